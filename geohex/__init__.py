@@ -1,0 +1,25 @@
+"""Ready-to-play hex atlases from real terrain.
+
+The names in ``__all__`` are the public interface. Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from geohex.errors import GeohexError
+
+if TYPE_CHECKING:
+    from geohex.api import build, open
+    from geohex.atlas.model import Atlas
+
+__version__ = "0.1.0"
+__all__ = ["Atlas", "GeohexError", "build", "open"]
+
+# Imported on first use, so that `geohex --help` does not wait for GDAL.
+_HOMES = {"Atlas": "atlas.model", "build": "api", "open": "api"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'geohex' has no attribute {name!r}")
+    return getattr(import_module(f"geohex.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The atlas: what a build makes, and all that play, print and export may read."""

@@ -1,0 +1,69 @@
+"""The command line. Each module in `commands` is one command, and defines `register(app)`."""
+
+import gc
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from geohex import __version__
+from geohex.cli import commands
+from geohex.errors import GeohexError
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"geohex {__version__}")
+        raise typer.Exit
+
+
+def _geohex(
+    version: bool = typer.Option(
+        False, "--version", callback=_version, is_eager=True, help="Show the version and stop."
+    ),
+) -> None:
+    """Ready-to-play hex atlases from real terrain. Try: geohex build Alps -o alps.gpkg"""
+
+
+def make_app(command: str | None = None) -> typer.Typer:
+    """Return the application. Given the name of a command, load only that one."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_geohex)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    wanted = (command or "").replace("-", "_")
+    for name in [wanted] if wanted in names else names:
+        import_module(f"{commands.__name__}.{name}").register(app)
+    return app
+
+
+def run(args: list[str]) -> int:
+    """Run one command and return its exit status. A user's mistake is one line and status 2."""
+    try:
+        app = make_app(args[0] if args else None)
+        status = app(args or ["--help"], prog_name="geohex", standalone_mode=False)
+    except GeohexError as error:
+        message = str(error)
+    except typer.Abort:
+        return 130
+    except Exception as error:
+        # Typer does not export the base class of its usage errors.
+        if not hasattr(error, "format_message"):
+            raise
+        message = f"{error.format_message()} See --help."
+    else:
+        return status if isinstance(status, int) else 0
+    print(f"geohex: {' '.join(message.splitlines())}", file=sys.stderr)
+    return 2
+
+
+def main() -> None:
+    """The `geohex` program."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    # Imports make many objects and little garbage: collecting seldom saves a tenth of a short run.
+    gc.set_threshold(200_000, 20, 20)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""One module for each command. Import heavy libraries inside the command, not at the top."""

@@ -1,0 +1,71 @@
+"""A raster held in memory."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geohex.sphere import LONLAT, project, wrap_lon
+from geohex.units import Floats
+
+
+@dataclass(frozen=True)
+class Raster:
+    """A north-up grid of square pixels. In degrees, `west` to `east` may run past 180°."""
+
+    values: NDArray[Any]
+    west: float
+    north: float
+    pixel: float
+    crs: str = LONLAT
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """West, south, east and north, in the units of `crs`."""
+        rows, columns = self.values.shape
+        return (
+            self.west,
+            self.north - rows * self.pixel,
+            self.west + columns * self.pixel,
+            self.north,
+        )
+
+    def centres(self) -> tuple[Floats, Floats]:
+        """Return the longitude and latitude of every pixel."""
+        rows, columns = self.values.shape
+        x, y = np.meshgrid(
+            self.west + (np.arange(columns) + 0.5) * self.pixel,
+            self.north - (np.arange(rows) + 0.5) * self.pixel,
+        )
+        return project(x, y, self.crs, LONLAT)
+
+    def position(self, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:
+        """Return fractional rows and columns, with (0, 0) at the first pixel's centre."""
+        x, y = project(lon, lat, LONLAT, self.crs)
+        if self.crs == LONLAT:
+            x = wrap_lon(x, (self.west + self.bounds[2]) / 2)
+        return (self.north - y) / self.pixel - 0.5, (x - self.west) / self.pixel - 0.5
+
+    def nearest(self, lon: Floats, lat: Floats) -> NDArray[Any]:
+        """Return the value of the pixel at each position; beyond the edge, of the edge."""
+        row, column = self.position(lon, lat)
+        rows, columns = self.values.shape
+        return self.values[
+            np.clip(row + 0.5, 0, rows - 1).astype(np.intp),
+            np.clip(column + 0.5, 0, columns - 1).astype(np.intp),
+        ]
+
+    def smooth(self, lon: Floats, lat: Floats) -> Floats:
+        """Return values interpolated between the four nearest pixels; NaN if one of them is."""
+        row, column = self.position(lon, lat)
+        rows, columns = self.values.shape
+        row, column = np.clip(row, 0, rows - 1), np.clip(column, 0, columns - 1)
+        top, left = row.astype(np.intp), column.astype(np.intp)
+        down, across = row - top, column - left
+        first = top * columns + left
+        right, below = left < columns - 1, (top < rows - 1) * columns
+        flat = self.values.ravel()
+        upper = flat[first] * (1 - across) + flat[first + right] * across
+        lower = flat[first + below] * (1 - across) + flat[first + below + right] * across
+        return upper * (1 - down) + lower * down
