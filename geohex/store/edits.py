@@ -1,0 +1,108 @@
+"""The `my_` layers, which belong to the user: a rebuild reads them and never changes them."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+from pyproj import CRS
+
+from geohex.atlas import schema
+from geohex.atlas.schema import Column, Layer
+from geohex.errors import GeohexError
+from geohex.store import catalogue, ledger, tables
+from geohex.store.database import Database, connect, has_table, in_words, quoted, transaction
+
+_HEX_COLUMNS = schema.LAYERS["hexes"].columns
+_OVERRIDES = ("elev_ft", "vegetation", "rapids", "coast_access", "harbour")
+
+MY_LAYERS: dict[str, Layer] = {
+    "my_places": Layer(
+        "Point",
+        {
+            "name": Column("text", "Name"),
+            "population": Column("int", "Population"),
+            "kind": Column("text", "Kind"),
+            "remove": Column("bool", "Remove the place here"),
+        },
+    ),
+    "my_roads": Layer("MultiLineString", {"remove": Column("bool", "Remove the road here")}),
+    "my_hexes": Layer(
+        "Point",
+        {
+            "note": Column("text", "Note"),
+            "revealed": Column("bool", "Revealed to the players"),
+            "pinned": Column("bool", "Pinned"),
+        }
+        | {name: _HEX_COLUMNS[name] for name in _OVERRIDES},
+    ),
+}
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "kind": (*schema.CTV_KINDS, "authority", "outpost", "dungeon"),
+    "vegetation": schema.VEGETATIONS,
+    "rapids": schema.RAPIDS,
+    "coast_access": schema.COAST_ACCESSES,
+    "harbour": schema.HARBOURS,
+}
+"""The values that a column of a `my_` layer may take, besides NULL."""
+
+
+def append_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None = None) -> None:
+    """Add rows to a `my_` layer. Geometry may be in any CRS; columns left out are NULL.
+
+    `layer` describes one that is not in `MY_LAYERS`, and is used to create it if it is absent.
+    Like its two siblings, this is one transaction, and is safe while QGIS has the atlas open.
+    """
+    with _editing(path, name, rows, layer) as db:
+        tables.insert_rows(db, name, rows)
+
+
+def replace_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None = None) -> None:
+    """Make `rows` the whole of a `my_` layer."""
+    with _editing(path, name, rows, layer) as db:
+        db.execute(f"DELETE FROM {quoted(name)}")
+        tables.insert_rows(db, name, rows)
+
+
+def update_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None = None) -> None:
+    """Set the columns of `rows` in the rows that its index names, as `read_atlas` indexed them."""
+    with _editing(path, name, rows, layer) as db:
+        if tables.overwrite_rows(db, name, rows) != len(rows):
+            raise GeohexError(f"{path}: a row of {name} was deleted meanwhile. Try again.")
+
+
+@contextmanager
+def _editing(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None) -> Iterator[Database]:
+    if not name.startswith("my_"):
+        raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
+    ledger.require_atlas(path)
+    layer = tables.layer_of(rows, layer or MY_LAYERS.get(name))
+    with in_words(path), closing(connect(path, "rw")) as db, transaction(db):
+        if not has_table(db, name):
+            tables.create_table(db, name, layer, CRS(ledger.get(db, "crs")))
+        tables.add_columns(db, name, layer)
+        yield db
+        catalogue.mark_changed(db, name)
+
+
+def follow_crs(db: Database, name: str, crs: CRS) -> None:
+    """Move a layer into the atlas's coordinate system, unless that would lose any of it."""
+    _, geometry, old_srs_id = tables.geometry_of(db, name)
+    srs_id = catalogue.srs_id_of(db, crs)
+    if not geometry or old_srs_id == srs_id or not catalogue.crs_of(db, name):
+        return
+    flat = "SELECT 1 FROM gpkg_geometry_columns WHERE table_name = ? AND NOT z AND NOT m"
+    straight = geometry.upper() in shapely.GeometryType.__members__
+    if not (straight and db.execute(flat, (name,)).fetchone()):
+        return
+    frame = tables.read_table(db, name)
+    moved = frame.loc[frame.geometry.notna(), ["geometry"]].to_crs(crs)
+    if not np.isfinite(shapely.get_coordinates(moved.geometry)).all():
+        return
+    for listing in ("gpkg_contents", "gpkg_geometry_columns"):
+        db.execute(f"UPDATE {listing} SET srs_id = ? WHERE table_name = ?", (srs_id, name))
+    tables.overwrite_rows(db, name, moved)
+    catalogue.mark_changed(db, name)

@@ -1,0 +1,68 @@
+"""Opening an atlas."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from geopandas import GeoDataFrame
+
+from geohex.atlas.model import Atlas
+from geohex.atlas.schema import LAYERS
+from geohex.errors import GeohexError
+from geohex.raster import Raster
+from geohex.store import catalogue, ledger
+from geohex.store.database import Database, reading
+from geohex.store.tables import read_table
+
+
+class _StoredLayers(Mapping[str, GeoDataFrame]):
+    """Reads each layer when it is first used. The file is closed in between."""
+
+    def __init__(self, path: Path, db: Database) -> None:
+        self._path = path
+        self._edition = ledger.get(db, "edition")
+        self._frames: dict[str, GeoDataFrame | None] = dict.fromkeys(catalogue.vector_layers(db))
+
+    @contextmanager
+    def _same_edition(self) -> Iterator[Database]:
+        ledger.require_atlas(self._path)
+        with reading(self._path) as db:
+            if ledger.get(db, "edition") != self._edition:
+                raise GeohexError(f"{self._path} was rebuilt after it was opened. Open it again.")
+            yield db
+
+    def relief(self) -> Raster | None:
+        from geohex.store.relief import read_relief
+
+        with self._same_edition() as db:
+            return read_relief(db)
+
+    def __getitem__(self, name: str) -> GeoDataFrame:
+        if self._frames[name] is None:
+            with self._same_edition() as db:
+                frame = read_table(db, name)
+            self._frames[name] = frame.reset_index(drop=True) if name in LAYERS else frame
+        return self._frames[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._frames
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._frames)
+
+    def __len__(self) -> int:
+        return len(self._frames)
+
+
+def read_atlas(path: Path) -> Atlas:
+    """Open an atlas, with any edits that QGIS has saved, and change nothing.
+
+    Generated layers are indexed from 0. The `my_` layers, and any that the user added, are indexed
+    by the row ids that `geohex.store.edits.update_rows` takes.
+    """
+    ledger.require_atlas(path)
+    path = path.resolve()
+    with reading(path) as db:
+        layers = _StoredLayers(path, db)
+        return Atlas(layers, ledger.read_record(db), cache(layers.relief), path)

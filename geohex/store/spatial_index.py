@@ -1,0 +1,45 @@
+"""The R-tree that lets QGIS draw a corner of a large layer without reading the rest."""
+
+import numpy as np
+
+from geohex.store.database import Database, quoted
+from geohex.units import Floats
+
+
+def add_spatial_index(db: Database, table: str, bounds: Floats) -> None:
+    """Index a new table whose row `i + 1` has `bounds[i]`: west, south, east, north, or NaN."""
+    name = f"rtree_{table}_geom"
+    index, layer = quoted(name), quoted(table)
+    db.execute(f"CREATE VIRTUAL TABLE {index} USING rtree(id, minx, maxx, miny, maxy)")
+    rows = np.flatnonzero(~np.isnan(bounds[:, 0]))
+    db.executemany(
+        f"INSERT INTO {index} VALUES (?, ?, ?, ?, ?)",
+        zip((rows + 1).tolist(), *bounds[rows].T[[0, 2, 1, 3]].tolist(), strict=True),
+    )
+    db.execute(
+        "INSERT INTO gpkg_extensions VALUES (?, 'geom', 'gpkg_rtree_index', "
+        "'http://www.geopackage.org/spec120/#extension_rtree', 'write-only')",
+        (table,),
+    )
+
+    # The standard names the triggers that keep the index true when a row is edited.
+    add = (
+        f"INSERT OR REPLACE INTO {index} VALUES (NEW.fid, ST_MinX(NEW.geom), ST_MaxX(NEW.geom), "
+        "ST_MinY(NEW.geom), ST_MaxY(NEW.geom));"
+    )
+    remove = f"DELETE FROM {index} WHERE id = OLD.fid;"
+    remove_both = f"DELETE FROM {index} WHERE id IN (OLD.fid, NEW.fid);"
+    drawn = "(NEW.geom NOT NULL AND NOT ST_IsEmpty(NEW.geom))"
+    triggers = {
+        "insert": ("INSERT", drawn, add),
+        "update1": ("UPDATE OF geom", f"OLD.fid = NEW.fid AND {drawn}", add),
+        "update2": ("UPDATE OF geom", f"OLD.fid = NEW.fid AND NOT {drawn}", remove),
+        "update3": ("UPDATE", f"OLD.fid != NEW.fid AND {drawn}", remove + add),
+        "update4": ("UPDATE", f"OLD.fid != NEW.fid AND NOT {drawn}", remove_both),
+        "delete": ("DELETE", "OLD.geom NOT NULL", remove),
+    }
+    for ending, (event, condition, action) in triggers.items():
+        db.execute(
+            f"CREATE TRIGGER {quoted(f'{name}_{ending}')} AFTER {event} ON {layer} "
+            f"WHEN {condition} BEGIN {action} END"
+        )

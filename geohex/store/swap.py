@@ -1,0 +1,92 @@
+"""Changing a file so that a crash, a full disk or an open QGIS can never leave half of it."""
+
+import glob
+import os
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from geohex.store.database import Database, beside, connect, error_code, transaction
+
+Change = Callable[[Database], None]
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """Yield a hidden name beside `path`, and remove whatever has that name afterwards."""
+    for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+        with suppress(OSError):
+            abandoned.unlink()
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_draft(draft: Path, change: Change, start_from: Path | None = None) -> None:
+    with closing(connect(draft, "rwc")) as db:
+        db.execute("PRAGMA journal_mode = OFF")
+        if start_from:
+            with closing(connect(start_from, "ro")) as old:
+                old.backup(db)
+            db.execute("PRAGMA journal_mode = OFF")
+        db.execute("PRAGMA cache_size = -65536")
+        with transaction(db):
+            change(db)
+        free, pages = (db.execute(f"PRAGMA {n}_count").fetchone()[0] for n in ("freelist", "page"))
+        if free > pages / 4:
+            db.execute("VACUUM")
+
+
+def create(path: Path, change: Change) -> None:
+    """Write a new database beside `path`, and move it over whatever is there."""
+    with draft_of(path) as draft:
+        _write_draft(draft, change)
+        # SQLite would apply the leftovers of an earlier file of this name to the new one.
+        for ending in ("-wal", "-shm", "-journal"):
+            beside(path, ending).unlink(missing_ok=True)
+        draft.replace(path)
+
+
+def copy(path: Path, target: Path) -> None:
+    """Copy a database as one closed file, with the edits that are still in its `-wal`."""
+    with draft_of(target) as draft:
+        _write_draft(draft, lambda db: None, start_from=path)
+        draft.replace(target)
+
+
+def _is_shared(db: Database) -> bool:
+    """Fold the `-wal` into the file. That fails if another program is attached to it."""
+    try:
+        return db.execute("PRAGMA journal_mode = DELETE").fetchone()[0] != "delete"
+    except sqlite3.OperationalError as error:
+        if error_code(error) != sqlite3.SQLITE_BUSY:
+            raise
+        return True
+
+
+def revise(path: Path, change: Change) -> None:
+    """Change a copy of the database and move it into place, with other writers locked out.
+
+    A program that has the file open would go on writing to the old one, so in that case the change
+    is one transaction on the file itself.
+    """
+    with draft_of(path) as draft, closing(connect(path, "rw")) as db:
+        if _is_shared(db):
+            with transaction(db):
+                change(db)
+            return
+        db.execute("BEGIN IMMEDIATE")
+        _write_draft(draft, change, start_from=path)
+        shutil.copymode(path, draft)
+        if os.name == "nt":  # Windows does not replace an open file.
+            db.close()
+        try:
+            draft.replace(path)
+        except PermissionError:
+            db.close()
+            with closing(connect(path, "rw")) as held_open, transaction(held_open):
+                change(held_open)

@@ -1,0 +1,176 @@
+"""Data frames to and from the tables of a GeoPackage."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+from pyproj import CRS
+
+from geohex.atlas.schema import Column, Layer
+from geohex.store import catalogue
+from geohex.store.blobs import from_blobs, to_blobs
+from geohex.store.database import Database, quoted
+from geohex.store.spatial_index import add_spatial_index
+
+_SQL_TYPES = {"text": "TEXT", "int": "INTEGER", "float": "REAL", "bool": "BOOLEAN"}
+_KINDS = {sql_type: kind for kind, sql_type in _SQL_TYPES.items()} | {
+    **dict.fromkeys(("INT", "MEDIUMINT", "SMALLINT", "TINYINT"), "int"),
+    **dict.fromkeys(("DOUBLE", "FLOAT"), "float"),
+}
+_DTYPE_KINDS: dict[str, Any] = {"b": "bool", "i": "int", "u": "int", "f": "float"}
+_FEWEST_ROWS_TO_INDEX = 2_000
+_ROWS_AT_ONCE = 50_000
+
+
+def _has_shapes(frame: pd.DataFrame) -> bool:
+    return isinstance(frame, GeoDataFrame) and frame.active_geometry_name in frame.columns
+
+
+def _attributes(frame: pd.DataFrame) -> list[str]:
+    return [name for name, dtype in frame.dtypes.items() if dtype.name != "geometry"]
+
+
+def layer_of(frame: pd.DataFrame, layer: Layer | None) -> Layer:
+    """Return `layer`, widened by any other columns that the frame has."""
+    layer = layer or Layer("Geometry" if _has_shapes(frame) else None, {})
+    others = {
+        name: Column(_DTYPE_KINDS.get(frame[name].dtype.kind, "text"), name)
+        for name in _attributes(frame)
+        if name not in layer.columns and name != "fid"
+    }
+    return Layer(layer.geometry, layer.columns | others)
+
+
+def create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
+    """Add an empty layer."""
+    columns = ["fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL"]
+    if layer.geometry:
+        geometry, srs_id = layer.geometry.upper(), catalogue.srs_id_of(db, crs)
+        columns.append(f"geom {geometry}")
+        catalogue.register(db, table, "features", srs_id)
+        db.execute(
+            "INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, 0, 0)",
+            (table, geometry, srs_id),
+        )
+    else:
+        catalogue.register(db, table, "attributes")
+    columns += [f"{quoted(name)} {_SQL_TYPES[c.kind]}" for name, c in layer.columns.items()]
+    db.execute(f"CREATE TABLE {quoted(table)} ({', '.join(columns)})")
+
+
+def add_columns(db: Database, table: str, layer: Layer) -> None:
+    """Add those columns of `layer` that the table lacks."""
+    present = {name.lower() for name in column_kinds(db, table)}
+    for name, column in layer.columns.items():
+        if name.lower() not in present:
+            db.execute(f"ALTER TABLE {quoted(table)} ADD {quoted(name)} {_SQL_TYPES[column.kind]}")
+
+
+def column_kinds(db: Database, table: str) -> dict[str, str]:
+    """Return the kind of each column but the row id and the geometry."""
+    shape_column = geometry_of(db, table)[0]
+    rows = db.execute("SELECT name, upper(type) FROM pragma_table_info(?) WHERE NOT pk", (table,))
+    return {name: _KINDS.get(sql_type, "text") for name, sql_type in rows if name != shape_column}
+
+
+def geometry_of(db: Database, table: str) -> tuple[str, str, int]:
+    """Return a layer's geometry column, its type and its srs id; empty names for a plain table."""
+    row = db.execute(
+        "SELECT column_name, geometry_type_name, srs_id FROM gpkg_geometry_columns "
+        "WHERE table_name = ?",
+        (table,),
+    ).fetchone()
+    return row or ("", "", 0)
+
+
+def _cells(values: pd.Series, kind: str) -> list[Any]:
+    # SQLite stores NaN as NULL, and Python binds it several times as fast as None.
+    if kind == "text":
+        return values.to_numpy(object, na_value=np.nan).tolist()
+    numbers = values.to_numpy(float, na_value=np.nan)
+    if kind == "int" and (abs(numbers) > 2**53).any():
+        return values.to_numpy(object, na_value=np.nan).tolist()
+    return (numbers if kind == "float" else numbers.round()).tolist()
+
+
+def _columns(db: Database, table: str, frame: pd.DataFrame) -> dict[str, list[Any]]:
+    kinds = column_kinds(db, table)
+    names = [name for name in _attributes(frame) if name != "fid"]
+    columns = {quoted(name): _cells(frame[name], kinds[name]) for name in names}
+    shape_column, geometry, srs_id = geometry_of(db, table)
+    if shape_column and _has_shapes(frame):
+        shapes, crs = frame.geometry, catalogue.crs_of(db, table)
+        if shapes.crs and crs and catalogue.srs_id_of(db, shapes.crs) != srs_id:
+            shapes = shapes.to_crs(crs)
+        columns[quoted(shape_column)] = to_blobs(shapes.to_numpy(), geometry, srs_id)
+    return columns
+
+
+def insert_rows(db: Database, table: str, frame: pd.DataFrame) -> None:
+    """Append the frame, in the layer's own coordinate system. Columns it lacks are NULL."""
+    for start in range(0, len(frame), _ROWS_AT_ONCE):
+        columns = _columns(db, table, frame.iloc[start : start + _ROWS_AT_ONCE])
+        slots = ", ".join("?" * len(columns))
+        db.executemany(
+            f"INSERT INTO {quoted(table)} ({', '.join(columns)}) VALUES ({slots})",
+            zip(*columns.values(), strict=True),
+        )
+
+
+def overwrite_rows(db: Database, table: str, frame: pd.DataFrame) -> int:
+    """Set the frame's columns in the rows whose ids are its index. Return how many were found."""
+    columns = _columns(db, table, frame)
+    return db.executemany(
+        f"UPDATE {quoted(table)} SET {', '.join(f'{c} = ?' for c in columns)} WHERE rowid = ?",
+        zip(*columns.values(), frame.index.tolist(), strict=True),
+    ).rowcount
+
+
+def write_table(db: Database, table: str, layer: Layer, frame: pd.DataFrame, crs: CRS) -> None:
+    """Add a layer with its rows, its extent and, if it is large, a spatial index."""
+    create_table(db, table, layer, crs)
+    if not (layer.geometry and _has_shapes(frame)):
+        insert_rows(db, table, frame)
+        return
+    if frame.crs and frame.crs != crs:
+        frame = frame.to_crs(crs)
+    insert_rows(db, table, frame)
+    bounds = shapely.bounds(frame.geometry.to_numpy())
+    if not np.isnan(bounds).all():
+        extent = [*np.nanmin(bounds[:, :2], axis=0), *np.nanmax(bounds[:, 2:], axis=0)]
+        catalogue.mark_changed(db, table, extent)
+    if len(frame) >= _FEWEST_ROWS_TO_INDEX:
+        add_spatial_index(db, table, bounds)
+
+
+def _array(cells: Any, kind: str) -> Any:
+    if kind == "text":
+        return pd.array(cells, dtype="string")
+    try:
+        numbers = cells.astype(float)
+    except ValueError:  # SQLite lets any program put text in a column of numbers.
+        numbers = pd.to_numeric(cells, errors="coerce").astype(float)
+    if kind == "float":
+        return numbers
+    missing = np.isnan(numbers)
+    if kind == "bool":
+        return pd.arrays.BooleanArray(numbers != 0, missing)
+    exact = cells if (abs(numbers) > 2**53).any() else numbers
+    return pd.arrays.IntegerArray(np.where(missing, 0, exact).astype(np.int64), missing)
+
+
+def read_table(db: Database, table: str) -> pd.DataFrame:
+    """Return a layer, indexed by row id: a GeoDataFrame unless it is a plain table."""
+    kinds, shape_column = column_kinds(db, table), geometry_of(db, table)[0]
+    names = ["rowid", *map(quoted, kinds), quoted(shape_column) if shape_column else "NULL"]
+    rows = db.execute(f"SELECT {', '.join(names)} FROM {quoted(table)} ORDER BY rowid").fetchall()
+    ids, *columns, blobs = np.array(rows, dtype=object).reshape(-1, len(names)).T
+    frame = pd.DataFrame(
+        {n: _array(cells, kind) for (n, kind), cells in zip(kinds.items(), columns, strict=True)},
+        index=pd.Index(ids, dtype="int64", name="fid"),
+    )
+    if not shape_column:
+        return frame
+    return GeoDataFrame(frame, geometry=from_blobs(blobs), crs=catalogue.crs_of(db, table))

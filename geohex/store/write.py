@@ -1,0 +1,99 @@
+"""Writing an atlas, and keeping all that its user has added to an older one."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from geohex.atlas.model import Atlas
+from geohex.atlas.schema import LAYERS
+from geohex.errors import GeohexError
+from geohex.store import catalogue, ledger, swap, tables
+from geohex.store.database import Database, has_table, in_words
+from geohex.store.edits import MY_LAYERS, follow_crs
+from geohex.store.relief import RELIEF, write_relief
+
+
+def check_target(path: Path, force: bool) -> None:
+    """Raise if an atlas could not or should not be written to `path`."""
+    with in_words(path):
+        if path.is_dir():
+            raise GeohexError(f"{path} is a folder. Name a file, such as {path / 'atlas.gpkg'}.")
+        if path.suffix.lower() != ".gpkg":
+            raise GeohexError(f"{path}: an atlas is a GeoPackage. End its name with .gpkg.")
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if not folder.is_dir():
+            raise GeohexError(f"{path}: {folder} is a file, not a folder. Choose another place.")
+        if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+            raise GeohexError(f"{path} may not be written. Allow writing, or choose another place.")
+        if path.exists() and not ledger.is_atlas(path) and path.stat().st_size and not force:
+            raise GeohexError(
+                f"{path} exists and is not a geohex atlas, or is damaged. "
+                "Choose another name, or give --force to overwrite it."
+            )
+
+
+def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
+    """Write the GeoPackage and its QGIS project. Return what the user should know.
+
+    Over an older atlas only the generated layers and our own styles are replaced.
+    """
+    check_target(path, force)
+    # An atlas that was opened from this very file must be read before the file changes.
+    relief = atlas.relief
+    atlas = Atlas(dict(atlas.layers), atlas.record, lambda: relief)
+    target = path.resolve()
+    notes: list[str] = []
+
+    def revise(db: Database) -> None:
+        replaced = list(dict.fromkeys(ledger.generated_layers(db) + _generated(atlas)))
+        edited = [name for name in replaced if ledger.holds_user_work(db, name)]
+        if edited and not notes:
+            notes.append(_back_up(target, edited))
+        for name in replaced:
+            catalogue.drop(db, name)
+        _fill(db, atlas)
+
+    with in_words(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if ledger.is_atlas(target):
+            swap.revise(target, revise)
+        else:
+            swap.create(target, lambda db: _fill(db, atlas))
+    return notes
+
+
+def _generated(atlas: Atlas) -> list[str]:
+    return [name for name in LAYERS if name in atlas.layers] + [RELIEF] * bool(atlas.relief)
+
+
+def _back_up(path: Path, edited: list[str]) -> str:
+    names = (path.with_stem(f"{path.stem}.backup-{number}") for number in count(1))
+    backup = next(name for name in names if not name.exists())
+    swap.copy(path, backup)
+    return (
+        f"You had edited {', '.join(edited)}, which a build writes anew. The old atlas is kept as "
+        f"{backup.name}. Edits last if they are made in the my_ layers."
+    )
+
+
+def _fill(db: Database, atlas: Atlas) -> None:
+    crs = atlas["hexes"].crs
+    catalogue.prepare(db)
+    ledger.write_record(db, atlas.record)
+    ledger.put(db, "edition", os.urandom(8).hex())
+    ledger.put(db, "crs", crs.to_wkt())
+    for name in [*LAYERS, *atlas.layers]:
+        if name in atlas.layers and not has_table(db, name):
+            layer = tables.layer_of(atlas[name], (LAYERS | MY_LAYERS).get(name))
+            tables.write_table(db, name, layer, atlas[name], crs)
+    if atlas.relief:
+        write_relief(db, atlas.relief)
+    ledger.watch(db, _generated(atlas))
+
+    for name, layer in MY_LAYERS.items():
+        if not has_table(db, name):
+            tables.create_table(db, name, layer, crs)
+        tables.add_columns(db, name, layer)
+    for name in catalogue.vector_layers(db):
+        if name.startswith("my_"):
+            follow_crs(db, name, crs)
