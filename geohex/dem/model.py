@@ -1,0 +1,80 @@
+"""An opened DEM."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from geohex.dem.files import Files
+from geohex.dem.outline import on_map, rectangles, traced
+from geohex.dem.probe import thumbnail
+from geohex.dem.scan import Survey, ZoneHeights, scan
+from geohex.progress import Progress, silent
+from geohex.raster import Raster
+from geohex.sphere import LONLAT
+from geohex.units import Floats, Shapes
+
+_FOOTPRINT_PIXELS = 400
+
+
+@dataclass(frozen=True)
+class Dem:
+    """Any number of rasters, understood and checked, but not yet decoded."""
+
+    name: str
+    notes: list[str]
+    """What was assumed, in sentences."""
+    is_earth: bool
+    metres_per_unit: float
+    _surveys: list[Survey]
+    """Finest first."""
+    _files: Files
+
+    @property
+    def credits(self) -> list[str]:
+        return self._files.credits
+
+    @property
+    def pixel_km(self) -> float:
+        """The side of a square as large as the finest pixel."""
+        return float(np.sqrt(np.prod(self._surveys[0].mosaic.pixel_km)))
+
+    def footprint(self) -> shapely.Geometry:
+        """Return roughly where there is data, sea included, in degrees and split at 180°."""
+        outlines = []
+        for mosaic, _, is_cut_out in self._surveys:
+            outline = rectangles([placed.box for placed in mosaic.tiles])
+            if is_cut_out:
+                side = max(16, int(_FOOTPRINT_PIXELS / len(mosaic.tiles) ** 0.5))
+                known = [traced(~np.isnan(thumbnail(t, side)), box) for t, box in mosaic.tiles]
+                parts = shapely.get_parts(shapely.union_all(known))
+                outline = shapely.union_all(_without_voids(parts)) if len(parts) else outline
+            outlines.append(on_map(mosaic, outline, LONLAT, mosaic.cap[1] / 100))
+        return shapely.union_all(outlines)
+
+    def scan(
+        self,
+        zones: Shapes,
+        crs: str,
+        floor_m: Floats,
+        overview: Raster,
+        progress: Progress = silent,
+    ) -> ZoneHeights:
+        """Return the heights of `zones`, and fill the NaN pixels of `overview`, in one pass.
+
+        Both are in `crs`, in degrees or metres. The overview's pixel sets how finely a coarse DEM
+        is shared between zones. Pixels at or below a zone's `floor_m` are sea, and left out.
+        """
+        assert crs == overview.crs
+        zones = np.asarray(zones, dtype=object)
+        return scan(self._surveys, zones, np.asarray(floor_m, dtype=float), overview, progress)
+
+
+def _without_voids(polygons: Shapes) -> list[shapely.Polygon]:
+    return [
+        shapely.Polygon(
+            polygon.exterior,
+            [hole for hole in polygon.interiors if shapely.Polygon(hole).area > polygon.area / 50],
+        )
+        for polygon in polygons
+    ]

@@ -1,0 +1,115 @@
+"""Judging a DEM by the Earth's known heights: its unit, its sea, and whether it is a DEM at all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from geohex.dem.probe import Probe
+from geohex.dem.scan import Sea
+from geohex.units import Floats
+
+_EARTH_STEP_DEGREES = 0.1
+_FEW_SAMPLES = 12
+"""With fewer of the Earth's samples than this, one peak or gorge can account for any difference."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A probe beside the Earth's land heights at the same points, which are NaN at sea."""
+
+    probe: Probe
+    earth_m: Floats
+
+    @cached_property
+    def _pairs(self) -> tuple[Floats, Floats]:
+        """The DEM's and the Earth's mean height in each square of the Earth's data."""
+        lon, lat, dem_m = self.probe
+        both = (dem_m > -450) & (dem_m != 0) & ~np.isnan(self.earth_m)
+        square = lon[both] // _EARTH_STEP_DEGREES * 4000 + lat[both] // _EARTH_STEP_DEGREES
+        _, index, count = np.unique(square, return_inverse=True, return_counts=True)
+        return np.bincount(index, dem_m[both]) / count, np.bincount(
+            index, self.earth_m[both]
+        ) / count
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the DEM has enough land for its shape to be compared."""
+        return len(self._pairs[0]) >= _FEW_SAMPLES
+
+    @property
+    def ratio(self) -> float:
+        """The DEM's heights over the Earth's; NaN where the land is too low to tell."""
+        dem_m, earth_m = self._pairs
+        is_high_enough = len(earth_m) and np.abs(earth_m).mean() >= 15
+        return float(np.abs(dem_m).sum() / np.abs(earth_m).sum()) if is_high_enough else np.nan
+
+    @property
+    def has_same_shape(self) -> bool:
+        dem_m, earth_m = self._pairs
+        if not self.is_telling or dem_m.std() == 0 or earth_m.std() == 0:
+            return False
+        return bool(np.corrcoef(dem_m, earth_m)[0, 1] > 0.6)
+
+    @property
+    def error_m(self) -> float:
+        dem_m, earth_m = self._pairs
+        return float(np.abs(dem_m - earth_m).mean()) if len(dem_m) else 0.0
+
+    @property
+    def matches(self) -> bool:
+        """Whether this could be the Earth's own ground."""
+        known = ~np.isnan(self.probe.heights_m)
+        at_sea, is_dry = np.isnan(self.earth_m[known]), self.probe.heights_m[known] > 20
+        if (at_sea & is_dry).sum() > 0.6 * max(is_dry.sum(), 0.1 * known.sum()):
+            return False
+        earth_m = self._pairs[1]
+        if not len(earth_m):
+            return True
+        leeway = 0.5 if self.has_same_shape or not self.is_telling else 0.15
+        return bool(self.error_m < 25 + leeway * np.abs(earth_m).mean())
+
+    def is_about(self, ratio: float) -> bool:
+        """Return whether the DEM's heights are about `ratio` times the Earth's."""
+        if self.has_same_shape:
+            return 0.7 < self.ratio / ratio < 1.4
+        dem_m, earth_m = self._pairs
+        varies = np.nanstd(self.probe.heights_m) > 0
+        return bool(
+            varies
+            and self.ratio > 0
+            and (abs(dem_m / ratio - earth_m) < 0.15 * earth_m).mean() > 0.7
+        )
+
+    @property
+    def sea(self) -> Sea:
+        heights_m, at_sea = self.probe.heights_m, np.isnan(self.earth_m)
+        missing = np.isnan(heights_m)
+        if (heights_m[at_sea] == 0).sum() > 0.5 * (at_sea & ~missing).sum():
+            return "zero"
+        # A DEM cut to a country or a catchment lacks land as well.
+        lacks_land = (missing & ~at_sea).sum() > 0.15 * (~at_sea).sum()
+        return (
+            "nodata"
+            if (missing & at_sea).sum() > 0.5 * at_sea.sum() and not lacks_land
+            else "depths"
+        )
+
+
+def looks_shaded(heights: Floats) -> bool:
+    """Return whether a probe looks like a hillshade: bytes that jump about a middle grey."""
+    values = heights[heights > 0]
+    if len(values) < 100 or np.nanmin(heights) < 0 or values.max() > 255 or values.std() == 0:
+        return False
+    is_rough = np.abs(np.diff(values)).mean() > 0.6 * values.std()
+    return bool(is_rough and 110 < np.median(values) < 235)
+
+
+def stray_nodata(heights: Floats) -> float | None:
+    """Return a customary marker that stands far apart from all the other values of a probe."""
+    values = np.unique(heights[~np.isnan(heights)])
+    if len(values) > 2 and values[0] in (-500, -999, -1000, -8888) and values[1] > values[0] + 400:
+        return float(values[0])
+    if len(values) > 2 and values[-1] == 9999 and values[-2] < 9000:
+        return 9999.0
+    return None

@@ -1,0 +1,145 @@
+"""Binning without touching each pixel twice: zones become runs of pixels, and runs are reduced."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from geohex.dem.tile import Box, Heights
+from geohex.units import Floats, Ints
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """Return `arange(start, start + length)` for each pair, joined."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+class Spans(NamedTuple):
+    """Runs of pixels in a flattened window, sorted by their start."""
+
+    zone: Ints
+    start: Ints
+    stop: Ints
+
+
+@dataclass(frozen=True)
+class Borders:
+    """The borders of zones, in pixels. A pixel belongs to the zone that holds its centre."""
+
+    edges: Floats
+    """Column and row of each edge's start, then of its end, shaped (4, n) and grouped by zone."""
+    zones: Ints
+    first_edge: Ints
+    """Where each of `zones` starts among the edges, and then the number of edges."""
+    bounds: Floats
+    """Top, left, bottom and right of each of `zones`, shaped (4, zones)."""
+
+    @classmethod
+    def of(cls, edges: Floats, zone: Ints) -> "Borders":
+        """Group edges that form closed rings. `zone` is each edge's."""
+        order = np.argsort(zone, kind="stable")
+        edges = edges[:, order]
+        zones, first = np.unique(zone[order], return_index=True)
+        starts = edges[1::-1]
+        bounds = [extreme.reduceat(starts, first, axis=1) for extreme in (np.minimum, np.maximum)]
+        return cls(edges, zones, np.append(first, len(zone)), np.concatenate(bounds))
+
+    def scaled(self, rows: int, columns: int) -> "Borders":
+        """Return the same borders with each pixel cut into `rows` by `columns`."""
+        by = np.array([[columns], [rows], [columns], [rows]])
+        return Borders(self.edges * by, self.zones, self.first_edge, self.bounds * by[::-1])
+
+    def areas(self) -> Floats:
+        """Return each zone's area in pixels. Holes must wind against their shells."""
+        x0, y0, x1, y1 = self.edges
+        return np.abs(np.add.reduceat((x0 + x1) * (y1 - y0), self.first_edge[:-1])) / 2
+
+    def spans(self, window: Box) -> Spans:
+        """Return the runs of each zone's pixels within `window`."""
+        top, left, bottom, right = self.bounds
+        near = np.flatnonzero(
+            (top < window.bottom)
+            & (bottom > window.top)
+            & (left < window.right)
+            & (right > window.left)
+        )
+        counts = self.first_edge[near + 1] - self.first_edge[near]
+        x0, y0, x1, y1 = self.edges[:, runs(self.first_edge[near], counts)]
+        first_row, stop_row = (
+            np.clip(np.ceil(y - 0.5), window.top, window.bottom).astype(np.int64)
+            for y in (np.minimum(y0, y1), np.maximum(y0, y1))
+        )
+        crossed = stop_row - first_row
+        slope = np.divide(x1 - x0, y1 - y0, out=np.zeros_like(x0), where=crossed > 0)
+        row = runs(first_row, crossed)
+        x = np.repeat(x0, crossed) + (row - np.repeat(y0 - 0.5, crossed)) * np.repeat(
+            slope, crossed
+        )
+        column = np.clip(np.ceil(x - 0.5), window.left, window.right).astype(np.int64)
+        position = (row - window.top) * window.shape[1] + (column - window.left)
+
+        # Sorted by zone and position, crossings alternate between entering and leaving.
+        keys = np.sort(np.repeat(np.repeat(near, counts) << 32, crossed) | position)
+        enter, leave = keys[0::2], keys[1::2]
+        enter, length = enter[leave > enter], (leave - enter)[leave > enter]
+        start = enter & 0xFFFFFFFF
+        order = np.argsort(start, kind="stable")
+        return Spans(self.zones[enter[order] >> 32], start[order], (start + length)[order])
+
+
+class Sums(NamedTuple):
+    """What some pixels add up to, for each of `zone`. Sea and missing pixels are not land."""
+
+    zone: Ints
+    pixels: Floats
+    known: Floats
+    land: Floats
+    total_m: Floats
+    min_m: Floats
+    max_m: Floats
+
+    def by_zone(self) -> "Sums":
+        """Return the same sums with one entry for each zone."""
+        order = np.argsort(self.zone, kind="stable")
+        zone = self.zone[order]
+        first = np.flatnonzero(np.diff(zone, prepend=-1))
+        pixels, known, land, total_m = (
+            np.add.reduceat(values[order], first, dtype=np.float64) for values in self[1:5]
+        )
+        min_m = np.fmin.reduceat(self.min_m[order], first)
+        max_m = np.fmax.reduceat(self.max_m[order], first)
+        return Sums(zone[first], pixels, known, land, total_m, min_m, max_m)
+
+
+def sum_spans(heights: Heights, spans: Spans, floor_m: Floats, zero_is_sea: bool) -> Sums:
+    """Add up a window by zone. Sea is at or below the zone's floor, or 0 where there is a floor."""
+    flat = heights.ravel()
+    zone, start, stop = spans
+    cuts = np.minimum(np.column_stack([start, stop]).ravel(), flat.size - 1)
+    total_m, min_m, max_m = (op.reduceat(flat, cuts)[::2] for op in (np.add, np.fmin, np.fmax))
+    floor = floor_m[zone]
+    zero_counts = zero_is_sea & (floor > -np.inf)
+    pixels = stop - start
+    known = np.where(np.isnan(min_m), 0, pixels)
+    land = known.copy()
+
+    # Most spans are all land, all sea or all missing. Only the rest are looked at pixel by pixel,
+    # with the one that ends the window, which reduceat cannot express.
+    no_land = ~(max_m > floor) | (zero_counts & (min_m == 0) & (max_m == 0))
+    has_sea = (min_m <= floor) | (zero_counts & (min_m <= 0) & (max_m >= 0))
+    has_gaps = np.isnan(total_m) & (known > 0)
+    mixed = np.flatnonzero((has_sea & ~no_land) | has_gaps | (stop == flat.size))
+    land[no_land], total_m[no_land], min_m[no_land], max_m[no_land] = 0, 0, np.nan, np.nan
+
+    lengths = pixels[mixed]
+    first = np.cumsum(lengths) - lengths
+    values = flat[runs(start[mixed], lengths)]
+    is_land = values > np.repeat(floor[mixed], lengths)
+    if zero_is_sea:
+        is_land &= (values != 0) | ~np.repeat(zero_counts[mixed], lengths)
+    known[mixed] = np.add.reduceat(~np.isnan(values), first, dtype=np.int32)
+    land[mixed] = np.add.reduceat(is_land, first, dtype=np.int32)
+    total_m[mixed] = np.add.reduceat(np.where(is_land, values, 0), first)
+    values[~is_land] = np.nan
+    min_m[mixed], max_m[mixed] = np.fmin.reduceat(values, first), np.fmax.reduceat(values, first)
+    return Sums(zone, pixels, known, land, total_m, min_m, max_m).by_zone()

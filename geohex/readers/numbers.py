@@ -1,0 +1,60 @@
+"""Numbers as people write them. Each function raises ValueError with the cause and the cure."""
+
+import math
+import re
+from collections.abc import Iterable
+
+_PLAIN = r"\d+(?:[.,]\d*)?|[.,]\d+"
+_ANGLE = re.compile(
+    rf"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<degrees>(?:{_PLAIN})(?:E[-+]?\d+)?)\s*[°º:]?\s*"
+    rf"(?:(?<![\d.,])(?P<minutes>{_PLAIN})\s*['′’:]?\s*)?"
+    rf"(?:(?<![\d.,])(?P<seconds>{_PLAIN})\s*(?:[\"″”]|'')?\s*)?(?P<after>[NSEW])?"
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,](\d+))?")
+_NO_NUMBER = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
+
+
+def is_blank(text: str) -> bool:
+    """Return whether a cell says that it has no number."""
+    return text.lower() in _NO_NUMBER
+
+
+def parse_degrees(text: str, hemispheres: str) -> float:
+    """Read 47.27, 47,27, 47.27N or 47°16′12″N. `hemispheres` is "NS" or "EW"."""
+    found = _ANGLE.fullmatch(text.upper().replace("−", "-").replace("–", "-").removeprefix("'"))
+    if not found:
+        raise ValueError("is not a number of degrees. Write it as 47.27")
+    degrees, minutes, seconds = (
+        float((found[part] or "0").replace(",", ".")) for part in ("degrees", "minutes", "seconds")
+    )
+    side = found["before"] or found["after"]
+    if side and side not in hemispheres:
+        raise ValueError(f"is {side}, not {' or '.join(hemispheres)}. Are the columns swapped?")
+    is_mixed = found["minutes"] and not found["degrees"].isdigit()
+    if max(minutes, seconds) > 60 or is_mixed or (found["sign"] == "-" and side in ("N", "E")):
+        raise ValueError("is not a number of degrees. Write it as 47.27")
+    sign = -1 if found["sign"] == "-" or side in ("S", "W") else 1
+    return sign * (degrees + minutes / 60 + seconds / 3600)
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """Return the marks that a column uses for three decimals, as 1200.000 shows."""
+    return {text[-4] for text in texts if re.fullmatch(r"(\d{4,}|0)[.,]\d{3}", text)}
+
+
+def parse_people(text: str, decimals: set[str]) -> float:
+    """Read 12500, 12,500, 12.500, 12 500 or 12.5k; NaN if blank.
+
+    People come whole, so a mark before three digits parts thousands unless it is in `decimals`.
+    """
+    if is_blank(text):
+        return math.nan
+    bare = re.sub(r"^(~|c\.|ca\.|about)|[\s'’_]", "", text.lower())
+    times = {"k": 1e3, "m": 1e6}.get(bare[-1:], 1)
+    bare = bare if times == 1 else bare[:-1]
+    grouped = _GROUPED.fullmatch(bare)
+    if grouped and times == 1 and (grouped[1] not in decimals or bare[-4] != grouped[1]):
+        bare = bare.replace(grouped[1], "")
+    if not re.fullmatch(rf"\+?(?:{_PLAIN})(?:e\+?0?\d)?", bare):
+        raise ValueError("is not a number of people. Write it as 12500")
+    return float(round(float(bare.replace(",", ".")) * times))

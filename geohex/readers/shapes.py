@@ -1,0 +1,37 @@
+"""The user's roads and areas."""
+
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from geohex.errors import GeohexError
+from geohex.readers.globe import polygon_on_globe
+from geohex.readers.vectors import geometries, read_features
+from geohex.sphere import wrap_lon
+from geohex.units import Shapes
+
+
+def read_lines(path: str | Path) -> Shapes:
+    """Return every line of a vector file, with longitudes from -180 to 180."""
+    parts = _parts(geometries(read_features(path, "LineString")), 1, path, "lines")
+    return shapely.transform(parts, lambda at: np.column_stack([wrap_lon(at[:, 0]), at[:, 1]]))
+
+
+def read_area(path: str | Path) -> shapely.Geometry:
+    """Return the union of a vector file's polygons, mended and split at 180°."""
+    polygons = _parts(geometries(read_features(path, "Polygon")), 2, path, "polygons")
+    area = shapely.union_all([polygon_on_globe(polygon) for polygon in polygons])
+    if not area.area:
+        raise GeohexError(f"{path}: its polygons enclose nothing. Draw the area again.")
+    return area
+
+
+def _parts(shapes: Shapes, dimensions: int, path: str | Path, wanted: str) -> Shapes:
+    parts = shapely.get_parts(shapely.get_parts(shapes))
+    parts = parts[shapely.get_dimensions(parts) == dimensions]
+    if shapely.is_empty(parts).all():
+        held = sorted({shape.geom_type for shape in shapes if shape})
+        instead = f", only {' and '.join(held)} shapes" if held else ""
+        raise GeohexError(f"{path} holds no {wanted}{instead}. Give a file of {wanted}.")
+    return parts[~shapely.is_empty(parts)]
