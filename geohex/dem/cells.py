@@ -35,9 +35,11 @@ def sum_cells(heights: Heights, window: Box, step: tuple[int, int]) -> CellSums:
     def add_up(values: NDArray[Any]) -> Heights:
         # Whole rows first: that runs along memory, several times faster than reduceat across it.
         if step[0] > 1:
-            values = np.stack(
-                [part.sum(axis=0, dtype=np.float32) for part in np.split(values, row_cuts[1:])]
-            )
+            head = min(-window.top % step[0], len(values))
+            tail = len(values) - (len(values) - head) % step[0]
+            body = values[head:tail].reshape(-1, step[0], values.shape[1])
+            groups = (values[None, :head], body, values[None, tail:])
+            values = np.concatenate([g.sum(axis=1, dtype=np.float32) for g in groups if g.size])
         return np.add.reduceat(values, column_cuts, axis=1, dtype=np.float32)
 
     total_m = add_up(heights)

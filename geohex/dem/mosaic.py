@@ -14,7 +14,7 @@ from geohex.sphere import LONLAT, distance_km, project, to_vectors
 from geohex.units import EARTH_RADIUS_KM, Floats
 
 _LATTICE_SLACK_PIXELS = 0.02
-_WINDOWS_PER_JOB = 4
+_WINDOWS_PER_JOB = 2
 
 
 class Placed(NamedTuple):

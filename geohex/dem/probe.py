@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from geohex.dem.mosaic import Mosaic, Placed
-from geohex.dem.tile import WINDOW_PIXELS, Box, Heights, Tile
+from geohex.dem.tile import Box, Heights, Tile
 from geohex.units import Floats
 
 _POINTS = 4000
 _TILES = 6
-_DECODED_PIXELS = 4 * WINDOW_PIXELS
+_DECODED_PIXELS = 2_500_000
 
 
 class Probe(NamedTuple):

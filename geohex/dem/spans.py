@@ -1,9 +1,10 @@
 """Binning without touching each pixel twice: zones become runs of pixels, and runs are reduced."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geohex.dem.tile import Box, Heights
 from geohex.units import Floats, Ints
@@ -91,9 +92,9 @@ class Sums(NamedTuple):
     """What some pixels add up to, for each of `zone`. Sea and missing pixels are not land."""
 
     zone: Ints
-    pixels: Floats
-    known: Floats
-    land: Floats
+    pixels: NDArray[Any]
+    known: NDArray[Any]
+    land: NDArray[Any]
     total_m: Floats
     min_m: Floats
     max_m: Floats

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import rasterio
@@ -19,7 +19,7 @@ from geohex.errors import GeohexError
 Heights = NDArray[np.float32]
 """Metres, with NaN where there is no data."""
 
-WINDOW_PIXELS = 1 << 20
+WINDOW_PIXELS = 1 << 21
 _BEYOND_ANY_WORLD_M = 1e6
 
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
@@ -109,7 +109,7 @@ class Tile:
     def windows(self, box: Box) -> list[Box]:
         """Cut `box` along the file's blocks, so that each block is decoded once."""
         rows, columns = self.block
-        if rows * columns > 16 * WINDOW_PIXELS:
+        if rows * columns > 8 * WINDOW_PIXELS:
             rows = 1
         columns *= max(1, WINDOW_PIXELS // max(rows, 512) // columns)
         rows *= max(1, WINDOW_PIXELS // min(columns, box.shape[1]) // rows)
@@ -125,29 +125,31 @@ class Tile:
         window = ((top, top + box.shape[0]), (box.left, box.right))
         shape = shape or box.shape
         if len(self.band_weights) == 1:
-            values = dataset.read(1, window=window, out=np.empty(shape, np.float32))
+            stored = dataset.read(1, window=window, out=np.empty(shape, self.dtype))
         else:
             bands = dataset.read([1, 2, 3], window=window, out_shape=(3, *shape))
-            values = np.tensordot(self.band_weights, bands, 1).astype(np.float32)
+            stored = np.tensordot(self.band_weights, bands, 1)
+        values = self._to_metres(stored)
         if self.has_mask:
             values[dataset.read_masks(1, window=window, out_shape=shape) == 0] = np.nan
-        self._to_metres(values)
         return np.ascontiguousarray(values[::-1]) if self.is_south_up else values
 
-    def _to_metres(self, values: Heights) -> None:
-        low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-        for nodata in self.nodata:
-            if low <= nodata <= high:
-                np.copyto(values, np.nan, where=values == nodata)
+    def _to_metres(self, stored: NDArray[Any]) -> Heights:
+        low, high = (float(op.reduce(stored, axis=None)) for op in (np.fmin, np.fmax))
+        gaps = [stored == nodata for nodata in self.nodata if low - 1 <= nodata <= high + 1]
         limit = _BEYOND_ANY_WORLD_M / min(abs(self.scale) * self.unit_m, 1)
         if low < -limit or high > limit:
-            np.copyto(values, np.nan, where=np.abs(values) > limit)
+            gaps.append((stored < -limit) | (stored > limit))
         if self.greys:
-            known = ~np.isnan(values)
-            values[known] = np.take(self.greys, values[known].astype(np.intp), mode="clip")
-        if (self.scale, self.offset, self.unit_m) != (1, 0, 1):
-            # In double precision, so that a stored sea level comes out as exactly 0.
-            values[...] = (values.astype(np.float64) * self.scale + self.offset) * self.unit_m
+            stored = np.take(self.greys, stored, mode="clip")
+        with np.errstate(over="ignore"):
+            if (self.scale, self.offset, self.unit_m) != (1, 0, 1):
+                # In double precision, so that a stored sea level comes out as exactly 0.
+                stored = (stored * np.float64(self.scale) + self.offset) * self.unit_m
+            values = stored.astype(np.float32, copy=False)
+        for gap in gaps:
+            np.copyto(values, np.nan, where=gap)
+        return values
 
 
 def gdal_settings() -> rasterio.Env:

@@ -46,7 +46,7 @@ class View:
         middle = self.mosaic.box.right / 2
         if self.mosaic.box.right > self.mosaic.period / 2 > 0:
             west, south, east, north = self.overview.bounds
-            centre = np.array([[west + east], [south + north]]) / 2
+            centre = np.array([(west + east) / 2]), np.array([(south + north) / 2])
             centre_column, _ = self.mosaic.to_pixels(*project(*centre, self.overview.crs, LONLAT))
             middle = self._wrapped(centre_column, middle)[0]
         return self._wrapped(column, middle), row
