@@ -1,4 +1,4 @@
-"""What an atlas knows of itself: its format, its record, and which parts are still as we wrote them.
+"""What an atlas knows of itself: its format, its record, and which parts are as we wrote them.
 
 The table is not listed as a layer, so QGIS does not show it.
 """

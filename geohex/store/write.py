@@ -1,16 +1,22 @@
 """Writing an atlas, and keeping all that its user has added to an older one."""
 
+import math
 import os
 from itertools import count
 from pathlib import Path
 
+from pyproj import CRS
+
 from geohex.atlas.model import Atlas
 from geohex.atlas.schema import LAYERS
 from geohex.errors import GeohexError
+from geohex.qgis.project import project_xml
 from geohex.store import catalogue, ledger, swap, tables
-from geohex.store.database import Database, has_table, in_words
+from geohex.store.database import Database, has_table, in_words, reading
 from geohex.store.edits import MY_LAYERS, follow_crs
+from geohex.store.project_file import write_project
 from geohex.store.relief import RELIEF, write_relief
+from geohex.store.styles import write_styles
 
 
 def check_target(path: Path, force: bool) -> None:
@@ -42,6 +48,7 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     relief = atlas.relief
     atlas = Atlas(dict(atlas.layers), atlas.record, lambda: relief)
     target = path.resolve()
+    project = project_xml(atlas, path.name)
     notes: list[str] = []
 
     def revise(db: Database) -> None:
@@ -56,10 +63,22 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     with in_words(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         if ledger.is_atlas(target):
+            same_grid = _has_same_grid(target, atlas)
             swap.revise(target, revise)
         else:
+            same_grid = False
             swap.create(target, lambda db: _fill(db, atlas))
-    return notes
+    try:
+        return notes + write_project(path, project, old_one_fits=same_grid)
+    except OSError as error:
+        return [*notes, f"The atlas is written, but not its QGIS project: {error.strerror}."]
+
+
+def _has_same_grid(path: Path, atlas: Atlas) -> bool:
+    with reading(path) as db:
+        crs, hex_miles = CRS(ledger.get(db, "crs")), ledger.read_record(db).grid["hex_miles"]
+    same_size = math.isclose(hex_miles, atlas.record.grid["hex_miles"], rel_tol=0.1)
+    return same_size and crs == atlas["hexes"].crs
 
 
 def _generated(atlas: Atlas) -> list[str]:
@@ -97,3 +116,4 @@ def _fill(db: Database, atlas: Atlas) -> None:
     for name in catalogue.vector_layers(db):
         if name.startswith("my_"):
             follow_crs(db, name, crs)
+    write_styles(db, atlas.record.grid["hex_miles"])

@@ -1,0 +1,1 @@
+"""QGIS styles, the project and the plugin. Only the plugin imports QGIS."""

@@ -1,0 +1,35 @@
+"""The list of layers, as the Layers panel and a printed legend show it."""
+
+from geohex.look.hex_styles import TERRAIN
+from geohex.look.styles import STYLES
+from geohex.qgis.markup import option, tag
+
+_TITLES = {"fringes": "Capes and bays"}
+
+
+def layer_id(name: str) -> str:
+    """Return a layer's id in the project."""
+    return f"geohex_layer_{name}"
+
+
+def title(name: str) -> str:
+    """Return the name that a reader sees."""
+    return _TITLES.get(name, name.replace("_", " ").capitalize())
+
+
+def node(name: str, *, expanded: bool = True, headed: bool = True) -> str:
+    """Return a layer's place in the list, without the entries that have no label."""
+    properties = {"legend/title-style": "subgroup" if headed else "hidden"}
+    if name in STYLES:
+        entries = STYLES[name][TERRAIN].entries
+        shown = [number for number, entry in enumerate(entries) if entry.label]
+        if len(shown) < len(entries):
+            properties["legend/node-order"] = ",".join(map(str, shown))
+    return tag(
+        "layer-tree-layer",
+        tag("customproperties", option(properties)),
+        id=layer_id(name),
+        name=title(name),
+        checked="Qt::Checked" if name in STYLES or name == "relief" else "Qt::Unchecked",
+        expanded=expanded,
+    )
