@@ -45,7 +45,7 @@ def _legend(frame: Frame, layers: list[str]) -> str:
         "styles",
         tag("style", _font("styleFont", 13, BOLD_WEIGHT), name="title", marginBottom=1),
         tag("style", _font("styleFont", 8.5, BOLD_WEIGHT), name="subgroup", marginTop=3.5),
-        tag("style", name="symbol", marginTop=1.2),
+        tag("style", _font("styleFont", 7), name="symbol", marginTop=1.2),
         tag("style", _font("styleFont", 7), name="symbolLabel", marginLeft=1.5),
     )
     nodes = (layer_tree.node(name) for name in _IN_LEGEND if name in layers)

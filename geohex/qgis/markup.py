@@ -40,7 +40,8 @@ def option(value: Any, name: str | None = None) -> str:
     if isinstance(value, list):
         return f'<Option type="List"{named}>{"".join(map(option, value))}</Option>'
     kind = _OPTION_TYPES.get(type(value), "QString")
-    return f'<Option type="{kind}"{named} value="{text(value)}"/>'
+    written = str(value).lower() if isinstance(value, bool) else text(value)
+    return f'<Option type="{kind}"{named} value="{written}"/>'
 
 
 def computed(element: str, expressions: Mapping[str, str]) -> str:
