@@ -41,7 +41,7 @@ def stored_styles(name: str, hex_miles: float) -> dict[str, str]:
     """Return a layer's QML documents by name, with the default first."""
     if name not in LAYERS | MY_LAYERS:
         return {}
-    # Layers that are dragged in come in QGIS's order, which can put the hexes over the rivers and
+    # Layers that are added one by one can land in any order, with the hexes over the rivers and
     # towns. Multiplied, the hexes let them show through.
     blend = tag("blendMode", str(_MULTIPLY)) if name == "hexes" else ""
     return {

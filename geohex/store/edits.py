@@ -13,7 +13,7 @@ from geohex.atlas import schema
 from geohex.atlas.schema import Column, Layer
 from geohex.errors import GeohexError
 from geohex.store import catalogue, ledger, tables
-from geohex.store.database import Database, connect, has_table, in_words, quoted, transaction
+from geohex.store.database import Database, connect, in_words, quoted, transaction
 
 _HEX_COLUMNS = schema.LAYERS["hexes"].columns
 _OVERRIDES = ("elev_ft", "vegetation", "rapids", "coast_access", "harbour")
@@ -81,9 +81,7 @@ def _editing(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None) -> 
     ledger.require_atlas(path)
     layer = tables.layer_of(rows, layer or MY_LAYERS.get(name))
     with in_words(path), closing(connect(path, "rw")) as db, transaction(db):
-        if not has_table(db, name):
-            tables.create_table(db, name, layer, CRS(ledger.get(db, "crs")))
-        tables.add_columns(db, name, layer)
+        tables.ensure_table(db, name, layer, CRS(ledger.get(db, "crs")))
         yield db
         catalogue.mark_changed(db, name)
 

@@ -1,6 +1,6 @@
 """What an atlas knows of itself: its format, its record, and which parts are as we wrote them.
 
-The table is not listed as a layer, so QGIS does not show it.
+The table is named as extensions of a GeoPackage are, so that GDAL and QGIS do not list it.
 """
 
 import json
@@ -14,7 +14,7 @@ from geohex.errors import GeohexError
 from geohex.store.database import Database, has_table, quoted, reading
 from geohex.store.tables import column_kinds
 
-_LEDGER = "geohex_ledger"
+_LEDGER = "gpkgext_geohex"
 _EVENTS = ("insert", "update", "delete")
 
 

@@ -11,7 +11,7 @@ from pyproj import CRS
 from geohex.atlas.schema import Column, Layer
 from geohex.store import catalogue
 from geohex.store.blobs import from_blobs, to_blobs
-from geohex.store.database import Database, quoted
+from geohex.store.database import Database, has_table, quoted
 from geohex.store.spatial_index import add_spatial_index
 
 _SQL_TYPES = {"text": "TEXT", "int": "INTEGER", "float": "REAL", "bool": "BOOLEAN"}
@@ -43,8 +43,7 @@ def layer_of(frame: pd.DataFrame, layer: Layer | None) -> Layer:
     return Layer(layer.geometry, layer.columns | others)
 
 
-def create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
-    """Add an empty layer."""
+def _create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
     columns = ["fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL"]
     if layer.geometry:
         geometry, srs_id = layer.geometry.upper(), catalogue.srs_id_of(db, crs)
@@ -60,8 +59,10 @@ def create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
     db.execute(f"CREATE TABLE {quoted(table)} ({', '.join(columns)})")
 
 
-def add_columns(db: Database, table: str, layer: Layer) -> None:
-    """Add those columns of `layer` that the table lacks."""
+def ensure_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
+    """Add an empty layer or, if it exists, the columns that it lacks."""
+    if not has_table(db, table):
+        _create_table(db, table, layer, crs)
     present = {name.lower() for name in column_kinds(db, table)}
     for name, column in layer.columns.items():
         if name.lower() not in present:
@@ -130,7 +131,7 @@ def overwrite_rows(db: Database, table: str, frame: pd.DataFrame) -> int:
 
 def write_table(db: Database, table: str, layer: Layer, frame: pd.DataFrame, crs: CRS) -> None:
     """Add a layer with its rows, its extent and, if it is large, a spatial index."""
-    create_table(db, table, layer, crs)
+    _create_table(db, table, layer, crs)
     if not (layer.geometry and _has_shapes(frame)):
         insert_rows(db, table, frame)
         return

@@ -10,6 +10,7 @@ from pyproj import CRS
 from geohex.atlas.model import Atlas
 from geohex.atlas.schema import LAYERS
 from geohex.errors import GeohexError
+from geohex.look.styles import STYLES
 from geohex.qgis.project import project_xml
 from geohex.store import catalogue, ledger, swap, tables
 from geohex.store.database import Database, has_table, in_words, reading
@@ -101,18 +102,16 @@ def _fill(db: Database, atlas: Atlas) -> None:
     ledger.write_record(db, atlas.record)
     ledger.put(db, "edition", os.urandom(8).hex())
     ledger.put(db, "crs", crs.to_wkt())
-    for name in [*LAYERS, *atlas.layers]:
+    # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
+    for name in [*reversed(STYLES), *MY_LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
             layer = tables.layer_of(atlas[name], (LAYERS | MY_LAYERS).get(name))
             tables.write_table(db, name, layer, atlas[name], crs)
+        elif name in MY_LAYERS:
+            tables.ensure_table(db, name, MY_LAYERS[name], crs)
     if atlas.relief:
         write_relief(db, atlas.relief)
     ledger.watch(db, _generated(atlas))
-
-    for name, layer in MY_LAYERS.items():
-        if not has_table(db, name):
-            tables.create_table(db, name, layer, crs)
-        tables.add_columns(db, name, layer)
     for name in catalogue.vector_layers(db):
         if name.startswith("my_"):
             follow_crs(db, name, crs)

@@ -1,0 +1,184 @@
+"""What a user does in QGIS. Runs on QGIS's Python, and writes down what it sees as JSON.
+
+Usage: inside_qgis.py SEEN.json SCENARIO [ARGUMENT...]
+"""
+
+import json
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from qgis import core, utils
+from qgis.PyQt.QtCore import QSize
+
+APP = core.QgsApplication([], False)
+APP.initQgis()
+PROJECT = core.QgsProject.instance()
+LONLAT = core.QgsCoordinateReferenceSystem("EPSG:4326")
+
+
+def layer_named(name):
+    return PROJECT.mapLayersByName(name)[0]
+
+
+def draw(layers, crs, extent, styles=None):
+    """Return how many pixels have each colour, and the labels that were placed."""
+    settings = core.QgsMapSettings()
+    settings.setLayers(layers)
+    settings.setDestinationCrs(crs)
+    settings.setOutputSize(QSize(1100, 600))
+    settings.setOutputDpi(96)
+    settings.setExtent(extent)
+    settings.setLayerStyleOverrides(styles or {})
+    context = core.QgsExpressionContext()
+    context.appendScope(core.QgsExpressionContextUtils.mapSettingsScope(settings))
+    settings.setExpressionContext(context)
+    job = core.QgsMapRendererParallelJob(settings)
+    job.start()
+    job.waitForFinished()
+    image, placed = job.renderedImage(), job.takeLabelingResults()
+    pixels = memoryview(image.bits().asstring(image.sizeInBytes())).cast("I")
+    return {
+        "colours": {f"#{rgb & 0xFFFFFF:06x}": n for rgb, n in Counter(pixels).items() if n > 5},
+        "labels": [label.labelText for label in placed.labelsWithinRect(settings.visibleExtent())],
+    }
+
+
+def draw_project(theme="Terrain", zoom_out=1):
+    extent = core.QgsRectangle(PROJECT.viewSettings().defaultViewExtent())
+    extent.scale(zoom_out)
+    styles = PROJECT.mapThemeCollection().mapThemeStyleOverrides(theme)
+    return draw(PROJECT.layerTreeRoot().checkedLayers(), PROJECT.crs(), extent, styles)
+
+
+def tip(layer, fid):
+    context = layer.createExpressionContext()
+    context.setFeature(layer.getFeature(fid))
+    return core.QgsExpression.replaceExpressionText(layer.mapTipTemplate(), context)
+
+
+def open_project(path):
+    assert PROJECT.read(path)
+    sheet = PROJECT.layoutManager().layouts()[0]
+    page = core.QgsLayoutExporter(sheet).renderPageToImage(0, QSize(), 40)
+    legend = sheet.itemById("Legend").model()
+    form = layer_named("My places")
+    return {
+        "layers": {x.name(): x.isValid() for x in PROJECT.layerTreeRoot().layerOrder()},
+        "projection": PROJECT.crs().toProj(),
+        "themes": {name: draw_project(name) for name in PROJECT.mapThemeCollection().mapThemes()},
+        "from_afar": draw_project(zoom_out=8),
+        "tips": [tip(layer_named("Hexes"), 3), tip(layer_named("Settlements"), 1)],
+        "aliases": [field.displayName() for field in layer_named("Hexes").fields()],
+        "kinds": form.fields().field("kind").editorWidgetSetup().config()["map"],
+        "sheet": {name: sheet.itemById(name).currentText() for name in ("Title", "Credits")},
+        "legend": [node.name() for node in legend.rootGroup().children()],
+        "scale_bar_mm": sheet.itemById("Scale").rect().width(),
+        "sheet_colours": len({page.pixel(x, page.height() // 2) for x in range(page.width())}),
+    }
+
+
+def drag_in(path):
+    options = core.QgsProviderSublayerDetails.LayerOptions(PROJECT.transformContext())
+    parts = core.QgsProviderRegistry.instance().querySublayers(path)
+    layers = {part.name(): part.toLayer(options) for part in parts}
+    vectors = [x for x in layers.values() if isinstance(x, core.QgsVectorLayer) and x.isSpatial()]
+    hexes = layers["hexes"]
+    return {
+        "valid": {name: layer.isValid() for name, layer in layers.items()},
+        "renderers": {layer.name(): layer.renderer().type() for layer in vectors},
+        "styles": hexes.listStylesInDatabase()[2][: hexes.listStylesInDatabase()[0]],
+        "map": draw(vectors, hexes.crs(), hexes.extent()),
+    }
+
+
+def start_plugin(plugins):
+    """Load the plugin as QGIS does, and return a function that runs one of its algorithms."""
+    sys.path += [plugins, str(Path(core.QgsApplication.pkgDataPath(), "python", "plugins"))]
+    import processing
+    from processing.core.Processing import Processing
+
+    Processing.initialize()
+    utils.plugin_paths = [plugins]
+    utils.updateAvailablePlugins()
+    assert utils.loadPlugin("geohex_qgis") and utils.startProcessingPlugin("geohex_qgis")
+    # What QGIS's launchers set, and would break any other Python.
+    os.environ.update(PYTHONHOME="/qgis", PROJ_DATA="/qgis", GDAL_DATA="/qgis")
+
+    def run(name, cancel=False, **parameters):
+        feedback, progress = core.QgsProcessingFeedback(), []
+        feedback.progressChanged.connect(progress.append)
+        if cancel:
+            feedback.progressChanged.connect(feedback.cancel)
+        try:
+            results = processing.run(f"geohex:{name}", parameters, feedback=feedback)
+        except core.QgsProcessingException as error:
+            results = {"error": str(error)}
+        return {**results, "progress": progress}
+
+    return run
+
+
+def add_point(layer, lon, lat, **values):
+    layer.startEditing()
+    point = core.QgsCoordinateTransform(LONLAT, layer.crs(), PROJECT).transform(lon, lat)
+    feature = core.QgsFeature(layer.fields())
+    feature.setGeometry(core.QgsGeometry.fromPointXY(point))
+    for name, value in values.items():
+        feature[name] = value
+    assert layer.addFeature(feature)
+
+
+def column(name, field):
+    return [feature[field] or None for feature in layer_named(name).getFeatures()]
+
+
+def play(plugins, atlas, lon, lat):
+    """Build an atlas, found a city in it, rebuild, and go on editing."""
+    run = start_plugin(plugins)
+    lon, lat = float(lon), float(lat)
+    box = f"{lon - 1.5},{lon + 1.5},{lat - 1},{lat + 1} [EPSG:4326]"
+    seen = {"build": run("build", EXTENT=box, SEED=3, OUTPUT=atlas)}
+    assert "error" not in seen["build"], seen
+    seen["layers"] = {x.name(): x.isValid() for x in PROJECT.layerTreeRoot().layerOrder()}
+    seen["styles"] = layer_named("Hexes").styleManager().styles()
+    seen["chances"] = column("Hexes", "ac_chance")
+    add_point(layer_named("My places"), lon, lat, name="Newhold", population=30_000, kind="city")
+    seen["unsaved"] = run("rebuild")
+    assert layer_named("My places").commitChanges(False)
+    seen["rebuild"] = run("rebuild")
+    seen["chances_after"] = column("Hexes", "ac_chance")
+    seen["towns_after"] = column("Settlements", "name")
+    assert layer_named("My places").commitChanges()
+    seen["rebuild_again"] = run("rebuild", GROW=40)
+    seen["hexes_grown"] = len(column("Hexes", "label"))
+    add_point(layer_named("My hexes"), lon, lat, note="A later note")
+    assert layer_named("My hexes").commitChanges()
+    seen["layer_count"] = len(PROJECT.mapLayers())
+    return seen
+
+
+def other_runs(plugins, folder, dem):
+    run = start_plugin(plugins)
+    area = core.QgsVectorLayer("Polygon?crs=EPSG:3857", "area", "memory")
+    feature = core.QgsFeature()
+    feature.setGeometry(core.QgsGeometry.fromRect(core.QgsRectangle(1e6, 6e6, 1.1e6, 6.1e6)))
+    area.dataProvider().addFeatures([feature])
+    seen = {
+        "area": run("build", AREA=area, OUTPUT=f"{folder}/area.gpkg"),
+        "dem": run("build", DEM=dem, OUTPUT=f"{folder}/dem.gpkg"),
+        "batch": run("batch", CONFIG=f"{folder}/batch.toml"),
+        "unknown": run("build", PLACE="--Icelnad; ls", OUTPUT=f"{folder}/unknown.gpkg"),
+        "two": run("build", PLACE="Alps", AREA=area, OUTPUT=f"{folder}/two.gpkg"),
+        "cancelled": run("build", cancel=True, PLACE="Russia", OUTPUT=f"{folder}/cancelled.gpkg"),
+    }
+    Path(plugins, "geohex_qgis", "python.txt").unlink()
+    os.environ.update(PATH=folder, HOME=folder)
+    return {**seen, "absent": run("build", PLACE="Alps", OUTPUT=f"{folder}/absent.gpkg")}
+
+
+if __name__ == "__main__":
+    _, output, scenario, *arguments = sys.argv
+    Path(output).write_text(json.dumps(globals()[scenario](*arguments)))
+    os._exit(0)  # QGIS can crash while Python frees its objects.
