@@ -142,8 +142,8 @@ def write_table(db: Database, table: str, layer: Layer, frame: pd.DataFrame, crs
     if not np.isnan(bounds).all():
         extent = [*np.nanmin(bounds[:, :2], axis=0), *np.nanmax(bounds[:, 2:], axis=0)]
         catalogue.mark_changed(db, table, extent)
-    if len(frame) >= _FEWEST_ROWS_TO_INDEX:
-        add_spatial_index(db, table, bounds)
+        if len(frame) >= _FEWEST_ROWS_TO_INDEX:
+            add_spatial_index(db, table, bounds)
 
 
 def _array(cells: Any, kind: str) -> Any:

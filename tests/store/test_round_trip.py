@@ -95,6 +95,7 @@ def test_a_large_layer_has_an_index_that_follows_edits(path: Path) -> None:
     sites.iloc[[11]].to_file(path, layer="sites", mode="a")
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("SELECT count(*) FROM rtree_sites_geom").fetchone() == (3_001,)
+        assert db.execute("SELECT rtreecheck('rtree_sites_geom')").fetchone() == ("ok",)
     found = geopandas.read_file(path, layer="sites", bbox=(9.5, -1, 12.5, 1))
     assert sorted(found.geometry.x) == [10, 11, 11, 12]
 
