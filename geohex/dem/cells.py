@@ -62,7 +62,13 @@ class Cells:
     step: tuple[int, int]
     heights: Heights
 
-    def sample(self, column: Floats, row: Floats, *, smooth: bool = True) -> Heights:
+    def enlarged(self, window: Box, rows: int, columns: int) -> Heights:
+        """Return a window of the grid that has each cell repeated `rows` by `columns` times."""
+        row = np.arange(window.top, window.bottom) // rows - self.box.top
+        column = np.arange(window.left, window.right) // columns - self.box.left
+        return self.heights[row[0] : row[-1] + 1, column].take(row - row[0], axis=0)
+
+    def sample(self, column: Floats, row: Floats) -> Heights:
         """Return heights at the mosaic's columns and rows; NaN within a cell that has none."""
         rows, columns = self.heights.shape
         flat = self.heights.ravel()
@@ -73,8 +79,6 @@ class Cells:
         first = top * columns + left
         down, across = np.broadcast_arrays(np.float32(down - top), np.float32(across - left))
         nearest = flat.take(first + (down >= 0.5) * columns + (across >= 0.5))
-        if not smooth:
-            return nearest
         corners = [flat.take(first + shift) for shift in (0, 1, columns, columns + 1)]
         for corner in corners:
             np.copyto(corner, nearest, where=np.isnan(corner))

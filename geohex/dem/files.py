@@ -54,7 +54,7 @@ def find_rasters(specs: Iterable[str]) -> Files:
     for spec in specs:
         if spec.startswith(("http://", "https://")):
             _add_url(files, spec)
-        elif "://" in spec or spec.startswith("/vsi") or _SUBDATASET.match(spec):
+        elif not is_local(spec):
             files.sources.append(Source(spec, spec))
         else:
             for path in local_files(spec):
@@ -62,6 +62,11 @@ def find_rasters(specs: Iterable[str]) -> Files:
                 _add_credit(files, path.parent / CREDIT_FILE)
     files.sources = list(dict.fromkeys(files.sources))
     return files
+
+
+def is_local(spec: str) -> bool:
+    """Return whether `spec` is a path, and not an address or a name in GDAL's own syntax."""
+    return not ("://" in spec or spec.startswith("/vsi") or _SUBDATASET.match(spec))
 
 
 def local_files(spec: str) -> list[Path]:

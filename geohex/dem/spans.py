@@ -55,8 +55,11 @@ class Borders:
         x0, y0, x1, y1 = self.edges
         return np.abs(np.add.reduceat((x0 + x1) * (y1 - y0), self.first_edge[:-1])) / 2
 
-    def spans(self, window: Box) -> Spans:
-        """Return the runs of each zone's pixels within `window`."""
+    def spans(self, window: Box, cuts: int = 1) -> Spans:
+        """Return the runs of each zone's pixels within `window`.
+
+        Each row is cut along `cuts` lines, so a pixel on a border is shared between its zones.
+        """
         top, left, bottom, right = self.bounds
         near = np.flatnonzero(
             (top < window.bottom)
@@ -66,24 +69,27 @@ class Borders:
         )
         counts = self.first_edge[near + 1] - self.first_edge[near]
         x0, y0, x1, y1 = self.edges[:, runs(self.first_edge[near], counts)]
-        first_row, stop_row = (
-            np.clip(np.ceil(y - 0.5), window.top, window.bottom).astype(np.int64)
+        y0, y1 = y0 * cuts, y1 * cuts
+        first_line, stop_line = (
+            np.clip(np.ceil(y - 0.5), window.top * cuts, window.bottom * cuts).astype(np.int64)
             for y in (np.minimum(y0, y1), np.maximum(y0, y1))
         )
-        crossed = stop_row - first_row
+        crossed = stop_line - first_line
         slope = np.divide(x1 - x0, y1 - y0, out=np.zeros_like(x0), where=crossed > 0)
-        row = runs(first_row, crossed)
-        x = np.repeat(x0, crossed) + (row - np.repeat(y0 - 0.5, crossed)) * np.repeat(
-            slope, crossed
-        )
+        line = runs(first_line, crossed)
+        rise = line - np.repeat(y0 - 0.5, crossed)
+        x = np.repeat(x0, crossed) + rise * np.repeat(slope, crossed)
         column = np.clip(np.ceil(x - 0.5), window.left, window.right).astype(np.int64)
-        position = (row - window.top) * window.shape[1] + (column - window.left)
+        width = window.shape[1]
+        position = (line - window.top * cuts) * width + (column - window.left)
 
         # Sorted by zone and position, crossings alternate between entering and leaving.
         keys = np.sort(np.repeat(np.repeat(near, counts) << 32, crossed) | position)
         enter, leave = keys[0::2], keys[1::2]
         enter, length = enter[leave > enter], (leave - enter)[leave > enter]
         start = enter & 0xFFFFFFFF
+        if cuts > 1:
+            start = start // (width * cuts) * width + start % width
         order = np.argsort(start, kind="stable")
         return Spans(self.zones[enter[order] >> 32], start[order], (start + length)[order])
 

@@ -17,7 +17,7 @@ STRAIGHT_PIXELS = 8
 """A line this many overview pixels long is taken to stay straight in any projection."""
 
 _PATCH_PIXELS = 192
-_NODE_PIXELS = 16
+NODE_PIXELS = 16
 
 
 def km_per_unit(crs: str) -> float:
@@ -125,7 +125,7 @@ class View:
         side = size * overview.pixel
         near = self._near(np.column_stack([west, north - side, west + side, north]))
         near = near[(top[near] > -size) & (left[near] > -size)]
-        nodes = (np.arange(0, size + 1, _NODE_PIXELS) + 0.5) * overview.pixel
+        nodes = (np.arange(0, size + 1, NODE_PIXELS) + 0.5) * overview.pixel
         x, y = np.broadcast_arrays(
             west[near, None, None] + nodes, north[near, None, None] - nodes[:, None]
         )
@@ -139,8 +139,8 @@ class View:
         pixel_km = np.array(self.mosaic.pixel_km)[::-1, None, None]
         bend_km = np.max([np.abs(np.diff(nodes * pixel_km, 2, axis)).max() for axis in (1, 2)]) / 8
         if bend_km < 0.1 * self.overview.pixel * km_per_unit(self.overview.crs):
-            node, rest = np.divmod(np.arange(_PATCH_PIXELS), _NODE_PIXELS)
-            share = rest / _NODE_PIXELS
+            node, rest = np.divmod(np.arange(_PATCH_PIXELS), NODE_PIXELS)
+            share = rest / NODE_PIXELS
             across = nodes[:, :, node] + np.diff(nodes, axis=2)[:, :, node] * share
             column, row = across[:, node] + np.diff(across, axis=1)[:, node] * share[:, None]
             return column, row

@@ -75,7 +75,7 @@ def plan(area: shapely.Geometry, folder: Path, progress: Progress = silent) -> O
     bucket = os.environ.get(MIRROR_VARIABLE, BUCKET).rstrip("/")
     paths = [folder / f"{name}.tif" for name in tile_names(area)]
     absent = [path for path in paths if not path.exists()]
-    missing = {}
+    missing: dict[Path, Remote] = {}
     with ThreadPoolExecutor(2 * _CONNECTIONS) as pool:
         answers = pool.map(look_up, [f"{bucket}/{path.stem}/{path.name}" for path in absent])
         for asked, (path, remote) in enumerate(zip(absent, answers, strict=True), start=1):

@@ -15,7 +15,7 @@ def mended(area: shapely.Geometry) -> shapely.Geometry:
 def polygon_on_globe(polygon: shapely.Polygon) -> shapely.Geometry:
     """Return a polygon in degrees as a valid area from -180 to 180.
 
-    An edge goes the short way round, unless it runs a whole turn, as along the top of a world map.
+    Each edge goes the short way round.
     """
     shell, *holes = (_inside(ring) for ring in shapely.get_rings(polygon))
     return shell.difference(shapely.union_all(holes)) if holes else shell
@@ -23,8 +23,7 @@ def polygon_on_globe(polygon: shapely.Polygon) -> shapely.Geometry:
 
 def _inside(ring: shapely.LinearRing) -> shapely.Geometry:
     lon, lat = shapely.get_coordinates(ring).T
-    steps = np.diff(lon)
-    turns = np.where(np.abs(np.abs(steps) - 360) < 1e-6, 0, np.round(steps / 360))
+    turns = np.round(np.diff(lon) / 360)
     lon, lat = lon - 360 * np.append(0, np.cumsum(turns)), np.clip(lat, -90, 90)
     if turns.sum():
         pole = np.copysign(90, lat.mean())

@@ -29,7 +29,7 @@ def parse_degrees(text: str, hemispheres: str) -> float:
     )
     side = found["before"] or found["after"]
     if side and side not in hemispheres:
-        raise ValueError(f"is {side}, not {' or '.join(hemispheres)}. Are the columns swapped?")
+        raise ValueError(f"is {side}, not {' or '.join(hemispheres)}. Exchange the two columns")
     is_mixed = found["minutes"] and not found["degrees"].isdigit()
     if max(minutes, seconds) > 60 or is_mixed or (found["sign"] == "-" and side in ("N", "E")):
         raise ValueError("is not a number of degrees. Write it as 47.27")

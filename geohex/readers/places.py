@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,17 +20,23 @@ from geohex.sphere import wrap_lon
 
 # For each column, the headings that can mean it, from the most telling to the least.
 _HEADINGS = {
-    "name": r"name|(place|town|city|settlement)name|nom|nombre|nome|naam|town|city|place"
-    r"|settlement|burg|village|ort|stadt|ville|title|label|nameen",
-    "lat": r"latitude?|lat|lat(dd|deg|degrees|n)|decimallatitude|breite(ngrad)?|(point)?y(coord)?",
-    "lon": r"longitude?|lon|long|lng|long?(dd|deg|degrees|e)|decimallongitude|lae?nge(ngrad)?"
-    r"|(point)?x(coord)?",
-    "population": r"population|pop|people|inhabitants|residents|einwohner(zahl)?|habitante?s"
-    r"|poblacion|popolazione|pop(ulation)?(max|est|total|\d+)|totalpopulation|size",
-    "kind": r"kind|type|class|category|rank|size|place",
-    "wkt": "|".join(WKT_HEADINGS),
+    "name": "name (place|town|city|settlement)name nom|nombre|nome|naam town|city|settlement|burg "
+    "place|village|ort|stadt|ville title|label|nameen",
+    "lat": "latitude? lat lat(itude)?(dd|deg|degrees|n|wgs84) decimallatitude breite(ngrad)? "
+    "(point)?y(coord)?",
+    "lon": "longitude? lon|long|lng (lon|long|longitude)(dd|deg|degrees|e|wgs84) decimallongitude "
+    "lae?nge(ngrad)? (point)?x(coord)?",
+    "population": "population pop people|inhabitants|residents "
+    r"einwohner(zahl)?|habitante?s|poblacion|popolazione pop(ulation)?(max|est|total|\d+) "
+    "totalpopulation size",
+    "kind": "kind type|class|category|rank size place",
+    "wkt": " ".join(WKT_HEADINGS),
 }
 _KINDS = {kind: kind for kind in CTV_KINDS} | {"capital": "city", "hamlet": "village"}
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_CREDIT = re.compile(
+    r"sources?\b|notes?\b|©|exported|generated|\(?\d+ (rows|records)", re.IGNORECASE
+)
 _MOST_PEOPLE = 100_000_000
 
 Columns = dict[str, int]
@@ -44,56 +52,64 @@ def read_places(path: str | Path) -> pd.DataFrame:
         raise GeohexError(f"{path} holds no places. Add a row with a name, lat and lon.")
     columns = _columns(table.header)
     _check_headings(table.header, columns, path)
-    table = _without_footer(table, columns)
-    _check_widths(table, path)
-
-    def cells(name: str) -> list[str]:
-        index = columns.get(name, len(table.header))
-        return [
-            row[index] if index < min(len(row), len(table.header)) else "" for _, row in table.rows
-        ]
-
-    def parsed(name: str, parse: Callable[[str], object]) -> list:
-        values = []
-        for (row, _), text in zip(table.rows, cells(name), strict=True):
-            try:
-                values.append(parse(text))
-            except ValueError as error:
-                fault = f"{table.header[columns[name]]} {text[:40]!r} {error}"
-                stop = "" if fault.endswith("?") else "."
-                raise GeohexError(f"{path}, row {row}: {fault}{stop}") from None
-        return values
+    sheet = _Sheet(path, _without_footer(table, columns), columns)
+    _check_widths(sheet.table, path)
 
     if "lat" in columns and "lon" in columns:
-        lon = parsed("lon", lambda text: parse_degrees(text, "EW"))
-        lat = parsed("lat", lambda text: parse_degrees(text, "NS"))
+        lon = np.array(sheet.parsed("lon", partial(parse_degrees, hemispheres="EW")))
+        lat = np.array(sheet.parsed("lat", partial(parse_degrees, hemispheres="NS")))
     else:
-        lon, lat = zip(*parsed("wkt", _parse_point), strict=True)
-    if "size" in map(plain_heading, table.header) and columns.get("population") == columns.get(
-        "kind"
-    ):
-        del columns["population" if any(t.lower() in _KINDS for t in cells("kind")) else "kind"]
-    decimals = decimal_marks(cells("population"))
-    is_strict = "kind" in columns and plain_heading(table.header[columns["kind"]]) == "kind"
+        lon, lat = np.array(sheet.parsed("wkt", _parse_point)).T
+    if sheet.heading("kind") == sheet.heading("population") == "size":
+        del columns["population" if _KINDS.keys() & map(str.lower, sheet.cells("kind")) else "kind"]
+    decimals = decimal_marks(sheet.cells("population"))
+    kinds = sheet.parsed("kind", partial(_parse_kind, is_strict=sheet.heading("kind") == "kind"))
     places = pd.DataFrame(
         {
-            "name": pd.Series([name or None for name in cells("name")], dtype=object),
+            "name": pd.Series([name or None for name in sheet.cells("name")], dtype=object),
             "lon": lon,
             "lat": lat,
-            "population": parsed("population", lambda text: _parse_population(text, decimals)),
-            "kind": pd.Series(parsed("kind", lambda t: _parse_kind(t, is_strict)), dtype=object),
-            "row": [row for row, _ in table.rows],
+            "population": sheet.parsed("population", partial(_parse_population, decimals=decimals)),
+            "kind": pd.Series(kinds, dtype=object),
+            "row": [row for row, _ in sheet.table.rows],
         }
     )
     _check_positions(places, path)
-    return places.assign(lon=wrap_lon(places["lon"].to_numpy()))
+    return places.assign(lon=wrap_lon(lon))
+
+
+class _Sheet(NamedTuple):
+    """A table whose columns are known by what they mean. An absent column is blank."""
+
+    path: str | Path
+    table: Table
+    columns: Columns
+
+    def heading(self, name: str) -> str:
+        return plain_heading(self.table.header[self.columns[name]]) if name in self.columns else ""
+
+    def cells(self, name: str) -> list[str]:
+        index = self.columns.get(name, -1)
+        return [cells[index] if 0 <= index < len(cells) else "" for _, cells in self.table.rows]
+
+    def parsed(self, name: str, parse: Callable[[str], Any]) -> list[Any]:
+        values = []
+        for (row, _), text in zip(self.table.rows, self.cells(name), strict=True):
+            try:
+                values.append(parse(text))
+            except ValueError as error:
+                heading = self.table.header[self.columns[name]]
+                raise GeohexError(
+                    f"{self.path}, row {row}: {heading} {text[:40]!r} {error}."
+                ) from None
+        return values
 
 
 def _columns(header: list[str]) -> Columns:
     plain = [plain_heading(heading) for heading in header]
     columns = {}
     for name, patterns in _HEADINGS.items():
-        for pattern in re.split(r"\|(?![^(]*\))", patterns):
+        for pattern in patterns.split():
             if found := [i for i, heading in enumerate(plain) if re.fullmatch(pattern, heading)]:
                 columns[name] = found[0]
                 break
@@ -156,7 +172,7 @@ def _as_text(value: object) -> str:
 def _check_headings(header: list[str], columns: Columns, path: str | Path) -> None:
     """A misspelt column must not pass for one that the user meant to be ignored."""
     unused = [heading for i, heading in enumerate(header) if i not in columns.values()]
-    for name in {"name", "population"} - columns.keys():
+    for name in sorted({"name", "population"} - columns.keys()):
         for heading in unused:
             plain = plain_heading(heading)
             if (
@@ -168,16 +184,14 @@ def _check_headings(header: list[str], columns: Columns, path: str | Path) -> No
 
 
 def _without_footer(table: Table, columns: Columns) -> Table:
-    """Drop a closing total or credit, which has no position."""
+    """Drop a closing total or credit."""
     position = [columns[name] for name in ("lat", "lon", "wkt") if name in columns]
     rows = list(table.rows)
     while len(rows) > 1:
         cells = rows[-1][1]
         is_placed = any(not is_blank(cells[i]) for i in position if 0 < i < len(cells))
         first = next(cell for cell in cells if cell)
-        if is_placed or not re.match(
-            r"(?i)(grand )?total|sum\b|source|notes?\b|©|.*\d.* .* ", first
-        ):
+        if not (_TOTAL.fullmatch(first) or (_CREDIT.match(first) and not is_placed)):
             break
         rows.pop()
     return Table(table.header, rows)
@@ -224,5 +238,6 @@ def _check_positions(places: pd.DataFrame, path: str | Path) -> None:
         else:
             cure = "Give degrees, or a vector file that has its CRS."
         raise GeohexError(
-            f"{path}, row {row}: latitude {lat:.9g}, longitude {lon:.9g} is not on the globe. {cure}"
+            f"{path}, row {row}: latitude {lat:.9g}, longitude {lon:.9g} is not on the globe. "
+            f"{cure}"
         )

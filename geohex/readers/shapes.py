@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geohex.errors import GeohexError
-from geohex.readers.globe import polygon_on_globe
+from geohex.readers.globe import mended, polygon_on_globe
 from geohex.readers.vectors import geometries, read_features
 from geohex.sphere import wrap_lon
 from geohex.units import Shapes
@@ -20,8 +20,12 @@ def read_lines(path: str | Path) -> Shapes:
 
 def read_area(path: str | Path) -> shapely.Geometry:
     """Return the union of a vector file's polygons, mended and split at 180°."""
-    polygons = _parts(geometries(read_features(path, "Polygon")), 2, path, "polygons")
-    area = shapely.union_all([polygon_on_globe(polygon) for polygon in polygons])
+    features = read_features(path, "Polygon")
+    polygons = _parts(geometries(features), 2, path, "polygons")
+    if not features.attrs["was_projected"]:
+        # In degrees an edge runs as it is drawn, however long; it does not jump over 180°.
+        polygons = shapely.get_parts(shapely.segmentize(mended(polygons), 90))
+    area = shapely.union_all([polygon_on_globe(polygon) for polygon in polygons if polygon])
     if not area.area:
         raise GeohexError(f"{path}: its polygons enclose nothing. Draw the area again.")
     return area

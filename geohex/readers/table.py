@@ -76,7 +76,7 @@ def check_rows(count: int, source: str) -> None:
 
 
 def _is_remark(cells: list[str]) -> bool:
-    is_rule = re.fullmatch(r"[-=:+]+", "".join(cells))
+    is_rule = re.fullmatch(r"[-=:+]+|```\w*", "".join(cells))
     return bool(is_rule or re.match(r"#(?!\d)", cells[0]))
 
 

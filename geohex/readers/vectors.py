@@ -34,7 +34,7 @@ def read_features(path: str | Path, kind: str) -> "GeoDataFrame":
     import pyogrio
     from pyogrio.errors import DataLayerError, DataSourceError
 
-    name, _, layer = str(path).partition(LAYER_MARK)
+    name, _, wanted = str(path).partition(LAYER_MARK)
     source: Path | bytes = existing(name)
     if is_table(name):
         return _in_degrees(_read_wkt(name), path)
@@ -43,7 +43,7 @@ def read_features(path: str | Path, kind: str) -> "GeoDataFrame":
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            layer = _choose_layer(source, name, layer, kind)
+            layer = _choose_layer(source, name, wanted, kind)
             check_rows(pyogrio.read_info(source, layer=layer)["features"], name)
             features = pyogrio.read_dataframe(source, layer=layer, force_2d=True, on_invalid="fix")
     except (DataSourceError, DataLayerError, UnicodeError) as error:
@@ -58,14 +58,14 @@ def read_features(path: str | Path, kind: str) -> "GeoDataFrame":
     return _in_degrees(features, path)
 
 
-def _choose_layer(source: Path | bytes, name: str, wanted: str, kind: str) -> str:
+def _choose_layer(source: Path | bytes, name: str, wanted: str, kind: str) -> str | None:
     import pyogrio
 
     layers = dict(pyogrio.list_layers(source))
     if wanted and wanted not in layers:
         raise GeohexError(f"{name} has no layer {wanted}. Its layers are {', '.join(layers)}.")
     if wanted or len(layers) == 1:
-        return wanted or next(iter(layers))
+        return wanted or None
     fitting = [
         layer
         for layer, geometry in layers.items()
@@ -116,6 +116,7 @@ def _in_degrees(features: "GeoDataFrame", path: str | Path) -> "GeoDataFrame":
             f"{path}, feature {feature[astray[0]] + 1}: {x:.7g}, {y:.7g} is not a longitude and "
             f"a latitude. {cure}"
         )
+    features.attrs["was_projected"] = bool(crs and crs.is_projected)
     return features
 
 
