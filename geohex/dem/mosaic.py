@@ -11,7 +11,7 @@ from pyproj import CRS
 
 from geohex.dem.tile import Box, Heights, Tile, around
 from geohex.sphere import LONLAT, distance_km, project, to_vectors
-from geohex.units import EARTH_RADIUS_KM, Floats
+from geohex.units import EARTH_RADIUS_KM, Bools, Floats
 
 _LATTICE_SLACK_PIXELS = 0.02
 _WINDOWS_PER_JOB = 2
@@ -42,19 +42,22 @@ class Job(NamedTuple):
             for window in self.windows:
                 heights = tile.read(dataset, self.placed.own(window))
                 for other in self.earlier:
-                    _yield_to(other, window, heights, min(other.box.meet(self.placed.box).shape))
+                    if other.box.meet(window).size:
+                        heights = heights.astype(np.float32, copy=False)
+                        heights[self._taken_by(other, window)] = np.nan
                 yield window, heights
 
-
-def _yield_to(other: Placed, window: Box, heights: Heights, overlap_pixels: int) -> None:
-    shared = other.box.meet(window)
-    if shared.size and overlap_pixels == 1:
-        # SRTM tiles repeat their neighbours' edges: no need to unzip those to find that out.
-        heights[shared.within(window)] = np.nan
-    elif shared.size:
-        with other.tile.opened() as dataset:
-            taken = ~np.isnan(other.tile.read(dataset, other.own(shared)))
-        heights[shared.within(window)][taken] = np.nan
+    def _taken_by(self, other: Placed, window: Box) -> Bools:
+        taken = np.zeros(window.shape, dtype=bool)
+        shared = other.box.meet(window)
+        if min(other.box.meet(self.placed.box).shape) == 1:
+            # SRTM tiles repeat their neighbours' edges: no need to unzip those to find that out.
+            taken[shared.within(window)] = True
+        else:
+            with other.tile.opened() as dataset:
+                heights = other.tile.read(dataset, other.own(shared))
+            taken[shared.within(window)] = ~np.isnan(heights)
+        return taken
 
 
 @dataclass(frozen=True)

@@ -197,7 +197,7 @@ def _check_against_earth(
             "Give --dem-crs (EPSG:4326 for degrees)."
         )
     is_too_high = (sample.heights_m > _HIGHEST_ON_EARTH_M).mean() > 0.01
-    is_rescaled = comparison.has_same_shape and not 0.15 < comparison.ratio < 6
+    is_rescaled = comparison.has_same_shape and not 0.02 < comparison.ratio < 6
     if is_too_high or (is_rescaled and comparison.ratio > 0):
         raise GeohexError(
             f"{dem} reaches {np.nanmax(sample.heights_m):,.0f} m, which is not the Earth's height "

@@ -12,6 +12,8 @@ from geohex.units import Floats
 _EARTH_STEP_DEGREES = 0.1
 _FEW_SAMPLES = 12
 """With fewer of the Earth's samples than this, one peak or gorge can account for any difference."""
+_MANY_SAMPLES = 60
+"""Steep islands and the like need this many before their shape is sure to show."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Comparison:
         """The DEM's and the Earth's mean height in each square of the Earth's data."""
         lon, lat, dem_m = self.probe
         both = (dem_m > -450) & (dem_m != 0) & ~np.isnan(self.earth_m)
+        # A DEM may show the ice sheets or the rock beneath, so go by other land if it has enough.
+        if (both & (np.abs(lat) < 60)).sum() > 0.1 * both.sum():
+            both &= np.abs(lat) < 60
         square = lon[both] // _EARTH_STEP_DEGREES * 4000 + lat[both] // _EARTH_STEP_DEGREES
         _, index, count = np.unique(square, return_inverse=True, return_counts=True)
         return np.bincount(index, dem_m[both]) / count, np.bincount(
@@ -33,9 +38,8 @@ class Comparison:
         ) / count
 
     @property
-    def is_telling(self) -> bool:
-        """Whether the DEM has enough land for its shape to be compared."""
-        return len(self._pairs[0]) >= _FEW_SAMPLES
+    def _samples(self) -> int:
+        return len(self._pairs[0])
 
     @property
     def ratio(self) -> float:
@@ -47,14 +51,9 @@ class Comparison:
     @property
     def has_same_shape(self) -> bool:
         dem_m, earth_m = self._pairs
-        if not self.is_telling or dem_m.std() == 0 or earth_m.std() == 0:
+        if self._samples < _FEW_SAMPLES or dem_m.std() == 0 or earth_m.std() == 0:
             return False
         return bool(np.corrcoef(dem_m, earth_m)[0, 1] > 0.6)
-
-    @property
-    def error_m(self) -> float:
-        dem_m, earth_m = self._pairs
-        return float(np.abs(dem_m - earth_m).mean()) if len(dem_m) else 0.0
 
     @property
     def matches(self) -> bool:
@@ -63,23 +62,19 @@ class Comparison:
         at_sea, is_dry = np.isnan(self.earth_m[known]), self.probe.heights_m[known] > 20
         if (at_sea & is_dry).sum() > 0.6 * max(is_dry.sum(), 0.1 * known.sum()):
             return False
-        earth_m = self._pairs[1]
-        if not len(earth_m):
+        dem_m, earth_m = self._pairs
+        if not self._samples or np.abs(dem_m - earth_m).mean() < 25 + 0.15 * np.abs(earth_m).mean():
             return True
-        leeway = 0.5 if self.has_same_shape or not self.is_telling else 0.15
-        return bool(self.error_m < 25 + leeway * np.abs(earth_m).mean())
+        return (self.has_same_shape or self._samples < _MANY_SAMPLES) and 0.5 < self.ratio < 2
 
     def is_about(self, ratio: float) -> bool:
         """Return whether the DEM's heights are about `ratio` times the Earth's."""
-        if self.has_same_shape:
-            return 0.7 < self.ratio / ratio < 1.4
+        if not (0.65 < self.ratio / ratio < 1.4 and np.nanstd(self.probe.heights_m) > 0):
+            return False
+        if self.has_same_shape or _FEW_SAMPLES <= self._samples < _MANY_SAMPLES:
+            return True
         dem_m, earth_m = self._pairs
-        varies = np.nanstd(self.probe.heights_m) > 0
-        return bool(
-            varies
-            and self.ratio > 0
-            and (abs(dem_m / ratio - earth_m) < 0.15 * earth_m).mean() > 0.7
-        )
+        return bool((np.abs(dem_m / ratio - earth_m) < 0.25 * earth_m).mean() > 0.6)
 
     @property
     def sea(self) -> Sea:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from geohex.dem.tile import Box, Heights
 from geohex.units import Floats, Ints
 
+_CACHED_PIXELS = 1 << 17
+
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """Return `arange(start, start + length)` for each pair, joined."""
@@ -68,7 +70,7 @@ class Borders:
             & (right > window.left)
         )
         counts = self.first_edge[near + 1] - self.first_edge[near]
-        x0, y0, x1, y1 = self.edges[:, runs(self.first_edge[near], counts)]
+        x0, y0, x1, y1 = self.edges.take(runs(self.first_edge[near], counts), axis=1)
         y0, y1 = y0 * cuts, y1 * cuts
         first_line, stop_line = (
             np.clip(np.ceil(y - 0.5), window.top * cuts, window.bottom * cuts).astype(np.int64)
@@ -109,7 +111,7 @@ class Sums(NamedTuple):
         """Return the same sums with one entry for each zone."""
         order = np.argsort(self.zone, kind="stable")
         zone = self.zone[order]
-        first = np.flatnonzero(np.diff(zone, prepend=-1))
+        first = np.flatnonzero(zone != np.append(-1, zone[:-1]))
         pixels, known, land, total_m = (
             np.add.reduceat(values[order], first, dtype=np.float64) for values in self[1:5]
         )
@@ -118,29 +120,48 @@ class Sums(NamedTuple):
         return Sums(zone[first], pixels, known, land, total_m, min_m, max_m)
 
 
+def _reduce(heights: Heights, spans: Spans) -> Floats:
+    """Return the total, the least and the greatest of each span. Only the total shows a NaN."""
+    rows, width = heights.shape
+    band = max(1, _CACHED_PIXELS // width)
+    cuts = np.column_stack([spans.start, spans.stop]).ravel()
+    firsts = np.searchsorted(spans.start, np.arange(0, rows + band, band) * width).tolist()
+    is_whole = heights.dtype == np.int16 and width < 1 << 16
+    # One more than a band, so that a span may stop at the band's end.
+    pixels = np.zeros(band * width + 1, np.int32 if is_whole else np.float32)
+    results = np.empty((3, len(cuts)), pixels.dtype)
+    for top, first, last in zip(range(0, rows, band), firsts, firsts[1:], strict=False):
+        if first < last:
+            values = heights[top : top + band].ravel()
+            pixels[: len(values)] = values
+            at = slice(2 * first, 2 * last)
+            local = cuts[at] - top * width
+            for op, result in zip((np.add, np.fmin, np.fmax), results, strict=True):
+                op.reduceat(pixels, local, dtype=pixels.dtype, out=result[at])
+    return results[:, ::2].astype(np.float64)
+
+
 def sum_spans(heights: Heights, spans: Spans, floor_m: Floats, zero_is_sea: bool) -> Sums:
     """Add up a window by zone. Sea is at or below the zone's floor, or 0 where there is a floor."""
     flat = heights.ravel()
     zone, start, stop = spans
-    cuts = np.minimum(np.column_stack([start, stop]).ravel(), flat.size - 1)
-    total_m, min_m, max_m = (op.reduceat(flat, cuts)[::2] for op in (np.add, np.fmin, np.fmax))
+    total_m, min_m, max_m = _reduce(heights, spans)
     floor = floor_m[zone]
     zero_counts = zero_is_sea & (floor > -np.inf)
     pixels = stop - start
     known = np.where(np.isnan(min_m), 0, pixels)
     land = known.copy()
 
-    # Most spans are all land, all sea or all missing. Only the rest are looked at pixel by pixel,
-    # with the one that ends the window, which reduceat cannot express.
+    # Most spans are all land, all sea or all missing. Only the rest are looked at pixel by pixel.
     no_land = ~(max_m > floor) | (zero_counts & (min_m == 0) & (max_m == 0))
     has_sea = (min_m <= floor) | (zero_counts & (min_m <= 0) & (max_m >= 0))
     has_gaps = np.isnan(total_m) & (known > 0)
-    mixed = np.flatnonzero((has_sea & ~no_land) | has_gaps | (stop == flat.size))
+    mixed = np.flatnonzero((has_sea & ~no_land) | has_gaps)
     land[no_land], total_m[no_land], min_m[no_land], max_m[no_land] = 0, 0, np.nan, np.nan
 
     lengths = pixels[mixed]
     first = np.cumsum(lengths) - lengths
-    values = flat[runs(start[mixed], lengths)]
+    values = flat[runs(start[mixed], lengths)].astype(np.float32)
     is_land = values > np.repeat(floor[mixed], lengths)
     if zero_is_sea:
         is_land &= (values != 0) | ~np.repeat(zero_counts[mixed], lengths)

@@ -15,9 +15,10 @@ from rasterio.io import DatasetReader
 
 from geohex.dem.files import Source
 from geohex.errors import GeohexError
+from geohex.units import Bools
 
-Heights = NDArray[np.float32]
-"""Metres, with NaN where there is no data."""
+Heights = NDArray[Any]
+"""Metres as float32, with NaN where there is no data; or, if none is missing, perhaps as int16."""
 
 WINDOW_PIXELS = 1 << 21
 _BEYOND_ANY_WORLD_M = 1e6
@@ -129,14 +130,13 @@ class Tile:
         else:
             bands = dataset.read([1, 2, 3], window=window, out_shape=(3, *shape))
             stored = np.tensordot(self.band_weights, bands, 1)
-        values = self._to_metres(stored)
-        if self.has_mask:
-            values[dataset.read_masks(1, window=window, out_shape=shape) == 0] = np.nan
+        masks = dataset.read_masks(1, window=window, out_shape=shape) if self.has_mask else None
+        values = self._to_metres(stored, [] if masks is None else [masks == 0])
         return np.ascontiguousarray(values[::-1]) if self.is_south_up else values
 
-    def _to_metres(self, stored: NDArray[Any]) -> Heights:
+    def _to_metres(self, stored: NDArray[Any], gaps: list[Bools]) -> Heights:
         low, high = (float(op.reduce(stored, axis=None)) for op in (np.fmin, np.fmax))
-        gaps = [stored == nodata for nodata in self.nodata if low - 1 <= nodata <= high + 1]
+        gaps += [stored == nodata for nodata in self.nodata if low - 1 <= nodata <= high + 1]
         limit = _BEYOND_ANY_WORLD_M / min(abs(self.scale) * self.unit_m, 1)
         if low < -limit or high > limit:
             gaps.append((stored < -limit) | (stored > limit))
@@ -146,7 +146,9 @@ class Tile:
             if (self.scale, self.offset, self.unit_m) != (1, 0, 1):
                 # In double precision, so that a stored sea level comes out as exactly 0.
                 stored = (stored * np.float64(self.scale) + self.offset) * self.unit_m
-            values = stored.astype(np.float32, copy=False)
+            # Leaving whole metres as they are saves a tenth of the time of binning them.
+            is_plain = stored.dtype == np.int16 and not gaps
+            values = stored if is_plain else stored.astype(np.float32, copy=False)
         for gap in gaps:
             np.copyto(values, np.nan, where=gap)
         return values
