@@ -1,6 +1,9 @@
 """The list of layers, as the Layers panel and a printed legend show it."""
 
+from collections.abc import Container
+
 from geohex.look.hex_styles import TERRAIN
+from geohex.look.keys import Entry
 from geohex.look.styles import STYLES
 from geohex.qgis.markup import option, tag
 
@@ -17,12 +20,12 @@ def title(name: str) -> str:
     return _TITLES.get(name, name.replace("_", " ").capitalize())
 
 
-def node(name: str, *, expanded: bool = True, headed: bool = True) -> str:
-    """Return a layer's place in the list, without the entries that have no label."""
-    properties = {"legend/title-style": "subgroup" if headed else "hidden"}
+def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = None) -> str:
+    """Return a layer's place in the list, with its labelled entries, or `only` some of them."""
+    properties = {"legend/title-style": "subgroup"}
     if name in STYLES:
         entries = STYLES[name][TERRAIN].entries
-        shown = [number for number, entry in enumerate(entries) if entry.label]
+        shown = [i for i, e in enumerate(entries) if e.label and (only is None or e in only)]
         if len(shown) < len(entries):
             properties["legend/node-order"] = ",".join(map(str, shown))
     return tag(

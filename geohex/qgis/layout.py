@@ -2,8 +2,12 @@
 
 import math
 
+from geohex.atlas.model import Atlas
 from geohex.look import palette
+from geohex.look.hex_styles import TERRAIN
 from geohex.look.keys import FONTS
+from geohex.look.matching import rows_drawn
+from geohex.look.styles import STYLES
 from geohex.qgis import layer_tree
 from geohex.qgis.markup import BOLD_WEIGHT, NORMAL_WEIGHT, box, channels, tag, text_style, uuid
 from geohex.qgis.symbols import plain_fill
@@ -40,7 +44,7 @@ def _label(name: str, frame: Frame, expression: str, font: str, valign: int) -> 
     return _item(_LABEL, name, frame, font, colour, labelText=words, halign=_LEFT, valign=valign)
 
 
-def _legend(frame: Frame, layers: list[str]) -> str:
+def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> str:
     styles = tag(
         "styles",
         tag("style", _font("styleFont", 13, BOLD_WEIGHT), name="title", marginBottom=1),
@@ -48,7 +52,13 @@ def _legend(frame: Frame, layers: list[str]) -> str:
         tag("style", _font("styleFont", 7), name="symbol", marginTop=1.2),
         tag("style", _font("styleFont", 7), name="symbolLabel", marginLeft=1.5),
     )
-    nodes = (layer_tree.node(name) for name in _IN_LEGEND if name in layers)
+    # We choose the entries ourselves. After its own filtering by map content, which it does on
+    # another thread, QGIS 3.44 was seen to stop reprojecting the layers.
+    nodes = []
+    for name in filter(atlas.layers.__contains__, _IN_LEGEND):
+        drawn = rows_drawn(STYLES[name][TERRAIN], atlas[name], hex_mm)
+        if any(entry.label for entry in drawn):
+            nodes.append(layer_tree.node(name, only=drawn))
     return _item(
         _LEGEND,
         "Legend",
@@ -57,7 +67,6 @@ def _legend(frame: Frame, layers: list[str]) -> str:
         tag("layer-tree-group", *nodes),
         title="Legend",
         map_uuid=uuid("Map"),
-        legendFilterByMap=1,
         columnCount=2,
         splitLayer=0,
         symbolWidth=7,
@@ -97,7 +106,7 @@ def _scale_bar(frame: Frame, miles_per_mm: float) -> str:
     )
 
 
-def layout(view: View, layers: list[str]) -> str:
+def layout(atlas: Atlas, view: View) -> str:
     """Return the layout, upright or on its side, whichever shows the map larger."""
     west, south, east, north = view.bounds
 
@@ -118,6 +127,8 @@ def layout(view: View, layers: list[str]) -> str:
     extent = (x - half_width, y - half_height, x + half_width, y + half_height)
     top, side = _MARGIN_MM + _HEAD_MM, _MARGIN_MM + width + 6
     foot, across = top + height + 3, page_mm[0] - 2 * _MARGIN_MM
+
+    miles_per_mm = scale / 1000 / KM_PER_MILE
 
     paper = plain_fill(palette.PAPER)
     return tag(
@@ -140,8 +151,12 @@ def layout(view: View, layers: list[str]) -> str:
             _font("LabelFont", 30, BOLD_WEIGHT),
             _MIDDLE,
         ),
-        _legend((side, top, _LEGEND_MM - 6, height), layers),
-        _scale_bar((side, foot - 2, _LEGEND_MM - 6, 10), scale / 1000 / KM_PER_MILE),
+        _legend(
+            (side, top, _LEGEND_MM - 6, height),
+            atlas,
+            atlas.record.grid["hex_miles"] / miles_per_mm,
+        ),
+        _scale_bar((side, foot - 2, _LEGEND_MM - 6, 10), miles_per_mm),
         _label(
             "Credits",
             (_MARGIN_MM, foot, width, _FOOT_MM + 4),

@@ -162,7 +162,7 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
         tag(
             "projectMetadata", tag("title", text(record.title)), tag("abstract", text(small_print))
         ),
-        tag("Layouts", layout(view, layers)),
+        tag("Layouts", layout(atlas, view)),
         version=QGIS_VERSION,
         projectname=record.title,
     )

@@ -15,7 +15,7 @@ _ROOT = 1
 
 
 def _pack(db: Database, name: str, ids: Ints, boxes: Floats) -> None:
-    """Write the tree's nodes in SQLite's own format, which is ten times as fast as inserting.
+    """Write the tree's nodes in SQLite's own format, which is much faster than inserting.
 
     Boxes are west, east, south and north. Each level is sorted into strips, then cut into nodes.
     """

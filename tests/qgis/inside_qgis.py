@@ -58,6 +58,13 @@ def tip(layer, fid):
     return core.QgsExpression.replaceExpressionText(layer.mapTipTemplate(), context)
 
 
+def rows_by_label(layer):
+    rules = (rule for rule in layer.renderer().rootRule().children() if rule.label())
+    return {
+        r.label(): sorted(f.id() for f in layer.getFeatures(r.filterExpression())) for r in rules
+    }
+
+
 def open_project(path):
     assert PROJECT.read(path)
     sheet = PROJECT.layoutManager().layouts()[0]
@@ -73,7 +80,12 @@ def open_project(path):
         "aliases": [field.displayName() for field in layer_named("Hexes").fields()],
         "kinds": form.fields().field("kind").editorWidgetSetup().config()["map"],
         "sheet": {name: sheet.itemById(name).currentText() for name in ("Title", "Credits")},
-        "legend": [node.name() for node in legend.rootGroup().children()],
+        "legend": [
+            entry.data(0)
+            for node in legend.rootGroup().children()
+            for entry in legend.layerLegendNodes(node)
+        ],
+        "rows_drawn": {name: rows_by_label(layer_named(name)) for name in ("Hexes", "Rivers")},
         "scale_bar_mm": sheet.itemById("Scale").rect().width(),
         "sheet_colours": len({page.pixel(x, page.height() // 2) for x in range(page.width())}),
     }

@@ -12,6 +12,8 @@ from store.sampler import ALPINE, sampler
 from geohex.look import palette
 from geohex.look.hex_styles import HEX_STYLES, TERRAIN
 from geohex.look.keys import Fill
+from geohex.look.matching import rows_drawn
+from geohex.look.styles import STYLES
 
 TITLE = "Tyrol [% 1 + 1 %] <b>&\"'"
 TOWN = "</script><b>\"&'"
@@ -54,6 +56,13 @@ def test_each_theme_colours_the_hexes_its_own_way(project: Any, theme: str) -> N
     assert not colours & set(palette.VEGETATION.values())
 
 
+@pytest.mark.parametrize("name", ["hexes", "rivers"])
+def test_qgis_draws_the_rows_that_the_table_says(project: Any, name: str) -> None:
+    drawn = rows_drawn(STYLES[name][TERRAIN], sampler()[name], hex_mm=100)
+    ours = {e.label: (rows.nonzero()[0] + 1).tolist() for e, rows in drawn.items() if e.label}
+    assert {label: ids for label, ids in project["rows_drawn"][name.title()].items() if ids} == ours
+
+
 def test_names_and_numbers_appear_only_where_they_fit(project: Any) -> None:
     assert {TOWN, "Köln", "Αθήνα", "Inn", "0505"} <= set(project["themes"][TERRAIN]["labels"])
     assert project["from_afar"]["labels"] == [TOWN]
@@ -73,7 +82,8 @@ def test_fields_have_aliases_and_forms_have_lists(project: Any) -> None:
 def test_the_print_layout_has_title_map_legend_scale_and_credits(project: Any) -> None:
     assert project["sheet"]["Title"] == TITLE
     assert "Heights: made up" in project["sheet"]["Credits"]
-    assert {"Settlements", "Rivers", "Hexes"} <= set(project["legend"])
+    assert {"City", "Great river", "Tundra", "Dunes"} <= set(project["legend"])
+    assert not {"", "Seasonal lake", "Large wadi"} & set(project["legend"])
     assert 20 < project["scale_bar_mm"] < 80
     assert project["sheet_colours"] > 30
 
