@@ -39,12 +39,19 @@ class Dem:
         """The side of a square as large as the finest pixel."""
         return float(np.sqrt(np.prod(self._surveys[0].mosaic.pixel_km)))
 
+    def extent(self) -> shapely.Geometry:
+        """Return the ground that the rasters span, with or without data, as `footprint` does."""
+        return self._outline(trace=False)
+
     def footprint(self) -> shapely.Geometry:
         """Return roughly where there is data, sea included, in degrees and split at 180°."""
+        return self._outline(trace=True)
+
+    def _outline(self, *, trace: bool) -> shapely.Geometry:
         outlines = []
         for mosaic, _, is_cut_out in self._surveys:
             outline = rectangles([placed.box for placed in mosaic.tiles])
-            if is_cut_out:
+            if is_cut_out and trace:
                 side = max(16, int(_FOOTPRINT_PIXELS / len(mosaic.tiles) ** 0.5))
                 known = [traced(~np.isnan(thumbnail(t, side)), box) for t, box in mosaic.tiles]
                 parts = shapely.get_parts(shapely.union_all(known))
