@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from geohex.errors import GeohexError
 
 if TYPE_CHECKING:
-    from geohex.api import build, open
+    from geohex.api import build, open, rebuild
     from geohex.atlas.model import Atlas
 
 __version__ = "0.1.0"
-__all__ = ["Atlas", "GeohexError", "build", "open"]
+__all__ = ["Atlas", "GeohexError", "build", "open", "rebuild"]
 
 # Imported on first use, so that `geohex --help` does not wait for GDAL.
-_HOMES = {"Atlas": "atlas.model", "build": "api", "open": "api"}
+_HOMES = {"Atlas": "atlas.model", "build": "api", "open": "api", "rebuild": "api"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geohex.sphere import LONLAT, project, wrap_lon
-from geohex.units import Floats
+from geohex.units import KM_PER_DEGREE, Floats
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,30 @@ class Raster:
             self.west + columns * self.pixel,
             self.north,
         )
+
+    @property
+    def pixel_km(self) -> tuple[Floats, float]:
+        """The width of a pixel in each row, and its height."""
+        rows = self.values.shape[0]
+        if self.crs != LONLAT:
+            return np.full(rows, self.pixel / 1000), self.pixel / 1000
+        lat = self.north - (np.arange(rows) + 0.5) * self.pixel
+        height_km = self.pixel * KM_PER_DEGREE
+        return height_km * np.maximum(np.cos(np.radians(lat)), 1e-3), height_km
+
+    def burn(self, shapes: Any, values: Any = None, *, touched: bool = False) -> NDArray[Any]:
+        """Return shapes in `crs` drawn on these pixels: a mask, or their `values` on 0."""
+        from rasterio import Affine
+        from rasterio.features import rasterize
+
+        drawn = np.zeros(self.values.shape, np.int32)
+        if len(shapes):
+            pairs = zip(
+                shapes, np.ones(len(shapes), int) if values is None else values, strict=True
+            )
+            transform = Affine(self.pixel, 0, self.west, 0, -self.pixel, self.north)
+            rasterize(pairs, out=drawn, transform=transform, all_touched=touched)
+        return drawn > 0 if values is None else drawn
 
     def centres(self) -> tuple[Floats, Floats]:
         """Return the longitude and latitude of every pixel."""
@@ -58,7 +82,9 @@ class Raster:
 
     def smooth(self, lon: Floats, lat: Floats) -> Floats:
         """Return values interpolated between the four nearest pixels; NaN if one of them is."""
-        row, column = self.position(lon, lat)
+        return self._between(*self.position(lon, lat))
+
+    def _between(self, row: Floats, column: Floats) -> Floats:
         rows, columns = self.values.shape
         row, column = np.clip(row, 0, rows - 1), np.clip(column, 0, columns - 1)
         top, left = row.astype(np.intp), column.astype(np.intp)
@@ -69,3 +95,12 @@ class Raster:
         upper = flat[first] * (1 - across) + flat[first + right] * across
         lower = flat[first + below] * (1 - across) + flat[first + below + right] * across
         return upper * (1 - down) + lower * down
+
+    def within(self, lon: Floats, lat: Floats) -> Floats:
+        """As `smooth`, but NaN beyond the raster."""
+        row, column = self.position(lon, lat)
+        rows, columns = self.values.shape
+        inside = (row >= -0.5) & (row <= rows - 0.5) & (column >= -0.5) & (column <= columns - 0.5)
+        values = np.full(np.shape(lon), np.nan)
+        values[inside] = self._between(row[inside], column[inside])
+        return values

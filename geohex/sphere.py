@@ -46,3 +46,23 @@ def project(x: Floats, y: Floats, source_crs: str, target_crs: str) -> tuple[Flo
     if source_crs == target_crs:
         return x, y
     return transformer(source_crs, target_crs).transform(x, y)
+
+
+def normalised(vectors: Floats) -> Floats:
+    """Return the vectors at unit length."""
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+
+
+def middle_of(vectors: Floats) -> Floats:
+    """Return the centre of about the smallest circle that holds the unit vectors."""
+    # Bădoiu and Clarkson 2003: take ever shorter steps towards the furthest point.
+    vectors = vectors[:: len(vectors) // 2000 + 1]
+    centre = vectors[0]
+    for step in range(2, 400):
+        centre = centre + (vectors[(vectors @ centre).argmin()] - centre) / step
+    return normalised(centre + 1e-12)
+
+
+def azimuthal_crs(lat: float, lon: float) -> str:
+    """Return the equal-area projection centred on a position, in metres."""
+    return f"+proj=laea +lat_0={lat:.10g} +lon_0={lon:.10g} +datum=WGS84 +units=m +no_defs"

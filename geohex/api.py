@@ -1,0 +1,81 @@
+"""The public functions. The command line, batches and the QGIS plugin are thin covers over them."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from geohex.atlas.model import Atlas
+from geohex.errors import GeohexError
+from geohex.progress import Progress, silent
+
+PathLike = str | os.PathLike[str]
+
+
+def build(
+    place: str | None = None,
+    *,
+    over: PathLike | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> Atlas:
+    """Build an atlas. The options are the flags of `geohex build`, with `_` for `-`.
+
+    `over` is the file that it will be written to. If that is an atlas of the same or neighbouring
+    ground, the new one extends it: its hexes, their numbers and the user's edits all carry on.
+
+    >>> atlas = build("Malta")
+    >>> "land" in set(atlas.hexes.surface)
+    True
+    """
+    from geohex.building import make_atlas, open_terrain
+    from geohex.options import BuildOptions
+    from geohex.plan import carry_on, plan_new
+    from geohex.readers.settings import validate
+    from geohex.regions import region_of
+    from geohex.rules import load_rules
+
+    given = {
+        name: value for name, value in (options | {"place": place}).items() if value is not None
+    }
+    checked = validate(BuildOptions, given).relative_to(Path.cwd())
+    rules = load_rules(checked.rules)
+    region, dem = region_of(checked), open_terrain(checked)
+    earlier = _atlas_at(over)
+    plan = earlier and carry_on(earlier, checked, region, dem)
+    if plan and plan.options.dem != checked.dem:
+        dem = open_terrain(plan.options)
+    return make_atlas(plan or plan_new(checked, rules, region, dem), dem, progress)
+
+
+def rebuild(
+    path: PathLike,
+    *,
+    grow: float = 0,
+    rules: PathLike | dict[str, Any] | None = None,
+    progress: Progress = silent,
+) -> Atlas:
+    """Build an atlas again from its stored settings and the user's edits. The file is not changed.
+
+    `grow` widens it by that many miles all round. `rules` go on top of the stored ones.
+    """
+    from geohex.building import make_atlas, open_terrain
+    from geohex.plan import plan_rebuild
+
+    plan = plan_rebuild(
+        open(path), grow, os.fspath(rules) if isinstance(rules, os.PathLike) else rules
+    )
+    return make_atlas(plan, open_terrain(plan.options), progress)
+
+
+def open(path: PathLike) -> Atlas:
+    """Open an atlas. Each layer is read when it is first used."""
+    from geohex.store.read import read_atlas
+
+    return read_atlas(Path(path))
+
+
+def _atlas_at(path: PathLike | None) -> Atlas | None:
+    try:
+        return None if path is None else open(path)
+    except GeohexError:
+        return None  # Writing to it will say what is wrong with it, if that matters.

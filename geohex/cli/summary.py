@@ -1,0 +1,59 @@
+"""What a command says when it has made an atlas."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from geohex.atlas.model import Atlas
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Return "1 city" or "1,200 cities"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
+    """Print what the atlas holds and what was assumed, and its warnings to standard error."""
+    hexes, rivers, grid = atlas["hexes"], atlas["rivers"], atlas.record.grid
+    surfaces, kinds, sites = (
+        atlas[layer][column].tolist()
+        for layer, column in (("hexes", "surface"), ("settlements", "kind"), ("sites", "kind"))
+    )
+    size = (
+        f"H3 level {grid['h3_res']}"
+        if grid["kind"] == "h3"
+        else f"{grid['hex_miles']:g} miles across"
+    )
+    named = sorted(
+        zip(rivers["points"].tolist(), rivers["name"].fillna("").tolist(), strict=True),
+        reverse=True,
+    )
+    largest = [*dict.fromkeys(name for _, name in named if name)][:4]
+    lines = {
+        "Hexes": f"{len(hexes):,}, {size}: "
+        + ", ".join(f"{surfaces.count(s):,} {s}" for s in ("land", "sea", "lake")),
+        "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}, up to {counted(named[0][0] if named else 0, 'point')}"
+        + (f" ({', '.join(largest)})" if largest else "")
+        + f"; {len(atlas['rapids']):,} with rapids; {counted(len(atlas['lakes']), 'lake')}",
+        "Towns": ", ".join(
+            counted(kinds.count(kind), *words)
+            for kind, words in {
+                "city": ("city", "cities"),
+                "town": ("town",),
+                "village": ("village",),
+                "authority": ("hamlet",),
+                "outpost": ("outpost",),
+            }.items()
+        ),
+        "Roads": f"{atlas['roads']['miles'].sum():,.0f} miles, {sites.count('crossroads'):,} crossroads, "
+        f"{counted(sites.count('bridge'), 'bridge')}, {counted(sites.count('pass'), 'pass', 'passes')}",
+    }
+    print(f"{atlas.record.title}: wrote {path}")
+    for heading, text in lines.items():
+        print(f"  {heading:7}{text}")
+    for note in (*atlas.record.notes, *remarks):
+        print(f"  - {note}")
+    for warning in atlas.record.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)

@@ -1,0 +1,12 @@
+"""The Earth data that comes with geohex. `prepare` writes it; the other modules read it."""
+
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+
+CREDITS = [
+    "Heights: NOAA ETOPO1 (Amante and Eakins 2009) and ETOPO5",
+    "Land cover: NASA MODIS MCD12C1 (Friedl and Sulla-Menashe)",
+    "Coasts, lakes and rivers: Natural Earth",
+    "Places: GeoNames, CC BY 4.0",
+]

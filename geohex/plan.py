@@ -1,0 +1,168 @@
+"""Deciding which hexes to build, on which grid, and which older atlas they carry on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from geohex.atlas.model import Atlas
+from geohex.errors import GeohexError
+from geohex.grids.grid import cover, outline_of, tiling_from, widened
+from geohex.grids.tiling import Tiling
+from geohex.options import BuildOptions
+from geohex.readers.settings import validate
+from geohex.regions import Region
+from geohex.rules import Rules, load_rules
+from geohex.sphere import distance_km, middle_of, to_lonlat
+from geohex.units import KM_PER_MILE, Ints
+
+if TYPE_CHECKING:
+    from geohex.dem import Dem
+
+REGION_OPTIONS = ("place", "bbox", "around", "radius", "area")
+_JOINS_HEXES = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    options: BuildOptions
+    rules: Rules
+    tiling: Tiling
+    keys: Ints
+    notes: list[str]
+    earlier: Atlas | None = None
+    """The atlas whose edits apply."""
+
+
+def plan_new(options: BuildOptions, rules: Rules, region: Region | None, dem: "Dem | None") -> Plan:
+    """Plan an atlas of the region, or else of the DEM's footprint."""
+    region = region or _footprint(dem)
+    origin = options.origin
+    if origin is None:
+        lon, lat = to_lonlat(middle_of(outline_of(region.shape, 50)))
+        is_global = (
+            region.shape.bounds[2] - region.shape.bounds[0] == 360 and region.shape.area > 32_400
+        )
+        origin = (0.0, 0.0) if is_global else (float(round(lat)), float(round(lon)))
+    tiling = tiling_from(
+        {"kind": options.grid, "origin": origin}
+        | options.model_dump(include={"hex_miles", "h3_res"})
+    )
+    return Plan(region.title, options, rules, tiling, _keys_of(tiling, region), region.notes)
+
+
+def carry_on(
+    earlier: Atlas, options: BuildOptions, region: Region | None, dem: "Dem | None"
+) -> Plan | None:
+    """Plan to build over an atlas, keeping its hexes and their numbers. None if this is another map."""
+    record, region = earlier.record, region or _footprint(dem)
+    old = stored_options(earlier)
+    tiling = tiling_from(record.grid)
+    differs = [
+        n
+        for n in ("grid", "hex_miles", "h3_res", "no_earth")
+        if getattr(options, n) != getattr(old, n)
+    ]
+    is_extension = any(getattr(options, name) != getattr(old, name) for name in REGION_OPTIONS)
+    if (differs and not is_extension) or set(differs) & options.model_fields_set:
+        return None
+    if options.origin not in (None, tuple(record.grid["origin"])) or "zoom" in record.grid:
+        return None
+    old_keys = _stored_keys(earlier)
+    old_at, new_at = tiling.centres(old_keys), outline_of(region.shape, 20)
+    apart_km = distance_km(middle_of(old_at), middle_of(new_at))
+    if (
+        apart_km
+        > sum(distance_km(at, middle_of(at)).max() for at in (old_at, new_at))
+        + _JOINS_HEXES * tiling.hex_km
+    ):
+        return None
+    keys = _keys_of(tiling, region)
+    if not np.isin(widened(tiling, old_keys, _JOINS_HEXES), keys).any():
+        return None
+    if not is_extension:
+        if (
+            options.dem != old.dem
+            and not np.isin(old_keys, keys).all()
+            and not (dem and dem.is_earth)
+        ):
+            return None
+        note = "Built over the atlas that was there, with its hex numbers and your edits."
+        return Plan(
+            record.title,
+            options,
+            load_rules(options.rules),
+            tiling,
+            np.union1d(old_keys, keys),
+            [*region.notes, note],
+            earlier,
+        )
+    # The old hexes must come out the same, so whatever was not asked for afresh stays as it was.
+    given = options.model_dump(include=options.model_fields_set | set(REGION_OPTIONS))
+    options = validate(BuildOptions, old.model_dump() | given)
+    rules = load_rules(record.rules, given.get("rules"))
+    note = f"Extended {record.title}, with its settings, hex numbers and your edits. Use --force for a new map."
+    return Plan(
+        record.title,
+        options,
+        rules,
+        tiling,
+        np.union1d(old_keys, keys),
+        [*region.notes, note],
+        earlier,
+    )
+
+
+def plan_rebuild(earlier: Atlas, grow_miles: float, rules: str | dict[str, Any] | None) -> Plan:
+    """Plan the same atlas again, wider by `grow_miles` all round."""
+    record = earlier.record
+    if not 0 <= grow_miles <= 12_000:
+        raise GeohexError(f"--grow {grow_miles:g}: give a distance in miles, from 0 to 12,000.")
+    if "zoom" in record.grid:
+        raise GeohexError("A close-up cannot be rebuilt. Rebuild its atlas, and zoom again.")
+    tiling = tiling_from(record.grid)
+    keys = widened(
+        tiling, _stored_keys(earlier), int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9))
+    )
+    return Plan(
+        record.title,
+        stored_options(earlier),
+        load_rules(record.rules, rules),
+        tiling,
+        keys,
+        [],
+        earlier,
+    )
+
+
+def stored_options(atlas: Atlas) -> BuildOptions:
+    """Return an atlas's options. An input that has moved is looked for beside the atlas."""
+
+    def found(path: Any) -> Any:
+        beside = (
+            atlas.path.parent / Path(path).name if atlas.path and isinstance(path, str) else None
+        )
+        return (
+            str(beside.absolute())
+            if beside and not Path(path).exists() and beside.exists()
+            else path
+        )
+
+    inputs = atlas.record.inputs
+    moved = {name: found(inputs[name]) for name in ("places", "roads")}
+    return validate(BuildOptions, inputs | moved | {"dem": [found(path) for path in inputs["dem"]]})
+
+
+def _footprint(dem: "Dem | None") -> Region:
+    assert dem is not None
+    return Region(dem.name, dem.footprint() if dem.is_earth else dem.extent())
+
+
+def _keys_of(tiling: Tiling, region: Region) -> Ints:
+    return widened(tiling, cover(tiling, region.shape), region.border_rings)
+
+
+def _stored_keys(atlas: Atlas) -> Ints:
+    return np.unique(tiling_from(atlas.record.grid).keys_of(atlas["hexes"]["hex_id"].to_numpy()))

@@ -1,0 +1,53 @@
+"""Shaded relief, for the look of the map."""
+
+import numpy as np
+import shapely
+
+from geohex.grids.grid import Grid
+from geohex.raster import Raster
+from geohex.sphere import LONLAT
+from geohex.stages.coast import Coast
+from geohex.units import KM_PER_DEGREE, Bools, Floats
+
+_MAX_PIXELS = 4e6
+
+
+def shade_relief(
+    grid: Grid, coast: Coast, shown: Bools, heights_m: Raster, detail_m: Raster | None
+) -> Raster:
+    """Return the shown hexes' land, lit from the north-west. See `Atlas.relief`."""
+    crs = grid.tiling.crs
+    km_per_unit = KM_PER_DEGREE if crs == LONLAT else 1e-3
+    west, south, east, north = shapely.total_bounds(grid.polygons[shown])
+    per_hex = 10 if detail_m is None else 20
+    pixel = max(
+        grid.tiling.hex_km / per_hex / km_per_unit,
+        np.sqrt((east - west) * (north - south) / _MAX_PIXELS),
+    )
+    shape = int((north - south) / pixel) + 2, int((east - west) / pixel) + 2
+    frame = Raster(np.empty(shape), west, north, pixel, crs)
+    lon, lat = frame.centres()
+    lon, lat = np.nan_to_num(lon, posinf=0), np.nan_to_num(lat, posinf=0)
+    height_m = heights_m.smooth(lon, lat)
+    # Between coarse samples the slope changes in steps, which would show as a chequerboard.
+    coarse_km = heights_m.pixel_km[1]
+    for _ in range(min(int((coarse_km / (pixel * km_per_unit)) ** 2 / 4), 40)):
+        height_m = _blurred(height_m)
+    if detail_m is not None:
+        fine_m = detail_m.within(lon, lat)
+        height_m = np.where(fine_m > np.minimum(height_m, 0) - 10, fine_m, height_m)
+
+    southward, eastward = np.gradient(height_m / (pixel * km_per_unit * 1000))
+    if crs == LONLAT:
+        eastward /= np.maximum(np.cos(np.radians(lat)), 0.05)
+    # Slopes measured over longer pixels are gentler, and need more exaggeration.
+    light = np.tanh((eastward + southward) * 4 * np.sqrt(pixel * km_per_unit))
+    land = coast.land[shown & (coast.land_fraction > 0)]
+    on_land = frame.burn(shapely.get_parts(land))
+    return Raster((on_land * np.round(128 + 127 * light)).astype(np.uint8), west, north, pixel, crs)
+
+
+def _blurred(values: Floats) -> Floats:
+    padded = np.pad(values, 1, "edge")
+    rows = padded[:-2] + 2 * padded[1:-1] + padded[2:]
+    return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / 16

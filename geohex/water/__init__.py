@@ -1,0 +1,1 @@
+"""River networks, and how one is found in a relief."""

@@ -1,0 +1,21 @@
+"""Rebuild the Earth data that comes with geohex. docs/earth.md lists the source files.
+
+python pipelines/build_earth_data.py SOURCE_FOLDER [TARGET_FOLDER]
+"""
+
+import argparse
+from pathlib import Path
+
+from geohex import GeohexError
+from geohex.earth import DATA
+from geohex.earth.prepare import prepare_earth
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("source", type=Path, help="the folder of source files")
+    parser.add_argument("target", type=Path, nargs="?", default=DATA, help="default: the package")
+    args = parser.parse_args()
+    try:
+        prepare_earth(args.source, args.target, lambda step, done: print(step, flush=True))
+    except GeohexError as error:
+        parser.exit(2, f"{error}\n")
