@@ -3,12 +3,11 @@
 import glob
 import os
 import shutil
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from geohex.store.database import Database, beside, connect, error_code, transaction
+from geohex.store.database import Database, beside, connect, transaction
 
 Change = Callable[[Database], None]
 
@@ -58,24 +57,15 @@ def copy(path: Path, target: Path) -> None:
         draft.replace(target)
 
 
-def _is_shared(db: Database) -> bool:
-    """Fold the `-wal` into the file. That fails if another program is attached to it."""
-    try:
-        return db.execute("PRAGMA journal_mode = DELETE").fetchone()[0] != "delete"
-    except sqlite3.OperationalError as error:
-        if error_code(error) != sqlite3.SQLITE_BUSY:
-            raise
-        return True
-
-
 def revise(path: Path, change: Change) -> None:
     """Change a copy of the database and move it into place, with other writers locked out.
 
-    A program that has the file open would go on writing to the old one, so in that case the change
-    is one transaction on the file itself.
+    QGIS puts a file that it edits in WAL mode. It may then hold it open with no lock to show for
+    it, and would save its edits to the replaced file. So in that mode, and where Windows will not
+    replace an open file, the change is one transaction on the file itself.
     """
     with draft_of(path) as draft, closing(connect(path, "rw")) as db:
-        if _is_shared(db):
+        if db.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             with transaction(db):
                 change(db)
             return

@@ -5,6 +5,7 @@ Usage: inside_qgis.py SEEN.json SCENARIO [ARGUMENT...]
 
 import json
 import os
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -169,6 +170,26 @@ def play(plugins, atlas, lon, lat):
     assert layer_named("My hexes").commitChanges()
     seen["layer_count"] = len(PROJECT.mapLayers())
     return seen
+
+
+def edit_across_writes(project, *write):
+    """Save a note after a write by another program, at each stage of editing."""
+    assert PROJECT.read(project)
+    notes = layer_named("My hexes")
+    stages = {
+        "looking": draw_project,
+        "editing": lambda: notes.startEditing(),
+        "unsaved": lambda: add_point(notes, 10, 46, note="drawn"),
+        "saved": lambda: (add_point(notes, 10, 46, note="kept"), notes.commitChanges(False)),
+    }
+    for name, reach_stage in stages.items():
+        reach_stage()
+        subprocess.run(write, check=True, env={})
+        add_point(notes, 10, 46, note=name)
+        assert notes.commitChanges()
+        PROJECT.read(project)
+        notes = layer_named("My hexes")
+    return column("My hexes", "note")
 
 
 def other_runs(plugins, folder, dem):

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from geohex.look.hex_styles import HEX_STYLES, TERRAIN
 from geohex.look.keys import Fill
 from geohex.look.matching import rows_drawn
 from geohex.look.styles import STYLES
+from geohex.store.read import read_atlas
 
 TITLE = "Tyrol [% 1 + 1 %] <b>&\"'"
 TOWN = "</script><b>\"&'"
@@ -107,6 +109,20 @@ def test_the_file_alone_is_a_styled_map(in_qgis: Callable[..., Any], tmp_path: P
     assert set(seen["renderers"].values()) == {"RuleRenderer"}
     assert set(seen["styles"]) == set(HEX_STYLES)
     assert {palette.SEA, palette.RIVER, palette.LEAF} <= set(seen["map"]["colours"])
+
+
+def test_no_edit_is_lost_when_the_atlas_is_written_under_qgis(
+    in_qgis: Callable[..., Any], tmp_path: Path
+) -> None:
+    sampler().write(path := tmp_path / "atlas.gpkg")
+    script = (
+        "import pathlib, sys; from geohex.store.read import read_atlas; "
+        "read_atlas(pathlib.Path(sys.argv[1])).write(sys.argv[1])"
+    )
+    write = (sys.executable, "-c", script, path)
+    notes = in_qgis("edit_across_writes", path.with_suffix(".qgz"), *write)
+    assert sorted(notes) == ["drawn", "editing", "kept", "looking", "saved", "unsaved"]
+    assert list(read_atlas(path).my_hexes.note) == notes
 
 
 def test_gdal_finds_the_geopackage_valid(qgis_python: list[str], tmp_path: Path) -> None:
