@@ -15,7 +15,7 @@ from geohex.dem.spans import Borders, Sums, sum_spans
 from geohex.dem.tile import Box, Heights, around
 from geohex.dem.view import NODE_PIXELS, STRAIGHT_PIXELS, Patch, View, km_per_unit
 from geohex.progress import Progress
-from geohex.units import Floats, Ints, Shapes
+from geohex.units import Floats, Shapes
 
 _MAX_THREADS = 8
 _VOID_KM = 5
@@ -49,7 +49,8 @@ class Reading:
         self.void_cells = int(np.clip(_VOID_KM / (rows * view.mosaic.pixel_km[0]), 3, 64))
         self.borders = view.borders(zones)
         self.patches = view.patches()
-        self.parts: list[Sums] = []
+        zones = self.borders.zones
+        self.sums = Sums(zones, *np.zeros((4, len(zones))), *np.full((2, len(zones)), np.nan))
 
     def run(self, progress: Progress) -> bool:
         """Read what the map needs of the mosaic. Return whether there was any."""
@@ -84,20 +85,22 @@ class Reading:
         self.read = around(windows)
         top, left, bottom, right = cell_box(self.read, self.step)
         box = Box(top - 1, left - 1, bottom + 1, right + 1)
-        total_m, known = np.zeros(box.shape, np.float32), np.zeros(box.shape, np.float32)
+        total_m = np.zeros(box.shape, np.float32)
+        known = np.zeros(box.shape, np.min_scalar_type(self.step[0] * self.step[1]))
         for done, results in enumerate(_in_threads(self._do, jobs), start=1):
             for sums, cells in results:
-                self.parts += sums
+                if sums:
+                    self.sums.add(sums)
                 total_m[cells.box.within(box)] += cells.total_m
-                known[cells.box.within(box)] += cells.known
+                known[cells.box.within(box)] += cells.known.astype(known.dtype)
             progress("Reading the DEM", done / len(jobs))
         with np.errstate(invalid="ignore"):
             return Cells(box, self.step, np.divide(total_m, known, out=total_m))
 
-    def _do(self, job: Job) -> list[tuple[list[Sums], CellSums]]:
+    def _do(self, job: Job) -> list[tuple[Sums | None, CellSums]]:
         return [
             (
-                [self._sum(self.borders, window, heights)] if self.is_fine else [],
+                self._sum(self.borders, window, heights) if self.is_fine else None,
                 sum_cells(heights, window, self.step),
             )
             for window, heights in job.read()
@@ -123,7 +126,8 @@ class Reading:
             column = (np.arange(window.left, window.right) + 0.5) / columns
             return self._sum(borders, window, self.cells.sample(column, row))
 
-        self.parts += _in_threads(add_up, box.cut(512, 512) if box.size else [])
+        for sums in _in_threads(add_up, box.cut(512, 512) if box.size else []):
+            self.sums.add(sums)
 
     def _paint(self, patch: Patch) -> None:
         values = self.view.overview.values
@@ -133,14 +137,9 @@ class Reading:
         target = values[box.within(whole)]
         np.copyto(target, self.cells.sample(column, row), where=np.isnan(target))
 
-    def sums(self) -> Sums:
-        nothing = Sums(np.empty(0, np.intp), *np.empty((6, 0)))
-        return Sums(*map(np.concatenate, zip(nothing, *self.parts, strict=True))).by_zone()
-
-    def pixels_in(self, zone: Ints) -> Floats:
-        """Return the area of zones, in the pixels that were counted."""
-        areas = self.borders.areas() * np.prod(self.split) * self.cuts
-        return np.maximum(areas[np.searchsorted(self.borders.zones, zone)], 1e-9)
+    def zone_pixels(self) -> Floats:
+        """Return the area of each zone of `sums`, in the pixels that were counted."""
+        return np.maximum(self.borders.areas() * np.prod(self.split) * self.cuts, 1e-9)
 
     def outline(self) -> shapely.Geometry:
         """Return where on the map the mosaic has data."""

@@ -50,8 +50,8 @@ def scan(
         reading = Reading(View(mosaic, overview), left, floor_m, sea == "zero")
         if not reading.run(part_of(progress, *done[index : index + 2] / done[-1])):
             continue
-        zone, pixels, known, land_pixels, sum_m, low_m, high_m = reading.sums()
-        share = shapely.area(left[zone]) / whole_area[zone] / reading.pixels_in(zone)
+        zone, pixels, known, land_pixels, sum_m, low_m, high_m = reading.sums
+        share = shapely.area(left[zone]) / whole_area[zone] / reading.zone_pixels()
         covered[zone] += share * np.where(
             (sea == "nodata") & (floor_m[zone] > -np.inf), pixels, known
         )

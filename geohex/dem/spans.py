@@ -107,6 +107,14 @@ class Sums(NamedTuple):
     min_m: Floats
     max_m: Floats
 
+    def add(self, part: "Sums") -> None:
+        """Add `part` in place. Both have one entry for each zone, in order."""
+        at = np.searchsorted(self.zone, part.zone)
+        for whole, values in zip(self[1:5], part[1:5], strict=True):
+            whole[at] += values
+        self.min_m[at] = np.fmin(self.min_m[at], part.min_m)
+        self.max_m[at] = np.fmax(self.max_m[at], part.max_m)
+
     def by_zone(self) -> "Sums":
         """Return the same sums with one entry for each zone."""
         order = np.argsort(self.zone, kind="stable")
