@@ -1,0 +1,111 @@
+"""Running jobs on a Dask cluster. Workers build the atlases, and this machine writes them."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from geohex import __version__
+from geohex.atlas.model import Atlas
+from geohex.batch.job import Job, Outcome
+from geohex.errors import GeohexError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_CONNECT_S = 10
+_WORKERS_S = 60
+
+
+def run_on_cluster(
+    jobs: list[Job], address: str, report: Callable[[Job, str, float], None]
+) -> Generator[tuple[Job, Outcome], None, None]:
+    """Yield each job as it ends. Dask gives the jobs of a lost worker to another."""
+    with _connect(address) as client:
+        topic = f"geohex-{uuid4().hex}"
+        unfinished = {job.name: job for job in jobs}
+
+        def relay(event: tuple[float, Any]) -> None:
+            name, step, done = event[1]
+            if job := unfinished.get(name):
+                report(job, step, done)
+
+        client.subscribe_topic(topic, relay)
+        suspects = []
+        for job, outcome in _run(client, jobs, topic):
+            if outcome:
+                yield unfinished.pop(job.name), outcome
+            else:
+                suspects.append(job)
+        # Dask blames every job that was on a dying worker. Alone, only the guilty one dies again.
+        killed = Outcome("failed", ("Every worker that took it died. Give them more memory.",))
+        for suspect in suspects:
+            for job, outcome in _run(client, [suspect], topic):
+                yield unfinished.pop(job.name), outcome or killed
+
+
+def _connect(address: str) -> "Client":
+    try:
+        from distributed import Client
+    except ImportError:
+        raise GeohexError('--scheduler needs Dask. Run: pip install "geohex[cluster]"') from None
+    try:
+        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
+    except (OSError, ValueError):
+        raise GeohexError(
+            f"--scheduler {address}: no Dask scheduler answers there. Give tcp://HOST:PORT."
+        ) from None
+    try:
+        client.wait_for_workers(1, timeout=_WORKERS_S)
+    except TimeoutError:
+        client.close()
+        raise GeohexError(f"--scheduler {address} has no workers. Start some.") from None
+    return client
+
+
+def _run(client: "Client", jobs: list[Job], topic: str) -> Iterator[tuple[Job, Outcome | None]]:
+    """Yield each job as it ends, with None if its workers kept dying."""
+    from distributed import KilledWorker, as_completed
+
+    futures = {
+        client.submit(_work, job, topic, __version__, job.output.exists(), pure=False): job
+        for job in jobs
+    }
+    for future in as_completed(list(futures), loop=client.loop):
+        job = futures.pop(future)
+        if future.status == "cancelled":
+            yield job, Outcome("failed", ("The cluster dropped it. Is the scheduler still up?",))
+        elif isinstance(future.exception(), KilledWorker):
+            yield job, None
+        else:
+            yield job, _collect(job, future)
+        future.release()
+
+
+def _collect(job: Job, future: Any) -> Outcome:
+    build_s = 0.0
+
+    def fetch() -> Atlas:
+        nonlocal build_s
+        atlas, build_s = future.result()
+        return atlas
+
+    outcome = job.finish(fetch, time.monotonic())
+    return replace(outcome, seconds=outcome.seconds + build_s) if outcome.seconds else outcome
+
+
+def _work(job: Job, topic: str, version: str, is_there: bool) -> tuple[Atlas, float]:
+    from distributed import get_worker
+
+    if version != __version__:
+        raise GeohexError(f"A worker has geohex {__version__}. Install {version} on all of them.")
+    if is_there and not job.force and not job.output.exists():
+        raise GeohexError(
+            f"A worker cannot see {job.output}, whose hex numbers and edits it must keep. "
+            "Share the folder, or set force = true."
+        )
+    started, worker = time.monotonic(), get_worker()
+    atlas = job.build(lambda step, done: worker.log_event(topic, (job.name, step, float(done))))
+    relief = atlas.relief
+    return Atlas(dict(atlas.layers), atlas.record, lambda: relief), time.monotonic() - started

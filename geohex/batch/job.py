@@ -1,0 +1,57 @@
+"""One region of a batch, and how it ended."""
+
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from geohex.atlas.model import Atlas
+from geohex.batch.stamp import stamp
+from geohex.errors import GeohexError
+from geohex.options import BuildOptions
+from geohex.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a job ended. `notes` say why it failed, or what to beware of in its atlas."""
+
+    status: Literal["built", "up to date", "failed", "not finished"]
+    notes: tuple[str, ...] = ()
+    hexes: int | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """An atlas to build. `fingerprint` changes with anything that would change the atlas."""
+
+    name: str
+    options: BuildOptions
+    output: Path
+    force: bool
+    fingerprint: str
+
+    def build(self, progress: Progress = silent) -> Atlas:
+        from geohex.api import build
+
+        over = None if self.force else self.output
+        return build(**self.options.model_dump(exclude_unset=True), over=over, progress=progress)
+
+    def finish(self, get_atlas: Callable[[], Atlas], started: float) -> Outcome:
+        """Write the atlas. Whatever goes wrong is this job's outcome, and no other's."""
+        try:
+            atlas = get_atlas()
+            notes = atlas.write(self.output, force=self.force)
+            stamp(self.output, self.fingerprint)
+        except GeohexError as error:
+            return Outcome("failed", (str(error),))
+        except MemoryError:
+            return Outcome("failed", ("It ran out of memory. Try fewer --jobs.",))
+        except Exception as error:
+            traceback.print_exc()
+            return Outcome("failed", (f"A bug in geohex: {error!r}",))
+        notes = [*atlas.record.warnings, *notes]
+        return Outcome("built", tuple(notes), len(atlas.hexes), time.monotonic() - started)

@@ -1,0 +1,96 @@
+"""Reading a batch file, and checking every region in it before any is built."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+from geohex.batch.job import Job
+from geohex.batch.stamp import fingerprint
+from geohex.building import open_terrain
+from geohex.errors import GeohexError
+from geohex.options import BuildOptions, Text
+from geohex.readers.places import read_places
+from geohex.readers.settings import read_toml, validate
+from geohex.readers.shapes import read_lines
+from geohex.regions import region_of
+from geohex.rules import load_rules
+from geohex.store.write import check_target
+
+MAX_REGIONS = 10_000
+_FAULTS_SHOWN = 5
+_STRICT = ConfigDict(extra="forbid")
+
+
+class _Region(BuildOptions):
+    output: Text
+    force: bool = False
+
+
+_ANY_VALUES: dict[str, Any] = dict.fromkeys(_Region.model_fields, (Any, None))
+_Keys = create_model("_Keys", __config__=_STRICT, **_ANY_VALUES)
+
+
+class _File(BaseModel):
+    model_config = _STRICT
+
+    defaults: dict[str, Any] = {}
+    region: list[dict[str, Any]] = []
+
+
+def read_batch(path: str | Path) -> list[Job]:
+    """Return the jobs of a batch file, or name the regions that are wrong."""
+    contents = read_toml(path)
+    if isinstance(contents.get("region"), dict):
+        raise GeohexError(f"{path}: begin each region with [[region]], in double brackets.")
+    batch = validate(_File, contents, str(path))
+    validate(_Keys, batch.defaults, f"{path}, [defaults]")
+    if not 0 < len(batch.region) <= MAX_REGIONS:
+        raise GeohexError(
+            f"{path} has {len(batch.region):,} regions. Give from 1 to {MAX_REGIONS:,}, "
+            "each under [[region]]."
+        )
+    folder = Path(path).expanduser().absolute().parent
+    jobs: dict[str, Job] = {}
+    faults: dict[str, str] = {}
+    for number, own in enumerate(batch.region, start=1):
+        try:
+            job = _job(batch.defaults, own, folder)
+            # Windows and macOS take Alps.gpkg and alps.gpkg for one file.
+            if jobs.setdefault(str(job.output.resolve()).casefold(), job) is not job:
+                raise GeohexError(f"an earlier region also writes {job.name}. Give each its own.")
+        except GeohexError as error:
+            name = own.get("output") or own.get("place")
+            faults.setdefault(str(error), f"region {number}" + (f" ({name})" if name else ""))
+    if faults:
+        shown = [f"{region}: {fault}" for fault, region in faults.items()][:_FAULTS_SHOWN]
+        more = f" And {len(faults) - len(shown)} more." if len(faults) > len(shown) else ""
+        raise GeohexError(f"{path}, {' Also '.join(shown)}{more}")
+    return list(jobs.values())
+
+
+def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
+    settings = defaults | own
+    if "around" not in settings and "radius" not in own:
+        settings.pop("radius", None)
+    if isinstance(own.get("rules"), dict) and isinstance(
+        shared := defaults.get("rules"), str | dict
+    ):
+        shared = str(folder / Path(shared).expanduser()) if isinstance(shared, str) else shared
+        settings["rules"] = load_rules(shared, own["rules"]).model_dump(mode="json")
+    region = validate(_Region, settings).relative_to(folder)
+    options = BuildOptions(**region.model_dump(exclude={"output", "force"}, exclude_unset=True))
+    output = Path(os.path.normpath(folder / Path(region.output).expanduser()))
+    check_target(output, region.force)
+    _check_inputs(options)
+    return Job(region.output, options, output, region.force, fingerprint(options))
+
+
+def _check_inputs(options: BuildOptions) -> None:
+    region_of(options)
+    open_terrain(options)
+    if options.places and options.places != "generate":
+        read_places(options.places)
+    if options.roads:
+        read_lines(options.roads)
