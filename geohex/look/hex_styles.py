@@ -22,7 +22,7 @@ from geohex.look.keys import (
 
 _LAND = where(surface="land")
 _GRID = Entry("", (), (Pen(p.GRID, 0.16, opacity=p.GRID_OPACITY),), from_hex_mm=3.5)
-_NUMBERS = Lettering("label", (), 5.5, "top", 1, from_hex_mm=12, colour=p.FADED_INK, halo=False)
+_NUMBERS = Lettering("label", (), 5.5, "top", 1, from_hex_mm=9.5, colour=p.FADED_INK, halo=False)
 _LOOKS_THE_SAME_AT_ANY_HEIGHT = ("high_mountains", "snowfield", "erg", "bog", "swamp")
 _VEGETATION_LABELS = {"erg": "Erg (sand sea)", "semi_desert": "Semi-desert"}
 
@@ -32,12 +32,21 @@ def _area(label: str, when: When, colour: str) -> Entry:
 
 
 def _emblem(label: str, when: When, glyph: Glyph) -> Entry:
-    return Entry(label, when + between("land_fraction", 0.45, None), (Emblem(glyph),), 5)
+    return Entry(label, when + between("land_fraction", 0.45, None), (Emblem(glyph),), 4.5)
 
 
 _WATER = (
     _area("Sea", where(surface="sea"), p.SEA),
     _area("Lake", where(surface="lake"), p.LAKE),
+)
+_OPEN_SEA = 0.001
+_SEA_BY_DEPTH = (
+    _area("Open sea", where(surface="sea") + between("land_fraction", None, _OPEN_SEA), p.SEA),
+    _area(
+        "Coastal waters",
+        where(surface="sea") + between("land_fraction", _OPEN_SEA, None),
+        p.SHALLOWS,
+    ),
 )
 _VEGETATION = tuple(
     Entry(
@@ -59,6 +68,7 @@ _OPEN = where(vegetation=("grassland", "tundra", "semi_desert", "barren_rock"))
 _ARABLE = where(vegetation=("grassland", "deciduous_forest"))
 _FARMED_FROM = 0.5
 _WILD = _FLAT + between("farmed_fraction", None, _FARMED_FROM)
+_LOW, _HIGH = between("elev_ft", None, 4_000), between("elev_ft", 4_000, None)
 _MARSH = listing("water_features", "marsh") + unless(
     "vegetation", "bog", "swamp", "erg", "high_mountains", "snowfield"
 )
@@ -77,7 +87,8 @@ _EMBLEMS = (
     _emblem("Tall forest", where(vegetation="rainforest") + _FLAT, g.RAINFOREST),
     _emblem("Palms", where(vegetation="jungle") + _FLAT, g.JUNGLE),
     _emblem("Fields", _ARABLE + _FLAT + between("farmed_fraction", _FARMED_FROM, None), g.FIELDS),
-    _emblem("Grass", where(vegetation="grassland") + _WILD, g.GRASS),
+    _emblem("Grass", where(vegetation="grassland") + _WILD + _LOW, g.GRASS),
+    _emblem("High pasture", where(vegetation="grassland") + _WILD + _HIGH, g.PASTURE),
     _emblem("Moss", where(vegetation="tundra") + _FLAT, g.TUNDRA),
     _emblem("Scrub", where(vegetation="semi_desert") + _FLAT, g.SCRUB),
     _emblem("Rocks", where(vegetation="barren_rock") + _FLAT, g.ROCKS),
@@ -166,13 +177,15 @@ _KEYS = {
     "Settlement chance": _SETTLEMENT,
 }
 HEX_STYLES = {
-    TERRAIN: Style((*_WATER, *_VEGETATION, _GRID, *_EMBLEMS), (_NUMBERS,)),
+    TERRAIN: Style((*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, _GRID, *_EMBLEMS), (_NUMBERS,)),
     **{name: Style((*_WATER, *key, _GRID), (_NUMBERS,)) for name, key in _KEYS.items()},
 }
 
 # A fringe covers the edge of its hex, so it draws the grid again.
 FRINGE_STYLES = {
-    TERRAIN: Style((*_WATER, *_VEGETATION, _GRID)),
+    TERRAIN: Style(
+        (_area("Bay", where(surface="sea"), p.SHALLOWS), _WATER[1], *_VEGETATION, _GRID)
+    ),
     "Elevation": Style((*_WATER, *_ELEVATION, _GRID)),
     "Plain": Style((*_WATER, _area("Land", _LAND, p.BLANK), _GRID)),
 }

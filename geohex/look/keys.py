@@ -10,18 +10,23 @@ from geohex.look import palette
 from geohex.look.drawing import Glyph
 
 USUAL_HEX_MM = 15
-GROWTH = 0.5
-GROWTH_LIMITS = (0.45, 1.7)
+GROWTH = 0.55
+GROWTH_LIMITS = (0.45, 2)
 """Lines and marks are scaled by (hex size / USUAL_HEX_MM) ** GROWTH, within these limits."""
-TEXT_GROWTH = 0.25
-TEXT_GROWTH_LIMITS = (0.8, 1.35)
+TEXT_GROWTH = 0.3
+TEXT_GROWTH_LIMITS = (0.78, 1.55)
+EMBLEM_HEXES = 1.1
+"""The width of an emblem's box, in hexes."""
+EMBLEM_FADE_MM = (10, 70)
+EMBLEM_OPACITIES = (1, 0.5)
+"""As hexes grow over `EMBLEM_FADE_MM`, emblems fade, so that what is in the hex stands out."""
 
 FONTS = ("Palatino Linotype", "Palatino", "Georgia", "Liberation Serif", "DejaVu Serif")
 """The first that is installed is used."""
 
 
 class Condition(NamedTuple):
-    """A test of one column. NULL fails all but `lacks` and `is_not`.
+    """A test of one column. NULL passes only `is_not`, `lacks` and `below`.
 
     `is`, `is_not`: the value is one of `values`, or none of them.
     `has`, `lacks`: the comma-separated list holds one of `values`, or none of them.
@@ -62,7 +67,7 @@ class Mark(NamedTuple):
 
 
 class Emblem(NamedTuple):
-    """A glyph in the middle of a hex. It is as large as the hex, less where that is part water."""
+    """A glyph in the middle of a hex. It grows with the hex, and with its share of land."""
 
     glyph: Glyph
 

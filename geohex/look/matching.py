@@ -17,7 +17,7 @@ def _holds(condition: Condition, value: object) -> bool:
     if test in ("has", "lacks"):
         return any(word in wanted for word in str(value).split(",")) == (test == "has")
     if not isinstance(value, int | float):
-        return False
+        return test == "below"
     if test == "cycles":
         return abs(value) % int(wanted[0]) == wanted[1]
     return (value >= float(wanted[0])) == (test == "from")

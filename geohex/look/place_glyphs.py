@@ -26,7 +26,10 @@ CITY = (
 )
 TOWN = (*_inked(circle(36), p.WALL, 8), Shape(circle(20), p.ROOF))
 VILLAGE = _inked(circle(33), p.WALL, 12)
-HAMLET = _inked("M-26 30 L-26 -4 L0 -32 L26 -4 L26 30 Z", p.INK, 10)
+HAMLET = (
+    *_inked("M-26 32 L-26 0 L0 -30 L26 0 L26 32 Z", p.WALL, 9),
+    Shape("M-34 2 L0 -34 L34 2 Z", p.INK, p.INK, 7),
+)
 OUTPOST = _inked(
     "M-20 38 L-16 -8 L-26 -16 L-26 -36 L-10 -36 L-10 -24 L10 -24 L10 -36 L26 -36 L26 -16 L16 -8 "
     "L20 38 Z",
@@ -51,10 +54,11 @@ LAIR = (Shape(_CLAWS, line=p.PAPER, width=22), Shape(_CLAWS, line=p.ROOF, width=
 
 _RIPPLES = "M-36 -8 L-18 -22 L0 -8 L18 -22 L36 -8 M-36 22 L-18 8 L0 22 L18 8 L36 22"
 RAPIDS = (Shape(_RIPPLES, line=p.SNOW, width=24), Shape(_RIPPLES, line=p.WATER_INK, width=10))
+_SPILL = "M-36 -18 Q-18 -18 -18 18 M-24 -32 Q2 -32 2 18 M-2 -34 Q22 -28 22 18"
+_POOL = "M-34 34 Q-22 22 -10 34 Q2 22 14 34 Q26 22 36 34"
 FALLS = (
-    Shape("M-34 -28 L34 -28 L34 30 L-34 30 Z", p.SNOW, p.SNOW, 14),
-    Shape("M-34 -26 L34 -26", line=p.WATER_INK, width=16),
-    Shape("M-24 -20 L-24 28 M0 -20 L0 28 M24 -20 L24 28", line=p.WATER_INK, width=10),
+    Shape(f"{_SPILL} {_POOL}", line=p.SNOW, width=26),
+    Shape(f"{_SPILL} {_POOL}", line=p.WATER_INK, width=9),
 )
 
 MY_PLACE = (Shape(circle(40), line=p.EDIT, width=9),)

@@ -11,7 +11,8 @@ _WADI = where(is_wadi=True)
 
 
 def _river(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: float) -> Entry:
-    return Entry(label, between("points", *points) + _FLOWING, (Pen(p.RIVER, width_mm),), hex_mm)
+    pens = (Pen(p.LAKE, width_mm * 1.15 + 0.25, opacity=0.6), Pen(p.RIVER, width_mm))
+    return Entry(label, between("points", *points) + _FLOWING, pens, hex_mm)
 
 
 def _wadi(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: float) -> Entry:
@@ -27,37 +28,43 @@ def _river_name(points: tuple[int, int | None], size_pt: float, hex_mm: float) -
 _RIVERS = Style(
     (
         Entry("Creek", between("points", None, 2) + _FLOWING, (Pen(p.CREEK, 0.16),), 22),
-        _river("Stream", (2, 3), 0.22, 8),
-        _river("Small river", (3, 4), 0.34, 5),
-        _river("Medium river", (4, 5), 0.48, 3),
-        _river("Medium river, for ships", (5, 6), 0.62, 2),
-        _river("Large river", (6, 8), 0.85, 1),
-        _river("Great river", (8, None), 1.25, 0),
-        _wadi("Small wadi", (1, 3), 0.18, 22),
+        _river("Stream", (2, 3), 0.26, 8),
+        _river("Small river", (3, 4), 0.4, 5),
+        _river("Medium river", (4, 5), 0.54, 3),
+        _river("Medium river, for ships", (5, 6), 0.7, 2),
+        _river("Large river", (6, 8), 0.95, 1),
+        _river("Great river", (8, None), 1.4, 0),
+        _wadi("Gully", (1, 2), 0.14, 28),
+        _wadi("Small wadi", (2, 3), 0.2, 12),
         _wadi("Wadi", (3, 6), 0.3, 6),
         _wadi("Large wadi", (6, None), 0.5, 2.5),
     ),
-    (_river_name((6, None), 8.5, 4), _river_name((4, 6), 7.5, 10), _river_name((2, 4), 6.5, 22)),
+    (
+        _river_name((8, None), 9, 1.5),
+        _river_name((6, 8), 8.5, 4),
+        _river_name((4, 6), 7.5, 10),
+        _river_name((2, 4), 6.5, 22),
+    ),
 )
 
-_SHORELINE = Pen(p.SHORE, 0.22)
+_SHORELINE = Pen(p.SHORE, 0.26)
 _COAST = Style(
     (
         Entry(
             "Tidal flats",
             where(coast_access="tidal"),
-            (Pen(p.MUD, 1.5, opacity=0.45), Pen(p.SHORE, 0.25, dash_mm=(0.3, 0.5))),
-            7,
+            (Pen(p.MUD, 1.6, opacity=0.45),),
+            9.5,
         ),
-        Entry("Beaches", where(coast_access="good"), (Pen(p.SAND, 1.1), _SHORELINE), 7),
-        Entry("Stony shore", where(coast_access="moderate"), (Pen(p.SHORE, 0.34),), 7),
+        Entry("Beaches", where(coast_access="good"), (Pen(p.SAND, 1.1), _SHORELINE), 9.5),
+        Entry("Stony shore", where(coast_access="moderate"), (Pen(p.SHORE, 0.4),), 9.5),
         Entry(
             "Cliffs",
             where(coast_access="difficult"),
-            (Pen(p.CLIFF, 0.95, dash_mm=(0.18, 0.55)), Pen(p.CLIFF, 0.32)),
-            7,
+            (Pen(p.CLIFF, 0.8, dash_mm=(0.14, 0.6)), Pen(p.CLIFF, 0.26)),
+            9.5,
         ),
-        Entry("", unless("coast_access", "tidal"), (_SHORELINE,)),
+        Entry("", (), (_SHORELINE,)),
     )
 )
 
@@ -80,25 +87,31 @@ def _kind(kind: str, label: str, glyph: Glyph, size_mm: float, hex_mm: float) ->
     return Entry(label, where(kind=kind), (Mark(glyph, size_mm),), hex_mm)
 
 
+_GREAT_CITY_PEOPLE = 40_000
+_GREAT_CITY = where(kind="city") + between("population", _GREAT_CITY_PEOPLE, None)
+_LESSER_CITY = where(kind="city") + between("population", None, _GREAT_CITY_PEOPLE)
+
 _SETTLEMENTS = Style(
     (
-        _kind("authority", "Hamlet", g.HAMLET, 1.5, 13),
-        _kind("outpost", "Outpost", g.OUTPOST, 2.8, 9),
-        _kind("village", "Village", g.VILLAGE, 2.4, 6),
+        _kind("authority", "Hamlet", g.HAMLET, 1.9, 14),
+        _kind("outpost", "Outpost", g.OUTPOST, 2.8, 14),
+        _kind("village", "Village", g.VILLAGE, 2.6, 4.5),
         _kind("town", "Town", g.TOWN, 3.5, 3),
-        _kind("city", "City", g.CITY, 6.2, 1),
+        Entry("City", _LESSER_CITY, (Mark(g.CITY, 5.8),), 2.2),
+        Entry("Great city", _GREAT_CITY, (Mark(g.CITY, 7.6),), 0.6),
     ),
     (
-        Lettering("name", where(kind="city"), 10.5, "beside", 10, 1.5, face="bold"),
-        Lettering("name", where(kind="town"), 8.5, "beside", 8, 5.5),
-        Lettering("name", where(kind="village"), 7, "beside", 6, 10),
+        Lettering("name", _GREAT_CITY, 11.5, "beside", 10, 0.8, face="bold"),
+        Lettering("name", _LESSER_CITY, 10, "beside", 9, 2.6, face="bold"),
+        Lettering("name", where(kind="town"), 8.5, "beside", 8, 4),
+        Lettering("name", where(kind="village"), 7, "beside", 6, 6.5),
         Lettering("name", where(kind=("authority", "outpost")), 6, "beside", 3, 32, face="italic"),
     ),
 )
 
 _SITES = Style(
     (
-        _kind("crossroads", "Crossroads", g.CROSSROADS, 2.2, 9),
+        _kind("crossroads", "Crossroads", g.CROSSROADS, 2.4, 9),
         _kind("bridge", "Bridge", g.BRIDGE, 3.4, 9),
         _kind("pass", "Pass", g.PASS, 3, 9),
         _kind("lair", "Lair", g.LAIR, 2.8, 13),
@@ -111,11 +124,11 @@ _RAPIDS = Style(
     tuple(
         Entry(label * named, where(rapids=kind) + between("points", *points), (mark,), hex_mm)
         for label, kind, mark in (
-            ("Rapids", "rapids", Mark(g.RAPIDS, 2.3)),
-            ("Falls: no boat passes", "impassable", Mark(g.FALLS, 1.9)),
+            ("Rapids", "rapids", Mark(g.RAPIDS, 2.5)),
+            ("Falls: no boat passes", "impassable", Mark(g.FALLS, 2.5)),
         )
         # Each appears some time after the watercourse that it is on.
-        for points, hex_mm, named in (((2, None), 12, True), ((None, 2), 40, False))
+        for points, hex_mm, named in (((2, None), 12, True), ((None, 2), 64, False))
     )
 )
 

@@ -1,4 +1,4 @@
-"""The symbols of the land. Their box is one hex across the flats, and light falls from the left."""
+"""The symbols of the land. Their box is about one hex across, and light falls from the left."""
 
 from geohex.look import palette as p
 from geohex.look.drawing import Glyph, Shape, placed
@@ -9,7 +9,7 @@ _PEAK_FACES = (
     Shape(f"{_RIDGE} Q0 4 -23 0 Z", p.ROCK_LIGHT),
     Shape("M0 -36 L6 -25 L9 -24 Q15 -9 23 0 L5 2 L8 -6 L1 -13 L3 -20 L-1 -26 Z", p.ROCK_SHADE),
 )
-_PEAK_LINES = (Shape(f"{_RIDGE} M-8 -21 L-7 -14 L-11 -7", line=p.ROCK_INK),)
+_PEAK_LINES = (Shape(f"{_RIDGE} M-8 -21 L-7 -14 L-11 -7", line=p.ROCK_INK, width=1.7),)
 _PEAK = _PEAK_FACES + _PEAK_LINES
 _SNOW_PEAK = (
     *_PEAK_FACES,
@@ -19,9 +19,9 @@ _SNOW_PEAK = (
 )
 _BROW = "M-19 0 C-13 -5 -9 -15 -1 -15 C8 -15 12 -5 19 0"
 _HILL = (
-    Shape(f"{_BROW} Q0 3 -19 0 Z", "#ddd2a0"),
-    Shape("M-1 -15 C8 -15 12 -5 19 0 L6 1 C7 -5 5 -12 -1 -15 Z", "#ab9868"),
-    Shape(_BROW, line=p.ROCK_INK, width=1.4),
+    Shape(f"{_BROW} Q0 3 -19 0 Z", "#ebdeb4"),
+    Shape("M-1 -15 C8 -15 12 -5 19 0 L6 1 C7 -5 5 -12 -1 -15 Z", "#b09a70"),
+    Shape(_BROW, line=p.ROCK_INK, width=1.5),
 )
 _CROWN = "M-5 -6 C-12 -6 -12 -14 -7 -15 C-8 -24 6 -25 7 -16 C13 -14 11 -6 5 -6 Q0 -4 -5 -6 Z"
 _OAK = (
@@ -69,7 +69,7 @@ _REEDS = (
 )
 _MOSS = (Shape("M-9 0 L-4 0 Q0 -6 4 0 L9 0 M-3 4 L3 4", line="#7d8672", width=1.3),)
 _SCRUB = (
-    Shape("M0 0 L0 -4 L-4 -8 M0 -4 L3 -9 M0 -1 L6 -4 M0 -1 L-6 -3", line="#8f8549", width=1.2),
+    Shape("M0 0 L0 -4 L-4 -8 M0 -4 L3 -9 M0 -1 L6 -4 M0 -1 L-6 -3", line="#9c8f56", width=1.2),
     Shape("M9 1 L10 1 M-10 2 L-9 2", line=p.DUNE_INK),
 )
 _DUNE = (
@@ -115,9 +115,10 @@ CONIFERS = _grove(_FIR)
 RAINFOREST = _grove(_GIANT)
 JUNGLE = placed(_PALM, (2, 1, 1), (-17, 20, 0.95), (16, 24, 1))
 GRASS = _strewn(_GRASS)
+PASTURE = placed(_PEAK, (-6, 7, 0.5), (9, 11, 0.4)) + placed(_GRASS, (-14, 21, 0.9), (12, 25, 1))
 FIELDS = placed(_FIELD, (-11, -3, 1), (10, 18, 1))
 TUNDRA = _strewn(_MOSS)
-SCRUB = _strewn(_SCRUB)
+SCRUB = placed(_SCRUB, (-11, 0, 0.95), (12, 19, 0.85))
 DUNES = _strewn(_DUNE)
 ROCKS = placed(_BOULDER, (-11, -2, 0.8), (11, 17, 1))
 SNOW = _strewn(_DRIFT)

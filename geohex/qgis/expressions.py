@@ -21,6 +21,8 @@ def growing(size: float, hex_miles: float, power: float, limits: tuple[float, fl
 
 
 def _literal(value: str | float) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
     return f"'{value}'" if isinstance(value, str) else f"{value:g}"
 
 
@@ -34,7 +36,7 @@ def _condition(condition: Condition) -> str:
         "has": f"({holds})",
         "lacks": f"({column} IS NULL OR NOT ({holds}))",
         "from": f"{column} >= {listed}",
-        "below": f"{column} < {listed}",
+        "below": f"({column} IS NULL OR {column} < {listed})",
         "cycles": f"abs({column}) % {values[0]} = {values[-1]}",
     }[condition.test]
 

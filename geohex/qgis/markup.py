@@ -95,10 +95,10 @@ def text_style(
         tag(
             "text-buffer",
             bufferDraw=halo,
-            bufferSize=0.55,
+            bufferSize=0.65,
             bufferSizeUnits="MM",
             bufferColor=rgba(PAPER),
-            bufferOpacity=0.8,
+            bufferOpacity=0.85,
             bufferJoinStyle=128,
         ),
         fontFamily=fonts[0],

@@ -137,7 +137,11 @@ def _properties() -> str:
         tag("SpatialRefSys", tag("ProjectionsEnabled", "1", type="int")),
         tag("Measure", tag("Ellipsoid", "EPSG:7030", type="QString")),
         tag("Measurement", tag("DistanceUnits", "mi", type="QString")),
-        tag("PAL", tag("ShowingPartialsLabels", "false", type="bool")),
+        tag(
+            "PAL",
+            tag("ShowingPartialsLabels", "false", type="bool"),
+            tag("PlacementEngineVersion", "1", type="int"),
+        ),
     )
 
 

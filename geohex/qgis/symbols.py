@@ -3,9 +3,18 @@
 from base64 import b64encode
 from functools import cache
 
-from geohex.look import palette
+from geohex.look import keys, palette
 from geohex.look.drawing import Glyph, to_svg
-from geohex.look.keys import GROWTH, GROWTH_LIMITS, Emblem, Entry, Fill, Mark, Paint, Pen
+from geohex.look.keys import (
+    GROWTH,
+    GROWTH_LIMITS,
+    Emblem,
+    Entry,
+    Fill,
+    Mark,
+    Paint,
+    Pen,
+)
 from geohex.qgis.expressions import all_of, growing, scale_at, scale_limit
 from geohex.qgis.markup import computed, option, rgba, tag, uuid
 
@@ -67,10 +76,14 @@ def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> str:
         case Mark(glyph, size_mm):
             return _marker(glyph, size_mm, growing(size_mm, hex_miles, GROWTH, GROWTH_LIMITS))
         case Emblem(glyph):
+            hex_mm = f"{scale_at(hex_miles, 1)} / @map_scale"
             # A legend has no land_fraction, so it falls back on the fixed size.
-            size = f'{scale_at(hex_miles, 1)} / @map_scale * round("land_fraction" ^ 0.5, 1)'
+            size = f'{keys.EMBLEM_HEXES} * {hex_mm} * round("land_fraction" ^ 0.5, 1)'
             marker = _marker(glyph, _LEGEND_EMBLEM_MM, size)
-            inner = _symbol(f"@{symbol}@{index}", "marker", marker)
+            (small_mm, large_mm), (strong, faint) = keys.EMBLEM_FADE_MM, keys.EMBLEM_OPACITIES
+            percent = f"100 * scale_linear({hex_mm}, {small_mm}, {large_mm}, {strong}, {faint})"
+            fading = computed("data_defined_properties", {"alpha": percent})
+            inner = _symbol(f"@{symbol}@{index}", "marker", fading, marker)
             return _layer("CentroidFill", _OVER_ALL_LINES, {"point_on_all_parts": "0"}, inner)
 
 

@@ -60,10 +60,13 @@ def tip(layer, fid):
 
 
 def rows_by_label(layer):
-    rules = (rule for rule in layer.renderer().rootRule().children() if rule.label())
-    return {
-        r.label(): sorted(f.id() for f in layer.getFeatures(r.filterExpression())) for r in rules
-    }
+    context, rows = layer.createExpressionContext(), {}
+    for feature in layer.getFeatures():
+        context.setFeature(feature)
+        for rule in layer.renderer().rootRule().children():
+            if rule.label() and core.QgsExpression(rule.filterExpression()).evaluate(context):
+                rows.setdefault(rule.label(), []).append(feature.id())
+    return rows
 
 
 def open_project(path):

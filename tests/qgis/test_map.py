@@ -62,7 +62,7 @@ def test_each_theme_colours_the_hexes_its_own_way(project: Any, theme: str) -> N
 def test_qgis_draws_the_rows_that_the_table_says(project: Any, name: str) -> None:
     drawn = rows_drawn(STYLES[name][TERRAIN], sampler()[name], hex_mm=100)
     ours = {e.label: (rows.nonzero()[0] + 1).tolist() for e, rows in drawn.items() if e.label}
-    assert {label: ids for label, ids in project["rows_drawn"][name.title()].items() if ids} == ours
+    assert project["rows_drawn"][name.title()] == ours
 
 
 def test_names_and_numbers_appear_only_where_they_fit(project: Any) -> None:
