@@ -75,6 +75,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
         notes=notes,
         warnings=warnings,
         geohex_version=__version__,
+        is_earth=world.is_known is None,
     )
     return Atlas(layers, record, lambda: relief)
 

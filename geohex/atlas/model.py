@@ -29,6 +29,7 @@ class Record:
     """What was assumed or chosen, in sentences."""
     warnings: list[str] = field(default_factory=list)
     geohex_version: str = ""
+    is_earth: bool = True
 
 
 @dataclass(frozen=True, repr=False)

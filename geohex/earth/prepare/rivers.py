@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from geohex.arrays import largest_in_group
 from geohex.earth.load import DELTA, MAPPED, MOUTH
 from geohex.earth.packing import tile_of, write_points
+from geohex.earth.prepare.igbp import ICE
 from geohex.earth.prepare.lines import Lines, direct_lines
 from geohex.earth.prepare.outfalls import extend_lines, pixels_of
 from geohex.earth.prepare.relief import Relief
@@ -64,7 +65,7 @@ def trace_rivers(
     at = to_vectors(lon.flat[pixels], lat.flat[pixels])
     vertex = largest_in_group(under, -distance_km(lines.at, at[under]), count)
     area_km2 = ((wide_km * tall_km)[:, None] * ~relief.is_sea).flat[pixels]
-    ground_m = grid.values.flat[pixels]
+    ground_m = _valley_floors(sources, relief).flat[pixels]
 
     sea_m = np.append(lakes.level_m, 0)[
         ndimage.maximum_filter(np.where(relief.is_sea, relief.lake, -1), 5)
@@ -76,7 +77,7 @@ def trace_rivers(
     at[is_mouth] = coast.data[coast.query(at[is_mouth])[1]]
 
     ground_m = np.where(vertex < 0, ground_m, _line_profile(lines, samples_m[count:])[vertex])
-    is_outlet = (vertex >= 0) | is_mouth[:count]
+    is_outlet = (vertex >= 0) | is_mouth[:count] | _ice_sheets(sources, relief).flat[pixels]
     is_outlet |= _sinks(salt_lake.flat[pixels], ground_m, vertex >= 0)
     down = drain_with_closed_basins(mesh, ground_m, is_outlet, area_km2, wetness.flat[pixels]).down
     receiver = np.append(np.where(vertex >= 0, count + vertex, np.arange(count)), -1)
@@ -150,3 +151,14 @@ def _sinks(salt_lake: Ints, ground_m: Floats, on_line: Bools) -> Bools:
     lowest = largest_in_group(salt_lake - 1, -ground_m, salt_lake.max())
     entered = np.bincount(salt_lake, on_line)[1:] > 0
     return np.isin(np.arange(len(ground_m)), lowest[~entered])
+
+
+def _valley_floors(sources: Sources, relief: Relief) -> Floats:
+    return relief.surface_m
+
+
+def _ice_sheets(sources: Sources, relief: Relief) -> Bools:
+    """Return where ice, not water, carries the snow away."""
+    lon, lat = relief.land_m.centres()
+    is_ice = sources.igbp.nearest(lon, lat) == ICE
+    return (lat < -60) | is_ice & (ndimage.uniform_filter(is_ice.astype(float), (9, 25)) > 0.9)

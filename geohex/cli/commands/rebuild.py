@@ -1,0 +1,46 @@
+"""`geohex rebuild`."""
+
+from typing import Annotated
+
+import typer
+
+from geohex.cli.arguments import AtlasPath
+
+
+def rebuild(
+    atlas_path: AtlasPath,
+    grow: Annotated[
+        float, typer.Option(metavar="MILES", help="Widen the map all round.", show_default=False)
+    ] = 0,
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="House rules to put on top of the stored ones."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List what would change, and write nothing.")
+    ] = False,
+) -> None:
+    """Apply the rules again, with your edits in my_places, my_roads and my_hexes."""
+    import geohex
+    from geohex.atlas.changes import list_changes
+    from geohex.cli.display import progress_bar
+    from geohex.cli.summary import counted, print_summary
+    from geohex.progress import part_of
+
+    with progress_bar() as progress:
+        old = geohex.open(atlas_path)
+        new = geohex.rebuild(atlas_path, grow=grow, rules=rules, progress=part_of(progress, 0, 0.9))
+        changes, added = list_changes(old, new), len(new["hexes"]) - len(old["hexes"])
+        progress("Writing", 0.9)
+        remarks = [] if dry_run else new.write(atlas_path)
+    total = f"{counted(len(changes), 'hex', 'hexes')} changed and {added:,} added."
+    if not dry_run:
+        print_summary(new, atlas_path, [total, *remarks])
+        return
+    for label, lines in changes.items():
+        print(f"{label}: {'; '.join(lines)}")
+    print(f"A rebuild would leave {total} Nothing was written.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(rebuild)

@@ -1,0 +1,1 @@
+"""Help at the table. Everything here reads only the atlas."""
