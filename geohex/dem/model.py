@@ -1,6 +1,6 @@
 """An opened DEM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -53,7 +53,10 @@ class Dem:
             outline = rectangles([placed.box for placed in mosaic.tiles])
             if is_cut_out and trace:
                 side = max(16, int(_FOOTPRINT_PIXELS / len(mosaic.tiles) ** 0.5))
-                known = [traced(~np.isnan(thumbnail(t, side)), box) for t, box in mosaic.tiles]
+                known = [
+                    traced(~np.isnan(thumbnail(replace(tile, sea=None), side)), box)
+                    for tile, box in mosaic.tiles
+                ]
                 parts = shapely.get_parts(shapely.union_all(known))
                 outline = shapely.union_all(_without_voids(parts)) if len(parts) else outline
             outlines.append(on_map(mosaic, outline, LONLAT, mosaic.cap[1] / 100))
@@ -71,6 +74,7 @@ class Dem:
 
         Both are in `crs`, in degrees or metres. The overview's pixel sets how finely a coarse DEM
         is shared between zones. Pixels at or below a zone's `floor_m` are sea, and left out.
+        On Earth, what is plainly sea is left out of the overview too.
         """
         assert crs == overview.crs
         zones = np.asarray(zones, dtype=object)

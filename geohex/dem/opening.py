@@ -12,8 +12,8 @@ from geohex.dem.header import Headers
 from geohex.dem.model import Dem
 from geohex.dem.mosaic import Mosaic, Placed, is_of_earth, join_tiles
 from geohex.dem.plausible import Comparison, looks_shaded, stray_nodata
-from geohex.dem.probe import Probe, probe
-from geohex.dem.scan import Sea, Survey
+from geohex.dem.probe import Probe, lattice, probe
+from geohex.dem.scan import Survey
 from geohex.dem.tile import Tile, gdal_settings
 from geohex.errors import GeohexError
 from geohex.options import BuildOptions
@@ -21,6 +21,9 @@ from geohex.sphere import LONLAT
 from geohex.units import M_PER_FT, Floats
 
 MAX_PIXELS = 10**11
+_LOWLAND_M = -2
+_SURVEYED_KM = 1500
+"""Over a wider radius, the lattice could miss a depression."""
 _HIGHEST_ON_EARTH_M = 9000
 
 EarthHeights = Callable[[Floats, Floats], Floats]
@@ -134,12 +137,15 @@ def _survey(
         sample = probe(mosaic)
     options = headers.options
     is_unconfirmed = any(tile.source in headers.unconfirmed for tile, _ in mosaic.tiles)
-    sea: Sea = "depths"
+    gaps_are_sea = False
     if earth_heights_m:
         comparison = Comparison(sample, np.asarray(earth_heights_m(sample.lon, sample.lat)))
         mosaic, comparison = _settle_unit(mosaic, comparison, headers)
         _check_against_earth(mosaic, comparison, is_unconfirmed, headers)
-        sea = comparison.sea
+        around_m = np.asarray(earth_heights_m(*lattice(mosaic)))
+        if np.isnan(around_m).any() or np.isnan(comparison.earth_m).any():
+            mosaic = _without_sea(mosaic, comparison, around_m)
+            gaps_are_sea = not comparison.lacks_land
     elif is_unconfirmed:
         raise GeohexError(
             f"--dem {mosaic.label} has no CRS. If it is in degrees, give --dem-crs EPSG:4326."
@@ -149,8 +155,18 @@ def _survey(
     is_assumed = not (options.dem_units or options.dem_range or first.stated_unit_m)
     if is_assumed and mosaic.tiles[0].tile.unit_m == 1:
         headers.notes.append("The DEM names no unit; its heights were taken as metres.")
-    is_cut_out = sea != "nodata" and np.isnan(sample.heights_m).mean() > 0.02
-    return Survey(mosaic, sea, bool(is_cut_out))
+    is_cut_out = not gaps_are_sea and np.isnan(sample.heights_m).mean() > 0.02
+    return Survey(mosaic, gaps_are_sea, bool(is_cut_out))
+
+
+def _without_sea(mosaic: Mosaic, comparison: Comparison, around_m: Floats) -> Mosaic:
+    """Read the sea as missing, so that nodata, zeros and depths all give the same atlas.
+
+    Among polders and depressions, depths cannot be told from land here, and are left to the floor.
+    """
+    if mosaic.cap[1] < _SURVEYED_KM and not (around_m < _LOWLAND_M).any():
+        return _with(mosaic, lambda tile: {"sea": "at or below zero"})
+    return _with(mosaic, lambda tile: {"sea": "at zero"}) if comparison.has_sea_at_zero else mosaic
 
 
 def _settle_unit(

@@ -1,4 +1,4 @@
-"""Judging a DEM by the Earth's known heights: its unit, its sea, and whether it is a DEM at all."""
+"""Judging a DEM by the Earth's known heights: its unit, its gaps, and whether it is a DEM at all."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from geohex.dem.probe import Probe
-from geohex.dem.scan import Sea
 from geohex.units import Floats
 
 _EARTH_STEP_DEGREES = 0.1
@@ -77,17 +76,17 @@ class Comparison:
         return bool((np.abs(dem_m / ratio - earth_m) < 0.25 * earth_m).mean() > 0.6)
 
     @property
-    def sea(self) -> Sea:
-        heights_m, at_sea = self.probe.heights_m, np.isnan(self.earth_m)
-        missing = np.isnan(heights_m)
-        if (heights_m[at_sea] == 0).sum() > 0.5 * (at_sea & ~missing).sum():
-            return "zero"
-        # A DEM cut to a country or a catchment lacks land as well.
-        lacks_land = (missing & ~at_sea).sum() > 0.15 * (~at_sea).sum()
-        return (
-            "nodata"
-            if (missing & at_sea).sum() > 0.5 * at_sea.sum() and not lacks_land
-            else "depths"
+    def has_sea_at_zero(self) -> bool:
+        """Whether the sea is stored as 0. If the probe met no sea, that is the commonest way."""
+        at_sea_m = self.probe.heights_m[np.isnan(self.earth_m)]
+        return bool((at_sea_m == 0).sum() >= 0.5 * np.isfinite(at_sea_m).sum())
+
+    @property
+    def lacks_land(self) -> bool:
+        """Whether it is cut to a country or a catchment, and not just to the coast."""
+        on_land_m = self.probe.heights_m[~np.isnan(self.earth_m)]
+        return bool(
+            np.isnan(on_land_m).sum() > max(0.15 * len(on_land_m), 0.02 * len(self.earth_m))
         )
 
 

@@ -33,6 +33,16 @@ def probe(mosaic: Mosaic) -> Probe:
     return Probe((lon[on_globe] + 180) % 360 - 180, lat[on_globe], heights_m[on_globe])
 
 
+def lattice(mosaic: Mosaic) -> tuple[Floats, Floats]:
+    """Return longitudes and latitudes about 10 km apart all over a mosaic, without reading it."""
+    rows, columns = np.clip(np.multiply(mosaic.box.shape, mosaic.pixel_km) / 10, 10, 200)
+    row = np.linspace(0.5, mosaic.box.bottom - 0.5, int(rows))
+    column = np.linspace(0.5, mosaic.box.right - 0.5, int(columns))
+    lon, lat = mosaic.to_lonlat(*(at.ravel() for at in np.meshgrid(column, row)))
+    on_globe = np.isfinite(lon) & (np.abs(lat) <= 90)
+    return (lon[on_globe] + 180) % 360 - 180, lat[on_globe]
+
+
 def thumbnail(tile: Tile, side: int) -> Heights:
     """Return at most `side` by `side` evenly spaced pixels of a whole tile."""
     rows, columns = tile.box.shape

@@ -31,8 +31,8 @@ Result = TypeVar("Result")
 class Reading:
     """One mosaic's share of a scan."""
 
-    def __init__(self, view: View, zones: Shapes, floor_m: Floats, zero_is_sea: bool) -> None:
-        self.view, self.floor_m, self.zero_is_sea = view, floor_m, zero_is_sea
+    def __init__(self, view: View, zones: Shapes, floor_m: Floats) -> None:
+        self.view, self.floor_m = view, floor_m
         self.wanted_km = view.overview.pixel * km_per_unit(view.overview.crs)
         # A fine DEM is averaged into cells for the overview, and binned as it is decoded. A coarse
         # one is kept whole and binned after, with each pixel split, so that zones can share it.
@@ -49,8 +49,8 @@ class Reading:
         self.void_cells = int(np.clip(_VOID_KM / (rows * view.mosaic.pixel_km[0]), 3, 64))
         self.borders = view.borders(zones)
         self.patches = view.patches()
-        zones = self.borders.zones
-        self.sums = Sums(zones, *np.zeros((4, len(zones))), *np.full((2, len(zones)), np.nan))
+        count = len(self.borders.zones)
+        self.sums = Sums(self.borders.zones, *np.zeros((4, count)), *np.full((2, count), np.nan))
 
     def run(self, progress: Progress) -> bool:
         """Read what the map needs of the mosaic. Return whether there was any."""
@@ -108,7 +108,7 @@ class Reading:
 
     def _sum(self, borders: Borders, window: Box, heights: Heights) -> Sums:
         spans = borders.spans(window, self.cuts)
-        return sum_spans(heights, spans, self.floor_m, self.zero_is_sea)
+        return sum_spans(heights, spans, self.floor_m)
 
     def _bin_cells(self) -> None:
         rows, columns = self.split

@@ -1,7 +1,7 @@
 """The one pass over a DEM's pixels, which gives the heights of zones and fills an overview."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,8 +13,6 @@ from geohex.progress import Progress, part_of
 from geohex.raster import Raster
 from geohex.sphere import LONLAT, wrap_lon
 from geohex.units import Floats, Shapes
-
-Sea = Literal["depths", "zero", "nodata"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Survey(NamedTuple):
     """A mosaic, and what its gaps mean."""
 
     mosaic: Mosaic
-    sea: Sea
+    gaps_are_sea: bool
     is_cut_out: bool
     """Whether much of its land is missing, as round a country or a catchment."""
 
@@ -46,15 +44,13 @@ def scan(
     min_m, max_m = np.full((2, len(zones)), np.nan)
     left = zones
     done = np.cumsum([0] + [sum(p.box.size for p in mosaic.tiles) for mosaic, *_ in surveys])
-    for index, (mosaic, sea, _) in enumerate(surveys):
-        reading = Reading(View(mosaic, overview), left, floor_m, sea == "zero")
+    for index, (mosaic, gaps_are_sea, _) in enumerate(surveys):
+        reading = Reading(View(mosaic, overview), left, floor_m)
         if not reading.run(part_of(progress, *done[index : index + 2] / done[-1])):
             continue
         zone, pixels, known, land_pixels, sum_m, low_m, high_m = reading.sums
         share = shapely.area(left[zone]) / whole_area[zone] / reading.zone_pixels()
-        covered[zone] += share * np.where(
-            (sea == "nodata") & (floor_m[zone] > -np.inf), pixels, known
-        )
+        covered[zone] += share * np.where(gaps_are_sea & (floor_m[zone] > -np.inf), pixels, known)
         land[zone] += share * land_pixels
         total_m[zone] += share * sum_m
         min_m[zone], max_m[zone] = np.fmin(min_m[zone], low_m), np.fmax(max_m[zone], high_m)

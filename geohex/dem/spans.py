@@ -149,30 +149,26 @@ def _reduce(heights: Heights, spans: Spans) -> Floats:
     return results[:, ::2].astype(np.float64)
 
 
-def sum_spans(heights: Heights, spans: Spans, floor_m: Floats, zero_is_sea: bool) -> Sums:
-    """Add up a window by zone. Sea is at or below the zone's floor, or 0 where there is a floor."""
+def sum_spans(heights: Heights, spans: Spans, floor_m: Floats) -> Sums:
+    """Add up a window by zone. What is at or below a zone's floor is not land."""
     flat = heights.ravel()
     zone, start, stop = spans
     total_m, min_m, max_m = _reduce(heights, spans)
     floor = floor_m[zone]
-    zero_counts = zero_is_sea & (floor > -np.inf)
     pixels = stop - start
     known = np.where(np.isnan(min_m), 0, pixels)
     land = known.copy()
 
     # Most spans are all land, all sea or all missing. Only the rest are looked at pixel by pixel.
-    no_land = ~(max_m > floor) | (zero_counts & (min_m == 0) & (max_m == 0))
-    has_sea = (min_m <= floor) | (zero_counts & (min_m <= 0) & (max_m >= 0))
+    no_land = ~(max_m > floor)
     has_gaps = np.isnan(total_m) & (known > 0)
-    mixed = np.flatnonzero((has_sea & ~no_land) | has_gaps)
+    mixed = np.flatnonzero(((min_m <= floor) & ~no_land) | has_gaps)
     land[no_land], total_m[no_land], min_m[no_land], max_m[no_land] = 0, 0, np.nan, np.nan
 
     lengths = pixels[mixed]
     first = np.cumsum(lengths) - lengths
     values = flat[runs(start[mixed], lengths)].astype(np.float32)
     is_land = values > np.repeat(floor[mixed], lengths)
-    if zero_is_sea:
-        is_land &= (values != 0) | ~np.repeat(zero_counts[mixed], lengths)
     known[mixed] = np.add.reduceat(~np.isnan(values), first, dtype=np.int32)
     land[mixed] = np.add.reduceat(is_land, first, dtype=np.int32)
     total_m[mixed] = np.add.reduceat(np.where(is_land, values, 0), first)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import rasterio
@@ -19,6 +19,9 @@ from geohex.units import Bools
 
 Heights = NDArray[Any]
 """Metres as float32, with NaN where there is no data; or, if none is missing, perhaps as int16."""
+
+Sea = Literal["at zero", "at or below zero"]
+"""The heights that are not ground but sea, and so are read as missing."""
 
 WINDOW_PIXELS = 1 << 21
 _BEYOND_ANY_WORLD_M = 1e6
@@ -94,6 +97,7 @@ class Tile:
     offset: float
     stated_unit_m: float | None
     unit_m: float
+    sea: Sea | None = None
 
     @contextmanager
     def opened(self) -> Iterator[DatasetReader]:
@@ -146,6 +150,9 @@ class Tile:
             if (self.scale, self.offset, self.unit_m) != (1, 0, 1):
                 # In double precision, so that a stored sea level comes out as exactly 0.
                 stored = (stored * np.float64(self.scale) + self.offset) * self.unit_m
+                low = -np.inf
+            if self.sea and low <= 0:
+                gaps.append(stored == 0 if self.sea == "at zero" else stored <= 0)
             # Leaving whole metres as they are saves a tenth of the time of binning them.
             is_plain = stored.dtype == np.int16 and not gaps
             values = stored if is_plain else stored.astype(np.float32, copy=False)

@@ -37,21 +37,23 @@ def scan_shapes(path: Path, *zones: shapely.Geometry, floor_m: float = -np.inf):
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
-@given(st.integers(0, 2**32), st.booleans(), st.sampled_from([-np.inf, -2, 0, 3]))
-def test_spans_agree_with_testing_every_pixel(seed: int, zero_is_sea: bool, floor_m: float) -> None:
+@given(st.integers(0, 2**32), st.integers(1, 3), st.sampled_from([-np.inf, -2, 0, 3]))
+def test_spans_agree_with_testing_every_pixel(seed: int, cuts: int, floor_m: float) -> None:
     dice = np.random.default_rng(seed)
     window = Box(3, 5, 3 + dice.integers(1, 30), 5 + dice.integers(1, 30))
     choices = dice.choice([np.nan, -3, 0, 0, 2, 7, 40], dice.integers(1, 5))
     heights = dice.choice(choices, window.shape).astype(np.float32)
+    heights = heights if seed % 2 or np.isnan(heights).any() else heights.astype(np.int16)
     rings = dice.uniform(-10, 45, (3, 7, 2))
     edges = np.concatenate([rings, np.roll(rings, -1, axis=1)], axis=2).reshape(-1, 4).T
     borders = Borders.of(edges, np.repeat(np.arange(3), 7))
-    sums = sum_spans(heights, borders.spans(window), np.full(3, floor_m), zero_is_sea)
+    sums = sum_spans(heights, borders.spans(window, cuts), np.full(3, floor_m))
 
-    row, column = np.mgrid[window.top : window.bottom, window.left : window.right] + 0.5
+    line, column = np.mgrid[window.top * cuts : window.bottom * cuts, window.left : window.right]
     for zone, ring in enumerate(rings):
-        inside = heights[shapely.contains_xy(shapely.Polygon(ring), column, row)]
-        land = inside[(inside > floor_m) & ~((inside == 0) & zero_is_sea & (floor_m > -np.inf))]
+        is_inside = shapely.contains_xy(shapely.Polygon(ring), column + 0.5, (line + 0.5) / cuts)
+        inside = heights.repeat(cuts, axis=0)[is_inside]
+        land = inside[inside > floor_m]
         got = [values[sums.zone == zone].sum() for values in sums[1:]]
         assert got[:4] == [len(inside), np.isfinite(inside).sum(), len(land), land.sum()]
         assert not len(land) or got[4:] == [land.min(), land.max()]
@@ -127,12 +129,12 @@ def test_small_voids_are_filled_and_large_ones_are_not(tmp_path: Path) -> None:
     assert large.covered[0] == pytest.approx(0.75, abs=0.01)
 
 
-def test_the_sea_may_be_nodata_zero_or_depths(tmp_path: Path) -> None:
+def test_polders_are_land_whether_the_sea_is_nodata_zero_or_depths(tmp_path: Path) -> None:
     def coast_m(lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
-        return np.where(lon > 10.9, hills_m(lon, lat), np.nan)
+        is_polder = (lon < 11.1) & (np.abs(lat - 47) < 0.1)
+        return np.where(lon > 10.9, np.where(is_polder, -4, hills_m(lon, lat)), np.nan)
 
     land = sampled(TRANSFORM, SHAPE, ground=coast_m)
-    land[100:110, 110:120] = -4
     results = []
     for index, sea in enumerate((np.nan, 0, -300)):
         dem = opened(
