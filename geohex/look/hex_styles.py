@@ -1,5 +1,6 @@
 """The named ways to colour the hexes."""
 
+from colorsys import hls_to_rgb
 from itertools import pairwise
 
 from geohex.look import palette as p
@@ -123,7 +124,7 @@ _ELEVATION = tuple(
 _LANDFORMS = {
     "depression": "#5f8fa0",
     "valley": "#8dbb9c",
-    "mountains": "#8a6248",
+    "mountains": "#9c7456",
     "highlands": "#c08f58",
     "hills": "#e0be7a",
     "rolling": "#d3dc9c",
@@ -134,9 +135,10 @@ _TOPOGRAPHY = tuple(
     for i, (name, colour) in enumerate(_LANDFORMS.items())
 )
 
-_BASIN_COLOURS = (
-    *("#e8c07a", "#9cc7a4", "#d99c8c", "#b7a9d3", "#efe6a0", "#7fae9f", "#e6b8cf"),
-    *("#b9c46f", "#c79f72", "#d5e3c3", "#a98fa8"),
+# A prime number of pastels, so that few neighbouring basins share one.
+_BASIN_COLOURS = tuple(
+    "#" + bytes(round(255 * part) for part in hls_to_rgb(i / 23, 0.62 + i % 3 * 0.1, 0.4)).hex()
+    for i in range(23)
 )
 _BASINS = (
     _area("", _LAND, p.BLANK),
@@ -151,7 +153,7 @@ _ACCESS = (
     _area("Tidal flats", where(coast_access="tidal"), "#6fb59b"),
     _area("Good landing", where(coast_access="good"), "#f5e27a"),
     _area("Moderate landing", where(coast_access="moderate"), "#e0954a"),
-    _area("Difficult: cliffs", where(coast_access="difficult"), "#7d3a45"),
+    _area("Difficult: cliffs", where(coast_access="difficult"), "#9a5560"),
 )
 
 _CHANCES = (
@@ -164,7 +166,7 @@ _CHANCES = (
 _SETTLEMENT = (
     _area("No chance of hamlets", _LAND, p.BLANK),
     *(_area(label, between("ac_chance", *band), colour) for label, *band, colour in _CHANCES),
-    _area("City, town or village", where(habitation=("city", "town", "village")), "#74405e"),
+    _area("City, town or village", where(habitation=("city", "town", "village")), "#8a5a7c"),
 )
 
 TERRAIN = "Terrain"

@@ -1,5 +1,6 @@
 """The projection and extent in which a project shows its atlas."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,13 @@ import shapely
 from pyproj import CRS
 
 from geohex.atlas.model import Atlas
+from geohex.raster import Raster
 from geohex.sphere import LONLAT, distance_km, project, to_vectors
-from geohex.units import KM_PER_MILE
+from geohex.units import KM_PER_DEGREE, KM_PER_MILE
 
 _WORLD = "+proj=eqearth +datum=WGS84 +units=m"
 _WIDEST_AZIMUTHAL_KM = 8_000
+_MOST_RELIEF_PIXELS = 4e6
 
 
 class View(NamedTuple):
@@ -38,3 +41,26 @@ def view_of(atlas: Atlas) -> View:
         crs, bounds = hexes.crs, shapely.total_bounds(hexes.geometry.to_numpy())
     west, south, east, north = bounds + margin_m * np.array([-1, -1, 1, 1])
     return View(crs, (west, south, east, north))
+
+
+def relief_in_view(atlas: Atlas) -> Raster | None:
+    """Return the relief as it should be stored.
+
+    Around 180° or a pole, a raster in degrees rings the globe, and QGIS 3.22 takes a minute to
+    project it. Such a relief is projected here, once.
+    """
+    relief = atlas.relief
+    if relief is None or relief.crs != LONLAT or relief.bounds[2] - relief.west < 359:
+        return relief
+    crs, (west, south, east, north) = view_of(atlas)
+    if crs == CRS(_WORLD):
+        return relief
+    coarsest_m = ((east - west) * (north - south) / _MOST_RELIEF_PIXELS) ** 0.5
+    pixel_m = max(relief.pixel * KM_PER_DEGREE * 1000, coarsest_m)
+    shape = int((north - south) / pixel_m) + 1, int((east - west) / pixel_m) + 1
+    frame = Raster(np.empty(shape, np.uint8), west, north, pixel_m, crs.to_wkt())
+    lon, lat = frame.centres()
+    covered = (lat >= relief.bounds[1]) & (lat <= relief.north)
+    values = np.zeros(shape, np.uint8)
+    values[covered] = relief.nearest(lon[covered], lat[covered])
+    return replace(frame, values=values)

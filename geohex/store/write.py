@@ -12,6 +12,7 @@ from geohex.atlas.schema import LAYERS
 from geohex.errors import GeohexError
 from geohex.look.styles import STYLES
 from geohex.qgis.project import project_xml
+from geohex.qgis.view import relief_in_view
 from geohex.store import catalogue, ledger, swap, tables
 from geohex.store.database import Database, has_table, in_words, reading
 from geohex.store.edits import MY_LAYERS, follow_crs
@@ -46,7 +47,7 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     """
     check_target(path, force)
     # An atlas that was opened from this very file must be read before the file changes.
-    relief = atlas.relief
+    relief = relief_in_view(atlas)
     atlas = Atlas(dict(atlas.layers), atlas.record, lambda: relief)
     target = path.resolve()
     project = project_xml(atlas, path.name)

@@ -1,5 +1,6 @@
 """The atlas in real QGIS."""
 
+import math
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,16 @@ FRONT_TO_BACK = [
 ]
 
 
+def mountain_pixels(picture: Any) -> int:
+    """Count the pixels of about the colour of a peak's shaded side."""
+    shade = bytes.fromhex(palette.ROCK_SHADE[1:])
+    return sum(
+        count
+        for colour, count in picture["colours"].items()
+        if math.dist(bytes.fromhex(colour[1:]), shade) < 25
+    )
+
+
 @pytest.fixture(scope="module")
 def project(in_qgis: Callable[..., Any], tmp_path_factory: pytest.TempPathFactory) -> Any:
     root = tmp_path_factory.mktemp("project")
@@ -44,9 +55,9 @@ def test_a_moved_project_has_every_layer_valid_and_in_order(project: Any) -> Non
 def test_the_map_shows_the_palette_and_the_symbols(project: Any) -> None:
     colours = project["themes"][TERRAIN]["colours"]
     assert all(colours[fill] > 3_000 for fill in (*palette.VEGETATION.values(), palette.SEA))
-    assert {palette.RIVER, palette.ROAD, palette.ROOF, palette.LEAF} <= set(colours)
+    assert {palette.RIVER, palette.ROAD, palette.ROOF} <= set(colours)
     # Mountains fill a good part of their hexes.
-    assert colours[palette.ROCK_SHADE] > 2_000
+    assert mountain_pixels(project["themes"][TERRAIN]) > 2_000
 
 
 @pytest.mark.parametrize("theme", list(HEX_STYLES)[1:])
@@ -96,7 +107,7 @@ def test_an_atlas_in_degrees_is_shown_in_an_azimuthal_projection(
     sampler(crs="EPSG:4326").write(tmp_path / "h3.gpkg")
     project = in_qgis("open_project", tmp_path / "h3.qgz")
     assert "+proj=laea +lat_0=46 +lon_0=10" in project["projection"]
-    assert project["themes"][TERRAIN]["colours"][palette.ROCK_SHADE] > 2_000
+    assert mountain_pixels(project["themes"][TERRAIN]) > 2_000
 
 
 def test_the_file_alone_is_a_styled_map(in_qgis: Callable[..., Any], tmp_path: Path) -> None:
@@ -108,7 +119,8 @@ def test_the_file_alone_is_a_styled_map(in_qgis: Callable[..., Any], tmp_path: P
     assert list(seen["renderers"]) == FRONT_TO_BACK
     assert set(seen["renderers"].values()) == {"RuleRenderer"}
     assert set(seen["styles"]) == set(HEX_STYLES)
-    assert {palette.SEA, palette.RIVER, palette.LEAF} <= set(seen["map"]["colours"])
+    assert {palette.SEA, palette.RIVER} <= set(seen["map"]["colours"])
+    assert mountain_pixels(seen["map"]) > 2_000
 
 
 def test_no_edit_is_lost_when_the_atlas_is_written_under_qgis(

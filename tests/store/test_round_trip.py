@@ -16,6 +16,7 @@ from store.sampler import ALPINE, sampler
 from geohex import GeohexError
 from geohex.atlas.model import Atlas
 from geohex.atlas.schema import LAYERS
+from geohex.raster import Raster
 from geohex.store.read import read_atlas
 
 
@@ -70,6 +71,15 @@ def test_the_relief_comes_back_byte_for_byte(path: Path) -> None:
     relief = read_atlas(path).relief
     assert np.array_equal(relief.values, atlas.relief.values)
     assert relief.bounds == atlas.relief.bounds
+
+
+def test_a_relief_that_rings_the_globe_is_stored_in_the_projection_of_the_map(path: Path) -> None:
+    by_longitude = np.tile(np.arange(1, 241, dtype=np.uint8), (4, 1))
+    atlas = sampler(crs="EPSG:4326")
+    replace(atlas, _relief=lambda: Raster(by_longitude, -180, 48, 1.5)).write(path)
+    relief = read_atlas(path).relief
+    assert "Azimuthal" in relief.crs
+    assert relief.nearest(np.array([11.2]), np.array([45.0])) == pytest.approx([128], abs=1)
 
 
 def test_hexes_alone_make_an_atlas(path: Path) -> None:
