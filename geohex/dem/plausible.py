@@ -1,4 +1,4 @@
-"""Judging a DEM by the Earth's known heights: its unit, its gaps, and whether it is a DEM at all."""
+"""Judging a DEM by the Earth's heights: its unit, its gaps, and whether it is a DEM at all."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -19,8 +19,8 @@ from geohex.units import Floats, Shapes
 
 _MAX_THREADS = 8
 _VOID_KM = 5
-_LINES_PER_PIXEL = 6
-"""Zones are cut along at least this many lines for each row of the overview."""
+_LINES, _MOST_CUTS = 160, 24
+"""A zone is cut along about this many lines, however few rows it has, up to so many in a row."""
 _SMOOTH_FROM = 12
 """Overview pixels to a DEM pixel (half a hex), from which hexes would copy their neighbours."""
 
@@ -32,23 +32,23 @@ class Reading:
     """One mosaic's share of a scan."""
 
     def __init__(self, view: View, zones: Shapes, floor_m: Floats) -> None:
-        self.view, self.floor_m = view, floor_m
+        self.view, self.floor_m, mosaic = view, floor_m, view.mosaic
         self.wanted_km = view.overview.pixel * km_per_unit(view.overview.crs)
         # A fine DEM is averaged into cells for the overview, and binned as it is decoded. A coarse
         # one is kept whole and binned after, with each pixel split, so that zones can share it.
-        fineness = self.wanted_km / np.array(view.mosaic.pixel_km)
+        fineness = self.wanted_km / np.array(mosaic.pixel_km)
         self.is_fine = fineness.min() >= 1
         self.is_smooth = fineness.min() * _SMOOTH_FROM < 1
         rows, columns = np.round(fineness).astype(int).tolist() if self.is_fine else (1, 1)
-        mosaic = view.mosaic
         while mosaic.box.right > mosaic.period / 2 and round(mosaic.period) % columns:
             columns -= 1  # so that cells are the same on every turn of the globe
         self.step = (rows, columns)
         self.split: list[int] = np.ceil((1 if self.is_fine else 2) / fineness).astype(int).tolist()
-        self.cuts = int(np.ceil(_LINES_PER_PIXEL / (fineness[0] * self.split[0])))
-        self.void_cells = int(np.clip(_VOID_KM / (rows * view.mosaic.pixel_km[0]), 3, 64))
-        self.borders = view.borders(zones)
-        self.patches = view.patches()
+        self.void_cells = int(np.clip(_VOID_KM / (rows * mosaic.pixel_km[0]), 3, 64))
+        self.borders, self.patches = view.borders(zones), view.patches()
+        tiles = [placed.box for placed in mosaic.tiles_in(self._needed())]
+        areas = self.borders.areas(around(tiles or [mosaic.box])) * np.prod(self.split)
+        self.cuts = np.ceil(np.minimum(_LINES / np.sqrt(areas + 1), _MOST_CUTS)).astype(int)
         count = len(self.borders.zones)
         self.sums = Sums(self.borders.zones, *np.zeros((4, count)), *np.full((2, count), np.nan))
 

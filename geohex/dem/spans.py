@@ -52,15 +52,21 @@ class Borders:
         by = np.array([[columns], [rows], [columns], [rows]])
         return Borders(self.edges * by, self.zones, self.first_edge, self.bounds * by[::-1])
 
-    def areas(self) -> Floats:
-        """Return each zone's area in pixels. Holes must wind against their shells."""
+    def areas(self, box: Box | None = None) -> Floats:
+        """Return each zone's area in pixels, or roughly that part of it which is in `box`.
+
+        Holes must wind against their shells.
+        """
         x0, y0, x1, y1 = self.edges
+        if box:
+            x0, x1 = np.clip([x0, x1], box.left, box.right)
+            y0, y1 = np.clip([y0, y1], box.top, box.bottom)
         return np.abs(np.add.reduceat((x0 + x1) * (y1 - y0), self.first_edge[:-1])) / 2
 
-    def spans(self, window: Box, cuts: int = 1) -> Spans:
+    def spans(self, window: Box, cuts: Ints) -> Spans:
         """Return the runs of each zone's pixels within `window`.
 
-        Each row is cut along `cuts` lines, so a pixel on a border is shared between its zones.
+        Each zone cuts a row along its number of `cuts` lines, so it can take part of a pixel.
         """
         top, left, bottom, right = self.bounds
         near = np.flatnonzero(
@@ -71,9 +77,10 @@ class Borders:
         )
         counts = self.first_edge[near + 1] - self.first_edge[near]
         x0, y0, x1, y1 = self.edges.take(runs(self.first_edge[near], counts), axis=1)
-        y0, y1 = y0 * cuts, y1 * cuts
+        by = np.repeat(cuts[near], counts)
+        y0, y1 = y0 * by, y1 * by
         first_line, stop_line = (
-            np.clip(np.ceil(y - 0.5), window.top * cuts, window.bottom * cuts).astype(np.int64)
+            np.clip(np.ceil(y - 0.5), window.top * by, window.bottom * by).astype(np.int64)
             for y in (np.minimum(y0, y1), np.maximum(y0, y1))
         )
         crossed = stop_line - first_line
@@ -83,15 +90,16 @@ class Borders:
         x = np.repeat(x0, crossed) + rise * np.repeat(slope, crossed)
         column = np.clip(np.ceil(x - 0.5), window.left, window.right).astype(np.int64)
         width = window.shape[1]
-        position = (line - window.top * cuts) * width + (column - window.left)
+        position = (line - np.repeat(window.top * by, crossed)) * width + (column - window.left)
 
         # Sorted by zone and position, crossings alternate between entering and leaving.
         keys = np.sort(np.repeat(np.repeat(near, counts) << 32, crossed) | position)
         enter, leave = keys[0::2], keys[1::2]
         enter, length = enter[leave > enter], (leave - enter)[leave > enter]
         start = enter & 0xFFFFFFFF
-        if cuts > 1:
-            start = start // (width * cuts) * width + start % width
+        shared = np.flatnonzero(cuts[enter >> 32] > 1)
+        line, column = np.divmod(start[shared], width)
+        start[shared] = line // cuts[enter[shared] >> 32] * width + column
         order = np.argsort(start, kind="stable")
         return Spans(self.zones[enter[order] >> 32], start[order], (start + length)[order])
 

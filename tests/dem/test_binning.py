@@ -47,7 +47,7 @@ def test_spans_agree_with_testing_every_pixel(seed: int, cuts: int, floor_m: flo
     rings = dice.uniform(-10, 45, (3, 7, 2))
     edges = np.concatenate([rings, np.roll(rings, -1, axis=1)], axis=2).reshape(-1, 4).T
     borders = Borders.of(edges, np.repeat(np.arange(3), 7))
-    sums = sum_spans(heights, borders.spans(window, cuts), np.full(3, floor_m))
+    sums = sum_spans(heights, borders.spans(window, np.full(3, cuts)), np.full(3, floor_m))
 
     line, column = np.mgrid[window.top * cuts : window.bottom * cuts, window.left : window.right]
     for zone, ring in enumerate(rings):
