@@ -7,7 +7,6 @@ from geohex.store.edits import CHOICES
 _NULL_CHOICE = "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}"
 """The value that QGIS's drop-down lists save as NULL."""
 _CHOICE_LABELS = {"authority": "Hamlet (authority centre)"}
-_RANGES = {"population": (0, 100_000_000), "elev_ft": (-40_000, 100_000)}
 
 
 def _widget(name: str, column: Column) -> tuple[str, dict[str, object]]:
@@ -17,9 +16,6 @@ def _widget(name: str, column: Column) -> tuple[str, dict[str, object]]:
             for value in CHOICES[name]
         ]
         return "ValueMap", {"map": [{"(as the rules decide)": _NULL_CHOICE}, *choices]}
-    if name in _RANGES:
-        low, high = _RANGES[name]
-        return "Range", {"AllowNull": True, "Min": low, "Max": high, "Step": 50, "Style": "SpinBox"}
     if column.kind == "bool":
         return "CheckBox", {}
     return "TextEdit", {"IsMultiline": name == "note"}
@@ -38,7 +34,10 @@ def aliases(layer: Layer) -> str:
 def form(layer: Layer) -> str:
     """Return the widgets of a `my_` layer."""
     fields = (_field(name, *_widget(name, column)) for name, column in layer.columns.items())
-    return tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)
+    # Without a default, a box of several lines opens with the word NULL in it.
+    blank = tag("defaults", tag("default", field="note", expression="''"))
+    widgets = tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)
+    return widgets + blank * ("note" in layer.columns)
 
 
 def _plain(column: str) -> str:

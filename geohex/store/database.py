@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -87,6 +87,26 @@ def reading(path: Path) -> Iterator[Database]:
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
         yield db
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Database]:
+    """Yield a writable connection that leaves another program's `-wal` in place.
+
+    The last connection to close deletes the `-wal`, and QGIS 3.44 can be using it with no lock to
+    say so: its next save would go to the deleted file. So a read-only connection, which cannot
+    delete it, outlives ours.
+    """
+    with ExitStack() as stack:
+        if is_shared := beside(path, "-wal").exists():
+            keeper = stack.enter_context(closing(connect(path, "ro")))
+            has_table(keeper, "gpkg_contents")
+        db = stack.enter_context(closing(connect(path, "rw")))
+        yield db
+        if is_shared:
+            # The change is safe in the -wal even if there is no room to fold it in.
+            with suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The `my_` layers, which belong to the user: a rebuild reads them and never changes them."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from geohex.atlas import schema
 from geohex.atlas.schema import Column, Layer
 from geohex.errors import GeohexError
 from geohex.store import catalogue, ledger, tables
-from geohex.store.database import Database, connect, in_words, quoted, transaction
+from geohex.store.database import Database, in_words, quoted, transaction, writing
 
 _HEX_COLUMNS = schema.LAYERS["hexes"].columns
 _OVERRIDES = ("elev_ft", "vegetation", "rapids", "coast_access", "harbour")
@@ -80,7 +80,7 @@ def _editing(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None) -> 
         raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
     ledger.require_atlas(path)
     layer = tables.layer_of(rows, layer or MY_LAYERS.get(name))
-    with in_words(path), closing(connect(path, "rw")) as db, transaction(db):
+    with in_words(path), writing(path) as db, transaction(db):
         tables.ensure_table(db, name, layer, CRS(ledger.get(db, "crs")))
         yield db
         catalogue.mark_changed(db, name)

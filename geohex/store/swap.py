@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from geohex.store.database import Database, beside, connect, transaction
+from geohex.store.database import Database, beside, connect, transaction, writing
 
 Change = Callable[[Database], None]
 
@@ -64,7 +64,7 @@ def revise(path: Path, change: Change) -> None:
     it, and would save its edits to the replaced file. So in that mode, and where Windows will not
     replace an open file, the change is one transaction on the file itself.
     """
-    with draft_of(path) as draft, closing(connect(path, "rw")) as db:
+    with draft_of(path) as draft, writing(path) as db:
         if db.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             with transaction(db):
                 change(db)
@@ -78,5 +78,5 @@ def revise(path: Path, change: Change) -> None:
             draft.replace(path)
         except PermissionError:
             db.close()
-            with closing(connect(path, "rw")) as held_open, transaction(held_open):
+            with writing(path) as held_open, transaction(held_open):
                 change(held_open)

@@ -172,6 +172,8 @@ def play(plugins, atlas, lon, lat):
     add_point(layer_named("My hexes"), lon, lat, note="A later note")
     assert layer_named("My hexes").commitChanges()
     seen["layer_count"] = len(PROJECT.mapLayers())
+    seen["widths"] = {name: layer_named(name).extent().width() for name in ("Hexes", "Relief")}
+    seen["tip"] = tip(layer_named("Hexes"), column("Hexes", "habitation").index("city") + 1)
     return seen
 
 

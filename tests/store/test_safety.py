@@ -195,7 +195,7 @@ def test_edits_in_the_wal_of_a_crashed_qgis_are_kept(path: Path, qgis: sqlite3.C
         database.beside(crashed, ending).write_bytes(database.beside(path, ending).read_bytes())
     sampler("New").write(crashed)
     assert list(read_atlas(crashed).my_hexes.note) == ["dragon"]
-    assert not database.beside(crashed, "-wal").exists()
+    assert b"dragon" in crashed.read_bytes()
 
 
 @posix_only

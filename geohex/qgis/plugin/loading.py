@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from qgis.core import (
+    QgsDataProvider,
     QgsLayerTree,
     QgsLayerTreeGroup,
     QgsMapLayer,
@@ -59,6 +60,10 @@ def show(project: QgsProject, atlas: Path) -> bool:
             layer.reload()
             if isinstance(layer, QgsVectorLayer):
                 layer.updateExtents(True)
+            else:  # A raster keeps its old extent through a reload.
+                options = QgsDataProvider.ProviderOptions()
+                layer.setDataSource(layer.source(), layer.name(), layer.providerType(), options)
+            layer.setCrs(layer.dataProvider().crs())
             layer.triggerRepaint()
         return True
     own = QgsProject()
