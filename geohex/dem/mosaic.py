@@ -14,7 +14,6 @@ from geohex.sphere import LONLAT, distance_km, project, to_vectors
 from geohex.units import EARTH_RADIUS_KM, Bools, Floats
 
 _LATTICE_SLACK_PIXELS = 0.02
-_WINDOWS_PER_JOB = 2
 
 
 class Placed(NamedTuple):
@@ -137,7 +136,7 @@ class Mosaic:
             meets = (top < at.bottom) & (bottom > at.top) & (left < at.right) & (right > at.left)
             earlier = [tiles[other] for other in np.flatnonzero(meets[:index])]
             windows = [w.moved(at.top, at.left) for w in tile.windows(placed.own(at.meet(box)))]
-            step = len(windows) if tile.is_stream else _WINDOWS_PER_JOB
+            step = len(windows) if tile.is_stream else 1
             jobs += [
                 Job(placed, windows[first : first + step], earlier)
                 for first in range(0, len(windows), step)

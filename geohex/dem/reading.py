@@ -153,7 +153,8 @@ class Reading:
 def _in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
     """Yield results in order, so that sums do not depend on which thread is first."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    pool = ThreadPoolExecutor(min(cores or 1, _MAX_THREADS))
+    # One spare thread keeps the cores busy while another waits for Python's lock.
+    pool = ThreadPoolExecutor(min((cores or 1) + 1, _MAX_THREADS))
     try:
         yield from pool.map(work, tasks)
     finally:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from geohex.dem.tile import Box, Heights
 from geohex.units import Floats, Ints
 
-_CACHED_PIXELS = 1 << 17
+_CACHED_PIXELS = 1 << 18
 
 
 def runs(starts: Ints, lengths: Ints) -> Ints:

@@ -23,7 +23,7 @@ Heights = NDArray[Any]
 Sea = Literal["at zero", "at or below zero"]
 """The heights that are not ground but sea, and so are read as missing."""
 
-WINDOW_PIXELS = 1 << 21
+WINDOW_PIXELS = 1 << 22
 _BEYOND_ANY_WORLD_M = 1e6
 
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
@@ -114,7 +114,7 @@ class Tile:
     def windows(self, box: Box) -> list[Box]:
         """Cut `box` along the file's blocks, so that each block is decoded once."""
         rows, columns = self.block
-        if rows * columns > 8 * WINDOW_PIXELS:
+        if rows * columns > 4 * WINDOW_PIXELS:
             rows = 1
         columns *= max(1, WINDOW_PIXELS // max(rows, 512) // columns)
         rows *= max(1, WINDOW_PIXELS // min(columns, box.shape[1]) // rows)
