@@ -22,7 +22,7 @@ def _wadi(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: f
 
 def _river_name(points: tuple[int, int | None], size_pt: float, hex_mm: float) -> Lettering:
     when = between("points", *points)
-    return Lettering("name", when, size_pt, "along", 5, hex_mm, p.WATER_INK, "italic")
+    return Lettering("name", when, size_pt, "along", 4, hex_mm, p.WATER_INK, "italic")
 
 
 _RIVERS = Style(

@@ -108,7 +108,7 @@ def mark_changed(db: Database, table: str, bounds: Sequence[float] | None = None
     db.execute(
         f"UPDATE gpkg_contents SET min_x = ?, min_y = ?, max_x = ?, max_y = ?, last_change = {_NOW}"
         " WHERE table_name = ?",
-        (*(bounds or [None] * 4), table),
+        (*(bounds or (None,) * 4), table),
     )
 
 
