@@ -133,7 +133,6 @@ def run_stages(
     roads = lay_roads(
         grid,
         coast,
-        lattice,
         terrain.elev_ft,
         drainage,
         courses,

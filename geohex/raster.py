@@ -1,11 +1,14 @@
 """A raster held in memory."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
+from geohex.shapes import parts_of
 from geohex.sphere import LONLAT, project, wrap_lon
 from geohex.units import KM_PER_DEGREE, Floats
 
@@ -42,16 +45,23 @@ class Raster:
         return height_km * np.maximum(np.cos(np.radians(lat)), 1e-3), height_km
 
     def burn(self, shapes: Any, values: Any = None, *, touched: bool = False) -> NDArray[Any]:
-        """Return shapes in `crs` drawn on these pixels: a mask, or their `values` on 0."""
+        """Return polygons in `crs` drawn on these pixels: a mask, or their `values` on 0."""
         from rasterio import Affine
         from rasterio.features import rasterize
 
         drawn = np.zeros(self.values.shape, np.int32)
-        if len(shapes):
-            pairs = zip(
-                shapes, np.ones(len(shapes), int) if values is None else values, strict=True
+        parts, owner = parts_of(np.asarray(shapes, dtype=object), 2)
+        if len(parts):
+            # Shapely's own GeoJSON, a polygon at a time, costs many times the drawing.
+            _, xy, offsets = shapely.to_ragged_array(parts)
+            points, (ring_at, part_at) = xy.tolist(), (starts.tolist() for starts in offsets)
+            rings = [points[first:end] for first, end in pairwise(ring_at)]
+            polygons = (
+                {"type": "Polygon", "coordinates": rings[a:b]} for a, b in pairwise(part_at)
             )
+            ink = np.ones(len(parts), int) if values is None else np.asarray(values)[owner]
             transform = Affine(self.pixel, 0, self.west, 0, -self.pixel, self.north)
+            pairs = zip(polygons, ink.tolist(), strict=True)
             rasterize(pairs, out=drawn, transform=transform, all_touched=touched)
         return drawn > 0 if values is None else drawn
 

@@ -32,7 +32,7 @@ class Places:
     population: Floats
     """Today's for a real place; as given, or NaN, for one of the user's."""
     isolation_km: Floats
-    """How far it is to a larger place."""
+    """How far it is to a larger place that overshadows it."""
     kind: Texts
 
     @classmethod

@@ -142,7 +142,7 @@ def _roads(survey: Survey) -> GeoDataFrame:
 
 
 def _sites(survey: Survey) -> GeoDataFrame:
-    grid, roads, lattice = survey.grid, survey.roads, survey.relief.lattice
+    grid, roads, lattice = survey.grid, survey.roads, survey.borders.lattice
     rows = np.arange(len(lattice.hexes))
     hub_at = lattice.at[rows, survey.borders.hub]
     summit = np.where(roads.on_road, lattice.height_m, -np.inf).argmax(axis=1)
@@ -179,7 +179,7 @@ def _borders(survey: Survey, rules: Rules) -> GeoDataFrame:
         np.full(len(hexes), -1),
     )
     miles[walk], climb_ft[walk], node[walk] = borders.measure(
-        grid, survey.relief.lattice, survey.drainage, hexes[walk], side[walk]
+        grid, survey.drainage, hexes[walk], side[walk]
     )
     # The user's road may run over a causeway or a bridge where there is no land.
     miles[has_road & ~walk], climb_ft[has_road & ~walk] = grid.tiling.hex_km / KM_PER_MILE, 0

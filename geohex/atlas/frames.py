@@ -1,11 +1,13 @@
 """Layers with the columns and types that the schema gives them."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 from geopandas.array import from_shapely
+from pyproj import CRS
 
 from geohex.atlas.schema import LAYERS
 from geohex.units import Shapes
@@ -20,7 +22,12 @@ def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFr
     }
     if shapes is None:
         return GeoDataFrame(data)
-    return GeoDataFrame(data | {"geometry": from_shapely(shapes, crs=crs)}, copy=False)
+    return GeoDataFrame(data | {"geometry": from_shapely(shapes, crs=_parsed(crs))}, copy=False)
+
+
+@cache
+def _parsed(crs: str) -> CRS:
+    return CRS(crs)
 
 
 def _typed(values: Any, kind: str) -> Any:

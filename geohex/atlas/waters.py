@@ -22,13 +22,13 @@ PASSES = (None, "boats under 20 ft, hauled on ropes upstream", "nothing")
 
 
 def river_layer(survey: Survey, rules: RiverRules) -> GeoDataFrame:
-    """Return each hex's reach, without the part that lies under a lake."""
+    """Return each hex's reach, without any part that lies under a lake or off the map."""
     grid, water, courses = survey.grid, survey.drainage, survey.courses
     shown = grid.inside[courses.hexes][courses.line]
     numbers, line = np.unique(courses.line[shown], return_inverse=True)
     lines, hexes = lines_through(courses.at[shown], line, grid.tiling.crs), courses.hexes[numbers]
-    lakes = survey.coast.lake_parts
-    lines = _cut_out(lines, lakes.piece[grid.rings_out[lakes.hex] <= 3])
+    beyond = grid.polygons[(grid.rings_out > 0) & (grid.rings_out <= 3)]
+    lines = _cut_out(lines, np.concatenate([survey.world.lakes.shapes, beyond]))
     lines, hexes = lines[~shapely.is_empty(lines)], hexes[~shapely.is_empty(lines)]
 
     points = river_points(water.drained_km2[hexes], rules)

@@ -16,6 +16,7 @@ from geohex.window import Box, Window
 
 _TILE_DEG = 5
 _PER_DEGREE = 10_000
+_PAGE = 4096
 
 Columns = dict[str, NDArray[Any]]
 
@@ -91,18 +92,19 @@ def write_polygons(path: Path, shapes: Shapes, **columns: Sequence[Any]) -> None
     xy = np.round(shapely.get_coordinates(rings) * _PER_DEGREE)
     bounds = np.round(shapely.bounds(parts)[part].T * _PER_DEGREE)
     table = np.vstack([owner[part], part, shapely.get_num_coordinates(rings), bounds])
-    write_zip(
-        path, {"rings": _pack(table), "xy": _pack(xy.T), "columns": json.dumps(columns).encode()}
-    )
+    members = {"rings": _pack(table), "columns": json.dumps(columns).encode()}
+    for page, first in enumerate(range(0, len(xy), _PAGE)):
+        members[str(page)] = _pack(xy[first : first + _PAGE].T)
+    write_zip(path, members)
 
 
 class Polygons:
-    """A file of polygons, of which only the ones asked for are built."""
+    """A file of polygons, of which only the ones asked for are read."""
 
     def __init__(self, path: Path) -> None:
+        self._path = path
         with zipfile.ZipFile(path) as archive:
             self._owner, self._part, self._count, *bounds = _unpack(archive.read("rings"), 7)
-            self._xy = _unpack(archive.read("xy"), 2)
             self.columns: dict[str, list[Any]] = json.loads(archive.read("columns"))
         self._bounds = np.array(bounds) / _PER_DEGREE
 
@@ -119,7 +121,13 @@ class Polygons:
             return np.empty(0, object)
         ring, place = count_off(self._count[wanted])
         vertex = (np.cumsum(self._count) - self._count)[wanted][ring] + place
-        rings = shapely.linearrings(self._xy[:, vertex].T / _PER_DEGREE, indices=ring)
+        is_read = np.bincount(vertex // _PAGE) > 0
+        with zipfile.ZipFile(self._path) as archive:
+            xy = np.hstack(
+                [_unpack(archive.read(str(page)), 2) for page in np.flatnonzero(is_read)]
+            )
+        vertex -= _PAGE * np.cumsum(~is_read)[vertex // _PAGE]
+        rings = shapely.linearrings(xy.T[vertex] / _PER_DEGREE, indices=ring)
         _, first, part = np.unique(self._part[wanted], return_index=True, return_inverse=True)
         owner = np.searchsorted(numbers, self._owner[wanted][first])
         return shapely.multipolygons(shapely.polygons(rings, indices=part), indices=owner)

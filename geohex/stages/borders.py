@@ -7,13 +7,11 @@ easiest path over the lattice from hub to hub that crosses no shoreline.
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
 from geohex.arrays import largest_in_group, lookup
 from geohex.atlas.schema import VEGETATIONS
 from geohex.grids.grid import Grid
 from geohex.rules.model import Rules
-from geohex.shapes import lines_through
 from geohex.stages.coast import Coast
 from geohex.stages.cover import Cover
 from geohex.stages.drainage import Drainage, river_points
@@ -25,7 +23,6 @@ from geohex.units import KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
 _LINK_BETWEEN = np.full((POINTS, POINTS), -1)
 _LINK_BETWEEN[*LINKS.T] = _LINK_BETWEEN[*LINKS.T[::-1]] = np.arange(len(LINKS))
 _FERRY_COST = 0.4
-_HUB_CHOICES = 6
 
 
 @dataclass(frozen=True)
@@ -41,8 +38,8 @@ class Borders:
     """For each lattice point, the next one on the way to the hub, or -1."""
     link_river: Ints
     """For each lattice link, the node of the largest river that it crosses, or -1."""
-    reaches_hub: Bools
-    """For each town, whether a straight line to its hex's hub stays on land."""
+    lattice: Lattice
+    """The lattice, with a point moved onto each town."""
     hub: Ints
     step_miles: float
 
@@ -50,9 +47,9 @@ class Borders:
     def can_walk(self) -> Bools:
         return self.cost_miles < np.inf
 
-    def half_ways(self, lattice: Lattice, hexes: Ints, sides: Ints) -> tuple[Ints, Ints, Ints]:
+    def half_ways(self, hexes: Ints, sides: Ints) -> tuple[Ints, Ints, Ints]:
         """Return the steps from each side in to the hub: the side's index, and the two points."""
-        which, rows, point = np.arange(len(hexes)), lattice.row[hexes], self.gate[hexes, sides]
+        which, rows, point = np.arange(len(hexes)), self.lattice.row[hexes], self.gate[hexes, sides]
         steps = [np.empty((3, 0), np.intp)]
         while (going := (onward := self.toward_hub[rows, point]) >= 0).any():
             steps.append(np.stack([which, point, onward])[:, going])
@@ -61,12 +58,13 @@ class Borders:
         return which, here, there
 
     def measure(
-        self, grid: Grid, lattice: Lattice, drainage: Drainage, hexes: Ints, sides: Ints
+        self, grid: Grid, drainage: Drainage, hexes: Ints, sides: Ints
     ) -> tuple[Floats, Floats, Ints]:
         """Return the miles, the feet up and down, and the river's node (or -1) of walkable ways."""
+        lattice = self.lattice
         ends = np.concatenate([hexes, grid.neighbours[hexes, sides]])
         which, here, there = self.half_ways(
-            lattice, ends, np.concatenate([sides, grid.back_sides[hexes, sides]])
+            ends, np.concatenate([sides, grid.back_sides[hexes, sides]])
         )
         rows, way = lattice.row[ends[which]], which % max(len(hexes), 1)
         climb_m = np.abs(lattice.height_m[rows, here] - lattice.height_m[rows, there])
@@ -89,6 +87,7 @@ def survey_borders(
 ) -> Borders:
     """Find the way across each side. `is_drawn` marks the river nodes that the map shows."""
     step_miles = grid.tiling.hex_km / KM_PER_MILE / np.sqrt(3) / STEPS
+    lattice, town_hub = lattice.drawn_to(towns.hex, towns.at)
     link_river = _rivers_crossed(lattice, drainage, is_drawn, rules)
     cost = _link_costs(lattice, drainage, link_river, cover, towns, step_miles, rules)
     cost[~(lattice.is_dry[:, LINKS[:, 0]] & lattice.is_dry[:, LINKS[:, 1]])] = np.inf
@@ -98,8 +97,7 @@ def survey_borders(
     cost[rows[segment], link] = np.inf
 
     hub = _low_hubs(lattice, cost)
-    town_hub = _town_hubs(grid, coast, lattice, towns)
-    hub[lattice.row[towns.hex[town_hub >= 0]]] = town_hub[town_hub >= 0]
+    hub[lattice.row[towns.hex]] = town_hub
     to_hub, toward_hub = _relax(np.where(np.arange(POINTS) == hub[:, None], 0, np.inf), cost)
 
     mine = lattice.spread(to_hub[:, GATES], np.inf)
@@ -116,7 +114,7 @@ def survey_borders(
         GATES[np.arange(6), choice],
         toward_hub,
         link_river,
-        town_hub >= 0,
+        lattice,
         hub,
         step_miles,
     )
@@ -178,21 +176,6 @@ def _low_hubs(lattice: Lattice, cost: Floats) -> Ints:
     size = np.bincount(cell.ravel(), lattice.is_dry[split].ravel(), cell.size)[cell[:, :INNER]]
     badness[split] += 1e6 * (size.max(axis=1, keepdims=True, initial=0) - size)
     return badness.argmin(axis=1)
-
-
-def _town_hubs(grid: Grid, coast: Coast, lattice: Lattice, towns: Towns) -> Ints:
-    """Return the nearest point that each town reaches over land, or -1."""
-    rows = lattice.row[towns.hex]
-    closeness = np.einsum("npx,nx->np", lattice.at[rows, :INNER], towns.at)
-    near = np.argsort(np.where(lattice.is_dry[rows, :INNER], -closeness, 1), axis=1)[
-        :, :_HUB_CHOICES
-    ]
-    reached = lattice.is_dry[rows[:, None], near]
-    town, choice = np.nonzero(reached & coast.is_mixed[towns.hex, None])
-    ends = np.stack([towns.at[town], lattice.at[rows[town], near[town, choice]]], axis=1)
-    lines = lines_through(ends.reshape(-1, 3), np.arange(2 * len(town)) // 2, grid.tiling.crs)
-    reached[town, choice] = shapely.covers(coast.land[towns.hex[town]], lines)
-    return np.where(reached.any(axis=1), near[np.arange(len(rows)), reached.argmax(axis=1)], -1)
 
 
 def _relax(start: Floats, cost: Floats) -> tuple[Floats, Ints]:

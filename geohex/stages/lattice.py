@@ -1,6 +1,6 @@
 """55 points in each land hex, at which the ground is sampled and over which paths run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -80,6 +80,13 @@ class Lattice:
         whole[self.hexes] = values
         return whole
 
+    def drawn_to(self, hexes: Ints, at: Floats) -> tuple["Lattice", Ints]:
+        """Move the nearest inner point of each hex onto a dry position. Return the points too."""
+        rows, moved, is_dry = self.row[hexes], self.at.copy(), self.is_dry.copy()
+        point = np.einsum("npx,nx->np", self.at[rows, :INNER], at).argmax(axis=1)
+        moved[rows, point], is_dry[rows, point] = at, True
+        return replace(self, at=moved, is_dry=is_dry), point
+
     def crossings(self, rows: Ints, start: Floats, end: Floats) -> tuple[Ints, Ints]:
         """Return each (segment, link) that cross. A segment is tried only in its own row."""
         found = [np.empty((2, 0), np.intp)]
@@ -108,7 +115,8 @@ def sample_ground(grid: Grid, coast: Coast, world: World) -> Lattice:
     at = normalised(centres + _WEIGHTS @ (grid.corners[hexes] - centres))
     is_dry = np.ones(at.shape[:2], bool)
     mixed = np.flatnonzero(coast.is_mixed[hexes])
-    just_inside = (at[mixed] * 0.99 + centres[mixed] * 0.01).reshape(-1, 3)
+    inward = 0.01 * (np.arange(POINTS) >= INNER)[:, None]
+    just_inside = (at[mixed] + inward * (centres[mixed] - at[mixed])).reshape(-1, 3)
     is_dry[mixed] = coast.is_dry(grid, just_inside, np.repeat(hexes[mixed], POINTS)).reshape(
         -1, POINTS
     )

@@ -18,7 +18,8 @@ def join_towns(grid: Grid, towns: Towns, cost_miles: Floats, rules: RoadRules) -
     """
     highways = _link(grid, towns.hex[towns.kind <= TOWN], cost_miles, rules)
     cost_miles = np.where(highways, cost_miles * rules.trunk_discount, cost_miles)
-    return without_triangles(grid, highways | _link(grid, towns.hex, cost_miles, rules), cost_miles)
+    near = towns.hex[grid.rings_out[towns.hex] <= rules.reach_hexes + 4]
+    return without_triangles(grid, highways | _link(grid, near, cost_miles, rules), cost_miles)
 
 
 def sides_between(grid: Grid, here: Ints, there: Ints) -> Bools:

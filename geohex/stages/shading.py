@@ -42,8 +42,7 @@ def shade_relief(
         eastward /= np.maximum(np.cos(np.radians(lat)), 0.05)
     # Slopes measured over longer pixels are gentler, and need more exaggeration.
     light = np.tanh((eastward + southward) * 4 * np.sqrt(pixel * km_per_unit))
-    land = coast.land[shown & (coast.land_fraction > 0)]
-    on_land = frame.burn(shapely.get_parts(land))
+    on_land = frame.burn(coast.land[shown & (coast.land_fraction > 0)])
     return Raster((on_land * np.round(128 + 127 * light)).astype(np.uint8), west, north, pixel, crs)
 
 

@@ -20,6 +20,7 @@ from geohex.world import Places
 
 CITY, TOWN, VILLAGE = range(len(CTV_KINDS))
 _SAILED_HEXES = 5
+_LEAST_ROOM = 0.85
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ def kind_by_population(population: Floats, rules: TownRules) -> Ints:
 def dominant(places: Places, hex_km: float, rules: TownRules) -> Places:
     """Return the real places that have no larger one near. No grid or region enters the choice."""
     places = places.where(places.population * rules.density >= max(rules.min_population_today, 1))
-    room_km = rules.spacing_hexes * hex_km * (places.population / 1e5) ** -rules.spacing_exponent
+    # However large, a place this near another is one of its districts.
+    room = np.maximum((places.population / 1e5) ** -rules.spacing_exponent, _LEAST_ROOM)
+    room_km = rules.spacing_hexes * hex_km * room
     return places.where(places.isolation_km * np.sqrt(rules.density) >= room_km)
 
 

@@ -56,7 +56,6 @@ class Roads:
 def lay_roads(
     grid: Grid,
     coast: Coast,
-    lattice: Lattice,
     elev_ft: Floats,
     drainage: Drainage,
     courses: Courses,
@@ -66,7 +65,7 @@ def lay_roads(
     rules: RoadRules,
 ) -> Roads:
     """Route the roads, add the user's, and find where they meet, bridge rivers and cross passes."""
-    has_ctv = towns.mask(len(grid))
+    lattice, has_ctv = borders.lattice, towns.mask(len(grid))
     added, touched = _trace(grid, plan.added)
     added &= coast.is_land[:, None] & lookup(coast.is_land, grid.neighbours, False)
     added = without_triangles(grid, added, np.zeros(added.shape))
@@ -90,7 +89,7 @@ def lay_roads(
 
     on_road = np.zeros(lattice.is_dry.shape, bool)
     hexes, side = np.nonzero(routed)
-    which, _, point = borders.half_ways(lattice, hexes, side)
+    which, _, point = borders.half_ways(hexes, side)
     on_road[lattice.row[hexes[which]], point] = True
     return Roads(
         sides,
@@ -120,7 +119,7 @@ def _struck_out(
     """Return the roads that the lines run along, and those that a line inside one hex crosses."""
     along, touched = _trace(grid, lines)
     hexes, side = np.nonzero(routed & (touched & ~(along & routed).any(axis=1))[:, None])
-    which, here, there = borders.half_ways(lattice, hexes, side)
+    which, here, there = borders.half_ways(hexes, side)
     ends = lattice.at[lattice.row[hexes[which], None], np.column_stack([here, there])]
     steps = lines_through(ends.reshape(-1, 3), np.arange(2 * len(which)) // 2, grid.tiling.crs)
     strokes = shapely.multilinestrings(reprojected(lines, LONLAT, grid.tiling.crs))
@@ -135,7 +134,7 @@ def _draw(
     hexes, side = np.nonzero(sides)
     if not len(hexes):
         return np.empty(0, object)
-    which, here, there = borders.half_ways(lattice, hexes, side)
+    which, here, there = borders.half_ways(hexes, side)
     first = lattice.row[hexes] * POINTS
     beyond = grid.neighbours[hexes, side]
     gate = borders.gate[hexes, side]
@@ -151,19 +150,7 @@ def _draw(
     apart = np.isin(steps, town_hubs) * np.arange(1, steps.size + 1).reshape(-1, 2)
     merged = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(steps, apart)))
     xy, line = shapely.get_coordinates(shapely.get_parts(merged), return_index=True)
-    point = xy[:, 0].astype(np.intp)
-    at = lattice.at.reshape(-1, 3)[point]
-    town = np.minimum(np.searchsorted(town_hubs, point), len(towns) - 1)
-    arrives = np.flatnonzero((xy[:, 1] > 0) & borders.reaches_hub[town])
-    is_start = np.diff(line, prepend=-1)[arrives] > 0
-    # Inland the town takes its hub's place. By water, only the way through the hub is known to be dry.
-    inland = ~coast.is_mixed[towns.hex[town[arrives]]]
-    at[arrives[inland]] = towns.at[town[arrives[inland]]]
-    arrives, where = arrives[~inland], (arrives + ~is_start)[~inland]
-    at, line = (
-        np.insert(at, where, towns.at[town[arrives]], axis=0),
-        np.insert(line, where, line[arrives]),
-    )
+    at = lattice.at.reshape(-1, 3)[xy[:, 0].astype(np.intp)]
     for _ in range(2):
         at, line = _cut_corners(grid, coast, at, line)
     return lines_through(at, line, grid.tiling.crs)

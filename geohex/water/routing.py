@@ -17,7 +17,7 @@ from geohex.water.trees import accumulate, roots
 
 # A closed basin is one whose lake would lose more than it gets. Runoff is in units of what one km²
 # of humid land sheds; a km² of lake in a desert evaporates this much.
-_EVAPORATION = 8.0
+_EVAPORATION = 3.0
 _MIN_BASIN_KM2 = 400
 _MIN_BASIN_DEPTH_M = 8
 

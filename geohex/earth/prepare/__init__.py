@@ -8,7 +8,8 @@ import shapely
 
 from geohex.earth.packing import write_polygons
 from geohex.earth.prepare.cover import classify_cover, wetness_of
-from geohex.earth.prepare.lakes import find_lakes, find_salt_pans
+from geohex.earth.prepare.lakes import find_lakes
+from geohex.earth.prepare.pans import find_salt_pans
 from geohex.earth.prepare.places import write_places
 from geohex.earth.prepare.regions import write_regions
 from geohex.earth.prepare.relief import find_relief

@@ -1,24 +1,14 @@
-"""Natural lakes, their levels, and the salt pans that no file lists."""
-
-from dataclasses import replace
-from typing import TYPE_CHECKING
+"""Natural lakes, their levels, and which of them dry up."""
 
 import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
-from scipy import ndimage
 
-from geohex.contours import outlines
 from geohex.earth.prepare.igbp import BARREN, GRASS, OPEN_SHRUB, WATER
 from geohex.earth.prepare.sources import Sources
 from geohex.raster import Raster
-from geohex.sphere import to_lonlat
 from geohex.units import Floats
-from geohex.water.network import RiverNetwork
-
-if TYPE_CHECKING:
-    from geohex.earth.prepare.relief import Relief
 
 # The source calls these reservoirs, because a dam has since raised or regulated them.
 _NATURAL = {
@@ -27,8 +17,6 @@ _NATURAL = {
     *("Cedar Lake", "Lac Seul", "Lake Chelan", "Lake Te Anau", "Lake Manapouri", "Lake Pukaki"),
     *("Lake Hawea", "Lake Coleridge", "Lake Waikaremoana"),
 }
-_PAN_RANGE_M = 6
-_PAN_MIN_PIXELS = 5
 
 
 def find_lakes(sources: Sources) -> GeoDataFrame:
@@ -53,62 +41,16 @@ def find_lakes(sources: Sources) -> GeoDataFrame:
     return lakes
 
 
-def find_salt_pans(
-    sources: Sources, relief: "Relief", lakes: GeoDataFrame, rivers: RiverNetwork
-) -> GeoDataFrame:
-    """Return the level, barren floors of closed basins, as seasonal lakes."""
-    grid, height_m = relief.land_m, relief.surface_m
-    is_bare = (sources.igbp.nearest(*grid.centres()) == BARREN) & ~relief.is_sea
-    known = ndimage.maximum_filter(grid.burn(lakes.geometry, touched=True), 3)
-    # A pan is level from sample to sample, as no slope of sand or gravel is.
-    alike = sum(
-        np.abs(np.roll(height_m, (south, east), (0, 1)) - height_m) <= 1
-        for south in (-1, 0, 1)
-        for east in (-1, 0, 1)
-    )
-    ends = (rivers.down < 0) & ~rivers.is_mouth
-    rows, columns = (np.round(v).astype(int) for v in grid.position(*to_lonlat(rivers.at[ends])))
-    is_pan = np.zeros(height_m.shape, bool)
-    for row, column in zip(rows, columns, strict=True):
-        near = np.s_[max(row - 15, 0) : row + 16, max(column - 15, 0) : column + 16]
-        floor = is_bare[near] & (height_m[near] <= height_m[row, column] + _PAN_RANGE_M)
-        patch, count = ndimage.label(floor, np.ones((3, 3)))
-        for number in range(1, count + 1):
-            inside = patch == number
-            touches = inside[max(row - near[0].start - 2, 0) : row - near[0].start + 3,
-                             max(column - near[1].start - 2, 0) : column - near[1].start + 3].any()  # fmt: skip
-            level = (alike[near][inside] >= 4).sum()
-            if (
-                touches
-                and level >= max(_PAN_MIN_PIXELS, inside.sum() * 0.4)
-                and not known[near][inside].any()
-            ):
-                is_pan[near] |= inside
-    soft = ndimage.gaussian_filter(is_pan.astype(float), 0.6)
-    shapes = outlines(replace(grid, values=soft), 0.45, rounds=2)
-    shapes = shapes[shapely.area(shapes) > 2 * grid.pixel**2]
-    level_m = grid.nearest(*shapely.get_coordinates(shapely.point_on_surface(shapes)).T)
-    names = _names_of(
-        shapes, sources.features[sources.features.name.str.contains("Pan$|^Salar", na=False)]
-    )
-    return GeoDataFrame({"name": names, "level_m": level_m, "is_seasonal": True}, geometry=shapes)
-
-
-def _names_of(shapes: np.ndarray, features: GeoDataFrame) -> pd.Series:
-    names = pd.Series([None] * len(shapes), dtype=object)
-    shape, feature = features.sindex.query(shapes, "intersects")
-    names[shape] = features.name.to_numpy()[feature]
-    return names
-
-
 def _measure(sources: Sources, shape: shapely.Geometry, is_salt: bool) -> tuple[float, bool, bool]:
     """Return a lake's level, whether the grid shows its bed, and whether it is seasonal."""
     inside_m, shore_m = _samples(sources.bedrock_m, shape)
     values, counts = np.unique(inside_m, return_counts=True)
     if len(inside_m) >= 2 and counts.max() >= max(2, 0.4 * len(inside_m)):
         level_m = values[counts.argmax()]
+        if len(inside_m) >= 100 and level_m < np.percentile(shore_m, 15) - 100:
+            level_m = np.percentile(shore_m, 15)  # The level surface is a fault in the grid.
     elif len(inside_m) >= 4:
-        level_m = np.percentile(shore_m, 15)
+        level_m = np.percentile(shore_m, 15 if len(inside_m) < 100 else 5)
     else:
         level_m = np.median(inside_m) if len(inside_m) else shore_m.min()
     has_bed = len(inside_m) >= 4 and np.median(inside_m) < level_m - 5

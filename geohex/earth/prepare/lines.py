@@ -17,7 +17,7 @@ from geohex.units import EARTH_RADIUS_KM, Bools, Floats, Ints, Texts
 
 STEP_DEG = 0.035
 _SNAP_KM = 2.5
-_ERRATA = {"Sane": "Saône", "Syr Dar": "Syr Darya", "Grande": "Rio Grande", "Rhne": "Rhône"}
+_ERRATA = {"Sane": "Saône", "Syr Dar": "Syr Darya", "Grande": "Rio Grande", "Drau": None}
 
 
 @dataclass(frozen=True)

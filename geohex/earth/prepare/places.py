@@ -21,6 +21,7 @@ _TO_SHORE_KM = 3
 _TO_RIVER_KM = 4
 _FROM_WATER_KM = 12
 _INLAND_DEG = 0.004
+_ALONE_KM = 2000
 
 
 def write_places(target: Path, sources: Sources, lakes: GeoDataFrame, rivers: RiverNetwork) -> None:
@@ -71,13 +72,14 @@ def _on_the_map(at: Floats, sources: Sources, lakes: GeoDataFrame, rivers: River
 
 
 def _isolation_km(at: Floats) -> Floats:
-    """Return each place's distance to the nearest of those before it."""
-    gap = np.full(len(at), 2.0)
-    block = 1024
-    for start in range(0, len(at), block):
-        rows = at[start : start + block]
-        within = np.linalg.norm(rows[:, None] - rows, axis=2)
-        within[np.triu_indices(len(rows))] = 2
-        before = KDTree(at[:start], balanced_tree=False).query(rows)[0] if start else 2
-        gap[start : start + block] = np.minimum(within.min(axis=1), before)
+    """Return each place's distance to the nearest before it that overshadows it.
+
+    A place overshadows only as far as it is itself alone. Otherwise, in a chain of cities, each
+    would hide the next, and only the first be left.
+    """
+    tree, gap = KDTree(at), np.full(len(at), _ALONE_KM / EARTH_RADIUS_KM)
+    for place, here in enumerate(at):
+        near = np.array(tree.query_ball_point(here, gap[place], return_sorted=False), np.intp)
+        near = near[near > place]
+        gap[near] = np.minimum(gap[near], np.linalg.norm(at[near] - here, axis=1))
     return gap * EARTH_RADIUS_KM

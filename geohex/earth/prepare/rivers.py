@@ -76,7 +76,8 @@ def trace_rivers(
     at = np.concatenate([at, lines.at])
     at[is_mouth] = coast.data[coast.query(at[is_mouth])[1]]
 
-    ground_m = np.where(vertex < 0, ground_m, _line_profile(lines, samples_m[count:])[vertex])
+    line_m = _line_profile(lines, samples_m[count:])
+    ground_m = np.where(vertex < 0, ground_m, line_m[vertex])
     is_outlet = (vertex >= 0) | is_mouth[:count] | _ice_sheets(sources, relief).flat[pixels]
     is_outlet |= _sinks(salt_lake.flat[pixels], ground_m, vertex >= 0)
     down = drain_with_closed_basins(mesh, ground_m, is_outlet, area_km2, wetness.flat[pixels]).down
@@ -154,7 +155,11 @@ def _sinks(salt_lake: Ints, ground_m: Floats, on_line: Bools) -> Bools:
 
 
 def _valley_floors(sources: Sources, relief: Relief) -> Floats:
-    return relief.surface_m
+    """Return heights for routing. A sample seldom hits a valley's floor, so each leans to its
+    lowest neighbour, and wholly so where a lake or a reservoir shows the valley."""
+    lowest_m = ndimage.minimum_filter(relief.surface_m, 3)
+    has_lake = relief.land_m.burn(sources.natural_earth("lakes").geometry, touched=True)
+    return np.where(has_lake, lowest_m - 10, 0.45 * relief.surface_m + 0.55 * lowest_m)
 
 
 def _ice_sheets(sources: Sources, relief: Relief) -> Bools:
