@@ -1,5 +1,6 @@
 """Any vector file that GDAL reads, in longitude and latitude."""
 
+import re
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,8 +42,8 @@ def read_features(path: str | Path, kind: str) -> "GeoDataFrame":
     if name.lower().endswith((".json", ".geojson")):
         source = read_text(name).encode()
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(record=True) as complaints:
+            warnings.simplefilter("always")
             layer = _choose_layer(source, name, wanted, kind)
             check_rows(pyogrio.read_info(source, layer=layer)["features"], name)
             features = pyogrio.read_dataframe(source, layer=layer, force_2d=True, on_invalid="fix")
@@ -55,6 +56,16 @@ def read_features(path: str | Path, kind: str) -> "GeoDataFrame":
         raise GeohexError(f"{name} cannot be read as a vector file{cause}. {cure}") from None
     if not hasattr(features, "crs"):
         features = features.set_geometry([None] * len(features), crs=LONLAT)
+    elif (lost := features.geometry.isna()).any():
+        # GDAL leaves out a shape that it cannot parse: with a warning or, in GeoJSON, without.
+        stated = (
+            len(re.findall(rb'"geometry"\s*:\s*\{', source)) if isinstance(source, bytes) else 0
+        )
+        if complaints or stated > (~lost).sum():
+            raise GeohexError(
+                f"{name}, feature {lost.argmax() + 1}: its shape cannot be read. "
+                "Correct or delete it."
+            )
     return _in_degrees(features, path)
 
 

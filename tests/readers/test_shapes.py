@@ -62,6 +62,16 @@ def test_a_wide_box_in_degrees_stays_as_drawn(box: tuple, tmp_path: Path) -> Non
     assert read_area(save(tmp_path / "a.geojson", shapely.box(*box))).equals(shapely.box(*box))
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("11.5", '"11.5"'), ("11.5", "null"), ("Line", "Lien")]
+)
+def test_a_broken_feature_is_not_passed_over(right: str, wrong: str, tmp_path: Path) -> None:
+    path = save(tmp_path / "a.geojson", ROAD, ROAD)
+    path.write_text(wrong.join(path.read_text().rsplit(right, 1)))
+    with pytest.raises(GeohexError, match="feature 2: its shape cannot be read"):
+        read_lines(path)
+
+
 def test_files_that_cannot_serve(tmp_path: Path) -> None:
     (tmp_path / "junk.gpkg").write_text("junk")
     save(tmp_path / "bare.shp", FIELD, crs=32632).with_suffix(".prj").unlink()
