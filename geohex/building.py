@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from geohex.dem import Dem
 
 _MAX_DISTORTION = 0.05
+_WORLD_KM2 = 400e6
 
 
 def open_terrain(options: BuildOptions) -> "Dem | None":
@@ -59,14 +60,16 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     sources = _sources(grid, world, dem, options, edits, warnings)
     survey = run_stages(grid, sources, rules, dice, part_of(progress, 0.15, 0.85))
     if not (survey.coast.is_land & grid.inside).any():
-        raise GeohexError(f"{plan.title} has no land. Choose a region with a shore in it.")
+        raise GeohexError(
+            f"{plan.title or 'That box'} has no land. Choose a region with a shore in it."
+        )
     notes += _what_was_used(survey, sources, options)
 
     progress("Drawing the layers", 0.85)
     layers = assemble(survey, sources.edits, rules)
     relief = shade_relief(grid, survey.coast, grid.inside, world.heights_m, survey.relief.detail_m)
     record = Record(
-        title=plan.title,
+        title=plan.title or _title_from(survey),
         seed=options.seed,
         grid=grid.tiling.describe(),
         rules=rules.model_dump(mode="json"),
@@ -94,7 +97,7 @@ def _grid_and_world(
     )
     if not len(keys := np.intersect1d(keys, other.keys)):
         raise GeohexError(
-            f"{dem.name} has no data in {plan.title}. Leave the region out to build all of it."
+            f"{dem.name} has no data in that region. Leave the region out to build all of it."
         )
     grid = lay_grid(plan.tiling, keys, margin)
     return grid, replace(other.world, is_known=np.isin(grid.keys, other.keys))
@@ -164,6 +167,14 @@ def _given_places(grid: Grid, world: World, path: str, warnings: list[str]) -> p
             f"{path} row {_listed(by_size['row'][crowded])}: left out, as a hex holds only its largest place."
         )
     return rows
+
+
+def _title_from(survey: Survey) -> str:
+    """Name a box after its largest town."""
+    if survey.grid.inside.sum() * survey.grid.hex_km2 > _WORLD_KM2:
+        return "The World"
+    towns = survey.towns.where(survey.grid.inside[survey.towns.hex])
+    return f"The lands of {towns.name[towns.population.argmax()]}" if len(towns) else "The wilds"
 
 
 def _listed(rows: pd.Series) -> str:

@@ -161,7 +161,13 @@ def _footprint(dem: "Dem | None") -> Region:
 
 
 def _keys_of(tiling: Tiling, region: Region) -> Ints:
-    return widened(tiling, cover(tiling, region.shape), region.border_rings)
+    keys = cover(tiling, region.shape)
+    if not region.border_rings:
+        return keys
+    # Go out a ring too far and back again, which fills small holes and narrow notches.
+    wide = widened(tiling, keys, region.border_rings + 1)
+    around = tiling.neighbours(wide)
+    return wide[(np.isin(around, wide) | (around < 0)).all(axis=1)]
 
 
 def _stored_keys(atlas: Atlas) -> Ints:

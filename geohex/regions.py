@@ -21,7 +21,9 @@ from geohex.units import EARTH_RADIUS_KM, KM_PER_MILE
 
 _POLITICAL = ("country", "province", "region")
 _POSITION = re.compile(r"\s*([-+−]?\d+(?:\.\d*)?)\s*,\s*([-+−]?\d+(?:\.\d*)?)\s*")
-_NEAR_KM, _ISLET_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
+_OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
+_NEAR_KM, _ISLET_OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
+_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Region:
     """A shape in degrees, cut at 180°."""
 
     title: str
+    """Empty for a box, which has no name."""
     shape: shapely.Geometry
     notes: list[str] = field(default_factory=list)
     border_rings: int = 0
@@ -43,7 +46,7 @@ def region_of(options: BuildOptions) -> Region | None:
         west, south, east, north = options.bbox
         box = shapely.box(west, south, east + 360 * (east < west), north)
         shape = shapely.segmentize(wrapped(np.array([box]), 2)[0], 1)
-        return Region(f"Region {west:g},{south:g} to {east:g},{north:g}", shape)
+        return Region("", shape)
     if options.around is not None and options.radius:
         return _circle(options.around, options.radius)
     if options.area is not None:
@@ -73,6 +76,8 @@ def find_region(name: str) -> Region:
     if others:
         choices = " or ".join(f'"{_qualified(other, matches)}"' for other in others[:4])
         notes[0] += f" For another, ask for {choices}."
+    if best.kind == "continent":
+        shape = _with_islands(shape)
     if best.kind in _POLITICAL:
         whole_km2, shape = area_km2(shape), _heartland(shape)
         if (left_km2 := whole_km2 - area_km2(shape)) > _ISLET_KM2:
@@ -127,6 +132,23 @@ def _heartland(shape: shapely.Geometry) -> shapely.Geometry:
         added = np.bincount(part[waiting][near], minlength=len(parts)) > 0
         kept = kept | added
     return shapely.multipolygons(parts[kept])
+
+
+def _with_islands(mainland: shapely.Geometry) -> shapely.Geometry:
+    """Return a continent with its gulfs and the islands near it, which the source leaves out."""
+    land = Polygons(DATA / "land.zip")
+    islands = land.shapes(land.touching(mainland.envelope.buffer(5).bounds))
+    islands = islands[(area_km2(islands) < _ISLAND_KM2) & (area_km2(islands) > 1000)]
+    for _ in range(2):  # An island may lie behind another.
+        mainland = shapely.union_all(
+            [mainland, *islands[shapely.dwithin(islands, mainland.simplify(0.2), _OFFSHORE_DEG)]]
+        )
+    closed = (
+        mainland.simplify(0.1)
+        .buffer(_OFFSHORE_DEG, quad_segs=2)
+        .buffer(-_OFFSHORE_DEG, quad_segs=2)
+    )
+    return shapely.union(mainland, closed).intersection(shapely.box(-180, -90, 180, 90))
 
 
 def _is_same_ground(a: shapely.Geometry, b: shapely.Geometry) -> bool:

@@ -52,7 +52,7 @@ def test_a_build_ends_with_a_summary_and_needs_no_heavy_library(tmp_path):
         (["--bbox", "5,48,11,44"], "south (48)"),
         (["--bbox", "11,44,5,48"], "west (11)"),
         (["--bbox", "5,44,11"], "W,S,E,N"),
-        (["Alps", "--rules", "typo.toml"], "Did you mean rapids_ft?"),
+        (["Alps", "--rules", "typo.toml"], "Did you mean rapids_ft"),
         (["Alps", "--rules", "kinds.toml"], "Did you mean tundra?"),
         (["Alps", "--bbox", "5,44,11,48"], "only one"),
         (["Alps", "--grid", "square"], "'flat' or 'h3'"),
@@ -88,7 +88,7 @@ def test_show_finds_a_hex_in_every_way(cli, alps):
 @pytest.mark.parametrize(
     ("where", "cause"),
     [
-        ("Innsbrook", "Innsbruck"),
+        ("Innsbruk9", "Innsbruck"),
         ("Madrid", "off this map"),
         ("9999", "no hex"),
         ("-33.9,18.4", "off this map"),

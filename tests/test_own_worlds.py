@@ -27,7 +27,7 @@ def test_another_world_has_sea_rivers_a_lake_towns_and_roads(isle):
     assert atlas.lakes.to_crs(4326).contains(shapely.Point(13.05, 43.6)).all()
     for label in land(atlas).label.iloc[::5]:
         end = course(atlas, label).iloc[-1]
-        assert end.surface == "sea" or end.shore == "sea"
+        assert "sea" in end[["surface", "shore"]].dropna().tolist()
     assert len(towns_of(atlas)) > 3 and len(atlas.roads) > 3
     assert towns_of(atlas).name.str.fullmatch("[A-Z][a-z]{2,14}").all()
     assert atlas.hexes.elev_min_ft.min() >= 0

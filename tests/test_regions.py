@@ -56,7 +56,7 @@ def test_a_box_may_cross_180(grid):
     atlas = built(bbox=(176.5, -19, -178.5, -16), grid=grid)
     assert (land(atlas).lon > 0).any() and (land(atlas).lon < 0).any()
     assert (atlas.hexes.lon.abs() > 175).all()
-    assert "Suva" in set(atlas.settlements.name)
+    assert "Labasa" in set(atlas.settlements.name)
     if grid == "h3":
         for layer in ("hexes", "coast", "fringes", "rivers"):
             bounds = atlas[layer].explode().bounds

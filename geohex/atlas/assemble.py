@@ -145,10 +145,13 @@ def _sites(survey: Survey) -> GeoDataFrame:
     grid, roads, lattice = survey.grid, survey.roads, survey.borders.lattice
     rows = np.arange(len(lattice.hexes))
     hub_at = lattice.at[rows, survey.borders.hub]
+    meeting = survey.borders.junctions(
+        lattice.hexes, roads.sides[lattice.hexes] & survey.borders.can_walk[lattice.hexes]
+    )
     summit = np.where(roads.on_road, lattice.height_m, -np.inf).argmax(axis=1)
     summit_at = np.where(roads.on_road.any(axis=1)[:, None], lattice.at[rows, summit], hub_at)
     kinds: dict[str, tuple[np.ndarray, Floats]] = {
-        "crossroads": (roads.is_crossroads, lattice.spread(hub_at, np.nan)),
+        "crossroads": (roads.is_crossroads, lattice.spread(lattice.at[rows, meeting], np.nan)),
         "bridge": (roads.is_bridge, roads.bridge_at),
         "pass": (roads.is_pass, lattice.spread(summit_at, np.nan)),
     }

@@ -57,6 +57,16 @@ class Borders:
         which, here, there = np.hstack(steps)
         return which, here, there
 
+    def junctions(self, hexes: Ints, sides: Bools) -> Ints:
+        """Return for each hex the lattice point where most ways from the marked sides meet."""
+        row, side = np.nonzero(sides)
+        which, here, there = self.half_ways(hexes[row], side)
+        steps = np.unique((row[which] * POINTS + there) * POINTS + here)
+        arrivals = np.bincount(steps // POINTS, minlength=len(hexes) * POINTS).reshape(-1, POINTS)
+        return np.where(
+            arrivals.max(axis=1) > 1, arrivals.argmax(axis=1), self.hub[self.lattice.row[hexes]]
+        )
+
     def measure(
         self, grid: Grid, drainage: Drainage, hexes: Ints, sides: Ints
     ) -> tuple[Floats, Floats, Ints]:
