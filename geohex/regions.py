@@ -21,9 +21,8 @@ from geohex.units import EARTH_RADIUS_KM, KM_PER_MILE
 
 _POLITICAL = ("country", "province", "region")
 _POSITION = re.compile(r"\s*([-+−]?\d+(?:\.\d*)?)\s*,\s*([-+−]?\d+(?:\.\d*)?)\s*")
+_NEAR_KM, _ISLET_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
 _OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
-_NEAR_KM, _ISLET_OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
-_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
 
 
 @dataclass(frozen=True)

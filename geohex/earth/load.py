@@ -20,7 +20,7 @@ from geohex.world import Lakes, Places, World
 
 MAPPED, MOUTH, DELTA = 1, 2, 4
 """The bits of a river node's `flags`."""
-OPEN_SEA_M = 3
+OPEN_SEA_M = 5
 """The height stored far from any sample of land, and so given to the smallest islands."""
 
 

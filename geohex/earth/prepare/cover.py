@@ -78,7 +78,11 @@ def classify_cover(sources: Sources, relief: Relief) -> Raster:
     islet = np.select(
         [lat > 52, lat < 23], [VEGETATIONS.index("tundra"), VEGETATIONS.index("jungle")], grassland
     )
-    return replace(grid, values=np.where(is_open_sea, islet, kind + FARMED_STEP * farmed))
+    kind = np.where(is_open_sea, islet, kind + FARMED_STEP * farmed)
+    # The satellite does not see the poles.
+    return replace(
+        grid, values=np.where(is_open_sea & (lat > 80), VEGETATIONS.index("snowfield"), kind)
+    )
 
 
 def wetness_of(sources: Sources, relief: Relief) -> Floats:
