@@ -1,5 +1,7 @@
 """Polygons from a raster."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 from contourpy import contour_generator
@@ -15,9 +17,9 @@ def outlines(raster: Raster, level: float, *, rounds: int = 0) -> Shapes:
     values = np.pad(raster.values, 1, "edge")
     x = raster.west + (np.arange(values.shape[1]) - 0.5) * raster.pixel
     y = raster.north - (np.arange(values.shape[0]) - 0.5) * raster.pixel
-    points, offsets = contour_generator(x, y, values, fill_type="OuterOffset").filled(level, np.inf)
+    filled: Any = contour_generator(x, y, values, fill_type="OuterOffset").filled(level, np.inf)
     polygons = []
-    for xy, starts in zip(points, offsets, strict=True):
+    for xy, starts in zip(*filled, strict=True):
         shell, *holes = (_rounded(ring, rounds) for ring in np.split(xy, starts[1:-1]))
         polygons.append(shapely.Polygon(shell, holes))
     return parts_of(mended(np.array(polygons, dtype=object)), 2)[0]

@@ -17,7 +17,7 @@ class Dice:
     def uniform(self, purpose: str, *keys: Ints | int) -> Floats:
         """Return numbers from 0 up to 1, one for each element of the broadcast `keys`."""
         digest = blake2b(f"{self.seed}:{purpose}".encode(), digest_size=8).digest()
-        state = np.array(int.from_bytes(digest, "little"), dtype=np.uint64)
+        state: Ints = np.array(int.from_bytes(digest, "little"), dtype=np.uint64)
         with np.errstate(over="ignore"):
             for key in keys:
                 state = _mix(state ^ _mix(np.asarray(key).astype(np.uint64)))

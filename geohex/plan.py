@@ -45,7 +45,7 @@ def plan_new(options: BuildOptions, rules: Rules, region: Region | None, dem: "D
         is_global = (
             region.shape.bounds[2] - region.shape.bounds[0] == 360 and region.shape.area > 32_400
         )
-        origin = (0.0, 0.0) if is_global else (float(round(lat)), float(round(lon)))
+        origin = (0.0, 0.0) if is_global else (float(np.round(lat)) + 0, float(np.round(lon)) + 0)
     tiling = tiling_from(
         {"kind": options.grid, "origin": origin}
         | options.model_dump(include={"hex_miles", "h3_res"})

@@ -110,7 +110,9 @@ def _circle(centre: str, radius_miles: float) -> Region:
         raise GeohexError(f"--around {centre}: no town has that name.{hint or ' Give LAT,LON.'}")
     radius_m = radius_miles * KM_PER_MILE * 1000
     bearings = np.linspace(360, 0, 360, endpoint=False)
-    ring = Geod(ellps="WGS84").fwd(*np.broadcast_arrays(lon, lat, bearings, radius_m))[:2]
+    ring = Geod(ellps="WGS84").fwd(
+        np.full(360, lon), np.full(360, lat), bearings, np.full(360, radius_m)
+    )[:2]
     shape = ring_on_globe(*ring)
     if radius_m / 1000 > EARTH_RADIUS_KM * np.radians(90 + abs(lat)):
         shape = shapely.box(-180, -90, 180, 90).difference(shape)  # It holds both poles.

@@ -91,8 +91,9 @@ def lake_layer(survey: Survey) -> GeoDataFrame:
     )
     shown, shapes = np.unique(lake[grid.inside[hexes]]), lakes.shapes.copy()
     for number in np.intersect1d(shown, lake[~grid.inside[hexes]]):
-        shapes[number] = shapes[number].intersection(
-            shapely.union_all(grid.polygons[hexes[(lake == number) & grid.inside[hexes]]])
+        shapes[number] = shapely.intersection(
+            shapes[number],
+            shapely.union_all(grid.polygons[hexes[(lake == number) & grid.inside[hexes]]]),
         )
     shapes = only(shapes[shown], 2)
     shown, shapes = shown[~shapely.is_empty(shapes)], shapes[~shapely.is_empty(shapes)]

@@ -36,7 +36,7 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
         + ", ".join(f"{surfaces.count(s):,} {s}" for s in ("land", "sea", "lake")),
         "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}, up to {counted(named[0][0] if named else 0, 'point')}"
         + (f" ({', '.join(largest)})" if largest else "")
-        + f"; {len(atlas['rapids']):,} with rapids; {counted(len(atlas['lakes']), 'lake')}",
+        + f"; rapids in {counted(len(atlas['rapids']), 'hex', 'hexes')}; {counted(len(atlas['lakes']), 'lake')}",
         "Towns": ", ".join(
             counted(kinds.count(kind), *words)
             for kind, words in {

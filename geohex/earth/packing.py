@@ -30,7 +30,7 @@ def write_zip(path: Path, members: Mapping[str, bytes]) -> None:
 
 def _pack(values: Ints) -> bytes:
     """Store steps, not values, and like bytes together: both make deflate far more effective."""
-    steps = np.diff(values.astype(np.int32), prepend=np.int32(0), axis=-1)
+    steps: Ints = np.diff(values.astype(np.int32), prepend=np.int32(0), axis=-1)
     zigzag = ((steps << 1) ^ (steps >> 31)).astype("<i4")
     return zigzag[..., None].view(np.uint8).swapaxes(-1, -2).tobytes()
 
@@ -42,7 +42,7 @@ def _unpack(data: bytes, rows: int) -> Ints:
     return np.cumsum(steps, axis=-1, dtype=np.int32)
 
 
-def tile_of(lon: Floats, lat: Floats) -> Ints:
+def tile_of(lon: Floats | Ints, lat: Floats | Ints) -> Ints:
     """Return the number of the tile that holds each position."""
     row = np.minimum((lat + 90) // _TILE_DEG, 180 // _TILE_DEG - 1)
     return (row * 1000 + (lon + 180) % 360 // _TILE_DEG).astype(np.intp)
@@ -73,7 +73,8 @@ def read_points(path: Path, window: Window) -> tuple[Columns, dict[str, Any]]:
         starts = np.array(index["starts"])
         counts = np.diff(starts, append=index["rows"])[wanted]
         width = len(index["columns"])
-        tables, names = [np.empty((width, 0), np.int32)], []
+        tables: list[Ints] = [np.empty((width, 0), np.int32)]
+        names: list[str] = []
         for tile, count in zip(wanted, counts, strict=True):
             data = archive.read(str(index["tiles"][tile]))
             tables.append(_unpack(data[: 4 * width * count], width))

@@ -74,7 +74,7 @@ class Grid:
 
     def beside(self, mask: Bools) -> Bools:
         """Return the hexes that have a neighbour in `mask`."""
-        return lookup(mask, self.neighbours, False).any(axis=1)
+        return lookup(mask, self.neighbours, False).sum(axis=1) > 0
 
 
 def hex_area_km2(tiling: Tiling) -> float:

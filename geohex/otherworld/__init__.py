@@ -58,9 +58,8 @@ def make_world(
     climate = find_climate(above_m, is_sea, dice)
     is_end = is_sea | ~is_known[::2, ::2]
     mesh, area_km2 = mesh_over(floors_m, ndimage.maximum_filter(~is_end, 3))
-    ground_m, wetness, is_mouth = (
-        a.flat[mesh.pixels] for a in (floors_m.values, climate.wetness, is_end)
-    )
+    ground_m, wetness = floors_m.values.flat[mesh.pixels], climate.wetness.flat[mesh.pixels]
+    is_mouth = is_end.flat[mesh.pixels]
     runoff = np.clip((wetness - 0.15) / 0.5, 0, 1)
     drainage = drain_with_closed_basins(mesh, ground_m, is_mouth, area_km2, runoff)
     level_m, is_seasonal = _standing_water(mesh, drainage, ground_m, area_km2, wetness, hex_km2)

@@ -94,8 +94,8 @@ def roll_hamlets(
 ) -> tuple[Ints, Ints]:
     """Return how many authority centres each hex has, and how many of them are outposts."""
     succeeds = dice.uniform("hamlets", keys) < chance
-    count = succeeds * (
-        dice.between(1, most, "how many", keys) + rules.crossroads_extra * is_junction
+    count = np.where(
+        succeeds, dice.between(1, most, "how many", keys) + rules.crossroads_extra * is_junction, 0
     )
     guarded = succeeds & is_junction & (dice.uniform("outpost", keys) < rules.outpost_chance)
     return count, np.where(is_pass, count, guarded)

@@ -51,7 +51,7 @@ class RiverNetwork:
 
     def where(self, keep: Bools) -> Self:
         """Return only the nodes in `keep`."""
-        return type(self)(**self.columns(keep) | {"down": renumbering(keep)[self.down[keep]]})
+        return replace(type(self)(**self.columns(keep)), down=renumbering(keep)[self.down[keep]])
 
     def joined(self, other: Self) -> Self:
         """Return both networks. `other.down` counts this network's nodes first."""

@@ -17,6 +17,7 @@ _NATURAL = {
     *("Cedar Lake", "Lac Seul", "Lake Chelan", "Lake Te Anau", "Lake Manapouri", "Lake Pukaki"),
     *("Lake Hawea", "Lake Coleridge", "Lake Waikaremoana"),
 }
+_ERRATA = {"Lago di Como": "Lago Maggiore"}
 
 
 def find_lakes(sources: Sources) -> GeoDataFrame:
@@ -29,7 +30,7 @@ def find_lakes(sources: Sources) -> GeoDataFrame:
     ]
     lakes = GeoDataFrame(
         {
-            "name": np.array([_text(name) for name in [*table.name, *sea_names]], object),
+            "name": [*table.name.replace(_ERRATA), *sea_names],
             "is_salt": [*(table.featurecla == "Alkaline Lake"), *[True] * len(sea_names)],
             "is_sea": np.arange(len(table) + len(sea_names)) >= len(table),
         },

@@ -19,11 +19,11 @@ from geohex.earth.prepare.outfalls import extend_lines, pixels_of
 from geohex.earth.prepare.relief import Relief
 from geohex.earth.prepare.sources import Sources
 from geohex.sphere import distance_km, to_lonlat, to_vectors
-from geohex.units import Bools, Floats, Ints
+from geohex.units import Bools, Floats, Ints, Texts
 from geohex.water.network import RiverNetwork
 from geohex.water.profile import falling_profile, find_deltas
 from geohex.water.routing import drain_with_closed_basins, mesh_of
-from geohex.water.trees import accumulate, roots
+from geohex.water.trees import accumulate, roots, waves
 
 _ARID_BELOW = 0.15
 _SMALLEST_KM2 = 60
@@ -115,7 +115,7 @@ def trace_rivers(
     )
     shapely.prepare(named_deltas)
     is_delta |= shapely.contains_xy(named_deltas.buffer(0.1), *to_lonlat(network.at))
-    return replace(network, height_m=height_m, is_delta=is_delta)
+    return replace(network, height_m=height_m, is_delta=is_delta, name=_carried_on(network))
 
 
 def write_rivers(path: Path, network: RiverNetwork) -> None:
@@ -139,6 +139,19 @@ def write_rivers(path: Path, network: RiverNetwork) -> None:
     }
     sorted_columns = {name: values[order] for name, values in columns.items()}
     write_points(path, tile_of(lon, lat)[order], sorted_columns, river_names=list(names))
+
+
+def _carried_on(network: RiverNetwork) -> Texts:
+    """Return the names, with a river's kept through its lakes and down its delta's main arm."""
+    name = network.name.copy()
+    is_arm = (
+        pd.Series(name).str.contains("branch$", case=False, na=True).to_numpy() & network.is_mapped
+    )
+    for wave in waves(network.down):
+        below = network.down[wave]
+        takes = is_arm[below] & (network.up[below] == wave) & name[wave].astype(bool)
+        name[below[takes]] = name[wave[takes]]
+    return name
 
 
 def _line_profile(lines: Lines, samples_m: Floats) -> Floats:
