@@ -33,6 +33,7 @@ class Job:
     output: Path
     force: bool
     fingerprint: str
+    preview: Path | None = None
 
     def build(self, progress: Progress = silent) -> Atlas:
         from geohex.api import build
@@ -45,6 +46,11 @@ class Job:
         try:
             atlas = get_atlas()
             notes = atlas.write(self.output, force=self.force)
+            if self.preview:
+                from geohex.api import open as open_atlas
+                from geohex.render.maps import render_map
+
+                notes += render_map(open_atlas(self.output), self.preview)
             stamp(self.output, self.fingerprint)
         except GeohexError as error:
             return Outcome("failed", (str(error),))

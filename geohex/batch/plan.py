@@ -26,6 +26,7 @@ _STRICT = ConfigDict(extra="forbid")
 class _Region(BuildOptions):
     output: Text
     force: bool = False
+    preview: bool = False
 
 
 _ANY_VALUES: dict[str, Any] = dict.fromkeys(_Region.model_fields, (Any, None))
@@ -80,11 +81,14 @@ def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
         shared = str(folder / Path(shared).expanduser()) if isinstance(shared, str) else shared
         settings["rules"] = load_rules(shared, own["rules"]).model_dump(mode="json")
     region = validate(_Region, settings).relative_to(folder)
-    options = BuildOptions(**region.model_dump(exclude={"output", "force"}, exclude_unset=True))
+    options = BuildOptions(
+        **region.model_dump(exclude={"output", "force", "preview"}, exclude_unset=True)
+    )
     output = Path(os.path.normpath(folder / Path(region.output).expanduser()))
     check_target(output, region.force)
     _check_inputs(options)
-    return Job(region.output, options, output, region.force, fingerprint(options))
+    preview = output.with_suffix(".png") if region.preview else None
+    return Job(region.output, options, output, region.force, fingerprint(options), preview)
 
 
 def _check_inputs(options: BuildOptions) -> None:

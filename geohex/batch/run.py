@@ -22,7 +22,8 @@ def run_batch(
     outcomes = dict.fromkeys((job.name for job in jobs), Outcome("not finished"))
     due = []
     for job in jobs:
-        if is_up_to_date(job.output, job.fingerprint):
+        lacks_picture = job.preview and not job.preview.exists()
+        if is_up_to_date(job.output, job.fingerprint) and not lacks_picture:
             outcomes[job.name] = Outcome("up to date")
             ended(job, outcomes[job.name])
         else:

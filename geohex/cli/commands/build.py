@@ -101,6 +101,9 @@ def build(
     roads: Annotated[
         str | None, _flag("Game", "Your own roads, as a vector file of lines.", "FILE")
     ] = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Also draw the map, as a PNG beside the atlas.")
+    ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Start a new map, even over an atlas or another file.")
     ] = False,
@@ -116,7 +119,7 @@ def build(
     options = {
         name: value for name, value in locals().items() if value is not False and value != []
     }
-    for name in ("output", "force"):
+    for name in ("output", "force", "preview"):
         options.pop(name, None)
 
     import geohex
@@ -133,6 +136,12 @@ def build(
         progress("Writing", 0.9)
         remarks = atlas.write(output, force=force)
     print_summary(atlas, output, remarks)
+    if preview:
+        from geohex.cli.commands.render import report
+        from geohex.render.maps import render_map
+
+        picture = output.with_suffix(".png")
+        report([picture], render_map(geohex.open(output), picture))
 
 
 def register(app: typer.Typer) -> None:

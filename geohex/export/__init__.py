@@ -1,0 +1,1 @@
+"""The atlas for other programs and for players: web, gazetteer, Foundry and Text Mapper."""

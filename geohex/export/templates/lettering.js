@@ -1,0 +1,96 @@
+// Names and hex numbers. The greater are placed first, and one that has no room is left out.
+const PX_PER_PT = 1.4;
+const CELL_PX = 4;
+const REPEAT_PX = 380;
+const SIDES = [[1, 0], [1, -1], [1, 1], [-1, 0], [0, 1], [0, -1], [-1, -1], [-1, 1]];
+
+function letter(pen, view, width, height, marks) {
+  const hexMm = view.scale / PX_PER_MM;
+  const markPx = growthAt(hexMm, look.growth) * PX_PER_MM;
+  const columns = Math.ceil(width / CELL_PX);
+  const rows = Math.ceil(height / CELL_PX);
+  const taken = new Uint8Array(columns * rows);
+  const onScreen = (x, y) => [view.x + x * view.scale, view.y + y * view.scale];
+  const isSeen = (x, y) => x > -20 && x < width + 20 && y > -20 && y < height + 20;
+
+  function cellsOf(x, y, halfWidth, halfHeight) {
+    const cells = [];
+    const [first, last] = [x - halfWidth, x + halfWidth].map((px) => clamp(Math.floor(px / CELL_PX), 0, columns - 1));
+    const [top, bottom] = [y - halfHeight, y + halfHeight].map((px) => clamp(Math.floor(px / CELL_PX), 0, rows - 1));
+    for (let row = top; row <= bottom; row++) {
+      for (let column = first; column <= last; column++) cells.push(row * columns + column);
+    }
+    return cells;
+  }
+
+  function write(how, text, x, y, across, size, angle = 0) {
+    const [cos, sin] = [Math.cos(angle), Math.abs(Math.sin(angle))];
+    const cells = cellsOf(x, y, (across * cos + size * sin) / 2, (across * sin + size * cos) * 0.42);
+    if (cells.some((cell) => taken[cell])) return false;
+    for (const cell of cells) taken[cell] = 1;
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(angle);
+    if (how.halo) pen.strokeText(text, 0, 0);
+    pen.fillText(text, 0, 0);
+    pen.restore();
+    return true;
+  }
+
+  function setFont(how, size) {
+    pen.font = `${how.face === "regular" ? "" : how.face} ${size}px ${look.fonts}`;
+    Object.assign(pen, { fillStyle: how.colour, strokeStyle: `${look.paper}e0`, lineWidth: size * 0.26 });
+  }
+
+  function number(how, size) {
+    const { labels, centres } = data.hexes;
+    const across = pen.measureText(labels[0]).width;
+    const shrink = Math.min(1, (0.62 * view.scale) / across);
+    if (size * shrink < 6) return;
+    setFont(how, size * shrink);
+    centres.forEach((centre, row) => {
+      const [x, y] = onScreen(...centre);
+      const rise = look.numberRise * view.scale;
+      if (!isSeen(x, y - rise)) return;
+      [-rise, rise].some((down) => write(how, labels[row], x, y + down, across * shrink, size * shrink));
+    });
+  }
+
+  for (const [x, y, radius] of marks) {
+    const [px, py] = onScreen(x, y);
+    if (!isSeen(px, py)) continue;
+    for (const cell of cellsOf(px, py, radius * view.scale, radius * view.scale)) taken[cell] = 1;
+  }
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  const written = [];
+  for (const how of data.lettering) {
+    const part = how.place === "top" ? "numbers" : "names";
+    if (how.from_hex_mm > hexMm || hiddenParts.has(how.layer) || hiddenParts.has(part)) continue;
+    const size = how.size_pt * PX_PER_PT * growthAt(hexMm, look.textGrowth);
+    setFont(how, size);
+    if (how.place === "top") number(how, size);
+    for (const [text, east, south, extent, angle] of how.spots) {
+      const [x, y] = onScreen(east, south);
+      if (!isSeen(x, y)) continue;
+      const across = pen.measureText(text).width;
+      if (how.place === "beside") {
+        const gap = extent * markPx * 0.44 + CELL_PX;
+        SIDES.some(([right, down]) => {
+          const middle = x + right * (gap + across / 2);
+          const fits = middle > across / 2 && middle < width - across / 2;
+          return fits && write(how, text, middle, y + down * (gap + size / 2) * (right ? 0.55 : 1), across, size);
+        });
+      } else if (extent * view.scale < across * 0.9) {
+        continue;
+      } else if (how.place === "within") {
+        write(how, text, x, y, across, size);
+      } else if (!written.some((old) => old.text === text && Math.hypot(old.x - x, old.y - y) < REPEAT_PX)) {
+        const lift = size * 0.85;
+        if (write(how, text, x + Math.sin(angle) * lift, y - Math.cos(angle) * lift, across, size, angle)) {
+          written.push({ text, x, y });
+        }
+      }
+    }
+  }
+}
+

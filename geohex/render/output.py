@@ -1,0 +1,42 @@
+"""Writing a picture or an export, so that it is there whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from geohex.errors import GeohexError
+from geohex.store.swap import draft_of
+
+
+def check_output(path: Path, endings: tuple[str, ...], what: str) -> None:
+    """Refuse a path that `what` cannot be written to, before any work is done."""
+    if path.suffix.lower() not in endings:
+        raise GeohexError(
+            f"-o {path}: {what} is written as {' or '.join(endings)}. End the name so."
+        )
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise GeohexError(f"-o {path} is a folder. Give the name of a file.")
+    if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113
+        with path.open("rb") as file:
+            if file.read(15) == b"SQLite format 3":
+                raise GeohexError(f"-o {path} is an atlas or other database. Give another name.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Yield a file to write, and then move it to `path`."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft_of(path) as draft:
+            yield draft
+            draft.replace(path)
+    except OSError as error:
+        raise GeohexError(
+            f"{path} cannot be written: {error.strerror or error}. Give another place."
+        ) from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with writing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
