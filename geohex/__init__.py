@@ -1,6 +1,7 @@
 """Ready-to-play hex atlases from real terrain.
 
-The names in ``__all__`` are the public interface. Every submodule is private.
+The names in ``__all__`` are the public interface, with those of `geohex.twisty` and
+`geohex.coastlines`. Every other submodule is private.
 """
 
 from importlib import import_module
@@ -11,12 +12,15 @@ from geohex.errors import GeohexError
 if TYPE_CHECKING:
     from geohex.api import build, open, rebuild
     from geohex.atlas.model import Atlas
+    from geohex.closer import zoom
+    from geohex.inventing import invent
 
 __version__ = "0.1.0"
-__all__ = ["Atlas", "GeohexError", "build", "open", "rebuild"]
+__all__ = ["Atlas", "GeohexError", "build", "invent", "open", "rebuild", "zoom"]
 
 # Imported on first use, so that `geohex --help` does not wait for GDAL.
 _HOMES = {"Atlas": "atlas.model", "build": "api", "open": "api", "rebuild": "api"}
+_HOMES |= {"invent": "inventing", "zoom": "closer"}
 
 
 def __getattr__(name: str) -> Any:

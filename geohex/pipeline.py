@@ -100,7 +100,7 @@ def run_stages(
     )
     drainage = trace_drainage(grid, coast, terrain.elev_ft, relief.rivers, rapids, rules.rivers)
     reaches = assign_reaches(drainage)
-    courses = draw_reaches(drainage, reaches, grid.rings_out <= 3)
+    courses = draw_reaches(drainage.network, reaches, grid.rings_out <= 3)
     shores = measure_shores(grid, coast, shoreline, lattice, terrain, world, access, rules.shores)
     cover = assign_cover(
         grid, lattice, terrain, world.sea_level_m / M_PER_FT, vegetation, rules.vegetation

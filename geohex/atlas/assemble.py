@@ -12,6 +12,7 @@ from geohex.atlas import schema
 from geohex.atlas.frames import frame
 from geohex.atlas.waters import coast_layer, fringe_layer, lake_layer, rapids_layer, river_layer
 from geohex.edits import Edits, positions
+from geohex.grids.h3 import cells_under
 from geohex.pipeline import Survey
 from geohex.rules import Rules
 from geohex.shapes import line_ends, points_at
@@ -20,8 +21,6 @@ from geohex.stages.drainage import river_points
 from geohex.stages.shores import grade_harbours
 from geohex.stages.towns import CITY
 from geohex.units import KM_PER_MILE, Floats, Ints
-
-_H3_RES_FOR_FLAT = 4
 
 
 def assemble(survey: Survey, edits: Edits, rules: Rules) -> dict[str, GeoDataFrame]:
@@ -47,8 +46,6 @@ def assemble(survey: Survey, edits: Edits, rules: Rules) -> dict[str, GeoDataFra
 
 
 def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
-    from geohex.grids.h3 import H3Tiling
-
     grid, terrain, water, people = survey.grid, survey.terrain, survey.drainage, survey.people
     shores, cover, roads, tiling = survey.shores, survey.cover, survey.roads, grid.tiling
     is_land = survey.coast.is_land
@@ -101,11 +98,7 @@ def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
         "habitation": named(schema.HABITATIONS, people.habitation),
     }
     columns = {name: values[grid.inside] for name, values in columns.items()}
-    if isinstance(tiling, H3Tiling):
-        columns["h3"] = columns["hex_id"]
-    else:
-        cells = H3Tiling((0, 0), _H3_RES_FOR_FLAT)
-        columns["h3"] = cells.ids(cells.keys_at(columns["lon"], columns["lat"]))
+    columns["h3"] = cells_under(tiling, grid.keys[grid.inside])
     columns["label"] = tiling.labels(grid.keys[grid.inside])
     return frame("hexes", columns, grid.polygons[grid.inside], tiling.crs)
 

@@ -81,6 +81,8 @@ LAYERS: dict[str, Layer] = {
             "ac_max": Column("int", "Most hamlets"),
             "ac_count": Column("int", "Hamlets"),
             "habitation": Column("text", "Habitation"),
+            "parent_id": Column("text", "Part of hex"),
+            "source": Column("text", "Height from"),
         },
     ),
     # The part of a hex that is not of its surface: a land hex's bay, a sea hex's cape or islet.

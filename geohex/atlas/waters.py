@@ -1,5 +1,7 @@
 """The layers that draw water: rivers, rapids, lakes, the coast and the fringes of hexes."""
 
+from typing import TYPE_CHECKING, Protocol
+
 import numpy as np
 import shapely
 from geopandas import GeoDataFrame
@@ -7,21 +9,46 @@ from geopandas import GeoDataFrame
 from geohex.arrays import lookup, named
 from geohex.atlas import schema
 from geohex.atlas.frames import frame
-from geohex.pipeline import Survey
+from geohex.grids.grid import Grid
 from geohex.rules.model import RiverRules
 from geohex.shapes import gathered, lines_through, only, parts_of, points_at
 from geohex.sphere import LONLAT, project, to_vectors
-from geohex.stages.coast import LAKE, LAND, SEA
+from geohex.stages.coast import LAKE, LAND, SEA, Coast
+from geohex.stages.cover import Cover
 from geohex.stages.drainage import CALM, largest_craft, river_points
-from geohex.stages.shoreline import nearest_neighbour
-from geohex.units import M_PER_FT, Ints, Shapes
-from geohex.world import FARMED_STEP
+from geohex.stages.shoreline import Shoreline, nearest_neighbour
+from geohex.stages.shores import Shores
+from geohex.stages.terrain import Terrain
+from geohex.units import M_PER_FT, Floats, Ints, Shapes
+from geohex.world import FARMED_STEP, World
+
+if TYPE_CHECKING:
+    from geohex.pipeline import Survey
 
 PASSES = (None, "boats under 20 ft, hauled on ropes upstream", "nothing")
 """What gets through each grade of rapids."""
 
 
-def river_layer(survey: Survey, rules: RiverRules) -> GeoDataFrame:
+class Shoreland(Protocol):
+    """What an atlas's survey and a close-up both know of their land and water."""
+
+    @property
+    def grid(self) -> Grid: ...
+    @property
+    def world(self) -> World: ...
+    @property
+    def coast(self) -> Coast: ...
+    @property
+    def shoreline(self) -> Shoreline: ...
+    @property
+    def shores(self) -> Shores: ...
+    @property
+    def terrain(self) -> Terrain: ...
+    @property
+    def cover(self) -> Cover: ...
+
+
+def river_layer(survey: "Survey", rules: RiverRules) -> GeoDataFrame:
     """Return each hex's reach, without any part that lies under a lake or off the map."""
     grid, water, courses = survey.grid, survey.drainage, survey.courses
     shown = grid.inside[courses.hexes][courses.line]
@@ -32,22 +59,7 @@ def river_layer(survey: Survey, rules: RiverRules) -> GeoDataFrame:
     lines, hexes = lines[~shapely.is_empty(lines)], hexes[~shapely.is_empty(lines)]
 
     points = river_points(water.drained_km2[hexes], rules)
-    starts = np.array([size.points for size in rules.sizes])
-    size = np.maximum(np.searchsorted(starts, points, "right") - 1, 0)
-    # Within its class a river widens with its area. The last class spans six doublings.
-    doublings = 1 + np.log2(water.drained_km2[hexes] / rules.one_point_km2)
-    along = np.clip(
-        (doublings - starts[size]) / np.maximum(np.diff(starts, append=starts[-1] + 6), 1)[size],
-        0,
-        1,
-    )
-    width_yd, depth_ft = (
-        spans[size, 0] + along * (spans[size, 1] - spans[size, 0])
-        for spans in (
-            np.array([s.width_yd for s in rules.sizes]),
-            np.array([s.depth_ft for s in rules.sizes]),
-        )
-    )
+    width_yd, depth_ft = river_section(water.drained_km2[hexes], rules)
     afloat = largest_craft(points, np.full(len(hexes), CALM), rules)
     columns = {
         "hex_id": grid.ids[hexes],
@@ -64,7 +76,29 @@ def river_layer(survey: Survey, rules: RiverRules) -> GeoDataFrame:
     return frame("rivers", columns, lines, grid.tiling.crs)
 
 
-def rapids_layer(survey: Survey) -> GeoDataFrame:
+def river_section(area_km2: Floats, rules: RiverRules) -> tuple[Floats, Floats]:
+    """Return the width in yards and the depth in feet."""
+    points = river_points(area_km2, rules)
+    starts = np.array([size.points for size in rules.sizes])
+    size = np.maximum(np.searchsorted(starts, points, "right") - 1, 0)
+    # Within its class a river widens with its area. The last class spans six doublings.
+    doublings = 1 + np.log2(area_km2 / rules.one_point_km2)
+    along = np.clip(
+        (doublings - starts[size]) / np.maximum(np.diff(starts, append=starts[-1] + 6), 1)[size],
+        0,
+        1,
+    )
+    width_yd, depth_ft = (
+        spans[size, 0] + along * (spans[size, 1] - spans[size, 0])
+        for spans in (
+            np.array([s.width_yd for s in rules.sizes]),
+            np.array([s.depth_ft for s in rules.sizes]),
+        )
+    )
+    return width_yd, depth_ft
+
+
+def rapids_layer(survey: "Survey") -> GeoDataFrame:
     """Return a point where each rough stream leaves its hex."""
     grid, water = survey.grid, survey.drainage
     hexes = np.flatnonzero(grid.inside & (water.rapids > CALM))
@@ -83,7 +117,7 @@ def rapids_layer(survey: Survey) -> GeoDataFrame:
     return frame("rapids", columns, points_at(at, grid.tiling.crs), grid.tiling.crs)
 
 
-def lake_layer(survey: Survey) -> GeoDataFrame:
+def lake_layer(survey: Shoreland) -> GeoDataFrame:
     """Return the lakes, cut off at the edge of the map."""
     grid, lakes = survey.grid, survey.world.lakes
     lake, hexes = (
@@ -105,7 +139,7 @@ def lake_layer(survey: Survey) -> GeoDataFrame:
     return frame("lakes", columns, shapes, grid.tiling.crs)
 
 
-def coast_layer(survey: Survey, harbour: Ints) -> GeoDataFrame:
+def coast_layer(survey: Shoreland, harbour: Ints) -> GeoDataFrame:
     """Return each hex's stretch of waterline. An islet far from any land hex has no access."""
     grid, shore, shores = survey.grid, survey.shoreline, survey.shores
     owner = np.where(lookup(grid.inside, shore.shore_hex, False), shore.shore_hex, shore.hex)
@@ -130,7 +164,7 @@ def coast_layer(survey: Survey, harbour: Ints) -> GeoDataFrame:
     return frame("coast", columns, gathered(parts, number, len(hexes), 1), grid.tiling.crs)
 
 
-def fringe_layer(survey: Survey) -> GeoDataFrame:
+def fringe_layer(survey: Shoreland) -> GeoDataFrame:
     """Return the parts of hexes that differ from their surface. Land takes after the hex beside it."""
     grid, coast, world, crs = survey.grid, survey.coast, survey.world, survey.grid.tiling.crs
     lakes = coast.lake_parts.by_hex(len(grid))

@@ -17,6 +17,15 @@ _CORNER_Y = np.array([0, 1, 1, 0, -1, -1])
 # Sides: north-east, north, north-west, south-west, south, south-east.
 _STEP_COLUMNS = np.array([1, 0, -1, -1, 0, 1])
 _STEP_ROWS = np.array([[-1, -1, -1, 0, 1, 0], [0, -1, 0, 1, 1, 1]])
+# Axial steps to a hex's 16 subhexes: the 13 inside it, and those on its three northern sides.
+_CHILDREN = np.array(
+    [
+        (q, r)
+        for q in range(-2, 3)
+        for r in range(-2, 3)
+        if q * q + q * r + r * r < 4 or (q, r) in ((-2, 0), (0, -2), (2, -2))
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,15 @@ class FlatTiling:
     def numbered_from(self, keys: Ints) -> "FlatTiling":
         column, row = _unpack(keys)
         return replace(self, first_hex=self.first_hex or (int(column.min()), int(row.min())))
+
+    def finer(self) -> "FlatTiling":
+        return FlatTiling(self.origin, self.hex_miles / 4)
+
+    def children(self, keys: Ints) -> tuple[Ints, Ints]:
+        column, row = _unpack(keys[:, None])
+        columns = 4 * column + _CHILDREN[:, 0]
+        rows = 4 * (row - column // 2) + _CHILDREN[:, 1] + columns // 2
+        return _pack(columns, rows).ravel(), np.repeat(np.arange(len(keys)), len(_CHILDREN))
 
     def describe(self) -> dict[str, Any]:
         return {

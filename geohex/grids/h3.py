@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from h3.api import basic_int as h3
 
+from geohex.grids.tiling import Tiling
 from geohex.shapes import ring_on_globe
 from geohex.sphere import LONLAT, distance_km, middle_of, to_lonlat, to_vectors
 from geohex.units import KM_PER_MILE, Floats, Ints, Shapes, Texts
@@ -77,13 +78,33 @@ class H3Tiling:
     def numbered_from(self, keys: Ints) -> "H3Tiling":
         return self
 
+    def finer(self) -> "H3Tiling":
+        return H3Tiling(self.origin, self.h3_res + 1)
+
+    def children(self, keys: Ints) -> tuple[Ints, Ints]:
+        broods = [h3.cell_to_children(key) for key in keys.tolist()]
+        parent = np.repeat(np.arange(len(keys)), [len(brood) for brood in broods])
+        return np.fromiter(chain.from_iterable(broods), np.int64), parent
+
     def describe(self) -> dict[str, Any]:
         return {
             "kind": "h3",
-            "hex_miles": round(self.hex_km / KM_PER_MILE, 2),
+            "hex_miles": float(f"{self.hex_km / KM_PER_MILE:.4g}"),
             "origin": list(self.origin),
             "h3_res": self.h3_res,
         }
+
+
+def cells_under(tiling: Tiling, keys: Ints) -> Texts:
+    """Return the H3 cell of each hex's centre. For flat hexes, at the level nearest their size."""
+    if not isinstance(tiling, H3Tiling):
+        size_km = tiling.hex_km
+        lon, lat = to_lonlat(tiling.centres(keys))
+        tiling = H3Tiling(
+            (0, 0), min(range(16), key=lambda res: abs(np.log(_across_km(res) / size_km)))
+        )
+        keys = tiling.keys_at(lon, lat)
+    return tiling.ids(keys)
 
 
 def _across_km(res: int) -> float:

@@ -46,5 +46,11 @@ class Tiling(Protocol):
     def numbered_from(self, keys: Ints) -> "Tiling":
         """Return the tiling with labels that start at these cells, unless it has a start already."""
 
+    def finer(self) -> "Tiling":
+        """Return the tiling of the next level down."""
+
+    def children(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Return the keys, in `finer`, of all these cells' children, and each one's parent's index."""
+
     def describe(self) -> dict[str, Any]:
         """Return what an atlas records of its grid."""

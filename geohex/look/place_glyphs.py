@@ -67,3 +67,10 @@ MY_NOTE = (
     Shape("M-14 -6 L16 -6 M-14 16 L16 16", line=p.EDIT, width=7),
 )
 MY_REMOVAL = (Shape("M-34 -34 L34 34 M-34 34 L34 -34", line=p.EDIT, width=13),)
+
+CAMP = (*_inked("M-38 30 L0 -34 L38 30 Z", p.WALL, 8), Shape("M-11 30 L0 4 L11 30 Z", p.INK))
+STEADING = (
+    *_inked("M-32 26 L-32 0 L32 0 L32 26 Z", p.WALL, 8),
+    Shape("M-38 2 L-22 -22 L22 -22 L38 2 Z", p.GOLD, p.INK, 7),
+)
+OBSTACLE = _inked("M-36 26 L-24 -8 L-6 -2 L8 -28 L28 -10 L36 26 Z", p.ROCK_LIGHT, 8)

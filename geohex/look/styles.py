@@ -93,6 +93,8 @@ _LESSER_CITY = where(kind="city") + between("population", None, _GREAT_CITY_PEOP
 
 _SETTLEMENTS = Style(
     (
+        _kind("camp", "Camp", g.CAMP, 2, 14),
+        _kind("steading", "Steading", g.STEADING, 2, 14),
         _kind("authority", "Hamlet", g.HAMLET, 1.9, 14),
         _kind("outpost", "Outpost", g.OUTPOST, 2.8, 14),
         _kind("village", "Village", g.VILLAGE, 2.6, 4.5),
@@ -105,6 +107,7 @@ _SETTLEMENTS = Style(
         Lettering("name", _LESSER_CITY, 10, "beside", 9, 2.6, face="bold"),
         Lettering("name", where(kind="town"), 8.5, "beside", 8, 4),
         Lettering("name", where(kind="village"), 7, "beside", 6, 6.5),
+        Lettering("name", where(kind=("camp", "steading")), 5.5, "beside", 2, 32, face="italic"),
         Lettering("name", where(kind=("authority", "outpost")), 6, "beside", 3, 32, face="italic"),
     ),
 )
@@ -114,6 +117,7 @@ _SITES = Style(
         _kind("crossroads", "Crossroads", g.CROSSROADS, 2.4, 9),
         _kind("bridge", "Bridge", g.BRIDGE, 3.4, 9),
         _kind("pass", "Pass", g.PASS, 3, 9),
+        _kind("obstacle", "Obstacle", g.OBSTACLE, 2, 14),
         _kind("lair", "Lair", g.LAIR, 2.8, 13),
         _kind("dungeon", "Dungeon", g.DUNGEON, 3.8, 6),
     ),

@@ -188,6 +188,14 @@ class SettlementRules(Section):
         return self.most * self.distance_per_fewer
 
 
+class CloseUpRules(Section):
+    passing_chance: Annotated[dict[str, Share], keys_among(("settled", "scattered", "wilderness"))]
+    most_per_km2: Amount
+    steading_share: Share
+    people: Span
+    obstacles: Choices
+
+
 class Rules(Section):
     elevation: ElevationRules
     surface: SurfaceRules
@@ -198,3 +206,4 @@ class Rules(Section):
     towns: TownRules
     roads: RoadRules
     settlement: SettlementRules
+    close_up: CloseUpRules

@@ -8,8 +8,7 @@ from geohex.arrays import count_off, lookup
 from geohex.sphere import normalised
 from geohex.stages.drainage import Drainage
 from geohex.units import Bools, Floats, Ints
-
-_CURVE_KM = 2.5
+from geohex.water.network import RiverNetwork
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,10 @@ def assign_reaches(drainage: Drainage) -> Ints:
     return np.where(network.down >= 0, owner, -1)
 
 
-def draw_reaches(drainage: Drainage, owner: Ints, wanted: Bools) -> Courses:
+def draw_reaches(
+    network: RiverNetwork, owner: Ints, wanted: Bools, step_km: float = 2.5
+) -> Courses:
     """Return the reaches of the wanted hexes as curves through their nodes, drawn downstream."""
-    network = drainage.network
     nodes = np.flatnonzero(lookup(wanted, owner, False))
     nodes = nodes[np.lexsort((network.area_km2[nodes], owner[nodes]))]
     hexes, line = np.unique(owner[nodes], return_inverse=True)
@@ -67,7 +67,7 @@ def draw_reaches(drainage: Drainage, owner: Ints, wanted: Bools) -> Courses:
     after = np.where(
         (network.down[below] >= 0) & (network.up[below] == nodes), network.down[below], below
     )
-    pieces = np.clip(np.round(network.length_km[nodes] / _CURVE_KM).astype(np.intp), 1, 4)
+    pieces = np.clip(np.round(network.length_km[nodes] / step_km).astype(np.intp), 1, 4)
     segment, step = count_off(pieces + (np.diff(line, append=-1) != 0))
     t = (step / pieces[segment])[:, None]
     start, end = network.at[nodes], network.at[below]

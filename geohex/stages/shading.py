@@ -1,5 +1,7 @@
 """Shaded relief, for the look of the map."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 
@@ -32,21 +34,28 @@ def shade_relief(
     # Between coarse samples the slope changes in steps, which would show as a chequerboard.
     coarse_km = heights_m.pixel_km[1]
     for _ in range(min(int((coarse_km / (pixel * km_per_unit)) ** 2 / 4), 40)):
-        height_m = _blurred(height_m)
+        height_m = blurred(height_m)
     if detail_m is not None:
         fine_m = detail_m.within(lon, lat)
         height_m = np.where(fine_m > np.minimum(height_m, 0) - 10, fine_m, height_m)
 
-    southward, eastward = np.gradient(height_m / (pixel * km_per_unit * 1000))
-    if crs == LONLAT:
-        eastward /= np.maximum(np.cos(np.radians(lat)), 0.05)
+    return lit(
+        replace(frame, values=height_m), frame.burn(coast.land[shown & (coast.land_fraction > 0)])
+    )
+
+
+def lit(height_m: Raster, on_land: Bools) -> Raster:
+    """Return the heights as light and shade."""
+    width_km, height_km = height_m.pixel_km
+    southward, eastward = np.gradient(height_m.values / 1000)
+    slope = eastward / np.maximum(width_km, height_km / 20)[:, None] + southward / height_km
     # Slopes measured over longer pixels are gentler, and need more exaggeration.
-    light = np.tanh((eastward + southward) * 4 * np.sqrt(pixel * km_per_unit))
-    on_land = frame.burn(coast.land[shown & (coast.land_fraction > 0)])
-    return Raster((on_land * np.round(128 + 127 * light)).astype(np.uint8), west, north, pixel, crs)
+    light = np.tanh(slope * max(4 * np.sqrt(height_km), 1.5))
+    return replace(height_m, values=(on_land * np.round(128 + 127 * light)).astype(np.uint8))
 
 
-def _blurred(values: Floats) -> Floats:
+def blurred(values: Floats) -> Floats:
+    """Return each pixel mixed with its eight neighbours."""
     padded = np.pad(values, 1, "edge")
     rows = padded[:-2] + 2 * padded[1:-1] + padded[2:]
     return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / 16

@@ -52,6 +52,16 @@ def grade_harbours(shores: Shores, has_ctv: Bools, has_city: Bools) -> Ints:
     )
 
 
+def shore_kinds(grid: Grid, coast: Coast) -> tuple[Ints, Ints]:
+    """Return each hex's index into `SHORES`, and its lake; -1 for none."""
+    afloat = np.where(coast.surface == LAKE, coast.lake, -1)
+    lake = np.where(coast.lake >= 0, coast.lake, lookup(afloat, grid.neighbours, -1).max(axis=1))
+    by_sea = (coast.sea_fraction > 0) | grid.beside(coast.surface == SEA)
+    kinds = [~coast.is_land, by_sea, lake >= 0, coast.seasonal_lake >= 0]
+    kind = np.select(kinds, [-1, SEASHORE, LAKESHORE, SEASONAL], -1)
+    return kind, np.where(lake >= 0, lake, coast.seasonal_lake)
+
+
 def measure_shores(
     grid: Grid,
     coast: Coast,
@@ -63,17 +73,8 @@ def measure_shores(
     rules: ShoreRules,
 ) -> Shores:
     """Find the shores and their heights. `given_access` holds the user's evidence, or -1."""
-    beside = lookup(np.where(coast.surface == LAKE, coast.lake, -1), grid.neighbours, -1).max(
-        axis=1
-    )
-    lake = np.where(coast.lake >= 0, coast.lake, beside)
-    by_sea = (coast.sea_fraction > 0) | grid.beside(coast.surface == SEA)
-    kind = np.select(
-        [~coast.is_land, by_sea, lake >= 0, coast.seasonal_lake >= 0],
-        [-1, SEASHORE, LAKESHORE, SEASONAL],
-        -1,
-    )
-    lake = np.where(lake >= 0, lake, coast.seasonal_lake)
+    kind, lake = shore_kinds(grid, coast)
+    by_sea = kind == SEASHORE
     sea_ft = world.sea_level_m / M_PER_FT
     if rules.measure == "benchmark":
         height_ft = terrain.elev_ft - np.where(

@@ -65,7 +65,9 @@ def trace_rivers(
     at = to_vectors(lon.flat[pixels], lat.flat[pixels])
     vertex = largest_in_group(under, -distance_km(lines.at, at[under]), count)
     area_km2 = ((wide_km * tall_km)[:, None] * ~relief.is_sea).flat[pixels]
-    ground_m = _valley_floors(sources, relief).flat[pixels]
+    has_lake = grid.burn(sources.natural_earth("lakes").geometry, touched=True)
+    floors_m = _valley_floors(grid.values, has_lake)
+    ground_m = floors_m.flat[pixels]
 
     sea_m = np.append(lakes.level_m, 0)[
         ndimage.maximum_filter(np.where(relief.is_sea, relief.lake, -1), 5)
@@ -77,7 +79,11 @@ def trace_rivers(
     at[is_mouth] = coast.data[coast.query(at[is_mouth])[1]]
 
     line_m = _line_profile(lines, samples_m[count:])
-    ground_m = np.where(vertex < 0, ground_m, line_m[vertex])
+    # A line that touches a lake is its way out, whatever the samples say.
+    brim_m = np.where(
+        ndimage.maximum_filter(has_lake, 3), ndimage.minimum_filter(floors_m, 3) - 1, np.inf
+    )
+    ground_m = np.where(vertex < 0, ground_m, np.minimum(line_m[vertex], brim_m.flat[pixels]))
     is_outlet = (vertex >= 0) | is_mouth[:count] | _ice_sheets(sources, relief).flat[pixels]
     is_outlet |= _sinks(salt_lake.flat[pixels], ground_m, vertex >= 0)
     down = drain_with_closed_basins(mesh, ground_m, is_outlet, area_km2, wetness.flat[pixels]).down
@@ -167,12 +173,15 @@ def _sinks(salt_lake: Ints, ground_m: Floats, on_line: Bools) -> Bools:
     return np.isin(np.arange(len(ground_m)), lowest[~entered])
 
 
-def _valley_floors(sources: Sources, relief: Relief) -> Floats:
-    """Return heights for routing. A sample seldom hits a valley's floor, so each leans to its
-    lowest neighbour, and wholly so where a lake or a reservoir shows the valley."""
-    lowest_m = ndimage.minimum_filter(relief.surface_m, 3)
-    has_lake = relief.land_m.burn(sources.natural_earth("lakes").geometry, touched=True)
-    return np.where(has_lake, lowest_m - 10, 0.45 * relief.surface_m + 0.55 * lowest_m)
+def _valley_floors(surface_m: Floats, has_lake: Bools) -> Floats:
+    """Return heights for routing.
+
+    A sample seldom hits a valley's floor, so each leans to its lowest neighbour, and wholly so
+    where a lake or a reservoir shows the valley. The lie of the wider land breaks the ties.
+    """
+    lowest_m = ndimage.minimum_filter(surface_m, 3)
+    floors_m = np.where(has_lake, lowest_m - 10, 0.45 * surface_m + 0.55 * lowest_m)
+    return 0.85 * floors_m + 0.15 * ndimage.gaussian_filter(floors_m, 2)
 
 
 def _ice_sheets(sources: Sources, relief: Relief) -> Bools:
