@@ -18,6 +18,10 @@ VEGETATIONS = (
 )
 CTV_KINDS = ("city", "town", "village")
 HABITATIONS = (*CTV_KINDS, "authority", "scattered", "wilderness")
+SEASONS = ("spring", "summer", "autumn", "winter")
+RESOURCES = ("grain", "fishery", "transhumance")
+GROUNDS = ("open", "overgrown", "rugged", "swampy", "mountainous")
+HOLDINGS = ("city", "farmland", "farm", "road", "fringe", "wilderness")
 
 
 class Column(NamedTuple):
@@ -106,6 +110,7 @@ LAYERS: dict[str, Layer] = {
             "depth_ft": Column("int", "Depth (ft)"),
             "navigation": Column("text", "Largest craft"),
             "is_wadi": Column("bool", "Wadi"),
+            "source": Column("text", "Course from"),
         },
     ),
     "rapids": Layer(
@@ -154,7 +159,42 @@ LAYERS: dict[str, Layer] = {
             "miles": Column("float", "Length (miles)"),
         },
     ),
-    "sites": Layer("Point", _HEX_ID | {"kind": Column("text", "Kind")} | _NAME),
+    "sites": Layer(
+        "Point",
+        _HEX_ID
+        | {"kind": Column("text", "Kind")}
+        | _NAME
+        | {
+            "size": Column("text", "Dungeon's size"),
+            "form": Column("text", "Dungeon's form"),
+            "rumour": Column("text", "Rumour"),
+            "population": Column("int", "Population"),
+            "is_secret": Column("bool", "Unknown to the players"),
+        },
+    ),
+    "resources": Layer(
+        "Point",
+        _HEX_ID
+        | {
+            "city": Column("text", "City"),
+            "city_hex_id": Column("text", "City's hex id"),
+            "kind": Column("text", "Kind"),
+            "population": Column("int", "Rural people"),
+        },
+    ),
+    "qhexes": Layer(
+        "MultiPolygon",
+        {"qhex_id": Column("text", "Qhex id")}
+        | _HEX_ID
+        | {
+            "level": Column("int", "Level"),
+            "ground": Column("text", "Ground"),
+            "vegetation": Column("text", "Vegetation"),
+            "holds": Column("text", "Holds"),
+            "person_density": Column("int", "Person density"),
+            "beast_density": Column("int", "Beast density"),
+        },
+    ),
     # What lies between two neighbours: one row for each pair, in either order.
     "borders": Layer(
         None,

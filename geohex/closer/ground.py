@@ -35,6 +35,8 @@ from geohex.world import Lakes, Places, World
 if TYPE_CHECKING:
     from geohex.dem import Dem
 
+_STANDARD_HEX_FT = 20 * 5280
+
 
 @dataclass(frozen=True)
 class Ground:
@@ -124,6 +126,7 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
             floor_ft,
             by=np.minimum,
         )
+        rise_ft = rise_ft * heights.valleys(grid, np.where(is_outlet, -1, flows_to))
         elev_ft = heights.agree_with_parent(
             parent, grid, floor_ft, rise_ft, flows_to, coast.is_land & grid.inside, is_fixed
         )
@@ -271,7 +274,10 @@ def _terrain(
         np.where(coast.is_land, pick(elev_ft, np.where(np.isfinite(real), real, guess)), np.nan)
         for pick, real, guess in zip((np.fmin, np.fmax), real_ft[1:], rolled, strict=True)
     )
-    labels = label_topography(elev_ft, grid.neighbours, rules.topography)
+    # Reading: the rule's steps are for neighbours 20 miles apart, and shrink with the subhexes.
+    across_ft = grid.tiling.hex_km * 1000 / M_PER_FT
+    scale = min((across_ft / _STANDARD_HEX_FT) ** 0.3, across_ft / 6000)
+    labels = label_topography(elev_ft / scale, grid.neighbours, rules.topography)
     return Terrain(
         elev_ft,
         min_ft,

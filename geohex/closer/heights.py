@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from geohex.arrays import lookup
 from geohex.closer.parent import Parent, numbers
 from geohex.closer.ways import Ways
 from geohex.dice import Dice
@@ -12,7 +13,7 @@ from geohex.shapes import parts_of, points_at
 from geohex.sphere import distance_km
 from geohex.units import EARTH_RADIUS_KM, M_PER_FT, Bools, Floats, Ints, Shapes
 from geohex.water.network import RiverNetwork
-from geohex.water.trees import waves
+from geohex.water.trees import accumulate, waves
 
 # How far inland, in hexes, the land takes to rise from each kind of shore.
 _RISE_HEXES = {"tidal": 0.3, "good": 0.18, "moderate": 0.07, "difficult": 0.015}
@@ -84,6 +85,17 @@ def roll_surface(
     # A smooth maximum, so that ground rolled below its own river still slopes.
     above_ft, softness_ft = free_ft - floor_ft, 0.1 * blended(parent, at, range_ft) + 5
     return floor_ft, openness * softness_ft * np.logaddexp(0, above_ft / softness_ft) + 0.5
+
+
+def valleys(grid: Grid, flows_to: Ints) -> Floats:
+    """Return how much of its rise each subhex keeps: all on a ridge, and less the more water passes."""
+    (cells,) = accumulate(flows_to, np.ones(len(grid)))
+    cut = np.minimum(np.sqrt((cells - 1) / grid.inside.sum()) * 2.5, 0.7)
+    # A valley is wider than its stream.
+    fall = 1 - min(12 / np.sqrt(grid.inside.sum()), 0.6)
+    for _ in range(min(int(np.sqrt(grid.inside.sum()) / 4), 24)):
+        cut = np.maximum(cut, fall * lookup(cut, grid.neighbours, 0).max(axis=1))
+    return 1 - cut
 
 
 def agree_with_parent(

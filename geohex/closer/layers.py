@@ -218,6 +218,9 @@ def _rivers(parent: Parent, ground: Ground, rules: Rules, dice: Dice) -> GeoData
         "points": np.append(
             numbers(rows["points"]), river_points(ground.drained_km2[cells], rules.rivers)
         ),
+        "source": named(
+            ["dice", "dem", "atlas"], np.append(np.full(len(rows), 2), ground.is_measured[cells])
+        ),
         "width_yd": width_yd,
         "depth_ft": depth_ft,
         "navigation": np.append(

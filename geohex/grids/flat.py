@@ -17,13 +17,13 @@ _CORNER_Y = np.array([0, 1, 1, 0, -1, -1])
 # Sides: north-east, north, north-west, south-west, south, south-east.
 _STEP_COLUMNS = np.array([1, 0, -1, -1, 0, 1])
 _STEP_ROWS = np.array([[-1, -1, -1, 0, 1, 0], [0, -1, 0, 1, 1, 1]])
-# Axial steps to a hex's 16 subhexes: the 13 inside it, and those on its three northern sides.
+# Axial steps to a hex's 16 subhexes: the 13 inside it, and those on every other side.
 _CHILDREN = np.array(
     [
         (q, r)
         for q in range(-2, 3)
         for r in range(-2, 3)
-        if q * q + q * r + r * r < 4 or (q, r) in ((-2, 0), (0, -2), (2, -2))
+        if q * q + q * r + r * r < 4 or (q, r) in ((0, -2), (2, 0), (-2, 2))
     ]
 )
 

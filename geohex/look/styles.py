@@ -25,9 +25,13 @@ def _river_name(points: tuple[int, int | None], size_pt: float, hex_mm: float) -
     return Lettering("name", when, size_pt, "along", 4, hex_mm, p.WATER_INK, "italic")
 
 
+# Creeks would clutter an atlas, but in a close-up they are most of the water.
+_IN_CLOSE_UP = between("points", None, 3) + where(source=("atlas", "dem", "dice"))
+
 _RIVERS = Style(
     (
         Entry("Creek", between("points", None, 2) + _FLOWING, (Pen(p.CREEK, 0.16),), 22),
+        Entry("Brook", _IN_CLOSE_UP + _FLOWING, (Pen(p.CREEK, 0.22),), 0),
         _river("Stream", (2, 3), 0.26, 8),
         _river("Small river", (3, 4), 0.4, 5),
         _river("Medium river", (4, 5), 0.54, 3),
@@ -35,6 +39,7 @@ _RIVERS = Style(
         _river("Large river", (6, 8), 0.95, 1),
         _river("Great river", (8, None), 1.4, 0),
         _wadi("Gully", (1, 2), 0.14, 28),
+        Entry("Dry bed", _IN_CLOSE_UP + _WADI, (Pen(p.CREEK, 0.2, dash_mm=(1.3, 0.9)),), 0),
         _wadi("Small wadi", (2, 3), 0.2, 12),
         _wadi("Wadi", (3, 6), 0.3, 6),
         _wadi("Large wadi", (6, None), 0.5, 2.5),
@@ -119,6 +124,7 @@ _SITES = Style(
         _kind("pass", "Pass", g.PASS, 3, 9),
         _kind("obstacle", "Obstacle", g.OBSTACLE, 2, 14),
         _kind("lair", "Lair", g.LAIR, 2.8, 13),
+        _kind("enclave", "Other people", g.ENCLAVE, 2.4, 13),
         _kind("dungeon", "Dungeon", g.DUNGEON, 3.8, 6),
     ),
     (Lettering("name", (), 6.5, "beside", 4, 22, p.ROAD, "italic"),),
