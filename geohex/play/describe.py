@@ -52,7 +52,7 @@ def hex_facts(atlas: Atlas, row: int, rules: SettlementRules) -> Facts:
         "flows_to_label": below.iloc[0] if len(below) else None,
         "river": next(iter(plain_rows(here["rivers"], "rivers")), None),
         "settlements": plain_rows(here["settlements"], "settlements"),
-        "chance_steps": _chance_steps(facts, rules),
+        "chance_steps": chance_steps(facts, rules),
     }
 
 
@@ -78,7 +78,7 @@ def describe(facts: Facts, rules: SettlementRules) -> dict[str, list[str]]:
     return {heading: lines for heading, lines in sections.items() if lines}
 
 
-def _chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
+def chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
     if facts["ac_chance"] is None or not facts["ac_max"]:
         return []
     shore = SHORES.index(facts["shore"]) if facts["shore"] else -1
@@ -116,9 +116,8 @@ def _river(facts: Facts) -> list[str]:
         if facts["flows_to_label"]
         else "on its way off the map"
     )
-    lines.append(
-        f"It falls {facts['drop_ft']:,} ft {onward if facts['flows_to'] else 'and ends here'}."
-    )
+    falls = "runs" if facts["drop_ft"] is None else f"falls {facts['drop_ft']:,} ft"
+    lines.append(f"It {falls} {onward if facts['flows_to'] else 'and ends here'}.")
     if facts["is_wadi"]:
         lines.append("A wadi: it runs only after rain.")
     lines.append(_RAPIDS.get(facts["rapids"], f"It carries {_CRAFT[facts['navigation']]}."))
