@@ -14,13 +14,36 @@ if TYPE_CHECKING:
     from geohex.atlas.model import Atlas
     from geohex.closer import zoom
     from geohex.inventing import invent
+    from geohex.play.harvests import economy
+    from geohex.play.key import show
+    from geohex.play.navigation import navigate
+    from geohex.play.routing import route
 
 __version__ = "0.1.0"
-__all__ = ["Atlas", "GeohexError", "build", "invent", "open", "rebuild", "zoom"]
+__all__ = [
+    "Atlas",
+    "GeohexError",
+    "build",
+    "economy",
+    "invent",
+    "navigate",
+    "open",
+    "rebuild",
+    "route",
+    "show",
+    "zoom",
+]
 
 # Imported on first use, so that `geohex --help` does not wait for GDAL.
-_HOMES = {"Atlas": "atlas.model", "build": "api", "open": "api", "rebuild": "api"}
+_HOMES = {
+    "Atlas": "atlas.model",
+    "build": "api",
+    "open": "api",
+    "rebuild": "api",
+}
 _HOMES |= {"invent": "inventing", "zoom": "closer"}
+_HOMES |= {"show": "play.key", "navigate": "play.navigation"}
+_HOMES |= {"route": "play.routing", "economy": "play.harvests"}
 
 
 def __getattr__(name: str) -> Any:

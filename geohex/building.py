@@ -19,6 +19,7 @@ from geohex.options import BuildOptions
 from geohex.pipeline import Sources, Survey, margin_hexes, run_stages
 from geohex.plan import Plan
 from geohex.progress import Progress, part_of
+from geohex.regions import region_of
 from geohex.sphere import to_vectors
 from geohex.stages.amend import put_ashore
 from geohex.stages.shading import shade_relief
@@ -125,6 +126,7 @@ def _sources(
         placed = put_ashore(grid, world, rows[~removes], "my_places") if len(rows) else rows
         ashore[name] = pd.concat([rows[removes], placed]).sort_values("row") if len(rows) else rows
     is_usual = options.places is None or options.keep_real_places
+    province = region_of(BuildOptions(place=options.qhexes)) if options.qhexes else None
     return Sources(
         world,
         dem,
@@ -133,6 +135,7 @@ def _sources(
         given_towns=given,
         roads=RoadPlan(options.roads is None, added, edits.roads_removed),
         edits=replace(edits, towns=ashore["towns"], hamlets=ashore["hamlets"]),
+        province=province.shape if province else None,
     )
 
 
@@ -183,6 +186,16 @@ def _listed(rows: pd.Series) -> str:
 
 def _what_was_used(survey: Survey, sources: Sources, options: BuildOptions) -> list[str]:
     notes = []
+    if not survey.has_qhexes.any():
+        if options.qhexes:
+            raise GeohexError(
+                f"--qhexes {options.qhexes} is off this map or too large, or the hexes are too "
+                "small. Name a province on the map, or leave it out."
+            )
+        notes.append(
+            "It has no qhexes, as its hexes are too small or its land too wide. On a wide map, "
+            "--qhexes PROVINCE makes some."
+        )
     if sources.dem and sources.dem.is_earth:
         land = survey.grid.inside & survey.coast.is_land
         covered = np.average(

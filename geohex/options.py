@@ -65,6 +65,7 @@ class BuildOptions(BaseModel):
     places: Text | None = None
     keep_real_places: bool = False
     roads: Text | None = None
+    qhexes: str | None = None
 
     @model_validator(mode="after")
     def _agree(self) -> Self:

@@ -5,29 +5,34 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from geohex.dice import Dice
 from geohex.edits import Edits, positions
 from geohex.grids.grid import Grid
 from geohex.progress import Progress, part_of
 from geohex.rules import Rules
+from geohex.sphere import to_lonlat
 from geohex.stages import towns as ctv
 from geohex.stages.amend import amend_towns, places_from
+from geohex.stages.blobs import Land, Scatter
 from geohex.stages.borders import Borders, survey_borders
 from geohex.stages.coast import Coast, divide_surface
 from geohex.stages.cover import Cover, assign_cover
 from geohex.stages.drainage import Drainage, trace_drainage
+from geohex.stages.dungeons import fill_gaps, pull_of
 from geohex.stages.naming import REACH_HEXES, make_names
 from geohex.stages.people import People, settle
 from geohex.stages.reaches import Courses, assign_reaches, draw_reaches
 from geohex.stages.relief import Relief, bin_relief
+from geohex.stages.resources import Resources, place_resources
 from geohex.stages.shoreline import Shoreline, trace_shoreline
 from geohex.stages.shores import Shores, measure_shores
 from geohex.stages.terrain import Terrain, shape_terrain
 from geohex.stages.towns import Towns
 from geohex.stages.ways import RoadPlan, Roads, lay_roads
 from geohex.stages.wetlands import find_water_features
-from geohex.units import M_PER_FT, Bools
+from geohex.units import KM_PER_DEGREE, KM_PER_MILE, M_PER_FT, Bools
 from geohex.world import Places, World
 
 if TYPE_CHECKING:
@@ -45,6 +50,8 @@ class Sources:
     given_towns: pd.DataFrame
     roads: RoadPlan
     edits: Edits
+    province: shapely.Geometry | None = None
+    """In degrees, the only part that gets qhexes."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,11 @@ class Survey:
     borders: Borders
     roads: Roads
     people: People
+    has_dungeon: Bools
+    scatter: Scatter
+    land: Land
+    resources: Resources
+    has_qhexes: Bools
 
 
 def margin_hexes(rules: Rules) -> int:
@@ -112,7 +124,7 @@ def run_stages(
         grid, coast.is_land, real if sources.real_towns else Places.none(), rules.towns
     )
     if sources.invented_towns:
-        pull = np.zeros(len(grid))
+        pull = pull_of(grid, edits.dungeons, rules.wilds)
         towns = ctv.invent_towns(
             grid, lattice, drainage, features["delta"], shores, cover, pull, rules.towns, dice
         )
@@ -157,6 +169,7 @@ def run_stages(
         rules.settlement,
         dice,
     )
+    scatter, land = Scatter(rules.qhexes.miles, dice), Land(world, relief.detail_m, vegetation)
     return Survey(
         grid,
         world,
@@ -173,7 +186,24 @@ def run_stages(
         borders,
         roads,
         people,
+        fill_gaps(grid, coast.is_land, towns, edits.dungeons, rules.wilds, dice),
+        scatter,
+        land,
+        place_resources(grid, coast, drainage, cover, towns, scatter, land, rules),
+        _qhexed(grid, coast, sources.province, rules),
     )
+
+
+def _qhexed(grid: Grid, coast: Coast, province: shapely.Geometry | None, rules: Rules) -> Bools:
+    """Return the hexes that get qhexes. If hexes are too small, the margin cannot hold a blob."""
+    chosen = grid.inside & (coast.land_fraction > 0)
+    if province is not None:
+        near = shapely.points(*to_lonlat(grid.centres[chosen]))
+        shapely.prepare(province)
+        chosen[chosen] = shapely.dwithin(province, near, grid.tiling.hex_km / KM_PER_DEGREE)
+    square_miles = coast.land_fraction[chosen].sum() * grid.hex_km2 / KM_PER_MILE**2
+    fits = grid.tiling.hex_km >= rules.qhexes.miles * KM_PER_MILE / 4
+    return chosen & fits & (square_miles <= rules.qhexes.max_square_miles)
 
 
 def _settled_at(sources: Sources, real: Places, rules: Rules) -> np.ndarray:

@@ -10,7 +10,9 @@ from geopandas import GeoDataFrame
 from geohex.arrays import joined, lookup, named
 from geohex.atlas import schema
 from geohex.atlas.frames import frame
+from geohex.atlas.qhexes import qhex_layer
 from geohex.atlas.waters import coast_layer, fringe_layer, lake_layer, rapids_layer, river_layer
+from geohex.atlas.wilds import wild_sites
 from geohex.edits import Edits, positions
 from geohex.grids.h3 import cells_under
 from geohex.pipeline import Survey
@@ -31,8 +33,10 @@ def assemble(survey: Survey, edits: Edits, rules: Rules) -> dict[str, GeoDataFra
     )
     given = edits.given_codes(grid, "harbour")
     harbour = np.where((given >= 0) & (harbour >= 0), given, harbour)
+    hexes = _hexes(survey, harbour, rules)
+    qhexes = {"qhexes": qhex_layer(survey, rules.qhexes)} if survey.has_qhexes.any() else {}
     return {
-        "hexes": _hexes(survey, harbour, rules),
+        "hexes": hexes,
         "fringes": fringe_layer(survey),
         "rivers": river_layer(survey, rules.rivers),
         "rapids": rapids_layer(survey),
@@ -40,7 +44,9 @@ def assemble(survey: Survey, edits: Edits, rules: Rules) -> dict[str, GeoDataFra
         "coast": coast_layer(survey, harbour),
         "settlements": _settlements(survey),
         "roads": _roads(survey),
-        "sites": _sites(survey),
+        "sites": _sites(survey, *wild_sites(survey, hexes, edits, rules, survey.scatter.dice)),
+        "resources": _resources(survey, rules),
+        **qhexes,
         "borders": _borders(survey, rules),
     }
 
@@ -134,7 +140,7 @@ def _roads(survey: Survey) -> GeoDataFrame:
     return frame("roads", columns, lines, grid.tiling.crs)
 
 
-def _sites(survey: Survey) -> GeoDataFrame:
+def _sites(survey: Survey, wild: dict[str, np.ndarray], wild_at: Floats) -> GeoDataFrame:
     grid, roads, lattice = survey.grid, survey.roads, survey.borders.lattice
     rows = np.arange(len(lattice.hexes))
     hub_at = lattice.at[rows, survey.borders.hub]
@@ -153,8 +159,25 @@ def _sites(survey: Survey) -> GeoDataFrame:
         [place[found] for (_, place), found in zip(kinds.values(), hexes, strict=True)]
     )
     kind = np.repeat(np.array(list(kinds), object), [len(found) for found in hexes])
-    columns = {"hex_id": grid.ids[np.concatenate(hexes)], "kind": kind}
-    return frame("sites", columns, points_at(at, grid.tiling.crs), grid.tiling.crs)
+    built = {"hex_id": grid.ids[np.concatenate(hexes)], "kind": kind, "is_secret": [0] * len(at)}
+    columns = {name: np.append(built.get(name, [None] * len(at)), wild[name]) for name in wild}
+    points = points_at(np.concatenate([at, wild_at]), grid.tiling.crs)
+    return frame("sites", columns, points, grid.tiling.crs)
+
+
+def _resources(survey: Survey, rules: Rules) -> GeoDataFrame:
+    """Those in the region, and those beyond its edge that feed a city in it."""
+    grid, towns, found = survey.grid, survey.towns, survey.resources
+    shown = grid.inside[found.hex] | grid.inside[towns.hex[found.town]]
+    town, kind = found.town[shown], found.kind[shown]
+    columns = {
+        "hex_id": grid.ids[found.hex[shown]],
+        "city": towns.name[town],
+        "city_hex_id": grid.ids[towns.hex[town]],
+        "kind": named(schema.RESOURCES, kind),
+        "population": np.array([rules.economy.people[name] for name in schema.RESOURCES])[kind],
+    }
+    return frame("resources", columns, points_at(found.at[shown], grid.tiling.crs), grid.tiling.crs)
 
 
 def _borders(survey: Survey, rules: Rules) -> GeoDataFrame:

@@ -33,6 +33,8 @@ def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = No
         tag("customproperties", option(properties)),
         id=layer_id(name),
         name=title(name),
-        checked="Qt::Checked" if name in STYLES or name == "relief" else "Qt::Unchecked",
+        checked="Qt::Checked"
+        if name in STYLES or name in ("relief", "my_resources")
+        else "Qt::Unchecked",
         expanded=expanded,
     )

@@ -26,7 +26,11 @@ def _front_to_back(atlas: Atlas) -> list[str]:
     if atlas.relief:
         styled.insert(styled.index("fringes" if "fringes" in styled else "hexes") + 1, RELIEF)
     mapped = (name for name, layer in LAYERS.items() if layer.geometry and name in atlas.layers)
-    return styled[::-1] + [name for name in mapped if name not in STYLES]
+    # The qhexes cover the terrain and lie under the water. The resources lie over both.
+    back = sum(name in styled for name in ("hexes", "fringes", RELIEF))
+    styled[back:back] = ["qhexes"] * ("qhexes" in atlas.layers)
+    styled += ["resources", "my_resources"] * ("resources" in atlas.layers)
+    return styled[::-1] + [name for name in mapped if name not in styled]
 
 
 def _identity(name: str, source: str, provider: str, crs: str) -> str:

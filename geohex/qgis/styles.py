@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from geohex.atlas.schema import LAYERS
 from geohex.look.hex_styles import TERRAIN
+from geohex.look.play_styles import PLAY_STYLES
 from geohex.look.styles import STYLES
 from geohex.qgis import forms
 from geohex.qgis.labels import labeling
@@ -25,8 +26,8 @@ def style_body(name: str, style_name: str, hex_miles: float) -> str:
         parts.append(forms.form(layer))
     if naming := [column for column in _NAMING_COLUMNS if column in layer.columns]:
         parts.append(tag("previewExpression", text(f'"{naming[0]}"')))
-    if layer.geometry and name in STYLES:
-        style = STYLES[name][style_name]
+    if layer.geometry and (styles := (STYLES | PLAY_STYLES).get(name)):
+        style = styles[style_name]
         parts.append(renderer(style.entries, layer.geometry, hex_miles))
         parts.append(labeling(style.lettering, hex_miles))
     return "".join(parts)

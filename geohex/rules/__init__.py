@@ -12,7 +12,9 @@ __all__ = ["Rules", "load_rules"]
 
 def load_rules(*overrides: str | dict[str, Any] | None) -> Rules:
     """Return the default rules under each override in turn: a TOML file, or its contents."""
-    data = tomllib.loads((Path(__file__).parent / "default.toml").read_text(encoding="utf-8"))
+    data: dict[str, Any] = {}
+    for name in ("default.toml", "play.toml"):
+        data |= tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
     source = "rules"
     for override in overrides:
         if isinstance(override, str):

@@ -6,6 +6,14 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from geohex.atlas.schema import NAVIGATIONS, VEGETATIONS
+from geohex.rules.play import (
+    EconomyRules,
+    NavigationRules,
+    QhexRules,
+    Tables,
+    TravelRules,
+    WildRules,
+)
 from geohex.rules.section import (
     Amount,
     Choices,
@@ -206,4 +214,10 @@ class Rules(Section):
     towns: TownRules
     roads: RoadRules
     settlement: SettlementRules
+    qhexes: QhexRules
+    travel: TravelRules
+    navigation: NavigationRules
+    economy: EconomyRules
+    wilds: WildRules
+    tables: Tables
     close_up: CloseUpRules

@@ -112,9 +112,13 @@ def divide_surface(grid: Grid, world: World, settled_at: Floats, rules: SurfaceR
 
 def overlap(grid: Grid, shapes: Shapes) -> Overlap:
     """Intersect the hexes with polygons in the grid's CRS."""
-    polygons = grid.polygons
+    return overlap_cells(grid.polygons, grid.tree, shapes)
+
+
+def overlap_cells(polygons: Shapes, tree: shapely.STRtree, shapes: Shapes) -> Overlap:
+    """As `overlap`, for any cells of about one size. `tree` indexes them."""
     shapely.prepare(shapes)
-    shape, hexes = grid.tree.query(shapes, "intersects") if len(shapes) else np.empty((2, 0), int)
+    shape, hexes = tree.query(shapes, "intersects") if len(shapes) else np.empty((2, 0), int)
     piece, fraction = polygons[hexes], np.ones(len(hexes))
     cut = np.flatnonzero(~shapely.contains_properly(shapes[shape], piece))
     # A continent has too many vertices to cut with each hex. Cut it into blocks first.

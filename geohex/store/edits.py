@@ -38,6 +38,7 @@ MY_LAYERS: dict[str, Layer] = {
         }
         | {name: _HEX_COLUMNS[name] for name in _OVERRIDES},
     ),
+    "my_resources": Layer("Point", {"state": Column("text", "State")}),
 }
 
 CHOICES: dict[str, tuple[str, ...]] = {
@@ -46,6 +47,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "rapids": schema.RAPIDS,
     "coast_access": schema.COAST_ACCESSES,
     "harbour": schema.HARBOURS,
+    "state": ("disrupted", "razed", "restored"),
 }
 """The values that a column of a `my_` layer may take, besides NULL."""
 

@@ -104,6 +104,10 @@ def build(
     preview: Annotated[
         bool, typer.Option("--preview", help="Also draw the map, as a PNG beside the atlas.")
     ] = False,
+    qhexes: Annotated[
+        str | None,
+        _flag("Game", "Make qhexes only here. A very large atlas has none otherwise.", "PROVINCE"),
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Start a new map, even over an atlas or another file.")
     ] = False,

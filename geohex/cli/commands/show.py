@@ -5,25 +5,28 @@ import json
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath, Hex
+from geohex.cli.play_options import RulesFile, Season, Seed
 
 
-def show(atlas_path: AtlasPath, where: Hex, as_json: AsJson = False) -> None:
-    """Tell what is in a hex."""
+def show(
+    atlas_path: AtlasPath,
+    where: Hex,
+    season: Season = "summer",
+    seed: Seed = None,
+    rules: RulesFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell what is in a hex, and roll its weather and its living things."""
     import geohex
-    from geohex.atlas.lookup import find_hex
-    from geohex.play.describe import describe, hex_facts
-    from geohex.rules import load_rules
 
-    atlas = geohex.open(atlas_path)
-    found, rules = find_hex(atlas, where), load_rules(atlas.record.rules).settlement
-    facts = hex_facts(atlas, found.row, rules)
+    facts = geohex.show(geohex.open(atlas_path), where, season=season, seed=seed, rules=rules)
     if as_json:
-        print(json.dumps(facts | {"took": found.note}, indent=2))
+        print(json.dumps(facts, indent=2))
         return
-    if found.note:
-        print(found.note)
-    print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f})")
-    for heading, lines in describe(facts, rules).items():
+    if facts["took"]:
+        print(facts["took"])
+    print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), in {facts['season']}")
+    for heading, lines in facts["key"].items():
         print(f"  {heading:8}" + f"\n{'':10}".join(lines))
 
 

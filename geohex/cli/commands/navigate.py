@@ -1,0 +1,56 @@
+"""`geohex navigate`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath, Hex
+from geohex.cli.play_options import Directions, HasMap, Navigator, RulesFile, Seed
+
+
+def navigate(
+    atlas_path: AtlasPath,
+    where: Hex,
+    navigator: Navigator = None,
+    directions: Directions = False,
+    has_map: HasMap = False,
+    least_minutes: Annotated[
+        int, typer.Option(metavar="N", help="No crossing here is quicker than this.")
+    ] = 0,
+    encounter: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What is certain to be met here.")
+    ] = None,
+    seed: Seed = None,
+    rules: RulesFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Roll the navigator's die against the ground's: are we lost?"""
+    import geohex
+    from geohex.play.navigation import tell_test
+
+    test = geohex.navigate(
+        geohex.open(atlas_path),
+        where,
+        navigator=navigator,
+        directions=directions,
+        map=has_map,
+        least_minutes=least_minutes,
+        encounter=encounter,
+        seed=seed,
+        rules=rules,
+    )
+    if as_json:
+        print(json.dumps(test, indent=2))
+        return
+    if test["took"]:
+        print(test["took"])
+    sectors = f"{test['sectors']} sector{'s' * (test['sectors'] != 1)}"
+    print(f"Hex {test['label']}, {sectors} from a settlement")
+    print(f"  {tell_test(test, 'minutes to cross')}")
+    if test["encounter"]:
+        print(f"  Certain encounter: {test['encounter']}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command(context_settings=TAKES_NEGATIVES)(navigate)

@@ -1,0 +1,129 @@
+"""From a question about a journey to its log."""
+
+from dataclasses import asdict, fields, replace
+from typing import Any
+
+from geohex.atlas.lookup import find_hex
+from geohex.atlas.model import Atlas
+from geohex.atlas.schema import CTV_KINDS
+from geohex.errors import GeohexError, did_you_mean
+from geohex.play.afloat import go_afloat
+from geohex.play.describe import Facts
+from geohex.play.diary import keep_days, keep_route, read_bookmark, read_fords
+from geohex.play.journey import Journey, Progress
+from geohex.play.overland import go_overland
+from geohex.play.party import Party
+from geohex.play.paths import Step
+from geohex.play.seasons import first_day, season_on
+from geohex.play.session import HouseRules, Session, check_range, file_of
+from geohex.play.tables import check_season
+from geohex.store.read import read_atlas
+
+_MAX_DAYS = 10_000
+
+
+def route(
+    atlas: Atlas,
+    start: str | None = None,
+    end: str | None = None,
+    *,
+    season: str | None = None,
+    play: int = 0,
+    save: bool = False,
+    seed: int | None = None,
+    rules: HouseRules = None,
+    **party: Any,
+) -> Facts:
+    """Return the best way between two places, with a log of its `days`.
+
+    `party` takes the flags of `geohex route`: by, pace, people, load, pack_animals, evasive,
+    carpenter, navigator, directions and map. `play` plays only so many days, going on from the last
+    call, and keeps them in the atlas's file. `save` adds the way to its `my_routes` layer.
+
+    >>> import geohex
+    >>> geohex.route(geohex.build("Sicily"), "Palermo", "Catania", by="horse")["has_arrived"]
+    True
+    """
+    check_range("play", play, 0, _MAX_DAYS)
+    flags = [field.name for field in fields(Party)]
+    for name in party.keys() - set(flags):
+        raise GeohexError(f"A route has no option {name}.{did_you_mean(name, flags)}")
+    if play or save:
+        atlas = read_atlas(file_of(atlas))  # The last call may have written since it was opened.
+    mark = read_bookmark(atlas) if play else None
+    session = Session.of(atlas, mark.seed if mark and seed is None else seed, rules)
+    given = {name: value for name, value in party.items() if value is not None}
+    who = replace(mark.party if mark else Party(), **given).checked(session.rules)
+    if who.pace == 0 and not play:
+        raise GeohexError("--pace 0 is a day of rest, and never arrives. Give it with --play.")
+
+    found = [find_hex(atlas, place) for place in (start, end) if place is not None]
+    ends = [place.row for place in found]
+    if mark:
+        here, *old = (find_hex(atlas, x).row for x in (mark.hex_id, mark.from_hex, mark.to_hex))
+        ends = old if ends in ([], old[1:]) else [here, *ends][-2:]
+        goes_on = ends == old and who.by == mark.party.by
+        if ends == old and not goes_on:
+            ends = [here, old[1]]
+    if len(ends) < 2:
+        raise GeohexError("No journey is being played. Give FROM and TO.")
+    origin, goal = ends
+    lat = session.hexes[origin]["lat"]
+    begins = first_day(check_season(season or "summer"), lat)
+    progress = replace(mark.progress if mark else Progress(begins), fords=read_fords(atlas))
+    if season and check_season(season) != season_on(progress.day_of_year, lat):
+        progress.day_of_year = begins
+
+    steps = _plan(session, origin, goal, who, progress)
+    journey = Journey(session, who, steps, progress, origin, session.centres[origin])
+    if mark and goes_on and not _resume(journey, here):
+        # The map or the party has changed, and with it the way: set out afresh from here.
+        origin, goes_on = here, False
+        steps = _plan(session, origin, goal, who, progress)
+        journey = Journey(session, who, steps, progress, origin, session.centres[origin])
+    if mark and not goes_on:
+        progress.steps_done, progress.qhexes_owed = 0, 0
+
+    days: list[Facts] = []
+    while len(days) < (play or _MAX_DAYS) and (who.pace == 0 or not journey.has_arrived):
+        days.append(journey.play_day())
+    if not (play or journey.has_arrived):
+        raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a --map.")
+    names = [_name(session, row) for row in (origin, goal)]
+    if play:
+        keep_days(file_of(atlas), journey, (origin, goal), days)
+    if save:
+        keep_route(file_of(atlas), f"{names[0]} to {names[1]}, by {who.by}", days)
+    return {
+        "from": names[0],
+        "to": names[1],
+        "took": [place.note for place in found if place.note],
+        "party": asdict(who),
+        "miles": round(sum(step.miles for step in steps), 1),
+        "qhexes": sum(step.river is None for step in steps),
+        "miles_left": round(sum(step.miles for step in steps[progress.steps_done :]), 1),
+        "has_arrived": journey.has_arrived,
+        "days": days,
+    }
+
+
+def _plan(session: Session, origin: int, goal: int, party: Party, progress: Progress) -> list[Step]:
+    if origin == goal:
+        return []
+    if party.is_afloat:
+        return go_afloat(session, origin, goal, party.by)
+    return go_overland(session, origin, goal, party, progress.fords)
+
+
+def _resume(journey: Journey, here: int) -> bool:
+    """Put the party where it stopped. False if that is no longer on the way."""
+    done = journey.steps[: journey.progress.steps_done]
+    for step in done:
+        journey.at, journey.row = step.at, journey.row if step.river else step.row
+    return journey.row == here and len(done) == journey.progress.steps_done
+
+
+def _name(session: Session, row: int) -> str:
+    facts = session.hexes[row]
+    is_town = facts["habitation"] in CTV_KINDS and facts["ctv_name"]
+    return facts["ctv_name"] if is_town else f"hex {facts['label']}"

@@ -1,0 +1,101 @@
+"""What every question of play starts from: an atlas, its rules and its dice."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from geohex.atlas.model import Atlas
+from geohex.dice import Dice
+from geohex.errors import GeohexError
+from geohex.grids.grid import tiling_from
+from geohex.grids.tiling import Tiling
+from geohex.play.describe import Facts, plain_rows
+from geohex.play.tables import Tags, tags_of
+from geohex.rules import Rules, load_rules
+from geohex.sphere import LONLAT, project, to_vectors
+from geohex.units import Floats, Ints
+
+HouseRules = str | os.PathLike[str] | dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Session:
+    """Each layer is read and indexed once, however many hexes are asked about."""
+
+    atlas: Atlas
+    rules: Rules
+    dice: Dice
+
+    @classmethod
+    def of(cls, atlas: Atlas, seed: int | None = None, rules: HouseRules = None) -> "Session":
+        """Use the atlas's own seed and rules, unless others are given."""
+        own = os.fspath(rules) if isinstance(rules, os.PathLike) else rules
+        dice = Dice(atlas.record.seed if seed is None else seed)
+        return cls(atlas, load_rules(atlas.record.rules, own), dice)
+
+    @cached_property
+    def tiling(self) -> Tiling:
+        return tiling_from(self.atlas.record.grid)
+
+    @cached_property
+    def hexes(self) -> list[Facts]:
+        return plain_rows(self.atlas["hexes"], "hexes")
+
+    @cached_property
+    def keys(self) -> Ints:
+        return self.tiling.keys_of(self.atlas["hexes"]["hex_id"].to_numpy())
+
+    @cached_property
+    def centres(self) -> Floats:
+        return to_vectors(*self.atlas["hexes"][["lon", "lat"]].to_numpy(float).T)
+
+    @cached_property
+    def _kept(self) -> dict[str, Any]:
+        return {}
+
+    def tags(self, season: str) -> Tags:
+        """Return the tags of every hex."""
+        if season not in self._kept:
+            self._kept[season] = tags_of(self.atlas["hexes"], season)
+        return self._kept[season]
+
+    def held(self, layer: str, row: int) -> list[Facts]:
+        """Return the rows of a layer that lie in a hex; none if the atlas lacks the layer."""
+        if layer not in self.atlas.layers:
+            return []
+        if layer not in self._kept:
+            self._kept[layer] = {}
+            for facts in plain_rows(self.atlas[layer], layer):
+                self._kept[layer].setdefault(facts["hex_id"], []).append(facts)
+        return self._kept[layer].get(self.atlas["hexes"]["hex_id"].iloc[row], [])
+
+    def rows_of(self, ids: pd.Series) -> Ints:
+        """Return the row of each `hex_id`, or -1."""
+        known = pd.Index(self.atlas["hexes"]["hex_id"].to_numpy(object))
+        return known.get_indexer(ids.to_numpy(object, na_value=""))
+
+    def vectors(self, xy: Floats) -> Floats:
+        """Return unit vectors for coordinates on the map."""
+        return to_vectors(*project(xy[:, 0], xy[:, 1], self.tiling.crs, LONLAT))
+
+
+def roll(dice: Dice, sides: int, purpose: str, *keys: int) -> int:
+    """Roll one die."""
+    return int(dice.between(1, sides, purpose, *keys))
+
+
+def file_of(atlas: Atlas) -> Path:
+    """Return the file in which marks and journeys are kept."""
+    if atlas.path is None:
+        raise GeohexError("This atlas has no file to keep that in. Write it, and open the file.")
+    return atlas.path
+
+
+def check_range(flag: str, value: float, least: int, most: int) -> None:
+    """Refuse a number outside its limits."""
+    if not least <= value <= most:
+        raise GeohexError(f"--{flag} {value} is out of range. Give {least} to {most:,}.")
