@@ -46,21 +46,21 @@ class BuildOptions(BaseModel):
     place: str | None = None
     bbox: Annotated[tuple[float, float, float, float], _numbers("W,S,E,N")] | None = None
     around: Text | None = None
-    radius: float | None = Field(None, gt=0, le=12_000)
+    radius: float | None = Field(default=None, gt=0, le=12_000)
     area: Text | None = None
     dem: Annotated[tuple[str, ...], BeforeValidator(_texts)] = ()
     dem_units: Literal["m", "ft"] | None = None
     dem_crs: Text | None = None
     dem_encoding: Literal["terrarium", "terrain-rgb"] | None = None
-    dem_width_miles: float | None = Field(None, gt=0)
+    dem_width_miles: float | None = Field(default=None, gt=0)
     dem_range: Annotated[tuple[float, float], _numbers("LOWEST,HIGHEST")] | None = None
     sea_level: float | None = None
     no_earth: bool = False
     grid: Literal["flat", "h3"] = "flat"
-    hex_miles: float = Field(20, ge=0.5, le=200)
-    h3_res: int = Field(4, ge=2, le=8)
+    hex_miles: float = Field(default=20, ge=0.5, le=200)
+    h3_res: int = Field(default=4, ge=2, le=8)
     origin: Annotated[tuple[float, float], _numbers("LAT,LON")] | None = None
-    seed: int = Field(0, ge=-(2**63), lt=2**63)
+    seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     rules: Text | dict[str, Any] | None = None
     places: Text | None = None
     keep_real_places: bool = False

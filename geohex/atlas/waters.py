@@ -120,9 +120,7 @@ def rapids_layer(survey: "Survey") -> GeoDataFrame:
 def lake_layer(survey: Shoreland) -> GeoDataFrame:
     """Return the lakes, cut off at the edge of the map."""
     grid, lakes = survey.grid, survey.world.lakes
-    lake, hexes = (
-        grid.tree.query(lakes.shapes, "intersects") if len(lakes.shapes) else np.empty((2, 0), int)
-    )
+    lake, hexes = grid.meeting(lakes.shapes)
     shown, shapes = np.unique(lake[grid.inside[hexes]]), lakes.shapes.copy()
     for number in np.intersect1d(shown, lake[~grid.inside[hexes]]):
         shapes[number] = shapely.intersection(

@@ -17,7 +17,7 @@ from geohex.closer.rivers import draw_streams, reach_areas_km2
 from geohex.dice import Dice
 from geohex.grids.h3 import cells_under
 from geohex.rules import Rules
-from geohex.shapes import only
+from geohex.shapes import only, parts_of, points_at
 from geohex.sphere import to_lonlat
 from geohex.stages.drainage import grade_rapids, largest_craft, river_points
 from geohex.stages.settlement import AUTHORITY, SCATTERED, WILDERNESS
@@ -32,9 +32,7 @@ def close_up_layers(
     grid, crs, is_land = ground.grid, ground.grid.tiling.crs, ground.coast.is_land
     roads = only(shapely.intersection(ground.ways.roads, nest.outline), 1)
     roads = roads[~shapely.is_empty(roads)]
-    has_road = (
-        _marking(len(grid), grid.tree.query(roads, "intersects")[1] if len(roads) else []) & is_land
-    )
+    has_road = _marking(len(grid), grid.meeting(roads)[1]) & is_land
     places, sites = (carried(parent, ground, layer, is_land) for layer in ("settlements", "sites"))
     rapids = carried(parent, ground, "rapids", ground.is_river & is_land)
     passing = passing_places(
@@ -56,7 +54,7 @@ def close_up_layers(
     return {
         "hexes": hexes,
         "fringes": fringe_layer(ground),
-        "rivers": _rivers(parent, ground, rules, dice),
+        "rivers": _rivers(parent, ground, nest.outline, rules, dice),
         "lakes": lake_layer(ground),
         "coast": coast_layer(ground, harbour),
         "roads": frame("roads", {"miles": np.round(miles, 2)}, roads, crs),
@@ -190,20 +188,35 @@ def _hexes(
     return frame("hexes", columns, grid.polygons[grid.inside], grid.tiling.crs)
 
 
-def _rivers(parent: Parent, ground: Ground, rules: Rules, dice: Dice) -> GeoDataFrame:
+def _rivers(
+    parent: Parent, ground: Ground, outline: shapely.Geometry, rules: Rules, dice: Dice
+) -> GeoDataFrame:
     """Return the parent's rivers and the new streams, cut into one row for each subhex."""
     grid, rows = ground.grid, ground.ways.river_rows
     least_km2 = grid.hex_km2 * max(grid.inside.sum() ** 0.4, 2.5)
     is_stream = ground.coast.is_land & ~ground.is_river & (ground.drained_km2 >= least_km2)
+    # Rolled streams are unknown to the neighbours, so they must not stray over the border.
+    rivers = shapely.intersection(ground.ways.rivers, outline)
     streams, cells = draw_streams(
         grid,
         ground.flows_to,
         ground.drained_km2,
         is_stream,
         ground.is_river,
-        ground.ways.rivers,
+        parts_of(rivers, 1)[0],
         dice,
     )
+    strays = (
+        ~ground.is_measured[cells]
+        & ~shapely.covers(outline, streams)
+        & (shapely.get_type_id(streams) == 1)
+    )
+    if strays.any():
+        ends = [shapely.get_coordinates(shapely.get_point(streams[strays], k)) for k in (0, -1)]
+        middles = shapely.get_coordinates(points_at(grid.centres[cells[strays]], grid.tiling.crs))
+        streams[strays] = shapely.linestrings(
+            np.stack([ends[0], (middles + ends[1]) / 2, ends[1]], axis=1)
+        )
     lines: Shapes = np.concatenate([ground.ways.rivers, streams])
     area_km2 = np.append(
         reach_areas_km2(parent, ground.ways, rules.rivers), ground.drained_km2[cells]
@@ -230,7 +243,7 @@ def _rivers(parent: Parent, ground: Ground, rules: Rules, dice: Dice) -> GeoData
             numbers(rows["is_wadi"]), np.full(len(cells), parent.hex["is_wadi"] is np.True_)
         ),
     }
-    line, cell = grid.tree.query(lines, "intersects") if len(lines) else np.empty((2, 0), int)
+    line, cell = grid.meeting(lines)
     line, cell = line[grid.inside[cell]], cell[grid.inside[cell]]
     pieces = only(shapely.intersection(lines[line], ground.coast.land[cell]), 1)
     drawn = ~shapely.is_empty(pieces)

@@ -1,7 +1,6 @@
 """The rivers of a close-up: the parent's as a network, and the small streams that feed them."""
 
 import heapq
-from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -128,7 +127,7 @@ def draw_streams(
         lookup(cells, np.where(down < len(cells), down, -1), -1) != flows_to[cells]
     )
     end_at, joins = grid.centres[flows_to[cells[ends]]], is_river[flows_to[cells[ends]]]
-    if joins.any():
+    if joins.any() and len(rivers):
         links = shapely.shortest_line(
             shapely.multilinestrings(rivers), points_at(end_at[joins] + at[ends[joins]], crs)
         )
@@ -138,19 +137,17 @@ def draw_streams(
     size = len(cells) + len(ends)
     zeros, unset = np.zeros(size), np.zeros(size, bool)
     network = RiverNetwork(
-        np.vstack([at, end_at]),
-        np.append(down, np.full(len(ends), -1)),
-        zeros,
-        zeros,
-        zeros,
-        zeros.astype(int),
-        np.full(size, None),
-        unset,
-        unset,
-        unset,
-    )
-    network = replace(
-        network, area_km2=np.append(drained_km2[cells], np.full(len(ends), np.inf))
+        at=np.vstack([at, end_at]),
+        down=np.append(down, np.full(len(ends), -1)),
+        area_km2=np.append(drained_km2[cells], np.full(len(ends), np.inf)),
+        height_m=zeros,
+        wet_share=zeros,
+        basin=zeros.astype(int),
+        name=np.full(size, None),
+        # Smoothing must not pull a stream over the border.
+        is_mapped=np.append(grid.beside(~grid.inside)[cells], unset[: len(ends)]),
+        is_mouth=unset,
+        is_delta=unset,
     ).smoothed()
     owner = np.append(cells, np.full(len(ends), -1))
     courses = draw_reaches(network, owner, grid.rings_out <= 1, grid.tiling.hex_km / 4)

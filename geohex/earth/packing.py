@@ -30,7 +30,7 @@ def write_zip(path: Path, members: Mapping[str, bytes]) -> None:
 
 def _pack(values: Ints) -> bytes:
     """Store steps, not values, and like bytes together: both make deflate far more effective."""
-    steps: Ints = np.diff(values.astype(np.int32), prepend=np.int32(0), axis=-1)
+    steps = np.diff(values, prepend=0, axis=-1).astype(np.int32)
     zigzag = ((steps << 1) ^ (steps >> 31)).astype("<i4")
     return zigzag[..., None].view(np.uint8).swapaxes(-1, -2).tobytes()
 

@@ -51,7 +51,7 @@ class Grid:
         return self.tiling.polygons(self.keys)
 
     @cached_property
-    def tree(self) -> shapely.STRtree:
+    def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.polygons)
 
     @cached_property
@@ -71,6 +71,11 @@ class Grid:
     def locate(self, vectors: Floats) -> Ints:
         """Return the hex at each position."""
         return find(self.keys, self.tiling.keys_at(*to_lonlat(vectors)))
+
+    def meeting(self, shapes: Shapes) -> tuple[Ints, Ints]:
+        """Return each shape and hex that touch."""
+        shape, hexes = self._tree.query(np.asarray(shapes, dtype=object), "intersects")
+        return shape, hexes
 
     def beside(self, mask: Bools) -> Bools:
         """Return the hexes that have a neighbour in `mask`."""

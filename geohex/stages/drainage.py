@@ -135,7 +135,7 @@ def _follow_streams(
         was_entered & kin,
         open_water & (was_entered | at_sea),
         kin & (network.down[outlet[hexes]] >= 0)[:, None],
-        was_entered & larger & ~at_sea,
+        was_entered & larger & ~(at_sea & (coast.sea_fraction[hexes, None] > 0)),
     ]
     rank = np.select(choices, [entered, 100 + gap, 200 + gap, 300 + entered], np.inf)
     flows_to = np.full(len(grid), -1)

@@ -13,7 +13,10 @@ from geohex.world import Places
 
 REACH_HEXES = 12
 _DONORS = 6
-_VOWELS = "aeiouyàáâãäåæèéêëìíîïòóôõöøùúûüýāăąēĕėęěīĭįıōŏőœūŭůűųơưạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựə"
+_VOWELS = (
+    "aeiouyàáâãäåæèéêëìíîïòóôõöøùúûüýāăąēĕėęě"
+    "īĭįıōŏőœūŭůűųơưạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựə"
+)
 _JOINT = re.compile(f"(?<=[{_VOWELS}])(?=[^{_VOWELS}])")
 _WORD = re.compile(r"[^\W\d_]+")
 # Each tongue has first, middle and last parts.
@@ -21,22 +24,26 @@ _TONGUES = [
     [part.split() for part in tongue]
     for tongue in (
         (
-            "Ald Ash Bram Cald Dun El Fen Gar Hal Ket Lang Mar Nor Oak Pen Red Stan Thorn Wen Wil Bar Cran Hart Os",
+            "Ald Ash Bram Cald Dun El Fen Gar Hal Ket Lang Mar Nor Oak Pen Red Stan Thorn "
+            "Wen Wil Bar Cran Hart Os",
             "- - - en er ing el",
             "ford wick ton by mere stead holm bury dale ley worth field hurst combe well marsh",
         ),
         (
-            "Al Bel Cas Cor Dor Est Fal Gal Lor Mir Mont Nar Or Pal Riv Sal Tor Val Ver Zar Ar Cal Lun Ser",
+            "Al Bel Cas Cor Dor Est Fal Gal Lor Mir Mont Nar Or Pal Riv Sal Tor Val Ver Zar "
+            "Ar Cal Lun Ser",
             "- a e i an er ol ev",
             "ona ena ara esa ano illa ento oria ia essa ello aro ura ino enza ora",
         ),
         (
-            "Ar Bjor Dal Eid Fal Grim Hav Is Kal Lin Mor Nes Ran Sol Tor Ul Var Vin Yr Sten Hol Kvar Ask Rim",
+            "Ar Bjor Dal Eid Fal Grim Hav Is Kal Lin Mor Nes Ran Sol Tor Ul Var Vin Yr Sten "
+            "Hol Kvar Ask Rim",
             "- - a e en ar",
             "vik heim stad dal nes borg fell lund berg havn mark gard rud voll sund by",
         ),
         (
-            "Ak Bas Dar Far Har Is Jal Kar Kesh Mar Nash Qal Ram Sam Tab Ur Yaz Zar Sul Mir Kaz Teh Osh Bal",
+            "Ak Bas Dar Far Har Is Jal Kar Kesh Mar Nash Qal Ram Sam Tab Ur Yaz Zar Sul Mir "
+            "Kaz Teh Osh Bal",
             "- a i u ar am al",
             "abad an esh ir ut and ara im oun esht ana iya ur at akh ez",
         ),
