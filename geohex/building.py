@@ -167,7 +167,7 @@ def _given_places(grid: Grid, world: World, path: str, warnings: list[str]) -> p
     )
     if (crowded := by_size.duplicated("hex")).any():
         warnings.append(
-            f"{path} row {_listed(by_size['row'][crowded])}: left out, as a hex holds only its largest place."
+            f"{path} row {_listed(by_size['row'][crowded])}: left out for a larger place in its hex."
         )
     return rows
 
@@ -203,11 +203,11 @@ def _what_was_used(survey: Survey, sources: Sources, options: BuildOptions) -> l
         )
         if covered == 0:
             raise GeohexError(
-                f"{sources.dem.name} covers no land in this region. Leave the region out, or use another DEM."
+                f"{sources.dem.name} covers no land here. Leave the region out, or use another DEM."
             )
         if covered < 0.995:
             notes.append(
-                f"The DEM covers {covered:.0%} of the land; the bundled heights fill the other {1 - covered:.0%}."
+                f"The DEM covers {covered:.0%} of the land; bundled heights fill the other {1 - covered:.0%}."
             )
     elif sources.dem:
         notes.append(

@@ -103,7 +103,7 @@ def carry_on(
     given = options.model_dump(include=options.model_fields_set | set(REGION_OPTIONS))
     options = validate(BuildOptions, old.model_dump() | given)
     rules = load_rules(record.rules, given.get("rules"))
-    note = f"Extended {record.title}, with its settings, hex numbers and your edits. Use --force for a new map."
+    note = "Extended the atlas, with its settings, hex numbers and your edits. For a new map, use --force."
     return Plan(
         record.title,
         options,

@@ -31,12 +31,14 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
         reverse=True,
     )
     largest = [*dict.fromkeys(name for _, name in named if name)][:4]
+    biggest = f", up to {counted(named[0][0], 'point')}" if named else ""
+    biggest += f" ({', '.join(largest)})" if largest else ""
     lines = {
         "Hexes": f"{len(hexes):,}, {size}: "
         + ", ".join(f"{surfaces.count(s):,} {s}" for s in ("land", "sea", "lake")),
-        "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}, up to {counted(named[0][0] if named else 0, 'point')}"
-        + (f" ({', '.join(largest)})" if largest else "")
-        + f"; rapids in {counted(len(atlas['rapids']), 'hex', 'hexes')}; {counted(len(atlas['lakes']), 'lake')}",
+        "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}{biggest}; "
+        f"rapids in {counted(len(atlas['rapids']), 'hex', 'hexes')}; "
+        f"{counted(len(atlas['lakes']), 'lake')}",
         "Towns": ", ".join(
             counted(kinds.count(kind), *words)
             for kind, words in {

@@ -122,9 +122,12 @@ def _what_the_dem_gave(dem: "Dem", hexes: GeoDataFrame, tiling: Tiling) -> str:
             f"{dem.name} does not reach this hex. Give a DEM that covers it, or none."
         )
     if dem.pixel_km > tiling.hex_km:
-        return f"The DEM's pixels ({dem.pixel_km * 1000:,.0f} m) are larger than a subhex: it shapes the land, and dice add the rest."
-    measured = (hexes["source"] == "dem").sum()
-    return f"The DEM gives {measured:,} of the {hexes['source'].notna().sum():,} land subhexes their heights and streams."
+        return (
+            f"The DEM's pixels ({dem.pixel_km * 1000:,.0f} m) are larger than a subhex: "
+            "it shapes the land, and dice add the rest."
+        )
+    measured, land = (hexes["source"] == "dem").sum(), hexes["source"].notna().sum()
+    return f"The DEM gives {measured:,} of the {land:,} land subhexes their heights and streams."
 
 
 def _shade(layers: dict[str, GeoDataFrame], tiling: Tiling) -> Raster | None:

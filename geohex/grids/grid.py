@@ -51,7 +51,7 @@ class Grid:
         return self.tiling.polygons(self.keys)
 
     @cached_property
-    def _tree(self) -> shapely.STRtree:
+    def tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.polygons)
 
     @cached_property
@@ -74,7 +74,7 @@ class Grid:
 
     def meeting(self, shapes: Shapes) -> tuple[Ints, Ints]:
         """Return each shape and hex that touch."""
-        shape, hexes = self._tree.query(np.asarray(shapes, dtype=object), "intersects")
+        shape, hexes = self.tree.query(np.asarray(shapes, dtype=object), "intersects")
         return shape, hexes
 
     def beside(self, mask: Bools) -> Bools:
