@@ -1,12 +1,14 @@
 """The key of every hex, for the web atlas and the gazetteer."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import pandas as pd
 
 from geohex.atlas.model import Atlas
 from geohex.export.players import notes_by_row
-from geohex.play.describe import describe, hex_facts
+from geohex.play.describe import Facts, chance_steps, describe, plain_rows
+from geohex.play.key import resource_lines, site_lines
 from geohex.rules import load_rules
 
 
@@ -36,17 +38,56 @@ def named_places(atlas: Atlas) -> pd.DataFrame:
     ).query("row >= 0")
 
 
+def _by_hex(atlas: Atlas, layer: str) -> defaultdict[str, list[Facts]]:
+    held = defaultdict(list)
+    for row in plain_rows(atlas[layer], layer) if layer in atlas.layers else ():
+        held[row["hex_id"]].append(row)
+    return held
+
+
+def _sites(sites: list[Facts]) -> list[str]:
+    """Of a dungeon's facts, a players' atlas holds only the rumour."""
+    heard = [site for site in sites if site["kind"] == "dungeon" and not site.get("form")]
+    return [
+        *site_lines([site for site in sites if site.get("form")], secret=False),
+        *(
+            f"{s['name']}, a dungeon." + f" Rumour: {s['rumour']}" * bool(s.get("rumour"))
+            for s in heard
+        ),
+        *(f"In the way: {site['name']}." for site in sites if site["kind"] == "obstacle"),
+    ]
+
+
 def keys_of(atlas: Atlas) -> list[Key]:
-    """Return a key for each row of `hexes`."""
+    """Return a key for each row of `hexes`: what `show` tells, less what it rolls."""
     rules, notes = load_rules(atlas.record.rules).settlement, notes_by_row(atlas)
-    chief = named_places(atlas).drop_duplicates("row").set_index("row")["name"].to_dict()
+    places = named_places(atlas).query("kind not in ('lair', 'enclave', 'obstacle')")
+    chief = places.drop_duplicates("row").set_index("row")["name"].to_dict()
+    settlements, rivers, sites, resources = (
+        _by_hex(atlas, layer) for layer in ("settlements", "rivers", "sites", "resources")
+    )
+    hexes = plain_rows(atlas["hexes"], "hexes")
+    label_of = {facts["hex_id"]: facts["label"] for facts in hexes}
     keys = []
-    for row in range(len(atlas["hexes"])):
-        facts = hex_facts(atlas, row, rules)
-        sections = describe(facts, rules)
-        if row in notes:
-            sections["Notes"] = [line for note in notes[row] for line in note.splitlines() if line]
+    for row, facts in enumerate(hexes):
+        here = facts["hex_id"]
+        facts |= {
+            "flows_to_label": label_of.get(facts["flows_to"]),
+            "river": next(iter(rivers[here]), None),
+            "settlements": settlements[here],
+            "chance_steps": chance_steps(facts, rules),
+        }
+        told = describe(facts, rules)
+        odds = told.pop("Odds", [])
+        sections = {
+            "Notes": [line for note in notes.get(row, ()) for line in note.splitlines() if line],
+            **told,
+            "Sites": _sites(sites[here]),
+            "Secret": site_lines(sites[here], secret=True),
+            "Resources": resource_lines(resources[here]),
+            "Odds": odds,
+        }
         kind = facts["vegetation"] if facts["surface"] == "land" else facts["surface"]
         title = chief.get(row) or (kind or "land").replace("_", " ").capitalize()
-        keys.append(Key(facts["label"], title, sections))
+        keys.append(Key(facts["label"], title, {head: x for head, x in sections.items() if x}))
     return keys

@@ -35,7 +35,7 @@ KNOWN_COLUMNS = {
     "coast": ("hex_id", "shore", "coast_access", "harbour"),
     "settlements": ("hex_id", "name", "population", "kind", "structure"),
     "roads": (),
-    "sites": ("hex_id", "kind", "name"),
+    "sites": ("hex_id", "kind", "name", "rumour"),
     "borders": (
         *("hex_id", "neighbour_id", "can_walk", "can_sail", "has_road", "miles", "climb_ft"),
         *("river_points", "river_name"),
@@ -43,8 +43,9 @@ KNOWN_COLUMNS = {
 }
 KNOWN_KINDS = {
     "settlements": (*CTV_KINDS, "authority", "outpost", "camp", "steading"),
-    "sites": ("crossroads", "bridge", "pass"),
+    "sites": ("crossroads", "bridge", "pass", "obstacle", "dungeon"),
 }
+_DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
 
@@ -113,7 +114,8 @@ def version_for(atlas: Atlas, players: bool, revealed: bool, listing: str | None
 def _is_known(name: str, table: pd.DataFrame) -> Bools:
     if name not in KNOWN_KINDS:
         return np.ones(len(table), bool)
-    return table["kind"].isin(KNOWN_KINDS[name]).to_numpy(bool)
+    is_secret = table["is_secret"].to_numpy(bool, na_value=False) if "is_secret" in table else False
+    return table["kind"].isin(KNOWN_KINDS[name]).to_numpy(bool) & ~np.asarray(is_secret)
 
 
 def without_secrets(atlas: Atlas) -> Atlas:
@@ -124,10 +126,6 @@ def without_secrets(atlas: Atlas) -> Atlas:
             table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
             secret = dict.fromkeys(column for column in LAYERS[name].columns if column not in known)
             layers[name] = table.filter([*known, "geometry"]).assign(**secret)
-    if "settlements" in layers:
-        hexes = layers["hexes"]
-        is_empty = ~hexes["hex_id"].isin(layers["settlements"]["hex_id"])
-        hexes.loc[is_empty & hexes["habitation"].isin(["authority"]), "habitation"] = "scattered"
     record = replace(atlas.record, seed=0, inputs={}, notes=[], warnings=[])
     return Atlas(layers, record, lambda: atlas.relief)
 
@@ -141,11 +139,12 @@ def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
     hexes.loc[leaves, "drop_ft"] = None  # It would give away the height of the next hex.
     ground, layers = shapely.union_all(cells), {"hexes": hexes}
     for name, table in atlas.layers.items():
-        if name in ("rivers", "roads", "lakes"):
-            layers[name] = _cut(table, ground, ids, 2 if name == "lakes" else 1)
-        elif name != "hexes":
+        dimension = _DIMENSIONS.get(LAYERS[name].geometry)
+        if dimension != 1:
             id_columns = table.filter(["hex_id", "neighbour_id"])
-            layers[name] = table[id_columns.isin(set(ids)).all(axis=1)].reset_index(drop=True)
+            table = table[id_columns.isin(set(ids)).all(axis=1)].reset_index(drop=True)
+        if name != "hexes":
+            layers[name] = _cut(table, ground, ids, dimension) if dimension else table
     return Atlas(layers, atlas.record, cache(lambda: _relief_of(atlas, cells)))
 
 
@@ -156,9 +155,11 @@ def _cut(
     table = table.set_geometry(shapes, crs=table.crs)
     keep = ~shapely.is_empty(shapes)
     if "hex_id" in table:
-        # A reach that comes in from a hidden hex is drawn, but tells nothing of where it is from.
+        # A river or shore that strays in from a hidden hex is drawn, but tells nothing of that hex.
         is_own = table["hex_id"].isin(ids).to_numpy(bool)
-        table.loc[~table["name"].isin(table["name"][is_own]), "name"] = None
+        table.loc[~is_own, table.columns.intersection(["coast_access", "harbour"])] = None
+        if "name" in table:
+            table.loc[~table["name"].isin(table["name"][is_own]), "name"] = None
         table.loc[~is_own, "hex_id"] = UNSEEN
         keep |= is_own
     return table[keep].reset_index(drop=True)

@@ -16,8 +16,15 @@ from geohex.look.hex_styles import HEX_STYLES
 from geohex.look.keys import Emblem, Fill, Lettering, Mark, Paint, Pen
 from geohex.look.matching import rows_drawn
 from geohex.render.chart import HEADINGS, Chart, chart_of, fill_colours, style_of
-from geohex.render.drawing import BEHIND_TOWN_FADE, EDGE, behind_towns, emblem_sizes
-from geohex.render.labels import NUMBER_RISE, courses, lettered_rows, mark_sizes_mm, shortened
+from geohex.render.drawing import BEHIND_TOWN_FADE, EDGE, behind_towns
+from geohex.render.labels import (
+    NUMBER_RISE,
+    courses,
+    lettered_rows,
+    mark_sizes_mm,
+    shortened,
+    widest_points,
+)
 from geohex.render.output import write_text
 from geohex.units import Shapes
 
@@ -47,9 +54,9 @@ def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
         "hexes": {
             "labels": [key.label for key in hex_keys],
             "centres": chart.centres.round(3).tolist(),
-            "emblems": np.column_stack(
-                [chart.land_centres.round(2), emblem_sizes(chart).round(2), behind_towns(chart)]
-            ).tolist(),
+            "emblems": np.column_stack([*chart.emblem_places, behind_towns(chart)])
+            .round(2)
+            .tolist(),
         },
         "styles": {
             name: {
@@ -169,7 +176,7 @@ def _spots(how: Lettering, texts: list[str], shapes: Shapes, sizes_mm: Any) -> I
                     angle = np.angle(chord if chord.real > 0 else -chord)
                     yield [text, *np.round([xy.mean().real, xy.mean().imag, line.length, angle], 2)]
     elif how.place != "top":
-        xy = shapely.get_coordinates(shapely.point_on_surface(shapes))
+        xy = shapely.get_coordinates(widest_points(shapes) if how.place == "within" else shapes)
         sizes = shapely.length(shapes) / 2 if how.place == "within" else sizes_mm
         numbers = np.column_stack([xy, sizes]).round(3).tolist()
         yield from ([text, *spot] for text, spot in zip(texts, numbers, strict=True))

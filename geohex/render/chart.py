@@ -12,7 +12,7 @@ from geohex.atlas.model import Atlas
 from geohex.errors import GeohexError, did_you_mean
 from geohex.look import palette
 from geohex.look.hex_styles import HEX_STYLES
-from geohex.look.keys import Fill, Style
+from geohex.look.keys import EMBLEM_HEXES, Fill, Style
 from geohex.look.styles import STYLES
 from geohex.qgis.view import view_of
 from geohex.raster import Raster
@@ -62,18 +62,21 @@ class Chart:
         return shapely.get_coordinates(shapely.centroid(self.layers["hexes"].shapes))
 
     @cached_property
-    def land_centres(self) -> Floats:
-        """The middle of each hex, moved away from its bays."""
-        if "fringes" not in self.layers:
-            return self.centres
-        (hexes, cells), (fringes, shapes) = self.layers["hexes"], self.layers["fringes"]
-        wet = (fringes["surface"] != "land").to_numpy(bool)
-        row = pd.Index(hexes["hex_id"]).get_indexer(fringes["hex_id"][wet])
-        share = np.minimum(shapely.area(shapes[wet]) / shapely.area(cells[row]), 0.55)
-        away = self.centres[row] - shapely.get_coordinates(shapely.centroid(shapes[wet]))
-        centres = self.centres.copy()
-        np.add.at(centres, row, away * (share / (1 - share))[:, None])
-        return centres
+    def emblem_places(self) -> tuple[Floats, Floats]:
+        """The middle and the width of each hex's emblem, which keeps to the widest of its land."""
+        (hexes, cells), centres = self.layers["hexes"], self.centres.copy()
+        sizes = np.ones(len(cells))
+        if "fringes" in self.layers:
+            fringes, shapes = self.layers["fringes"]
+            wet = (fringes["surface"] != "land").to_numpy(bool) & (shapely.area(shapes) > 0.03)
+            row = pd.Index(hexes["hex_id"]).get_indexer(fringes["hex_id"][wet])
+            water = shapely.buffer(mended(shapes[wet]), 0.01, quad_segs=1)
+            land = shapely.difference(cells[row], water)
+            row, land = row[shapely.area(land) > 0], land[shapely.area(land) > 0]
+            radii = shapely.maximum_inscribed_circle(land, 0.02)
+            centres[row] = shapely.get_coordinates(shapely.get_point(radii, 0))
+            sizes[row] = np.clip(shapely.length(radii) * 2.4, 0.5, 1).round(1)
+        return centres, sizes * EMBLEM_HEXES
 
     @cached_property
     def outline(self) -> Shapes:

@@ -41,8 +41,10 @@ def grown(pen: Pen, growth: float) -> Pen:
     return pen._replace(width_mm=pen.width_mm * growth)
 
 
-def draw_map(chart: Chart, style: str, hex_mm: float, spare_mm: float = 0) -> Drawing:
-    """Draw the chart. Names may stand out from its bounds by `spare_mm`."""
+def draw_map(
+    chart: Chart, style: str, hex_mm: float, spare_mm: float = 0, emphasis: float = 1
+) -> Drawing:
+    """Draw the chart. Names may overhang by `spare_mm`; `emphasis` enlarges the greatest."""
 
     def on_page(shapes: Shapes) -> Shapes:
         return shapely.transform(shapes, lambda xy: xy * hex_mm)
@@ -81,7 +83,7 @@ def draw_map(chart: Chart, style: str, hex_mm: float, spare_mm: float = 0) -> Dr
         box = left * hex_mm, top * hex_mm, right * hex_mm, bottom * hex_mm
         ground.append(Shading(values, box, outline))
     glow = [Lines(outline, Pen(palette.SHADOW, mm * growth, opacity=0.035)) for mm in (5, 3.2, 1.6)]
-    labels = place_labels(chart, style, hex_mm, shapes, drawn, growth, spare_mm)
+    labels = place_labels(chart, style, hex_mm, shapes, drawn, growth, spare_mm, emphasis)
     legend = {name: [entry for entry in entries if entry.label] for name, entries in drawn.items()}
     width, height = chart.size
     return Drawing([*glow, *ground, *over], labels, legend, hex_mm, width * hex_mm, height * hex_mm)
@@ -92,17 +94,12 @@ def behind_towns(chart: Chart) -> Bools:
     return chart.layers["hexes"].table["habitation"].isin(["city", "town"]).to_numpy(bool)
 
 
-def emblem_sizes(chart: Chart) -> np.ndarray:
-    """Return the width of each hex's emblem, in hexes."""
-    land = chart.layers["hexes"].table["land_fraction"].to_numpy(float, na_value=1)
-    return keys.EMBLEM_HEXES * np.sqrt(land).round(1)
-
-
 def _emblems(chart: Chart, emblem: Emblem, rows: Bools, hex_mm: float) -> list[Stamps]:
     fade = 1 - np.interp(hex_mm, keys.EMBLEM_FADE_MM, keys.EMBLEM_OPACITIES)
     fades = np.where(behind_towns(chart), max(fade, BEHIND_TOWN_FADE), fade)
-    looks = np.column_stack([emblem_sizes(chart) * hex_mm, fades])
+    centres, sizes = chart.emblem_places
+    looks = np.column_stack([sizes * hex_mm, fades])
     return [
-        Stamps(emblem.glyph, chart.land_centres[rows & (looks == look).all(axis=1)] * hex_mm, *look)
+        Stamps(emblem.glyph, centres[rows & (looks == look).all(axis=1)] * hex_mm, *look)
         for look in np.unique(looks[rows], axis=0)
     ]

@@ -46,8 +46,9 @@ def hex_width(record: Record) -> str:
     miles = record.grid["hex_miles"]
     if miles < 0.5:
         return f"{float(f'{miles * _FEET_PER_MILE:.3g}'):,g} ft"
-    about = "about " * (record.grid["kind"] == "h3")
-    return f"{about}{float(f'{miles:.3g}'):,g} mile{'s' * (miles != 1)}"
+    if record.grid["kind"] == "h3" and miles >= 10:
+        return f"about {miles:,.0f} miles"
+    return f"{float(f'{miles:.3g}'):,g} mile{'s' * (miles != 1)}"
 
 
 def credits_of(record: Record) -> str:

@@ -1,7 +1,7 @@
 """Placing names and hex numbers so that none touches another. The greater are placed first."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ NUMBER_RISE = 0.395
 """How far above its centre a hex's number stands, in hexes."""
 NUMBER_WIDTH = 0.62
 _SMALLEST_PT = 3.5
+_MAJOR_FROM_MM = 4
+"""A name that is written even on hexes this small is a landmark, and takes the `emphasis`."""
 _LONGEST_NAME = 48
 _REPEAT_MM = 130
 _LINE_WORTH, _NUMBER_WORTH, _MARK_WORTH = 3, 2, 6
@@ -67,10 +69,15 @@ def mark_sizes_mm(entries: dict[Entry, Bools], rows: int) -> Floats:
 
 def courses(names: Iterable[str], lines: Shapes) -> Iterator[tuple[str, shapely.LineString]]:
     """Yield the unbroken stretches of each named line, longest first."""
-    for name, rows in pd.Series(range(len(lines))).groupby(list(names)):
+    for name, rows in pd.Series(range(len(lines))).groupby(np.array([*names], object)):
         reaches = shapely.set_precision(shapely.get_parts(lines[rows]), 1e-3)
         parts = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(reaches)))
         yield from ((name, part) for part in parts[np.argsort(-shapely.length(parts))])
+
+
+def widest_points(lakes: Any) -> Any:
+    """Return the point of each polygon that is furthest from its edge."""
+    return shapely.get_point(shapely.maximum_inscribed_circle(lakes), 0)
 
 
 def place_labels(
@@ -81,12 +88,20 @@ def place_labels(
     drawn: dict[str, dict[Entry, Bools]],
     growth: float,
     spare_mm: float,
+    emphasis: float,
 ) -> list[Label]:
     """Return the labels that there is room for. `shapes` are each layer's, on the page."""
     room = Room(chart.size[0] * hex_mm, chart.size[1] * hex_mm, spare_mm)
     scale = np.clip((hex_mm / keys.USUAL_HEX_MM) ** keys.TEXT_GROWTH, *keys.TEXT_GROWTH_LIMITS)
     wanted = [
-        (lettering._replace(size_pt=lettering.size_pt * scale), name)
+        (
+            lettering._replace(
+                size_pt=lettering.size_pt
+                * scale
+                * (emphasis if lettering.from_hex_mm <= _MAJOR_FROM_MM else 1)
+            ),
+            name,
+        )
         for name in chart.layers
         for lettering in style_of(name, style).lettering
         if lettering.from_hex_mm <= hex_mm
@@ -166,7 +181,7 @@ def _beside(text: str, x: float, y: float, radius: float, how: Lettering) -> Cho
 def _within(text: str, lake: shapely.Geometry, how: Lettering) -> Choices:
     if lake.length < 8 * how.size_pt * MM_PER_PT:
         return
-    width, middle = width_mm(text, how.size_pt, how.face), lake.point_on_surface()
+    width, middle = width_mm(text, how.size_pt, how.face), widest_points(lake)
     for right in (0, 0.55, -0.55):
         for down in (0, 1, -1, 2, -2):
             x, y = middle.x + right * width, middle.y + down * how.size_pt * MM_PER_PT

@@ -58,7 +58,8 @@ def render_map(
 def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple[Page, list[str]]:
     """Return the map on one page, and the names that are written on it."""
     record = chart.atlas.record
-    drawing = draw_map(chart, style, hex_mm or sheet.fitting_hex_mm(chart), sheet.SPARE_MM)
+    hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
+    drawing = draw_map(chart, style, hex_mm, sheet.SPARE_MM, sheet.emphasis(chart, hex_mm))
     names = [one_line(record.title), *(label.text for label in drawing.labels)]
     return sheet.sheet_of(drawing, record, _subtitle(chart, style)), names
 

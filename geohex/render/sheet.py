@@ -23,6 +23,11 @@ def fitting_hex_mm(chart: Chart) -> float:
     return min(float(np.clip(keys.USUAL_HEX_MM * hexes, *_MAP_MM)) / hexes, _LARGEST_HEX_MM)
 
 
+def emphasis(chart: Chart, hex_mm: float) -> float:
+    """Return the scale of the greatest names: a large sheet is seen from further off."""
+    return float(np.interp(max(chart.size) * hex_mm, (300, 900), (1, 1.6)))
+
+
 def sheet_of(drawing: Drawing, record: Record, subtitle: str) -> Page:
     """Frame the map. The legend goes under a wide one and beside a tall one."""
     scale = float(np.clip(max(drawing.width_mm, drawing.height_mm) / 380, 0.85, 3))

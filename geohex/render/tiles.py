@@ -68,7 +68,10 @@ def tiled_pages(
 ) -> list[Page]:
     """Return the index, then the pages row by row."""
     ink, title = drawing.lettered(), one_line(chart.atlas.record.title)[:60]
+    bar = furniture.scale_bar(chart.atlas.record.grid["hex_miles"], drawing.hex_mm, 0.75)
     pages = [_tile(ink, tiles, place, title) for place in tiles.boxes]
+    for page in pages:
+        page.ink.append(bar.at(MARGIN_MM + 1, page.height_mm - MARGIN_MM + 1))
     return [_index(chart, style, drawing, tiles, subtitle), *pages]
 
 
@@ -107,7 +110,6 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
         across,
     )
     legend = furniture.legend_across(drawing.entries, 0.72, across)
-    bar = furniture.scale_bar(record.grid["hex_miles"], drawing.hex_mm, 0.8)
     credits_top = height - MARGIN_MM - credits.height_mm
     legend_top, map_top = credits_top - legend.height_mm - 3, 34
     boxes = np.array([*tiles.boxes.values()])
@@ -127,9 +129,8 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
         ),
     ]
     ink: list[Ink] = [
-        Group([furniture.title(record.title, 26, across - bar.width_mm - 6)], MARGIN_MM, 22),
+        Group([furniture.title(record.title, 26, across)], MARGIN_MM, 22),
         Words(subtitle, MARGIN_MM, 28, 9, "italic"),
-        bar.at(width - MARGIN_MM - bar.width_mm, 22),
         Group(key, x, y),
         legend.at(MARGIN_MM, legend_top),
         credits.at(MARGIN_MM, credits_top),

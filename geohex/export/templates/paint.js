@@ -105,15 +105,19 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
 
   function stamp(glyph, x, y, size, opacity) {
     if (x < left || x > right || y < top || y > bottom) return;
+    // On whole pixels a sprite is copied, which is sharper and quicker than stretching it.
+    const picture = sprite(glyph, size * dots);
+    const width = Math.max(picture.width / dots, size);
+    const snap = (at, start) => (Math.round((at - width / 2) * dots + start * ratio) - start * ratio) / dots;
     pen.globalAlpha = opacity;
-    pen.drawImage(sprite(glyph, size * dots), x - size / 2, y - size / 2, size, size);
+    pen.drawImage(picture, snap(x, view.x), snap(y, view.y), width, width);
     pen.globalAlpha = 1;
   }
 
   const painters = {
     fill(paint, patch) {
       pen.fillStyle = pen.strokeStyle = paint.colour;
-      pen.lineWidth = 0.9 / dots;
+      Object.assign(pen, { lineWidth: 0.9 / dots, lineCap: "round" });
       pen.fill(patch.path, "evenodd");
       pen.stroke(patch.path);
     },
