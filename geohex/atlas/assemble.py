@@ -181,7 +181,7 @@ def _resources(survey: Survey, rules: Rules) -> GeoDataFrame:
 
 
 def _borders(survey: Survey, rules: Rules) -> GeoDataFrame:
-    """One row for each two neighbours in the region, unless both are open water from edge to edge."""
+    """One row for each two neighbours in the region, unless both are wholly water."""
     grid, borders, network = survey.grid, survey.borders, survey.drainage.network
     has_land = survey.coast.land_fraction > 0
     later = grid.neighbours > np.arange(len(grid))[:, None]

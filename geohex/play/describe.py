@@ -177,7 +177,8 @@ def _odds(facts: Facts, rules: SettlementRules) -> list[str]:
         return []
     if not facts["chance_steps"]:
         return [
-            f"No town is within a distance of {rules.empty_distance - 1}, so the chance of hamlets is 0%."
+            f"No town is within a distance of {rules.empty_distance - 1}, "
+            "so the chance of hamlets is 0%."
         ]
     hexes, distance = facts["ctv_hexes"], facts["ctv_distance"]
     base, *factors = facts["chance_steps"]
@@ -189,7 +190,8 @@ def _odds(facts: Facts, rules: SettlementRules) -> list[str]:
         f"Distance from {facts['ctv_name']}: {hexes} hex{'es' * (hexes != 1)} + {distance - hexes} "
         f"full steps of {rules.step_ft:g} ft = {distance}.",
         f"Chance of hamlets: {base['factor'] * 100:.3g}%{steps}{total}.",
-        f"On a success, {'1' if facts['ac_max'] == 1 else '1–' + str(facts['ac_max'])}{extra}. It has {facts['ac_count'] or 'none'}.",
+        f"On a success, {'1' if facts['ac_max'] == 1 else '1–' + str(facts['ac_max'])}{extra}. "
+        f"It has {facts['ac_count'] or 'none'}.",
     ]
 
 

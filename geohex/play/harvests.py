@@ -152,7 +152,8 @@ def _states(atlas: Atlas, worked: pd.DataFrame) -> Texts:
     for number, word, at in zip(marks["row"], marks["state"], positions(marks), strict=True):
         if word not in CHOICES["state"]:
             raise GeohexError(
-                f"my_resources row {number}: {word!r} is no state. Use {', '.join(CHOICES['state'])}."
+                f"my_resources row {number}: {word!r} is no state. "
+                f"Use {', '.join(CHOICES['state'])}."
             )
         km = distance_km(sites, at)
         state[km <= min(km.min() + 1e-3, _MARK_KM)] = "sound" if word == "restored" else word

@@ -64,6 +64,8 @@ class Journey:
             "weather": self._draw("weather", 0),
             "event": self._draw("events", 0),
         }
+        if day["event"] == self.session.rules.tables["events"]["quiet"][2]:
+            day["event"] = None
         moves: list[Facts] = []
         line, shed = [self.at], None
         is_spent = progress.fatigue > 0 and party.load + progress.fatigue >= sum(travel.slots[:2])

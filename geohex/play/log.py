@@ -16,7 +16,8 @@ def tell_route(log: Facts) -> list[str]:
     how = "on foot" if party["by"] == "foot" else f"by {party['by']}"
     lines = [
         *log["took"],
-        f"From {log['from']} to {log['to']} {how}: {log['miles']:,.0f} miles, {log['qhexes']} qhexes.",
+        f"From {log['from']} to {log['to']} {how}: "
+        f"{log['miles']:,.0f} miles, {log['qhexes']} qhexes.",
     ]
     for day in days:
         lines += ["", f"Day {day['day']}, {day['date']}. {day['weather'] or ''}".rstrip()]

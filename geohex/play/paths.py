@@ -13,7 +13,7 @@ from geohex.sphere import normalised
 from geohex.units import Floats, Ints
 
 CLOSED = 1e6
-"""Added to the cost of a closed edge. A path takes one only if it must, and so shows what blocks it."""
+"""Added to the cost of a closed edge. A path that must take one shows what blocks the way."""
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Step:
 def cheapest(
     start: Ints, end: Ints, cost: Floats, origin: int, goals: Iterable[int]
 ) -> list[int] | None:
-    """Return the edges from `origin` to the nearest goal, by Dijkstra's method; None if none joins."""
+    """Return the edges from `origin` to the nearest goal, by Dijkstra's method, or None."""
     order, wanted = np.argsort(start, kind="stable"), set(goals)
     starts = start[order]
     best, came_by, front = {origin: 0.0}, {}, [(0.0, origin)]

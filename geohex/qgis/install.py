@@ -20,7 +20,7 @@ _METADATA = f"""\
 [general]
 name=geohex
 description=Ready-to-play hex atlases from real terrain
-about=Adds Build atlas, Rebuild with my edits and Run batch to the Processing toolbox. Needs the
+about=Builds and rebuilds atlases, finds routes, and shows a hex's key on a click. Needs the
     geohex program, installed outside QGIS.
 version={__version__}
 author=The geohex authors

@@ -9,9 +9,11 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from unittest.mock import Mock
 
-from qgis import core, utils
-from qgis.PyQt.QtCore import QSize
+from qgis import core, gui, utils
+from qgis.PyQt.QtCore import QSize, Qt
+from qgis.PyQt.QtWidgets import QMainWindow, QPlainTextEdit
 
 APP = core.QgsApplication([], False)
 APP.initQgis()
@@ -175,6 +177,33 @@ def play(plugins, atlas, lon, lat):
     seen["widths"] = {name: layer_named(name).extent().width() for name in ("Hexes", "Relief")}
     seen["tip"] = tip(layer_named("Hexes"), column("Hexes", "habitation").index("city") + 1)
     return seen
+
+
+def at_the_table(plugins, project):
+    """Click a town with the Hex key tool, find two routes, and look at the qhexes."""
+    run = start_plugin(plugins)
+    assert PROJECT.read(project)
+    window, canvas = QMainWindow(), gui.QgsMapCanvas()
+    canvas.setDestinationCrs(PROJECT.crs())
+    iface = Mock(
+        mainWindow=lambda: window, mapCanvas=lambda: canvas, addDockWidget=window.addDockWidget
+    )
+    plugin = sys.modules["geohex_qgis"].classFactory(iface)
+    plugin.initGui()
+    iface.addToolBarIcon.call_args[0][0].trigger()
+    town = next(layer_named("Settlements").getFeatures("name = 'Palermo'")).geometry().asPoint()
+    keys = []
+    for point in (town, core.QgsPointXY(2e6, 0)):
+        canvas.mapTool().canvasClicked.emit(point, Qt.MouseButton.LeftButton)
+        keys.append(window.findChild(QPlainTextEdit).toPlainText())
+    routes = [run("route", FROM="Palermo", TO="Catania", BY=by) for by in (0, 8)]
+    qhexes = layer_named("Qhexes")
+    return {
+        "keys": keys,
+        "routes": routes,
+        "drawn": sorted(set(column("My routes", "route"))),
+        "qhexes": draw([qhexes], qhexes.crs(), qhexes.extent())["colours"],
+    }
 
 
 def edit_across_writes(project, *write):

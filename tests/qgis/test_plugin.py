@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from atlases import built
 
 from geohex.qgis.install import install
 from geohex.store.read import read_atlas
@@ -84,6 +85,18 @@ def test_a_cancelled_build_leaves_nothing(runs: Any, folder: Path) -> None:
     assert runs["cancelled"]["progress"]
     assert "OUTPUT" not in runs["cancelled"]
     assert not list(folder.glob("*cancelled*"))
+
+
+def test_a_click_shows_a_key_and_routes_are_drawn(
+    in_qgis: Callable[..., Any], tmp_path: Path
+) -> None:
+    built("Sicily").write(tmp_path / "sicily.gpkg")
+    seen = in_qgis("at_the_table", install(tmp_path).parent, tmp_path / "sicily.qgz")
+    assert "Palermo, a city" in seen["keys"][0]
+    assert "off this map" in seen["keys"][1]
+    assert all("The party is at Catania" in route["REPORT"] for route in seen["routes"])
+    assert seen["drawn"] == [f"Palermo to Catania, by {way}" for way in ("cog", "foot")]
+    assert {"#e6efcd", "#f0c3bb", "#ee8a1c"} <= set(seen["qhexes"])
 
 
 def test_mistakes_come_back_in_words(runs: Any) -> None:

@@ -47,9 +47,7 @@ def economy(
     print(f"{told['city']} has {told['population']:,} townsfolk{refugees}.")
     for group in told["resources"]:
         state = f", {group['state']}" * (group["state"] != "sound")
-        print(
-            f"  {group['label']}  {group['count']:>3} {group['kind']:13}{group['people']:>8,} people{state}"
-        )
+        print("  {label}  {count:>3} {kind:13}{people:>8,} people".format(**group) + state)
     for year in told["years"]:
         print(f"\nYear {year['year']:<19}Harvest    Food   Ratio  Score")
         for s in year["seasons"]:

@@ -11,4 +11,4 @@ def classFactory(iface: Any) -> Any:
     """Return the plugin. QGIS calls this by name."""
     from .provider import Plugin
 
-    return Plugin()
+    return Plugin(iface)

@@ -108,6 +108,16 @@ class Command(QgsProcessingAlgorithm):
         return self._results
 
 
+def chosen_atlas(command: Command, parameters: Parameters, context: QgsProcessingContext) -> Path:
+    """Return the file of the ATLAS parameter, or else the one atlas that is open."""
+    if named := command.parameterAsFile(parameters, "ATLAS", context):
+        return Path(named).absolute()
+    atlases = loading.open_atlases(context.project()) if context.project() else set()
+    if len(atlases) != 1:
+        raise QgsProcessingException(f"{len(atlases)} atlases are open. Choose the file.")
+    return atlases.pop()
+
+
 class RebuildAtlas(Command):
     """Applies the rules again, with what you have drawn in My places, My roads and My hexes.
 
@@ -131,13 +141,7 @@ class RebuildAtlas(Command):
         self.addOutput(QgsProcessingOutputFile("OUTPUT", "Atlas"))
 
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
-        if named := self.parameterAsFile(parameters, "ATLAS", context):
-            atlases = {Path(named).absolute()}
-        else:
-            atlases = loading.open_atlases(context.project()) if context.project() else set()
-        if len(atlases) != 1:
-            raise QgsProcessingException(f"{len(atlases)} atlases are open. Choose the file.")
-        self.will_write(atlases.pop(), context)
+        self.will_write(chosen_atlas(self, parameters, context), context)
         arguments = [str(self.atlas)]
         if miles := self.parameterAsDouble(parameters, "GROW", context):
             arguments.append(f"--grow={miles}")

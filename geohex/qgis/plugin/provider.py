@@ -1,6 +1,7 @@
 """The geohex entry in the Processing toolbox."""
 
 from pathlib import Path
+from typing import Any
 
 from processing.core.ProcessingConfig import ProcessingConfig, Setting
 from qgis.core import QgsApplication, QgsProcessingProvider
@@ -8,6 +9,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from .algorithms import PROGRAM_SETTING, RebuildAtlas, RunBatch
 from .build import BuildAtlas
+from .play import FindRoute, HexKey
 
 
 class Provider(QgsProcessingProvider):
@@ -35,22 +37,29 @@ class Provider(QgsProcessingProvider):
         ProcessingConfig.removeSetting(PROGRAM_SETTING)
 
     def loadAlgorithms(self) -> None:
-        for algorithm in (BuildAtlas, RebuildAtlas, RunBatch):
+        for algorithm in (BuildAtlas, RebuildAtlas, RunBatch, HexKey, FindRoute):
             self.addAlgorithm(algorithm())
 
 
 class Plugin:
-    """Adds the provider while the plugin is switched on."""
+    """Adds the provider and the Hex key button while the plugin is switched on."""
 
-    def __init__(self) -> None:
+    def __init__(self, iface: Any) -> None:
+        self._iface = iface
         self._provider = Provider()
+        self._key: Any = None
 
     def initProcessing(self) -> None:
         if QgsApplication.processingRegistry().providerById(self._provider.id()) is None:
             QgsApplication.processingRegistry().addProvider(self._provider)
 
     def initGui(self) -> None:
+        from .clicking import KeyOnClick  # Not there for qgis_process, which has no windows.
+
         self.initProcessing()
+        self._key = KeyOnClick(self._iface, self._provider.icon())
 
     def unload(self) -> None:
+        if self._key:
+            self._key.remove()
         QgsApplication.processingRegistry().removeProvider("geohex")

@@ -1,0 +1,68 @@
+"""The toolbar button that shows the key of each hex that is clicked."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import processing
+from qgis.core import QgsPointXY, QgsProcessingException, QgsReferencedPointXY
+from qgis.gui import QgsMapToolEmitPoint
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QFontDatabase, QIcon
+from qgis.PyQt.QtWidgets import (
+    QAction,
+    QComboBox,
+    QDockWidget,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .play import SEASONS
+
+
+class KeyOnClick:
+    """A map tool, its button, and the panel in which the key appears."""
+
+    def __init__(self, iface: Any, icon: QIcon) -> None:
+        self._iface, window = iface, iface.mainWindow()
+        self._season, self._text, body = QComboBox(), QPlainTextEdit(), QWidget()
+        self._season.addItems([season.capitalize() for season in SEASONS])
+        self._text.setReadOnly(True)
+        self._text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        column = QVBoxLayout(body)
+        column.addWidget(self._season)
+        column.addWidget(self._text)
+        self._panel = QDockWidget("Hex key", window)
+        self._panel.setObjectName("geohex_key")
+        self._panel.setWidget(body)
+        iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self._panel)
+        self._panel.hide()
+
+        self._button = QAction(icon, "Hex key", window)
+        self._button.setCheckable(True)
+        self._tool = QgsMapToolEmitPoint(iface.mapCanvas())
+        self._tool.setAction(self._button)
+        self._tool.canvasClicked.connect(self._tell)
+        self._button.triggered.connect(lambda: iface.mapCanvas().setMapTool(self._tool))
+        iface.addToolBarIcon(self._button)
+
+    def remove(self) -> None:
+        """Take the tool, the button and the panel away."""
+        self._iface.mapCanvas().unsetMapTool(self._tool)
+        self._iface.removeToolBarIcon(self._button)
+        self._iface.removeDockWidget(self._panel)
+        self._panel.deleteLater()
+
+    def _tell(self, point: QgsPointXY, _button: object) -> None:
+        crs = self._iface.mapCanvas().mapSettings().destinationCrs()
+        asked = {
+            "HEX_POINT": QgsReferencedPointXY(point, crs),
+            "SEASON": self._season.currentIndex(),
+        }
+        try:
+            said = processing.run("geohex:show", asked)["REPORT"]
+        except QgsProcessingException as error:
+            said = str(error)
+        self._text.setPlainText(said)
+        self._panel.show()

@@ -1,0 +1,115 @@
+"""Hex keys and the navigation test, in real atlases."""
+
+import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from atlases import built, land
+
+import geohex
+from geohex.play.key import hex_key
+from geohex.play.navigation import find_way
+from geohex.play.session import Session
+from geohex.play.tables import choose, odds, tags_at, tags_of
+from geohex.rules import load_rules
+
+TABLES = load_rules().tables
+
+
+def chance(atlas, table, entry, season):
+    return odds(TABLES[table], tags_of(atlas.hexes, season))[:, list(TABLES[table]).index(entry)]
+
+
+def test_hazards_follow_the_ground_and_the_season():
+    alps = built("Alps")
+    is_steep = alps.hexes.topography.str.contains("mountains") | (
+        alps.hexes.vegetation == "high_mountains"
+    )
+    winter, summer = (chance(alps, "events", "avalanche", s) > 0 for s in ("winter", "summer"))
+    assert is_steep[winter].all()
+    assert winter.sum() > 50 > summer.sum()
+    assert ((chance(alps, "events", "flood", "spring") > 0) == (alps.hexes.river_points > 1)).all()
+    france = built("France")
+    fever = chance(france, "diseases", "marsh_fever", "summer") > 0
+    is_marsh = france.hexes.water_features.str.contains("marsh", na=False)
+    assert is_marsh.any()
+    assert fever[is_marsh].all()
+    assert fever.mean() < 0.1
+
+
+def test_camels_keep_to_deserts():
+    north = built(bbox=(68, 69, 72, 71))
+    assert (north.hexes.vegetation == "tundra").any()
+    assert not chance(north, "animals", "camels", "summer").any()
+    assert chance(built(bbox=(0, 24, 2, 26)), "animals", "camels", "summer").all()
+
+
+def test_twenty_hexes_in_a_row_do_not_read_alike():
+    session = Session.of(built("France"))
+    keys = [hex_key(session, row, "autumn")["rolls"] for row in land(session.atlas).index[300:320]]
+    assert len({tuple(rolled["result"] for rolled in key.values()) for key in keys}) == 20
+
+
+def test_a_table_is_rolled_at_its_stated_odds():
+    tags, table = tags_at(tags_of(built("Alps").hexes, "winter"), 100), TABLES["weather"]
+    seen = Counter(choose(table, tags, (np.arange(10_000) + 0.5) / 10_000))
+    shares = [seen[words] / 10_000 for _, _, words in table.values()]
+    assert shares == pytest.approx(odds(table, tags)[0], abs=2e-4)
+
+
+def test_house_rules_replace_a_table():
+    only = {name: [0, "", ""] for name in TABLES["animals"]} | {"yeti": [1, "", "A {yeti}."]}
+    key = geohex.show(built("Alps"), "Innsbruck", rules={"tables": {"animals": only}})
+    assert key["rolls"]["animals"] == {"result": "A {yeti}.", "odds": {"yeti": 1}}
+
+
+def test_an_atlas_without_the_rules_or_layers_of_play_still_answers():
+    alps = built("Alps")
+    older = replace(
+        alps,
+        layers={k: v for k, v in alps.layers.items() if k not in ("qhexes", "resources", "sites")},
+        record=replace(alps.record, rules={"settlement": alps.record.rules["settlement"]}),
+    )
+    assert "Innsbruck" in geohex.show(older, "Innsbruck")["key"]["Built"][0]
+    assert geohex.route(older, "Innsbruck", "Munich")["has_arrived"]
+
+
+def test_the_sector_die_grows_with_distance_and_leads_come_at_their_odds():
+    session = Session.of(built("Alps"))
+    dice = [find_way(session, (0,), sectors, 8, 0, 0)["sector_die"] for sectors in range(7)]
+    assert dice == [6, 6, 8, 10, 10, 12, 12]
+    leads = Counter(find_way(session, (key,), 5, 8, 0, 0)["lead"] for key in range(2880))
+    exact = Counter(a // 4 - b // 4 for a, b in product(range(1, 9), range(1, 13)))
+    assert all(abs(leads[lead] - 30 * n) < 4 * (30 * n) ** 0.5 for lead, n in exact.items())
+
+
+def test_a_lair_is_a_certain_encounter_and_a_secret():
+    alps = built("Alps")
+    lair = alps.sites[alps.sites.kind == "lair"].iloc[0]
+    assert geohex.navigate(alps, lair.hex_id)["encounter"] == lair["name"]
+    assert lair["name"] in geohex.show(alps, lair.hex_id)["key"]["Secret"][0]
+
+
+def test_the_commands_in_words_in_json_and_when_misused(cli):
+    built("Sicily").write("s.gpkg")
+    words = cli("show", "s.gpkg", "Palermo", "--season", "winter")[1]
+    assert all(heading in words for heading in ("Built", "Lasting", "Passing", "Living", "%"))
+    assert words == cli("show", "s.gpkg", "Palermo", "--season", "winter")[1]
+    assert words != cli("show", "s.gpkg", "Palermo", "--season", "winter", "--seed", 5)[1]
+    for command in (["show"], ["navigate"], ["economy"], ["route", "Catania"]):
+        asked = (command[0], "s.gpkg", *command[1:])
+        assert "Palermo" in str(json.loads(cli(*asked, "Palermo", "--json")[1])["took"])
+        assert "Palermo" in cli(*asked, "Palermo")[1]
+        status, _, error = cli(*asked, "Palremo")
+        assert (status, "Did you mean Palermo" in error) == (2, True)
+    for flag, value in (("--by", "hores"), ("--pace", 4), ("--load", 16), ("--season", "wet")):
+        status, _, error = cli("route", "s.gpkg", "Palermo", "Catania", flag, value)
+        assert (status, error.count("\n"), f"{flag} {value}" in error) == (2, 1, True)
+    with closing(sqlite3.connect("s.gpkg")) as db, db:
+        db.execute("UPDATE gpkgext_geohex SET value = '99' WHERE key = 'format_version'")
+    assert "Upgrade geohex" in cli("route", "s.gpkg", "Palermo", "Catania")[2]
