@@ -184,3 +184,10 @@ def test_scattered_folk_live_next_to_settled_hexes():
     )
     assert ((hexes.habitation[empty] == "scattered") == beside[empty]).all()
     assert hexes.habitation[empty].nunique() == 2
+
+
+@GRIDS
+def test_lakes_that_touch_or_fill_a_hex_leave_no_false_land(grid):
+    atlas = geohex.build(bbox=(-85, 43, -78, 46.5), grid=grid)
+    for check in (check_water, check_people, check_shapes):
+        check(atlas)

@@ -8,7 +8,7 @@ import shapely
 from geohex.arrays import largest_in_group, lookup
 from geohex.grids.grid import Grid, area_km2
 from geohex.rules.model import SurfaceRules
-from geohex.shapes import gathered, only, parts_of
+from geohex.shapes import gathered, mended, only, parts_of
 from geohex.sphere import LONLAT, project, to_lonlat, to_vectors
 from geohex.units import Bools, Floats, Ints, Shapes
 from geohex.world import World
@@ -38,7 +38,11 @@ class Overlap:
     def by_hex(self, hexes: int) -> Shapes:
         """Return all the pieces in each hex, as one multipolygon."""
         parts, row = parts_of(self.piece, 2)
-        return gathered(parts, self.hex[row], hexes, 2)
+        whole = gathered(parts, self.hex[row], hexes, 2)
+        # Two lakes may touch or overlap.
+        several = np.bincount(self.hex, minlength=hexes) > 1
+        whole[several] = only(mended(whole[several]), 2)
+        return whole
 
 
 @dataclass(frozen=True)
@@ -82,11 +86,14 @@ def divide_surface(grid: Grid, world: World, settled_at: Floats, rules: SurfaceR
         1 - np.minimum(np.bincount(mainland.hex, mainland.fraction, size), 1), 6
     )
     land_fraction = 1 - sea_fraction
-    # Lakes may overlap each other, so take them out one at a time.
+    # Lakes may overlap each other, so take them out one at a time. Take the whole lake: its
+    # piece would leave a hairline of land along the hex's border.
     waiting = np.arange(len(lakes.hex))
     while len(waiting):
         hexes, first = np.unique(lakes.hex[waiting], return_index=True)
-        land[hexes] = only(shapely.difference(land[hexes], lakes.piece[waiting[first]]), 2)
+        land[hexes] = only(
+            shapely.difference(land[hexes], world.lakes.shapes[lakes.shape[waiting[first]]]), 2
+        )
         land_fraction[hexes] = np.round(
             shapely.area(land[hexes]) / shapely.area(grid.polygons[hexes]), 6
         )
