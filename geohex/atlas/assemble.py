@@ -61,7 +61,7 @@ def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
     lon, lat = to_lonlat(grid.centres)
 
     def where(mask: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return np.where(mask, values, None if values.dtype == object else np.nan)
+        return np.where(mask, values, np.array(None if values.dtype == object else np.nan))
 
     columns = {
         "hex_id": grid.ids,
@@ -148,7 +148,7 @@ def _sites(survey: Survey, wild: dict[str, np.ndarray], wild_at: Floats) -> GeoD
         lattice.hexes, roads.sides[lattice.hexes] & survey.borders.can_walk[lattice.hexes]
     )
     summit = np.where(roads.on_road, lattice.height_m, -np.inf).argmax(axis=1)
-    summit_at = np.where(roads.on_road.any(axis=1)[:, None], lattice.at[rows, summit], hub_at)
+    summit_at = np.where(roads.on_road.any(axis=1, keepdims=True), lattice.at[rows, summit], hub_at)
     kinds: dict[str, tuple[np.ndarray, Floats]] = {
         "crossroads": (roads.is_crossroads, lattice.spread(lattice.at[rows, meeting], np.nan)),
         "bridge": (roads.is_bridge, roads.bridge_at),
@@ -159,7 +159,11 @@ def _sites(survey: Survey, wild: dict[str, np.ndarray], wild_at: Floats) -> GeoD
         [place[found] for (_, place), found in zip(kinds.values(), hexes, strict=True)]
     )
     kind = np.repeat(np.array(list(kinds), object), [len(found) for found in hexes])
-    built = {"hex_id": grid.ids[np.concatenate(hexes)], "kind": kind, "is_secret": [0] * len(at)}
+    built: dict[str, Any] = {
+        "hex_id": grid.ids[np.concatenate(hexes)],
+        "kind": kind,
+        "is_secret": [0] * len(at),
+    }
     columns = {name: np.append(built.get(name, [None] * len(at)), wild[name]) for name in wild}
     points = points_at(np.concatenate([at, wild_at]), grid.tiling.crs)
     return frame("sites", columns, points, grid.tiling.crs)

@@ -83,9 +83,10 @@ def chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
         return []
     shore = SHORES.index(facts["shore"]) if facts["shore"] else -1
     is_junction = facts["is_crossroads"] or facts["is_bridge"]
-    factors = chance_factors(
-        *map(np.array, (facts["has_road"], is_junction, shore, facts["vegetation_type"])), rules
+    road, junction, water, cover = map(
+        np.array, (facts["has_road"], is_junction, shore, facts["vegetation_type"])
     )
+    factors = chance_factors(road, junction, water, cover, rules)
     base = float(base_chance(np.array(facts["ctv_distance"]), rules))
     return [{"reason": f"distance {facts['ctv_distance']}", "factor": base}] + [
         {"reason": reason, "factor": factor}

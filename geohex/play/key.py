@@ -43,7 +43,8 @@ def show(
 
 def hex_key(session: Session, row: int, season: str) -> Facts:
     """Return what `show` does, for a row of the `hexes` layer."""
-    facts = hex_facts(session.atlas, row, session.rules.settlement) | {
+    facts = hex_facts(session.atlas, row, session.rules.settlement)
+    facts |= {
         "season": season,
         "sites": session.held("sites", row),
         "resources": session.held("resources", row),

@@ -52,7 +52,7 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
     is_soft = np.zeros(len(a), bool)
     if party.by == "wagon":
         tags = session.tags("summer")
-        is_packed = np.any([tags[name] for name in travel.packed_ground] or [False], axis=0)
+        is_packed = session.atlas["hexes"]["vegetation"].isin(travel.packed_ground).to_numpy(bool)
         is_packed = is_packed & ~tags["mountains"] & ~tags["marsh"]
         is_soft = ~has_road & ~(is_packed[a] & is_packed[b])
     cost += search + CLOSED * is_soft

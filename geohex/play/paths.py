@@ -38,7 +38,8 @@ def cheapest(
     """Return the edges from `origin` to the nearest goal, by Dijkstra's method, or None."""
     order, wanted = np.argsort(start, kind="stable"), set(goals)
     starts = start[order]
-    best, came_by, front = {origin: 0.0}, {}, [(0.0, origin)]
+    best, front = {origin: 0.0}, [(0.0, origin)]
+    came_by: dict[int, int] = {}
     while front:
         so_far, node = heapq.heappop(front)
         if node in wanted:

@@ -18,7 +18,7 @@ from geohex.world import FARMED_STEP, World
 LEVELS = np.array([1, 2, 2, 3, 3])
 """For each of `GROUNDS`."""
 _COLUMN_BITS = 20
-_JITTER = 0.62
+_JITTER = 0.54
 _ROW_PITCH = 3**0.5 / 2
 _PROBES = 0.45 * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
 

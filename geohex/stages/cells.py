@@ -15,7 +15,7 @@ from geohex.sphere import LONLAT, normalised, project, to_lonlat
 from geohex.stages.blobs import Scatter, compass
 from geohex.units import Bools, Floats, Ints, Shapes
 
-_WOBBLE = 0.26
+_WOBBLE = 0.24
 """How far a border strays from straight, from side to side, as a share of its length."""
 
 
@@ -25,7 +25,7 @@ class Cells:
     part: Ints
     shapes: Shapes
     at: Floats
-    """A unit vector inside each."""
+    """The middle of each, as a unit vector."""
     neighbours: Ints
     """Pairs of cells that share a border, shaped (pairs, 2)."""
 
@@ -65,7 +65,8 @@ def draw_cells(scatter: Scatter, keys: Ints, at: Floats, level: Ints, crs: str) 
     start, stop = (turn + (part + n) * count // level[owner] for n in (0, 1))
     is_cut = level[owner] > 1
     rim = points[outline[3 * (first[owner] + start % count) + 1]]
-    spokes = _bent(at[owner], rim, 0.5, dice.uniform("spoke", keys[owner], part))
+    hubs = normalised(1e-12 * at + _sums(blob, corners[corner], len(at)))
+    spokes = _bent(hubs[owner], rim, 0.5, dice.uniform("spoke", keys[owner], part))
     cells = np.arange(len(owner))
     spoke = len(points) + len(at) + cells
     length = 3 * (stop - start) + 4 * is_cut
@@ -75,13 +76,17 @@ def draw_cells(scatter: Scatter, keys: Ints, at: Floats, level: Ints, crs: str) 
     following = cells - part + (part + 1) % level[owner]
     ring[last - 2], ring[last] = spoke[following][is_cut], spoke[is_cut]
     ring[last - 1] = len(points) + owner[is_cut]
-    points = np.concatenate([points, at, spokes])
+    points = np.concatenate([points, hubs, spokes])
 
-    inside = normalised(np.column_stack([np.bincount(cell, axis) for axis in points[ring].T]))
+    inside = normalised(_sums(cell, points[ring], len(cells)))
     by_point = np.argsort(ring, kind="stable")
     shared: Bools = np.diff(ring[by_point]) == 0
     pairs = np.column_stack([cell[by_point[:-1]], cell[by_point[1:]]])[shared]
     return Cells(owner, part, _polygons(points, ring, cell, crs), inside, pairs)
+
+
+def _sums(group: Ints, vectors: Floats, size: int) -> Floats:
+    return np.column_stack([np.bincount(group, axis, size) for axis in vectors.T])
 
 
 def _bent(start: Floats, end: Floats, share: float, luck: Floats) -> Floats:

@@ -17,7 +17,7 @@ from geohex.stages.towns import CITY, Towns
 from geohex.units import KM_PER_MILE, Floats, Ints
 
 GRAIN, FISHERY, TRANSHUMANCE = range(len(RESOURCES))
-_PLOTS = 0.15 * np.array([[-1, 1], [1, -1], [1, 1], [-1, -1]])
+_PLOTS = 0.08 * np.array([[-1, 1], [1, -1], [1, 1], [-1, -1]])
 """The four squares of a blob, so near its middle that they stay inside it."""
 _PASTURES = np.isin(VEGETATIONS, ("grassland", "tundra", "semi_desert"))
 _BARREN = np.isin(VEGETATIONS, ("snowfield", "erg", "barren_rock", "bog", "swamp"))

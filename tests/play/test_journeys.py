@@ -50,18 +50,32 @@ def test_a_cog_sails_from_cologne_to_the_sea_and_cannot_reach_chur():
         x["ground"] for x in moves(geohex.route(atlas, "Cologne", "52.3,3.6", by="cog"), "qhex")
     ]
     assert (grounds[0], grounds[-1]) == ("down the Rhine", "sea")
-    for craft, cause in (("cog", "Rhine in hex .* too shallow"), ("barge", "rapids")):
-        with pytest.raises(GeohexError, match=cause):
-            geohex.route(atlas, "Cologne", "Chur", by=craft)
-    hauled = moves(geohex.route(atlas, "Cologne", "Chur", by="rowboat"), "qhex")
-    assert any("hauled" in move["ground"] for move in hauled)
+    with pytest.raises(GeohexError, match=r"Rhine in hex .* too shallow"):
+        geohex.route(atlas, "Cologne", "Chur", by="cog")
     with pytest.raises(GeohexError, match="unfit for the"):
         geohex.route(atlas, "Cologne", "52.3,3.6", by="ketch")
 
 
+def test_rapids_pass_only_small_boats_and_falls_none():
+    atlas = built("Alps")
+    rivers = land(atlas).query("river_points >= 2")
+    below_calm = rivers[rivers.flows_to.isin(rivers.hex_id[rivers.rapids == "none"])]
+    rough, falls = (below_calm[below_calm.rapids == x].iloc[0] for x in ("rapids", "impassable"))
+    up, down = (
+        geohex.route(atlas, *ends, by="rowboat")
+        for ends in ((rough.flows_to, rough.hex_id), (rough.hex_id, rough.flows_to))
+    )
+    assert "hauled" in moves(up, "qhex")[-1]["ground"]
+    assert len(up["days"]) > len(down["days"])
+    with pytest.raises(GeohexError, match="only boats under 20 ft"):
+        geohex.route(atlas, rough.hex_id, rough.flows_to, by="barge")
+    with pytest.raises(GeohexError, match="falls"):
+        geohex.route(atlas, falls.hex_id, falls.flows_to, by="rowboat")
+
+
 def test_no_ship_crosses_an_isthmus_and_no_walker_a_strait():
     greece = built(bbox=(20.5, 36, 25, 39))
-    assert geohex.route(greece, "38.2,22.4", "37.8,23.4", by="cog")["miles"] > 250
+    assert geohex.route(greece, "Patras", "Athens", by="cog")["miles"] > 250
     with pytest.raises(GeohexError, match="Water, or the edge"):
         geohex.route(built("France"), "Ajaccio", "Nice")
 

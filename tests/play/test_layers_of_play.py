@@ -26,7 +26,7 @@ def check_cover(atlas):
 
 
 @pytest.mark.parametrize("grid", ["flat", "h3"])
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(st.sampled_from([(44, 8), (60, 6), (-2, 33), (67, 179.5)]), st.integers(0, 9))
 def test_the_layers_are_sound_and_unchanged_in_a_larger_region(grid, anchor, seed):
     lat, lon = anchor

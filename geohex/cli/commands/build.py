@@ -143,8 +143,9 @@ def build(
     if preview:
         from geohex.cli.commands.render import report
         from geohex.render.maps import render_map
+        from geohex.render.output import preview_path
 
-        picture = output.with_suffix(".png")
+        picture = preview_path(output)
         report([picture], render_map(geohex.open(output), picture))
 
 
