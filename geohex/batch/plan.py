@@ -15,6 +15,7 @@ from geohex.readers.places import read_places
 from geohex.readers.settings import read_toml, validate
 from geohex.readers.shapes import read_lines
 from geohex.regions import region_of
+from geohex.render.output import preview_path
 from geohex.rules import load_rules
 from geohex.store.write import check_target
 
@@ -87,7 +88,7 @@ def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
     output = Path(os.path.normpath(folder / Path(region.output).expanduser()))
     check_target(output, region.force)
     _check_inputs(options)
-    preview = output.with_suffix(".png") if region.preview else None
+    preview = preview_path(output) if region.preview else None
     return Job(region.output, options, output, region.force, fingerprint(options), preview)
 
 

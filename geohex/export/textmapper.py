@@ -100,7 +100,9 @@ def _lines(atlas: Atlas) -> Iterator[tuple[str, list[int]]]:
     kinds[(size > 0) & hexes["is_wadi"].to_numpy(bool, na_value=False)] = "wadi"
     for kind in ("wadi", *_RIVER_WIDTHS):
         rows = np.flatnonzero((kinds == kind) & (below >= 0) & hexes["surface"].isin(["land"]))
-        yield from ((kind, chain) for chain in _chains([(row, below[row]) for row in rows]))
+        yield from (
+            (kind, chain) for chain in _chains([(row, below[row]) for row in rows.tolist()])
+        )
     if "borders" in atlas.layers:
         roads = atlas["borders"][atlas["borders"]["has_road"].to_numpy(bool, na_value=False)]
         pairs = zip(

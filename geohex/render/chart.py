@@ -59,7 +59,10 @@ class Chart:
 
     @cached_property
     def centres(self) -> Floats:
-        return shapely.get_coordinates(shapely.centroid(self.layers["hexes"].shapes))
+        """The middle of each hex or, where the edge of a world map cuts it, of its larger part."""
+        parts, row = shapely.get_parts(self.layers["hexes"].shapes, return_index=True)
+        largest = pd.Series(shapely.area(parts)).groupby(row).idxmax().to_numpy()
+        return shapely.get_coordinates(shapely.centroid(parts[largest]))
 
     @cached_property
     def emblem_places(self) -> tuple[Floats, Floats]:

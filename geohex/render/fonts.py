@@ -1,5 +1,6 @@
 """Choosing fonts for a text, and measuring it."""
 
+import logging
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -17,6 +18,9 @@ _WANTED = (*FONTS[:-1], "STIXGeneral", FONTS[-1])
 _STIX_ENLARGED = 1.14
 """Its letters are small for their size in points."""
 _NO_LETTER = "\N{REPLACEMENT CHARACTER}"
+
+# A fallback font that has no bold is no fault of the user's.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def one_line(text: object) -> str:
@@ -63,9 +67,17 @@ def _font(families: tuple[str, ...], size_pt: float, face: Face) -> FontProperti
 def typeset(text: str, size_pt: float, face: Face) -> tuple[str, FontProperties]:
     """Return the text with a sign for each letter that no font has, and the fonts for it."""
     text = "".join(letter if _family_with(letter) else _NO_LETTER for letter in text)
-    # A bold or italic face may lack letters that its regular one has, so FONTS[-1] is always there.
-    families = (*map(_family_with, f"a{text}"), FONTS[-1])
-    return text, _font(tuple(dict.fromkeys(filter(None, families))), size_pt, face)
+    families = tuple(dict.fromkeys(filter(None, map(_family_with, f"a{text}"))))
+    # A bold or italic face may lack letters that its regular one has, as Arabic has no italics.
+    has_all = all(_has(_family_with(letter), face, letter) for letter in text)
+    return text, _font(families, size_pt, face if has_all else "regular")
+
+
+@cache
+def _has(family: str, face: Face, letter: str) -> bool:
+    return bool(
+        get_font(fontManager.findfont(_font((family,), 10, face))).get_char_index(ord(letter))
+    )
 
 
 @cache

@@ -117,7 +117,10 @@ def _legend_lines(entries: dict[str, list[Entry]]) -> list[str | Entry]:
             heading = "Terrain" if is_emblem else names[shared.get(layer, layer)]
             sections.setdefault(heading, []).append(entry)
     order = sorted(sections, key=lambda heading: heading != HEADINGS["settlements"])
-    return [line for heading in order for line in (heading, *sections[heading])]
+    lines: list[str | Entry] = []
+    for heading in order:
+        lines += [heading, *sections[heading]]
+    return lines
 
 
 def legend(entries: dict[str, list[Entry]], scale: float, rows: int) -> Block:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from PIL.PngImagePlugin import PngInfo
+
 from geohex.atlas.model import Atlas
 from geohex.errors import GeohexError
 from geohex.look.hex_styles import TERRAIN
@@ -47,12 +49,19 @@ def render_map(
     with writing(path) as draft:
         if ending == ".png":
             picture = painter.picture_of(pages[0], DOTS_PER_MM)
-            picture.save(draft, "PNG", compress_level=2, dpi=(DOTS_PER_MM * 25.4,) * 2)
+            (about := PngInfo()).add_text("Software", "geohex")
+            picture.save(
+                draft, "PNG", compress_level=2, pnginfo=about, dpi=(DOTS_PER_MM * 25.4,) * 2
+            )
         elif ending == ".svg":
             painter.write_svg(pages[0], draft, title)
         else:
             painter.write_pdf(pages, draft, title)
-    return font_warnings(names)
+    unnumbered = (
+        f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
+        "Use geohex render with a larger --hex-mm."
+    )
+    return font_warnings(names) + [unnumbered] * set(names).isdisjoint(atlas["hexes"]["label"])
 
 
 def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple[Page, list[str]]:

@@ -23,6 +23,17 @@ def check_output(path: Path, endings: tuple[str, ...], what: str) -> None:
                 raise GeohexError(f"-o {path} is an atlas or other database. Give another name.")
 
 
+def preview_path(atlas_path: Path) -> Path:
+    """Return where an atlas's picture goes: not over a PNG of the user's, such as its heightmap."""
+    path = atlas_path.with_suffix(".png")
+    try:
+        with path.open("rb") as file:
+            is_free = b"Software\0geohex" in file.read(256)
+    except OSError as error:
+        is_free = isinstance(error, FileNotFoundError)
+    return path if is_free else atlas_path.with_suffix(".preview.png")
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Yield a file to write, and then move it to `path`."""

@@ -1,6 +1,5 @@
 """Putting pages into files, with matplotlib's renderers."""
 
-import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -181,8 +180,6 @@ class _Painter:
 
 
 def _paint(page: Page, renderer: RendererBase) -> None:
-    # A fallback font that has no bold is no fault of the user's.
-    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     whole = (0, 0, page.width_mm, page.height_mm)
     paper = Areas(np.array([shapely.box(*whole).buffer(1)]), page.colour)
     _Painter(renderer, page.height_mm, 0, 0, whole).paint([paper, *page.ink])

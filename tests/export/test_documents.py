@@ -9,7 +9,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from geohex.render.fonts import unprintable
+from geohex.render.ink import Page, Words
 from geohex.render.maps import render_map
+from geohex.render.painter import picture_of
 
 
 def test_markdown_keeps_names_as_text_and_links_hexes_to_their_headings(cli, campaign, tmp_path):
@@ -39,6 +41,13 @@ def test_a_name_that_no_font_can_draw_is_reported(campaign, tmp_path):
     (warning,) = render_map(atlas, tmp_path / "map.png")
     assert warning.startswith(f"No installed font has the letters of {name}")
     assert unprintable(["Αθήνα", "القاهرة", "=1+1"]) == []
+
+
+@pytest.mark.filterwarnings("error")  # Matplotlib warns of a letter that it cannot draw.
+@pytest.mark.parametrize("face", ["regular", "bold", "italic"])
+def test_greek_and_arabic_are_drawn_in_every_face(face):
+    page = Page([Words("Αθήνα القاهرة", 2, 8, 12, face, halo=True)], 50, 12)
+    assert picture_of(page, 6).convert("L").getextrema()[0] < 80
 
 
 @pytest.mark.parametrize(

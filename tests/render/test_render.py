@@ -20,6 +20,7 @@ from geohex.render.chart import chart_of
 from geohex.render.drawing import draw_map
 from geohex.render.furniture import scale_bar
 from geohex.render.ink import Areas, Words
+from geohex.render.output import preview_path
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
 
@@ -46,6 +47,20 @@ def test_preview_draws_land_and_sea_beside_the_atlas(cli):
     assert (status, err) == (0, "") and "malta.png" in out
     assert share_of("malta.png", palette.SEA) + share_of("malta.png", palette.SHALLOWS) > 0.1
     assert share_of("malta.png", palette.WALL) > 0
+
+
+def test_preview_replaces_its_own_picture_and_no_other(cli, tmp_path):
+    Image.new("L", (4, 4)).save("malta.png")
+    mine = (tmp_path / "malta.png").read_bytes()
+    assert "malta.preview.png" in cli("build", "Malta", "-o", "malta.gpkg", "--preview")[1]
+    assert (tmp_path / "malta.png").read_bytes() == mine
+    (tmp_path / "malta.preview.png").replace("malta.png")
+    assert preview_path(tmp_path / "malta.gpkg").name == "malta.png"
+
+
+def test_hexes_too_small_for_numbers_are_reported(cli, crete):
+    status, _, err = cli("render", crete, "--hex-mm", 6, "-o", "map.png")
+    assert status == 0 and "too small for their numbers" in err
 
 
 def test_a_build_without_preview_loads_no_drawing_code(tmp_path):
