@@ -48,7 +48,7 @@ def wild_sites(
     rolled = np.flatnonzero(survey.has_dungeon[inside])
     dungeons = np.append(rolled, find(keys, given["key"].to_numpy()))
     numbers = np.full(len(dungeons), _NAME_NUMBER)
-    places = make_names(grid, survey.world.places.none(), inside[dungeons], numbers, dice)
+    places = make_names(grid, survey.world.places, inside[dungeons], numbers, dice)
     names = np.array(
         [
             f"The {what or 'Dungeon'} of {place}"

@@ -48,6 +48,8 @@ def route(
     flags = [field.name for field in fields(Party)]
     for name in party.keys() - set(flags):
         raise GeohexError(f"A route has no option {name}.{did_you_mean(name, flags)}")
+    if "zoom" in atlas.record.grid:
+        raise GeohexError("A close-up has no routes. Ask its atlas, or cross it with navigate.")
     if play or save:
         atlas = read_atlas(file_of(atlas))  # The last call may have written since it was opened.
     mark = read_bookmark(atlas) if play else None
@@ -66,7 +68,7 @@ def route(
         if ends == old and not goes_on:
             ends = [here, old[1]]
     if len(ends) < 2:
-        raise GeohexError("No journey is being played. Give FROM and TO.")
+        raise GeohexError("Give FROM and TO. They may be left out only to --play a journey on.")
     origin, goal = ends
     lat = session.hexes[origin]["lat"]
     begins = first_day(check_season(season or "summer"), lat)

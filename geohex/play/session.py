@@ -20,6 +20,25 @@ from geohex.sphere import LONLAT, project, to_vectors
 from geohex.units import Floats, Ints
 
 HouseRules = str | os.PathLike[str] | dict[str, Any] | None
+_PAGE_ROWS = 1000
+
+
+class _Rows:
+    """The hexes as plain values, made a page at a time: a journey sees few of a planet's."""
+
+    def __init__(self, hexes: pd.DataFrame) -> None:
+        self._hexes = hexes
+        self._pages: dict[int, list[Facts]] = {}
+
+    def __len__(self) -> int:
+        return len(self._hexes)
+
+    def __getitem__(self, row: int) -> Facts:
+        page, place = divmod(int(row), _PAGE_ROWS)
+        if page not in self._pages:
+            first = page * _PAGE_ROWS
+            self._pages[page] = plain_rows(self._hexes.iloc[first : first + _PAGE_ROWS], "hexes")
+        return self._pages[page][place]
 
 
 @dataclass(frozen=True)
@@ -42,8 +61,8 @@ class Session:
         return tiling_from(self.atlas.record.grid)
 
     @cached_property
-    def hexes(self) -> list[Facts]:
-        return plain_rows(self.atlas["hexes"], "hexes")
+    def hexes(self) -> "_Rows":
+        return _Rows(self.atlas["hexes"])
 
     @cached_property
     def keys(self) -> Ints:

@@ -14,7 +14,7 @@ from geohex.shapes import parts_of
 from geohex.sphere import LONLAT
 from geohex.units import KM_PER_DEGREE, Bools, Floats, Ints
 
-_TOUCH_KM = 1e-3
+_TOUCH_KM = 0.01
 _MOUTH_KM = 0.5
 
 
@@ -48,10 +48,11 @@ def chart_waters(session: Session) -> Waterways:
             rest[home[kind == name]], shapes[kind == name]
         )
     wet = np.flatnonzero(~is_land)
-    pieces, owner = parts_of(np.append(rest[wet], shapes[kind != "land"]), 2)
-    # Overlays leave slivers along the borders, which would join waters across dry land.
-    is_real = shapely.area(pieces) > touch * shapely.length(pieces)
-    pieces, owner = pieces[is_real], owner[is_real]
+    waters = np.append(rest[wet], shapes[kind != "land"])
+    # Overlays leave hairs along the borders, which would join waters across dry land. Shave them.
+    is_cut = np.isin(np.append(wet, home[kind != "land"]), home)
+    waters[is_cut] = shapely.buffer(waters[is_cut], -touch / 4, quad_segs=1)
+    pieces, owner = parts_of(waters, 2)
     row = np.append(wet, home[kind != "land"])[owner]
     is_sea = np.append(surface[wet], kind[kind != "land"])[owner] == "sea"
     is_whole = ~np.isin(row, home)
@@ -84,7 +85,7 @@ def chart_waters(session: Session) -> Waterways:
     shore, piece = tree.query(rest[shores], "dwithin", touch)
     # A shore may also be a cape that lies in the hex of water next door.
     coast = atlas["coast"]
-    stretch, washed = tree.query(coast.geometry.to_numpy(), "dwithin", 10 * touch)
+    stretch, washed = tree.query(coast.geometry.to_numpy(), "dwithin", touch)
     ashore = np.append(shores[shore], session.rows_of(coast["hex_id"])[stretch])
     inner = session.vectors(shapely.get_coordinates(shapely.point_on_surface(pieces)))
     dry = np.zeros(size, bool)
