@@ -12,6 +12,9 @@ from geohex.shapes import parts_of
 from geohex.sphere import LONLAT, project, wrap_lon
 from geohex.units import KM_PER_DEGREE, Floats
 
+# A shade over half, so that a point exactly between two pixels gets the same one in any window.
+_HALF = 0.5 + 1e-6
+
 
 @dataclass(frozen=True)
 class Raster:
@@ -86,8 +89,8 @@ class Raster:
         row, column = self.position(lon, lat)
         rows, columns = self.values.shape
         return self.values[
-            np.clip(row + 0.5, 0, rows - 1).astype(np.intp),
-            np.clip(column + 0.5, 0, columns - 1).astype(np.intp),
+            np.clip(row + _HALF, 0, rows - 1).astype(np.intp),
+            np.clip(column + _HALF, 0, columns - 1).astype(np.intp),
         ]
 
     def smooth(self, lon: Floats, lat: Floats) -> Floats:

@@ -115,3 +115,14 @@ def test_roads_from_a_file_make_their_own_crossroads_and_bridges(tmp_path):
     assert hex_of(atlas, "48.45,12.6").is_crossroads
     assert "Danube" in set(hexes.river_name[hexes.is_bridge])
     assert len(atlas.roads) == 4
+
+
+def test_streams_gather_even_on_a_perfect_slope(tmp_path):
+    dem = write_dem(tmp_path / "ramp.tif", np.tile(10 + np.arange(200.0), (200, 1)))
+    assert geohex.build(dem=dem, no_earth=True).hexes.river_points.max() >= 3
+
+
+def test_a_world_far_smaller_than_a_hex_asks_for_smaller_hexes(tmp_path):
+    dem = write_dem(tmp_path / "rock.tif", island_m(30), pixel=0.001)
+    with pytest.raises(geohex.GeohexError, match="--hex-miles"):
+        geohex.build(dem=dem, no_earth=True)

@@ -41,7 +41,7 @@ def check_water(atlas):
             < flowing[column].to_numpy(float, na_value=np.nan)
         ).any()
     front = set(hexes.index)
-    for _ in hexes.index:
+    for _ in range(len(hexes) + 1):
         front = set(hexes.flows_to.reindex(list(front)).dropna())
         if not front:
             break
@@ -191,3 +191,8 @@ def test_lakes_that_touch_or_fill_a_hex_leave_no_false_land(grid):
     atlas = geohex.build(bbox=(-85, 43, -78, 46.5), grid=grid)
     for check in (check_water, check_people, check_shapes):
         check(atlas)
+
+
+def test_samples_on_the_central_meridian_do_not_depend_on_the_window():
+    small, large = (geohex.build(around="56.9,93.2", radius=r, origin=(57, 93)) for r in (100, 330))
+    assert_same_hexes(small, large)

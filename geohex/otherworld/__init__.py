@@ -28,6 +28,7 @@ _MAX_PIXELS = 12e6
 _ARID_BELOW = 0.27
 _LAKE_MIN_DEPTH_M = 10
 _SHORE_M = 50
+_BUMP_M = 8
 
 
 @dataclass(frozen=True)
@@ -57,15 +58,25 @@ def make_world(
     above_m = replace(floors_m, values=floors_m.values - sea_level_m)
     climate = find_climate(above_m, is_sea, dice)
     is_end = is_sea | ~is_known[::2, ::2]
+    if is_end.all():
+        raise GeohexError(
+            f"{dem.name} has too little land for hexes of this size. Give a smaller --hex-miles."
+        )
     mesh, area_km2 = mesh_over(floors_m, ndimage.maximum_filter(~is_end, 3))
     ground_m, wetness = floors_m.values.flat[mesh.pixels], climate.wetness.flat[mesh.pixels]
     is_mouth = is_end.flat[mesh.pixels]
     runoff = np.clip((wetness - 0.15) / 0.5, 0, 1)
+    # On a perfect slope or plain, as drawn worlds have, streams would run side by side for ever.
+    step_m = (floors_m.values - ndimage.minimum_filter(floors_m.values, 3)).flat[mesh.pixels]
+    bumps_m = (
+        np.minimum(1.5 * step_m + 0.1, _BUMP_M) * dice.uniform("bumps", mesh.pixels) * ~is_mouth
+    )
+    ground_m = ground_m + bumps_m
     drainage = drain_with_closed_basins(mesh, ground_m, is_mouth, area_km2, runoff)
     level_m, is_seasonal = _standing_water(mesh, drainage, ground_m, area_km2, wetness, hex_km2)
 
     surface_m = floors_m.values.copy()
-    surface_m.flat[mesh.pixels] = np.fmax(ground_m, level_m)
+    surface_m.flat[mesh.pixels] = np.fmax(ground_m - bumps_m, level_m)
     network = network_of(
         replace(floors_m, values=surface_m),
         mesh,
