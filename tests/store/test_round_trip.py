@@ -86,7 +86,7 @@ def test_hexes_alone_make_an_atlas(path: Path) -> None:
     sampler().write(path)
     Atlas({"hexes": sampler().hexes}, sampler().record).write(path)
     back = read_atlas(path)
-    assert set(back.layers) == {"hexes", "my_places", "my_roads", "my_hexes"}
+    assert set(back.layers) == {"hexes", "my_places", "my_roads", "my_hexes", "my_resources"}
     assert back.relief is None
 
 
