@@ -182,3 +182,7 @@ def test_great_ports_stand_on_the_coast_with_good_harbours(port):
         ).min()
         < 1000
     )
+
+
+def test_a_reservoir_is_neither_a_lake_nor_a_salt_pan():
+    assert near(23.3, 32.8, 50).lakes.empty

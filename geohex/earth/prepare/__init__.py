@@ -34,7 +34,7 @@ def prepare_earth(source_folder: Path, target: Path, progress: Progress = silent
     progress("Rivers", 0.3)
     rivers = trace_rivers(sources, relief, lakes, wetness_of(sources, relief))
     write_rivers(target / "rivers.zip", rivers)
-    pans = find_salt_pans(sources, relief, lakes, rivers)
+    pans = find_salt_pans(sources, relief, rivers)
     write_polygons(
         target / "lakes.zip",
         np.concatenate([lakes.geometry.to_numpy(), pans.geometry.to_numpy()]),

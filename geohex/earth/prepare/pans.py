@@ -23,9 +23,7 @@ _MIN_LEVEL_PIXELS = 4
 _AROUND = np.ones((3, 3), bool)
 
 
-def find_salt_pans(
-    sources: Sources, relief: Relief, lakes: GeoDataFrame, rivers: RiverNetwork
-) -> GeoDataFrame:
+def find_salt_pans(sources: Sources, relief: Relief, rivers: RiverNetwork) -> GeoDataFrame:
     """Return the pans, as seasonal lakes."""
     grid, height_m = relief.land_m, relief.surface_m
     is_closed = np.zeros(height_m.shape, bool)
@@ -37,7 +35,9 @@ def find_salt_pans(
         & (np.abs(lat) < 52)
         & ~relief.is_sea
     )
-    is_bare &= ~ndimage.maximum_filter(grid.burn(lakes.geometry, touched=True), 3)
+    is_bare &= ~ndimage.maximum_filter(
+        grid.burn(sources.natural_earth("lakes").geometry, touched=True), 3
+    )
     alike = sum(
         np.abs(np.roll(height_m, (south, east), (0, 1)) - height_m) <= _LEVEL_M
         for south in (-1, 0, 1)
