@@ -13,6 +13,9 @@ from geohex.qgis.symbols import renderer
 from geohex.store.edits import MY_LAYERS
 
 _MULTIPLY = 6
+_WITHOUT_HEXES = (
+    "regexp_match(coalesce(array_to_string(@map_layer_ids), ''), '(?<!my_)(?<!q)hexes_') = 0"
+)
 _NAMING_COLUMNS = ("label", "name", "note", "hex_id")
 STYLE_ATTRIBUTES = {"labelsEnabled": 1, "simplifyDrawingHints": 0}
 
@@ -45,7 +48,9 @@ def stored_styles(name: str, hex_miles: float) -> dict[str, str]:
     # Layers that are added one by one can land in any order, with the hexes over the rivers and
     # towns. Multiplied, the hexes let them show through.
     blend = tag("blendMode", str(_MULTIPLY)) if name == "hexes" else ""
-    return {
-        style: DOCTYPE + style_document(style_body(name, style, hex_miles), blend)
-        for style in STYLES.get(name, [TERRAIN])
-    }
+    bodies = {style: style_body(name, style, hex_miles) for style in STYLES.get(name, [TERRAIN])}
+    if name == "qhexes":
+        # Dragged in with the rest, they would show through too. They wait until the hexes are off.
+        root = f'<rules filter="{text(_WITHOUT_HEXES)}" '
+        bodies[TERRAIN] = bodies[TERRAIN].replace("<rules ", root, 1)
+    return {style: DOCTYPE + style_document(body, blend) for style, body in bodies.items()}

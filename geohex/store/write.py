@@ -104,7 +104,7 @@ def _fill(db: Database, atlas: Atlas) -> None:
     ledger.put(db, "edition", os.urandom(8).hex())
     ledger.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
-    for name in [*reversed(STYLES), *MY_LAYERS, *atlas.layers]:
+    for name in ["my_resources", *reversed(STYLES), *MY_LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
             layer = tables.layer_of(atlas[name], (LAYERS | MY_LAYERS).get(name))
             tables.write_table(db, name, layer, atlas[name], crs)

@@ -111,6 +111,12 @@ def drag_in(path):
     }
 
 
+def drag_in_qhexes(path):
+    """Draw the stored style of the qhexes alone, and over the hexes."""
+    qhexes, hexes = (core.QgsVectorLayer(f"{path}|layername={x}", x) for x in ("qhexes", "hexes"))
+    return [draw(x, hexes.crs(), hexes.extent())["colours"] for x in ([qhexes], [qhexes, hexes])]
+
+
 def start_plugin(plugins):
     """Load the plugin as QGIS does, and return a function that runs one of its algorithms."""
     sys.path += [plugins, str(Path(core.QgsApplication.pkgDataPath(), "python", "plugins"))]

@@ -116,7 +116,7 @@ def test_the_file_alone_is_a_styled_map(in_qgis: Callable[..., Any], tmp_path: P
     seen = in_qgis("drag_in", tmp_path / "atlas.gpkg")
     assert all(seen["valid"].values())
     assert set(seen["valid"]) == {*FRONT_TO_BACK, "relief", "borders", "my_resources"}
-    assert list(seen["renderers"]) == FRONT_TO_BACK
+    assert list(seen["renderers"]) == ["my_resources", *FRONT_TO_BACK]
     assert set(seen["renderers"].values()) == {"RuleRenderer"}
     assert set(seen["styles"]) == set(HEX_STYLES)
     assert {palette.SEA, palette.RIVER} <= set(seen["map"]["colours"])

@@ -97,6 +97,8 @@ def test_a_click_shows_a_key_and_routes_are_drawn(
     assert all("The party is at Catania" in route["REPORT"] for route in seen["routes"])
     assert seen["drawn"] == [f"Palermo to Catania, by {way}" for way in ("cog", "foot")]
     assert {"#e6efcd", "#f0c3bb", "#ee8a1c"} <= set(seen["qhexes"])
+    alone, with_hexes = in_qgis("drag_in_qhexes", tmp_path / "sicily.gpkg")
+    assert ("#f0c3bb" in alone, "#f0c3bb" in with_hexes) == (True, False)
 
 
 def test_mistakes_come_back_in_words(runs: Any) -> None:
