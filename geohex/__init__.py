@@ -40,10 +40,13 @@ _HOMES = {
     "build": "api",
     "open": "api",
     "rebuild": "api",
+    "invent": "inventing",
+    "zoom": "closer",
+    "show": "play.key",
+    "navigate": "play.navigation",
+    "route": "play.routing",
+    "economy": "play.harvests",
 }
-_HOMES |= {"invent": "inventing", "zoom": "closer"}
-_HOMES |= {"show": "play.key", "navigate": "play.navigation"}
-_HOMES |= {"route": "play.routing", "economy": "play.harvests"}
 
 
 def __getattr__(name: str) -> Any:

@@ -100,3 +100,9 @@ def line_ends(lines: Shapes, crs: str) -> tuple[Floats, Ints, tuple[Ints, Ints]]
     numbers = np.arange(len(lines))
     ends = np.searchsorted(line, numbers), np.searchsorted(line, numbers, "right") - 1
     return to_vectors(*project(xy[:, 0], xy[:, 1], crs, LONLAT)), line, ends
+
+
+def vectors_of(shapes: Shapes, crs: str) -> Floats:
+    """Return the vertices of shapes in `crs` as unit vectors."""
+    x, y = shapely.get_coordinates(shapes).T
+    return to_vectors(*project(x, y, crs, LONLAT))

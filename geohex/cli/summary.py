@@ -24,7 +24,7 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     size = (
         f"H3 level {grid['h3_res']}"
         if grid["kind"] == "h3"
-        else f"{grid['hex_miles']:g} miles across"
+        else f"{grid['hex_miles']:.3g} miles across"
     )
     named = sorted(
         zip(rivers["points"].tolist(), rivers["name"].fillna("").tolist(), strict=True),

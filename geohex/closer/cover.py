@@ -42,7 +42,7 @@ def roll_vegetation(
     dice: Dice,
 ) -> Ints:
     """Return indexes into `VEGETATIONS`."""
-    own = _own_vegetation(parent)
+    own = own_vegetation(parent)
     vegetation = np.full(len(grid), own)
     points = points_at(grid.centres, grid.tiling.crs)
     for ground, code in _incursions(parent, own, dice):
@@ -85,7 +85,8 @@ def roll_vegetation(
     return vegetation
 
 
-def _own_vegetation(parent: Parent) -> int:
+def own_vegetation(parent: Parent) -> int:
+    """Return the hex's vegetation or, on water, that of its capes and islets."""
     names = [parent.hex["vegetation"], *parent.own("fringes")["vegetation"], "grassland"]
     return next(CODE[name] for name in names if isinstance(name, str))
 

@@ -1,6 +1,6 @@
 """The land and water of one hex's close-up, stage by stage."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,19 +9,18 @@ import shapely
 
 from geohex.arrays import lookup
 from geohex.atlas.schema import COAST_ACCESSES, VEGETATIONS
-from geohex.closer import heights
-from geohex.closer.cover import roll_vegetation
+from geohex.closer.cover import own_vegetation, roll_vegetation
 from geohex.closer.nesting import Nest
 from geohex.closer.parent import Parent, numbers, water_of
-from geohex.closer.rivers import flood, parent_network
+from geohex.closer.rivers import parent_network
+from geohex.closer.slopes import lay_slopes
 from geohex.closer.ways import Ways, detail_ways
 from geohex.dice import Dice
 from geohex.grids.grid import Grid
 from geohex.raster import Raster
 from geohex.rules import Rules
-from geohex.shapes import parts_of
-from geohex.sphere import LONLAT, project, to_lonlat, to_vectors
-from geohex.stages.coast import LAKE, Coast, divide_surface
+from geohex.shapes import parts_of, vectors_of
+from geohex.stages.coast import Coast, divide_surface
 from geohex.stages.cover import Cover
 from geohex.stages.drainage import Drainage, trace_drainage
 from geohex.stages.shoreline import Shoreline, trace_shoreline
@@ -29,7 +28,6 @@ from geohex.stages.shores import SEASHORE, Shores, grade_access, shore_kinds
 from geohex.stages.terrain import Terrain, label_topography
 from geohex.units import M_PER_FT, Bools, Floats, Ints
 from geohex.water.network import RiverNetwork
-from geohex.water.trees import accumulate, waves
 from geohex.world import Lakes, Places, World
 
 if TYPE_CHECKING:
@@ -62,28 +60,19 @@ class Ground:
 
 def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, dice: Dice) -> Ground:
     """Take from the DEM what it resolves, and roll the rest."""
-    grid = nest.grid
-    subhex_m, sea_ft = grid.tiling.hex_km * 1000, _sea_ft(parent)
+    grid, sea_ft = nest.grid, _sea_ft(parent)
     water, valley, relief_m = water_of(parent), None, None
     resolves = dem is not None and dem.pixel_km <= grid.tiling.hex_km
     if dem is not None:
         from geohex.closer import survey
 
-        relief_m = survey.sample_dem(dem, parent, subhex_m)
-        valley = (
-            partial(survey.valley_course, relief_m, parent.tiling.hex_km * 1000 / parent.unit_m[1])
-            if resolves
-            else None
-        )
-        water = (
-            survey.true_water(parent, water, dem, relief_m, sea_ft * M_PER_FT)
-            if resolves
-            else water
-        )
-    ways = detail_ways(parent, water, nest.outline, subhex_m, shore_is_real=resolves, valley=valley)
+        relief_m = survey.sample_dem(dem, parent, grid.tiling.hex_km * 1000)
+        if resolves:
+            valley = partial(survey.valley_course, relief_m, parent.size)
+            water = survey.true_water(parent, water, dem, relief_m, sea_ft * M_PER_FT)
+    ways = detail_ways(parent, water, nest.outline, grid.tiling.hex_km * 1000, valley)
     world = _world(parent, ways, parent_network(parent, ways, rules.rivers), sea_ft)
-    x, y = shapely.get_coordinates(parent.reaching("settlements").geometry.to_numpy()).T
-    settled_at = to_vectors(*project(x, y, grid.tiling.crs, LONLAT))
+    settled_at = vectors_of(parent.reaching("settlements").geometry.to_numpy(), grid.tiling.crs)
     coast = divide_surface(
         grid, world, settled_at, rules.surface.model_copy(update={"island_km2": grid.hex_km2 / 30})
     )
@@ -91,72 +80,25 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
         grid, coast, np.zeros(len(grid)), world.rivers, np.full(len(grid), -1), rules.rivers
     )
 
-    level_ft = world.lakes.level_m / M_PER_FT
-    water_ft = np.where(coast.surface == LAKE, lookup(level_ft, coast.lake, sea_ft), sea_ft)
-    shore_ft = (
-        sea_ft
-        if (coast.sea_fraction > 0).any()
-        else level_ft[~world.lakes.is_seasonal].min(initial=np.inf)
-    )
-    floor_ft, rise_ft = heights.roll_surface(
-        parent, grid, ways, world.rivers, shore_ft if np.isfinite(shore_ft) else sea_ft, dice
-    )
-    is_river = (rivers.outlet >= 0) & coast.is_land
-    bed_ft = lookup(rivers.network.height_m, rivers.outlet, np.nan) / M_PER_FT
-    floor_ft = np.select([~coast.is_land, is_river & (bed_ft < 5e4)], [water_ft, bed_ft], floor_ft)
-    is_fixed = is_river | ~coast.is_land
     real_ft = np.full((3, len(grid)), np.nan)
     if dem is not None and relief_m is not None:
-        real_ft = _real_heights_ft(parent, grid, coast, dem, relief_m, sea_ft, dice)
-    is_real = np.isfinite(real_ft[0]) & coast.is_land
-    elev_ft = np.where(is_real, real_ft[0], floor_ft + np.where(is_fixed, 0, rise_ft))
-
-    # Rolled ground drains inside its own hex, which needs no word from the neighbours. Real ground may not.
-    is_open = coast.is_land & (grid.inside | is_real)
-    is_outlet = (
-        ~coast.is_land | is_river & is_open | is_real & (grid.rings_out == grid.rings_out.max())
+        real_ft = survey.real_heights_ft(parent, grid, coast, dem, relief_m, sea_ft, dice)
+    elev_ft, flows_to, drained_km2 = lay_slopes(
+        parent, grid, ways, world, coast, rivers, real_ft[0], dice
     )
-    flows_to = np.where(
-        is_outlet, rivers.flows_to, flood(grid.neighbours, elev_ft, is_outlet, is_open)
+    terrain = _terrain(
+        grid, coast, elev_ft, np.round(real_ft), world.lakes.level_m / M_PER_FT, rules
     )
-    flows_to[is_outlet & ~(rivers.outlet >= 0)] = -1
-    if not (is_real & grid.inside).any():
-        (floor_ft,) = accumulate(
-            np.where(is_river & lookup(is_river, flows_to, False), flows_to, -1),
-            floor_ft,
-            by=np.minimum,
-        )
-        rise_ft = rise_ft * heights.valleys(grid, np.where(is_outlet, -1, flows_to))
-        elev_ft = heights.agree_with_parent(
-            parent, grid, floor_ft, rise_ft, flows_to, coast.is_land & grid.inside, is_fixed
-        )
-    terrain = _terrain(grid, coast, np.round(elev_ft), np.round(real_ft), level_ft, rules)
-
-    (drained_km2,) = accumulate(
-        np.where(is_outlet, -1, flows_to), coast.land_fraction * grid.hex_km2
+    is_measured = np.isfinite(real_ft[0]) & coast.is_land & resolves
+    shores = _shores(parent, grid, coast, terrain, is_measured, sea_ft, rules)
+    cover = _cover(
+        parent,
+        grid,
+        np.where(coast.is_land, elev_ft - sea_ft, np.nan),
+        rivers.outlet >= 0,
+        rules,
+        dice,
     )
-    drained_km2 = np.fmax(
-        np.where(coast.is_land, drained_km2, np.nan),
-        np.where(rivers.outlet >= 0, rivers.drained_km2, np.nan),
-    )
-    for wave in waves(flows_to):
-        wave = wave[np.isfinite(drained_km2[flows_to[wave]])]
-        np.fmax.at(drained_km2, flows_to[wave], drained_km2[wave])
-
-    line_ft = np.interp(abs(parent.hex["lat"]), *np.transpose(rules.vegetation.mountain_line))
-    above_ft = np.where(coast.is_land, terrain.elev_ft - sea_ft, np.nan)
-    vegetation = np.where(
-        coast.is_land,
-        roll_vegetation(
-            parent, grid, above_ft, is_river | grid.beside(is_river), float(line_ft), dice
-        ),
-        -1,
-    )
-    types = np.array([*(rules.vegetation.types[name] for name in VEGETATIONS), 0])
-    cover = Cover(
-        vegetation, types[vegetation], np.full(len(grid), np.nan), np.full(len(grid), np.nan)
-    )
-    shores = _shores(parent, grid, coast, terrain, is_real & resolves, sea_ft, rules)
     return Ground(
         grid,
         world,
@@ -169,8 +111,21 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
         rivers,
         flows_to,
         drained_km2,
-        is_real & resolves,
+        is_measured,
     )
+
+
+def _cover(
+    parent: Parent, grid: Grid, land_ft: Floats, is_river: Bools, rules: Rules, dice: Dice
+) -> Cover:
+    line_ft = np.interp(abs(parent.hex["lat"]), *np.transpose(rules.vegetation.mountain_line))
+    rolled = roll_vegetation(
+        parent, grid, land_ft, is_river | grid.beside(is_river), float(line_ft), dice
+    )
+    vegetation = np.where(np.isnan(land_ft), -1, rolled)
+    types = np.array([*(rules.vegetation.types[name] for name in VEGETATIONS), 0])
+    unknown = np.full(len(grid), np.nan)
+    return Cover(vegetation, types[vegetation], unknown, unknown)
 
 
 def _sea_ft(parent: Parent) -> float:
@@ -207,12 +162,6 @@ def _world(parent: Parent, ways: Ways, rivers: RiverNetwork, sea_ft: float) -> W
         ]
     )
     land = parent.frame.difference(shapely.union_all(pools[~is_lake]))
-    capes = parent.own("fringes").query("surface == 'land'")
-    vegetation = next(
-        name
-        for name in (parent.hex["vegetation"], *capes["vegetation"], "grassland")
-        if isinstance(name, str)
-    )
     return World(
         parts_of(np.array([land]), 2)[0],
         Lakes(
@@ -222,44 +171,11 @@ def _world(parent: Parent, ways: Ways, rivers: RiverNetwork, sea_ft: float) -> W
             is_seasonal[rows],
         ),
         Raster(np.array([[(sea_ft + 10) * M_PER_FT]]), -180, 90, 360),
-        Raster(np.array([[VEGETATIONS.index(vegetation)]]), -180, 90, 360),
+        Raster(np.array([[own_vegetation(parent)]]), -180, 90, 360),
         rivers,
         Places.none(),
         sea_ft * M_PER_FT,
     )
-
-
-def _real_heights_ft(
-    parent: Parent,
-    grid: Grid,
-    coast: Coast,
-    dem: "Dem",
-    relief_m: Raster,
-    sea_ft: float,
-    dice: Dice,
-) -> Floats:
-    """Return the DEM's mean, lowest and highest heights. Below its resolution, dice roughen the mean."""
-    floor_m = np.where(coast.sea_fraction > 0, sea_ft * M_PER_FT - 8, -np.inf)
-    frame = replace(
-        relief_m,
-        values=np.full((8, 8), np.nan, np.float32),
-        pixel=grid.tiling.hex_km * 40 / parent.unit_m[1],
-    )
-    binned = dem.scan(
-        np.where(coast.is_land, coast.land, shapely.MultiPolygon()), grid.tiling.crs, floor_m, frame
-    )
-    real_ft = np.array([binned.mean_m, binned.min_m, binned.max_m]) / M_PER_FT
-    if dem.pixel_km > grid.tiling.hex_km:
-        smooth_ft = relief_m.within(*to_lonlat(grid.centres)) / M_PER_FT
-        step_ft = np.nan_to_num(
-            np.abs(lookup(smooth_ft, grid.neighbours, np.nan) - smooth_ft[:, None])
-        ).max(axis=1)
-        roughness_ft = 0.12 * step_ft * dem.pixel_km / grid.tiling.hex_km
-        real_ft[0], real_ft[1:] = (
-            smooth_ft + roughness_ft * heights.rolled_detail(parent, grid, dem.pixel_km, dice),
-            np.nan,
-        )
-    return real_ft
 
 
 def _terrain(

@@ -18,6 +18,8 @@ from geohex.water.trees import accumulate, waves
 # How far inland, in hexes, the land takes to rise from each kind of shore.
 _RISE_HEXES = {"tidal": 0.3, "good": 0.18, "moderate": 0.07, "difficult": 0.015}
 _VALLEY_HEXES = 0.1
+UNKNOWN_M = 15_000
+"""A river whose hex is too far off to be read is put above this, so that it lowers no other."""
 
 
 def blended(parent: Parent, at: Floats, values: Floats) -> Floats:
@@ -70,7 +72,7 @@ def roll_surface(
         segment, gap_m = _nearest(parent.in_metres(ways.rivers), points)
         openness = 1 - np.exp(-((gap_m / hex_m / _VALLEY_HEXES) ** 1.3))
         bed_ft = np.where(
-            rivers.height_m[segment] < 2e4, rivers.height_m[segment] / M_PER_FT, floor_ft
+            rivers.height_m[segment] < UNKNOWN_M, rivers.height_m[segment] / M_PER_FT, floor_ft
         )
         floor_ft = bed_ft + (floor_ft - bed_ft) * openness
     if not ways.water.is_empty:

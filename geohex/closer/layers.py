@@ -1,5 +1,7 @@
 """The layers of one hex's close-up. They are an atlas's own, so the same tools read them."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -152,7 +154,7 @@ def _hexes(
             minlength=size,
         ),
     }
-    columns = {
+    columns: dict[str, Any] = {
         name: np.where(is_land, values, None if values.dtype == object else np.nan)
         for name, values in on_land.items()
     } | {

@@ -32,6 +32,11 @@ class Parent:
     unit_m: Floats
     """The metres in one unit of the CRS, east and north."""
 
+    @property
+    def size(self) -> float:
+        """The hex's width in the CRS's units, from north to south."""
+        return self.tiling.hex_km * 1000 / self.unit_m[1]
+
     def reaching(self, layer: str) -> GeoDataFrame:
         """Return the rows of a layer that come within the frame."""
         rows = self.atlas[layer]
@@ -87,7 +92,7 @@ def water_of(parent: Parent) -> shapely.Geometry:
     """Return the sea and the lasting lakes in the frame. Beyond the map, they run on a little way."""
     near, fringes = parent.near, parent.reaching("fringes")
     is_cape = (fringes["surface"] == "land").to_numpy(bool)
-    shapes, size = fringes.geometry.to_numpy(), parent.tiling.hex_km * 1000 / parent.unit_m[1]
+    shapes, size = fringes.geometry.to_numpy(), parent.size
     water = _sealed(
         np.concatenate([near["polygon"][near["surface"] != "land"], shapes[~is_cape]]), size * 1e-7
     )

@@ -10,10 +10,9 @@ from geohex.closer.nesting import Nest
 from geohex.closer.parent import Parent
 from geohex.dice import Dice
 from geohex.rules.model import CloseUpRules
-from geohex.shapes import points_at
-from geohex.sphere import LONLAT, project, to_vectors
+from geohex.shapes import points_at, vectors_of
 from geohex.stages.naming import make_names
-from geohex.units import Bools, Floats, Ints, Shapes
+from geohex.units import Bools, Ints, Shapes
 from geohex.world import Places
 
 
@@ -30,7 +29,9 @@ def carried(parent: Parent, ground: Ground, layer: str, among: Bools) -> pd.Data
     choices = np.flatnonzero(fits)
     for index in np.flatnonzero(~np.append(fits, False)[cells]):
         cells[index] = cell = choices[
-            (grid.centres[choices] @ _vectors(ground, points[index : index + 1])[0]).argmax()
+            (
+                grid.centres[choices] @ vectors_of(points[index : index + 1], grid.tiling.crs)[0]
+            ).argmax()
         ]
         land = (
             ground.coast.land[cell] if ground.coast.land_fraction[cell] > 0 else grid.polygons[cell]
@@ -110,9 +111,4 @@ def road_obstacles(ground: Ground, rules: CloseUpRules, dice: Dice) -> pd.DataFr
 
 def cells_of(ground: Ground, points: Shapes) -> Ints:
     """Return the subhex at each point, or -1."""
-    return ground.grid.locate(_vectors(ground, points))
-
-
-def _vectors(ground: Ground, points: Shapes) -> Floats:
-    x, y = shapely.get_coordinates(points).T
-    return to_vectors(*project(x, y, ground.grid.tiling.crs, LONLAT))
+    return ground.grid.locate(vectors_of(points, ground.grid.tiling.crs))

@@ -1,4 +1,4 @@
-"""What a fine DEM adds to a close-up: its shore, and the true courses of its rivers."""
+"""What a fine DEM adds to a close-up: its heights, its shore, and the true courses of its rivers."""
 
 from dataclasses import replace
 
@@ -8,14 +8,19 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
+from geohex.arrays import lookup
+from geohex.closer.heights import rolled_detail
 from geohex.closer.parent import Parent
 from geohex.closer.twisting import rounded
 from geohex.contours import outlines
 from geohex.dem import Dem
+from geohex.dice import Dice
+from geohex.grids.grid import Grid
 from geohex.raster import Raster
 from geohex.shapes import only, reprojected
-from geohex.sphere import LONLAT
-from geohex.units import Floats
+from geohex.sphere import LONLAT, to_lonlat
+from geohex.stages.coast import Coast
+from geohex.units import M_PER_FT, Floats
 from geohex.water.routing import mesh_of
 
 _MOST_PIXELS_A_HEX = 256
@@ -47,7 +52,7 @@ def true_water(
 ) -> shapely.Geometry:
     """Return the water, with the sea's edge where the DEM has it. Lakes stay as the atlas has them."""
     lakes = parent.reaching("lakes").query("not is_seasonal").geometry.to_numpy()
-    stray = parent.tiling.hex_km * 1000 * _STRAY_HEXES / parent.unit_m[1]
+    stray = parent.size * _STRAY_HEXES
     sea = water.difference(shapely.union_all(lakes).buffer(stray / 100))
     if sea.is_empty:
         return water
@@ -108,3 +113,36 @@ def valley_course(relief_m: Raster, hex_size: float, span: Floats) -> Floats | N
         [part.west + (column + 0.5) * pixel, part.north - (row + 0.5) * pixel]
     )
     return rounded(np.vstack([span[:1], between[1::2], span[-1:]]))
+
+
+def real_heights_ft(
+    parent: Parent,
+    grid: Grid,
+    coast: Coast,
+    dem: Dem,
+    relief_m: Raster,
+    sea_ft: float,
+    dice: Dice,
+) -> Floats:
+    """Return the DEM's mean, lowest and highest heights. Below its resolution, dice roughen the mean."""
+    floor_m = np.where(coast.sea_fraction > 0, sea_ft * M_PER_FT - 8, -np.inf)
+    frame = replace(
+        relief_m,
+        values=np.full((8, 8), np.nan, np.float32),
+        pixel=grid.tiling.hex_km * 40 / parent.unit_m[1],
+    )
+    binned = dem.scan(
+        np.where(coast.is_land, coast.land, shapely.MultiPolygon()), grid.tiling.crs, floor_m, frame
+    )
+    real_ft = np.array([binned.mean_m, binned.min_m, binned.max_m]) / M_PER_FT
+    if dem.pixel_km > grid.tiling.hex_km:
+        smooth_ft = relief_m.within(*to_lonlat(grid.centres)) / M_PER_FT
+        step_ft = np.nan_to_num(
+            np.abs(lookup(smooth_ft, grid.neighbours, np.nan) - smooth_ft[:, None])
+        ).max(axis=1)
+        roughness_ft = 0.12 * step_ft * dem.pixel_km / grid.tiling.hex_km
+        real_ft[0], real_ft[1:] = (
+            smooth_ft + roughness_ft * rolled_detail(parent, grid, dem.pixel_km, dice),
+            np.nan,
+        )
+    return real_ft

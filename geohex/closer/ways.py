@@ -33,11 +33,12 @@ def detail_ways(
     water: shapely.Geometry,
     outline: shapely.Geometry,
     subhex_m: float,
-    *,
-    shore_is_real: bool,
     valley: Callable[[Floats], Floats | None] | None,
 ) -> Ways:
-    """Twist the lines. `valley` gives the real course of a stretch of river, where a DEM knows it."""
+    """Twist the lines. `valley` gives the real course of a stretch of river, where a DEM knows it.
+
+    With it, the rivers and the shore are real, and are not twisted.
+    """
     river_rows, road_rows = parent.reaching("rivers"), parent.reaching("roads")
     (rivers, row), (roads, _) = (
         parts_of(rows.geometry.to_numpy(), 1) for rows in (river_rows, road_rows)
@@ -51,7 +52,7 @@ def detail_ways(
         parts_of(shapely.boundary(parent.near["polygon"].to_numpy()), 1)[0]
     )
     junctions = shapely.multipoints(shapely.get_point(rivers, -1))
-    hex_size = parent.tiling.hex_km * 1000 / parent.unit_m[1]
+    hex_size = parent.size
     in_the_way = shapely.STRtree(np.concatenate([rivers, roads, shores]))
 
     def redrawn(
@@ -87,7 +88,7 @@ def detail_ways(
             [line if line.is_simple else old for line, old in zip(new, lines, strict=True)], object
         )
 
-    if len(shores) and not shore_is_real:
+    if len(shores) and not valley:
         rings = [
             shapely.linearrings(twister.twisted(ring, "shore", smooth=False)) for ring in shores
         ]

@@ -2,7 +2,9 @@
 
 import numpy as np
 import shapely
-from shapely.affinity import translate
+
+from geohex.shapes import ring_on_globe
+from geohex.sphere import wrap_lon
 
 GLOBE = shapely.box(-180, -90, 180, 90)
 
@@ -23,14 +25,6 @@ def polygon_on_globe(polygon: shapely.Polygon) -> shapely.Geometry:
 
 def _inside(ring: shapely.LinearRing) -> shapely.Geometry:
     lon, lat = shapely.get_coordinates(ring).T
-    turns = np.round(np.diff(lon) / 360)
-    lon, lat = lon - 360 * np.append(0, np.cumsum(turns)), np.clip(lat, -90, 90)
-    if turns.sum():
-        pole = np.copysign(90, lat.mean())
-        lon, lat = np.append(lon, [lon[-1], lon[0]]), np.append(lat, [pole, pole])
-    unrolled = mended(shapely.Polygon(np.column_stack([lon, lat]).round(9)))
-    if lon.min() >= -180 and lon.max() <= 180:
-        return unrolled
-    shifts = range(int((lon.min() + 180) // 360), int((lon.max() + 180) // 360) + 1)
-    pieces = [translate(unrolled, -360 * shift).intersection(GLOBE) for shift in shifts]
-    return shapely.union_all([piece for piece in shapely.get_parts(pieces) if piece.area])
+    # A file's rings may run either way. One that circles a pole means the nearer pole.
+    way = -1 if np.round(np.diff(lon) / 360).sum() * lat.mean() > 0 else 1
+    return ring_on_globe(wrap_lon(lon[::way][:-1]), np.clip(lat, -90, 90)[::way][:-1])
