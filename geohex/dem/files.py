@@ -74,10 +74,8 @@ def local_files(spec: str) -> list[Path]:
     path = Path(spec).expanduser()
     if path.is_file():
         return [path]
-    if path.is_dir():
-        found = [path]
-    else:
-        found = [Path(name) for name in glob.glob(str(path), recursive=True)]  # noqa: PTH207
+    names = [path] if path.is_dir() else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    found = [Path(name) for name in names]
     if not found:
         if glob.has_magic(spec):
             raise GeohexError(f"--dem {spec}: no file matches. Check the pattern.")
