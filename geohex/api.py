@@ -1,6 +1,7 @@
 """The public functions. The command line, batches and the QGIS plugin are thin covers over them."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ def build(
     """Build an atlas. The options are the flags of `geohex build`, with `_` for `-`.
 
     `over` is the file that it will be written to. If that is an atlas of the same or neighbouring
-    ground, the new one extends it: its hexes, their numbers and the user's edits all carry on.
+    ground, the new one extends it: its hexes, their numbers and the user's edits all carry on,
+    and so does any option that is left out.
 
     >>> atlas = build("Malta")
     >>> "land" in set(atlas.hexes.surface)
@@ -34,10 +36,17 @@ def build(
     from geohex.regions import region_of
     from geohex.rules import load_rules
 
+    # None stands for the default, even over an atlas that was built with something else.
+    fields = BuildOptions.model_fields
     given = {
-        name: value for name, value in (options | {"place": place}).items() if value is not None
+        name: fields[name].default if value is None and name in fields else value
+        for name, value in (options | {"place": place}).items()
     }
-    checked = validate(BuildOptions, given).relative_to(Path.cwd())
+    try:
+        checked = validate(BuildOptions, given).relative_to(Path.cwd())
+    except GeohexError as error:
+        as_flag = re.sub(r"^(\w+) = ", lambda key: f"--{key[1].replace('_', '-')} ", str(error))
+        raise GeohexError(as_flag) from None
     rules = load_rules(checked.rules)
     region, dem = region_of(checked), open_terrain(checked)
     earlier = _atlas_at(over)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from geohex import __version__
 from geohex.atlas.assemble import assemble
@@ -20,10 +21,12 @@ from geohex.pipeline import Sources, Survey, margin_hexes, run_stages
 from geohex.plan import Plan
 from geohex.progress import Progress, part_of
 from geohex.regions import region_of
-from geohex.sphere import to_vectors
+from geohex.shapes import reprojected
+from geohex.sphere import LONLAT, to_vectors
 from geohex.stages.amend import put_ashore
 from geohex.stages.shading import shade_relief
 from geohex.stages.ways import RoadPlan
+from geohex.units import Texts
 from geohex.world import World
 
 if TYPE_CHECKING:
@@ -65,6 +68,12 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
             f"{plan.title or 'That box'} has no land. Choose a region with a shore in it."
         )
     notes += _what_was_used(survey, sources, options)
+    if not np.isin(plan.keys, grid.keys[grid.inside]).all() and plan.earlier:
+        notes.append("This world ends where its DEM does, so the map can grow no further there.")
+    if len(afloat := _roads_afloat(survey, sources)):
+        warnings.append(
+            f"One of your roads runs over open water, in hex {afloat[0]}. Nobody can walk it there."
+        )
 
     progress("Drawing the layers", 0.85)
     layers = assemble(survey, sources.edits, rules)
@@ -178,6 +187,17 @@ def _title_from(survey: Survey) -> str:
         return "The World"
     towns = survey.towns.where(survey.grid.inside[survey.towns.hex])
     return f"The lands of {towns.name[towns.population.argmax()]}" if len(towns) else "The wilds"
+
+
+def _roads_afloat(survey: Survey, sources: Sources) -> Texts:
+    """Return the numbers of the hexes without any land that the user's roads cross."""
+    grid = survey.grid
+    _, hexes = grid.meeting(
+        reprojected(shapely.segmentize(sources.roads.added, 0.05), LONLAT, grid.tiling.crs)
+    )
+    return grid.tiling.labels(
+        grid.keys[hexes[grid.inside[hexes] & (survey.coast.land_fraction[hexes] == 0)]]
+    )
 
 
 def _listed(rows: pd.Series) -> str:

@@ -73,7 +73,9 @@ class BuildOptions(BaseModel):
         if len(regions) > 1:
             raise ValueError(f"{' and '.join(regions)} each name a region. Give only one")
         if not regions and not self.dem:
-            raise ValueError("no region was given. Name a place, or give --bbox, --around or --dem")
+            raise ValueError(
+                "no region was given. Name one, or give --bbox, --around, --area or --dem"
+            )
         if (self.around is None) != (self.radius is None):
             raise ValueError("--around and --radius go together. Give both")
         if self.no_earth and not self.dem:
@@ -81,6 +83,10 @@ class BuildOptions(BaseModel):
         for name in ("dem_units", "dem_crs", "dem_encoding", "dem_width_miles", "dem_range"):
             if getattr(self, name) is not None and not self.dem:
                 raise ValueError(f"--{name.replace('_', '-')} describes a DEM. Give --dem too")
+        if self.grid == "h3" and self.hex_miles != 20:
+            raise ValueError("--hex-miles sizes flat hexes. For H3 cells, give --h3-res")
+        if self.grid == "flat" and self.h3_res != 4:
+            raise ValueError("--h3-res sizes H3 cells. Give --grid h3 too, or --hex-miles")
         if self.keep_real_places and self.places in (None, "generate"):
             raise ValueError("--keep-real-places adds to a file of places. Give --places FILE")
         if self.origin and not (abs(self.origin[0]) <= 90 and abs(self.origin[1]) <= 360):

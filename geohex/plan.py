@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from geohex.dem import Dem
 
 REGION_OPTIONS = ("place", "bbox", "around", "radius", "area")
+_GRID_OPTIONS = ("grid", "hex_miles", "h3_res")
 _JOINS_HEXES = 10
 
 
@@ -57,62 +58,41 @@ def carry_on(
     earlier: Atlas, options: BuildOptions, region: Region | None, dem: "Dem | None"
 ) -> Plan | None:
     """Plan to build over an atlas, keeping its hexes and their numbers. None if this is another map."""
-    record, region = earlier.record, region or _footprint(dem)
-    old = stored_options(earlier)
-    tiling = tiling_from(record.grid)
-    differs = [
-        n
-        for n in ("grid", "hex_miles", "h3_res", "no_earth")
-        if getattr(options, n) != getattr(old, n)
-    ]
-    is_extension = any(getattr(options, name) != getattr(old, name) for name in REGION_OPTIONS)
-    if (differs and not is_extension) or set(differs) & options.model_fields_set:
-        return None
-    if options.origin not in (None, tuple(record.grid["origin"])) or "zoom" in record.grid:
-        return None
-    old_keys = _stored_keys(earlier)
-    old_at, new_at = tiling.centres(old_keys), outline_of(region.shape, 20)
-    apart_km = distance_km(middle_of(old_at), middle_of(new_at))
+    record, region, old = earlier.record, region or _footprint(dem), stored_options(earlier)
+    given = options.model_dump(include=options.model_fields_set | set(REGION_OPTIONS))
+    is_other_grid = any(
+        given.get(name, value) != value for name, value in old if name in _GRID_OPTIONS
+    )
+    is_other_world = dem is not None and dem.is_earth != record.is_earth
     if (
-        apart_km
-        > sum(distance_km(at, middle_of(at)).max() for at in (old_at, new_at))
-        + _JOINS_HEXES * tiling.hex_km
+        is_other_grid
+        or is_other_world
+        or options.origin not in (None, tuple(record.grid["origin"]))
     ):
+        return None
+    if (
+        "zoom" in record.grid
+        or (not record.is_earth and options.dem not in ((), old.dem))
+        or (options.place and not record.is_earth)
+    ):
+        return None
+    tiling, old_keys = tiling_from(record.grid), _stored_keys(earlier)
+    # A region on the far side of the globe cannot even be laid on this grid.
+    old_at, new_at = tiling.centres(old_keys), outline_of(region.shape, 20)
+    radii_km = sum(distance_km(at, middle_of(at)).max() for at in (old_at, new_at))
+    if distance_km(middle_of(old_at), middle_of(new_at)) > radii_km + _JOINS_HEXES * tiling.hex_km:
         return None
     keys = _keys_of(tiling, region)
     if not np.isin(widened(tiling, old_keys, _JOINS_HEXES), keys).any():
         return None
-    if not is_extension:
-        if (
-            options.dem != old.dem
-            and not np.isin(old_keys, keys).all()
-            and not (dem and dem.is_earth)
-        ):
-            return None
-        note = "Built over the atlas that was there, with its hex numbers and your edits."
-        return Plan(
-            record.title,
-            options,
-            load_rules(options.rules),
-            tiling,
-            np.union1d(old_keys, keys),
-            [*region.notes, note],
-            earlier,
-        )
     # The old hexes must come out the same, so whatever was not asked for afresh stays as it was.
-    given = options.model_dump(include=options.model_fields_set | set(REGION_OPTIONS))
     options = validate(BuildOptions, old.model_dump() | given)
-    rules = load_rules(record.rules, given.get("rules"))
-    note = "Extended the atlas, with its settings, hex numbers and your edits. For a new map, use --force."
-    return Plan(
-        record.title,
-        options,
-        rules,
-        tiling,
-        np.union1d(old_keys, keys),
-        [*region.notes, note],
-        earlier,
-    )
+    rules = load_rules(given["rules"] if "rules" in given else record.rules)
+    notes = [
+        *region.notes,
+        "Kept the old atlas's hexes, numbers, edits and other settings. For a new map, use --force.",
+    ]
+    return Plan(record.title, options, rules, tiling, np.union1d(old_keys, keys), notes, earlier)
 
 
 def plan_rebuild(earlier: Atlas, grow_miles: float, rules: str | dict[str, Any] | None) -> Plan:

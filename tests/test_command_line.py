@@ -57,6 +57,8 @@ def test_a_build_ends_with_a_summary_and_needs_no_heavy_library(tmp_path):
         (["Alps", "--bbox", "5,44,11,48"], "only one"),
         (["Alps", "--grid", "square"], "'flat' or 'h3'"),
         (["Alps", "--sea-level", "30"], "--no-earth"),
+        (["Alps", "--h3-res", "5"], "--grid h3"),
+        (["Alps", "--hex-miles", "5000"], "--hex-miles 5000"),
         (["Alps", "--seed", "x"], "--seed"),
         (["Africa", "--hex-miles", "1"], "limit"),
         (["--around", "Innsbruk123", "--radius", "50"], "Innsbruck"),

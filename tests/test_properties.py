@@ -49,6 +49,7 @@ def check_water(atlas):
     assert (land(atlas).river_points >= 1).all()
     assert (land(atlas).drop_ft >= 0).all()
     assert atlas.rivers.hex_id.is_unique
+    assert atlas.rapids.hex_id.isin(hexes.index[hexes.basin.notna()]).all()
 
 
 def check_people(atlas):

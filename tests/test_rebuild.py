@@ -159,8 +159,18 @@ def test_a_growing_map_keeps_every_old_hex_and_its_number(cli, path, command):
     assert new.hexes.label.is_unique
 
 
-def test_a_far_region_is_a_new_map(cli, path):
-    cli("build", "Corsica", "-o", path)
+def test_building_again_keeps_the_settings_that_are_left_out(cli):
+    cli("build", "Corsica", "--seed", 7, "--places", "generate", "-o", "c.gpkg")
+    first = geohex.open("c.gpkg").settlements
+    cli("build", "Corsica", "-o", "c.gpkg")
+    pd.testing.assert_frame_equal(geohex.open("c.gpkg").settlements, first)
+    assert geohex.build("Corsica", over="c.gpkg", seed=None).record.seed == 0
+
+
+def test_a_far_region_is_a_new_map_and_a_marked_atlas_is_backed_up(cli, path):
+    cli("mark", path, "Warsaw", "--pin")
+    assert "in place of the atlas of Poland" in cli("build", "Corsica", "-o", path)[1]
+    assert geohex.open(path.with_name("a.backup-1.gpkg")).record.title == "Poland"
     assert len(geohex.open(path).hexes) == len(built("Corsica").hexes)
 
 
@@ -168,3 +178,16 @@ def test_a_wrong_choice_names_its_row(path):
     draw(path, "my_hexes", place("Warsaw"), vegetation="tundar")
     with pytest.raises(geohex.GeohexError, match=r"my_hexes row 1: .*Did you mean tundra"):
         geohex.rebuild(path)
+
+
+def test_a_road_over_the_open_sea_gets_a_warning(path):
+    sea = built("Poland").hexes.query("land_fraction == 0").geometry.iloc[3].centroid
+    draw(path, "my_roads", shapely.LineString([place("Gdańsk"), sea]))
+    assert "open water" in geohex.rebuild(path).record.warnings[0]
+
+
+def test_a_revealed_map_is_not_named_after_a_hidden_town(cli, tmp_path):
+    cli("build", "--bbox", "19,49.5,22,52.5", "-o", "b.gpkg")
+    assert "Warsaw" in geohex.open("b.gpkg").record.title
+    cli("export", "b.gpkg", "--to", "gazetteer", "--revealed-list", "Kraków", "-o", "b.md")
+    assert "Warsaw" not in (tmp_path / "b.md").read_text(encoding="utf-8")

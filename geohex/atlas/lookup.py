@@ -35,9 +35,9 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     if len(same):
         row = int(np.flatnonzero(hexes["hex_id"].to_numpy(object) == same["hex_id"].iloc[0])[0])
         kind = same["kind"].iloc[0].replace("authority", "hamlet")
-        found = Found(
-            row, f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
-        )
+        note = f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
+        others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
+        found = Found(row, note + f" The name is also in {', '.join(others)}." * (len(same) > 1))
     # A real town comes before a hamlet whose invented name happens to be the same.
     if not found or same["serfs"].notna().iloc[0]:
         found = _real_town(atlas, text, must=not found) or found

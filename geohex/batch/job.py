@@ -39,7 +39,8 @@ class Job:
         from geohex.api import build
 
         over = None if self.force else self.output
-        return build(**self.options.model_dump(exclude_unset=True), over=over, progress=progress)
+        # Every option is given, so that one taken out of the batch file goes back to its default.
+        return build(**self.options.model_dump(), over=over, progress=progress)
 
     def finish(self, get_atlas: Callable[[], Atlas], started: float) -> Outcome:
         """Write the atlas. Whatever goes wrong is this job's outcome, and no other's."""

@@ -73,7 +73,9 @@ def roll_vegetation(
                 for n in ("grassland", "deciduous_forest", "evergreen_forest", "high_mountains")
             ],
         )
-        vegetation[is_green & (belt > 0.55) & (belt <= 0.95) & ~is_low] = CODE["evergreen_forest"]
+        vegetation[is_green & (belt > 0.55) & (belt <= 0.95) & ~is_low & (chance > -0.1)] = CODE[
+            "evergreen_forest"
+        ]
         vegetation[is_green & (belt > 1.1)] = CODE["high_mountains"]
         vegetation[
             (vegetation == CODE["snowfield"]) & (belt < 1.4) & (own != CODE["snowfield"])

@@ -87,7 +87,13 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
         parent, grid, ways, world, coast, rivers, real_ft[0], dice
     )
     terrain = _terrain(
-        grid, coast, elev_ft, np.round(real_ft), world.lakes.level_m / M_PER_FT, rules
+        grid,
+        coast,
+        elev_ft,
+        np.round(real_ft),
+        world.lakes.level_m / M_PER_FT,
+        rivers.outlet >= 0,
+        rules,
     )
     is_measured = np.isfinite(real_ft[0]) & coast.is_land & resolves
     shores = _shores(parent, grid, coast, terrain, is_measured, sea_ft, rules)
@@ -179,7 +185,13 @@ def _world(parent: Parent, ways: Ways, rivers: RiverNetwork, sea_ft: float) -> W
 
 
 def _terrain(
-    grid: Grid, coast: Coast, elev_ft: Floats, real_ft: Floats, level_ft: Floats, rules: Rules
+    grid: Grid,
+    coast: Coast,
+    elev_ft: Floats,
+    real_ft: Floats,
+    level_ft: Floats,
+    is_river: Bools,
+    rules: Rules,
 ) -> Terrain:
     around_ft = lookup(elev_ft, grid.neighbours, np.nan)
     # A subhex's own range is taken to reach halfway to its neighbours.
@@ -194,6 +206,10 @@ def _terrain(
     across_ft = grid.tiling.hex_km * 1000 / M_PER_FT
     scale = min((across_ft / _STANDARD_HEX_FT) ** 0.3, across_ft / 6000)
     labels = label_topography(elev_ft / scale, grid.neighbours, rules.topography)
+    is_floor = is_river & (labels["hills"] | labels["mountains"])
+    labels = {name: mask & ~is_floor for name, mask in labels.items()} | {
+        "valley": labels["valley"] | is_floor
+    }
     return Terrain(
         elev_ft,
         min_ft,

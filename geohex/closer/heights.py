@@ -75,6 +75,10 @@ def roll_surface(
             rivers.height_m[segment] < UNKNOWN_M, rivers.height_m[segment] / M_PER_FT, floor_ft
         )
         floor_ft = bed_ft + (floor_ft - bed_ft) * openness
+    if len(ways.roads):
+        # A road was laid over low ground, so the ground is made low along it.
+        gap_m = _nearest(parent.in_metres(ways.roads), points)[1]
+        openness = openness * (1 - 0.65 * np.exp(-((gap_m / hex_m / _VALLEY_HEXES) ** 1.3)))
     if not ways.water.is_empty:
         gap_m = _nearest(parent.in_metres(parts_of(np.array([ways.water.boundary]), 1)[0]), points)[
             1

@@ -14,7 +14,7 @@ from geohex.atlas.waters import coast_layer, fringe_layer, lake_layer, river_sec
 from geohex.closer.ground import Ground
 from geohex.closer.nesting import Nest
 from geohex.closer.parent import Parent, numbers
-from geohex.closer.places import carried, passing_places, road_obstacles
+from geohex.closer.places import carried, cells_of, passing_places, road_obstacles
 from geohex.closer.rivers import draw_streams, reach_areas_km2
 from geohex.dice import Dice
 from geohex.grids.h3 import cells_under
@@ -36,6 +36,17 @@ def close_up_layers(
     roads = roads[~shapely.is_empty(roads)]
     has_road = _marking(len(grid), grid.meeting(roads)[1]) & is_land
     places, sites = (carried(parent, ground, layer, is_land) for layer in ("settlements", "sites"))
+    on_road = np.flatnonzero(
+        sites["kind"].isin(["crossroads", "bridge", "pass"]) & bool(len(roads))
+    )
+    if len(on_road):
+        links = shapely.shortest_line(
+            shapely.union_all(roads).intersection(nest.outline.buffer(-parent.size / 1000)),
+            sites["point"].to_numpy()[on_road],
+        )
+        on_road, links = on_road[~shapely.is_missing(links)], links[~shapely.is_missing(links)]
+        sites.loc[sites.index[on_road], "point"] = shapely.get_point(links, 0)
+        sites.loc[sites.index[on_road], "cell"] = cells_of(ground, shapely.get_point(links, 0))
     rapids = carried(parent, ground, "rapids", ground.is_river & is_land)
     passing = passing_places(
         parent, nest, ground, _marking(len(grid), places["cell"]), has_road, rules.close_up, dice

@@ -145,7 +145,12 @@ def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
             table = table[id_columns.isin(set(ids)).all(axis=1)].reset_index(drop=True)
         if name != "hexes":
             layers[name] = _cut(table, ground, ids, dimension) if dimension else table
-    return Atlas(layers, atlas.record, cache(lambda: _relief_of(atlas, cells)))
+    # An atlas may be named after a town that the party has not seen.
+    names = atlas["settlements"]["name"].dropna()
+    hidden = set(names) - set(layers["settlements"]["name"].dropna())
+    is_telling = any(name in atlas.record.title for name in hidden)
+    record = replace(atlas.record, title="The known lands") if is_telling else atlas.record
+    return Atlas(layers, record, cache(lambda: _relief_of(atlas, cells)))
 
 
 def _cut(

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from geohex.sphere import LONLAT, azimuthal_crs, project, to_lonlat, to_vectors
-from geohex.units import KM_PER_MILE, Floats, Ints, Shapes, Texts
+from geohex.units import KM_PER_MILE, Bools, Floats, Ints, Shapes, Texts
 
 _ROOT_3 = np.sqrt(3)
 _BIAS = 1 << 24
@@ -17,13 +17,13 @@ _CORNER_Y = np.array([0, 1, 1, 0, -1, -1])
 # Sides: north-east, north, north-west, south-west, south, south-east.
 _STEP_COLUMNS = np.array([1, 0, -1, -1, 0, 1])
 _STEP_ROWS = np.array([[-1, -1, -1, 0, 1, 0], [0, -1, 0, 1, 1, 1]])
-# Axial steps to a hex's 16 subhexes: the 13 inside it, and those on every other side.
+# Axial steps to a hex's 16 subhexes: the 13 inside it, and those on its three northern sides.
 _CHILDREN = np.array(
     [
         (q, r)
         for q in range(-2, 3)
         for r in range(-2, 3)
-        if q * q + q * r + r * r < 4 or (q, r) in ((0, -2), (2, 0), (-2, 2))
+        if q * q + q * r + r * r < 4 or (q, r) in ((-2, 0), (0, -2), (2, -2))
     ]
 )
 
@@ -63,7 +63,7 @@ class FlatTiling:
             for index in _unpack(self.keys_at(*to_lonlat(outline)))
         )
         keys = _pack(columns[:, None], rows).ravel()
-        return keys[np.hypot(*self._plane(keys, 0, 0))[:, 0] < 12e6]
+        return keys[self._is_on_globe(keys)]
 
     def centres(self, keys: Ints) -> Floats:
         return to_vectors(*project(*self._plane(keys, 0, 0), self.crs, LONLAT))[:, 0]
@@ -73,7 +73,8 @@ class FlatTiling:
 
     def neighbours(self, keys: Ints) -> Ints:
         column, row = _unpack(keys)
-        return _pack(column[:, None] + _STEP_COLUMNS, row[:, None] + _STEP_ROWS[column % 2])
+        around = _pack(column[:, None] + _STEP_COLUMNS, row[:, None] + _STEP_ROWS[column % 2])
+        return np.where(self._is_on_globe(around.ravel()).reshape(-1, 6), around, -1)
 
     def polygons(self, keys: Ints) -> Shapes:
         return shapely.polygons(np.stack(self._plane(keys, _CORNER_X, _CORNER_Y), axis=-1))
@@ -113,6 +114,10 @@ class FlatTiling:
             "origin": list(self.origin),
             "first_hex": list(self.first_hex or (0, 0)),
         }
+
+    def _is_on_globe(self, keys: Ints) -> Bools:
+        """The projection is a disc. Its last part, round the antipode, is of no use."""
+        return np.hypot(*self._plane(keys, 0, 0))[:, 0] < 11e6
 
     def _plane(self, keys: Ints, east: Ints | int, north: Ints | int) -> tuple[Floats, Floats]:
         column, row = _unpack(keys[:, None])

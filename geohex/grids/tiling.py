@@ -29,7 +29,7 @@ class Tiling(Protocol):
         """Return unit vectors, shaped (cells, 6, 3). A pentagon repeats its last corner."""
 
     def neighbours(self, keys: Ints) -> Ints:
-        """Return the key beyond each side, shaped (cells, 6). A pentagon's missing side gets -1."""
+        """Return the key beyond each side, shaped (cells, 6). A side with no cell beyond gets -1."""
 
     def polygons(self, keys: Ints) -> Shapes:
         """Return each cell's outline."""

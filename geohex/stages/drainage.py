@@ -80,9 +80,6 @@ def trace_drainage(
     wet_share = lookup(network.wet_share, outlet, 1)
     is_wadi = (wet_share < rules.wadi_wet_share) & (wet_share * drained_km2 < rules.wadi_wet_km2)
     drop_ft = np.round(_drop_m(network, outlet, grid.tiling.hex_km) / M_PER_FT)
-    drop_ft[bare] = np.maximum(
-        np.nan_to_num(elev_ft[bare] - lookup(elev_ft, flows_to[bare], np.nan)), 0
-    )
     rapids = np.where(given_rapids >= 0, given_rapids, grade_rapids(drop_ft, rules))
     navigation = np.where(is_wadi, 0, largest_craft(points, rapids, rules))
     return Drainage(

@@ -18,6 +18,7 @@ _VOWELS = (
     "īĭįıōŏőœūŭůűųơưạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựə"
 )
 _JOINT = re.compile(f"(?<=[{_VOWELS}])(?=[^{_VOWELS}])")
+_OPENING = re.compile("^[^aeiouyAEIOUY]*[aeiouyAEIOUY]+")
 _WORD = re.compile(r"[^\W\d_]+")
 # Each tongue has first, middle and last parts.
 _TONGUES = [
@@ -58,9 +59,9 @@ def make_names(grid: Grid, real: Places, hexes: Ints, number: Ints, dice: Dice) 
     tongue = dice.between(
         0, len(_TONGUES) - 1, "tongue", *np.floor(grid.centres[hexes] * 8).astype(np.int64).T
     )
-    rolls = dice.uniform("name", keys[0][:, None], keys[1][:, None], np.arange(3))
+    rolls = dice.uniform("name", keys[0][:, None], keys[1][:, None], np.arange(5))
     names = [
-        _splice(words) or _invent(_TONGUES[kind], roll)
+        _splice(words, int(roll[0] * 3) - 1) or _invent(_TONGUES[kind], roll)
         for words, kind, roll in zip(donors.tolist(), tongue.tolist(), rolls.tolist(), strict=True)
     ]
     return np.array(names, dtype=object)
@@ -89,9 +90,9 @@ def _donors(grid: Grid, real: Places, hexes: Ints, number: Ints, dice: Dice) -> 
     )
 
 
-def _splice(donors: list[str | None]) -> str | None:
+def _splice(donors: list[str | None], shift: int) -> str | None:
     """Join the start of one name to the end of another, where a vowel meets a consonant."""
-    halves = [half for donor in donors if donor and (half := _halves(donor))]
+    halves = [half for donor in donors if donor and (half := _halves(donor, shift))]
     words = {head + tail for head, tail in halves}
     for skip in range(1, len(halves)):
         for (head, _), (_, tail) in zip(halves, halves[skip:] + halves[:skip], strict=True):
@@ -101,20 +102,22 @@ def _splice(donors: list[str | None]) -> str | None:
 
 
 @lru_cache(maxsize=50_000)
-def _halves(name: str) -> tuple[str, str] | None:
+def _halves(name: str, shift: int) -> tuple[str, str] | None:
     word = max(_WORD.findall(name), key=len, default="").lower()
     joints = [m.start() for m in _JOINT.finditer(word) if 2 <= m.start() <= len(word) - 2]
     if not joints:
         return None
-    joint = min(joints, key=lambda at: abs(at - len(word) / 2 + 0.25))
+    joint = min(joints, key=lambda at: abs(at - len(word) / 2 + 0.25 - 1.5 * shift))
     return word[:joint], word[joint:]
 
 
 def _invent(tongue: list[list[str]], rolls: list[float]) -> str:
-    first, middle, last = (
-        parts[int(roll * len(parts))] for parts, roll in zip(tongue, rolls, strict=True)
+    firsts, middles, lasts = tongue
+    opening, closing, middle, last = (
+        parts[int(roll * len(parts))]
+        for parts, roll in zip((firsts, firsts, middles, lasts), rolls[1:], strict=True)
     )
-    middle = middle.strip("-")
-    if last[0] in _VOWELS:
-        middle = middle.rstrip(_VOWELS)
-    return first + middle + last
+    # The start of one first part and the end of another give hundreds from two dozen.
+    first = _OPENING.findall(opening)[0] + _OPENING.sub("", closing).lower()
+    middle = middle.strip("-").rstrip(_VOWELS if last[0] in _VOWELS else "")
+    return (first + middle + last).capitalize()

@@ -14,7 +14,7 @@ from geohex.look.styles import STYLES
 from geohex.qgis.project import project_xml
 from geohex.qgis.view import relief_in_view
 from geohex.store import catalogue, ledger, swap, tables
-from geohex.store.database import Database, has_table, in_words, reading
+from geohex.store.database import Database, has_table, in_words, quoted, reading
 from geohex.store.edits import MY_LAYERS, follow_crs
 from geohex.store.project_file import write_project
 from geohex.store.relief import RELIEF, write_relief
@@ -57,7 +57,14 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
         replaced = list(dict.fromkeys(ledger.generated_layers(db) + _generated(atlas)))
         edited = [name for name in replaced if ledger.holds_user_work(db, name)]
         if edited and not notes:
-            notes.append(_back_up(target, edited))
+            notes.append(
+                f"You had edited {', '.join(edited)}, which a build writes anew. The old atlas is kept "
+                f"as {_back_up(target)}. Edits last if they are made in the my_ layers."
+            )
+        elif loses_marks and not notes:
+            notes.append(
+                f"The old atlas, with the hexes that you marked, is kept as {_back_up(target)}."
+            )
         for name in replaced:
             catalogue.drop(db, name)
         _fill(db, atlas)
@@ -65,8 +72,14 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     with in_words(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         if ledger.is_atlas(target):
-            same_grid = _has_same_grid(target, atlas)
+            with reading(target) as db:
+                old, same_grid = ledger.read_record(db), _has_same_grid(db, atlas)
+                is_new_map = not same_grid or old.grid != atlas.record.grid
+                loses_marks = (is_new_map or force) and _has_edits(db)
             swap.revise(target, revise)
+            notes += [
+                f"This is a new map, in place of the atlas of {old.title} (seed {old.seed})."
+            ] * is_new_map
         else:
             same_grid = False
             swap.create(target, lambda db: _fill(db, atlas))
@@ -76,9 +89,17 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
         return [*notes, f"The atlas is written, but not its QGIS project: {error.strerror}."]
 
 
-def _has_same_grid(path: Path, atlas: Atlas) -> bool:
-    with reading(path) as db:
-        crs, hex_miles = CRS(ledger.get(db, "crs")), ledger.read_record(db).grid["hex_miles"]
+def _has_edits(db: Database) -> bool:
+    names = [
+        name
+        for (name,) in db.execute("SELECT table_name FROM gpkg_contents")
+        if name.startswith("my_")
+    ]
+    return any(db.execute(f"SELECT 1 FROM {quoted(name)}").fetchone() for name in names)
+
+
+def _has_same_grid(db: Database, atlas: Atlas) -> bool:
+    crs, hex_miles = CRS(ledger.get(db, "crs")), ledger.read_record(db).grid["hex_miles"]
     same_size = math.isclose(hex_miles, atlas.record.grid["hex_miles"], rel_tol=0.1)
     return same_size and crs == atlas["hexes"].crs
 
@@ -87,14 +108,11 @@ def _generated(atlas: Atlas) -> list[str]:
     return [name for name in LAYERS if name in atlas.layers] + [RELIEF] * bool(atlas.relief)
 
 
-def _back_up(path: Path, edited: list[str]) -> str:
+def _back_up(path: Path) -> str:
     names = (path.with_stem(f"{path.stem}.backup-{number}") for number in count(1))
     backup = next(name for name in names if not name.exists())
     swap.copy(path, backup)
-    return (
-        f"You had edited {', '.join(edited)}, which a build writes anew. The old atlas is kept as "
-        f"{backup.name}. Edits last if they are made in the my_ layers."
-    )
+    return backup.name
 
 
 def _fill(db: Database, atlas: Atlas) -> None:

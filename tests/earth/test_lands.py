@@ -157,3 +157,8 @@ def test_roads_form_one_network_with_loops_and_bridge_great_rivers_seldom():
 def test_roads_give_up_on_a_town_far_out_in_the_waste():
     atlas = built("Egypt")
     assert hex_of(atlas, "Luxor").has_road and not hex_of(atlas, "Siwah").has_road
+
+
+def test_northern_isles_are_not_taiga_and_mountains_have_conifers():
+    assert "evergreen_forest" not in set(near(60.3, -1.3, 40).vegetation)
+    assert (land(built("Alps")).vegetation == "evergreen_forest").mean() > 0.08

@@ -50,7 +50,7 @@ def test_mountains_have_plenty_of_rapids(where):
 
 def test_no_water_crosses_the_pyrenees():
     atlas = built(bbox=(-2.5, 40, 3.5, 46))
-    for town in ("Huesca", "Lleida", "Andorra la Vella", "Jaca"):
+    for town in ("Huesca", "Lleida", "Pamplona", "Jaca"):
         assert course(atlas, town).lat.iloc[-1] < 41.2
     for town in ("Lourdes", "Foix", "Saint-Gaudens"):
         assert course(atlas, town).lat.iloc[-1] > 43.2

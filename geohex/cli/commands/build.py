@@ -121,7 +121,9 @@ def build(
     geohex build --dem island.tif --no-earth -o island.gpkg
     """
     options = {
-        name: value for name, value in locals().items() if value is not False and value != []
+        name: value
+        for name, value in locals().items()
+        if value is not False and value not in (None, [])
     }
     for name in ("output", "force", "preview"):
         options.pop(name, None)

@@ -48,6 +48,11 @@ def classify_cover(sources: Sources, relief: Relief) -> Raster:
     # The taiga reaches far south in the east of both continents, where nobody farms beside it.
     untilled = nearby(farmed > 0, 41) < 0.01
     boreal = (lat > 45) & ((cold > 59.5) | (cold > 51) & untilled & (np.abs(lon) > 40))
+    boreal |= (lat > 42) & (cold > 53) & (cold - lat > 900 / _M_PER_DEGREE)
+    # On a northern seaboard, a few trees with no forest near are moor, not taiga.
+    forest = among(igbp.NEEDLELEAF, igbp.LARCH, igbp.BROADLEAF, igbp.MIXED, igbp.WOODY_SAVANNA)
+    by_sea = nearby(is_open_sea, 41) > 0.1
+    is_moor = among(igbp.SAVANNA) & (lat > 54) & (lat < 63) & by_sea & (nearby(forest, 15) < 0.25)
     sand_seas = sources.features[sources.features.name.str.contains(_SAND, case=False, na=False)]
     sand_seas = sand_seas[sand_seas.featurecla == "Desert"]
     dunes = (nearby(bare, 41) > 0.995) & (sunken_m > 35) & (rough_m > 12)
@@ -64,7 +69,7 @@ def classify_cover(sources: Sources, relief: Relief) -> Raster:
         | among(igbp.OPEN_SHRUB)
         | open_ground & (nearby(among(igbp.BARREN, igbp.OPEN_SHRUB), 31) > 0.15),
         "evergreen_forest": among(igbp.NEEDLELEAF, igbp.LARCH)
-        | (woodland | among(igbp.BROADLEAF)) & boreal
+        | (woodland | among(igbp.BROADLEAF)) & boreal & ~is_moor
         | wet_forest & (lat > 32),
         "rainforest": wet_forest & (lat < 18) & (nearby(wet_forest, 11) > 0.7),
         "jungle": wet_forest & (lat < 23.5)
