@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from affine import Affine
 from pyproj import CRS
+from rasterio.io import DatasetReader
 
 from geohex.dem.tile import Box, Heights, Tile, around
 from geohex.sphere import LONLAT, distance_km, project, to_vectors
@@ -34,10 +35,10 @@ class Job(NamedTuple):
     windows: list[Box]
     earlier: list[Placed]
 
-    def read(self) -> Iterator[tuple[Box, Heights]]:
+    def read(self, held: dict[str, DatasetReader] | None = None) -> Iterator[tuple[Box, Heights]]:
         """Yield each window and its heights."""
         tile = self.placed.tile
-        with tile.opened() as dataset:
+        with tile.opened(held) as dataset:
             for window in self.windows:
                 heights = tile.read(dataset, self.placed.own(window))
                 for other in self.earlier:

@@ -1,18 +1,21 @@
 """Decoding the part of one mosaic that a map needs, window by window and on every core."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import TypeVar
 
 import numpy as np
 import shapely
+from rasterio.io import DatasetReader
 
 from geohex.dem.cells import Cells, CellSums, cell_box, sum_cells
 from geohex.dem.mosaic import Job
 from geohex.dem.outline import on_map, rectangles, traced
 from geohex.dem.spans import Borders, Sums, sum_spans
-from geohex.dem.tile import Box, Heights, around
+from geohex.dem.tile import Box, Heights, around, close_all
 from geohex.dem.view import NODE_PIXELS, STRAIGHT_PIXELS, Patch, View, km_per_unit
 from geohex.progress import Progress
 from geohex.units import Floats, Shapes
@@ -57,7 +60,12 @@ class Reading:
         jobs = self.view.mosaic.jobs(self._needed())
         if not jobs:
             return False
-        self.cells = self._decode(jobs, progress)
+        self._held: dict[int, dict[str, DatasetReader]] = {}
+        try:
+            self.cells = self._decode(jobs, progress)
+        finally:
+            for held in self._held.values():
+                close_all(held)
         if not self.is_fine:
             self._bin_cells()
         self.cells.fill_voids(self.void_cells)
@@ -87,13 +95,15 @@ class Reading:
         box = Box(top - 1, left - 1, bottom + 1, right + 1)
         total_m = np.zeros(box.shape, np.float32)
         known = np.zeros(box.shape, np.min_scalar_type(self.step[0] * self.step[1]))
-        for done, results in enumerate(_in_threads(self._do, jobs), start=1):
-            for sums, cells in results:
-                if sums:
-                    self.sums.add(sums)
-                total_m[cells.box.within(box)] += cells.total_m
-                known[cells.box.within(box)] += cells.known.astype(known.dtype)
-            progress("Reading the DEM", done / len(jobs))
+        # Closing stops the threads, which must be done with their files even after a Ctrl-C.
+        with closing(_in_threads(self._do, jobs)) as batches:
+            for done, results in enumerate(batches, start=1):
+                for sums, cells in results:
+                    if sums:
+                        self.sums.add(sums)
+                    total_m[cells.box.within(box)] += cells.total_m
+                    known[cells.box.within(box)] += cells.known.astype(known.dtype)
+                progress("Reading the DEM", done / len(jobs))
         with np.errstate(invalid="ignore"):
             return Cells(box, self.step, np.divide(total_m, known, out=total_m))
 
@@ -103,7 +113,7 @@ class Reading:
                 self._sum(self.borders, window, heights) if self.is_fine else None,
                 sum_cells(heights, window, self.step),
             )
-            for window, heights in job.read()
+            for window, heights in job.read(self._held.setdefault(threading.get_ident(), {}))
         ]
 
     def _sum(self, borders: Borders, window: Box, heights: Heights) -> Sums:
@@ -150,7 +160,9 @@ class Reading:
         return on_map(mosaic, known, self.view.overview.crs, STRAIGHT_PIXELS * self.wanted_km)
 
 
-def _in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def _in_threads(
+    work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Generator[Result, None, None]:
     """Yield results in order, so that sums do not depend on which thread is first."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # One spare thread keeps the cores busy while another waits for Python's lock.

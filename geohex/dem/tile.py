@@ -100,11 +100,22 @@ class Tile:
     sea: Sea | None = None
 
     @contextmanager
-    def opened(self) -> Iterator[DatasetReader]:
-        """Open the file for this thread, and report a fault in it as the user's to cure."""
+    def opened(self, held: dict[str, DatasetReader] | None = None) -> Iterator[DatasetReader]:
+        """Open the file for this thread, and report a fault in it as the user's to cure.
+
+        In `held`, the thread's last file stays open: opening it again costs a tenth of a window.
+        """
+        path = self.source.path
         try:
-            with gdal_settings(), rasterio.open(self.source.path) as dataset:
-                yield dataset
+            with gdal_settings():
+                if held is None:
+                    with rasterio.open(path) as dataset:
+                        yield dataset
+                    return
+                if path not in held:
+                    close_all(held)
+                    held[path] = rasterio.open(path)
+                yield held[path]
         except RasterioIOError as error:
             raise GeohexError(
                 f"--dem {self.source.label} is damaged or cut short "
@@ -159,6 +170,12 @@ class Tile:
         for gap in gaps:
             np.copyto(values, np.nan, where=gap)
         return values
+
+
+def close_all(held: dict[str, DatasetReader]) -> None:
+    """Close and forget the files that a thread holds open."""
+    while held:
+        held.popitem()[1].close()
 
 
 def gdal_settings() -> rasterio.Env:

@@ -136,7 +136,7 @@ def test_our_project_is_renewed_and_the_users_is_kept(path: Path) -> None:
     mine = project.read_bytes()
     assert "is kept" in sampler().write(path)[0]
     assert names(path.parent) == {"atlas.gpkg", "atlas.qgz"}
-    assert "Open atlas.new-1.qgz" in sampler(crs="EPSG:4326").write(path)[0]
+    assert "Open atlas.new-1.qgz" in sampler(crs="EPSG:4326").write(path)[-1]
     assert project.read_bytes() == mine
 
 
