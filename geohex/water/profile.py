@@ -1,7 +1,6 @@
 """A river's height along its course, and the delta at its end."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from geohex.raster import Raster
 from geohex.sphere import to_lonlat
@@ -49,6 +48,8 @@ def find_deltas(
 
     `land_m` is NaN at sea. A delta stands out to sea; a mouth far inside the land is an estuary.
     """
+    from scipy.spatial import KDTree  # Slow to import, and a DEM on Earth needs only the profile.
+
     tree = KDTree(at)
     is_delta = np.zeros(len(at), bool)
     for mouth in np.flatnonzero(is_mouth & (area_km2 >= _DELTA_MIN_KM2)):
