@@ -11,7 +11,7 @@ from geohex.atlas.lookup import find_hex
 from geohex.atlas.model import Atlas
 from geohex.atlas.schema import RESOURCES, SEASONS
 from geohex.edits import located, positions
-from geohex.errors import GeohexError
+from geohex.errors import GeohexError, did_you_mean
 from geohex.play.describe import Facts
 from geohex.play.seasons import date_of, first_day
 from geohex.play.session import HouseRules, Session, check_range, file_of
@@ -71,7 +71,7 @@ def economy(
         points = shapely.points(rows[["lon", "lat"]].to_numpy(float))
         marked = GeoDataFrame({"state": rows["state"].tolist()}, geometry=points, crs=LONLAT)
         append_rows(file_of(atlas), "my_resources", marked)
-    state = _states(read_atlas(atlas.path) if atlas.path else atlas, worked)
+    state = states_of(read_atlas(atlas.path) if atlas.path else atlas, worked)
 
     refugees = round(laws.survivors * int(worked["population"][state == "razed"].sum()))
     people = place["population"] + refugees
@@ -92,6 +92,8 @@ def economy(
         tax = tax_share([season["score"] for season in seasons], laws)
         played.append({"year": year, "seasons": seasons, "tax": tax})
 
+    harvests = sum(len(laws.seasons_of(kind, home["lat"])) for kind in worked["kind"])
+    feeds = harvests * (laws.harvest_die + 1) / 2 / len(SEASONS) * laws.townsfolk_per_food
     labels = session.tiling.labels(worked["key"].to_numpy())
     groups = worked.assign(label=labels, state=state).groupby(["label", "kind", "state"])
     return {
@@ -99,6 +101,7 @@ def economy(
         "took": found.note,
         "population": place["population"],
         "refugees": refugees,
+        "land_feeds": round(feeds),
         "resources": groups["population"]
         .agg(count="size", people="sum")
         .reset_index()
@@ -136,14 +139,19 @@ def _chosen(session: Session, worked: pd.DataFrame, what: str, city: str) -> Boo
     labels = session.tiling.labels(worked["key"].to_numpy())
     chosen = (worked["kind"].to_numpy(object) == what.lower()) | (labels == what)
     if not chosen.any() and what.lower() not in RESOURCES:
-        chosen = worked["key"].to_numpy() == session.keys[find_hex(session.atlas, what).row]
+        try:
+            chosen = worked["key"].to_numpy() == session.keys[find_hex(session.atlas, what).row]
+        except GeohexError:
+            if cure := did_you_mean(what.lower(), (*RESOURCES, "all")):
+                raise GeohexError(f'"{what}" names no resource of {city}.{cure}') from None
+            raise
     if not chosen.any():
         known = ", ".join([*sorted(set(labels))[:6], *sorted(set(worked["kind"]))])
         raise GeohexError(f'"{what}" names no resource of {city}. Use {known or "another city"}.')
     return chosen
 
 
-def _states(atlas: Atlas, worked: pd.DataFrame) -> Texts:
+def states_of(atlas: Atlas, worked: pd.DataFrame) -> Texts:
     """Give each mark to the nearest resource within a mile. A later mark overrules an earlier."""
     state = np.full(len(worked), "sound", object)
     if "my_resources" not in atlas.layers or not len(worked):

@@ -6,7 +6,9 @@ import numpy as np
 
 from geohex.atlas.lookup import find_hex
 from geohex.atlas.model import Atlas
+from geohex.edits import located
 from geohex.play.describe import Facts, describe, hex_facts
+from geohex.play.harvests import states_of
 from geohex.play.session import HouseRules, Session
 from geohex.play.tables import check_season, choose, odds, tags_at
 
@@ -18,6 +20,11 @@ _RESOURCES = {
     "grain": ("square of grain", "squares of grain"),
     "fishery": ("fishery", "fisheries"),
     "transhumance": ("transhumance range", "transhumance ranges"),
+}
+_STATES = {
+    "sound": "Feeding",
+    "disrupted": "Disrupted, and sending less to",
+    "razed": "Razed, and sending nothing to",
 }
 _ODDS_SHOWN = 5
 
@@ -47,7 +54,7 @@ def hex_key(session: Session, row: int, season: str) -> Facts:
     facts |= {
         "season": season,
         "sites": session.held("sites", row),
-        "resources": session.held("resources", row),
+        "resources": _resources(session, row),
         "rolls": roll_tables(session, row, season),
     }
     told = describe(facts, session.rules.settlement)
@@ -96,13 +103,25 @@ def site_lines(sites: list[Facts], *, secret: bool) -> list[str]:
 
 
 def resource_lines(resources: list[Facts]) -> list[str]:
-    """Return a sentence for each city that these resources feed."""
+    """Return a sentence for each city that these resources feed, or fed until they were razed."""
+    groups: dict[tuple[str, str], Counter[str]] = {}
+    for resource in resources:
+        group = resource["city"], resource.get("state", "sound")
+        groups.setdefault(group, Counter())[resource["kind"]] += 1
     lines = []
-    for city in dict.fromkeys(resource["city"] for resource in resources):
-        counts = Counter(resource["kind"] for resource in resources if resource["city"] == city)
+    for (city, state), counts in groups.items():
         parts = (f"{count} {_RESOURCES[kind][count > 1]}" for kind, count in counts.items())
-        lines.append(f"Feeding {city}: {', '.join(parts)}.")
+        lines.append(f"{_STATES[state]} {city}: {', '.join(parts)}.")
     return lines
+
+
+def _resources(session: Session, row: int) -> list[Facts]:
+    """Return the resources of a hex, each with its `state`."""
+    if not (held := session.held("resources", row)):
+        return []
+    sites = located(session.atlas, "resources")
+    states = states_of(session.atlas, sites)[(sites["hex_id"] == held[0]["hex_id"]).to_numpy(bool)]
+    return [facts | {"state": state} for facts, state in zip(held, states, strict=True)]
 
 
 def _rolled(title: str, rolled: Facts) -> list[str]:

@@ -45,7 +45,10 @@ def place_resources(
     land: Land,
     rules: Rules,
 ) -> Resources:
-    """Give each city the nearest sites that are nearer to it than to another, until it is fed."""
+    """Give each city the nearest sites of its hinterland, until it is fed.
+
+    Between cities, a site goes to the one with the least distance for the root of its population.
+    """
     economy = rules.economy
     reach_km = min(economy.reach_miles * KM_PER_MILE, _MAX_REACH_HEXES * grid.tiling.hex_km)
     rings = np.ceil(1.2 * reach_km / grid.tiling.hex_km) + 2
@@ -54,7 +57,7 @@ def place_resources(
     town, keys = np.repeat(cities, around.shape[1]), around.ravel()
     at = scatter.middles(keys)
     km = distance_km(at, towns.at[town])
-    order = np.lexsort((km, keys))
+    order = np.lexsort((km / np.sqrt(np.maximum(towns.population[town], 1)), km > reach_km, keys))
     order = order[(np.diff(keys[order], prepend=-1) != 0) & (km[order] <= reach_km)]
     order = order[grid.rings_out[towns.hex[town[order]]] <= rings]
     town, middle = town[order], at[order]

@@ -45,6 +45,11 @@ def economy(
         print(told["took"])
     refugees = f" and {told['refugees']:,} refugees" * bool(told["refugees"])
     print(f"{told['city']} has {told['population']:,} townsfolk{refugees}.")
+    if told["land_feeds"] < told["population"]:
+        print(
+            f"Even in peace, the land within its reach feeds only {told['land_feeds']:,} of them. "
+            "The rest need food from afar, which is not counted below."
+        )
     for group in told["resources"]:
         state = f", {group['state']}" * (group["state"] != "sound")
         print("  {label}  {count:>3} {kind:13}{people:>8,} people".format(**group) + state)
