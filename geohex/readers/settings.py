@@ -61,10 +61,11 @@ def validate(model: type[Model], data: dict[str, Any], source: str = "") -> Mode
     cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
     cause = re.sub(r"^Input should be a valid dictionary.*", "should be a [table] of keys", cause)
     cause = re.sub(r"^Input |, unable to parse.*", "", cause)
+    cause += "" if cause.endswith("?") else "."
     if not key:
-        raise GeohexError(f"{prefix}{cause}.")
+        raise GeohexError(f"{prefix}{cause}")
     value = "" if isinstance(fault["input"], dict) else f" = {fault['input']!r:.80}"
-    raise GeohexError(f"{prefix}{key}{value}: {cause}.")
+    raise GeohexError(f"{prefix}{key}{value}: {cause}")
 
 
 def _given_parts(data: Any, location: tuple[int | str, ...]) -> list[str]:
