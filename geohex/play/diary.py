@@ -22,6 +22,7 @@ from geohex.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.store.edits import append_rows, replace_rows
 
 _COUNTERS = ("day_of_year", "day", "fatigue", "steps_done", "qhexes_owed")
+_NAMES = ("from_name", "to_name")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Bookmark:
     seed: int
     party: Party
     progress: Progress
+    names: tuple[str | None, ...]
+    """What the two ends were called."""
 
 
 def read_bookmark(atlas: Atlas) -> Bookmark | None:
@@ -49,7 +52,9 @@ def read_bookmark(atlas: Atlas) -> Bookmark | None:
             )
     party = Party(**{name: row[name] for name in flags})
     progress = Progress(**{name: row[name] for name in _COUNTERS})
-    return Bookmark(row["hex_id"], row["from_hex"], row["to_hex"], row["seed"], party, progress)
+    names = tuple(None if pd.isna(row.get(end)) else row[end] for end in _NAMES)
+    places = row["hex_id"], row["from_hex"], row["to_hex"]
+    return Bookmark(*places, row["seed"], party, progress, names)
 
 
 def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
@@ -60,7 +65,9 @@ def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
     return {frozenset((a, b)): crossing for a, b, crossing in rows}
 
 
-def keep_days(path: Path, journey: Journey, ends: tuple[int, int], days: list[Facts]) -> None:
+def keep_days(
+    path: Path, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Facts]
+) -> None:
     """Write the fords found, the hexes seen and, last, where the party is."""
     session, progress = journey.session, journey.progress
     moves = [move for day in days for move in day["moves"]]
@@ -75,6 +82,7 @@ def keep_days(path: Path, journey: Journey, ends: tuple[int, int], days: list[Fa
     here, origin, goal = (session.hexes[row]["hex_id"] for row in (journey.row, *ends))
     _reveal(path, session, [origin, *(seen for move in moves for seen in move.get("seen", ()))])
     state = {"hex_id": here, "from_hex": origin, "to_hex": goal, "seed": session.dice.seed}
+    state |= dict(zip(_NAMES, names, strict=True))
     state |= {"date": date_of(progress.day_of_year), **asdict(journey.party)}
     state |= {name: getattr(progress, name) for name in _COUNTERS}
     state["qhexes_owed"] = float(progress.qhexes_owed)

@@ -13,7 +13,7 @@ from geohex.play.party import Party
 from geohex.play.paths import Step
 from geohex.play.seasons import date_of, season_on
 from geohex.play.session import Session, roll
-from geohex.play.tables import choose, tags_at
+from geohex.play.tables import choose, tags_afloat, tags_at
 from geohex.sphere import to_lonlat
 from geohex.units import Floats
 
@@ -53,6 +53,12 @@ class Journey:
     def _season(self) -> str:
         return season_on(self.progress.day_of_year, self.session.hexes[self.row]["lat"])
 
+    @property
+    def _water(self) -> str | None:
+        """Return what the party floats on as a day of travel begins."""
+        is_moving = self.party.pace > 0 and not self.has_arrived
+        return self.steps[self.progress.steps_done].water if is_moving else None
+
     def play_day(self) -> Facts:
         """Travel or rest for a day, and return its log."""
         progress, party, travel = self.progress, self.party, self.session.rules.travel
@@ -62,7 +68,7 @@ class Journey:
             "date": date_of(progress.day_of_year),
             "season": self._season,
             "weather": self._draw("weather", 0),
-            "event": self._draw("events", 0),
+            "event": self._draw("events", 0, self._water),
         }
         if day["event"] == self.session.rules.tables["events"]["quiet"][2]:
             day["event"] = None
@@ -110,8 +116,9 @@ class Journey:
             moves.append(move)
             if move["kind"] != "lost":
                 progress.steps_done += 1
+            if move["kind"] == "qhex":
                 self.at = step.at
-                line.append(step.at)
+                line += [*step.via, step.at]
         return spent
 
     def _enter(self, step: Step, turn: int) -> Facts:
@@ -138,7 +145,7 @@ class Journey:
         encounter = kind and {
             "kind": kind,
             "hour": self._roll(travel.qhex_hours, "hour", turn),
-            "what": self._draw("people" if kind == "people" else "animals", turn),
+            "what": self._draw("people" if kind == "people" else "animals", turn, step.water),
         }
         held = [x for row in step.reaches for x in session.held("settlements", row)]
         sites = [x for row in step.reaches for x in session.held("sites", row)]
@@ -198,8 +205,9 @@ class Journey:
         keys = self.progress.day, turn, int(self.session.keys[self.row])
         return roll(self.session.dice, sides, purpose, *keys)
 
-    def _draw(self, table: str, turn: int) -> str | None:
+    def _draw(self, table: str, turn: int, water: str | None = None) -> str | None:
         session = self.session
         luck = session.dice.uniform(table, self.progress.day, turn, session.keys[[self.row]])
         tags = tags_at(session.tags(self._season), self.row)
+        tags = tags_afloat(tags, water) if water else tags
         return choose(session.rules.tables[table], tags, luck)[0]

@@ -14,6 +14,11 @@ def tell_route(log: Facts) -> list[str]:
     """Return the lines that `geohex route` prints."""
     party, days = log["party"], log["days"]
     how = "on foot" if party["by"] == "foot" else f"by {party['by']}"
+    if not (log["qhexes"] or days):
+        if log["from"] == log["to"]:
+            return [*log["took"], f"The party is already at {log['to']}."]
+        both = f"{log['from']} and {log['to']} lie in one hex"
+        return [*log["took"], f"{both}, so there is no route between them at this scale."]
     lines = [
         *log["took"],
         f"From {log['from']} to {log['to']} {how}: "
@@ -67,6 +72,8 @@ def _river(move: Facts) -> list[str]:
     river = (
         f"the {move['name']}" if move["name"] else "a river" if move["points"] > 2 else "a stream"
     )
+    if move["crossing"] == "strait":
+        return ["      Cross the strait by the town's ferry."]
     how = _CROSSINGS.get(move["crossing"])
     if move["crossing"] == "built":
         how = f"by a bridge that takes the carpenter {move['days']} day{'s' * (move['days'] > 1)}"

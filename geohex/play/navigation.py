@@ -1,10 +1,13 @@
 """The opposed test for finding the way (rules §10)."""
 
+import re
+
 import numpy as np
 import shapely
 
 from geohex.atlas.lookup import find_hex
 from geohex.atlas.model import Atlas
+from geohex.errors import GeohexError
 from geohex.play.describe import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
 from geohex.rules.play import NavigationRules
@@ -20,7 +23,7 @@ def navigate(
     atlas: Atlas,
     where: str,
     *,
-    navigator: int | None = None,
+    navigator: int | str | None = None,
     directions: bool = False,
     map: bool = False,
     least_minutes: int = 0,
@@ -51,9 +54,12 @@ def navigate(
     return {"label": hex_facts["label"], "took": found.note, **test, "encounter": certain}
 
 
-def navigator_die(given: int | None, rules: NavigationRules) -> int:
-    """Return the sides of the navigator's die."""
-    die = rules.navigator_die if given is None else given
+def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
+    """Return the sides of the navigator's die, which may be written 10, d10 or 1d10."""
+    text = str(rules.navigator_die if given is None else given)
+    if not (sides := re.fullmatch(r"(?:1?d)?(-?[0-9]{1,9})", text.strip().lower())):
+        raise GeohexError(f"--navigator {given} is no die. Give one such as d10.")
+    die = int(sides[1])
     check_range("navigator", die, 2, 100)
     return die
 

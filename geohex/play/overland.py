@@ -6,14 +6,24 @@ import numpy as np
 import shapely
 
 from geohex.atlas.schema import CTV_KINDS, GROUNDS
-from geohex.errors import GeohexError
 from geohex.play.describe import plain_rows
 from geohex.play.party import Party
-from geohex.play.paths import CLOSED, Step, along, cheapest, even_legs, make_steps, stand_in
+from geohex.play.paths import (
+    CLOSED,
+    WIDEN,
+    NoWayError,
+    Step,
+    along,
+    cheapest,
+    even_legs,
+    make_steps,
+    stand_in,
+)
 from geohex.play.session import Session
 from geohex.shapes import points_at
+from geohex.sphere import LONLAT, distance_km
 from geohex.stages.blobs import LEVELS
-from geohex.units import Floats, Ints, Texts
+from geohex.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Texts
 
 Fords = Mapping[frozenset[str], str]
 """For the two `hex_id`s of a border: `foot`, `wagon` or `bridge`."""
@@ -22,6 +32,9 @@ _OFF_ROAD = 1.2
 """About what the navigation test costs on average."""
 _SEARCH_QHEXES = {"foot": 1, "horse": 1, "wagon": 3}
 _SAMPLES_PER_QHEX = 8
+_LONGEST_MOVE = 1.75
+"""In widths of a level 1 qhex. A longer way across one, as round an inlet, takes several moves."""
+_STRAIT_KM = 3 * KM_PER_MILE
 
 
 def go_overland(session: Session, origin: int, goal: int, party: Party, fords: Fords) -> list[Step]:
@@ -29,20 +42,27 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
     hexes, travel = session.hexes, session.rules.travel
     for facts in (hexes[origin], hexes[goal]):
         if facts["surface"] != "land":
-            raise GeohexError(f"Hex {facts['label']} is open {facts['surface']}. Go --by boat.")
+            raise NoWayError(f"Hex {facts['label']} is open {facts['surface']}.")
     borders = session.atlas["borders"]
-    borders = borders[borders["can_walk"].to_numpy(bool, na_value=False)]
     a, b = session.rows_of(borders["hex_id"]), session.rows_of(borders["neighbour_id"])
-    has_road, miles = borders["has_road"].to_numpy(bool), borders["miles"].to_numpy(float)
+    can_walk = borders["can_walk"].to_numpy(bool, na_value=False)
+    is_strait = _straits(session, a, b, ~can_walk)
+    is_open = can_walk | is_strait
+    borders, a, b, is_strait = borders[is_open], a[is_open], b[is_open], is_strait[is_open]
+    at, on_road = stops_of(session), session.tags("summer")["road"]
+    has_road = borders["has_road"].to_numpy(bool, na_value=False)
+    has_road = has_road | is_strait & on_road[a] & on_road[b]
+    straight = distance_km(at[a], at[b]) / KM_PER_MILE
+    miles = np.where(is_strait, straight, borders["miles"].to_numpy(float, na_value=0))
     names = borders["river_name"].to_numpy(object, na_value=None)
     points = borders["river_points"].to_numpy(float, na_value=0)
-    crossing = _crossings(session, a, b, has_road, points, names)
+    crossing = np.where(is_strait, "strait", _crossings(session, a, b, has_road, points, names))
     pairs = borders[["hex_id", "neighbour_id"]].to_numpy(object)
 
     ground = _grounds(session)
     per_mile = _qhexes_per_mile(session, ground)
     qhexes = miles * (per_mile[a] + per_mile[b]) / 2
-    cost = qhexes * np.where(has_road, 1, _OFF_ROAD) + (crossing == "ford")
+    cost = qhexes * np.where(has_road, 1, _OFF_ROAD) + (crossing == "ford") + is_strait
     search = np.select(
         [crossing == "ford", crossing == "no ford"],
         [_SEARCH_QHEXES[party.by], 2 * travel.bridge_days["open"] if party.carpenter else CLOSED],
@@ -59,30 +79,33 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
 
     path = cheapest(np.append(a, b), np.append(b, a), np.tile(cost, 2), origin, [goal])
     if path is None:
-        raise GeohexError(
+        raise NoWayError(
             f"Water, or the edge of the map, lies between hex {hexes[origin]['label']} and hex "
-            f"{hexes[goal]['label']}. Go --by boat, or widen the map with rebuild --grow."
+            f"{hexes[goal]['label']}.",
+            WIDEN,
         )
     rows, legs = [origin, *np.append(b, a)[path].tolist()], np.array(path) % len(a)
     for leg, here, there in zip(legs, rows, rows[1:], strict=False):
         where = f"between hex {hexes[here]['label']} and hex {hexes[there]['label']}"
         if is_soft[leg]:
-            raise GeohexError(
-                f"No way by wagon: there is no road or packed ground {where}. "
-                "Go on foot, or draw a road in my_roads."
+            raise NoWayError(
+                f"No way by wagon: there is no road or packed ground {where}.",
+                "A road drawn in my_roads would take a wagon.",
             )
         if cost[leg] >= CLOSED:
-            raise GeohexError(
-                f"No way through: the {names[leg] or 'river'} has no ford, bridge or ferry "
-                f"{where}. Go --by boat, or take a --carpenter."
+            raise NoWayError(
+                f"No way through: the {names[leg] or 'river'} has no ford, bridge or ferry {where}."
             )
 
-    stops = _stops(session, rows)
+    stops = at[rows]
     ends, cells = _through_qhexes(session, rows, stops) or (even_legs(qhexes[legs]), [])
+    ends, whole = _split_long(ends, miles[legs] / session.rules.qhexes.miles)
     steps = make_steps(rows, stops, miles[legs], ends)
     for number, step in enumerate(steps):
         step.cell = (
-            cells[number] if cells else stand_in(session, step.row, GROUNDS[ground[step.row]])
+            cells[whole[number]]
+            if cells
+            else stand_in(session, step.row, GROUNDS[ground[step.row]])
         )
         step.on_road = bool(has_road[legs[max(int(np.ceil(ends[number])) - 1, 0)]])
     for number in np.flatnonzero(crossing[legs] != "")[::-1]:
@@ -101,6 +124,35 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
 def serves(ford: str | None, party: Party) -> bool:
     """Tell whether a known crossing will take this party."""
     return ford is not None and (ford != "foot" or party.by != "wagon")
+
+
+def _split_long(ends: Floats, widths: Floats) -> tuple[Floats, Ints]:
+    """Return the ends of moves that are never too long, and the move that each was cut from."""
+    legs, total = np.arange(len(widths) + 1), np.append(0, np.cumsum(widths + 1e-9))
+    covered = np.append(0, np.interp(ends, legs, total))
+    lengths = np.diff(covered)
+    parts = np.where(lengths > _LONGEST_MOVE, np.round(lengths), 1).astype(np.intp)
+    whole = np.repeat(np.arange(len(ends)), parts)
+    left = (np.cumsum(parts)[whole] - 1 - np.arange(len(whole))) / parts[whole]
+    cuts = np.interp(covered[1:][whole] - left * lengths[whole], total, legs)
+    return np.where(left > 0, cuts, ends[whole]), whole
+
+
+def _straits(session: Session, a: Ints, b: Ints, is_parted: Bools) -> Bools:
+    """Mark the borders where only narrow water parts a town from the next hex's land."""
+    tags, fringes = session.tags("summer"), session.atlas["fringes"]
+    is_shore = tags["land"] & tags["shore"]
+    is_strait = is_parted & is_shore[a] & is_shore[b] & (tags["town"][a] | tags["town"][b])
+    dry, home = (
+        session.atlas["hexes"].geometry.to_numpy().copy(),
+        session.rows_of(fringes["hex_id"]),
+    )
+    is_near = np.isin(home, np.append(a[is_strait], b[is_strait]))
+    for row, water in zip(home[is_near], fringes.geometry.to_numpy()[is_near], strict=True):
+        dry[row] = dry[row].difference(water)
+    gap = _STRAIT_KM * (1 / KM_PER_DEGREE if session.tiling.crs == LONLAT else 1e3)
+    is_strait[is_strait] = shapely.dwithin(dry[a[is_strait]], dry[b[is_strait]], gap)
+    return is_strait
 
 
 def _crossings(
@@ -150,13 +202,13 @@ def _qhexes_per_mile(session: Session, ground: Ints) -> Floats:
     return borders / session.rules.qhexes.miles
 
 
-def _stops(session: Session, rows: list[int]) -> Floats:
+def stops_of(session: Session) -> Floats:
     """Return each hex's town, or else its middle."""
     at, towns = session.centres.copy(), session.atlas.layers.get("settlements")
     if towns is not None and len(towns := towns[towns["kind"].isin(CTV_KINDS)]):
         xy = shapely.get_coordinates(towns.geometry.to_numpy())
         at[session.rows_of(towns["hex_id"])] = session.vectors(xy)
-    return at[rows]
+    return at
 
 
 def _through_qhexes(session: Session, rows: list[int], stops: Floats) -> tuple[Floats, list] | None:

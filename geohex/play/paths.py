@@ -7,13 +7,23 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from geohex.atlas.schema import CTV_KINDS
+from geohex.errors import GeohexError
 from geohex.play.describe import Facts
 from geohex.play.session import Session
 from geohex.sphere import normalised
 from geohex.units import Floats, Ints
 
+WIDEN = "If the way lies off the map, widen it with rebuild --grow."
 CLOSED = 1e6
 """Added to the cost of a closed edge. A path that must take one shows what blocks the way."""
+
+
+class NoWayError(GeohexError):
+    """What blocks one means of travel. `hint` is a change to the map that may open the way."""
+
+    def __init__(self, cause: str, hint: str = "") -> None:
+        super().__init__(cause)
+        self.hint = hint
 
 
 @dataclass
@@ -30,6 +40,10 @@ class Step:
     river: Facts | None = None
     reaches: list[int] = field(default_factory=list)
     """The rows of the hexes whose middle or town is passed."""
+    via: list[Floats] = field(default_factory=list)
+    """The bends in the way since the last step."""
+    water: str | None = None
+    """Afloat: `sea`, `channel`, `lake` or `river`."""
 
 
 def cheapest(
@@ -80,6 +94,8 @@ def make_steps(rows: list[int], stops: Floats, miles: Floats, legs: Floats) -> l
         for leg, at, part in zip(legs, along(stops, legs), np.diff(covered, prepend=0), strict=True)
     ]
     for stop in range(1, len(rows)):
+        if stop < legs[-1]:
+            steps[int(np.searchsorted(legs, stop))].via.append(stops[stop])
         if rows[stop] != rows[stop - 1]:
             steps[int(np.abs(legs - stop).argmin())].reaches.append(rows[stop])
     return steps

@@ -7,13 +7,14 @@ from geohex.atlas.lookup import find_hex
 from geohex.atlas.model import Atlas
 from geohex.atlas.schema import CTV_KINDS
 from geohex.errors import GeohexError, did_you_mean
+from geohex.names import fold
 from geohex.play.afloat import go_afloat
 from geohex.play.describe import Facts
 from geohex.play.diary import keep_days, keep_route, read_bookmark, read_fords
 from geohex.play.journey import Journey, Progress
-from geohex.play.overland import go_overland
+from geohex.play.overland import go_overland, stops_of
 from geohex.play.party import Party
-from geohex.play.paths import Step
+from geohex.play.paths import WIDEN, NoWayError, Step
 from geohex.play.seasons import first_day, season_on
 from geohex.play.session import HouseRules, Session, check_range, file_of
 from geohex.play.tables import check_season
@@ -55,11 +56,14 @@ def route(
     mark = read_bookmark(atlas) if play else None
     session = Session.of(atlas, mark.seed if mark and seed is None else seed, rules)
     given = {name: value for name, value in party.items() if value is not None}
-    who = replace(mark.party if mark else Party(), **given).checked(session.rules)
+    usual = mark.party if mark else Party()
+    usual = replace(usual, pace=usual.pace or Party.pace)
+    who = replace(usual, **given).checked(session.rules)
     if who.pace == 0 and not play:
         raise GeohexError("--pace 0 is a day of rest, and never arrives. Give it with --play.")
 
-    found = [find_hex(atlas, place) for place in (start, end) if place is not None]
+    asked = [place for place in (start, end) if place is not None]
+    found = [find_hex(atlas, place) for place in asked]
     ends = [place.row for place in found]
     if mark:
         here, *old = (find_hex(atlas, x).row for x in (mark.hex_id, mark.from_hex, mark.to_hex))
@@ -76,13 +80,15 @@ def route(
     if season and check_season(season) != season_on(progress.day_of_year, lat):
         progress.day_of_year = begins
 
-    steps = _plan(session, origin, goal, who, progress)
-    journey = Journey(session, who, steps, progress, origin, session.centres[origin])
+    steps, stops = _plan(session, origin, goal, who, progress), stops_of(session)
+    if who.is_afloat:
+        stops = session.centres
+    journey = Journey(session, who, steps, progress, origin, stops[origin])
     if mark and goes_on and not _resume(journey, here):
         # The map or the party has changed, and with it the way: set out afresh from here.
         origin, goes_on = here, False
         steps = _plan(session, origin, goal, who, progress)
-        journey = Journey(session, who, steps, progress, origin, session.centres[origin])
+        journey = Journey(session, who, steps, progress, origin, stops[origin])
     if mark and not goes_on:
         progress.steps_done, progress.qhexes_owed = 0, 0
 
@@ -91,9 +97,14 @@ def route(
         days.append(journey.play_day())
     if not (play or journey.has_arrived):
         raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a --map.")
-    names = [_name(session, row) for row in (origin, goal)]
+    kept = dict(zip(old, mark.names, strict=True)) if mark else {}
+    names = [kept.get(row) or _name(session, row) for row in (origin, goal)]
+    for side, text, place in zip((1, 0), asked[::-1], found[::-1], strict=False):
+        if place.note and place.row == (origin, goal)[side]:
+            names[side] = _as_asked(text, _name(session, place.row))
     if play:
-        keep_days(file_of(atlas), journey, (origin, goal), days)
+        journey.party = replace(who, pace=who.pace or usual.pace)  # A rest is for this call only.
+        keep_days(file_of(atlas), journey, (origin, goal), names, days)
     if save:
         keep_route(file_of(atlas), f"{names[0]} to {names[1]}, by {who.by}", days)
     return {
@@ -110,19 +121,48 @@ def route(
 
 
 def _plan(session: Session, origin: int, goal: int, party: Party, progress: Progress) -> list[Step]:
-    if origin == goal:
-        return []
-    if party.is_afloat:
-        return go_afloat(session, origin, goal, party.by)
-    return go_overland(session, origin, goal, party, progress.fords)
+    """Return the steps, or refuse with what blocks them and what would get through."""
+
+    def find(party: Party, day: int) -> list[Step]:
+        if party.is_afloat:
+            return go_afloat(session, origin, goal, party.by, day)
+        return go_overland(session, origin, goal, party, progress.fords)
+
+    def works(day: int = progress.day_of_year, **changes: Any) -> bool:
+        try:
+            return bool(find(replace(party, **changes), day))
+        except NoWayError:
+            return False
+
+    try:
+        return find(party, progress.day_of_year) if origin != goal else []
+    except NoWayError as error:
+        blocked = error
+    ways = [by for by in (*session.rules.travel.boats, "foot") if by != party.by and works(by=by)]
+    cures = [f"go --by {' or '.join(ways)}"] * bool(ways)
+    if party.is_afloat and works(first_day("summer", session.hexes[origin]["lat"])):
+        cures.append("wait for --season summer")
+    by = "foot" if party.is_afloat else party.by
+    if "foot" not in ways and works(by=by, carpenter=True):
+        cures.append(f"{'walk with' if party.is_afloat else 'take'} a --carpenter")
+    cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
+    hint = "" if cures and blocked.hint == WIDEN else blocked.hint
+    raise GeohexError(f"{blocked} {cure}. {hint}".rstrip())
 
 
 def _resume(journey: Journey, here: int) -> bool:
     """Put the party where it stopped. False if that is no longer on the way."""
     done = journey.steps[: journey.progress.steps_done]
     for step in done:
-        journey.at, journey.row = step.at, journey.row if step.river else step.row
+        if not step.river:
+            journey.at, journey.row = step.at, step.row
     return journey.row == here and len(done) == journey.progress.steps_done
+
+
+def _as_asked(text: str, own: str) -> str:
+    """Return the name that was typed, in the map's spelling if it is the hex's `own`."""
+    text = text.strip()
+    return own if fold(text) == fold(own) else text.title() if text.islower() else text
 
 
 def _name(session: Session, row: int) -> str:

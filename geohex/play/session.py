@@ -1,10 +1,11 @@
 """What every question of play starts from: an atlas, its rules and its dice."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -21,6 +22,7 @@ from geohex.units import Floats, Ints
 
 HouseRules = str | os.PathLike[str] | dict[str, Any] | None
 _PAGE_ROWS = 1000
+_Made = TypeVar("_Made")
 
 
 class _Rows:
@@ -81,6 +83,12 @@ class Session:
         if season not in self._kept:
             self._kept[season] = tags_of(self.atlas["hexes"], season)
         return self._kept[season]
+
+    def once(self, make: Callable[["Session"], _Made]) -> _Made:
+        """Return what `make` makes of this session, working it out only the first time."""
+        if make.__name__ not in self._kept:
+            self._kept[make.__name__] = make(self)
+        return self._kept[make.__name__]
 
     def held(self, layer: str, row: int) -> list[Facts]:
         """Return the rows of a layer that lie in a hex; none if the atlas lacks the layer."""

@@ -15,6 +15,7 @@ Tags = Mapping[str, Bools]
 WOODS = ("deciduous_forest", "evergreen_forest", "rainforest", "jungle")
 _WARMTH = {"spring": -0.1, "summer": 1, "autumn": 0.1, "winter": -1}
 _LAPSE_C_PER_FT = 0.0018
+_CLIMATE = ("high_water", "low_water", "tropical", "polar", "old_world", "hot", "cool", "freezing")
 
 
 def check_season(season: str) -> str:
@@ -23,6 +24,12 @@ def check_season(season: str) -> str:
     if name not in SEASONS:
         raise GeohexError(f"--season {season} is no season. Use {', '.join(SEASONS)}.")
     return name
+
+
+def celsius_of(hexes: pd.DataFrame, season: str) -> Floats:
+    """Return a rough mean: colder and more extreme toward the poles, and colder with height."""
+    lat, feet = (hexes[name].to_numpy(float, na_value=0) for name in ("lat", "elev_ft"))
+    return 28 - 0.0075 * lat**2 + 0.22 * np.abs(lat) * _WARMTH[season] - _LAPSE_C_PER_FT * feet
 
 
 def tags_of(hexes: pd.DataFrame, season: str = "summer") -> dict[str, Bools]:
@@ -43,9 +50,7 @@ def tags_of(hexes: pd.DataFrame, season: str = "summer") -> dict[str, Bools]:
     tags |= listed("water_features", ("marsh",))
     tags |= {name: np.full(len(hexes), name == season) for name in SEASONS}
     lat, is_land, is_wadi = np.abs(number("lat")), among("surface", "land"), number("is_wadi") > 0
-    # A rough mean for the season: colder and more extreme toward the poles, and colder with height.
-    celsius = 28 - 0.0075 * lat**2 + 0.22 * lat * _WARMTH[season]
-    celsius -= _LAPSE_C_PER_FT * number("elev_ft")
+    celsius = celsius_of(hexes, season)
     is_arid, is_tropical = tags["semi_desert"] | tags["erg"], lat < 23.5
     is_arid |= tags["barren_rock"] & (lat < 50)
     is_cold = (celsius < 0) | tags["snowfield"]
@@ -88,6 +93,16 @@ def tags_of(hexes: pd.DataFrame, season: str = "summer") -> dict[str, Bools]:
 def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:
     """Return the tags of some rows."""
     return {name: mask[np.atleast_1d(np.asarray(rows))] for name, mask in tags.items()}
+
+
+def tags_afloat(tags: Tags, water: str) -> dict[str, Bools]:
+    """Return the tags on a hex's `sea`, `river` or other water: its climate, but not its ground."""
+    return {
+        name: mask
+        if name in (*SEASONS, *_CLIMATE)
+        else np.full_like(mask, name in ("water", water))
+        for name, mask in tags.items()
+    }
 
 
 def odds(table: Table, tags: Tags) -> Floats:

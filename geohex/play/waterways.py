@@ -26,8 +26,10 @@ class Waterways:
     at: Floats
     is_sea: Bools
     is_open_sea: Bools
+    is_channel: Bools
+    """An arm of the sea that is more than a hex from any hex of sea."""
     links: Ints
-    """Pairs of nodes, shaped (links, 2). Along a river, the upper comes first."""
+    """Pairs of nodes, shaped (links, 2). If one is a river, the upper comes first."""
     landings: Ints
     """Pairs of a land hex's row and a piece of water that touches it."""
 
@@ -67,19 +69,9 @@ def chart_waters(session: Session) -> Waterways:
         [np.append(cut[near], whole[one]), np.append(other, whole[around[one, side]])]
     )
 
-    below = session.rows_of(hexes["flows_to"])
-    rivers = atlas["rivers"]
-    reach, piece = tree.query(rivers.geometry.to_numpy(), "dwithin", _MOUTH_KM * per_km)
-    mouths = np.column_stack([session.rows_of(rivers["hex_id"])[reach], piece + size])
-    mouths = mouths[is_land[mouths[:, 0]]]
-    flowing = np.flatnonzero(is_land & (below >= 0))
-    # Where a river enters or leaves a hex of water, it joins the largest piece there.
-    main = np.arange(size)
-    by_area = np.argsort(shapely.area(pieces))
-    by_area = by_area[~is_land[row[by_area]]]
-    main[row[by_area]] = by_area + size
-    flowing = np.append(flowing, wet[below[wet] >= 0])
-    downstream = np.column_stack([main[flowing], main[below[flowing]]])
+    flows = _flows(session, tree, row, is_sea, _MOUTH_KM * per_km)
+    beside = session.tiling.neighbours(session.keys[row])
+    is_wide = np.isin(beside, session.keys[surface == "sea"]).any(axis=1) | ~is_land[row]
 
     shores = np.flatnonzero(is_land & hexes["shore"].notna().to_numpy(bool))
     shore, piece = tree.query(rest[shores], "dwithin", touch)
@@ -94,6 +86,38 @@ def chart_waters(session: Session) -> Waterways:
         np.concatenate([session.centres, inner]),
         np.append(dry, is_sea),
         np.append(dry, is_sea & is_whole & ~np.isin(np.arange(len(row)), other)),
-        np.concatenate([downstream, mouths, joined + size]),
+        np.append(dry, is_sea & ~is_wide),
+        np.concatenate([flows, joined + size]),
         np.column_stack([ashore, np.append(piece, washed) + size]),
     )
+
+
+def _flows(session: Session, tree: shapely.STRtree, row: Ints, is_sea: Bools, gap: float) -> Ints:
+    """Return the links that rivers make, upper node first. `tree` holds the pieces of water."""
+    hexes, rivers = session.atlas["hexes"], session.atlas["rivers"]
+    size, is_land = len(hexes), hexes["surface"].to_numpy(object) == "land"
+    lines, reach = parts_of(rivers.geometry.to_numpy(), 1)
+    home = session.rows_of(rivers["hex_id"])[reach]
+    line, piece = tree.query(lines, "dwithin", gap)
+    is_source = shapely.dwithin(shapely.get_point(lines[line], 0), tree.geometries[piece], gap)
+    mouths = np.column_stack([home[line], piece + size])
+    is_source &= ~is_sea[piece]
+    is_ashore = is_land[home[line]]
+    sources, mouths = mouths[is_ashore & is_source, ::-1], mouths[is_ashore & ~is_source]
+
+    # In a hex of water, a river joins the largest piece that it touches, or else the largest.
+    main = np.arange(size)
+    order = np.lexsort((shapely.area(tree.geometries), np.isin(np.arange(len(row)), piece)))
+    order = order[~is_land[row[order]]]
+    main[row[order]] = order + size
+    below = session.rows_of(hexes["flows_to"])
+    upper = np.flatnonzero(below >= 0)
+    lower, basin = below[upper], hexes["basin"].to_numpy(float, na_value=np.nan)
+    # Two rivers in a hex may be of different basins, and two hexes of water may have land between.
+    is_parted = is_land[upper] & is_land[lower] & (np.abs(basin[upper] - basin[lower]) > 0)
+    has_river = is_land.copy()
+    has_river[session.rows_of(rivers["hex_id"][rivers["navigation"] != "none"])] = True
+    is_joined = ~is_parted & (has_river[upper] | has_river[lower])
+    downstream = np.column_stack([main[upper], main[lower]])[is_joined]
+    links = np.concatenate([downstream, sources, mouths])
+    return links[np.unique(np.sort(links), axis=0, return_index=True)[1]]

@@ -103,6 +103,7 @@ class TravelRules(Section):
     bridge_days: Annotated[dict[str, Die], keys_among(("trees", "open"))]
     upstream_cost: Positive
     haul_cost: Positive
+    ice_celsius: Annotated[dict[str, Number], keys_among(("fresh", "sea"))]
     boats: dict[str, Boat]
 
     @model_validator(mode="after")
