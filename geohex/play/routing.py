@@ -138,7 +138,7 @@ def _plan(session: Session, origin: int, goal: int, party: Party, progress: Prog
         return find(party, progress.day_of_year) if origin != goal else []
     except NoWayError as error:
         blocked = error
-    ways = [by for by in (*session.rules.travel.boats, "foot") if by != party.by and works(by=by)]
+    ways = [by for by in ("foot", *session.rules.travel.boats) if by != party.by and works(by=by)]
     cures = [f"go --by {' or '.join(ways)}"] * bool(ways)
     if party.is_afloat and works(first_day("summer", session.hexes[origin]["lat"])):
         cures.append("wait for --season summer")

@@ -84,7 +84,7 @@ def test_ice_stops_boats_until_summer():
 
 
 def test_a_refusal_advises_only_what_gets_through():
-    with pytest.raises(GeohexError, match=r"unfit for .* Go --by boat or galley or cog or foot\.$"):
+    with pytest.raises(GeohexError, match=r"unfit for .* Go --by foot or boat or galley or cog\.$"):
         geohex.route(built("Sicily"), "Palermo", "Catania", by="ketch")
 
 
