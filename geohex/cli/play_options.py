@@ -14,8 +14,5 @@ Seed = Annotated[
 RulesFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="House rules to put on top of the stored ones.")
 ]
-Navigator = Annotated[
-    int | None, typer.Option(metavar="SIDES", help="The navigator's die. Default 8.")
-]
 Directions = Annotated[bool, typer.Option("--directions", help="The party was told the way.")]
 HasMap = Annotated[bool, typer.Option("--map", help="The party has a map.")]

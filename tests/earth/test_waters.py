@@ -186,3 +186,15 @@ def test_great_ports_stand_on_the_coast_with_good_harbours(port):
 
 def test_a_reservoir_is_neither_a_lake_nor_a_salt_pan():
     assert near(23.3, 32.8, 50).lakes.empty
+
+
+def test_lakes_that_touch_drain_as_one_water_and_never_uphill():
+    atlas = built(bbox=(-85, 41.5, -73, 47.5))
+    hexes = course(atlas, "45,-82.5")
+    assert hexes.lat.min() < 42.5
+    assert "Ottawa" not in set(hexes.river_name.dropna())
+    assert land(atlas).query("river_name == 'Niagara'").river_points.max() == 10
+    assert land(atlas).query("river_name == 'Ottawa'").river_points.max() == 8
+    assert (
+        hex_of(atlas, "42.78,-81.2").river_points < 5
+    )  # The way lies in the lake, not along its shore.
