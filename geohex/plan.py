@@ -87,7 +87,7 @@ def carry_on(
         return None
     # The old hexes must come out the same, so whatever was not asked for afresh stays as it was.
     options = validate(BuildOptions, old.model_dump() | given)
-    rules = load_rules(given["rules"] if "rules" in given else record.rules)
+    rules = load_rules(given.get("rules", record.rules))
     notes = [
         *region.notes,
         "Kept the old atlas's hexes, numbers, edits and other settings. For a new map, use --force.",
