@@ -20,7 +20,7 @@ from geohex.options import BuildOptions
 from geohex.pipeline import Sources, Survey, margin_hexes, run_stages
 from geohex.plan import Plan
 from geohex.progress import Progress, part_of
-from geohex.regions import region_of
+from geohex.regions import find_region
 from geohex.shapes import reprojected
 from geohex.sphere import LONLAT, to_vectors
 from geohex.stages.amend import put_ashore
@@ -135,7 +135,7 @@ def _sources(
         placed = put_ashore(grid, world, rows[~removes], "my_places") if len(rows) else rows
         ashore[name] = pd.concat([rows[removes], placed]).sort_values("row") if len(rows) else rows
     is_usual = options.places is None or options.keep_real_places
-    province = region_of(BuildOptions(place=options.qhexes)) if options.qhexes else None
+    province = find_region(options.qhexes) if options.qhexes else None
     return Sources(
         world,
         dem,

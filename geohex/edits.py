@@ -72,7 +72,7 @@ def read_edits(atlas: Atlas) -> Edits:
     is_pinned = _ticked(hexes["pinned"]) | _ticked(hexes["revealed"]) | hexes["note"].notna()
     pinned = np.intersect1d(
         hexes["key"][is_pinned],
-        tiling_from(atlas.record.grid).keys_of(atlas["hexes"]["hex_id"].to_numpy()),
+        stored_keys(atlas),
     )
     roads = atlas["my_roads"].to_crs(LONLAT)
     lines, row = parts_of(roads.geometry.to_numpy(), 1)
@@ -87,6 +87,11 @@ def read_edits(atlas: Atlas) -> Edits:
         pinned,
         hamlets[hamlets["key"].isin(pinned)],
     )
+
+
+def stored_keys(atlas: Atlas) -> Ints:
+    """Return the sorted keys of an atlas's hexes."""
+    return np.unique(tiling_from(atlas.record.grid).keys_of(atlas["hexes"]["hex_id"].to_numpy()))
 
 
 def located(atlas: Atlas, name: str) -> pd.DataFrame:

@@ -10,5 +10,9 @@ class GeohexError(Exception):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """Return " Did you mean X?" for the choices nearest to `word`, or "" if none is near."""
-    near = get_close_matches(word, list(choices), n=3, cutoff=0.6)
-    return f" Did you mean {' or '.join(near)}?" if near else ""
+    return suggesting(get_close_matches(word, list(choices), n=3, cutoff=0.6))
+
+
+def suggesting(names: list[str]) -> str:
+    """Return " Did you mean X or Y?", or "" for no names."""
+    return f" Did you mean {' or '.join(names)}?" if names else ""

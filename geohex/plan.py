@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from geohex.atlas.model import Atlas
+from geohex.edits import stored_keys
 from geohex.errors import GeohexError
 from geohex.grids.grid import cover, outline_of, tiling_from, widened
 from geohex.grids.tiling import Tiling
@@ -76,7 +77,7 @@ def carry_on(
         or (options.place and not record.is_earth)
     ):
         return None
-    tiling, old_keys = tiling_from(record.grid), _stored_keys(earlier)
+    tiling, old_keys = tiling_from(record.grid), stored_keys(earlier)
     # A region on the far side of the globe cannot even be laid on this grid.
     old_at, new_at = tiling.centres(old_keys), outline_of(region.shape, 20)
     radii_km = sum(distance_km(at, middle_of(at)).max() for at in (old_at, new_at))
@@ -104,7 +105,7 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: str | dict[str, Any] 
         raise GeohexError("A close-up cannot be rebuilt. Rebuild its atlas, and zoom again.")
     tiling = tiling_from(record.grid)
     keys = widened(
-        tiling, _stored_keys(earlier), int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9))
+        tiling, stored_keys(earlier), int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9))
     )
     return Plan(
         record.title,
@@ -148,7 +149,3 @@ def _keys_of(tiling: Tiling, region: Region) -> Ints:
     wide = widened(tiling, keys, region.border_rings + 1)
     around = tiling.neighbours(wide)
     return wide[(np.isin(around, wide) | (around < 0)).all(axis=1)]
-
-
-def _stored_keys(atlas: Atlas) -> Ints:
-    return np.unique(tiling_from(atlas.record.grid).keys_of(atlas["hexes"]["hex_id"].to_numpy()))

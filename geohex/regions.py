@@ -11,7 +11,7 @@ from pyproj import Geod
 from geohex.earth import DATA, gazetteer
 from geohex.earth.gazetteer import RegionEntry
 from geohex.earth.packing import Polygons
-from geohex.errors import GeohexError
+from geohex.errors import GeohexError, suggesting
 from geohex.grids.grid import area_km2
 from geohex.names import fold
 from geohex.options import BuildOptions
@@ -106,7 +106,7 @@ def _circle(centre: str, radius_miles: float) -> Region:
         if other := next((town for town in towns if town.country != country), None):
             notes[0] += f' For another, ask for "{other.name}, {other.country}" or give LAT,LON.'
     else:
-        hint = _suggesting(gazetteer.near_towns(centre))
+        hint = suggesting(gazetteer.near_towns(centre))
         raise GeohexError(f"--around {centre}: no town has that name.{hint or ' Give LAT,LON.'}")
     radius_m = radius_miles * KM_PER_MILE * 1000
     bearings = np.linspace(360, 0, 360, endpoint=False)
@@ -178,8 +178,4 @@ def _unknown(name: str) -> str:
         return f"{message} For an elevation file, use --dem {name}."
     if gazetteer.find_towns(name):
         return f'{message} For the town, use --around "{name}" --radius 150.'
-    return message + (_suggesting(gazetteer.near_regions(name)) or " Try --bbox or --around.")
-
-
-def _suggesting(names: list[str]) -> str:
-    return f" Did you mean {' or '.join(names)}?" if names else ""
+    return message + (suggesting(gazetteer.near_regions(name)) or " Try --bbox or --around.")

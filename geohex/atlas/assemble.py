@@ -19,7 +19,7 @@ from geohex.pipeline import Survey
 from geohex.rules import Rules
 from geohex.shapes import line_ends, points_at
 from geohex.sphere import distance_km, to_lonlat
-from geohex.stages.drainage import river_points
+from geohex.stages.drainage import river_points, size_class
 from geohex.stages.shores import grade_harbours
 from geohex.stages.towns import CITY
 from geohex.units import KM_PER_MILE, Floats, Ints
@@ -57,7 +57,7 @@ def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
     is_land = survey.coast.is_land
     is_open = is_land & ~survey.towns.mask(len(grid))
     sizes = rules.rivers.sizes
-    size = np.maximum(np.searchsorted([s.points for s in sizes], water.points, "right") - 1, 0)
+    size = size_class(water.points, rules.rivers)
     lon, lat = to_lonlat(grid.centres)
 
     def where(mask: np.ndarray, values: np.ndarray) -> np.ndarray:

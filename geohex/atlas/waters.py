@@ -15,7 +15,7 @@ from geohex.shapes import gathered, lines_through, only, parts_of, points_at
 from geohex.sphere import LONLAT, project, to_vectors
 from geohex.stages.coast import LAKE, LAND, SEA, Coast
 from geohex.stages.cover import Cover
-from geohex.stages.drainage import CALM, largest_craft, river_points
+from geohex.stages.drainage import CALM, largest_craft, river_points, size_class
 from geohex.stages.shoreline import Shoreline, nearest_neighbour
 from geohex.stages.shores import Shores
 from geohex.stages.terrain import Terrain
@@ -80,7 +80,7 @@ def river_section(area_km2: Floats, rules: RiverRules) -> tuple[Floats, Floats]:
     """Return the width in yards and the depth in feet."""
     points = river_points(area_km2, rules)
     starts = np.array([size.points for size in rules.sizes])
-    size = np.maximum(np.searchsorted(starts, points, "right") - 1, 0)
+    size = size_class(points, rules)
     # Within its class a river widens with its area. The last class spans six doublings.
     doublings = 1 + np.log2(area_km2 / rules.one_point_km2)
     along = np.clip(

@@ -14,5 +14,8 @@ Seed = Annotated[
 RulesFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="House rules to put on top of the stored ones.")
 ]
+Navigator = Annotated[
+    str | None, typer.Option(metavar="DIE", help="The navigator's die, such as d10. Default d8.")
+]
 Directions = Annotated[bool, typer.Option("--directions", help="The party was told the way.")]
 HasMap = Annotated[bool, typer.Option("--map", help="The party has a map.")]

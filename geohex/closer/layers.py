@@ -21,7 +21,7 @@ from geohex.grids.h3 import cells_under
 from geohex.rules import Rules
 from geohex.shapes import only, parts_of, points_at
 from geohex.sphere import to_lonlat
-from geohex.stages.drainage import grade_rapids, largest_craft, river_points
+from geohex.stages.drainage import grade_rapids, largest_craft, river_points, size_class
 from geohex.stages.settlement import AUTHORITY, SCATTERED, WILDERNESS
 from geohex.stages.shores import grade_harbours
 from geohex.units import KM_PER_MILE, Bools, Ints, Shapes
@@ -143,7 +143,7 @@ def _hexes(
         "river_points": river,
         "river_class": named(
             [s.name for s in sizes],
-            np.maximum(np.searchsorted([s.points for s in sizes], river, "right") - 1, 0),
+            size_class(river, rules.rivers),
         ),
         "river_name": lookup(network.name, outlet, None),
         "is_wadi": is_wadi,

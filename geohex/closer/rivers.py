@@ -11,8 +11,8 @@ from geohex.closer.ways import Ways
 from geohex.dice import Dice
 from geohex.grids.grid import Grid
 from geohex.rules.model import RiverRules
-from geohex.shapes import line_ends, lines_through, points_at
-from geohex.sphere import LONLAT, distance_km, normalised, project, to_vectors
+from geohex.shapes import line_ends, lines_through, points_at, vectors_of
+from geohex.sphere import distance_km, normalised
 from geohex.stages.reaches import draw_reaches
 from geohex.units import M_PER_FT, Bools, Floats, Ints, Shapes
 from geohex.water.network import RiverNetwork
@@ -131,8 +131,7 @@ def draw_streams(
         links = shapely.shortest_line(
             shapely.multilinestrings(rivers), points_at(end_at[joins] + at[ends[joins]], crs)
         )
-        x, y = shapely.get_coordinates(links)[::2].T
-        end_at[joins] = to_vectors(*project(x, y, crs, LONLAT))
+        end_at[joins] = vectors_of(links, crs)[::2]
     down[ends] = len(cells) + np.arange(len(ends))
     size = len(cells) + len(ends)
     zeros, unset = np.zeros(size), np.zeros(size, bool)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from geohex.errors import GeohexError, did_you_mean
+from geohex.errors import GeohexError, did_you_mean, suggesting
 from geohex.readers.text import read_text
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -106,5 +106,5 @@ def _nearest_key(model: type[BaseModel], parts: list[str]) -> str:
     word = re.sub(r"[-\s]+", "_", parts[-1].lower())
     meant = [word] if word in beside else [".".join(key) for key in keys if key[-1] == word]
     if meant:
-        return f" Did you mean {' or '.join(meant[:3])}?"
+        return suggesting(meant[:3])
     return did_you_mean(word, beside) or f" The keys here are {', '.join(beside)}."

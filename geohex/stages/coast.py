@@ -8,8 +8,8 @@ import shapely
 from geohex.arrays import largest_in_group, lookup
 from geohex.grids.grid import Grid, area_km2
 from geohex.rules.model import SurfaceRules
-from geohex.shapes import gathered, mended, only, parts_of
-from geohex.sphere import LONLAT, project, to_lonlat, to_vectors
+from geohex.shapes import gathered, mended, only, parts_of, vectors_of
+from geohex.sphere import LONLAT, project, to_lonlat
 from geohex.units import Bools, Floats, Ints, Shapes
 from geohex.world import World
 
@@ -155,5 +155,4 @@ def _island_middles(grid: Grid, land: Shapes, rules: SurfaceRules) -> Floats:
     crs = grid.tiling.crs
     size_km2 = area_km2(land) if crs == LONLAT else shapely.area(land) / 1e6
     islands = land[(size_km2 >= rules.island_km2) & (size_km2 < 3 * grid.hex_km2)]
-    x, y = shapely.get_coordinates(shapely.point_on_surface(islands)).T
-    return to_vectors(*project(x, y, crs, LONLAT))
+    return vectors_of(shapely.point_on_surface(islands), crs)

@@ -39,6 +39,13 @@ def river_points(area_km2: Floats, rules: RiverRules) -> Ints:
     return 1 + np.floor(np.log2(np.fmax(area_km2 / rules.one_point_km2, 1))).astype(np.intp)
 
 
+def size_class(points: Ints, rules: RiverRules) -> Ints:
+    """Return indexes into the rules' `sizes`."""
+    return np.maximum(
+        np.searchsorted([size.points for size in rules.sizes], points, "right") - 1, 0
+    )
+
+
 def grade_rapids(drop_ft: Floats, rules: RiverRules) -> Ints:
     """Return indexes into `RAPIDS`."""
     return np.select(

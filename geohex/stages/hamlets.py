@@ -8,7 +8,8 @@ from geohex.arrays import count_off
 from geohex.dice import Dice
 from geohex.grids.grid import Grid
 from geohex.rules.model import SettlementRules
-from geohex.sphere import LONLAT, project, to_lonlat, to_vectors
+from geohex.shapes import vectors_of
+from geohex.sphere import to_lonlat
 from geohex.stages.coast import Coast
 from geohex.stages.cover import CODE
 from geohex.stages.lattice import INNER, LINKS, STEPS_APART, Lattice
@@ -63,8 +64,8 @@ def site_hamlets(
     moved = at + lean * (grid.corners[hexes[owner], towards] - grid.centres[hexes[owner]])
     at = np.where((~coast.is_mixed[hexes[owner]] & ~is_outpost)[:, None], moved, at)
     for crowded in np.flatnonzero(~has_room):
-        x, y = _spread_over(coast.land[hexes[crowded]], count[hexes[crowded]]).T
-        at[owner == crowded] = to_vectors(*project(x, y, grid.tiling.crs, LONLAT))
+        points = _spread_over(coast.land[hexes[crowded]], count[hexes[crowded]])
+        at[owner == crowded] = vectors_of(points, grid.tiling.crs)
     lon, lat = to_lonlat(at)
     kind = np.where(is_outpost, "outpost", "authority").astype(object)
     return pd.DataFrame(
@@ -117,11 +118,11 @@ def people_hamlets(
     )
 
 
-def _spread_over(land: shapely.Geometry, count: int) -> Floats:
+def _spread_over(land: shapely.Geometry, count: int) -> Shapes:
     """Return points on land too small for the lattice: one in each strip of its largest piece."""
     pieces: Shapes = shapely.get_parts(land)
     piece = pieces[shapely.area(pieces).argmax()]
     west, south, east, north = piece.bounds
     edges = np.linspace(west, east, count + 1)
     strips = shapely.intersection(piece, shapely.box(edges[:-1], south, edges[1:], north))
-    return shapely.get_coordinates(shapely.point_on_surface(strips))
+    return shapely.point_on_surface(strips)

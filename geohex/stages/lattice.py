@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from geohex.arrays import renumbering
 from geohex.grids.grid import Grid
-from geohex.sphere import LONLAT, normalised, project, to_lonlat, to_vectors
+from geohex.shapes import vectors_of
+from geohex.sphere import normalised, to_lonlat
 from geohex.stages.coast import Coast
 from geohex.units import Bools, Floats, Ints
 from geohex.world import World
@@ -122,8 +123,7 @@ def sample_ground(grid: Grid, coast: Coast, world: World) -> Lattice:
     )
     # Land too small to catch an inner point gets the nearest one moved onto it.
     missed = np.flatnonzero(~is_dry[:, :INNER].any(axis=1))
-    x, y = shapely.get_coordinates(shapely.point_on_surface(coast.land[hexes[missed]])).T
-    islets = to_vectors(*project(x, y, grid.tiling.crs, LONLAT))
+    islets = vectors_of(shapely.point_on_surface(coast.land[hexes[missed]]), grid.tiling.crs)
     nearest = np.einsum("npx,nx->np", at[missed, :INNER], islets).argmax(axis=1)
     at[missed, nearest], is_dry[missed, nearest] = islets, True
 

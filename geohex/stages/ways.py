@@ -8,8 +8,8 @@ import shapely
 from geohex.arrays import largest_in_group, lookup
 from geohex.grids.grid import Grid
 from geohex.rules.model import RoadRules
-from geohex.shapes import lines_through, parts_of, reprojected
-from geohex.sphere import LONLAT, normalised, project, to_vectors
+from geohex.shapes import lines_through, parts_of, reprojected, vectors_of
+from geohex.sphere import LONLAT, normalised, to_vectors
 from geohex.stages.borders import Borders
 from geohex.stages.coast import Coast
 from geohex.stages.drainage import Drainage
@@ -190,8 +190,7 @@ def _bridges(
         grid.tiling.crs,
     )
     road, river = shapely.STRtree(rivers).query(roads, "intersects")
-    x, y = shapely.get_coordinates(shapely.intersection(roads[road], rivers[river])).T
-    at = to_vectors(*project(x, y, grid.tiling.crs, LONLAT))
+    at = vectors_of(shapely.intersection(roads[road], rivers[river]), grid.tiling.crs)
     crossing = np.where(may_bridge, largest_in_group(grid.locate(at), at[:, 2], len(grid)), -1)
     return np.vstack([at, np.full(3, np.nan)])[crossing]
 

@@ -6,11 +6,7 @@ from typing import Annotated
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath, Hex
-from geohex.cli.play_options import Directions, HasMap, RulesFile, Seed
-
-Navigator = Annotated[
-    str | None, typer.Option(metavar="DIE", help="The navigator's die, such as d10. Default d8.")
-]
+from geohex.cli.play_options import Directions, HasMap, Navigator, RulesFile, Seed
 
 
 def navigate(

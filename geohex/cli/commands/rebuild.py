@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from geohex.cli.arguments import AtlasPath
+from geohex.cli.play_options import RulesFile
 
 
 def rebuild(
@@ -12,10 +13,7 @@ def rebuild(
     grow: Annotated[
         float, typer.Option(metavar="MILES", help="Widen the map all round.", show_default=False)
     ] = 0,
-    rules: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="House rules to put on top of the stored ones."),
-    ] = None,
+    rules: RulesFile = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would change, and write nothing.")
     ] = False,

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath
-from geohex.cli.commands.navigate import Navigator
-from geohex.cli.play_options import RulesFile, Seed
+from geohex.cli.play_options import Navigator, RulesFile, Seed
 
 
 def _party(text: str, metavar: str | None = None) -> Any:
