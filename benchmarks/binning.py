@@ -27,7 +27,7 @@ from binning_setup import UTM, alps_dem, bin_with_geohex, hexes_over, tiling_of,
 from exactextract import exact_extract
 from rasterio.windows import Window
 
-from geohex.sphere import LONLAT
+from geohex.geo.sphere import LONLAT
 
 CASES = {"flat": ("flat", LONLAT), "h3": ("h3", LONLAT), "projected": ("flat", UTM)}
 STATISTICS = ["mean", "min", "max"]

@@ -13,15 +13,15 @@ from affine import Affine
 from rasterio.windows import Window
 from scipy.ndimage import gaussian_filter, map_coordinates
 
-from geohex.dem import ZoneHeights, open_dem
-from geohex.grids.flat import FlatTiling
-from geohex.grids.grid import cover
-from geohex.grids.h3 import H3Tiling
-from geohex.grids.tiling import Tiling
-from geohex.options import BuildOptions
-from geohex.raster import Raster
-from geohex.sphere import LONLAT, project
-from geohex.units import KM_PER_DEGREE, Shapes
+from geohex.core.units import KM_PER_DEGREE, Shapes
+from geohex.geo.grids.flat import FlatTiling
+from geohex.geo.grids.grid import cover
+from geohex.geo.grids.h3 import H3Tiling
+from geohex.geo.grids.tiling import Tiling
+from geohex.geo.raster import Raster
+from geohex.geo.sphere import LONLAT, project
+from geohex.model.options import BuildOptions
+from geohex.sources.dem import ZoneHeights, open_dem
 
 CACHE = Path(tempfile.gettempdir()) / "geohex-benchmarks"
 ALPS = Path(__file__).parents[1] / "sample_dem" / "alps.tif"

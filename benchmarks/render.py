@@ -13,7 +13,7 @@ from pathlib import Path
 from peer import against_peer
 
 import geohex
-from geohex.export.formats import export_atlas
+from geohex.outputs.formats import export_atlas
 
 MOVE = """async () => {
   const frame = () => new Promise(requestAnimationFrame), gaps = [];

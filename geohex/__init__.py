@@ -11,15 +11,15 @@ from geohex.errors import GeohexError
 
 if TYPE_CHECKING:
     from geohex.api import build, open, rebuild
-    from geohex.atlas.model import Atlas
-    from geohex.closer import zoom
-    from geohex.inventing import invent
-    from geohex.play.harvests import economy
-    from geohex.play.key import show
-    from geohex.play.navigation import navigate
-    from geohex.play.routing import route
+    from geohex.model.atlas import Atlas
+    from geohex.pipeline.closeup.zoom import zoom
+    from geohex.play.economy import economy
+    from geohex.play.keys.key import show
+    from geohex.play.travel.navigation import navigate
+    from geohex.play.travel.routing import route
+    from geohex.sources.invented.geotiff import invent
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Atlas",
     "GeohexError",
@@ -36,16 +36,16 @@ __all__ = [
 
 # Imported on first use, so that `geohex --help` does not wait for GDAL.
 _HOMES = {
-    "Atlas": "atlas.model",
+    "Atlas": "model.atlas",
     "build": "api",
     "open": "api",
     "rebuild": "api",
-    "invent": "inventing",
-    "zoom": "closer",
-    "show": "play.key",
-    "navigate": "play.navigation",
-    "route": "play.routing",
-    "economy": "play.harvests",
+    "invent": "sources.invented.geotiff",
+    "zoom": "pipeline.closeup.zoom",
+    "show": "play.keys.key",
+    "navigate": "play.travel.navigation",
+    "route": "play.travel.routing",
+    "economy": "play.economy",
 }
 
 

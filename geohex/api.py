@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from geohex.atlas.model import Atlas
+from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
-from geohex.progress import Progress, silent
+from geohex.model.atlas import Atlas
 
 PathLike = str | os.PathLike[str]
 
@@ -29,12 +29,12 @@ def build(
     >>> "land" in set(atlas.hexes.surface)
     True
     """
-    from geohex.building import make_atlas, open_terrain
-    from geohex.options import BuildOptions
-    from geohex.plan import carry_on, plan_new
-    from geohex.readers.settings import validate
-    from geohex.regions import region_of
-    from geohex.rules import load_rules
+    from geohex.core.settings import validate
+    from geohex.model.options import BuildOptions
+    from geohex.model.rules import load_rules
+    from geohex.pipeline.plan import carry_on, plan_new
+    from geohex.pipeline.run import make_atlas, open_terrain
+    from geohex.sources.regions import region_of
 
     # None stands for the default, even over an atlas that was built with something else.
     fields = BuildOptions.model_fields
@@ -67,8 +67,8 @@ def rebuild(
 
     `grow` widens it by that many miles all round. `rules` go on top of the stored ones.
     """
-    from geohex.building import make_atlas, open_terrain
-    from geohex.plan import plan_rebuild
+    from geohex.pipeline.plan import plan_rebuild
+    from geohex.pipeline.run import make_atlas, open_terrain
 
     plan = plan_rebuild(
         open(path), grow, os.fspath(rules) if isinstance(rules, os.PathLike) else rules

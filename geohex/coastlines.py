@@ -14,8 +14,8 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
+from geohex.core.units import Floats
 from geohex.twisty import Roll
-from geohex.units import Floats
 
 __all__ = ["Coastline", "drop_coast", "grow_coast", "outline_coast"]
 

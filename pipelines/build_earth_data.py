@@ -6,9 +6,9 @@ python pipelines/build_earth_data.py SOURCE_FOLDER [TARGET_FOLDER]
 import argparse
 from pathlib import Path
 
+from earth_data import prepare_earth
 from geohex import GeohexError
-from geohex.earth import DATA
-from geohex.earth.prepare import prepare_earth
+from geohex.sources.earth import DATA
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])

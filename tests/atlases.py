@@ -7,7 +7,7 @@ import pandas as pd
 import rasterio
 
 import geohex
-from geohex.atlas.lookup import find_hex
+from geohex.model.lookup import find_hex
 
 CTV = ["city", "town", "village"]
 

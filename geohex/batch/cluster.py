@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from geohex import __version__
-from geohex.atlas.model import Atlas
 from geohex.batch.job import Job, Outcome
 from geohex.errors import GeohexError
+from geohex.model.atlas import Atlas
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from geohex.atlas.model import Atlas
 from geohex.batch.stamp import stamp
+from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
-from geohex.options import BuildOptions
-from geohex.progress import Progress, silent
+from geohex.model.atlas import Atlas
+from geohex.model.options import BuildOptions
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Job:
             notes = atlas.write(self.output, force=self.force)
             if self.preview:
                 from geohex.api import open as open_atlas
-                from geohex.render.maps import render_map
+                from geohex.outputs.print.maps import render_map
 
                 notes += render_map(open_atlas(self.output), self.preview)
             stamp(self.output, self.fingerprint)

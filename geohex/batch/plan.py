@@ -8,15 +8,15 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from geohex.batch.job import Job
 from geohex.batch.stamp import fingerprint
-from geohex.building import open_terrain
+from geohex.core.settings import read_toml, validate
 from geohex.errors import GeohexError
-from geohex.options import BuildOptions, Text
-from geohex.readers.places import read_places
-from geohex.readers.settings import read_toml, validate
-from geohex.readers.shapes import read_lines
-from geohex.regions import region_of
-from geohex.render.output import preview_path
-from geohex.rules import load_rules
+from geohex.model.options import BuildOptions, Text
+from geohex.model.rules import load_rules
+from geohex.outputs.targets import preview_path
+from geohex.pipeline.run import open_terrain
+from geohex.sources.files.places import read_places
+from geohex.sources.files.shapes import read_lines
+from geohex.sources.regions import region_of
 from geohex.store.write import check_target
 
 MAX_REGIONS = 10_000

@@ -6,11 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from geohex import __version__
-from geohex.dem.files import is_local, local_files
-from geohex.options import BuildOptions
-from geohex.readers.vectors import LAYER_MARK
-from geohex.rules import load_rules
-from geohex.store import ledger
+from geohex.model.options import BuildOptions
+from geohex.model.rules import load_rules
+from geohex.sources.dem.files import is_local, local_files
+from geohex.sources.files.vectors import LAYER_MARK
+from geohex.store import metadata
 from geohex.store.database import connect, in_words, reading, transaction
 
 _KEY = "batch fingerprint"
@@ -38,11 +38,11 @@ def fingerprint(options: BuildOptions) -> str:
 def stamp(path: Path, digest: str) -> None:
     """Record what the atlas was built from. Writing it again by other means voids this."""
     with in_words(path), closing(connect(path, "rw")) as db, transaction(db):
-        ledger.put(db, _KEY, [digest, ledger.get(db, "edition")])
+        metadata.put(db, _KEY, [digest, metadata.get(db, "edition")])
 
 
 def is_up_to_date(path: Path, digest: str) -> bool:
-    if not ledger.is_atlas(path):
+    if not metadata.is_atlas(path):
         return False
     with reading(path) as db:
-        return bool(ledger.get(db, _KEY) == [digest, ledger.get(db, "edition")])
+        return bool(metadata.get(db, _KEY) == [digest, metadata.get(db, "edition")])

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from geohex.progress import Progress, silent
+from geohex.core.progress import Progress, silent
 
 
 def _print_line(step: str, done: float) -> None:

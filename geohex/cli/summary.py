@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from geohex.atlas.model import Atlas
+    from geohex.model.atlas import Atlas
 
 
 def counted(number: int, one: str, many: str = "") -> str:

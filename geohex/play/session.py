@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from geohex.atlas.model import Atlas
-from geohex.dice import Dice
+from geohex.core.dice import Dice
+from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
-from geohex.grids.grid import tiling_from
-from geohex.grids.tiling import Tiling
-from geohex.play.describe import Facts, plain_rows
-from geohex.play.tables import Tags, tags_of
-from geohex.rules import Rules, load_rules
-from geohex.sphere import LONLAT, project, to_vectors
-from geohex.units import Floats, Ints
+from geohex.geo.grids.grid import tiling_from
+from geohex.geo.grids.tiling import Tiling
+from geohex.geo.sphere import LONLAT, project, to_vectors
+from geohex.model.atlas import Atlas
+from geohex.model.hex_tags import Tags, tags_of
+from geohex.model.rules import Rules, load_rules
+from geohex.play.keys.describe import Facts, plain_rows
 
 HouseRules = str | os.PathLike[str] | dict[str, Any] | None
 _PAGE_ROWS = 1000

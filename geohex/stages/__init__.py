@@ -1,1 +1,1 @@
-"""The stages of a build. Each turns arrays and rules into new arrays, and touches no file."""
+"""Transform: each stage turns arrays and rules into new arrays, and touches no file."""

@@ -1,1 +1,1 @@
-"""The atlas on disk: a GeoPackage that holds our layers and the work of its user."""
+"""Load: the GeoPackage, which holds our layers and the work of its user."""

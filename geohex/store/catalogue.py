@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pyproj import CRS
 
-from geohex.sphere import LONLAT
+from geohex.geo.sphere import LONLAT
 from geohex.store.database import Database, has_table, quoted
 
 _FIRST_CUSTOM_SRS_ID = 100_000

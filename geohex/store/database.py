@@ -9,7 +9,7 @@ from pathlib import Path
 import shapely
 
 from geohex.errors import GeohexError
-from geohex.store.blobs import from_blobs
+from geohex.store.geometry import from_blobs
 
 Database = sqlite3.Connection
 

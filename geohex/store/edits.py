@@ -9,10 +9,10 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
-from geohex.atlas import schema
-from geohex.atlas.schema import Column, Layer
 from geohex.errors import GeohexError
-from geohex.store import catalogue, ledger, tables
+from geohex.model import schema
+from geohex.model.schema import Column, Layer
+from geohex.store import catalogue, metadata, tables
 from geohex.store.database import Database, in_words, quoted, transaction, writing
 
 _HEX_COLUMNS = schema.LAYERS["hexes"].columns
@@ -80,10 +80,10 @@ def update_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None =
 def _editing(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None) -> Iterator[Database]:
     if not name.startswith("my_"):
         raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
-    ledger.require_atlas(path)
+    metadata.require_atlas(path)
     layer = tables.layer_of(rows, layer or MY_LAYERS.get(name))
     with in_words(path), writing(path) as db, transaction(db):
-        tables.ensure_table(db, name, layer, CRS(ledger.get(db, "crs")))
+        tables.ensure_table(db, name, layer, CRS(metadata.get(db, "crs")))
         yield db
         catalogue.mark_changed(db, name)
 

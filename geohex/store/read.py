@@ -7,11 +7,11 @@ from pathlib import Path
 
 from geopandas import GeoDataFrame
 
-from geohex.atlas.model import Atlas
-from geohex.atlas.schema import LAYERS
 from geohex.errors import GeohexError
-from geohex.raster import Raster
-from geohex.store import catalogue, ledger
+from geohex.geo.raster import Raster
+from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
+from geohex.store import catalogue, metadata
 from geohex.store.database import Database, reading
 from geohex.store.tables import read_table
 
@@ -21,14 +21,14 @@ class _StoredLayers(Mapping[str, GeoDataFrame]):
 
     def __init__(self, path: Path, db: Database) -> None:
         self._path = path
-        self._edition = ledger.get(db, "edition")
+        self._edition = metadata.get(db, "edition")
         self._frames: dict[str, GeoDataFrame | None] = dict.fromkeys(catalogue.vector_layers(db))
 
     @contextmanager
     def _same_edition(self) -> Iterator[Database]:
-        ledger.require_atlas(self._path)
+        metadata.require_atlas(self._path)
         with reading(self._path) as db:
-            if ledger.get(db, "edition") != self._edition:
+            if metadata.get(db, "edition") != self._edition:
                 raise GeohexError(f"{self._path} was rebuilt after it was opened. Open it again.")
             yield db
 
@@ -61,8 +61,8 @@ def read_atlas(path: Path) -> Atlas:
     Generated layers are indexed from 0. The `my_` layers, and any that the user added, are indexed
     by the row ids that `geohex.store.edits.update_rows` takes.
     """
-    ledger.require_atlas(path)
+    metadata.require_atlas(path)
     path = path.resolve()
     with reading(path) as db:
         layers = _StoredLayers(path, db)
-        return Atlas(layers, ledger.read_record(db), cache(layers.relief), path)
+        return Atlas(layers, metadata.read_record(db), cache(layers.relief), path)

@@ -10,9 +10,9 @@ import numpy as np
 from PIL import Image
 from pyproj import CRS
 
-from geohex.look.palette import relief_rgba
-from geohex.raster import Raster
-from geohex.sphere import LONLAT
+from geohex.geo.raster import Raster
+from geohex.geo.sphere import LONLAT
+from geohex.outputs.style.palette import relief_rgba
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table
 

@@ -6,8 +6,8 @@ from sqlite3 import SQLITE_ERROR
 
 import numpy as np
 
+from geohex.core.units import Floats, Ints
 from geohex.store.database import Database, error_code, quoted
-from geohex.units import Floats, Ints
 
 _CELL = np.dtype([("id", ">i8"), ("box", ">f4", 4)])
 _OUTWARDS = np.array([-np.inf, np.inf, -np.inf, np.inf], dtype=np.float32)

@@ -2,8 +2,8 @@
 
 import hashlib
 
-from geohex.qgis.styles import stored_styles
-from geohex.store import catalogue, ledger, tables
+from geohex.outputs.qgis.styles import stored_styles
+from geohex.store import catalogue, metadata, tables
 from geohex.store.database import Database, has_table
 
 _CREATE = """
@@ -30,7 +30,7 @@ def write_styles(db: Database, hex_miles: float) -> None:
     if not has_table(db, "layer_styles"):
         db.execute(_CREATE)
         catalogue.register(db, "layer_styles", "attributes")
-    ours = ledger.get(db, "styles", [])
+    ours = metadata.get(db, "styles", [])
     defaults, theirs = {}, set()
     query = "SELECT id, f_table_name, styleName, styleQML, useAsDefault FROM layer_styles"
     for row_id, layer, name, qml, is_default in db.execute(query).fetchall():
@@ -51,4 +51,4 @@ def write_styles(db: Database, hex_miles: float) -> None:
             if (layer, name) not in theirs:
                 db.execute(_INSERT, (layer, shape_column, name, qml, name == default))
                 written.append([layer, name, _digest(qml)])
-    ledger.put(db, "styles", written)
+    metadata.put(db, "styles", written)

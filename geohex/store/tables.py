@@ -8,10 +8,10 @@ import shapely
 from geopandas import GeoDataFrame
 from pyproj import CRS
 
-from geohex.atlas.schema import Column, Layer
+from geohex.model.schema import Column, Layer
 from geohex.store import catalogue
-from geohex.store.blobs import from_blobs, to_blobs
 from geohex.store.database import Database, has_table, quoted
+from geohex.store.geometry import from_blobs, to_blobs
 from geohex.store.spatial_index import add_spatial_index
 
 _SQL_TYPES = {"text": "TEXT", "int": "INTEGER", "float": "REAL", "bool": "BOOLEAN"}

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from pyproj import CRS
 
-from geohex.atlas.model import Atlas
-from geohex.atlas.schema import LAYERS
 from geohex.errors import GeohexError
-from geohex.look.styles import STYLES
-from geohex.qgis.project import project_xml
-from geohex.qgis.view import relief_in_view
-from geohex.store import catalogue, ledger, swap, tables
+from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
+from geohex.outputs.qgis.project import project_xml
+from geohex.outputs.qgis.project_file import write_project
+from geohex.outputs.qgis.view import relief_in_view
+from geohex.outputs.style.styles import STYLES
+from geohex.store import catalogue, metadata, swap, tables
 from geohex.store.database import Database, has_table, in_words, quoted, reading
 from geohex.store.edits import MY_LAYERS, follow_crs
-from geohex.store.project_file import write_project
 from geohex.store.relief import RELIEF, write_relief
 from geohex.store.styles import write_styles
 
@@ -33,7 +33,7 @@ def check_target(path: Path, force: bool) -> None:
             raise GeohexError(f"{path}: {folder} is a file, not a folder. Choose another place.")
         if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise GeohexError(f"{path} may not be written. Allow writing, or choose another place.")
-        if path.exists() and not ledger.is_atlas(path) and path.stat().st_size and not force:
+        if path.exists() and not metadata.is_atlas(path) and path.stat().st_size and not force:
             raise GeohexError(
                 f"{path} exists and is not a geohex atlas, or is damaged. "
                 "Choose another name, or give --force to overwrite it."
@@ -54,8 +54,8 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     notes: list[str] = []
 
     def revise(db: Database) -> None:
-        replaced = list(dict.fromkeys(ledger.generated_layers(db) + _generated(atlas)))
-        edited = [name for name in replaced if ledger.holds_user_work(db, name)]
+        replaced = list(dict.fromkeys(metadata.generated_layers(db) + _generated(atlas)))
+        edited = [name for name in replaced if metadata.holds_user_work(db, name)]
         if edited and not notes:
             notes.append(
                 f"You had edited {', '.join(edited)}, which a build writes anew. The old atlas is kept "
@@ -71,9 +71,9 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
 
     with in_words(path):
         target.parent.mkdir(parents=True, exist_ok=True)
-        if ledger.is_atlas(target):
+        if metadata.is_atlas(target):
             with reading(target) as db:
-                old, same_grid = ledger.read_record(db), _has_same_grid(db, atlas)
+                old, same_grid = metadata.read_record(db), _has_same_grid(db, atlas)
                 is_new_map = not same_grid or old.grid != atlas.record.grid
                 loses_marks = (is_new_map or force) and _has_edits(db)
             swap.revise(target, revise)
@@ -99,7 +99,7 @@ def _has_edits(db: Database) -> bool:
 
 
 def _has_same_grid(db: Database, atlas: Atlas) -> bool:
-    crs, hex_miles = CRS(ledger.get(db, "crs")), ledger.read_record(db).grid["hex_miles"]
+    crs, hex_miles = CRS(metadata.get(db, "crs")), metadata.read_record(db).grid["hex_miles"]
     same_size = math.isclose(hex_miles, atlas.record.grid["hex_miles"], rel_tol=0.1)
     return same_size and crs == atlas["hexes"].crs
 
@@ -118,9 +118,9 @@ def _back_up(path: Path) -> str:
 def _fill(db: Database, atlas: Atlas) -> None:
     crs = atlas["hexes"].crs
     catalogue.prepare(db)
-    ledger.write_record(db, atlas.record)
-    ledger.put(db, "edition", os.urandom(8).hex())
-    ledger.put(db, "crs", crs.to_wkt())
+    metadata.write_record(db, atlas.record)
+    metadata.put(db, "edition", os.urandom(8).hex())
+    metadata.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
     for name in ["my_resources", *reversed(STYLES), *MY_LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
@@ -130,7 +130,7 @@ def _fill(db: Database, atlas: Atlas) -> None:
             tables.ensure_table(db, name, MY_LAYERS[name], crs)
     if atlas.relief:
         write_relief(db, atlas.relief)
-    ledger.watch(db, _generated(atlas))
+    metadata.watch(db, _generated(atlas))
     for name in catalogue.vector_layers(db):
         if name.startswith("my_"):
             follow_crs(db, name, crs)

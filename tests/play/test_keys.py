@@ -12,11 +12,11 @@ import pytest
 from atlases import built, land
 
 import geohex
-from geohex.play.key import hex_key
-from geohex.play.navigation import find_way
+from geohex.model.hex_tags import choose, odds, tags_at, tags_of
+from geohex.model.rules import load_rules
+from geohex.play.keys.key import hex_key
 from geohex.play.session import Session
-from geohex.play.tables import choose, odds, tags_at, tags_of
-from geohex.rules import load_rules
+from geohex.play.travel.navigation import find_way
 
 TABLES = load_rules().tables
 

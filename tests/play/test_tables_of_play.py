@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from geohex import GeohexError
-from geohex.atlas.qhexes import grade_holdings
-from geohex.atlas.schema import HOLDINGS
-from geohex.dice import Dice
-from geohex.play.harvests import feed, tax_share, yields
-from geohex.play.navigation import help_from, judge
-from geohex.play.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
-from geohex.play.seasons import date_of, first_day, season_on
+from geohex.core.dice import Dice
+from geohex.model.rules import load_rules
+from geohex.model.schema import HOLDINGS
+from geohex.pipeline.layers.qhexes import grade_holdings
+from geohex.play.campaign.seasons import date_of, first_day, season_on
+from geohex.play.economy import feed, tax_share, yields
 from geohex.play.session import roll
-from geohex.rules import load_rules
+from geohex.play.travel.navigation import help_from, judge
+from geohex.play.travel.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
 
 RULES = load_rules()
 TRAVEL, NAVIGATION, ECONOMY = RULES.travel, RULES.navigation, RULES.economy

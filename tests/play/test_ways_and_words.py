@@ -10,14 +10,14 @@ from atlases import built, land
 
 import geohex
 from geohex import GeohexError
-from geohex.play.key import roll_tables
-from geohex.play.log import tell_route
-from geohex.play.overland import _split_long
+from geohex.core.units import KM_PER_MILE
+from geohex.geo.sphere import distance_km, to_vectors
+from geohex.model.hex_tags import odds, tags_afloat, tags_at, tags_of
+from geohex.model.rules import load_rules
+from geohex.play.keys.key import roll_tables
 from geohex.play.session import Session
-from geohex.play.tables import odds, tags_afloat, tags_at, tags_of
-from geohex.rules import load_rules
-from geohex.sphere import distance_km, to_vectors
-from geohex.units import KM_PER_MILE
+from geohex.play.travel.log import tell_route
+from geohex.play.travel.overland import _split_long
 
 ONTARIO = {"bbox": (-80.5, 42.5, -78, 44.2)}
 ARCTIC = {"bbox": (68, 69, 72, 71)}

@@ -2,22 +2,22 @@ import numpy as np
 import pytest
 from atlases import CTV, built, land
 
-from geohex.dice import Dice
-from geohex.rules import load_rules
-from geohex.stages import settlement
-from geohex.stages.roads import find_passes
-from geohex.stages.shores import LAKESHORE, SEASONAL
+from geohex.core.dice import Dice
+from geohex.model.rules import load_rules
+from geohex.stages.people import hamlet_odds
+from geohex.stages.travel.road_network import find_passes
+from geohex.stages.water.coast_access import LAKESHORE, SEASONAL
 
 RULES = load_rules().settlement
 
 
 def odds(hexes, rise_ft=0, *, road=False, junction=False, shore=-1, vegetation=1):
-    distance = settlement.ctv_distance(np.array([hexes]), np.array([rise_ft]), RULES)
-    factors = settlement.chance_factors(
+    distance = hamlet_odds.ctv_distance(np.array([hexes]), np.array([rise_ft]), RULES)
+    factors = hamlet_odds.chance_factors(
         *(np.array([v]) for v in (road, junction, shore, vegetation)), RULES
     )
-    (chance,) = settlement.hamlet_chance(distance, factors, RULES)
-    return round(100 * chance), settlement.most_hamlets(distance, RULES)[0]
+    (chance,) = hamlet_odds.hamlet_chance(distance, factors, RULES)
+    return round(100 * chance), hamlet_odds.most_hamlets(distance, RULES)[0]
 
 
 def test_the_worked_examples():
@@ -48,7 +48,7 @@ def test_the_factors():
 def roll(*, junction=False, is_pass=False):
     every = np.ones(20_000)
     masks = every * junction > 0, every * is_pass > 0
-    return settlement.roll_hamlets(
+    return hamlet_odds.roll_hamlets(
         np.arange(20_000), every, np.full(20_000, 4), *masks, RULES, Dice(1)
     )
 

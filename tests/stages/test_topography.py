@@ -3,8 +3,8 @@ import pytest
 from atlases import built, land
 
 import geohex
-from geohex.rules import load_rules
-from geohex.stages.terrain import label_topography
+from geohex.model.rules import load_rules
+from geohex.stages.land.topography import label_topography
 
 
 def labels_of(centre_ft, *, among, **changes):

@@ -1,10 +1,16 @@
 import numpy as np
 import pytest
 
-from geohex.atlas.schema import COAST_ACCESSES, HARBOURS, NAVIGATIONS, RAPIDS
-from geohex.rules import load_rules
-from geohex.stages.drainage import grade_rapids, largest_craft, river_points
-from geohex.stages.shores import LAKESHORE, SEASHORE, Shores, grade_access, grade_harbours
+from geohex.model.rules import load_rules
+from geohex.model.schema import COAST_ACCESSES, HARBOURS, NAVIGATIONS, RAPIDS
+from geohex.stages.water.coast_access import (
+    LAKESHORE,
+    SEASHORE,
+    Shores,
+    grade_access,
+    grade_harbours,
+)
+from geohex.stages.water.drainage import grade_rapids, largest_craft, river_points
 
 RULES = load_rules()
 

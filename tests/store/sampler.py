@@ -7,9 +7,9 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.atlas import schema
-from geohex.atlas.model import Atlas, Record
-from geohex.raster import Raster
+from geohex.geo.raster import Raster
+from geohex.model import schema
+from geohex.model.atlas import Atlas, Record
 
 ALPINE = "+proj=laea +lat_0=46 +lon_0=10 +datum=WGS84 +units=m"
 HEX_M = 32_186.88

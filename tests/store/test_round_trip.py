@@ -14,9 +14,9 @@ import shapely
 from store.sampler import ALPINE, sampler
 
 from geohex import GeohexError
-from geohex.atlas.model import Atlas
-from geohex.atlas.schema import LAYERS
-from geohex.raster import Raster
+from geohex.geo.raster import Raster
+from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
 from geohex.store.read import read_atlas
 
 

@@ -16,7 +16,7 @@ import shapely
 from store.sampler import sampler
 
 from geohex import GeohexError
-from geohex.atlas.schema import Column, Layer
+from geohex.model.schema import Column, Layer
 from geohex.store import database
 from geohex.store.edits import append_rows, replace_rows, update_rows
 from geohex.store.read import read_atlas

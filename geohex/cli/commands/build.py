@@ -131,7 +131,7 @@ def build(
     import geohex
     from geohex.cli.display import progress_bar
     from geohex.cli.summary import print_summary
-    from geohex.progress import part_of
+    from geohex.core.progress import part_of
     from geohex.store.write import check_target
 
     check_target(output, force)
@@ -144,8 +144,8 @@ def build(
     print_summary(atlas, output, remarks)
     if preview:
         from geohex.cli.commands.render import report
-        from geohex.render.maps import render_map
-        from geohex.render.output import preview_path
+        from geohex.outputs.print.maps import render_map
+        from geohex.outputs.targets import preview_path
 
         picture = preview_path(output)
         report([picture], render_map(geohex.open(output), picture))

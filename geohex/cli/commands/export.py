@@ -33,8 +33,8 @@ def export(
     geohex export alps.gpkg --to gazetteer --revealed -o journal.md
     """
     import geohex
-    from geohex.export.formats import export_atlas
-    from geohex.export.players import version_for
+    from geohex.outputs.formats import export_atlas
+    from geohex.outputs.players import version_for
 
     atlas = version_for(geohex.open(atlas_path), players, revealed, revealed_list)
     report(*export_atlas(atlas, output, to, style))

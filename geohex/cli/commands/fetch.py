@@ -15,8 +15,8 @@ def fetch(
 ) -> None:
     """Download 90 m terrain (Copernicus GLO-90) for --dem. Run it again to resume."""
     from geohex.cli.display import progress_bar
-    from geohex.fetch import copernicus
-    from geohex.regions import find_region
+    from geohex.sources.fetch import copernicus
+    from geohex.sources.regions import find_region
 
     region = find_region(place)
     with progress_bar() as progress:

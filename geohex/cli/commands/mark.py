@@ -21,8 +21,8 @@ def mark(
 ) -> None:
     """Write a note on a hex, reveal it or pin it. Any of these keeps its hamlets as they are."""
     import geohex
-    from geohex.atlas.lookup import find_hex
-    from geohex.marks import mark_hex
+    from geohex.model.lookup import find_hex
+    from geohex.play.campaign.marks import mark_hex
 
     done = [
         word

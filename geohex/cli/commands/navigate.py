@@ -27,7 +27,7 @@ def navigate(
 ) -> None:
     """Roll the navigator's die against the ground's: are we lost?"""
     import geohex
-    from geohex.play.navigation import tell_test
+    from geohex.play.travel.navigation import tell_test
 
     test = geohex.navigate(
         geohex.open(atlas_path),

@@ -12,7 +12,7 @@ def install(
     ] = None,
 ) -> None:
     """Put the plugin in your QGIS profile and switch it on."""
-    from geohex.qgis.install import find_profiles, install
+    from geohex.outputs.qgis.install import find_profiles, install
 
     for folder in find_profiles(profile):
         print(f"Installed the plugin in {install(folder)}")
@@ -25,7 +25,7 @@ def pack(
     ),
 ) -> None:
     """Make the file for QGIS's plugin manager."""
-    from geohex.qgis.install import write_zip
+    from geohex.outputs.qgis.install import write_zip
 
     write_zip(output)
     print(f"Wrote {output}. In QGIS: Plugins > Manage and Install Plugins > Install from ZIP.")

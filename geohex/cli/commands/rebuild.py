@@ -20,10 +20,10 @@ def rebuild(
 ) -> None:
     """Apply the rules again, with your edits in my_places, my_roads and my_hexes."""
     import geohex
-    from geohex.atlas.changes import list_changes
     from geohex.cli.display import progress_bar
     from geohex.cli.summary import counted, print_summary
-    from geohex.progress import part_of
+    from geohex.core.progress import part_of
+    from geohex.model.changes import list_changes
 
     with progress_bar() as progress:
         old = geohex.open(atlas_path)

@@ -64,8 +64,8 @@ def render(
     geohex render alps.gpkg --paper a4 --hex-mm 25 --players -o table.pdf
     """
     import geohex
-    from geohex.export.players import version_for
-    from geohex.render.maps import render_map
+    from geohex.outputs.players import version_for
+    from geohex.outputs.print.maps import render_map
 
     atlas = version_for(geohex.open(atlas_path), players, revealed, revealed_list)
     report([output], render_map(atlas, output, style=style, hex_mm=hex_mm, paper=paper))

@@ -65,7 +65,7 @@ def route(
     options = {k: v for k, v in locals().items() if k not in ("atlas_path", "as_json")}
 
     import geohex
-    from geohex.play.log import tell_route
+    from geohex.play.travel.log import tell_route
 
     log = geohex.route(geohex.open(atlas_path), **options)
     print(json.dumps(log, indent=2) if as_json else "\n".join(tell_route(log)))

@@ -1,1 +1,0 @@
-"""The atlas: what a build makes, and all that play, print and export may read."""

@@ -1,0 +1,1 @@
+"""Units, arrays, dice, names, progress, and reading and writing files. No geography."""

@@ -1,0 +1,32 @@
+"""Smooth noise that depends only on the position and the dice."""
+
+from itertools import product
+
+import numpy as np
+
+from geohex.core.dice import Dice
+from geohex.core.units import Floats
+
+
+def smooth_noise(at: Floats, dice: Dice, purpose: str) -> Floats:
+    """Return values from -1 to 1 that change over about one unit. `at` is shaped (..., axes)."""
+    corner = np.floor(at).astype(np.int64)
+    t = at - corner
+    t = t * t * (3 - 2 * t)
+    total = np.zeros(at.shape[:-1])
+    primes = np.array([1, 0x9E3779B1, 0x7F4A7C159E3779])[: at.shape[-1]]
+    for step in product((0, 1), repeat=at.shape[-1]):
+        total += np.where(step, t, 1 - t).prod(axis=-1) * dice.uniform(
+            purpose, (corner + step) @ primes
+        )
+    return 2 * total - 1
+
+
+def rough_noise(at: Floats, octaves: int, dice: Dice, purpose: str, *, gain: float = 0.5) -> Floats:
+    """Return smooth noise with finer and fainter noise on top, from about -1 to 1."""
+    total = np.zeros(at.shape[:-1])
+    for octave in range(octaves):
+        total += gain**octave * smooth_noise(
+            at * 2.03**octave + 0.37 * octave, dice, f"{purpose} {octave}"
+        )
+    return total

@@ -1,0 +1,110 @@
+"""Settings files, and checking settings against a model."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from geohex.core.text import read_text
+from geohex.errors import GeohexError, did_you_mean, suggesting
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_CURES = {
+    r"[“”‘’]": 'Use straight quotes: "so".',
+    r'"[^"]*\\': "Write a path with / or in 'single quotes'.",
+    r"=\s*-?\d+[, ]\d": "Write a number as 12500 or 0.5, and a list in [brackets].",
+    r"=\s*(?i:true|false|yes|no)\s*(#|$)": "Write true or false.",
+    r"^\s*[\w.-]+\s*:": "Write key = value.",
+    r"=\s*[^\s\d\"'\[{+.-]": 'Put text in "quotes".',
+}
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    """Return the contents of a TOML file."""
+    text = read_text(path).replace("\xa0", " ")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+    lines = text.rstrip().split("\n")
+    found = re.match(r"line (\d+)", place)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    line = lines[number - 1].strip()
+    cure = next((cure for mistake, cure in _CURES.items() if re.search(mistake, line)), "")
+    if cause.startswith(("Cannot overwrite", "Cannot declare")):
+        cause, cure = "this is set twice", "Keep one."
+    raise GeohexError(
+        f"{path}, line {number}: `{line[:60]}` is not valid TOML ({cause}). {cure or 'Correct it.'}"
+    )
+
+
+def validate(model: type[Model], data: dict[str, Any], source: str = "") -> Model:
+    """Return `data` as a `model`, or name the first key that is wrong. `source` is its file."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing, and the misspelling says more.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    prefix = f"{source}: " if source else ""
+    parts = _given_parts(data, fault["loc"])
+    key = ".".join(parts)
+    if fault["type"] == "extra_forbidden":
+        raise GeohexError(f"{prefix}unknown key {key}.{_nearest_key(model, parts)}")
+    if fault["type"] == "missing":
+        raise GeohexError(
+            f"{prefix}{'.'.join([*parts, str(fault['loc'][-1])])} is missing. Add it."
+        )
+    cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    cause = re.sub(r"^Input should be a valid dictionary.*", "should be a [table] of keys", cause)
+    cause = re.sub(r"^Input |, unable to parse.*", "", cause)
+    cause += "" if cause.endswith("?") else "."
+    if not key:
+        raise GeohexError(f"{prefix}{cause}")
+    value = "" if isinstance(fault["input"], dict) else f" = {fault['input']!r:.80}"
+    raise GeohexError(f"{prefix}{key}{value}: {cause}")
+
+
+def _given_parts(data: Any, location: tuple[int | str, ...]) -> list[str]:
+    """Return the keys on the way to a fault, without pydantic's names for a union's members."""
+    parts = []
+    for part in location:
+        if isinstance(data, dict) and part in data:
+            parts.append(str(part))
+        elif isinstance(data, list | tuple) and isinstance(part, int) and part < len(data):
+            parts.append(str(part + 1))
+        else:
+            continue
+        data = data[part]
+    return parts
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
+
+
+def _keys(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for name, field in model.model_fields.items():
+        path = (*above, field.alias or name)
+        yield path
+        for section in _models_in(field.annotation):
+            yield from _keys(section, path)
+
+
+def _nearest_key(model: type[BaseModel], parts: list[str]) -> str:
+    keys = list(_keys(model))
+    section: tuple[str, ...] = ()
+    for part in parts[:-1]:
+        section += (part,) if (*section, part) in keys else ()
+    beside = [key[-1] for key in keys if key[:-1] == section]
+    word = re.sub(r"[-\s]+", "_", parts[-1].lower())
+    meant = [word] if word in beside else [".".join(key) for key in keys if key[-1] == word]
+    if meant:
+        return suggesting(meant[:3])
+    return did_you_mean(word, beside) or f" The keys here are {', '.join(beside)}."

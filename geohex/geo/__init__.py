@@ -1,0 +1,1 @@
+"""The sphere, shapes, rasters, hex grids and river networks. No game."""

@@ -1,0 +1,119 @@
+"""A raster held in memory."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from geohex.core.units import KM_PER_DEGREE, Floats
+from geohex.geo.shapes import parts_of
+from geohex.geo.sphere import LONLAT, project, wrap_lon
+
+# A shade over half, so that a point exactly between two pixels gets the same one in any window.
+_HALF = 0.5 + 1e-6
+
+
+@dataclass(frozen=True)
+class Raster:
+    """A north-up grid of square pixels. In degrees, `west` to `east` may run past 180°."""
+
+    values: NDArray[Any]
+    west: float
+    north: float
+    pixel: float
+    crs: str = LONLAT
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """West, south, east and north, in the units of `crs`."""
+        rows, columns = self.values.shape
+        return (
+            self.west,
+            self.north - rows * self.pixel,
+            self.west + columns * self.pixel,
+            self.north,
+        )
+
+    @property
+    def pixel_km(self) -> tuple[Floats, float]:
+        """The width of a pixel in each row, and its height."""
+        rows = self.values.shape[0]
+        if self.crs != LONLAT:
+            return np.full(rows, self.pixel / 1000), self.pixel / 1000
+        lat = self.north - (np.arange(rows) + 0.5) * self.pixel
+        height_km = self.pixel * KM_PER_DEGREE
+        return height_km * np.maximum(np.cos(np.radians(lat)), 1e-3), height_km
+
+    def burn(self, shapes: Any, values: Any = None, *, touched: bool = False) -> NDArray[Any]:
+        """Return polygons in `crs` drawn on these pixels: a mask, or their `values` on 0."""
+        from rasterio import Affine
+        from rasterio.features import rasterize
+
+        drawn = np.zeros(self.values.shape, np.int32)
+        parts, owner = parts_of(np.asarray(shapes, dtype=object), 2)
+        if len(parts):
+            # Shapely's own GeoJSON, a polygon at a time, costs many times the drawing.
+            _, xy, offsets = shapely.to_ragged_array(parts)
+            points, (ring_at, part_at) = xy.tolist(), (starts.tolist() for starts in offsets)
+            rings = [points[first:end] for first, end in pairwise(ring_at)]
+            polygons = (
+                {"type": "Polygon", "coordinates": rings[a:b]} for a, b in pairwise(part_at)
+            )
+            ink = np.ones(len(parts), int) if values is None else np.asarray(values)[owner]
+            transform = Affine(self.pixel, 0, self.west, 0, -self.pixel, self.north)
+            pairs = zip(polygons, ink.tolist(), strict=True)
+            rasterize(pairs, out=drawn, transform=transform, all_touched=touched)
+        return drawn > 0 if values is None else drawn
+
+    def centres(self) -> tuple[Floats, Floats]:
+        """Return the longitude and latitude of every pixel."""
+        rows, columns = self.values.shape
+        x, y = np.meshgrid(
+            self.west + (np.arange(columns) + 0.5) * self.pixel,
+            self.north - (np.arange(rows) + 0.5) * self.pixel,
+        )
+        return project(x, y, self.crs, LONLAT)
+
+    def position(self, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:
+        """Return fractional rows and columns, with (0, 0) at the first pixel's centre."""
+        x, y = project(lon, lat, LONLAT, self.crs)
+        if self.crs == LONLAT:
+            x = wrap_lon(x, (self.west + self.bounds[2]) / 2)
+        return (self.north - y) / self.pixel - 0.5, (x - self.west) / self.pixel - 0.5
+
+    def nearest(self, lon: Floats, lat: Floats) -> NDArray[Any]:
+        """Return the value of the pixel at each position; beyond the edge, of the edge."""
+        row, column = self.position(lon, lat)
+        rows, columns = self.values.shape
+        return self.values[
+            np.clip(row + _HALF, 0, rows - 1).astype(np.intp),
+            np.clip(column + _HALF, 0, columns - 1).astype(np.intp),
+        ]
+
+    def smooth(self, lon: Floats, lat: Floats) -> Floats:
+        """Return values interpolated between the four nearest pixels; NaN if one of them is."""
+        return self._between(*self.position(lon, lat))
+
+    def _between(self, row: Floats, column: Floats) -> Floats:
+        rows, columns = self.values.shape
+        row, column = np.clip(row, 0, rows - 1), np.clip(column, 0, columns - 1)
+        top, left = row.astype(np.intp), column.astype(np.intp)
+        down, across = row - top, column - left
+        first = top * columns + left
+        right, below = left < columns - 1, (top < rows - 1) * columns
+        flat = self.values.ravel()
+        upper = flat[first] * (1 - across) + flat[first + right] * across
+        lower = flat[first + below] * (1 - across) + flat[first + below + right] * across
+        return upper * (1 - down) + lower * down
+
+    def within(self, lon: Floats, lat: Floats) -> Floats:
+        """As `smooth`, but NaN beyond the raster."""
+        row, column = self.position(lon, lat)
+        rows, columns = self.values.shape
+        inside = (row >= -0.5) & (row <= rows - 0.5) & (column >= -0.5) & (column <= columns - 0.5)
+        values = np.full(np.shape(lon), np.nan)
+        values[inside] = self._between(row[inside], column[inside])
+        return values

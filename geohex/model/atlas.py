@@ -1,0 +1,68 @@
+"""The atlas in memory."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+    from geohex.geo.raster import Raster
+
+
+@dataclass(frozen=True)
+class Record:
+    """How an atlas was made: enough to build it again. Every value is plain JSON."""
+
+    title: str
+    seed: int
+    grid: dict[str, Any]
+    """`kind`, `hex_miles` (across the flats; the mean on H3), `origin` (lat, lon), and `h3_res` or
+    `first_hex` (the column and row of hex 0101)."""
+    rules: dict[str, Any]
+    inputs: dict[str, Any]
+    """The fields of `BuildOptions`, with absolute paths."""
+    credits: list[str]
+    notes: list[str] = field(default_factory=list)
+    """What was assumed or chosen, in sentences."""
+    warnings: list[str] = field(default_factory=list)
+    geohex_version: str = ""
+    is_earth: bool = True
+
+
+@dataclass(frozen=True, repr=False)
+class Atlas:
+    """A hex atlas. Each layer is a GeoDataFrame, reached as `atlas.hexes` or `atlas["hexes"]`."""
+
+    layers: Mapping[str, "GeoDataFrame"]
+    record: Record
+    _relief: Callable[[], "Raster | None"] = lambda: None
+    path: Path | None = None
+    """The file that it was opened from."""
+
+    @property
+    def relief(self) -> "Raster | None":
+        """Shaded relief as bytes: 1 is deep shadow, 128 level ground, 255 bright, 0 off the map."""
+        return self._relief()
+
+    def __getitem__(self, name: str) -> "GeoDataFrame":
+        return self.layers[name]
+
+    def __getattr__(self, name: str) -> "GeoDataFrame":
+        if name not in self.__dict__.get("layers", ()):
+            raise AttributeError(f"The atlas has no layer {name!r}")
+        return self.layers[name]
+
+    def __repr__(self) -> str:
+        return f"<Atlas {self.record.title!r}: {', '.join(self.layers)}>"
+
+    def write(self, path: str | os.PathLike[str], *, force: bool = False) -> list[str]:
+        """Write a styled GeoPackage and its QGIS project. Return what the user should know.
+
+        Over an older atlas, the user's own work is kept. Any other file needs `force`.
+        """
+        from geohex.store.write import write_atlas
+
+        return write_atlas(self, Path(path), force=force)

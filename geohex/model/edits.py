@@ -1,0 +1,147 @@
+"""The user's own edits, as a rebuild reads them from an atlas."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.arrays import find
+from geohex.core.units import Floats, Ints, Shapes
+from geohex.errors import GeohexError, did_you_mean
+from geohex.geo.grids.grid import Grid, tiling_from
+from geohex.geo.shapes import parts_of
+from geohex.geo.sphere import LONLAT, distance_km, to_vectors
+from geohex.model.atlas import Atlas
+from geohex.model.schema import CTV_KINDS
+from geohex.store.edits import CHOICES
+
+HAMLET_KINDS = ("authority", "outpost")
+HAMLET_REACH_HEXES = 0.1
+"""A point of `my_places` this near a hamlet means that hamlet."""
+_PLACE_COLUMNS = ["key", "lon", "lat", "name", "population", "kind", "remove", "row"]
+
+
+def _no_places() -> pd.DataFrame:
+    return pd.DataFrame({name: np.empty(0, np.int64) for name in _PLACE_COLUMNS})
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Tables with each row's hex `key`, and its `lon` and `lat`."""
+
+    towns: pd.DataFrame = field(default_factory=_no_places)
+    hamlets: pd.DataFrame = field(default_factory=_no_places)
+    dungeons: pd.DataFrame = field(default_factory=_no_places)
+    hexes: pd.DataFrame = field(default_factory=_no_places)
+    roads_added: Shapes = field(default_factory=lambda: np.empty(0, object))
+    roads_removed: Shapes = field(default_factory=lambda: np.empty(0, object))
+    pinned_keys: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    pinned_hamlets: pd.DataFrame = field(default_factory=_no_places)
+    """The old atlas's rows for the hamlets of the pinned hexes."""
+
+    def given_numbers(self, grid: Grid, column: str) -> Floats:
+        """Return a column of `my_hexes` for every hex: the last value given, or NaN."""
+        values = np.full(len(grid) + 1, np.nan)
+        if column in self.hexes:
+            rows = self.hexes[self.hexes[column].notna()]
+            given = rows[column].map(CHOICES[column].index) if column in CHOICES else rows[column]
+            values[find(grid.keys, rows["key"].to_numpy())] = given.to_numpy(float)
+        return values[:-1]
+
+    def given_codes(self, grid: Grid, column: str) -> Ints:
+        """As `given_numbers`, for a column of choices: the index of the choice, or -1."""
+        return np.nan_to_num(self.given_numbers(grid, column), nan=-1).astype(np.intp)
+
+
+def read_edits(atlas: Atlas) -> Edits:
+    """Return what the `my_` layers ask for."""
+    places, hexes = located(atlas, "my_places"), located(atlas, "my_hexes")
+    for layer, rows in (("my_places", places), ("my_hexes", hexes)):
+        _check_choices(layer, rows)
+    places["remove"] = _ticked(places["remove"])
+    places["population"] = places["population"].astype(float)
+    for row in places["row"][places["population"] < 1]:
+        raise GeohexError(
+            f"my_places row {row}: a population must be 1 or more. Tick remove to remove a place."
+        )
+    settlements = located(atlas, "settlements")
+    hamlets = settlements[settlements["kind"].isin(HAMLET_KINDS)]
+    is_hamlet = places["kind"].isin(HAMLET_KINDS) | _means_a_hamlet(atlas, places, settlements)
+    is_dungeon = places["kind"].isin(["dungeon"])
+    is_pinned = _ticked(hexes["pinned"]) | _ticked(hexes["revealed"]) | hexes["note"].notna()
+    pinned = np.intersect1d(
+        hexes["key"][is_pinned],
+        stored_keys(atlas),
+    )
+    roads = atlas["my_roads"].to_crs(LONLAT)
+    lines, row = parts_of(roads.geometry.to_numpy(), 1)
+    removes = _ticked(roads["remove"])[row]
+    return Edits(
+        places[~is_hamlet & ~is_dungeon],
+        places[is_hamlet],
+        places[is_dungeon],
+        hexes,
+        lines[~removes],
+        lines[removes],
+        pinned,
+        hamlets[hamlets["key"].isin(pinned)],
+    )
+
+
+def stored_keys(atlas: Atlas) -> Ints:
+    """Return the sorted keys of an atlas's hexes."""
+    return np.unique(tiling_from(atlas.record.grid).keys_of(atlas["hexes"]["hex_id"].to_numpy()))
+
+
+def located(atlas: Atlas, name: str) -> pd.DataFrame:
+    """Return a point layer as a table with `key`, `lon`, `lat` and `row`. Blank text is missing."""
+    layer = atlas[name]
+    for row in layer.index[layer.geometry.isna() | layer.geometry.is_empty]:
+        raise GeohexError(f"{name} row {row} has no point on the map. Give it one, or delete it.")
+    lon, lat = shapely.get_coordinates(shapely.centroid(layer.geometry.to_crs(LONLAT).to_numpy())).T
+    table = pd.DataFrame(layer.drop(columns=layer.geometry.name)).replace(
+        r"^\s*$", None, regex=True
+    )
+    return table.assign(
+        key=tiling_from(atlas.record.grid).keys_at(lon, lat), lon=lon, lat=lat, row=layer.index
+    )
+
+
+def positions(rows: pd.DataFrame) -> Floats:
+    """Return the rows' unit vectors."""
+    return to_vectors(rows["lon"].to_numpy(float), rows["lat"].to_numpy(float))
+
+
+def _ticked(column: pd.Series) -> np.ndarray:
+    return column.to_numpy(float, na_value=0) != 0
+
+
+def _means_a_hamlet(atlas: Atlas, places: pd.DataFrame, settlements: pd.DataFrame) -> np.ndarray:
+    """A point of no kind or population that lies on a hamlet renames or removes that hamlet.
+
+    A removed hamlet is not in the atlas to be found, so every such removal is tried on hamlets too.
+    """
+    reach_km = HAMLET_REACH_HEXES * tiling_from(atlas.record.grid).hex_km
+    hamlets = settlements[
+        ~settlements["kind"].isin(CTV_KINDS) & settlements["key"].isin(places["key"])
+    ]
+    gap_km = distance_km(positions(places)[:, None], positions(hamlets))
+    on_hamlet = (gap_km <= reach_km).any(axis=1)
+    return (
+        on_hamlet
+        & places["kind"].isna().to_numpy()
+        & places["population"].isna().to_numpy()
+        & ~places["remove"].to_numpy()
+    )
+
+
+def _check_choices(layer: str, rows: pd.DataFrame) -> None:
+    for column in CHOICES.keys() & set(rows):
+        wrong = rows[rows[column].notna() & ~rows[column].isin(CHOICES[column])]
+        for row, value in zip(wrong["row"], wrong[column], strict=True):
+            cure = (
+                did_you_mean(str(value), CHOICES[column])
+                or f" Use one of {', '.join(CHOICES[column])}."
+            )
+            raise GeohexError(f"{layer} row {row}: {value!r} is no {column}.{cure}")

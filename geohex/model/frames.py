@@ -1,0 +1,48 @@
+"""Layers with the columns and types that the schema gives them."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from geopandas import GeoDataFrame
+from geopandas.array import from_shapely
+from pyproj import CRS
+
+from geohex.core.units import Shapes
+from geohex.model.schema import LAYERS
+
+
+def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFrame:
+    """Return a layer from a mapping of arrays. NaN, None and absent columns become NULL."""
+    size = len(columns[next(iter(columns))])
+    data = {
+        column: _typed(columns[column] if column in columns else np.full(size, None), kind)
+        for column, (kind, _) in LAYERS[name].columns.items()
+    }
+    if shapes is None:
+        return GeoDataFrame(data)
+    return GeoDataFrame(data | {"geometry": from_shapely(shapes, crs=_parsed(crs))}, copy=False)
+
+
+@cache
+def _parsed(crs: str) -> CRS:
+    return CRS(crs)
+
+
+def _typed(values: Any, kind: str) -> Any:
+    if kind == "text":
+        return pd.array(np.asarray(values, object), dtype="string")
+    numbers = (
+        values.to_numpy(float, na_value=np.nan)
+        if isinstance(values, pd.Series)
+        else np.asarray(values, float)
+    )
+    missing, known = np.isnan(numbers), np.nan_to_num(numbers)
+    if kind == "bool":
+        return pd.arrays.BooleanArray(known != 0, missing)
+    return (
+        pd.arrays.IntegerArray(np.round(known).astype(np.int64), missing)
+        if kind == "int"
+        else numbers
+    )

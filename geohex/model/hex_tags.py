@@ -1,0 +1,124 @@
+"""What a hex is like, as tags, and the rows of a table that fit them (rules §7)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from geohex.core.units import Bools, Floats, Texts
+from geohex.errors import GeohexError
+from geohex.model.rules.play import Table
+from geohex.model.schema import CTV_KINDS, SEASONS, TOPOGRAPHIES, VEGETATIONS
+
+Tags = Mapping[str, Bools]
+
+WOODS = ("deciduous_forest", "evergreen_forest", "rainforest", "jungle")
+_WARMTH = {"spring": -0.1, "summer": 1, "autumn": 0.1, "winter": -1}
+_LAPSE_C_PER_FT = 0.0018
+_CLIMATE = ("high_water", "low_water", "tropical", "polar", "old_world", "hot", "cool", "freezing")
+
+
+def check_season(season: str) -> str:
+    """Return the season's name, or refuse it."""
+    name = {"fall": "autumn"}.get(season.lower(), season.lower())
+    if name not in SEASONS:
+        raise GeohexError(f"--season {season} is no season. Use {', '.join(SEASONS)}.")
+    return name
+
+
+def celsius_of(hexes: pd.DataFrame, season: str) -> Floats:
+    """Return a rough mean: colder and more extreme toward the poles, and colder with height."""
+    lat, feet = (hexes[name].to_numpy(float, na_value=0) for name in ("lat", "elev_ft"))
+    return 28 - 0.0075 * lat**2 + 0.22 * np.abs(lat) * _WARMTH[season] - _LAPSE_C_PER_FT * feet
+
+
+def tags_of(hexes: pd.DataFrame, season: str = "summer") -> dict[str, Bools]:
+    """Return a mask over the rows of the `hexes` layer for each tag, in a local season."""
+
+    def among(column: str, *values: object) -> Bools:
+        return hexes[column].isin(values).to_numpy(bool)
+
+    def number(column: str) -> Floats:
+        return hexes[column].to_numpy(float, na_value=0)
+
+    def listed(column: str, words: tuple[str, ...]) -> dict[str, Bools]:
+        codes, texts = pd.factorize(hexes[column])
+        lists = [text.split(",") for text in texts.tolist()] + [[]]
+        return {word: np.array([word in held for held in lists])[codes] for word in words}
+
+    tags = listed("vegetation", VEGETATIONS) | listed("topography", TOPOGRAPHIES)
+    tags |= listed("water_features", ("marsh",))
+    tags |= {name: np.full(len(hexes), name == season) for name in SEASONS}
+    lat, is_land, is_wadi = np.abs(number("lat")), among("surface", "land"), number("is_wadi") > 0
+    celsius = celsius_of(hexes, season)
+    is_arid, is_tropical = tags["semi_desert"] | tags["erg"], lat < 23.5
+    is_arid |= tags["barren_rock"] & (lat < 50)
+    is_cold = (celsius < 0) | tags["snowfield"]
+    # Tropical rivers rise with the summer rains, and others with the thaw.
+    high, low = (
+        np.where(is_tropical, season == tropical, season == other)
+        for tropical, other in (("summer", "spring"), ("winter", "summer"))
+    )
+    return tags | {
+        "mountains": tags["mountains"] | tags["high_mountains"],
+        "land": is_land,
+        "water": ~is_land,
+        "sea": among("surface", "sea"),
+        "woods": np.any([tags[name] for name in WOODS], axis=0),
+        "arid": is_arid,
+        "wet": tags["marsh"] | tags["bog"] | tags["swamp"],
+        "high": number("elev_ft") >= 8000,
+        "river": (number("river_points") >= 2) & ~is_wadi,
+        "wadi": is_wadi,
+        "high_water": high,
+        "low_water": low,
+        "shore": among("shore", "sea", "lake"),
+        "seashore": among("shore", "sea"),
+        "lakeshore": among("shore", "lake"),
+        "tidal": among("coast_access", "tidal"),
+        "cliffs": among("coast_access", "difficult"),
+        "tropical": is_tropical,
+        "polar": lat >= 60,
+        "old_world": (number("lon") > -26) & ((number("lon") < 110) | (number("lat") > -9)),
+        "hot": (celsius + 4 * is_arid >= 26) & ~is_cold,
+        "cool": (celsius < 10) & ~is_cold,
+        "freezing": is_cold,
+        "road": number("has_road") > 0,
+        "farmed": (number("farmed_fraction") >= 0.2) & ~among("habitation", "wilderness"),
+        "settled": among("habitation", *CTV_KINDS, "authority"),
+        "town": among("habitation", *CTV_KINDS),
+    }
+
+
+def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:
+    """Return the tags of some rows."""
+    return {name: mask[np.atleast_1d(np.asarray(rows))] for name, mask in tags.items()}
+
+
+def tags_afloat(tags: Tags, water: str) -> dict[str, Bools]:
+    """Return the tags on a hex's `sea`, `river` or other water: its climate, but not its ground."""
+    return {
+        name: mask
+        if name in (*SEASONS, *_CLIMATE)
+        else np.full_like(mask, name in ("water", water))
+        for name, mask in tags.items()
+    }
+
+
+def odds(table: Table, tags: Tags) -> Floats:
+    """Return each row's chance, shaped (hexes, rows). They are all 0 where no row fits."""
+    weights = np.zeros((len(tags["land"]), len(table)))
+    for column, (weight, where, _) in enumerate(table.values()):
+        fits = np.ones(len(weights), bool)
+        for term in where.split():
+            fits &= np.logical_or.reduce(
+                [~tags[tag[1:]] if tag[0] == "!" else tags[tag] for tag in term.split("|")]
+            )
+        weights[:, column] = weight * fits
+    return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+
+
+def choose(table: Table, tags: Tags, rolls: Floats) -> Texts:
+    """Return the words that each roll, from 0 up to 1, gives in its hex; None if no row fits."""
+    row = (odds(table, tags).cumsum(axis=1) <= np.reshape(rolls, (-1, 1))).sum(axis=1)
+    return np.array([*(words for _, _, words in table.values()), None], object)[row]

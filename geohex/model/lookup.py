@@ -1,0 +1,78 @@
+"""Finding a hex by its number, its id, a town's name or a position."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geohex.core.names import fold
+from geohex.errors import GeohexError, did_you_mean
+from geohex.geo.grids.grid import tiling_from
+from geohex.model.atlas import Atlas
+from geohex.sources.regions import parse_position
+
+
+class Found(NamedTuple):
+    """A row of the `hexes` layer, counted from 0, and a sentence that says what was taken."""
+
+    row: int
+    note: str | None = None
+
+
+def find_hex(atlas: Atlas, text: str) -> Found:
+    """Return the hex that `text` names. Of several places with the name, the largest."""
+    hexes, text = atlas["hexes"], text.strip()
+    for column in ("label", "hex_id"):
+        if len(rows := np.flatnonzero(hexes[column].to_numpy(object) == text.lower())):
+            return Found(int(rows[0]))
+    if position := parse_position(text):
+        if (row := row_at(atlas, *position)) is None:
+            raise GeohexError(f"{text} is off this map. Give LAT,LON, latitude first.")
+        return Found(row)
+    places = atlas["settlements"].sort_values("population", ascending=False)
+    names = places["name"].fillna("").tolist()
+    same = places[np.array([fold(name) == fold(text) for name in names], bool)]
+    found = None
+    if len(same):
+        row = int(np.flatnonzero(hexes["hex_id"].to_numpy(object) == same["hex_id"].iloc[0])[0])
+        kind = same["kind"].iloc[0].replace("authority", "hamlet")
+        note = f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
+        others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
+        found = Found(row, note + f" The name is also in {', '.join(others)}." * (len(same) > 1))
+    # A real town comes before a hamlet whose invented name happens to be the same.
+    if not found or same["serfs"].notna().iloc[0]:
+        found = _real_town(atlas, text, must=not found) or found
+    if found:
+        return found
+    if text.replace(".", "").replace("-", "").isdigit():
+        labels = hexes["label"]
+        raise GeohexError(
+            f"There is no hex {text} on this map. Its numbers look like {labels.iloc[len(labels) // 2]}."
+        )
+    cure = did_you_mean(text.title(), names) or " Give a hex number, a town or LAT,LON."
+    raise GeohexError(f'No place on this map is called "{text}".{cure}')
+
+
+def row_at(atlas: Atlas, lat: float, lon: float) -> int | None:
+    """Return the row of the hex at a position, or None off the map."""
+    tiling = tiling_from(atlas.record.grid)
+    hex_id = tiling.ids(tiling.keys_at(np.array([lon]), np.array([lat])))[0]
+    rows = np.flatnonzero(atlas["hexes"]["hex_id"].to_numpy(object) == hex_id)
+    return int(rows[0]) if len(rows) else None
+
+
+def _real_town(atlas: Atlas, name: str, *, must: bool) -> Found | None:
+    """Look among all the Earth's towns, under all their names."""
+    from geohex.sources.earth.gazetteer import find_towns
+
+    towns = find_towns(name) if atlas.record.is_earth else []
+    for town in towns:
+        if (row := row_at(atlas, town.lat, town.lon)) is not None:
+            return Found(
+                row,
+                f"Took {town.name}, {town.country}, in hex {atlas['hexes']['label'].iloc[row]}.",
+            )
+    if towns and must:
+        raise GeohexError(
+            f"{towns[0].name}, {towns[0].country}, is off this map. To widen it, use rebuild --grow."
+        )
+    return None

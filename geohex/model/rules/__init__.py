@@ -1,0 +1,32 @@
+"""The numbers of the game rules: the defaults, with the user's own on top."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from geohex.core.settings import read_toml, validate
+from geohex.model.rules.model import Rules
+
+__all__ = ["Rules", "load_rules"]
+
+
+def load_rules(*overrides: str | dict[str, Any] | None) -> Rules:
+    """Return the default rules under each override in turn: a TOML file, or its contents."""
+    data: dict[str, Any] = {}
+    for name in ("default.toml", "play.toml"):
+        data |= tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    source = "rules"
+    for override in overrides:
+        if isinstance(override, str):
+            source, override = override, read_toml(override)
+        data = _merged(data, override or {})
+    return validate(Rules, data, source)
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return base | {
+        key: _merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }

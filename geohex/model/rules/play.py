@@ -1,0 +1,151 @@
+"""The shape of the rules of play. The values and their meanings are in `play.toml`."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from geohex.errors import did_you_mean
+from geohex.model.rules.section import (
+    Amount,
+    Choices,
+    Count,
+    Number,
+    Positive,
+    Section,
+    Share,
+    keys_among,
+)
+from geohex.model.schema import HOLDINGS, NAVIGATIONS, RESOURCES, SEASONS, TOPOGRAPHIES, VEGETATIONS
+
+TAGS = (
+    *VEGETATIONS,
+    *TOPOGRAPHIES,
+    *SEASONS,
+    *("land", "water", "sea", "woods", "arid", "wet", "marsh", "high"),
+    *("river", "wadi", "high_water", "low_water"),
+    *("shore", "seashore", "lakeshore", "tidal", "cliffs"),
+    *("tropical", "polar", "old_world", "hot", "cool", "freezing"),
+    *("road", "farmed", "settled", "town"),
+)
+TABLES = (
+    *("weather", "events", "animals", "plants", "diseases", "people"),
+    *("lairs", "enclaves", "dungeons", "rumours"),
+)
+
+
+def _words_among(names: tuple[str, ...]) -> AfterValidator:
+    def check(text: str) -> str:
+        for word in re.split(r"[\s|]+", text.strip()) if text.strip() else ():
+            if word.removeprefix("!") not in names:
+                cure = did_you_mean(word, names) or f" Use {', '.join(names)}"
+                raise ValueError(f"unknown word {word!r}.{cure}")
+        return text
+
+    return AfterValidator(check)
+
+
+def _one_of(names: tuple[str, ...]) -> AfterValidator:
+    def check(word: str) -> str:
+        if word not in names:
+            raise ValueError(f"should be one of {', '.join(names)}")
+        return word
+
+    return AfterValidator(check)
+
+
+Die = Annotated[int, Field(ge=1, le=1000, strict=True)]
+Rings = Annotated[Count, Field(le=5)]
+Vegetation = Annotated[str, _one_of(VEGETATIONS)]
+Table = dict[str, tuple[Amount, Annotated[str, _words_among(TAGS)], str]]
+"""By name: a weight, the tags that must hold, and the words."""
+Tables = Annotated[dict[str, Table], keys_among(TABLES)]
+
+
+class QhexRules(Section):
+    miles: Annotated[Number, Field(ge=4, le=40)]
+    max_square_miles: Amount
+    rugged_ft: Amount
+    mountainous_ft: Amount
+    overgrown: list[Vegetation]
+    swampy: list[Vegetation]
+    densities: Annotated[dict[str, tuple[Count, Count]], keys_among(HOLDINGS)]
+
+
+class Boat(Section):
+    needs: Annotated[str, _one_of(NAVIGATIONS[1:])]
+    under_20_ft: bool
+    sea: Literal["none", "coast", "open"]
+    qhexes_a_day: Die
+
+
+class TravelRules(Section):
+    slots: tuple[Count, Count, Count]
+    rest_die: Annotated[dict[str, Die], keys_among(("wild", "civilised"))]
+    fatigue: Annotated[dict[str, tuple[int, int, int]], keys_among(("foot", "horse"))]
+    qhex_hours: Die
+    packed_ground: list[Vegetation]
+    dice: list[Die]
+    encounter_die: Die
+    small_party: Count
+    large_party: Count
+    ford_die: Die
+    stream_ford_die: Die
+    no_ford_points: Count
+    ford_search_hours: Positive
+    bridge_days: Annotated[dict[str, Die], keys_among(("trees", "open"))]
+    upstream_cost: Positive
+    haul_cost: Positive
+    ice_celsius: Annotated[dict[str, Number], keys_among(("fresh", "sea"))]
+    boats: dict[str, Boat]
+
+    @model_validator(mode="after")
+    def _on_the_ladder(self) -> Self:
+        for die in {self.encounter_die, self.ford_die, self.stream_ford_die} - set(self.dice):
+            raise ValueError(f"a d{die} is not among the dice {self.dice}. Add it to them")
+        return self
+
+
+class NavigationRules(Section):
+    navigator_die: Die
+    sector_dice: Annotated[list[Die], Field(min_length=1)]
+    success: Die
+    directions: Count
+    map: Count
+    minutes: Annotated[list[Count], Field(min_length=1)]
+    least_minutes: Annotated[dict[str, Count], keys_among(VEGETATIONS)]
+
+
+class EconomyRules(Section):
+    people: Annotated[dict[str, Annotated[int, Field(ge=0)]], keys_among(RESOURCES)]
+    harvest_die: Die
+    disrupted_loss: Count
+    townsfolk_per_food: Positive
+    ratios: tuple[Amount, Amount, Amount, Amount]
+    tax_per_score: Share
+    survivors: Share
+    middle_latitudes: tuple[Amount, Amount]
+    reach_miles: Annotated[Amount, Field(le=200)]
+    plenty: Amount
+    shares: Annotated[dict[str, Share], keys_among(RESOURCES[1:])]
+    harvests: Annotated[
+        dict[str, list[Annotated[str, _one_of(SEASONS)]]],
+        keys_among((*RESOURCES, "tropical_grain", "polar_grain")),
+    ]
+
+    def seasons_of(self, kind: str, lat: float) -> list[str]:
+        """Return the seasons in which a resource is harvested."""
+        low, high = self.middle_latitudes
+        if kind == "grain" and not low <= abs(lat) <= high:
+            kind = "tropical_grain" if abs(lat) < low else "polar_grain"
+        return self.harvests[kind]
+
+
+class WildRules(Section):
+    lair_chance: Share
+    enclave_chance: Share
+    dungeon_spacing_hexes: Rings
+    dungeon_gap_hexes: Rings
+    dungeon_pull: Number
+    dungeon_pull_hexes: Rings
+    dungeon_sizes: Choices

@@ -1,0 +1,68 @@
+"""What the stages are given: the world round one grid, be it Earth or another."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from geohex.core.units import Bools, Floats, Shapes, Texts
+from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.raster import Raster
+
+FARMED_STEP = 16
+"""A cover pixel is an index into `VEGETATIONS`, plus this for each half of it that is farmed."""
+
+
+@dataclass(frozen=True)
+class Lakes:
+    """Lakes as polygons in the grid's CRS, with their measured surface."""
+
+    shapes: Shapes
+    name: Texts
+    level_m: Floats
+    is_seasonal: Bools
+
+
+@dataclass(frozen=True)
+class Places:
+    """Named points."""
+
+    at: Floats
+    name: Texts
+    population: Floats
+    """Today's for a real place; as given, or NaN, for one of the user's."""
+    isolation_km: Floats
+    """How far it is to a larger place that overshadows it."""
+    kind: Texts
+
+    @classmethod
+    def none(cls) -> Self:
+        texts = np.empty(0, object)
+        return cls(np.empty((0, 3)), texts, np.empty(0), np.empty(0), texts)
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def where(self, keep: Any) -> Self:
+        return type(self)(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+    def joined(self, other: Self) -> Self:
+        pairs = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
+        return type(self)(*map(np.concatenate, pairs))
+
+
+@dataclass(frozen=True)
+class World:
+    """The coasts, waters, heights, cover and real places in a grid's window."""
+
+    land: Shapes
+    """Polygons in the grid's CRS, with their lakes not cut out."""
+    lakes: Lakes
+    heights_m: Raster
+    """The height of the land; over water, of the nearest land."""
+    cover: Raster
+    rivers: RiverNetwork
+    places: Places
+    sea_level_m: float = 0.0
+    is_known: Bools | None = None
+    """Off Earth, the hexes that the DEM reaches. On Earth, None."""

@@ -1,0 +1,161 @@
+"""The keyed book of a region: towns, rivers, then hex by hex. As Markdown, or as HTML to print."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.names import fold
+from geohex.model.atlas import Atlas
+from geohex.model.schema import CTV_KINDS
+from geohex.outputs.hex_keys import keys_of, named_places
+from geohex.outputs.print.chart import Chart, chart_of
+from geohex.outputs.print.fonts import one_line
+from geohex.outputs.print.furniture import credits_of, hex_width
+from geohex.outputs.print.maps import font_warnings, single_sheet
+from geohex.outputs.print.painter import picture_of
+from geohex.outputs.targets import write_text
+from geohex.outputs.web.pages import data_url, fill_template
+
+_PICTURE_PX = 2400
+_POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$^{}@]|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=[/:])")
+"""What Markdown, or Obsidian's additions to it, could take for more than text."""
+
+
+class Link(NamedTuple):
+    label: str
+
+
+Text = list[str | Link]
+
+
+class Table(NamedTuple):
+    heading: str
+    columns: tuple[str, ...]
+    rows: list[list[Text]]
+
+
+class Entry(NamedTuple):
+    label: str
+    title: str
+    paragraphs: dict[str, Text]
+
+
+class Book(NamedTuple):
+    summary: str
+    tables: list[Table]
+    entries: list[Entry]
+
+
+def write_gazetteer(atlas: Atlas, path: Path, style: str) -> list[str]:
+    chart = chart_of(atlas)
+    book = _book(chart)
+    if path.suffix.lower() == ".md":
+        write_text(path, "\n".join(_markdown(atlas, book)))
+        return []
+    page, names = single_sheet(chart, style)
+    picture = picture_of(page, _PICTURE_PX / max(page.width_mm, page.height_mm))
+    url = data_url(picture, "jpeg", quality=85)
+    write_text(path, fill_template("gazetteer.html", atlas.record, book=book, picture=url))
+    return font_warnings(names)
+
+
+def _book(chart: Chart) -> Book:
+    atlas = chart.atlas
+    keys = keys_of(atlas)
+    labels, entries = {key.label for key in keys}, []
+    for key, around in zip(keys, _neighbours(chart), strict=True):
+        paragraphs = {
+            heading: _linked(one_line(" ".join(lines)), labels)
+            for heading, lines in key.sections.items()
+        }
+        if around:
+            paragraphs["Next to"] = _listed(
+                [f"{point} ", Link(keys[i].label)] for point, i in around
+            )
+        entries.append(Entry(key.label, one_line(key.title), paragraphs))
+    entries.sort(key=lambda entry: _reading_order(entry.label))
+    count = f"{len(keys):,} hex{'es' * (len(keys) != 1)}"
+    summary = f"A gazetteer of {count}. One hex is {hex_width(atlas.record)} across."
+    return Book(
+        summary, [table for table in (_towns(atlas), _rivers(atlas)) if table.rows], entries
+    )
+
+
+def _reading_order(label: str) -> tuple[list[int], str]:
+    numbers = re.fullmatch(r"(\d\d)(\d\d)", label) or re.fullmatch(r"(-?\d+)\.(-?\d+)", label)
+    return [*map(int, numbers.groups())] if numbers else [], label
+
+
+def _linked(text: str, labels: Collection[str]) -> Text:
+    parts = re.split(r"(?<=\bhex )([-\w.]*\w)", text)
+    return [Link(part) if i % 2 and part in labels else part for i, part in enumerate(parts)]
+
+
+def _listed(items: Iterable[Text]) -> Text:
+    return [part for item in items for part in (", ", *item)][1:]
+
+
+def _neighbours(chart: Chart) -> list[list[tuple[str, int]]]:
+    """Return the compass point and row of each hex's neighbours, clockwise from the north."""
+    cells = chart.layers["hexes"].shapes
+    here, there = shapely.STRtree(cells).query(cells, "dwithin", 0.02)
+    here, there = here[here != there], there[here != there]
+    east, south = (chart.centres[there] - chart.centres[here]).T
+    points = np.round(np.arctan2(east, -south) / (np.pi / 4)).astype(int) % 8
+    around: list[list[tuple[str, int]]] = [[] for _ in cells]
+    for row, point, other in sorted(np.column_stack([here, points, there]).tolist()):
+        around[row].append((_POINTS[point], other))
+    return around
+
+
+def _towns(atlas: Atlas) -> Table:
+    places, labels = named_places(atlas), atlas["hexes"]["label"].tolist()
+    towns = places[places["kind"].isin(CTV_KINDS)].sort_values("name", key=lambda s: s.map(fold))
+    rows: list[list[Text]] = [
+        [[one_line(town.name)], [town.kind], [f"{town.population:,}"], [Link(labels[town.row])]]
+        for town in towns.itertuples()
+    ]
+    return Table("Towns", ("Name", "Kind", "People", "Hex"), rows)
+
+
+def _rivers(atlas: Atlas) -> Table:
+    hexes = pd.DataFrame(atlas["hexes"]).dropna(subset="river_name").sort_values("drained_km2")
+    rows: list[list[Text]] = [
+        [
+            [one_line(name)],
+            [str(course["river_class"].iloc[-1])],
+            _listed([Link(label)] for label in course["label"]),
+        ]
+        for name, course in sorted(hexes.groupby("river_name"), key=lambda pair: fold(pair[0]))
+    ]
+    return Table("Rivers", ("Name", "At its largest", "Hexes, going downstream"), rows)
+
+
+def _plain(text: Text) -> str:
+    return "".join(
+        f"[{part.label}](#{part.label})"
+        if isinstance(part, Link)
+        else _MARKUP.sub(r"\\\g<0>", part)
+        for part in text
+    )
+
+
+def _markdown(atlas: Atlas, book: Book) -> Iterator[str]:
+    yield f"# {_plain([one_line(atlas.record.title)])}\n\n{book.summary}\n"
+    for heading, columns, rows in book.tables:
+        yield f"## {heading}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|"
+        yield from (f"| {' | '.join(map(_plain, row))} |" for row in rows)
+        yield ""
+    yield "## Hexes\n"
+    for label, title, paragraphs in book.entries:
+        # The heading is the number alone, so that Obsidian and GitHub agree on its anchor.
+        yield f"### {label}\n\n#### {_plain([title])}\n"
+        yield from (f"- **{heading}.** {_plain(text)}" for heading, text in paragraphs.items())
+        yield ""
+    yield f"---\n\n{_plain([credits_of(atlas.record)])}\n"

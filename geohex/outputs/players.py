@@ -1,0 +1,188 @@
+"""The atlas that players may see. Whatever is not listed here is a secret."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+
+from geohex.core.units import Bools, Shapes
+from geohex.errors import GeohexError
+from geohex.geo.raster import Raster
+from geohex.geo.shapes import mended, only, reprojected
+from geohex.geo.sphere import LONLAT
+from geohex.model.atlas import Atlas
+from geohex.model.lookup import find_hex
+from geohex.model.schema import CTV_KINDS, LAYERS
+
+KNOWN_COLUMNS = {
+    "hexes": (
+        *("hex_id", "label", "lon", "lat", "surface", "land_fraction", "elev_ft", "elev_min_ft"),
+        *("elev_max_ft", "topography", "flows_to", "drained_km2", "basin", "river_points"),
+        *("river_class", "river_name", "is_wadi", "drop_ft", "rapids", "navigation"),
+        *("water_features", "shore", "shore_height_ft", "coast_access", "harbour", "vegetation"),
+        *("vegetation_type", "farmed_fraction", "has_road", "is_crossroads", "is_bridge"),
+        *("is_pass", "habitation"),
+    ),
+    "fringes": ("hex_id", "surface", "vegetation", "elev_ft"),
+    "rivers": ("hex_id", "name", "points", "width_yd", "depth_ft", "navigation", "is_wadi"),
+    "rapids": ("hex_id", "rapids", "passes", "points"),
+    "lakes": ("name", "level_ft", "is_seasonal"),
+    "coast": ("hex_id", "shore", "coast_access", "harbour"),
+    "settlements": ("hex_id", "name", "population", "kind", "structure"),
+    "roads": (),
+    "sites": ("hex_id", "kind", "name", "rumour"),
+    "borders": (
+        *("hex_id", "neighbour_id", "can_walk", "can_sail", "has_road", "miles", "climb_ft"),
+        *("river_points", "river_name"),
+    ),
+}
+KNOWN_KINDS = {
+    "settlements": (*CTV_KINDS, "authority", "outpost", "camp", "steading"),
+    "sites": ("crossroads", "bridge", "pass", "obstacle", "dungeon"),
+}
+_DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
+UNSEEN = "unseen"
+"""Stands for the id of a hex that is not revealed."""
+
+
+def notes_by_row(atlas: Atlas) -> dict[int, list[str]]:
+    """Return the game master's notes on each row of `hexes`."""
+    notes: dict[int, list[str]] = {}
+    for row, note in _marks(atlas, "note").items():
+        if note.strip():
+            notes.setdefault(row, []).append(note)
+    return notes
+
+
+def _marks(atlas: Atlas, column: str) -> pd.Series:
+    """Return the values in a column of `my_hexes`, indexed by their rows of `hexes`."""
+    if "my_hexes" not in atlas.layers:
+        return pd.Series()
+    hexes, marks = atlas["hexes"], atlas["my_hexes"].dropna(subset=column)
+    points = shapely.centroid(marks.geometry.to_crs(hexes.crs).to_numpy())
+    mark, row = shapely.STRtree(hexes.geometry.to_numpy()).query(points, "intersects")
+    mark, first = np.unique(mark, return_index=True)
+    return marks[column].iloc[mark].set_axis(row[first])
+
+
+def marked_revealed(atlas: Atlas) -> list[int]:
+    """Return the rows of `hexes` that `my_hexes` reveals."""
+    return [row for row, ticked in _marks(atlas, "revealed").items() if ticked]
+
+
+def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
+    """Return the rows of the hexes that are named in a text file, or in `listing` itself."""
+    text, flag = listing, f"--revealed-list {listing}"
+    try:
+        text = Path(listing).read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise GeohexError(f"{flag} is not UTF-8 text. Give a file of hex numbers.") from None
+    except OSError as error:
+        if re.search(r"[/\\]|\.(txt|csv)$", listing):
+            raise GeohexError(f"{flag}: {error.strerror}. Give a file of hex numbers.") from None
+    known = {label: row for row, label in enumerate(atlas["hexes"]["label"])}
+    rows = []
+    for item in re.split(r"[,;\n]", re.sub(r"#.*", "", text)):
+        words = item.split()
+        for name in words if known.keys() & words else [item] * bool(words):
+            try:
+                rows.append(known[name] if name in known else find_hex(atlas, name).row)
+            except GeohexError as error:
+                raise GeohexError(f"--revealed-list: {error}") from None
+    return rows
+
+
+def version_for(atlas: Atlas, players: bool, revealed: bool, listing: str | None) -> Atlas:
+    """Return the atlas as the flags `--players`, `--revealed` and `--revealed-list` leave it."""
+    if not revealed and listing is None:
+        return without_secrets(atlas) if players else atlas
+    rows = marked_revealed(atlas) if revealed else []
+    rows += listed_revealed(atlas, listing) if listing else []
+    if not rows:
+        raise GeohexError(
+            "No hex is revealed, so there is nothing to show. Use geohex mark ATLAS HEX --reveal "
+            "with --revealed, or name some with --revealed-list."
+        )
+    return only_seen(without_secrets(atlas), np.isin(np.arange(len(atlas["hexes"])), rows))
+
+
+def _is_known(name: str, table: pd.DataFrame) -> Bools:
+    if name not in KNOWN_KINDS:
+        return np.ones(len(table), bool)
+    is_secret = table["is_secret"].to_numpy(bool, na_value=False) if "is_secret" in table else False
+    return table["kind"].isin(KNOWN_KINDS[name]).to_numpy(bool) & ~np.asarray(is_secret)
+
+
+def without_secrets(atlas: Atlas) -> Atlas:
+    """Return the known rows of the known layers, with NULL in every column that is not known."""
+    layers = {}
+    for name, known in KNOWN_COLUMNS.items():
+        if name in atlas.layers:
+            table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
+            secret = dict.fromkeys(column for column in LAYERS[name].columns if column not in known)
+            layers[name] = table.filter([*known, "geometry"]).assign(**secret)
+    record = replace(atlas.record, seed=0, inputs={}, notes=[], warnings=[])
+    return Atlas(layers, record, lambda: atlas.relief)
+
+
+def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
+    """Return the `seen` hexes of an atlas without secrets, with all else cut off at their edges."""
+    hexes = atlas["hexes"][seen].reset_index(drop=True)
+    ids, cells = hexes["hex_id"], mended(hexes.geometry.to_numpy())
+    leaves = hexes["flows_to"].notna() & ~hexes["flows_to"].isin(ids)
+    hexes.loc[leaves, "flows_to"] = UNSEEN
+    hexes.loc[leaves, "drop_ft"] = None  # It would give away the height of the next hex.
+    ground, layers = shapely.union_all(cells), {"hexes": hexes}
+    for name, table in atlas.layers.items():
+        dimension = _DIMENSIONS.get(LAYERS[name].geometry)
+        if dimension != 1:
+            id_columns = table.filter(["hex_id", "neighbour_id"])
+            table = table[id_columns.isin(set(ids)).all(axis=1)].reset_index(drop=True)
+        if name != "hexes":
+            layers[name] = _cut(table, ground, ids, dimension) if dimension else table
+    # An atlas may be named after a town that the party has not seen.
+    names = atlas["settlements"]["name"].dropna()
+    hidden = set(names) - set(layers["settlements"]["name"].dropna())
+    is_telling = any(name in atlas.record.title for name in hidden)
+    record = replace(atlas.record, title="The known lands") if is_telling else atlas.record
+    return Atlas(layers, record, cache(lambda: _relief_of(atlas, cells)))
+
+
+def _cut(
+    table: GeoDataFrame, ground: shapely.Geometry, ids: pd.Series, dimension: int
+) -> GeoDataFrame:
+    shapes = only(shapely.intersection(mended(table.geometry.to_numpy()), ground), dimension)
+    table = table.set_geometry(shapes, crs=table.crs)
+    keep = ~shapely.is_empty(shapes)
+    if "hex_id" in table:
+        # A river or shore that strays in from a hidden hex is drawn, but tells nothing of that hex.
+        is_own = table["hex_id"].isin(ids).to_numpy(bool)
+        table.loc[~is_own, table.columns.intersection(["coast_access", "harbour"])] = None
+        if "name" in table:
+            table.loc[~table["name"].isin(table["name"][is_own]), "name"] = None
+        table.loc[~is_own, "hex_id"] = UNSEEN
+        keep |= is_own
+    return table[keep].reset_index(drop=True)
+
+
+def _relief_of(atlas: Atlas, cells: Shapes) -> Raster | None:
+    if (relief := atlas.relief) is None:
+        return None
+    if relief.crs == LONLAT:
+        east = np.array([360, 0])
+        turns = (lambda xy: xy - east, lambda xy: xy, lambda xy: xy + east)
+        cells = np.concatenate([shapely.transform(cells, turn) for turn in turns])
+    elif atlas["hexes"].crs.is_geographic:
+        cells = reprojected(cells, LONLAT, relief.crs)
+    rows, columns = np.nonzero(inside := relief.burn(cells))
+    if not len(rows):
+        return None
+    top, left = max(rows.min() - 2, 0), max(columns.min() - 2, 0)
+    values = (relief.values * inside)[top : rows.max() + 3, left : columns.max() + 3]
+    west, north = relief.west + left * relief.pixel, relief.north - top * relief.pixel
+    return replace(relief, values=values, west=west, north=north)

@@ -1,0 +1,106 @@
+"""From an atlas to a finished map in a file."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PIL.PngImagePlugin import PngInfo
+
+from geohex.errors import GeohexError
+from geohex.model.atlas import Atlas
+from geohex.outputs.print import painter, sheet, tiles
+from geohex.outputs.print.chart import Chart, chart_of, style_named
+from geohex.outputs.print.drawing import draw_map
+from geohex.outputs.print.fonts import one_line, unprintable
+from geohex.outputs.print.furniture import hex_width
+from geohex.outputs.print.ink import Page
+from geohex.outputs.style.hex_styles import TERRAIN
+from geohex.outputs.targets import check_output, writing
+
+DOTS_PER_MM = 6
+_HEX_MM = (1, 300)
+MOST_PIXELS = 120e6
+_LONGEST_SHEET_MM = 5000
+"""PDF readers stop at 200 inches."""
+
+
+def render_map(
+    atlas: Atlas,
+    path: Path,
+    *,
+    style: str = TERRAIN,
+    hex_mm: float | None = None,
+    paper: str | None = None,
+) -> list[str]:
+    """Write the map in the format that `path` ends in. Return what the user should be warned of."""
+    check_output(path, (".png", ".svg", ".pdf"), "a map")
+    style, ending = style_named(style), path.suffix.lower()
+    _check_sizes(hex_mm, paper, path)
+    chart, title = chart_of(atlas), one_line(atlas.record.title)
+    hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
+    if paper:
+        laid = tiles.lay_tiles(chart, hex_mm, paper.lower())
+        drawing = draw_map(chart, style, hex_mm, tiles.SPARE_MM)
+        pages = tiles.tiled_pages(chart, style, drawing, laid, _subtitle(chart, style))
+        names = [title, *(label.text for label in drawing.labels)]
+    else:
+        _check_sheet(chart.size[0] * hex_mm, chart.size[1] * hex_mm, hex_mm, ending)
+        page, names = single_sheet(chart, style, hex_mm)
+        pages = [page]
+    with writing(path) as draft:
+        if ending == ".png":
+            picture = painter.picture_of(pages[0], DOTS_PER_MM)
+            (about := PngInfo()).add_text("Software", "geohex")
+            picture.save(
+                draft, "PNG", compress_level=2, pnginfo=about, dpi=(DOTS_PER_MM * 25.4,) * 2
+            )
+        elif ending == ".svg":
+            painter.write_svg(pages[0], draft, title)
+        else:
+            painter.write_pdf(pages, draft, title)
+    unnumbered = (
+        f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
+        "Use geohex render with a larger --hex-mm."
+    )
+    return font_warnings(names) + [unnumbered] * set(names).isdisjoint(atlas["hexes"]["label"])
+
+
+def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple[Page, list[str]]:
+    """Return the map on one page, and the names that are written on it."""
+    record = chart.atlas.record
+    hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
+    drawing = draw_map(chart, style, hex_mm, sheet.SPARE_MM, sheet.emphasis(chart, hex_mm))
+    names = [one_line(record.title), *(label.text for label in drawing.labels)]
+    return sheet.sheet_of(drawing, record, _subtitle(chart, style)), names
+
+
+def _subtitle(chart: Chart, style: str) -> str:
+    return f"{style}. " * (style != TERRAIN) + f"One hex is {hex_width(chart.atlas.record)} across."
+
+
+def font_warnings(texts: Iterable[str]) -> list[str]:
+    if not (names := unprintable(texts)):
+        return []
+    more = f" and {len(names) - 3} more" * (len(names) > 3)
+    return [
+        f"No installed font has the letters of {', '.join(names[:3])}{more}. Install one that has, "
+        "such as Noto, then delete the fontlist file in matplotlib's cache folder."
+    ]
+
+
+def _check_sizes(hex_mm: float | None, paper: str | None, path: Path) -> None:
+    least, most = _HEX_MM
+    if hex_mm is not None and not least <= hex_mm <= most:
+        raise GeohexError(f"--hex-mm {hex_mm:g} is out of range. Give from {least} to {most}.")
+    if paper is not None and paper.lower() not in tiles.PAPERS_MM:
+        raise GeohexError(f"--paper {paper}: there is no such size. Use a4 or letter.")
+    if paper and path.suffix.lower() != ".pdf":
+        raise GeohexError(f"--paper {paper}: {path.name} cannot hold pages. Write a .pdf.")
+
+
+def _check_sheet(width_mm: float, height_mm: float, hex_mm: float, ending: str) -> None:
+    too_many_pixels = ending == ".png" and width_mm * height_mm * DOTS_PER_MM**2 > MOST_PIXELS
+    if too_many_pixels or max(width_mm, height_mm) > _LONGEST_SHEET_MM * 0.9:
+        raise GeohexError(
+            f"--hex-mm {hex_mm:g}: the map would be {width_mm:,.0f} by {height_mm:,.0f} mm, "
+            "too large for one sheet. Give a smaller size, or tile a PDF with --paper."
+        )

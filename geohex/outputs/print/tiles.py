@@ -1,0 +1,138 @@
+"""A map over several pages of office paper, after a page that shows how they fit together."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from geohex.errors import GeohexError
+from geohex.outputs.print import furniture
+from geohex.outputs.print.chart import Chart
+from geohex.outputs.print.drawing import Drawing, draw_map
+from geohex.outputs.print.fonts import one_line, width_mm
+from geohex.outputs.print.furniture import RULE, centred, rectangle
+from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words
+from geohex.outputs.style import palette
+from geohex.outputs.style.vocabulary import Pen
+
+PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+OVERLAP_MM = 10
+MARGIN_MM = 12
+SPARE_MM = 6
+MOST_PAGES = 400
+_WHITE = "#ffffff"
+_JOIN = Pen(palette.INK, 0.15, dash_mm=(1.5, 1.5), opacity=0.6)
+
+
+class Tiles(NamedTuple):
+    """The size of the paper as it is turned, and the box of the map on each (column, row)."""
+
+    paper_mm: tuple[float, float]
+    boxes: dict[tuple[int, int], shapely.Polygon]
+
+
+def page_name(column: int, row: int) -> str:
+    """Return "A1" for the top left; columns after Z are AA, AB and so on."""
+    letters = chr(65 + column % 26)
+    return f"{page_name(column // 26 - 1, 0)[:-1] if column >= 26 else ''}{letters}{row + 1}"
+
+
+def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
+    """Return the pages that have hexes on them, upright or sideways, whichever are fewer."""
+    land = shapely.multipolygons(shapely.transform(chart.outline, lambda xy: xy * hex_mm))
+    shapely.prepare(land)
+    size = np.array(chart.size) * hex_mm
+    ways = []
+    for paper_mm in (PAPERS_MM[paper], PAPERS_MM[paper][::-1]):
+        window = np.array(paper_mm) - 2 * MARGIN_MM
+        step = window - OVERLAP_MM
+        counts = np.ceil((size + 2 * SPARE_MM - OVERLAP_MM) / step).astype(int)
+        first = (size - counts * step - OVERLAP_MM) / 2
+        places = np.indices(counts[::-1])[::-1].reshape(2, -1).T
+        boxes = shapely.box(*(first + places * step).T, *(first + places * step + window).T)
+        # What lies only in the overlap is on the next page too.
+        used = shapely.intersects(land, shapely.buffer(boxes, -OVERLAP_MM / 2))
+        pages = dict(zip(map(tuple, places[used].tolist()), boxes[used], strict=True))
+        ways.append(Tiles(paper_mm, pages))
+    tiles = min(ways, key=lambda way: len(way.boxes))
+    if len(tiles.boxes) > MOST_PAGES:
+        raise GeohexError(
+            f"--hex-mm {hex_mm:g}: the map would take {len(tiles.boxes):,} pages, and "
+            f"{MOST_PAGES} is the most. Give a smaller size."
+        )
+    return tiles
+
+
+def tiled_pages(
+    chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: str
+) -> list[Page]:
+    """Return the index, then the pages row by row."""
+    ink, title = drawing.lettered(), one_line(chart.atlas.record.title)[:60]
+    bar = furniture.scale_bar(chart.atlas.record.grid["hex_miles"], drawing.hex_mm, 0.75)
+    pages = [_tile(ink, tiles, place, title) for place in tiles.boxes]
+    for page in pages:
+        page.ink.append(bar.at(MARGIN_MM + 1, page.height_mm - MARGIN_MM + 1))
+    return [_index(chart, style, drawing, tiles, subtitle), *pages]
+
+
+def _tile(drawn: list[Ink], tiles: Tiles, place: tuple[int, int], title: str) -> Page:
+    (width, height), (column, row) = tiles.paper_mm, place
+    left, top, right, bottom = window = MARGIN_MM, MARGIN_MM, width - MARGIN_MM, height - MARGIN_MM
+    x, y, *_ = tiles.boxes[place].bounds
+    ink: list[Ink] = [
+        Group(drawn, left - x, top - y, window),
+        Lines(rectangle(*window), RULE),
+        Words(f"{page_name(*place)}  {title}", left, top - 2, 10, "bold"),
+    ]
+    inner = rectangle(left + OVERLAP_MM, top + OVERLAP_MM, right - OVERLAP_MM, bottom - OVERLAP_MM)
+    x_0, y_0, x_1, y_1 = inner[0].bounds
+    sides = {
+        (column, row - 1): (width * 0.75, top - 2, 0, [(left, y_0), (right, y_0)]),
+        (column, row + 1): (width / 2, bottom + 4, 0, [(left, y_1), (right, y_1)]),
+        (column - 1, row): (left - 2, height / 2, 90, [(x_0, top), (x_0, bottom)]),
+        (column + 1, row): (right + 2, height / 2, -90, [(x_1, top), (x_1, bottom)]),
+    }
+    for neighbour, (x, y, degrees, ends) in sides.items():
+        if neighbour in tiles.boxes:
+            ink.append(Words(f"joins {page_name(*neighbour)}", x, y, 8, "italic", degrees=degrees))
+            ink.append(Lines(np.array([shapely.LineString(ends)]), _JOIN))
+    return Page(ink, width, height, _WHITE)
+
+
+def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: str) -> Page:
+    record, (width, height) = chart.atlas.record, sorted(tiles.paper_mm)
+    across = width - 2 * MARGIN_MM
+    credits = furniture.paragraph(
+        f"Print at 100%, so that a hex is {drawing.hex_mm:.3g} mm across. Pages overlap by "
+        f"{OVERLAP_MM} mm: trim one to its frame, and lay that edge on its neighbour's dashed "
+        f"line. {furniture.credits_of(record)}",
+        7.5,
+        across,
+    )
+    legend = furniture.legend_across(drawing.entries, 0.72, across)
+    credits_top = height - MARGIN_MM - credits.height_mm
+    legend_top, map_top = credits_top - legend.height_mm - 3, 34
+    boxes = np.array([*tiles.boxes.values()])
+    left, top, right, bottom = shapely.total_bounds(boxes)
+    room = np.array([across, legend_top - map_top - 4])
+    shrink = min(room / (right - left, bottom - top))
+    x, y = (MARGIN_MM, map_top) + (room - shrink * np.array([left + right, top + bottom])) / 2
+    frames = shapely.transform(shapely.buffer(boxes, -OVERLAP_MM / 2), lambda xy: xy * shrink)
+    names = [page_name(*place) for place in tiles.boxes]
+    size_pt = min(15, 0.4 * tiles.paper_mm[0] * shrink / width_mm(names[-1], 1, "bold"))
+    key: list[Ink] = [
+        *draw_map(chart, style, drawing.hex_mm * shrink).ink,
+        Lines(frames, Pen(palette.ROAD, 0.35)),
+        *(
+            centred(name, middle.x, middle.y + size_pt / 8, size_pt, "bold")._replace(halo=True)
+            for name, middle in zip(names, shapely.centroid(frames), strict=True)
+        ),
+    ]
+    ink: list[Ink] = [
+        Group([furniture.title(record.title, 26, across)], MARGIN_MM, 22),
+        Words(subtitle, MARGIN_MM, 28, 9, "italic"),
+        Group(key, x, y),
+        legend.at(MARGIN_MM, legend_top),
+        credits.at(MARGIN_MM, credits_top),
+    ]
+    return Page(ink, width, height, _WHITE)

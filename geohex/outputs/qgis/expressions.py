@@ -1,0 +1,46 @@
+"""Conditions and sizes as QGIS expressions. No text of a user goes into them."""
+
+from geohex.core.units import KM_PER_MILE
+from geohex.outputs.style.vocabulary import USUAL_HEX_MM, Condition, When
+
+
+def scale_at(hex_miles: float, hex_mm: float) -> float:
+    """Return the denominator of the scale at which a hex is `hex_mm` across."""
+    return float(f"{hex_miles * KM_PER_MILE * 1e6 / hex_mm:.6g}")
+
+
+def scale_limit(hex_miles: float, from_hex_mm: float) -> dict[str, float]:
+    """Return the attributes that hide a rule while hexes are smaller than `from_hex_mm`."""
+    return {"scalemaxdenom": round(scale_at(hex_miles, from_hex_mm))} if from_hex_mm else {}
+
+
+def growing(size: float, hex_miles: float, power: float, limits: tuple[float, float]) -> str:
+    """Return `size` as it grows and shrinks with the map."""
+    zoom = f"({scale_at(hex_miles, USUAL_HEX_MM)} / @map_scale)"
+    return f"{size} * clamp({limits[0]}, {zoom} ^ {power}, {limits[1]})"
+
+
+def _literal(value: str | float) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return f"'{value}'" if isinstance(value, str) else f"{value:g}"
+
+
+def _condition(condition: Condition) -> str:
+    column, values = f'"{condition.column}"', condition.values
+    listed = ", ".join(map(_literal, values))
+    holds = " OR ".join(f"strpos({column}, {_literal(word)}) > 0" for word in values)
+    return {
+        "is": f"{column} IN ({listed})",
+        "is_not": f"({column} IS NULL OR {column} NOT IN ({listed}))",
+        "has": f"({holds})",
+        "lacks": f"({column} IS NULL OR NOT ({holds}))",
+        "from": f"{column} >= {listed}",
+        "below": f"({column} IS NULL OR {column} < {listed})",
+        "cycles": f"abs({column}) % {values[0]} = {values[-1]}",
+    }[condition.test]
+
+
+def all_of(when: When) -> str:
+    """Return the filter for a set of conditions; empty if there are none."""
+    return " AND ".join(map(_condition, when))

@@ -1,0 +1,95 @@
+"""What QGIS shows of a row: the names of its fields, its form and its tip on hovering."""
+
+from geohex.model.schema import Column, Layer
+from geohex.outputs.qgis.markup import option, tag, text
+from geohex.store.edits import CHOICES
+
+_NULL_CHOICE = "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}"
+"""The value that QGIS's drop-down lists save as NULL."""
+_CHOICE_LABELS = {"authority": "Hamlet (authority centre)"}
+
+
+def _widget(name: str, column: Column) -> tuple[str, dict[str, object]]:
+    if name in CHOICES:
+        choices = [
+            {_CHOICE_LABELS.get(value, value.replace("_", " ").capitalize()): value}
+            for value in CHOICES[name]
+        ]
+        return "ValueMap", {"map": [{"(as the rules decide)": _NULL_CHOICE}, *choices]}
+    if column.kind == "bool":
+        return "CheckBox", {}
+    return "TextEdit", {"IsMultiline": name == "note"}
+
+
+def _field(name: str, kind: str, config: dict[str, object]) -> str:
+    return tag("field", tag("editWidget", tag("config", option(config)), type=kind), name=name)
+
+
+def aliases(layer: Layer) -> str:
+    """Return the readable names of the fields."""
+    names = (tag("alias", field=name, name=column.alias) for name, column in layer.columns.items())
+    return tag("aliases", *names)
+
+
+def form(layer: Layer) -> str:
+    """Return the widgets of a `my_` layer."""
+    fields = (_field(name, *_widget(name, column)) for name, column in layer.columns.items())
+    # Without a default, a box of several lines opens with the word NULL in it.
+    blank = tag("defaults", tag("default", field="note", expression="''"))
+    widgets = tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)
+    return widgets + blank * ("note" in layer.columns)
+
+
+def _plain(column: str) -> str:
+    """Return an expression for a column's text that HTML will not take for markup."""
+    return f"replace(\"{column}\", array('&', '<', '>'), array('&amp;', '&lt;', '&gt;'))"
+
+
+def _words(column: str) -> str:
+    return f"replace({_plain(column)}, array('_', ','), array(' ', ', '))"
+
+
+def _tip(heading: str, *lines: str) -> str:
+    # || gives NULL if any part is NULL, and concat leaves NULLs out.
+    body = ", ".join(f"'<br>' || {line}" for line in lines)
+    return f"[% concat('<b>' || {heading} || '</b>', {body}) %]"
+
+
+_TIPS = {
+    "hexes": _tip(
+        f"'Hex ' || {_plain('label')}",
+        f"coalesce({_words('vegetation')}, {_plain('surface')}) || ', ' || "
+        "format_number(elev_ft, 0) || ' ft'",
+        _words("topography"),
+        f"concat({_plain('river_name')} || ': ', if(is_wadi, 'wadi, ', '') || "
+        f"{_plain('river_class')} || if(river_points > 2, ' river', '')) || ' (' || "
+        "river_points || ' pt)' || if(rapids != 'none', ', ' || "
+        "if(rapids = 'rapids', 'rapids', 'impassable falls'), '')",
+        _words("water_features"),
+        f"{_plain('shore')} || ' shore: ' || {_plain('coast_access')} || ' access' || "
+        f"coalesce(', harbour ' || {_plain('harbour')}, '')",
+        "if(has_road, concat('road', if(is_crossroads, ', crossroads', ''), "
+        "if(is_bridge, ', bridge', ''), if(is_pass, ', pass', '')), NULL)",
+        "CASE WHEN habitation IN ('city', 'town', 'village') "
+        f"THEN concat(habitation, ' of ' || {_plain('ctv_name')}) "
+        "WHEN ac_count > 0 THEN ac_count || if(ac_count = 1, ' hamlet', ' hamlets') "
+        f"WHEN habitation = 'scattered' THEN 'scattered folk' ELSE {_plain('habitation')} END",
+    ),
+    "settlements": _tip(
+        _plain("name"),
+        f"if(kind = 'authority', 'hamlet', {_plain('kind')})",
+        "format_number(population, 0) || ' people'",
+        _words("structure"),
+    ),
+    "rivers": _tip(
+        f"coalesce({_plain('name')}, if(is_wadi, 'Wadi', 'Watercourse'))",
+        "width_yd || ' yd wide, ' || depth_ft || ' ft deep'",
+        f"'largest craft: ' || {_words('navigation')}",
+    ),
+    "my_hexes": _tip("'Note'", _plain("note")),
+}
+
+
+def map_tip(name: str) -> str:
+    """Return what hovering over a feature of the layer shows, if anything."""
+    return tag("mapTip", text(_TIPS[name])) if name in _TIPS else ""

@@ -1,0 +1,81 @@
+"""The lettering of a style as QGIS labels, which QGIS keeps from colliding."""
+
+from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
+from geohex.outputs.qgis.markup import computed, tag, text_style, uuid
+from geohex.outputs.style.vocabulary import FONTS, TEXT_GROWTH, TEXT_GROWTH_LIMITS, Lettering
+
+_OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
+_ABOVE_OR_BELOW_LINE = 2 | 4 | 8
+_FROM_EDGE_OF_SYMBOL = 1
+_NUMBER_RISE = 0.395
+"""How far above its centre a hex's number stands, in hexes."""
+
+_PLACEMENTS: dict[str, dict[str, object]] = {
+    "beside": {
+        "placement": _AROUND_IN_ORDER,
+        "offsetType": _FROM_EDGE_OF_SYMBOL,
+        "predefinedPositionOrder": "R,BR,TR,L,BL,TL,B,T",
+        "dist": 0.2,
+        "distUnits": "MM",
+    },
+    "along": {
+        "placement": _CURVED,
+        "placementFlags": _ABOVE_OR_BELOW_LINE,
+        "dist": 0.5,
+        "distUnits": "MM",
+        "maxCurvedCharAngleIn": 32,
+        "maxCurvedCharAngleOut": -32,
+        "repeatDistance": 150,
+        "repeatDistanceUnits": "MM",
+    },
+    "within": {"placement": _HORIZONTAL},
+    "top": {"placement": _OVER_POINT, "centroidWhole": 1, "quadOffset": 4, "offsetUnits": "MM"},
+}
+_SHORTEST_MM = {"along": 14, "within": 9}
+
+
+def _settings(lettering: Lettering, hex_miles: float) -> str:
+    place = lettering.place
+    expressions = {"Size": growing(lettering.size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)}
+    if place == "top":
+        expressions["OffsetXY"] = f"array(0, -{scale_at(hex_miles, 1 / _NUMBER_RISE)} / @map_scale)"
+    style = text_style(
+        FONTS,
+        lettering.size_pt,
+        lettering.colour,
+        lettering.face,
+        lettering.halo,
+        fieldName=lettering.column,
+    )
+    return tag(
+        "settings",
+        style,
+        tag("text-format"),
+        tag("placement", priority=lettering.rank, **_PLACEMENTS[place]),
+        tag(
+            "rendering",
+            drawLabels=1,
+            mergeLines=place == "along",
+            minFeatureSize=_SHORTEST_MM.get(place, 0),
+            obstacle=place == "beside",
+            obstacleFactor=1,
+            zIndex=lettering.rank,
+        ),
+        computed("dd_properties", expressions),
+    )
+
+
+def labeling(letterings: tuple[Lettering, ...], hex_miles: float) -> str:
+    """Return a layer's labels; nothing if it has none."""
+    rules = [
+        tag(
+            "rule",
+            _settings(lettering, hex_miles),
+            key=uuid(f"label {number}"),
+            filter=all_of(lettering.when),
+            **scale_limit(hex_miles, lettering.from_hex_mm),
+        )
+        for number, lettering in enumerate(letterings)
+    ]
+    tree = tag("rules", *rules, key=uuid("labels"))
+    return tag("labeling", tree, type="rule-based") if rules else ""

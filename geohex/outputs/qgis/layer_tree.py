@@ -1,0 +1,40 @@
+"""The list of layers, as the Layers panel and a printed legend show it."""
+
+from collections.abc import Container
+
+from geohex.outputs.qgis.markup import option, tag
+from geohex.outputs.style.hex_styles import TERRAIN
+from geohex.outputs.style.styles import STYLES
+from geohex.outputs.style.vocabulary import Entry
+
+_TITLES = {"fringes": "Capes and bays"}
+
+
+def layer_id(name: str) -> str:
+    """Return a layer's id in the project."""
+    return f"geohex_layer_{name}"
+
+
+def title(name: str) -> str:
+    """Return the name that a reader sees."""
+    return _TITLES.get(name, name.replace("_", " ").capitalize())
+
+
+def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = None) -> str:
+    """Return a layer's place in the list, with its labelled entries, or `only` some of them."""
+    properties = {"legend/title-style": "subgroup"}
+    if name in STYLES:
+        entries = STYLES[name][TERRAIN].entries
+        shown = [i for i, e in enumerate(entries) if e.label and (only is None or e in only)]
+        if len(shown) < len(entries):
+            properties["legend/node-order"] = ",".join(map(str, shown))
+    return tag(
+        "layer-tree-layer",
+        tag("customproperties", option(properties)),
+        id=layer_id(name),
+        name=title(name),
+        checked="Qt::Checked"
+        if name in STYLES or name in ("relief", "my_resources")
+        else "Qt::Unchecked",
+        expanded=expanded,
+    )

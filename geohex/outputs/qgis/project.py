@@ -1,0 +1,184 @@
+"""The QGIS project of an atlas."""
+
+from pyproj import CRS
+
+from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
+from geohex.outputs.qgis import layer_tree
+from geohex.outputs.qgis.layer_tree import layer_id
+from geohex.outputs.qgis.layout import layout
+from geohex.outputs.qgis.markup import (
+    DOCTYPE,
+    QGIS_VERSION,
+    box,
+    channels,
+    spatial_reference,
+    tag,
+    text,
+)
+from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, style_body, style_document
+from geohex.outputs.qgis.view import View, view_of
+from geohex.outputs.style import palette
+from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
+from geohex.outputs.style.styles import STYLES
+from geohex.store.edits import MY_LAYERS
+from geohex.store.relief import RELIEF
+
+_MY_GROUP = "My edits"
+_OPEN_IN_LEGEND = ("settlements", "sites", "rivers")
+
+
+def _front_to_back(atlas: Atlas) -> list[str]:
+    """Return the layers to show. Those that have no style come last, and are switched off."""
+    styled = [name for name in STYLES if name in atlas.layers or name in MY_LAYERS]
+    if atlas.relief:
+        styled.insert(styled.index("fringes" if "fringes" in styled else "hexes") + 1, RELIEF)
+    mapped = (name for name, layer in LAYERS.items() if layer.geometry and name in atlas.layers)
+    # The qhexes cover the terrain and lie under the water. The resources lie over both.
+    back = sum(name in styled for name in ("hexes", "fringes", RELIEF))
+    styled[back:back] = ["qhexes"] * ("qhexes" in atlas.layers)
+    styled += ["resources", "my_resources"] * ("resources" in atlas.layers)
+    return styled[::-1] + [name for name in mapped if name not in styled]
+
+
+def _identity(name: str, source: str, provider: str, crs: str) -> str:
+    return "".join(
+        (
+            tag("id", layer_id(name)),
+            tag("datasource", text(source)),
+            tag("layername", layer_tree.title(name)),
+            tag("srs", crs),
+            tag("provider", provider, encoding="UTF-8"),
+        )
+    )
+
+
+def _vector_layer(name: str, file_name: str, crs: str, hex_miles: float) -> str:
+    others = (
+        tag("map-layer-style", style_document(style_body(name, style, hex_miles)), name=style)
+        for style in STYLES.get(name, ())
+        if style != TERRAIN
+    )
+    return tag(
+        "maplayer",
+        _identity(name, f"./{file_name}|layername={name}", "ogr", crs),
+        style_body(name, TERRAIN, hex_miles),
+        tag(
+            "map-layer-style-manager",
+            tag("map-layer-style", name=TERRAIN),
+            *others,
+            current=TERRAIN,
+        ),
+        type="vector",
+        readOnly=name not in MY_LAYERS,
+        **STYLE_ATTRIBUTES,
+    )
+
+
+def _relief_layer(file_name: str, crs: str) -> str:
+    bands = {"redBand": 1, "greenBand": 2, "blueBand": 3, "alphaBand": 4}
+    return tag(
+        "maplayer",
+        _identity(RELIEF, f"GPKG:./{file_name}:{RELIEF}", "gdal", crs),
+        tag("flags", tag("Identifiable", "0"), tag("Removable", "1")),
+        tag(
+            "pipe",
+            tag("rasterrenderer", type="multibandcolor", opacity=1, **bands),
+            tag(
+                "rasterresampler",
+                zoomedInResampler="bilinear",
+                zoomedOutResampler="bilinear",
+                maxOversampling=2,
+            ),
+        ),
+        type="raster",
+    )
+
+
+def _tree(layers: list[str]) -> str:
+    nodes = {name: layer_tree.node(name, expanded=name in _OPEN_IN_LEGEND) for name in layers}
+    mine = [nodes.pop(name) for name in layers if name in MY_LAYERS]
+    group = tag("layer-tree-group", *mine, name=_MY_GROUP, checked="Qt::Checked", expanded=1)
+    return tag("layer-tree-group", group, *nodes.values())
+
+
+def _themes(layers: list[str]) -> str:
+    """Return a map theme for each style of the hexes, which switches the fringes to match."""
+
+    def entry(name: str, theme: str) -> str:
+        styles = STYLES.get(name, {"default": None})
+        style = theme if theme in styles else list(styles)[-1]
+        return tag("layer", id=layer_id(name), style=style, visible=1)
+
+    shown = [name for name in layers if name in STYLES or name == RELIEF]
+    return tag(
+        "visibility-presets",
+        *(
+            tag("visibility-preset", *(entry(name, theme) for name in shown), name=theme)
+            for theme in HEX_STYLES
+        ),
+    )
+
+
+def _canvas(view: View) -> str:
+    crs, extent = spatial_reference(view.crs), box(view.bounds)
+    return "".join(
+        (
+            tag("projectCrs", crs),
+            tag(
+                "mapcanvas",
+                tag("units", "meters"),
+                tag("extent", *(tag(side, str(value)) for side, value in extent.items())),
+                tag("destinationsrs", crs),
+                name="theMapCanvas",
+            ),
+            tag("ProjectViewSettings", tag("DefaultViewExtent", crs, **extent)),
+        )
+    )
+
+
+def _properties() -> str:
+    paper = (
+        tag(f"CanvasColor{name.capitalize()}Part", str(value), type="int")
+        for name, value in channels(palette.PAPER).items()
+    )
+    return tag(
+        "properties",
+        tag("Gui", *paper),
+        tag("Paths", tag("Absolute", "false", type="bool")),
+        tag("SpatialRefSys", tag("ProjectionsEnabled", "1", type="int")),
+        tag("Measure", tag("Ellipsoid", "EPSG:7030", type="QString")),
+        tag("Measurement", tag("DistanceUnits", "mi", type="QString")),
+        tag(
+            "PAL",
+            tag("ShowingPartialsLabels", "false", type="bool"),
+            tag("PlacementEngineVersion", "1", type="int"),
+        ),
+    )
+
+
+def project_xml(atlas: Atlas, file_name: str) -> str:
+    """Return the project for a GeoPackage called `file_name` in the project's own folder."""
+    record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
+    crs, hex_miles = spatial_reference(atlas["hexes"].crs), record.grid["hex_miles"]
+    map_layers = [_vector_layer(n, file_name, crs, hex_miles) for n in layers if n != RELIEF]
+    if atlas.relief:
+        map_layers.append(_relief_layer(file_name, spatial_reference(CRS(atlas.relief.crs))))
+    size = f"{hex_miles:.3g} miles" if hex_miles >= 0.5 else f"{hex_miles * 1760:.3g} yards"
+    sentences = (f"One hex is {size} across", "Made with geohex", *record.credits)
+    small_print = " ".join(f"{sentence.rstrip('.')}." for sentence in sentences)
+    return DOCTYPE + tag(
+        "qgis",
+        tag("title", text(record.title)),
+        _canvas(view),
+        _tree(layers),
+        tag("projectlayers", *map_layers),
+        _properties(),
+        _themes(layers),
+        tag(
+            "projectMetadata", tag("title", text(record.title)), tag("abstract", text(small_print))
+        ),
+        tag("Layouts", layout(atlas, view)),
+        version=QGIS_VERSION,
+        projectname=record.title,
+    )

@@ -1,0 +1,115 @@
+"""The entries of a style as a rule-based QGIS renderer."""
+
+from base64 import b64encode
+from functools import cache
+
+from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
+from geohex.outputs.qgis.markup import computed, option, rgba, tag, uuid
+from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.style.drawing import Glyph, to_svg
+from geohex.outputs.style.vocabulary import (
+    GROWTH,
+    GROWTH_LIMITS,
+    Emblem,
+    Entry,
+    Fill,
+    Mark,
+    Paint,
+    Pen,
+)
+
+_LEGEND_EMBLEM_MM = 8
+_OVER_ALL_LINES = 9
+
+
+def _layer(kind: str, level: int, settings: dict[str, str], *inner: str, **expressions: str) -> str:
+    """Return a symbol layer. A map draws one level of all its features before the next."""
+    varying = computed("data_defined_properties", expressions) if expressions else ""
+    return tag("layer", option(settings), varying, *inner, **{"class": kind, "pass": level})
+
+
+def _symbol(name: str, kind: str, *layers: str) -> str:
+    return tag("symbol", *layers, name=name, type=kind, alpha=1, clip_to_extent=kind == "line")
+
+
+def _fill(fill: Fill) -> str:
+    # A hairline of the same colour closes the seams that smoothing leaves between neighbours.
+    colour = rgba(fill.colour)
+    settings = {"color": colour, "outline_color": colour, "outline_width": "0"}
+    if not fill.by_height:
+        return _layer("SimpleFill", 0, settings)
+    low_ft, high_ft = palette.UPLAND_FT
+    share = f'scale_linear("elev_ft", {low_ft}, {high_ft}, 0, {palette.UPLAND_SHARE})'
+    mixed = f"color_mix_rgb('{colour}', '{rgba(palette.UPLAND)}', {share})"
+    return _layer("SimpleFill", 0, settings, fillColor=mixed, outlineColor=mixed)
+
+
+def _line(pen: Pen, level: int, hex_miles: float) -> str:
+    settings = {
+        "line_color": rgba(pen.colour, pen.opacity),
+        "line_width": str(pen.width_mm),
+        "joinstyle": "round",
+        "capstyle": "flat" if pen.dash_mm or pen.opacity < 1 else "round",
+    }
+    if pen.dash_mm:
+        settings |= {"use_custom_dash": "1", "customdash": ";".join(map(str, pen.dash_mm))}
+    width = growing(pen.width_mm, hex_miles, GROWTH, GROWTH_LIMITS)
+    return _layer("SimpleLine", level, settings, outlineWidth=width)
+
+
+@cache
+def _embedded(glyph: Glyph) -> str:
+    return "base64:" + b64encode(to_svg(glyph).encode()).decode()
+
+
+def _marker(glyph: Glyph, legend_mm: float, size_on_map: str) -> str:
+    settings = {"name": _embedded(glyph), "size": str(legend_mm)}
+    return _layer("SvgMarker", 0, settings, size=size_on_map)
+
+
+def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> str:
+    match paint:
+        case Fill():
+            return _fill(paint)
+        case Pen():
+            return _line(paint, index + 1, hex_miles)
+        case Mark(glyph, size_mm):
+            return _marker(glyph, size_mm, growing(size_mm, hex_miles, GROWTH, GROWTH_LIMITS))
+        case Emblem(glyph):
+            hex_mm = f"{scale_at(hex_miles, 1)} / @map_scale"
+            # A legend has no land_fraction, so it falls back on the fixed size.
+            size = f'{vocabulary.EMBLEM_HEXES} * {hex_mm} * round("land_fraction" ^ 0.5, 1)'
+            marker = _marker(glyph, _LEGEND_EMBLEM_MM, size)
+            (small_mm, large_mm), (strong, faint) = (
+                vocabulary.EMBLEM_FADE_MM,
+                vocabulary.EMBLEM_OPACITIES,
+            )
+            percent = f"100 * scale_linear({hex_mm}, {small_mm}, {large_mm}, {strong}, {faint})"
+            fading = computed("data_defined_properties", {"alpha": percent})
+            inner = _symbol(f"@{symbol}@{index}", "marker", fading, marker)
+            return _layer("CentroidFill", _OVER_ALL_LINES, {"point_on_all_parts": "0"}, inner)
+
+
+def renderer(entries: tuple[Entry, ...], geometry: str, hex_miles: float) -> str:
+    """Return the renderer for a layer whose geometry type is as in the schema."""
+    kind = "fill" if "Polygon" in geometry else "line" if "Line" in geometry else "marker"
+    rules, symbols = [], []
+    for number, entry in enumerate(entries):
+        name = str(number)
+        limit = scale_limit(hex_miles, entry.from_hex_mm)
+        rule = {"key": uuid(name), "symbol": name, "label": entry.label, **limit}
+        rules.append(tag("rule", filter=all_of(entry.when), **rule))
+        layers = (_paint(paint, name, i, hex_miles) for i, paint in enumerate(entry.paints))
+        symbols.append(_symbol(name, kind, *layers))
+    return tag(
+        "renderer-v2",
+        tag("rules", *rules, key=uuid("rules")),
+        tag("symbols", *symbols),
+        type="RuleRenderer",
+        symbollevels=0,
+    )
+
+
+def plain_fill(colour: str) -> str:
+    """Return a fill symbol of one colour."""
+    return _symbol("", "fill", _fill(Fill(colour)))

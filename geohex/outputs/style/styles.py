@@ -1,0 +1,189 @@
+"""How each layer is drawn."""
+
+from geohex.outputs.style import palette as p
+from geohex.outputs.style import place_glyphs as g
+from geohex.outputs.style.drawing import Glyph
+from geohex.outputs.style.hex_styles import FRINGE_STYLES, HEX_STYLES, TERRAIN
+from geohex.outputs.style.vocabulary import (
+    Entry,
+    Fill,
+    Lettering,
+    Mark,
+    Pen,
+    Style,
+    between,
+    unless,
+    where,
+)
+
+_FLOWING = unless("is_wadi", True)
+_WADI = where(is_wadi=True)
+
+
+def _river(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: float) -> Entry:
+    pens = (Pen(p.LAKE, width_mm * 1.15 + 0.25, opacity=0.6), Pen(p.RIVER, width_mm))
+    return Entry(label, between("points", *points) + _FLOWING, pens, hex_mm)
+
+
+def _wadi(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: float) -> Entry:
+    pen = Pen(p.CREEK, width_mm, dash_mm=(1.3, 0.9))
+    return Entry(label, between("points", *points) + _WADI, (pen,), hex_mm)
+
+
+def _river_name(points: tuple[int, int | None], size_pt: float, hex_mm: float) -> Lettering:
+    when = between("points", *points)
+    return Lettering("name", when, size_pt, "along", 4, hex_mm, p.WATER_INK, "italic")
+
+
+# Creeks would clutter an atlas, but in a close-up they are most of the water.
+_IN_CLOSE_UP = between("points", None, 3) + where(source=("atlas", "dem", "dice"))
+
+_RIVERS = Style(
+    (
+        Entry("Creek", between("points", None, 2) + _FLOWING, (Pen(p.CREEK, 0.16),), 22),
+        Entry("Brook", _IN_CLOSE_UP + _FLOWING, (Pen(p.CREEK, 0.22),), 0),
+        _river("Stream", (2, 3), 0.26, 8),
+        _river("Small river", (3, 4), 0.4, 5),
+        _river("Medium river", (4, 5), 0.54, 3),
+        _river("Medium river, for ships", (5, 6), 0.7, 2),
+        _river("Large river", (6, 8), 0.95, 1),
+        _river("Great river", (8, None), 1.4, 0),
+        _wadi("Gully", (1, 2), 0.14, 28),
+        Entry("Dry bed", _IN_CLOSE_UP + _WADI, (Pen(p.CREEK, 0.2, dash_mm=(1.3, 0.9)),), 0),
+        _wadi("Small wadi", (2, 3), 0.2, 12),
+        _wadi("Wadi", (3, 6), 0.3, 6),
+        _wadi("Large wadi", (6, None), 0.5, 2.5),
+    ),
+    (
+        _river_name((8, None), 9, 1.5),
+        _river_name((6, 8), 8.5, 4),
+        _river_name((4, 6), 7.5, 10),
+        _river_name((2, 4), 6.5, 22),
+    ),
+)
+
+_SHORELINE = Pen(p.SHORE, 0.26)
+_COAST = Style(
+    (
+        Entry(
+            "Tidal flats",
+            where(coast_access="tidal"),
+            (Pen(p.MUD, 1.6, opacity=0.45),),
+            9.5,
+        ),
+        Entry("Beaches", where(coast_access="good"), (Pen(p.SAND, 1.1), _SHORELINE), 9.5),
+        Entry("Stony shore", where(coast_access="moderate"), (Pen(p.SHORE, 0.4),), 9.5),
+        Entry(
+            "Cliffs",
+            where(coast_access="difficult"),
+            (Pen(p.CLIFF, 0.8, dash_mm=(0.14, 0.6)), Pen(p.CLIFF, 0.26)),
+            9.5,
+        ),
+        Entry("", (), (_SHORELINE,)),
+    )
+)
+
+_LAKES = Style(
+    (
+        Entry("", unless("is_seasonal", True), (Fill(p.LAKE), _SHORELINE)),
+        Entry(
+            "Seasonal lake",
+            where(is_seasonal=True),
+            (Fill(p.SALT_PAN), Pen(p.RIVER, 0.25, dash_mm=(1, 0.7))),
+        ),
+    ),
+    (Lettering("name", (), 7, "within", 4, 10, p.WATER_INK, "italic"),),
+)
+
+_ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.95, opacity=0.7), Pen(p.ROAD, 0.45)), 3),))
+
+
+def _kind(kind: str, label: str, glyph: Glyph, size_mm: float, hex_mm: float) -> Entry:
+    return Entry(label, where(kind=kind), (Mark(glyph, size_mm),), hex_mm)
+
+
+_GREAT_CITY_PEOPLE = 40_000
+_GREAT_CITY = where(kind="city") + between("population", _GREAT_CITY_PEOPLE, None)
+_LESSER_CITY = where(kind="city") + between("population", None, _GREAT_CITY_PEOPLE)
+
+_SETTLEMENTS = Style(
+    (
+        _kind("camp", "Camp", g.CAMP, 2, 14),
+        _kind("steading", "Steading", g.STEADING, 2, 14),
+        _kind("authority", "Hamlet", g.HAMLET, 1.9, 14),
+        _kind("outpost", "Outpost", g.OUTPOST, 2.8, 14),
+        _kind("village", "Village", g.VILLAGE, 2.6, 4.5),
+        _kind("town", "Town", g.TOWN, 3.5, 3),
+        Entry("City", _LESSER_CITY, (Mark(g.CITY, 5.8),), 2.2),
+        Entry("Great city", _GREAT_CITY, (Mark(g.CITY, 7.6),), 0.6),
+    ),
+    (
+        Lettering("name", _GREAT_CITY, 11.5, "beside", 10, 0.8, face="bold"),
+        Lettering("name", _LESSER_CITY, 10, "beside", 9, 2.6, face="bold"),
+        Lettering("name", where(kind="town"), 8.5, "beside", 8, 4),
+        Lettering("name", where(kind="village"), 7, "beside", 6, 6.5),
+        Lettering("name", where(kind=("camp", "steading")), 5.5, "beside", 2, 32, face="italic"),
+        Lettering("name", where(kind=("authority", "outpost")), 6, "beside", 3, 32, face="italic"),
+    ),
+)
+
+_SITES = Style(
+    (
+        _kind("crossroads", "Crossroads", g.CROSSROADS, 2.4, 9),
+        _kind("bridge", "Bridge", g.BRIDGE, 3.4, 9),
+        _kind("pass", "Pass", g.PASS, 3, 9),
+        _kind("obstacle", "Obstacle", g.OBSTACLE, 2, 14),
+        _kind("lair", "Lair", g.LAIR, 2.8, 13),
+        _kind("enclave", "Other people", g.ENCLAVE, 2.4, 13),
+        _kind("dungeon", "Dungeon", g.DUNGEON, 3.8, 6),
+    ),
+    (Lettering("name", (), 6.5, "beside", 4, 22, p.ROAD, "italic"),),
+)
+
+_RAPIDS = Style(
+    tuple(
+        Entry(label * named, where(rapids=kind) + between("points", *points), (mark,), hex_mm)
+        for label, kind, mark in (
+            ("Rapids", "rapids", Mark(g.RAPIDS, 2.5)),
+            ("Falls: no boat passes", "impassable", Mark(g.FALLS, 2.5)),
+        )
+        # Each appears some time after the watercourse that it is on.
+        for points, hex_mm, named in (((2, None), 12, True), ((None, 2), 64, False))
+    )
+)
+
+_KEPT = unless("remove", True)
+_REMOVED = where(remove=True)
+
+STYLES: dict[str, dict[str, Style]] = {
+    "hexes": HEX_STYLES,
+    "fringes": FRINGE_STYLES,
+    "lakes": {TERRAIN: _LAKES},
+    "rivers": {TERRAIN: _RIVERS},
+    "coast": {TERRAIN: _COAST},
+    "roads": {TERRAIN: _ROADS},
+    "rapids": {TERRAIN: _RAPIDS},
+    "sites": {TERRAIN: _SITES},
+    "settlements": {TERRAIN: _SETTLEMENTS},
+    "my_roads": {
+        TERRAIN: Style(
+            (
+                Entry("Added", _KEPT, (Pen(p.EDIT, 0.4, dash_mm=(2, 1)),)),
+                Entry("Removed", _REMOVED, (Pen(p.EDIT, 1.6, dash_mm=(0.3, 1.2)),)),
+            )
+        )
+    },
+    "my_hexes": {TERRAIN: Style((Entry("Note or change", (), (Mark(g.MY_NOTE, 3),)),))},
+    "my_places": {
+        TERRAIN: Style(
+            (
+                Entry("Added or changed", _KEPT, (Mark(g.MY_PLACE, 5),)),
+                Entry("Removed", _REMOVED, (Mark(g.MY_REMOVAL, 3.5),)),
+            )
+        )
+    },
+}
+"""The named styles of each layer, with the layers from back to front. `TERRAIN` is the default.
+
+An entry with no label is drawn, and left out of legends. The relief lies just over the fringes.
+"""

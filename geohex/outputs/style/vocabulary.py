@@ -1,0 +1,130 @@
+"""The words in which a style is written down.
+
+Sizes are millimetres on the page when a hex is `USUAL_HEX_MM` across the flats. Whether a thing is
+drawn depends only on how large the hexes are on the page, so one style serves every size of hex.
+"""
+
+from typing import Literal, NamedTuple
+
+from geohex.outputs.style import palette
+from geohex.outputs.style.drawing import Glyph
+
+USUAL_HEX_MM = 15
+GROWTH = 0.55
+GROWTH_LIMITS = (0.45, 2)
+"""Lines and marks are scaled by (hex size / USUAL_HEX_MM) ** GROWTH, within these limits."""
+TEXT_GROWTH = 0.3
+TEXT_GROWTH_LIMITS = (0.78, 1.55)
+EMBLEM_HEXES = 1.1
+"""The width of an emblem's box, in hexes."""
+EMBLEM_FADE_MM = (10, 70)
+EMBLEM_OPACITIES = (1, 0.5)
+"""As hexes grow over `EMBLEM_FADE_MM`, emblems fade, so that what is in the hex stands out."""
+
+FONTS = ("Palatino Linotype", "Palatino", "Georgia", "Liberation Serif", "DejaVu Serif")
+"""The first that is installed is used."""
+
+
+class Condition(NamedTuple):
+    """A test of one column. NULL passes only `is_not`, `lacks` and `below`.
+
+    `is`, `is_not`: the value is one of `values`, or none of them.
+    `has`, `lacks`: the comma-separated list holds one of `values`, or none of them.
+    `from`, `below`: the number is at least `values[0]`, or less.
+    `cycles`: the number's size, modulo `values[0]`, is `values[1]`.
+    """
+
+    column: str
+    test: Literal["is", "is_not", "has", "lacks", "from", "below", "cycles"]
+    values: tuple[str | float, ...]
+
+
+When = tuple[Condition, ...]
+"""Conditions that must all hold."""
+
+
+class Fill(NamedTuple):
+    """An area's colour. If `by_height`, it turns towards `palette.UPLAND` as `elev_ft` rises."""
+
+    colour: str
+    by_height: bool = False
+
+
+class Pen(NamedTuple):
+    """A line, or an area's outline. `dash_mm` is the length of a dash and of a gap."""
+
+    colour: str
+    width_mm: float
+    dash_mm: tuple[float, float] | None = None
+    opacity: float = 1
+
+
+class Mark(NamedTuple):
+    """A glyph on a point."""
+
+    glyph: Glyph
+    size_mm: float
+
+
+class Emblem(NamedTuple):
+    """A glyph in the middle of a hex. It grows with the hex, and with its share of land."""
+
+    glyph: Glyph
+
+
+Paint = Fill | Pen | Mark | Emblem
+
+
+class Entry(NamedTuple):
+    """One line of a legend: which rows it covers, and their paints from back to front."""
+
+    label: str
+    when: When
+    paints: tuple[Paint, ...]
+    from_hex_mm: float = 0
+
+
+class Lettering(NamedTuple):
+    """Which rows are named on the map, and how. Where two collide the higher `rank` stays."""
+
+    column: str
+    when: When
+    size_pt: float
+    place: Literal["beside", "along", "within", "top"]
+    rank: int
+    from_hex_mm: float
+    colour: str = palette.INK
+    face: Literal["regular", "bold", "italic"] = "regular"
+    halo: bool = True
+
+
+class Style(NamedTuple):
+    """How a layer is drawn. A row is drawn by every entry that it fits, in this order."""
+
+    entries: tuple[Entry, ...]
+    lettering: tuple[Lettering, ...] = ()
+
+
+def where(**columns: str | float | tuple[str, ...]) -> When:
+    """Return the conditions that each column has the given value, or one of them."""
+    return tuple(
+        Condition(column, "is", value if isinstance(value, tuple) else (value,))
+        for column, value in columns.items()
+    )
+
+
+def unless(column: str, *values: str | float) -> When:
+    """Return the condition that a column has none of these values."""
+    return (Condition(column, "is_not", values),)
+
+
+def between(column: str, low: float | None, high: float | None) -> When:
+    """Return the conditions that `low` <= the column < `high`. None is no limit."""
+    least = () if low is None else (Condition(column, "from", (low,)),)
+    return least + (() if high is None else (Condition(column, "below", (high,)),))
+
+
+def listing(column: str, *words: str, but_not: tuple[str, ...] = ()) -> When:
+    """Return the conditions that a list holds one of `words`, if any, and none of `but_not`."""
+    wanted = (Condition(column, "has", words),) if words else ()
+    return wanted + ((Condition(column, "lacks", but_not),) if but_not else ())

@@ -1,0 +1,1 @@
+"""Maps for Foundry and Text Mapper."""

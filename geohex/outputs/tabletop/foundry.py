@@ -1,0 +1,76 @@
+"""A scene for Foundry Virtual Tabletop, and the picture that lies under its grid."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from geohex.errors import GeohexError
+from geohex.model.atlas import Atlas
+from geohex.outputs.print.chart import chart_of
+from geohex.outputs.print.drawing import draw_map
+from geohex.outputs.print.fonts import one_line
+from geohex.outputs.print.furniture import credits_of
+from geohex.outputs.print.ink import Group, Page
+from geohex.outputs.print.maps import MOST_PIXELS, font_warnings
+from geohex.outputs.print.painter import picture_of
+from geohex.outputs.style import palette
+from geohex.outputs.tabletop.offset_grid import COLUMN_STEP, columns_and_half_rows
+from geohex.outputs.targets import check_output, write_text, writing
+
+_ODD_COLUMNS_LOWER, _EVEN_COLUMNS_LOWER = 4, 5
+_CORE_VERSION = "12.331"
+"""Without a version, Foundry migrates a scene from one in which hexes were sized differently."""
+_HEX_PX = (50, 140)
+_SAFE_SIDE_PX = 8192
+"""The largest texture that nearly every graphics card takes."""
+_WEBP_SIDE_PX = 16383
+_DOTS_PER_MM = 7
+
+
+def picture_path(path: Path) -> Path:
+    return path.with_suffix(".webp")
+
+
+def write_foundry(atlas: Atlas, path: Path, style: str) -> list[str]:
+    check_output(picture_path(path), (".webp",), "a scene's picture")
+    chart = chart_of(atlas)
+    columns, half_rows = columns_and_half_rows(chart, "Foundry")
+    # Foundry cuts the first row of the raised columns in half, so the map starts half a hex down.
+    hexes = np.array([COLUMN_STEP * (columns.max() + 4 / 3), half_rows.max() // 2 + 2])
+    hex_px = int(np.clip(_SAFE_SIDE_PX / hexes.max() // 2 * 2, *_HEX_PX))
+    width, height = np.round(hexes * hex_px).astype(int).tolist()
+    if max(width, height) > _WEBP_SIDE_PX or width * height > MOST_PIXELS:
+        raise GeohexError(
+            f"A scene of this map would be {width:,} by {height:,} pixels, too large for Foundry. "
+            "Build a smaller region, or export a part with --revealed-list."
+        )
+    hex_mm = hex_px / _DOTS_PER_MM
+    drawing = draw_map(chart, style, hex_mm)
+    ink = Group(drawing.lettered(), 0, hex_mm / 2)
+    picture = picture_of(Page([ink], width / _DOTS_PER_MM, height / _DOTS_PER_MM), _DOTS_PER_MM)
+    first_is_raised = (columns[0] + half_rows[0]) % 2 == 0
+    miles = atlas.record.grid["hex_miles"]
+    scene = {
+        "name": one_line(atlas.record.title) or "Atlas",
+        "width": width,
+        "height": height,
+        "padding": 0,
+        "background": {"src": picture_path(path).name},
+        "backgroundColor": palette.PAPER,
+        "grid": {
+            "type": _ODD_COLUMNS_LOWER if first_is_raised else _EVEN_COLUMNS_LOWER,
+            "size": hex_px,
+            "distance": float(f"{miles if miles >= 0.5 else miles * 5280:.4g}"),
+            "units": "mi" if miles >= 0.5 else "ft",
+            "color": palette.GRID,
+            "alpha": 0.2,
+        },
+        "tokenVision": False,
+        "flags": {"geohex": {"credits": credits_of(atlas.record)}},
+        "_stats": {"coreVersion": _CORE_VERSION},
+    }
+    with writing(picture_path(path)) as draft:
+        picture.save(draft, "WEBP", quality=90, method=1)
+    write_text(path, json.dumps(scene, indent=2, ensure_ascii=False) + "\n")
+    return font_warnings(label.text for label in drawing.labels)

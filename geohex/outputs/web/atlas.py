@@ -1,0 +1,195 @@
+"""One HTML file that holds the map, its keys and the script that shows them."""
+
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from PIL import Image
+
+from geohex.core.units import Shapes
+from geohex.model.atlas import Atlas
+from geohex.outputs.hex_keys import keys_of, named_places
+from geohex.outputs.print.chart import HEADINGS, Chart, chart_of, fill_colours, style_of
+from geohex.outputs.print.drawing import BEHIND_TOWN_FADE, EDGE, behind_towns
+from geohex.outputs.print.labels import (
+    NUMBER_RISE,
+    courses,
+    lettered_rows,
+    mark_sizes_mm,
+    shortened,
+    widest_points,
+)
+from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.style.hex_styles import HEX_STYLES
+from geohex.outputs.style.matching import rows_drawn
+from geohex.outputs.style.vocabulary import Emblem, Fill, Lettering, Mark, Paint, Pen
+from geohex.outputs.targets import write_text
+from geohex.outputs.web.pages import FONT_STACK, data_url, fill_template
+
+STEPS_PER_HEX = 500
+Json = dict[str, Any]
+
+
+class _Numbered(dict[Hashable, int]):
+    """Numbers each thing when it is first asked for, so that the file holds it once."""
+
+    def __missing__(self, thing: Hashable) -> int:
+        return self.setdefault(thing, len(self))
+
+
+def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
+    chart, glyphs, sentences = chart_of(atlas), _Numbered(), _Numbered()
+    hex_keys, places = keys_of(atlas), named_places(atlas)
+    has_odds = atlas["hexes"]["ac_chance"].notna().any()
+    names = [name for name in HEX_STYLES if has_odds or name == style or "chance" not in name]
+    data = {
+        "size": chart.size,
+        "steps": STEPS_PER_HEX,
+        "hexMiles": atlas.record.grid["hex_miles"],
+        "look": _look(),
+        "shapes": {name: _packed(layer.shapes) for name, layer in chart.layers.items()},
+        "outline": _packed(chart.outline),
+        "hexes": {
+            "labels": [key.label for key in hex_keys],
+            "centres": chart.centres.round(3).tolist(),
+            "emblems": np.column_stack([*chart.emblem_places, behind_towns(chart)])
+            .round(2)
+            .tolist(),
+        },
+        "styles": {
+            name: {
+                layer: _entries(chart, layer, name, glyphs)
+                for layer in ("hexes", "fringes")
+                if layer in chart.layers
+            }
+            for name in names
+        },
+        "layers": {
+            layer: {"title": HEADINGS[layer], "entries": _entries(chart, layer, style, glyphs)}
+            for layer in chart.layers
+            if layer not in ("hexes", "fringes")
+        },
+        "style": style,
+        "lettering": sorted(_letterings(chart, style), key=lambda how: -how["rank"]),
+        "relief": _relief(chart),
+        "places": places[["name", "kind", "row"]].to_numpy().tolist(),
+        "glyphs": [*glyphs],
+    }
+    packed_keys = [
+        [sentences[key.title]]
+        + [[sentences[text] for text in (head, *lines)] for head, lines in key.sections.items()]
+        for key in hex_keys
+    ]
+    book = {"keys": packed_keys, "sentences": [*sentences]}
+    write_text(path, fill_template("web.html", atlas.record, data=data, book=book))
+    return []
+
+
+def _look() -> Json:
+    return {
+        "usualHexMm": vocabulary.USUAL_HEX_MM,
+        "growth": [vocabulary.GROWTH, *vocabulary.GROWTH_LIMITS],
+        "textGrowth": [vocabulary.TEXT_GROWTH, *vocabulary.TEXT_GROWTH_LIMITS],
+        "emblemFade": [*vocabulary.EMBLEM_FADE_MM, *vocabulary.EMBLEM_OPACITIES],
+        "behindTown": 1 - BEHIND_TOWN_FADE,
+        "numberRise": NUMBER_RISE,
+        "edge": EDGE._asdict(),
+        "paper": palette.PAPER,
+        "chosen": palette.ROOF,
+        "fonts": FONT_STACK,
+    }
+
+
+def _packed(shapes: Shapes) -> list[list[list[int]]]:
+    """Return each shape's rings or lines as x, y, x, y…, each point counted from the one before."""
+    parts, owner = shapely.get_parts(shapes, return_index=True)
+    if (shapely.get_dimensions(parts) == 2).all():
+        parts, part = shapely.get_rings(parts, return_index=True)
+        owner = owner[part]
+    xy, line = shapely.get_coordinates(parts, return_index=True)
+    whole = np.round(xy * STEPS_PER_HEX).astype(int)
+    starts = np.flatnonzero(np.diff(line, prepend=-1))
+    steps = np.diff(whole, axis=0, prepend=[[0, 0]])
+    steps[starts] = whole[starts]
+    packed: list[list[list[int]]] = [[] for _ in shapes]
+    for row, run in zip(owner[line[starts]], np.split(steps, starts[1:]), strict=True):
+        packed[row].append(run.ravel().tolist())
+    return packed
+
+
+def _paint(paint: Paint, glyphs: _Numbered) -> Json:
+    match paint:
+        case Fill():
+            return {"kind": "fill", "colour": paint.colour}
+        case Pen():
+            return {"kind": "pen", **paint._asdict()}
+        case Mark(glyph, size_mm):
+            return {"kind": "mark", "glyph": glyphs[glyph], "size_mm": size_mm}
+        case Emblem(glyph):
+            return {"kind": "emblem", "glyph": glyphs[glyph]}
+
+
+def _entries(chart: Chart, layer: str, style: str, glyphs: _Numbered) -> list[Json]:
+    """Return what draws a layer. An entry that is tinted by height becomes one for each tint."""
+    table, entries = chart.layers[layer].table, []
+    for entry, rows in rows_drawn(style_of(layer, style), table, np.inf).items():
+        parts = [(entry.label, entry.paints, rows)]
+        if isinstance(fill := entry.paints[0], Fill) and fill.by_height:
+            colours = fill_colours(fill, table)
+            parts = [(entry.label, entry.paints, np.zeros_like(rows))] + [
+                ("", (Fill(colour),), rows & (colours == colour))
+                for colour in np.unique(colours[rows])
+            ]
+        entries += [
+            {
+                "label": label,
+                "fromMm": entry.from_hex_mm,
+                "paints": [_paint(paint, glyphs) for paint in paints],
+                "rows": np.flatnonzero(part).tolist(),
+            }
+            for label, paints, part in parts
+        ]
+    return entries
+
+
+def _letterings(chart: Chart, style: str) -> Iterator[Json]:
+    for layer, (table, shapes) in chart.layers.items():
+        look = style_of(layer, style)
+        sizes_mm = mark_sizes_mm(rows_drawn(look, table, np.inf), len(table))
+        for how in look.lettering:
+            if len(rows := lettered_rows(how, table)):
+                texts = [shortened(text) for text in table[how.column].iloc[rows]]
+                spots = [*_spots(how, texts, shapes[rows], sizes_mm[rows])]
+                yield how._asdict() | {"when": None, "layer": layer, "spots": spots}
+
+
+def _spots(how: Lettering, texts: list[str], shapes: Shapes, sizes_mm: Any) -> Iterator[list[Any]]:
+    """Yield each text, its x and y, the size of what it names, and along a line its angle."""
+    if how.place == "along":
+        for text, line in courses(texts, shapes):
+            for middle in np.arange(0.5, line.length - 0.4, 0.5):
+                spots = shapely.line_interpolate_point(line, middle + np.linspace(-0.4, 0.4, 5))
+                xy = shapely.get_coordinates(spots) @ [1, 1j]
+                if abs(chord := xy[-1] - xy[0]) > 0.7:
+                    angle = np.angle(chord if chord.real > 0 else -chord)
+                    yield [text, *np.round([xy.mean().real, xy.mean().imag, line.length, angle], 2)]
+    elif how.place != "top":
+        xy = shapely.get_coordinates(widest_points(shapes) if how.place == "within" else shapes)
+        sizes = shapely.length(shapes) / 2 if how.place == "within" else sizes_mm
+        numbers = np.column_stack([xy, sizes]).round(3).tolist()
+        yield from ([text, *spot] for text, spot in zip(texts, numbers, strict=True))
+
+
+def _relief(chart: Chart) -> Json | None:
+    if chart.relief is None:
+        return None
+    values, box = chart.relief
+    # A browser's own stretching of a small picture shows its pixels.
+    times = int(np.clip((1e6 / values.size) ** 0.5, 1, 3))
+    size = values.shape[1] * times, values.shape[0] * times
+    picture = Image.fromarray(values).resize(size, Image.Resampling.BICUBIC)
+    picture = picture.point(lambda value: value & ~3)
+    picture.putpalette(palette.relief_rgba().tobytes(), "RGBA")
+    return {"url": data_url(picture, "png"), "box": box}

@@ -1,0 +1,1 @@
+"""From options to an atlas. Start reading at `stage_order.py`."""

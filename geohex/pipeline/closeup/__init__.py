@@ -1,0 +1,1 @@
+"""Close-ups: the inside of a hex, in subhexes."""

@@ -1,0 +1,1 @@
+"""From the stages' arrays to the layers of an atlas."""

@@ -1,0 +1,1 @@
+"""What play keeps in the atlas, and its calendar."""

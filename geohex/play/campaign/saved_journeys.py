@@ -1,0 +1,118 @@
+"""What an atlas keeps of journeys, in `my_` layers that every rebuild leaves alone."""
+
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+
+from geohex.errors import GeohexError
+from geohex.geo.shapes import lines_through
+from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
+from geohex.model.atlas import Atlas
+from geohex.model.edits import located
+from geohex.model.schema import Column, Layer
+from geohex.play.campaign.seasons import date_of
+from geohex.play.keys.describe import Facts
+from geohex.play.session import Session
+from geohex.play.travel.journey import Journey, Progress
+from geohex.play.travel.party import Party
+from geohex.store.edits import append_rows, replace_rows
+
+_COUNTERS = ("day_of_year", "day", "fatigue", "steps_done", "qhexes_owed")
+_NAMES = ("from_name", "to_name")
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where a party is on its way, by `hex_id`."""
+
+    hex_id: str
+    from_hex: str
+    to_hex: str
+    seed: int
+    party: Party
+    progress: Progress
+    names: tuple[str | None, ...]
+    """What the two ends were called."""
+
+
+def read_bookmark(atlas: Atlas) -> Bookmark | None:
+    """Return the journey that is being played, if there is one."""
+    if "my_party" not in atlas.layers or not len(atlas["my_party"]):
+        return None
+    row = pd.DataFrame(atlas["my_party"]).iloc[-1:].to_dict("records")[0]
+    flags = [field.name for field in fields(Party)]
+    for name in ("hex_id", "from_hex", "to_hex", "seed", *flags, *_COUNTERS):
+        if pd.isna(row.get(name)):
+            raise GeohexError(
+                f"my_party has no {name}. Fill it in, or delete the row to start anew."
+            )
+    party = Party(**{name: row[name] for name in flags})
+    progress = Progress(**{name: row[name] for name in _COUNTERS})
+    names = tuple(None if pd.isna(row.get(end)) else row[end] for end in _NAMES)
+    places = row["hex_id"], row["from_hex"], row["to_hex"]
+    return Bookmark(*places, row["seed"], party, progress, names)
+
+
+def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
+    """Return the crossings that have been found or built."""
+    if "my_fords" not in atlas.layers:
+        return {}
+    rows = atlas["my_fords"][["hex_id", "neighbour_id", "crossing"]].dropna().to_numpy(object)
+    return {frozenset((a, b)): crossing for a, b, crossing in rows}
+
+
+def keep_days(
+    path: Path, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Facts]
+) -> None:
+    """Write the fords found, the hexes seen and, last, where the party is."""
+    session, progress = journey.session, journey.progress
+    moves = [move for day in days for move in day["moves"]]
+    if found := [move for move in moves if move.get("rolls") or move.get("days")]:
+        columns = {
+            "hex_id": [move["between"][0] for move in found],
+            "neighbour_id": [move["between"][1] for move in found],
+            "river": [move["name"] for move in found],
+            "crossing": [move["found"] for move in found],
+        }
+        _append(path, "my_fords", columns, shapely.points([move["at"] for move in found]), "Point")
+    here, origin, goal = (session.hexes[row]["hex_id"] for row in (journey.row, *ends))
+    _reveal(path, session, [origin, *(seen for move in moves for seen in move.get("seen", ()))])
+    state = {"hex_id": here, "from_hex": origin, "to_hex": goal, "seed": session.dice.seed}
+    state |= dict(zip(_NAMES, names, strict=True))
+    state |= {"date": date_of(progress.day_of_year), **asdict(journey.party)}
+    state |= {name: getattr(progress, name) for name in _COUNTERS}
+    state["qhexes_owed"] = float(progress.qhexes_owed)
+    rows = GeoDataFrame([state], geometry=[shapely.Point(to_lonlat(journey.at))], crs=LONLAT)
+    replace_rows(path, "my_party", rows, Layer("Point", {}))
+
+
+def keep_route(path: Path, title: str, days: list[Facts]) -> None:
+    """Add a line for each day's travel to `my_routes`."""
+    if not (days := [day for day in days if len(day["line"]) > 1]):
+        return
+    number = np.repeat(np.arange(len(days)), [len(day["line"]) for day in days])
+    at = to_vectors(*np.concatenate([day["line"] for day in days]).T)
+    columns = {name: [day[name] for day in days] for name in ("day", "date", "miles")}
+    lines = lines_through(at, number, LONLAT)
+    _append(path, "my_routes", {"route": [title] * len(days)} | columns, lines, "MultiLineString")
+
+
+def _append(path: Path, name: str, columns: dict, shapes: np.ndarray, geometry: str) -> None:
+    texts = {"river": Column("text", "River")} if "river" in columns else {}
+    append_rows(
+        path, name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT), Layer(geometry, texts)
+    )
+
+
+def _reveal(path: Path, session: Session, ids: list[str]) -> None:
+    marks = located(session.atlas, "my_hexes")
+    known = marks["key"][marks["revealed"].to_numpy(bool, na_value=False)]
+    rows = np.unique(session.rows_of(pd.Series(ids)))
+    if len(rows := rows[~np.isin(session.keys[rows], known)]):
+        centres = shapely.points(*to_lonlat(session.centres[rows]))
+        marked = GeoDataFrame({"revealed": [True] * len(rows)}, geometry=centres, crs=LONLAT)
+        append_rows(path, "my_hexes", marked)

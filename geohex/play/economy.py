@@ -1,0 +1,168 @@
+"""A city's year: its food, its score in each season and its tax (rules §9)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+
+from geohex.core.units import KM_PER_MILE, Bools, Ints, Texts
+from geohex.errors import GeohexError, did_you_mean
+from geohex.geo.sphere import LONLAT, distance_km
+from geohex.model.atlas import Atlas
+from geohex.model.edits import located, positions
+from geohex.model.lookup import find_hex
+from geohex.model.rules.play import EconomyRules
+from geohex.model.schema import RESOURCES, SEASONS
+from geohex.play.campaign.seasons import date_of, first_day
+from geohex.play.keys.describe import Facts
+from geohex.play.session import HouseRules, Session, check_range, file_of
+from geohex.store.edits import CHOICES, append_rows
+from geohex.store.read import read_atlas
+
+GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
+_YEAR = (*SEASONS[1:], SEASONS[0])
+"""It begins with the first harvest of grain, so that no store need be assumed."""
+_MARK_KM = 1 * KM_PER_MILE
+
+
+def economy(
+    atlas: Atlas,
+    city: str,
+    *,
+    years: int = 1,
+    disrupt: Iterable[str] = (),
+    raze: Iterable[str] = (),
+    restore: Iterable[str] = (),
+    seed: int | None = None,
+    rules: HouseRules = None,
+) -> Facts:
+    """Play a city's `years`, from its `resources` as they are marked.
+
+    `disrupt`, `raze` and `restore` first mark resources in the atlas's file. Each item is a hex, a
+    kind of resource, or "all".
+
+    >>> import geohex
+    >>> len(geohex.economy(geohex.build("Sicily"), "Palermo")["years"][0]["seasons"])
+    4
+    """
+    check_range("years", years, 1, 1000)
+    session, found = Session.of(atlas, seed, rules), find_hex(atlas, city)
+    home, laws = session.hexes[found.row], session.rules.economy
+    place = next((x for x in session.held("settlements", found.row) if x["kind"] == "city"), None)
+    if "resources" not in atlas.layers:
+        raise GeohexError("This atlas has no resources. Rebuild it; a close-up never has any.")
+    if place is None:
+        cities = atlas["settlements"].query("kind == 'city'").nlargest(3, "population")["name"]
+        cure = f"Try {' or '.join(cities)}" if len(cities) else "Found one in my_places"
+        raise GeohexError(f'"{city}" is no city, and only cities have an economy. {cure}.')
+    worked = located(atlas, "resources")
+    worked = worked[worked["city_hex_id"] == home["hex_id"]]
+
+    orders = {"disrupted": disrupt, "razed": raze, "restored": restore}
+    marks = [
+        worked[_chosen(session, worked, what, place["name"])].assign(state=state)
+        for state, items in orders.items()
+        for what in ([items] if isinstance(items, str) else items)
+    ]
+    if marks:
+        rows = pd.concat(marks)
+        points = shapely.points(rows[["lon", "lat"]].to_numpy(float))
+        marked = GeoDataFrame({"state": rows["state"].tolist()}, geometry=points, crs=LONLAT)
+        append_rows(file_of(atlas), "my_resources", marked)
+    state = states_of(read_atlas(atlas.path) if atlas.path else atlas, worked)
+
+    refugees = round(laws.survivors * int(worked["population"][state == "razed"].sum()))
+    people = place["population"] + refugees
+    sites = np.round(worked[["lon", "lat"]].to_numpy(float).T * 1e4).astype(np.int64)
+    store, played = 0.0, []
+    for year in range(1, years + 1):
+        seasons = []
+        for season in _YEAR:
+            is_due = worked["kind"].isin(
+                [kind for kind in RESOURCES if season in laws.seasons_of(kind, home["lat"])]
+            )
+            rolls = session.dice.between(1, laws.harvest_die, f"harvest {season}", year, *sites)
+            harvest = int(yields(rolls, state, laws)[is_due.to_numpy(bool)].sum())
+            fed = feed(store + harvest, people, laws)
+            begins = date_of(first_day(season, home["lat"]))
+            seasons.append({"season": season, "begins": begins, "harvest": harvest, **fed})
+            store = fed["store"]
+        tax = tax_share([season["score"] for season in seasons], laws)
+        played.append({"year": year, "seasons": seasons, "tax": tax})
+
+    harvests = sum(len(laws.seasons_of(kind, home["lat"])) for kind in worked["kind"])
+    feeds = harvests * (laws.harvest_die + 1) / 2 / len(SEASONS) * laws.townsfolk_per_food
+    labels = session.tiling.labels(worked["key"].to_numpy())
+    groups = worked.assign(label=labels, state=state).groupby(["label", "kind", "state"])
+    return {
+        "city": place["name"],
+        "took": found.note,
+        "population": place["population"],
+        "refugees": refugees,
+        "land_feeds": round(feeds),
+        "resources": groups["population"]
+        .agg(count="size", people="sum")
+        .reset_index()
+        .to_dict("records"),
+        "years": played,
+    }
+
+
+def yields(rolls: Ints, state: Texts, rules: EconomyRules) -> Ints:
+    """Return the food from each harvest roll."""
+    return np.maximum(rolls - rules.disrupted_loss * (state == "disrupted"), 0) * (state != "razed")
+
+
+def feed(food: float, people: int, rules: EconomyRules) -> Facts:
+    """Return how a season goes, and what is left in `store`."""
+    need = people / rules.townsfolk_per_food
+    score = sum(food / need >= ratio for ratio in rules.ratios)
+    return {
+        "food": round(food, 3),
+        "ratio": round(food / need, 3),
+        "score": score,
+        "grade": GRADES[score],
+        "store": round(max(food - need, 0), 3),
+    }
+
+
+def tax_share(scores: list[int], rules: EconomyRules) -> float:
+    """Return the year's tax, as a share of the most that the city could raise."""
+    return round(min(sum(scores) * rules.tax_per_score, 1), 6)
+
+
+def _chosen(session: Session, worked: pd.DataFrame, what: str, city: str) -> Bools:
+    if what.lower() == "all":
+        return np.ones(len(worked), bool)
+    labels = session.tiling.labels(worked["key"].to_numpy())
+    chosen = (worked["kind"].to_numpy(object) == what.lower()) | (labels == what)
+    if not chosen.any() and what.lower() not in RESOURCES:
+        try:
+            chosen = worked["key"].to_numpy() == session.keys[find_hex(session.atlas, what).row]
+        except GeohexError:
+            if cure := did_you_mean(what.lower(), (*RESOURCES, "all")):
+                raise GeohexError(f'"{what}" names no resource of {city}.{cure}') from None
+            raise
+    if not chosen.any():
+        known = ", ".join([*sorted(set(labels))[:6], *sorted(set(worked["kind"]))])
+        raise GeohexError(f'"{what}" names no resource of {city}. Use {known or "another city"}.')
+    return chosen
+
+
+def states_of(atlas: Atlas, worked: pd.DataFrame) -> Texts:
+    """Give each mark to the nearest resource within a mile. A later mark overrules an earlier."""
+    state = np.full(len(worked), "sound", object)
+    if "my_resources" not in atlas.layers or not len(worked):
+        return state
+    marks, sites = located(atlas, "my_resources").dropna(subset="state"), positions(worked)
+    for number, word, at in zip(marks["row"], marks["state"], positions(marks), strict=True):
+        if word not in CHOICES["state"]:
+            raise GeohexError(
+                f"my_resources row {number}: {word!r} is no state. "
+                f"Use {', '.join(CHOICES['state'])}."
+            )
+        km = distance_km(sites, at)
+        state[km <= min(km.min() + 1e-3, _MARK_KM)] = "sound" if word == "restored" else word
+    return state

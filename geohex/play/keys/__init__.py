@@ -1,0 +1,1 @@
+"""What a hex holds, as data and in words."""

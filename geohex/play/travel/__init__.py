@@ -1,0 +1,1 @@
+"""Finding a way, and playing it day by day."""

@@ -1,0 +1,175 @@
+"""The best way by boat: on rivers and lakes, along coasts and over the sea (rules §2 and §3)."""
+
+import numpy as np
+
+from geohex.core.units import KM_PER_MILE, Bools, Ints
+from geohex.geo.sphere import distance_km
+from geohex.model.hex_tags import celsius_of
+from geohex.model.schema import NAVIGATIONS
+from geohex.play.campaign.seasons import season_on
+from geohex.play.keys.describe import Facts
+from geohex.play.session import Session
+from geohex.play.travel.paths import (
+    CLOSED,
+    WIDEN,
+    NoWayError,
+    Step,
+    cheapest,
+    even_legs,
+    make_steps,
+    stand_in,
+)
+from geohex.play.travel.waterways import Waterways, chart_waters
+
+_WINDING = 1.2
+"""A river's length over the straight line between the middles of two hexes."""
+_WALK_COST = 3
+"""A mile on foot to or from a landing, in miles afloat."""
+_DRY = 100
+"""A creek is so many times as closed as other water, so that a refusal blames it last."""
+
+
+def go_afloat(session: Session, origin: int, goal: int, craft: str, day_of_year: int) -> list[Step]:
+    """Return the steps from one hex to another, or say what blocks the way."""
+    hexes, travel, waters = session.hexes, session.rules.travel, session.once(chart_waters)
+    is_river = np.arange(len(waters.row)) < len(hexes)
+    is_frozen = _frozen(session, waters, day_of_year)
+    is_closed = _closed(session, waters, craft) | is_frozen
+    is_dry = is_river & _is_dry(session)[waters.row]
+    start, end = np.concatenate([waters.links, waters.links[:, ::-1]]).T
+    on_river = is_river[start] | is_river[end]
+    is_upstream = (np.arange(len(start)) >= len(waters.links)) & on_river
+    is_rough = session.atlas["hexes"]["rapids"].isin(["rapids"]).to_numpy(bool)[waters.row[end]]
+    effort = np.select(
+        [is_upstream & is_rough & is_river[end], is_upstream],
+        [travel.haul_cost, travel.upstream_cost],
+        1,
+    )
+    miles = distance_km(waters.at[start], waters.at[end]) / KM_PER_MILE
+    miles *= np.where(on_river, _WINDING, 1)
+
+    # One more node stands for the shore that the boat leaves, and one for the shore it reaches.
+    quay, dock = len(waters.row), len(waters.row) + 1
+    (first, walks_out), (last, walks_in) = (
+        _berths(session, waters, row, craft) for row in (origin, goal)
+    )
+    gaps = [
+        distance_km(waters.at[nodes], session.centres[row]) / KM_PER_MILE
+        for nodes, row in ((first, origin), (last, goal))
+    ]
+    ends = np.concatenate([end, first, np.full(len(last), dock)])
+    cost = np.concatenate(
+        [miles * effort, gaps[0] * _WALK_COST**walks_out, gaps[1] * _WALK_COST**walks_in]
+    )
+    cost += CLOSED * np.append(is_closed + _DRY * is_dry, [0, 0])[ends]
+    starts = np.concatenate([start, np.full(len(first), quay), last])
+    path = cheapest(starts, ends, cost, quay, [dock])
+    if path is None:
+        raise NoWayError(
+            f"No water on this map joins hex {hexes[origin]['label']} to hex "
+            f"{hexes[goal]['label']}.",
+            WIDEN,
+        )
+    nodes, legs = ends[path[:-1]], path[1:-1]
+    for node in nodes[is_frozen[nodes]]:
+        facts = hexes[waters.row[node]]
+        season = season_on(day_of_year, facts["lat"])
+        raise NoWayError(f"No way by {craft}: in {season}, ice closes hex {facts['label']}.")
+    for node in nodes[is_closed[nodes]]:
+        cause = _cause(hexes[waters.row[node]], is_river=is_river[node])
+        raise NoWayError(f"No way by {craft}: {cause}.")
+
+    rows = [origin, *waters.row[nodes].tolist(), goal]
+    stops = np.concatenate([session.centres[[origin]], waters.at[nodes], session.centres[[goal]]])
+    lengths = np.concatenate([miles, *gaps])[path]
+    marks = even_legs(lengths / session.rules.qhexes.miles)
+    steps = make_steps(rows, stops, lengths, marks)
+    for step, mark in zip(steps, marks, strict=True):
+        leg = max(int(np.ceil(mark)) - 1, 0)
+        if (leg == 0 and walks_out) or (leg == len(nodes) and walks_in):
+            ground = "on foot from the landing" if leg else "on foot to the landing"
+            step.cost = max(travel.boats[craft].qhexes_a_day / 2, 1)
+        else:
+            node = nodes[min(leg, len(nodes) - 1)]
+            link = legs[min(max(leg - 1, 0), len(legs) - 1)] if legs else None
+            step.cost = 1 if link is None else float(effort[link])
+            step.water = ground = "river" if is_river[node] else _kind(waters, node)
+            if is_river[node]:
+                ground = _reach(hexes[node], is_up=link is not None and is_upstream[link])
+        step.cell = stand_in(session, step.row, ground)
+    return steps
+
+
+def _kind(waters: Waterways, node: int) -> str:
+    return "channel" if waters.is_channel[node] else "sea" if waters.is_sea[node] else "lake"
+
+
+def _reach(facts: Facts, *, is_up: bool) -> str:
+    rapids = f", {'hauled ' * bool(is_up)}through rapids" * (facts["rapids"] == "rapids")
+    return f"{'up' if is_up else 'down'} the {facts['river_name'] or 'river'}{rapids}"
+
+
+def _frozen(session: Session, waters: Waterways, day_of_year: int) -> Bools:
+    hexes, ice = session.atlas["hexes"], session.rules.travel.ice_celsius
+    north, south = (celsius_of(hexes, season_on(day_of_year, lat)) for lat in (1, -1))
+    celsius = np.where(hexes["lat"].to_numpy(float) < 0, south, north)[waters.row]
+    return celsius < np.where(waters.is_sea, ice["sea"], ice["fresh"])
+
+
+def _is_dry(session: Session) -> Bools:
+    """Mark the hexes whose watercourse floats nothing, falls or no falls."""
+    return ~session.tags("summer")["river"]
+
+
+def _closed(session: Session, waters: Waterways, craft: str) -> Bools:
+    boat, hexes = session.rules.travel.boats[craft], session.atlas["hexes"]
+    is_deep = hexes["navigation"].isin(NAVIGATIONS[NAVIGATIONS.index(boat.needs) :])
+    is_passable = hexes["rapids"].isin(["none", "rapids"] if boat.under_20_ft else ["none"])
+    is_closed = waters.is_sea & (boat.sea == "none") | waters.is_open_sea & (boat.sea == "coast")
+    is_closed[: len(hexes)] = ~(is_deep & is_passable).to_numpy(bool)
+    return is_closed
+
+
+def _berths(session: Session, waters: Waterways, row: int, craft: str) -> tuple[Ints, bool]:
+    """Return the nodes that serve a hex, and whether they are a walk away, in the next hexes."""
+    facts = session.hexes[row]
+    if facts["surface"] != "land":
+        return np.flatnonzero(waters.row == row)[1:], False
+    nodes = _landings(session, waters, row)
+    if _has_cliffs(facts) and facts["navigation"] == "none":
+        raise NoWayError(
+            f"No landing for a {craft} in hex {facts['label']}: it has high cliffs and no harbour.",
+            "Choose another shore.",
+        )
+    if len(nodes) > 1 or not _is_dry(session)[row]:
+        return nodes, False
+    borders = session.atlas["borders"]
+    pairs = borders[borders["can_walk"].to_numpy(bool, na_value=False)][["hex_id", "neighbour_id"]]
+    pairs = pairs[pairs.isin([facts["hex_id"]]).any(axis=1)]
+    near = np.union1d(*(session.rows_of(pairs[side]) for side in pairs))
+    nodes = np.concatenate([nodes, *(_landings(session, waters, beside) for beside in near)])
+    return np.unique(nodes), True
+
+
+def _landings(session: Session, waters: Waterways, row: int) -> Ints:
+    """Return a land hex's river, and the waters from which one can step ashore in it."""
+    shores = np.unique(waters.landings[waters.landings[:, 0] == row, 1])
+    return np.array([row]) if _has_cliffs(session.hexes[row]) else np.append(row, shores)
+
+
+def _has_cliffs(facts: Facts) -> bool:
+    return facts["coast_access"] == "difficult" and facts["harbour"] == "none"
+
+
+def _cause(facts: Facts, *, is_river: bool) -> str:
+    where = f"in hex {facts['label']}"
+    if not is_river:
+        return f"it is unfit for the {'open ' * (facts['surface'] == 'sea')}sea {where}"
+    river = f"the {facts['river_name'] or 'stream'} {where}"
+    if facts["rapids"] == "impassable":
+        return f"{river} has falls that nothing passes"
+    if facts["is_wadi"] or facts["navigation"] == "none":
+        return f"{river} is {'a dry wadi' if facts['is_wadi'] else 'a mere creek'}"
+    if facts["rapids"] == "rapids":
+        return f"{river} has rapids, which only boats under 20 ft pass"
+    return f"{river} is too shallow, and carries only {facts['navigation'].replace('_', ' ')}"

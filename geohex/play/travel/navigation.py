@@ -1,0 +1,126 @@
+"""The opposed test for finding the way (rules §10)."""
+
+import re
+
+import numpy as np
+import shapely
+
+from geohex.core.units import KM_PER_MILE, Floats, Ints
+from geohex.errors import GeohexError
+from geohex.geo.sphere import distance_km
+from geohex.model.atlas import Atlas
+from geohex.model.lookup import find_hex
+from geohex.model.rules.play import NavigationRules
+from geohex.play.keys.describe import Facts
+from geohex.play.session import HouseRules, Session, check_range, roll
+
+_BEST_LEAD = 3
+_OMENS = (("nothing", "a small lucky find"), ("a possible catastrophe", "a small mishap"))
+"""By whether the navigator's roll is odd, then whether the sector's is."""
+
+
+def navigate(
+    atlas: Atlas,
+    where: str,
+    *,
+    navigator: int | str | None = None,
+    directions: bool = False,
+    map: bool = False,
+    least_minutes: int = 0,
+    encounter: str | None = None,
+    seed: int | None = None,
+    rules: HouseRules = None,
+) -> Facts:
+    """Roll the navigator's die against a hex's. `minutes` is None if there is no way across.
+
+    >>> import geohex
+    >>> geohex.navigate(geohex.build("Malta"), "Valletta", least_minutes=90)["minutes"]
+    90
+    """
+    check_range("least-minutes", least_minutes, 0, 100_000)
+    session, found = Session.of(atlas, seed, rules), find_hex(atlas, where)
+    hex_facts = atlas["hexes"].iloc[found.row]
+    sectors = int(sectors_out(session, session.centres[[found.row]])[0])
+    test = find_way(
+        session,
+        (int(session.keys[found.row]),),
+        sectors,
+        navigator_die(navigator, session.rules.navigation),
+        help_from(directions, map, session.rules.navigation),
+        max(least_minutes, session.rules.navigation.least_minutes.get(hex_facts["vegetation"], 0)),
+    )
+    lairs = (site["name"] for site in session.held("sites", found.row) if site["kind"] == "lair")
+    certain = encounter or next(lairs, None)
+    return {"label": hex_facts["label"], "took": found.note, **test, "encounter": certain}
+
+
+def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
+    """Return the sides of the navigator's die, which may be written 10, d10 or 1d10."""
+    text = str(rules.navigator_die if given is None else given)
+    if not (sides := re.fullmatch(r"(?:1?d)?(-?[0-9]{1,9})", text.strip().lower())):
+        raise GeohexError(f"--navigator {given} is no die. Give one such as d10.")
+    die = int(sides[1])
+    check_range("navigator", die, 2, 100)
+    return die
+
+
+def help_from(directions: bool, has_map: bool, rules: NavigationRules) -> int:
+    """Return the successes that are added to the navigator's."""
+    return directions * rules.directions + has_map * rules.map
+
+
+def sectors_out(session: Session, at: Floats) -> Ints:
+    """Return how far positions are from a settlement.
+
+    A sector is a qhex, or a hex where those are smaller. With no settlement, all is far.
+    """
+    far = len(session.rules.navigation.sector_dice) - 1
+    places = session.atlas.layers.get("settlements")
+    if places is None or not len(places):
+        return np.full(len(at), far)
+    homes = session.vectors(shapely.get_coordinates(places.geometry.to_numpy()))
+    km = np.array([distance_km(homes[(homes @ here).argmax()], here) for here in at])
+    sector_km = min(session.rules.qhexes.miles * KM_PER_MILE, session.tiling.hex_km)
+    return np.round(km / sector_km).astype(int)
+
+
+def find_way(
+    session: Session, keys: tuple[int, ...], sectors: int, die: int, bonus: int, least_minutes: int
+) -> Facts:
+    """Roll both dice and judge them."""
+    rules = session.rules.navigation
+    sector_die = rules.sector_dice[min(sectors, len(rules.sector_dice) - 1)]
+    ours = roll(session.dice, die, "navigator", *keys)
+    theirs = roll(session.dice, sector_die, "sector", *keys)
+    rolled = {"sectors": sectors, "navigator_die": die, "sector_die": sector_die}
+    return rolled | judge(ours, theirs, bonus, least_minutes, rules)
+
+
+def judge(ours: int, theirs: int, bonus: int, least_minutes: int, rules: NavigationRules) -> Facts:
+    """Return what the navigator's roll and the sector's come to."""
+    lead = ours // rules.success + bonus - theirs // rules.success
+    column = max(_BEST_LEAD - lead, 0)
+    is_crossed = column < len(rules.minutes)
+    return {
+        "navigator_roll": ours,
+        "sector_roll": theirs,
+        "bonus": bonus,
+        "lead": lead,
+        "least_minutes": least_minutes,
+        "minutes": max(rules.minutes[column], least_minutes) if is_crossed else None,
+        "omen": _OMENS[ours % 2][theirs % 2],
+    }
+
+
+def tell_test(test: Facts, minutes_are: str) -> str:
+    """Return a test in one sentence."""
+    result = "no way across" if test["minutes"] is None else f"{test['minutes']} {minutes_are}"
+    if test["minutes"] == test["least_minutes"]:
+        result += " (the least for this ground)"
+    return (
+        f"Navigator's d{test['navigator_die']} rolls {test['navigator_roll']}"
+        + f" (+{test['bonus']} to its successes)" * bool(test["bonus"])
+        + f", sector's d{test['sector_die']} rolls {test['sector_roll']}: "
+        + f"lead {test['lead']:+}, {result}"
+        + (f", and {test['omen']}." if test["omen"] != "nothing" else ".")
+    )

@@ -1,1 +1,0 @@
-"""Finished maps as PNG, SVG and PDF, drawn from the styles in `geohex.look`."""

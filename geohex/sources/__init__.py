@@ -1,0 +1,1 @@
+"""Extract: the bundled Earth, the user's files, and other worlds."""

@@ -1,0 +1,173 @@
+"""Decoding the part of one mosaic that a map needs, window by window and on every core."""
+
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import TypeVar
+
+import numpy as np
+import shapely
+from rasterio.io import DatasetReader
+
+from geohex.core.progress import Progress
+from geohex.core.units import Floats, Shapes
+from geohex.sources.dem.downsampling import CellSums, Downsampled, cell_box, sum_cells
+from geohex.sources.dem.mosaic import Job
+from geohex.sources.dem.outline import on_map, rectangles, traced
+from geohex.sources.dem.spans import Sums, ZoneEdges, sum_spans
+from geohex.sources.dem.tile import Box, Heights, around, close_all
+from geohex.sources.dem.view import NODE_PIXELS, STRAIGHT_PIXELS, Patch, View, km_per_unit
+
+_MAX_THREADS = 8
+_VOID_KM = 5
+_LINES, _MOST_CUTS = 160, 24
+"""A zone is cut along about this many lines, however few rows it has, up to so many in a row."""
+_SMOOTH_FROM = 12
+"""Overview pixels to a DEM pixel (half a hex), from which hexes would copy their neighbours."""
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class Reading:
+    """One mosaic's share of a scan."""
+
+    def __init__(self, view: View, zones: Shapes, floor_m: Floats) -> None:
+        self.view, self.floor_m, mosaic = view, floor_m, view.mosaic
+        self.wanted_km = view.overview.pixel * km_per_unit(view.overview.crs)
+        # A fine DEM is averaged into cells for the overview, and binned as it is decoded. A coarse
+        # one is kept whole and binned after, with each pixel split, so that zones can share it.
+        fineness = self.wanted_km / np.array(mosaic.pixel_km)
+        self.is_fine = fineness.min() >= 1
+        self.is_smooth = fineness.min() * _SMOOTH_FROM < 1
+        rows, columns = np.round(fineness).astype(int).tolist() if self.is_fine else (1, 1)
+        while mosaic.box.right > mosaic.period / 2 and round(mosaic.period) % columns:
+            columns -= 1  # so that cells are the same on every turn of the globe
+        self.step = (rows, columns)
+        self.split: list[int] = np.ceil((1 if self.is_fine else 2) / fineness).astype(int).tolist()
+        self.void_cells = int(np.clip(_VOID_KM / (rows * mosaic.pixel_km[0]), 3, 64))
+        self.borders, self.patches = view.borders(zones), view.patches()
+        tiles = [placed.box for placed in mosaic.tiles_in(self._needed())]
+        areas = self.borders.areas(around(tiles or [mosaic.box])) * np.prod(self.split)
+        self.cuts = np.ceil(np.minimum(_LINES / np.sqrt(areas + 1), _MOST_CUTS)).astype(int)
+        count = len(self.borders.zones)
+        self.sums = Sums(self.borders.zones, *np.zeros((4, count)), *np.full((2, count), np.nan))
+
+    def run(self, progress: Progress) -> bool:
+        """Read what the map needs of the mosaic. Return whether there was any."""
+        jobs = self.view.mosaic.jobs(self._needed())
+        if not jobs:
+            return False
+        self._held: dict[int, dict[str, DatasetReader]] = {}
+        try:
+            self.cells = self._decode(jobs, progress)
+        finally:
+            for held in self._held.values():
+                close_all(held)
+        if not self.is_fine:
+            self._bin_cells()
+        self.cells.fill_voids(self.void_cells)
+        for _ in _in_threads(self._paint, self.patches):
+            pass
+        return True
+
+    def _needed(self) -> Box:
+        top, left, bottom, right = self.borders.bounds
+        rows = np.concatenate([top, bottom, *(patch.row.ravel() for patch in self.patches)])
+        columns = np.concatenate([left, right, *(patch.column.ravel() for patch in self.patches)])
+        if np.isnan(rows).all():
+            return Box(0, 0, 0, 0)
+        margin = (self.void_cells + 3) * np.array(self.step, dtype=float)
+        mosaic = self.view.mosaic
+        if np.nanmax(columns) - np.nanmin(columns) > mosaic.period / 2 > 0:
+            # A pole may lie between the nodes of a patch, and every meridian with it.
+            margin += NODE_PIXELS * self.wanted_km / mosaic.pixel_km[0], mosaic.period / 4
+        start = np.floor(np.subtract([np.nanmin(rows), np.nanmin(columns)], margin))
+        stop = np.ceil(np.add([np.nanmax(rows), np.nanmax(columns)], margin))
+        return Box(*map(int, start), *map(int, stop))
+
+    def _decode(self, jobs: list[Job], progress: Progress) -> Downsampled:
+        windows = [window for job in jobs for window in job.windows]
+        self.read = around(windows)
+        top, left, bottom, right = cell_box(self.read, self.step)
+        box = Box(top - 1, left - 1, bottom + 1, right + 1)
+        total_m = np.zeros(box.shape, np.float32)
+        known = np.zeros(box.shape, np.min_scalar_type(self.step[0] * self.step[1]))
+        # Closing stops the threads, which must be done with their files even after a Ctrl-C.
+        with closing(_in_threads(self._do, jobs)) as batches:
+            for done, results in enumerate(batches, start=1):
+                for sums, cells in results:
+                    if sums:
+                        self.sums.add(sums)
+                    total_m[cells.box.within(box)] += cells.total_m
+                    known[cells.box.within(box)] += cells.known.astype(known.dtype)
+                progress("Reading the DEM", done / len(jobs))
+        with np.errstate(invalid="ignore"):
+            return Downsampled(box, self.step, np.divide(total_m, known, out=total_m))
+
+    def _do(self, job: Job) -> list[tuple[Sums | None, CellSums]]:
+        return [
+            (
+                self._sum(self.borders, window, heights) if self.is_fine else None,
+                sum_cells(heights, window, self.step),
+            )
+            for window, heights in job.read(self._held.setdefault(threading.get_ident(), {}))
+        ]
+
+    def _sum(self, borders: ZoneEdges, window: Box, heights: Heights) -> Sums:
+        spans = borders.spans(window, self.cuts)
+        return sum_spans(heights, spans, self.floor_m)
+
+    def _bin_cells(self) -> None:
+        rows, columns = self.split
+        borders = self.borders.scaled(rows, columns)
+        if not len(borders.zones):
+            return
+        start, stop = borders.bounds[:2].min(axis=1) - 1, borders.bounds[2:].max(axis=1) + 1
+        read = Box(*(np.array(self.read) * [rows, columns, rows, columns]).tolist())
+        box = read.meet(Box(*map(int, start), *map(int, stop)))
+
+        def add_up(window: Box) -> Sums:
+            if not self.is_smooth:
+                return self._sum(borders, window, self.cells.enlarged(window, rows, columns))
+            row = (np.arange(window.top, window.bottom)[:, None] + 0.5) / rows
+            column = (np.arange(window.left, window.right) + 0.5) / columns
+            return self._sum(borders, window, self.cells.sample(column, row))
+
+        for sums in _in_threads(add_up, box.cut(512, 512) if box.size else []):
+            self.sums.add(sums)
+
+    def _paint(self, patch: Patch) -> None:
+        values = self.view.overview.values
+        whole = Box(0, 0, *values.shape)
+        box = patch.box.meet(whole)
+        column, row = (at[box.within(patch.box)] for at in self.view.positions(patch))
+        target = values[box.within(whole)]
+        np.copyto(target, self.cells.sample(column, row), where=np.isnan(target))
+
+    def zone_pixels(self) -> Floats:
+        """Return the area of each zone of `sums`, in the pixels that were counted."""
+        return np.maximum(self.borders.areas() * np.prod(self.split) * self.cuts, 1e-9)
+
+    def outline(self) -> shapely.Geometry:
+        """Return where on the map the mosaic has data."""
+        mosaic = self.view.mosaic
+        tiles = rectangles([placed.box.meet(self.read) for placed in mosaic.tiles_in(self.read)])
+        pixels = Box(*(np.array(self.cells.box) * np.tile(self.step, 2)).tolist())
+        known = traced(~np.isnan(self.cells.heights), pixels).intersection(tiles)
+        return on_map(mosaic, known, self.view.overview.crs, STRAIGHT_PIXELS * self.wanted_km)
+
+
+def _in_threads(
+    work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Generator[Result, None, None]:
+    """Yield results in order, so that sums do not depend on which thread is first."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # One spare thread keeps the cores busy while another waits for Python's lock.
+    pool = ThreadPoolExecutor(min((cores or 1) + 1, _MAX_THREADS))
+    try:
+        yield from pool.map(work, tasks)
+    finally:
+        pool.shutdown(cancel_futures=True)

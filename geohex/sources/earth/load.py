@@ -1,0 +1,135 @@
+"""Reading one window of the bundled Earth."""
+
+import numpy as np
+import rasterio
+import shapely
+
+from geohex.core.arrays import find, named
+from geohex.core.dice import Dice
+from geohex.core.units import Floats, Shapes
+from geohex.errors import GeohexError
+from geohex.geo.grids.grid import Grid
+from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.raster import Raster
+from geohex.geo.shapes import mended, parts_of, reprojected
+from geohex.geo.sphere import LONLAT, project, to_vectors
+from geohex.geo.window import GLOBE, Window
+from geohex.model.world import Lakes, Places, World
+from geohex.sources.earth import DATA
+from geohex.sources.earth.packing import Polygons, read_points
+
+MAPPED, MOUTH, DELTA = 1, 2, 4
+"""The bits of a river node's `flags`."""
+OPEN_SEA_M = 5
+"""The height stored far from any sample of land, and so given to the smallest islands."""
+
+
+def load_earth(grid: Grid) -> World:
+    """Return the Earth in the grid's window."""
+    window, crs = grid.window, grid.tiling.crs
+    if crs != LONLAT:
+        lon, lat = project(np.zeros(1), np.zeros(1), crs, LONLAT)
+        if window.holds(lon + 180, -lat).any():
+            raise GeohexError("The region is too wide for flat hexes. Use --grid h3.")
+    return World(
+        land=_land(window, crs),
+        lakes=load_lakes(window, crs),
+        heights_m=load_raster("heights.tif", window),
+        cover=load_raster("cover.tif", window),
+        rivers=_rivers(window, grid.hex_km2),
+        places=_places(window),
+    )
+
+
+def land_heights_m(lon: Floats, lat: Floats) -> Floats:
+    """Return the bundled height at each position, or NaN at sea."""
+    window = Window.around(lon, lat, 0.2) if lon.size else GLOBE
+    land = shapely.multipolygons(_land(window, LONLAT))
+    shapely.prepare(land)
+    on_land = shapely.intersects_xy(land, (lon + 180) % 360 - 180, lat)
+    return np.where(on_land, load_raster("heights.tif", window).smooth(lon, lat), np.nan)
+
+
+def load_raster(name: str, window: Window) -> Raster:
+    """Return a window of a global raster."""
+    with rasterio.open(DATA / name) as source:
+        pixel, west, north = source.res[0], source.bounds.left, source.bounds.top
+        top = max(int((north - window.north) / pixel) - 1, 0)
+        rows = top, min(int((north - window.south) / pixel) + 2, source.height)
+        left, right = int((window.west - west) / pixel) - 1, int((window.east - west) / pixel) + 2
+        spans = [
+            (max(left - turn, 0), min(right - turn, source.width))
+            for turn in (-source.width, 0, source.width)
+        ]
+        values = np.hstack(
+            [source.read(1, window=(rows, span)) for span in spans if span[0] < span[1]]
+        )
+    return Raster(values, west + left * pixel, north - top * pixel, pixel)
+
+
+def load_lakes(window: Window, crs: str) -> Lakes:
+    """Return, whole, each lake that reaches into the window."""
+    lakes = Polygons(DATA / "lakes.zip")
+    numbers = np.unique(np.concatenate([lakes.touching(box) for box in window.boxes()]))
+    return Lakes(
+        mended(reprojected(lakes.shapes(numbers), LONLAT, crs)),
+        np.array(lakes.columns["name"], object)[numbers],
+        np.array(lakes.columns["level_m"], float)[numbers],
+        np.array(lakes.columns["is_seasonal"])[numbers],
+    )
+
+
+def _land(window: Window, crs: str) -> Shapes:
+    land = Polygons(DATA / "land.zip")
+    all_round = window.east - window.west == 360 and crs != LONLAT
+    boxes = [window._replace(east=0), window._replace(west=0)] if all_round else window.boxes()
+    sides = []
+    for west, south, east, north in boxes:
+        # The stored land overlaps itself a little at 180°, so the two sides join without a crack.
+        box = west - 0.01, south, east + 0.01, north
+        shapes = land.shapes(land.touching(box))
+        bounds = shapely.bounds(shapes)
+        cut = ((bounds[:, :2] < box[:2]) | (bounds[:, 2:] > box[2:])).any(axis=1)
+        shapes[cut] = shapely.segmentize(shapely.clip_by_rect(shapes[cut], *box), 0.5)
+        sides.append(mended(reprojected(parts_of(shapes, 2)[0], LONLAT, crs)))
+    if len(sides) == 1 or crs == LONLAT:
+        return parts_of(np.concatenate(sides), 2)[0]
+    return parts_of(np.array([shapely.union_all(np.concatenate(sides))]), 2)[0]
+
+
+def _rivers(window: Window, hex_km2: float) -> RiverNetwork:
+    nodes, extra = read_points(DATA / "rivers.zip", window)
+    lon, lat = nodes["lon"] / 1000, nodes["lat"] / 1000
+    keep = window.holds(lon, lat) & (nodes["area_km2"] >= min(hex_km2 / 10, 300))
+    nodes = {name: values[keep] for name, values in nodes.items() if name != "name"}
+    is_mapped = nodes["flags"] & MAPPED > 0
+    # Inferred streams lie on the rows and columns of the height grid. Nudge them off it.
+    nudge = np.where(is_mapped | (nodes["flags"] & MOUTH > 0), 0, 0.06)
+    lon, lat = (
+        values[keep] + nudge * (Dice(0).uniform(axis, nodes["row"]) - 0.5)
+        for axis, values in (("east", lon), ("north", lat))
+    )
+    return RiverNetwork(
+        at=to_vectors(lon, lat),
+        down=np.where(nodes["step"] == 0, -1, find(nodes["row"], nodes["row"] + nodes["step"])),
+        area_km2=nodes["area_km2"].astype(float),
+        height_m=nodes["height_m"].astype(float),
+        wet_share=nodes["wet_percent"] / 100,
+        basin=nodes["basin"],
+        name=named(extra["river_names"], nodes["name_code"]),
+        is_mapped=is_mapped,
+        is_mouth=nodes["flags"] & MOUTH > 0,
+        is_delta=nodes["flags"] & DELTA > 0,
+    ).smoothed()
+
+
+def _places(window: Window) -> Places:
+    rows, _ = read_points(DATA / "places.zip", window)
+    lon, lat = rows["lon"] / 1000, rows["lat"] / 1000
+    return Places(
+        to_vectors(lon, lat),
+        rows["name"],
+        rows["population"].astype(float),
+        rows["isolation_km"].astype(float),
+        np.full(len(lon), None),
+    ).where(window.holds(lon, lat))

@@ -1,0 +1,119 @@
+"""Copernicus GLO-90, from its open bucket: one GeoTIFF for each square degree that has land."""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+import shapely
+
+from geohex.core.progress import Progress, silent
+from geohex.errors import GeohexError
+from geohex.sources.dem.files import CREDIT_FILE
+from geohex.sources.fetch.http import Remote, download, look_up, partial
+
+BUCKET = "https://copernicus-dem-90m.s3.amazonaws.com"
+MIRROR_VARIABLE = "GEOHEX_COPERNICUS_URL"
+CREDIT = (
+    "Produced using Copernicus WorldDEM-90 © DLR e.V. 2010-2014 and © Airbus Defence and Space "
+    "GmbH 2014-2018 provided under COPERNICUS by the European Union and ESA; all rights reserved."
+)
+_MARGIN_DEGREES = 0.3
+"""A hex on the region's edge reaches this far beyond it."""
+_CONNECTIONS = 6
+
+
+def tile_name(south: int, west: int) -> str:
+    """Return the name of the tile with this corner. The 30 is its pixel in tenths of a second."""
+    lat = f"{'S' if south < 0 else 'N'}{abs(south):02}"
+    lon = f"{'W' if west < 0 else 'E'}{abs(west):03}"
+    return f"Copernicus_DSM_COG_30_{lat}_00_{lon}_00_DEM"
+
+
+def tile_names(area: shapely.Geometry) -> list[str]:
+    """Return the tiles under the hexes of an area in degrees, whether or not they are all sea."""
+    _, low, _, high = area.bounds
+    rows = np.arange(max(np.floor(low) - 1, -90), min(np.ceil(high) + 1, 90), dtype=int)
+    west, south = (grid.ravel() for grid in np.meshgrid(np.arange(-180, 180), rows))
+    across = np.minimum(_MARGIN_DEGREES / np.cos(np.radians(south + 0.5)), 5)
+    shapely.prepare(area)
+    wanted = np.zeros(len(west), dtype=bool)
+    for x in (west, west - 360, west + 360):
+        reach = shapely.box(
+            x - across, south - _MARGIN_DEGREES, x + 1 + across, south + 1 + _MARGIN_DEGREES
+        )
+        wanted |= shapely.intersects(area, reach)
+    return [tile_name(int(s), int(w)) for s, w in zip(south[wanted], west[wanted], strict=True)]
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is needed to complete a folder of tiles."""
+
+    folder: Path
+    missing: dict[Path, Remote]
+    present: int
+    sea: int
+
+    @property
+    def missing_bytes(self) -> int:
+        return sum((remote.size or 0) - _held(path) for path, remote in self.missing.items())
+
+
+def _held(path: Path) -> int:
+    return partial(path).stat().st_size if partial(path).exists() else 0
+
+
+def plan(area: shapely.Geometry, folder: Path, progress: Progress = silent) -> Order:
+    """Ask the bucket which of the area's tiles exist, and how large they are."""
+    home = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
+    if not home.is_dir() or not os.access(home, os.W_OK):
+        raise GeohexError(f"{folder} is not a folder that may be written. Choose another.")
+    bucket = os.environ.get(MIRROR_VARIABLE, BUCKET).rstrip("/")
+    paths = [folder / f"{name}.tif" for name in tile_names(area)]
+    absent = [path for path in paths if not path.exists()]
+    missing: dict[Path, Remote] = {}
+    with ThreadPoolExecutor(2 * _CONNECTIONS) as pool:
+        answers = pool.map(look_up, [f"{bucket}/{path.stem}/{path.name}" for path in absent])
+        for asked, (path, remote) in enumerate(zip(absent, answers, strict=True), start=1):
+            missing |= {path: remote} if remote else {}
+            progress("Asking for sizes", asked / len(absent))
+    order = Order(folder, missing, len(paths) - len(absent), len(absent) - len(missing))
+    if not (order.missing or order.present):
+        raise GeohexError(f"{bucket} has no tiles there: it is all open sea. Name a place on land.")
+    free = shutil.disk_usage(home).free
+    if order.missing_bytes > free:
+        raise GeohexError(
+            f"{folder}: the tiles need {order.missing_bytes / 1e6:,.0f} MB, and "
+            f"{free / 1e6:,.0f} MB are free. Choose another disk or a smaller place."
+        )
+    return order
+
+
+def fetch(order: Order, progress: Progress = silent) -> None:
+    """Download the missing tiles. A tile gets its name only when it is whole."""
+    order.folder.mkdir(parents=True, exist_ok=True)
+    (order.folder / CREDIT_FILE).write_text(f"{CREDIT}\n", encoding="utf-8")
+    total = sum(remote.size or 0 for remote in order.missing.values()) or 1
+    held = {path: _held(path) for path in order.missing}
+    stopped = Event()
+
+    def get(path: Path) -> None:
+        def received(size: int) -> None:
+            if stopped.is_set():
+                raise KeyboardInterrupt
+            held[path] = size
+            so_far = sum(held.values())
+            progress(f"{so_far / 1e6:,.0f} of {total / 1e6:,.0f} MB", min(so_far / total, 1))
+
+        download(order.missing[path], path, received)
+
+    with ThreadPoolExecutor(_CONNECTIONS) as pool:
+        try:
+            list(pool.map(get, order.missing))
+        finally:
+            stopped.set()
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,194 @@
+"""A whole world from a DEM alone. It is made from all of the DEM, whatever the region."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from scipy import ndimage
+
+from geohex.core.dice import Dice
+from geohex.core.progress import Progress
+from geohex.core.units import Bools, Floats, Ints, Shapes
+from geohex.errors import GeohexError
+from geohex.geo.contours import outlines
+from geohex.geo.grids.grid import blank_raster, hex_area_km2, outline_of
+from geohex.geo.grids.tiling import Tiling
+from geohex.geo.hydrology.profile import find_deltas
+from geohex.geo.hydrology.routing import Mesh, PixelFlow, drain_with_closed_basins, hollows
+from geohex.geo.hydrology.streams import mesh_over, network_of, valley_floors, with_profile
+from geohex.geo.hydrology.trees import roots
+from geohex.geo.raster import Raster
+from geohex.geo.shapes import parts_of, reprojected, wrapped
+from geohex.geo.sphere import LONLAT, project
+from geohex.model.world import Lakes, Places, World
+from geohex.sources.dem import Dem
+from geohex.sources.invented.climate import find_climate, grow_vegetation
+
+_MAX_PIXELS = 12e6
+_ARID_BELOW = 0.27
+_LAKE_MIN_DEPTH_M = 10
+_SHORE_M = 50
+_BUMP_M = 8
+
+
+@dataclass(frozen=True)
+class OtherWorld:
+    world: World
+    keys: Ints
+    """The hexes that the DEM covers."""
+
+
+def make_world(
+    dem: Dem, tiling: Tiling, sea_level_m: float, dice: Dice, progress: Progress
+) -> OtherWorld:
+    """Return the coasts, rivers, lakes and vegetation that follow from the relief."""
+    extent = dem.extent()
+    relief_m = blank_raster(tiling, outline_of(extent, tiling.hex_km), 1.5, _MAX_PIXELS)
+    dem.scan(np.empty(0, object), tiling.crs, np.empty(0), relief_m, progress)
+    if not (relief_m.values > sea_level_m).any():
+        raise GeohexError(f"{dem.name} has no land: nothing is above the sea. Lower --sea-level.")
+    is_known = _fill_gaps(relief_m, extent, sea_level_m)
+    hex_km2 = hex_area_km2(tiling)
+
+    floors_m = valley_floors(relief_m)
+    is_sea = relief_m.values[::2, ::2] <= sea_level_m
+    floors_m = replace(
+        floors_m, values=np.where(is_sea, sea_level_m, np.maximum(floors_m.values, sea_level_m))
+    )
+    above_m = replace(floors_m, values=floors_m.values - sea_level_m)
+    climate = find_climate(above_m, is_sea, dice)
+    is_end = is_sea | ~is_known[::2, ::2]
+    if is_end.all():
+        raise GeohexError(
+            f"{dem.name} has too little land for hexes of this size. Give a smaller --hex-miles."
+        )
+    mesh, area_km2 = mesh_over(floors_m, ndimage.maximum_filter(~is_end, 3))
+    ground_m, wetness = floors_m.values.flat[mesh.pixels], climate.wetness.flat[mesh.pixels]
+    is_mouth = is_end.flat[mesh.pixels]
+    runoff = np.clip((wetness - 0.15) / 0.5, 0, 1)
+    # On a perfect slope or plain, as drawn worlds have, streams would run side by side for ever.
+    step_m = (floors_m.values - ndimage.minimum_filter(floors_m.values, 3)).flat[mesh.pixels]
+    bumps_m = (
+        np.minimum(1.5 * step_m + 0.1, _BUMP_M) * dice.uniform("bumps", mesh.pixels) * ~is_mouth
+    )
+    ground_m = ground_m + bumps_m
+    drainage = drain_with_closed_basins(mesh, ground_m, is_mouth, area_km2, runoff)
+    level_m, is_seasonal = _standing_water(mesh, drainage, ground_m, area_km2, wetness, hex_km2)
+
+    surface_m = floors_m.values.copy()
+    surface_m.flat[mesh.pixels] = np.fmax(ground_m - bumps_m, level_m)
+    network = network_of(
+        replace(floors_m, values=surface_m),
+        mesh,
+        drainage.down,
+        area_km2,
+        wetness > _ARID_BELOW,
+        is_mouth,
+    )
+    is_watered = np.zeros(is_sea.shape, bool)
+    is_watered.flat[mesh.pixels] = (network.area_km2 * network.wet_share > 3000) | (
+        np.isfinite(level_m) & ~is_seasonal
+    )
+    keep = network.area_km2 >= hex_km2 / 15
+    at_sea = is_sea.flat[mesh.pixels]
+    network = with_profile(network.where(keep).smoothed(), (at_sea | np.isfinite(level_m))[keep])
+    land_m = replace(floors_m, values=np.where(is_sea, np.nan, floors_m.values))
+    is_delta = find_deltas(network.at, network.area_km2, network.height_m, at_sea[keep], land_m)
+    world = World(
+        land=_land(relief_m, sea_level_m),
+        lakes=_lakes(floors_m, mesh, level_m, is_seasonal),
+        heights_m=replace(relief_m, values=np.maximum(relief_m.values, sea_level_m)),
+        cover=replace(
+            floors_m,
+            values=grow_vegetation(above_m, climate, ndimage.maximum_filter(is_watered, 5)),
+        ),
+        rivers=replace(network, is_delta=is_delta),
+        places=Places.none(),
+        sea_level_m=sea_level_m,
+    )
+    return OtherWorld(world, _covered_keys(tiling, relief_m, is_known))
+
+
+def _fill_gaps(relief_m: Raster, extent: shapely.Geometry, sea_level_m: float) -> Bools:
+    """Fill the relief in place, and return where it is known.
+
+    Inside the DEM, a gap with low ground all round it is sea. Any other is off the map, and takes
+    the nearest height so that a hex on the edge is whole.
+    """
+    height_m = relief_m.values
+    if relief_m.crs == LONLAT:
+        frame = np.array([extent, shapely.transform(extent, lambda xy: xy + np.array([360, 0]))])
+    else:
+        frame = reprojected(np.array([shapely.segmentize(extent, 0.1)]), LONLAT, relief_m.crs)
+    is_known = np.isfinite(height_m)
+    gap, count = ndimage.label(~is_known & ndimage.minimum_filter(relief_m.burn(frame), 3))
+    if count:
+        rim = np.where(is_known, ndimage.maximum_filter(gap, 3), 0)
+        low = np.bincount(rim.ravel(), (height_m <= sea_level_m + _SHORE_M).ravel(), count + 1)
+        is_sea = (2 * low > np.bincount(rim.ravel(), minlength=count + 1))[gap] & (gap > 0)
+        height_m[is_sea] = sea_level_m
+        is_known |= is_sea
+    height_m[:] = height_m[
+        *ndimage.distance_transform_edt(~is_known, return_distances=False, return_indices=True)
+    ]
+    return is_known
+
+
+def _land(relief_m: Raster, sea_level_m: float) -> Shapes:
+    above_m = relief_m.values.astype(float) - sea_level_m
+    # Where the sea is stored as a level, the shore lies between the pixels, not on the sea's own.
+    is_level = np.abs(above_m) < 0.01
+    above_m[is_level] = -np.maximum(ndimage.maximum_filter(above_m, 3)[is_level], 0.01)
+    return _on_globe(outlines(replace(relief_m, values=above_m), 0, rounds=1), relief_m.crs)
+
+
+def _standing_water(
+    mesh: Mesh,
+    drainage: PixelFlow,
+    ground_m: Floats,
+    area_km2: Floats,
+    wetness: Floats,
+    hex_km2: float,
+) -> tuple[Floats, Bools]:
+    """Return the level of the lake on each pixel (NaN if none), and whether it is seasonal."""
+    # A closed basin holds a shallow lake on its floor; one that overflows is full to the rim.
+    end = roots(drainage.down)
+    is_pan = drainage.is_sink[end] & (ground_m <= ground_m[end] + _LAKE_MIN_DEPTH_M)
+    level_m = np.where(is_pan, ground_m[end] + _LAKE_MIN_DEPTH_M, drainage.filled_m)
+    lake = hollows(mesh, level_m > ground_m) + 1
+    size_km2, volume, dry_km2, pan_km2 = (
+        np.bincount(lake, area_km2 * weight)
+        for weight in (1, level_m - ground_m, wetness < _ARID_BELOW, is_pan)
+    )
+    is_lake = (size_km2 >= hex_km2 / 10) & (
+        (volume >= _LAKE_MIN_DEPTH_M * size_km2) | (pan_km2 > 0)
+    )
+    is_lake[0] = False
+    return np.where(is_lake[lake], level_m, np.nan), ((2 * dry_km2 > size_km2) & (pan_km2 > 0))[
+        lake
+    ]
+
+
+def _lakes(floors_m: Raster, mesh: Mesh, level_m: Floats, is_seasonal: Bools) -> Lakes:
+    pixel = np.full(floors_m.values.shape, -1)
+    pixel.flat[mesh.pixels] = np.where(np.isfinite(level_m), np.arange(len(level_m)), -1)
+    soft = ndimage.gaussian_filter((pixel >= 0).astype(float), 0.7)
+    shapes = _on_globe(outlines(replace(floors_m, values=soft), 0.45, rounds=2), floors_m.crs)
+    x, y = shapely.get_coordinates(shapely.point_on_surface(shapes)).T
+    near = replace(floors_m, values=ndimage.maximum_filter(pixel, 3))
+    inside = near.nearest(*project(x, y, floors_m.crs, LONLAT))
+    shapes, inside = shapes[inside >= 0], inside[inside >= 0]
+    return Lakes(shapes, np.full(len(shapes), None), level_m[inside], is_seasonal[inside])
+
+
+def _on_globe(shapes: Shapes, crs: str) -> Shapes:
+    return parts_of(wrapped(shapes, 2), 2)[0] if crs == LONLAT and len(shapes) else shapes
+
+
+def _covered_keys(tiling: Tiling, relief_m: Raster, is_known: Bools) -> Ints:
+    """Return the hexes of which the DEM covers a fair part."""
+    step = 3 if is_known.sum() > 2000 else 1
+    lon, lat = (v[::step, ::step][is_known[::step, ::step]] for v in relief_m.centres())
+    keys, cell = np.unique(tiling.keys_at(lon, lat), return_inverse=True)
+    cover = np.bincount(cell, np.cos(np.radians(lat)) if tiling.crs == LONLAT else None)
+    return keys[cover >= 0.2 * cover.max()]

@@ -1,0 +1,181 @@
+"""The part of the world that an atlas covers."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import shapely
+from pyproj import Geod
+
+from geohex.core.names import fold
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE
+from geohex.errors import GeohexError, suggesting
+from geohex.geo.grids.grid import area_km2
+from geohex.geo.shapes import ring_on_globe, wrapped
+from geohex.geo.sphere import to_vectors
+from geohex.model.options import BuildOptions
+from geohex.sources.earth import DATA, gazetteer
+from geohex.sources.earth.gazetteer import RegionEntry
+from geohex.sources.earth.packing import Polygons
+
+_POLITICAL = ("country", "province", "region")
+_POSITION = re.compile(r"\s*([-+−]?\d+(?:\.\d*)?)\s*,\s*([-+−]?\d+(?:\.\d*)?)\s*")
+_NEAR_KM, _ISLET_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
+_OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
+
+
+@dataclass(frozen=True)
+class Region:
+    """A shape in degrees, cut at 180°."""
+
+    title: str
+    """Empty for a box, which has no name."""
+    shape: shapely.Geometry
+    notes: list[str] = field(default_factory=list)
+    border_rings: int = 0
+    """Hexes to add all round, so that a coast has its sea."""
+
+
+def region_of(options: BuildOptions) -> Region | None:
+    """Return the region that the options name, or None if they leave it to the DEM."""
+    if options.place is not None:
+        return find_region(options.place)
+    if options.bbox:
+        west, south, east, north = options.bbox
+        box = shapely.box(west, south, east + 360 * (east < west), north)
+        shape = shapely.segmentize(wrapped(np.array([box]), 2)[0], 1)
+        return Region("", shape)
+    if options.around is not None and options.radius:
+        return _circle(options.around, options.radius)
+    if options.area is not None:
+        from geohex.sources.files.shapes import read_area
+
+        return Region(Path(options.area).stem, read_area(options.area))
+    return None
+
+
+def find_region(name: str) -> Region:
+    """Return a named region. "Georgia, United States" and "Ireland, island" choose among several."""
+    matches = gazetteer.find_regions(name)
+    if not matches and "," in name:
+        own, _, which = name.rpartition(",")
+        matches = [m for m in gazetteer.find_regions(own) if _is_described(m, fold(which))]
+    if not matches:
+        raise GeohexError(_unknown(name))
+    # A name in another language counts only if no region has it for its own.
+    matches = [match for match in matches if match.is_own_name] or matches
+    numbers = np.array(sorted(match.number for match in matches))
+    shapes = dict(
+        zip(numbers.tolist(), Polygons(DATA / "regions.zip").shapes(numbers), strict=True)
+    )
+    best, shape = matches[0], shapes[matches[0].number]
+    notes = [f"Took {best.title} ({', '.join(filter(None, (best.kind, best.within)))})."]
+    others = [m for m in matches[1:] if not _is_same_ground(shape, shapes[m.number])]
+    if others:
+        choices = " or ".join(f'"{_qualified(other, matches)}"' for other in others[:4])
+        notes[0] += f" For another, ask for {choices}."
+    if best.kind == "continent":
+        shape = _with_islands(shape)
+    if best.kind in _POLITICAL:
+        whole_km2, shape = area_km2(shape), _heartland(shape)
+        if (left_km2 := whole_km2 - area_km2(shape)) > _ISLET_KM2:
+            notes.append(
+                f"Left out {left_km2:,.0f} km² of far-off parts, which can be built by name."
+            )
+    return Region(best.title, shape, notes, border_rings=1)
+
+
+def parse_position(text: str) -> tuple[float, float] | None:
+    """Return the latitude and longitude in "LAT,LON", or None if the text is something else."""
+    if not (match := _POSITION.fullmatch(text)):
+        return None
+    lat, lon = (float(number.replace("−", "-")) for number in match.groups())
+    if abs(lat) > 90 or abs(lon) > 360:
+        raise GeohexError(f"{text} is not on the globe. Give LAT,LON, latitude first.")
+    return lat, lon
+
+
+def _circle(centre: str, radius_miles: float) -> Region:
+    notes = []
+    if position := parse_position(centre):
+        lat, lon = position
+    elif towns := gazetteer.find_towns(centre):
+        centre, country, lat, lon = towns[0]
+        notes.append(f"Took {centre}, {country} ({lat:.2f},{lon:.2f}).")
+        if other := next((town for town in towns if town.country != country), None):
+            notes[0] += f' For another, ask for "{other.name}, {other.country}" or give LAT,LON.'
+    else:
+        hint = suggesting(gazetteer.near_towns(centre))
+        raise GeohexError(f"--around {centre}: no town has that name.{hint or ' Give LAT,LON.'}")
+    radius_m = radius_miles * KM_PER_MILE * 1000
+    bearings = np.linspace(360, 0, 360, endpoint=False)
+    ring = Geod(ellps="WGS84").fwd(
+        np.full(360, lon), np.full(360, lat), bearings, np.full(360, radius_m)
+    )[:2]
+    shape = ring_on_globe(*ring)
+    if radius_m / 1000 > EARTH_RADIUS_KM * np.radians(90 + abs(lat)):
+        shape = shapely.box(-180, -90, 180, 90).difference(shape)  # It holds both poles.
+    return Region(f"{radius_miles:g} miles around {centre}", shape, notes)
+
+
+def _heartland(shape: shapely.Geometry) -> shapely.Geometry:
+    """Return the large parts, and every part that a chain of short crossings joins to them."""
+    parts = shapely.get_parts(shape)
+    size_km2 = area_km2(parts)
+    xy, part = shapely.get_coordinates(shapely.simplify(parts, 0.15), return_index=True)
+    at = to_vectors(*xy.T)
+    reach = np.cos(np.where(size_km2 < _ISLET_KM2, _ISLET_NEAR_KM, _NEAR_KM) / EARTH_RADIUS_KM)
+    kept = added = size_km2 >= min(_MAJOR_SHARE * size_km2.sum(), size_km2.max())
+    while added.any():
+        waiting = ~kept[part]
+        near = (at[waiting] @ at[added[part]].T).max(axis=1) >= reach[part[waiting]]
+        added = np.bincount(part[waiting][near], minlength=len(parts)) > 0
+        kept = kept | added
+    return shapely.multipolygons(parts[kept])
+
+
+def _with_islands(mainland: shapely.Geometry) -> shapely.Geometry:
+    """Return a continent with its gulfs and the islands near it, which the source leaves out."""
+    land = Polygons(DATA / "land.zip")
+    islands = land.shapes(land.touching(mainland.envelope.buffer(5).bounds))
+    islands = islands[(area_km2(islands) < _ISLAND_KM2) & (area_km2(islands) > 1000)]
+    for _ in range(2):  # An island may lie behind another.
+        mainland = shapely.union_all(
+            [mainland, *islands[shapely.dwithin(islands, mainland.simplify(0.2), _OFFSHORE_DEG)]]
+        )
+    closed = (
+        mainland.simplify(0.1)
+        .buffer(_OFFSHORE_DEG, quad_segs=2)
+        .buffer(-_OFFSHORE_DEG, quad_segs=2)
+    )
+    return shapely.union(mainland, closed).intersection(shapely.box(-180, -90, 180, 90))
+
+
+def _is_same_ground(a: shapely.Geometry, b: shapely.Geometry) -> bool:
+    return bool(shapely.intersection(a, b).area > 0.85 * max(a.area, b.area))
+
+
+def _is_described(match: RegionEntry, which: str) -> bool:
+    countries = {country.title for country in gazetteer.find_regions(which)}
+    return which in (match.kind, fold(match.within), fold(f"{match.within} {match.kind}")) or any(
+        country.title in countries for country in gazetteer.find_regions(match.within)[:1]
+    )
+
+
+def _qualified(match: RegionEntry, among: list[RegionEntry]) -> str:
+    """Return a name that finds this match and not the first."""
+    if gazetteer.find_regions(match.title)[0].number == match.number:
+        return match.title
+    if match.within and match.within != among[0].within:
+        return f"{match.title}, {match.within}"
+    return f"{match.title}, {match.kind}"
+
+
+def _unknown(name: str) -> str:
+    message = f'No region is called "{name}".'
+    if Path(name).suffix.lower() in (".tif", ".tiff", ".hgt", ".asc", ".nc", ".zip", ".vrt"):
+        return f"{message} For an elevation file, use --dem {name}."
+    if gazetteer.find_towns(name):
+        return f'{message} For the town, use --around "{name}" --radius 150.'
+    return message + (suggesting(gazetteer.near_regions(name)) or " Try --bbox or --around.")

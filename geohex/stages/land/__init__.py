@@ -1,0 +1,1 @@
+"""Land and water, heights, topography and vegetation."""

@@ -1,0 +1,61 @@
+"""Shaded relief, for the look of the map."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from geohex.core.units import KM_PER_DEGREE, Bools, Floats
+from geohex.geo.grids.grid import Grid
+from geohex.geo.raster import Raster
+from geohex.geo.sphere import LONLAT
+from geohex.stages.land.surface import Coast
+
+_MAX_PIXELS = 4e6
+
+
+def shade_relief(
+    grid: Grid, coast: Coast, shown: Bools, heights_m: Raster, detail_m: Raster | None
+) -> Raster:
+    """Return the shown hexes' land, lit from the north-west. See `Atlas.relief`."""
+    crs = grid.tiling.crs
+    km_per_unit = KM_PER_DEGREE if crs == LONLAT else 1e-3
+    west, south, east, north = shapely.total_bounds(grid.polygons[shown])
+    per_hex = 10 if detail_m is None else 20
+    pixel = max(
+        grid.tiling.hex_km / per_hex / km_per_unit,
+        np.sqrt((east - west) * (north - south) / _MAX_PIXELS),
+    )
+    shape = int((north - south) / pixel) + 2, int((east - west) / pixel) + 2
+    frame = Raster(np.empty(shape), west, north, pixel, crs)
+    lon, lat = frame.centres()
+    lon, lat = np.nan_to_num(lon, posinf=0), np.nan_to_num(lat, posinf=0)
+    height_m = heights_m.smooth(lon, lat)
+    # Between coarse samples the slope changes in steps, which would show as a chequerboard.
+    coarse_km = heights_m.pixel_km[1]
+    for _ in range(min(int((coarse_km / (pixel * km_per_unit)) ** 2 / 4), 40)):
+        height_m = blurred(height_m)
+    if detail_m is not None:
+        fine_m = detail_m.within(lon, lat)
+        height_m = np.where(fine_m > np.minimum(height_m, 0) - 10, fine_m, height_m)
+
+    return lit(
+        replace(frame, values=height_m), frame.burn(coast.land[shown & (coast.land_fraction > 0)])
+    )
+
+
+def lit(height_m: Raster, on_land: Bools) -> Raster:
+    """Return the heights as light and shade."""
+    width_km, height_km = height_m.pixel_km
+    southward, eastward = np.gradient(height_m.values / 1000)
+    slope = eastward / np.maximum(width_km, height_km / 20)[:, None] + southward / height_km
+    # Slopes measured over longer pixels are gentler, and need more exaggeration.
+    light = np.tanh(slope * max(4 * np.sqrt(height_km), 1.5))
+    return replace(height_m, values=(on_land * np.round(128 + 127 * light)).astype(np.uint8))
+
+
+def blurred(values: Floats) -> Floats:
+    """Return each pixel mixed with its eight neighbours."""
+    padded = np.pad(values, 1, "edge")
+    rows = padded[:-2] + 2 * padded[1:-1] + padded[2:]
+    return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) / 16

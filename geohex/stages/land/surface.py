@@ -1,0 +1,158 @@
+"""Which part of each hex is land, sea or lake."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.units import Bools, Floats, Ints, Shapes
+from geohex.geo.grids.grid import Grid, area_km2
+from geohex.geo.shapes import gathered, mended, only, parts_of, vectors_of
+from geohex.geo.sphere import LONLAT, project, to_lonlat
+from geohex.model.rules.model import SurfaceRules
+from geohex.model.world import World
+
+LAND, SEA, LAKE, VOID = range(4)
+"""Indexes into `SURFACES`. A void hex lies beyond the DEM of another world, and is not written."""
+
+_BLOCK_HEXES = 8
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """One row for each hex and shape that share ground."""
+
+    hex: Ints
+    shape: Ints
+    piece: Shapes
+    fraction: Floats
+
+    def where(self, keep: Bools) -> "Overlap":
+        return Overlap(self.hex[keep], self.shape[keep], self.piece[keep], self.fraction[keep])
+
+    def largest(self, hexes: int) -> Ints:
+        """Return the shape that covers most of each hex, or -1."""
+        return lookup(self.shape, largest_in_group(self.hex, self.fraction, hexes), -1)
+
+    def by_hex(self, hexes: int) -> Shapes:
+        """Return all the pieces in each hex, as one multipolygon."""
+        parts, row = parts_of(self.piece, 2)
+        whole = gathered(parts, self.hex[row], hexes, 2)
+        # Two lakes may touch or overlap.
+        several = np.bincount(self.hex, minlength=hexes) > 1
+        whole[several] = only(mended(whole[several]), 2)
+        return whole
+
+
+@dataclass(frozen=True)
+class Coast:
+    surface: Ints
+    land: Shapes
+    """The dry part of each hex, in the grid's CRS."""
+    land_fraction: Floats
+    sea_fraction: Floats
+    lake_parts: Overlap
+    lake: Ints
+    """The largest lasting lake in each hex, or -1."""
+    seasonal_lake: Ints
+
+    @property
+    def is_land(self) -> Bools:
+        return self.surface == LAND
+
+    @property
+    def is_mixed(self) -> Bools:
+        """Part land and part water."""
+        return (self.land_fraction > 0) & (self.land_fraction < 1)
+
+    def is_dry(self, grid: Grid, at: Floats, hexes: Ints) -> Bools:
+        """Return which of the positions, each in its given hex, are on land."""
+        dry = lookup(self.land_fraction, hexes, 0) > 0
+        test = lookup(self.is_mixed, hexes, False)
+        x, y = project(*to_lonlat(at[test]), LONLAT, grid.tiling.crs)
+        dry[test] = shapely.contains_xy(self.land[hexes[test]], x, y)
+        return dry
+
+
+def divide_surface(grid: Grid, world: World, settled_at: Floats, rules: SurfaceRules) -> Coast:
+    """Cut the hexes by the shores. A hex where a position in `settled_at` is dry counts as land."""
+    size = len(grid)
+    mainland, waters = overlap(grid, world.land), overlap(grid, world.lakes.shapes)
+    is_seasonal = world.lakes.is_seasonal[waters.shape]
+    lakes = waters.where(~is_seasonal)
+    land = mainland.by_hex(size)
+    sea_fraction = np.round(
+        1 - np.minimum(np.bincount(mainland.hex, mainland.fraction, size), 1), 6
+    )
+    land_fraction = 1 - sea_fraction
+    # Lakes may overlap each other, so take them out one at a time. Take the whole lake: its
+    # piece would leave a hairline of land along the hex's border.
+    waiting = np.arange(len(lakes.hex))
+    while len(waiting):
+        hexes, first = np.unique(lakes.hex[waiting], return_index=True)
+        land[hexes] = only(
+            shapely.difference(land[hexes], world.lakes.shapes[lakes.shape[waiting[first]]]), 2
+        )
+        land_fraction[hexes] = np.round(
+            shapely.area(land[hexes]) / shapely.area(grid.polygons[hexes]), 6
+        )
+        waiting = np.delete(waiting, first)
+    shapely.prepare(land[(land_fraction > 0) & (land_fraction < 1)])
+
+    is_land = land_fraction >= rules.land_fraction
+    anchors = grid.locate(np.concatenate([settled_at, _island_middles(grid, world.land, rules)]))
+    is_land[anchors[anchors >= 0]] |= land_fraction[anchors[anchors >= 0]] > 0
+    surface = np.select([is_land, sea_fraction >= (1 - land_fraction) / 2], [LAND, SEA], LAKE)
+    if world.is_known is not None:
+        surface[~world.is_known] = VOID
+    return Coast(
+        surface,
+        land,
+        land_fraction,
+        sea_fraction,
+        lakes,
+        lakes.largest(size),
+        waters.where(is_seasonal).largest(size),
+    )
+
+
+def overlap(grid: Grid, shapes: Shapes) -> Overlap:
+    """Intersect the hexes with polygons in the grid's CRS."""
+    return overlap_cells(grid.polygons, grid.tree, shapes)
+
+
+def overlap_cells(polygons: Shapes, tree: shapely.STRtree, shapes: Shapes) -> Overlap:
+    """As `overlap`, for any cells of about one size. `tree` indexes them."""
+    shapely.prepare(shapes)
+    shape, hexes = tree.query(shapes, "intersects") if len(shapes) else np.empty((2, 0), int)
+    piece, fraction = polygons[hexes], np.ones(len(hexes))
+    cut = np.flatnonzero(~shapely.contains_properly(shapes[shape], piece))
+    # A continent has too many vertices to cut with each hex. Cut it into blocks first.
+    bounds = shapely.bounds(piece[cut])
+    block_size = _BLOCK_HEXES * np.sqrt(shapely.area(polygons[len(polygons) // 2]))
+    blocks = np.column_stack([shape[cut], bounds[:, :2] // block_size]).astype(np.int64)
+    _, first, block = np.unique(
+        blocks @ [1 << 40, 1 << 20, 1], return_index=True, return_inverse=True
+    )
+    low, high = np.full((len(first), 2), np.inf), np.full((len(first), 2), -np.inf)
+    np.minimum.at(low, block, bounds[:, :2] - block_size / 100)
+    np.maximum.at(high, block, bounds[:, 2:] + block_size / 100)
+    near = shapes[shape[cut][first]]
+    large = shapely.get_num_coordinates(near) > 400
+    near[large] = only(
+        shapely.intersection(near[large], shapely.box(*low[large].T, *high[large].T)), 2
+    )
+    piece[cut] = shapely.intersection(near[block], piece[cut])
+    fraction[cut] = shapely.area(piece[cut]) / shapely.area(polygons[hexes[cut]])
+    order = np.lexsort((shape, hexes))
+    return Overlap(hexes[order], shape[order], piece[order], fraction[order]).where(
+        fraction[order] > 1e-7
+    )
+
+
+def _island_middles(grid: Grid, land: Shapes, rules: SurfaceRules) -> Floats:
+    crs = grid.tiling.crs
+    size_km2 = area_km2(land) if crs == LONLAT else shapely.area(land) / 1e6
+    islands = land[(size_km2 >= rules.island_km2) & (size_km2 < 3 * grid.hex_km2)]
+    return vectors_of(shapely.point_on_surface(islands), crs)

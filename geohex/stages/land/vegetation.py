@@ -1,0 +1,69 @@
+"""Vegetation (rules §4)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from geohex.core.units import Floats, Ints
+from geohex.geo.grids.grid import Grid
+from geohex.geo.sphere import to_lonlat
+from geohex.model.rules.model import VegetationRules
+from geohex.model.schema import VEGETATIONS
+from geohex.model.world import FARMED_STEP
+from geohex.stages.land.lattice import Lattice
+from geohex.stages.land.topography import Terrain
+
+CODE = {name: code for code, name in enumerate(VEGETATIONS)}
+_WOODS = [CODE[name] for name in ("deciduous_forest", "evergreen_forest", "rainforest", "jungle")]
+
+
+@dataclass(frozen=True)
+class Cover:
+    """On water the vegetation is -1, the type 0 and the shares NaN."""
+
+    vegetation: Ints
+    type: Ints
+    farmed: Floats
+    wetland: Floats
+
+    def cleared_at(self, hexes: Ints) -> "Cover":
+        """Return the cover with type 3 lifted to 2 in these hexes: a town proves an oasis."""
+        kind = self.type.copy()
+        kind[hexes] = np.minimum(kind[hexes], 2)
+        return replace(self, type=kind)
+
+
+def assign_cover(
+    grid: Grid,
+    lattice: Lattice,
+    terrain: Terrain,
+    sea_level_ft: float,
+    given: Ints,
+    rules: VegetationRules,
+) -> Cover:
+    """Give each hex its commonest vegetation. `given` holds the user's own choice, or -1."""
+    halves_farmed, kind = np.divmod(lattice.cover, FARMED_STEP)
+    shares = lattice.shares(kind, len(VEGETATIONS))
+    farmed = np.round(lattice.mean(halves_farmed / 2), 3)
+    types = np.array([*(rules.types[name] for name in VEGETATIONS), 0])
+    vegetation = shares.argmax(axis=1)
+
+    hexes = lattice.hexes
+    line_ft = np.interp(
+        np.abs(to_lonlat(grid.centres[hexes])[1]), *np.transpose(rules.mountain_line)
+    )
+    is_high = terrain.elev_ft[hexes] - sea_level_ft >= line_ft
+    is_rugged = terrain.max_ft[hexes] - terrain.min_ft[hexes] >= rules.rugged_ft
+    vegetation[is_high & is_rugged & (vegetation != CODE["snowfield"])] = CODE["high_mountains"]
+
+    tilled = (farmed >= rules.farmed_share) & (types[vegetation] != 1)
+    cleared = np.where(np.isin(vegetation, _WOODS), CODE["deciduous_forest"], CODE["grassland"])
+    vegetation = np.where(given[hexes] >= 0, given[hexes], np.where(tilled, cleared, vegetation))
+    vegetation = lattice.spread(vegetation, -1)
+    wetland = shares[:, CODE["bog"]] + shares[:, CODE["swamp"]]
+    return Cover(
+        vegetation,
+        types[vegetation],
+        lattice.spread(farmed, np.nan),
+        lattice.spread(wetland, np.nan),
+    )

@@ -1,0 +1,1 @@
+"""Towns, hamlets, their food, and the dungeons between them."""

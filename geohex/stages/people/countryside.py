@@ -1,0 +1,94 @@
+"""Everyone outside the towns: the odds, the rolls and the hamlets, with the user's edits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from geohex.core.dice import Dice
+from geohex.core.units import Floats, Ints
+from geohex.geo.grids.grid import Grid
+from geohex.model.edits import Edits, positions
+from geohex.model.rules.model import SettlementRules
+from geohex.model.world import Places
+from geohex.stages.land.lattice import Lattice
+from geohex.stages.land.surface import Coast
+from geohex.stages.land.topography import Terrain
+from geohex.stages.land.vegetation import CODE, Cover
+from geohex.stages.people import hamlet_odds
+from geohex.stages.people.hamlet_odds import Nearest
+from geohex.stages.people.hamlet_sites import people_hamlets, site_hamlets
+from geohex.stages.people.place_names import make_names
+from geohex.stages.people.towns import Towns
+from geohex.stages.people.user_places import amend_hamlets
+from geohex.stages.travel.borders import Borders
+from geohex.stages.travel.road_lines import Roads
+from geohex.stages.water.coast_access import Shores
+
+_FIRST_ADDED = 100
+"""The number, within its hex, of the first hamlet that the user adds."""
+
+
+@dataclass(frozen=True)
+class People:
+    nearest: Nearest
+    chance: Floats
+    most: Ints
+    count: Ints
+    habitation: Ints
+    hamlets: pd.DataFrame
+
+
+def settle(
+    grid: Grid,
+    coast: Coast,
+    lattice: Lattice,
+    terrain: Terrain,
+    shores: Shores,
+    cover: Cover,
+    towns: Towns,
+    borders: Borders,
+    roads: Roads,
+    real: Places,
+    edits: Edits,
+    rules: SettlementRules,
+    dice: Dice,
+) -> People:
+    """Settle the region, and one ring beyond it for the sake of its scattered folk."""
+    nearest = hamlet_odds.nearest_towns(grid, terrain.elev_ft, towns, rules)
+    is_junction = roads.is_crossroads | roads.is_bridge
+    factors = hamlet_odds.chance_factors(
+        roads.has_road, is_junction, shores.kind, cover.type, rules
+    )
+    is_open = coast.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1)
+    chance = np.where(is_open, hamlet_odds.hamlet_chance(nearest.distance, factors, rules), 0)
+    most = hamlet_odds.most_hamlets(nearest.distance, rules)
+    count, outposts = hamlet_odds.roll_hamlets(
+        grid.keys, chance, most, is_junction, roads.is_pass, rules, dice
+    )
+    is_mountain = terrain.labels["mountains"] | (cover.vegetation == CODE["high_mountains"])
+
+    def peopled(sites: pd.DataFrame) -> pd.DataFrame:
+        names = make_names(grid, real, sites["hex"].to_numpy(), sites["number"].to_numpy(), dice)
+        return people_hamlets(
+            sites, grid, cover.vegetation, is_mountain, nearest.distance, rules, dice
+        ).assign(name=names)
+
+    sites = site_hamlets(
+        grid, coast, lattice, count, outposts, roads.on_road, borders.link_river >= 0, dice
+    )
+    hamlets, added = amend_hamlets(grid, peopled(sites), edits)
+    if len(added):
+        added = added.assign(
+            hex=grid.locate(positions(added)), kind=added["kind"].fillna("authority")
+        )
+        added = added[added["hex"] >= 0].assign(
+            number=lambda rows: _FIRST_ADDED + rows.groupby("hex").cumcount()
+        )
+        new = peopled(added[list(sites)])
+        for column in ("name", "population"):
+            new[column] = added[column].astype(object).where(added[column].notna(), new[column])
+        hamlets = pd.concat([hamlets, new])
+    count = np.bincount(hamlets["hex"].to_numpy(np.intp), minlength=len(grid))
+    habitation = hamlet_odds.grade_habitation(grid, towns, count, cover.type)
+    return People(nearest, chance, most, count, habitation, hamlets.sort_values(["hex", "number"]))

@@ -1,0 +1,128 @@
+"""Each authority centre: where it stands, its people and its lasting building (rules §6)."""
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.arrays import count_off
+from geohex.core.dice import Dice
+from geohex.core.units import Bools, Floats, Ints, Shapes, Texts
+from geohex.geo.grids.grid import Grid
+from geohex.geo.shapes import vectors_of
+from geohex.geo.sphere import to_lonlat
+from geohex.model.rules.model import SettlementRules
+from geohex.stages.land.lattice import INNER, LINKS, STEPS_APART, Lattice
+from geohex.stages.land.surface import Coast
+from geohex.stages.land.vegetation import CODE
+
+_COUNTRY = {
+    "north": ("tundra", "evergreen_forest", "snowfield", "bog"),
+    "tropics": ("rainforest", "jungle", "swamp"),
+    "desert": ("semi_desert", "erg", "barren_rock"),
+}
+_TOUCHES = np.zeros((len(LINKS), len(STEPS_APART)), np.float32)
+_TOUCHES[np.arange(len(LINKS))[:, None], LINKS] = 1
+
+
+def site_hamlets(
+    grid: Grid,
+    coast: Coast,
+    lattice: Lattice,
+    count: Ints,
+    outposts: Ints,
+    on_road: Bools,
+    link_is_river: Bools,
+    dice: Dice,
+) -> pd.DataFrame:
+    """Return `hex`, `number`, `kind`, `lon` and `lat`: on low land by water and roads, and apart."""
+    hexes = np.flatnonzero(count)
+    rows = lattice.row[hexes]
+    is_dry, height_m = lattice.is_dry[rows], lattice.height_m[rows, :INNER]
+    by_water = (link_is_river[rows] | ~is_dry[:, LINKS].all(axis=2)) @ _TOUCHES > 0
+    lowness = (height_m.max(axis=1, keepdims=True) - height_m) / (
+        np.ptp(height_m, axis=1, keepdims=True) + 30
+    )
+    luck = dice.uniform("site", grid.keys[hexes, None], np.arange(INNER))
+    worth = np.where(is_dry[:, :INNER], by_water[:, :INNER] + 1.5 * lowness + luck, -np.inf)
+
+    owner, number = count_off(count[hexes])
+    is_outpost = number < outposts[hexes[owner]]
+    point, has_room = np.zeros(len(owner), np.intp), np.ones(len(hexes), bool)
+    for turn in range(count.max(initial=0)):
+        now = np.flatnonzero(number == turn)
+        here = owner[now]
+        score = worth[here] + on_road[rows[here], :INNER] * np.where(is_outpost[now], 5, 1)[:, None]
+        point[now] = score.argmax(axis=1)
+        has_room[here] &= score.max(axis=1) > -np.inf
+        apart = STEPS_APART[point[now], :INNER]
+        worth[here] -= np.select([apart == 0, apart < 1.1, apart < 1.8], [np.inf, 10, 1], 0)
+
+    at = lattice.at[rows[owner], point]
+    # Off the lattice's rows, where that is safe.
+    towards = dice.between(0, 5, "lean", grid.keys[hexes[owner]], number)
+    lean = 0.06 * dice.uniform("offset", grid.keys[hexes[owner]], number)[:, None]
+    moved = at + lean * (grid.corners[hexes[owner], towards] - grid.centres[hexes[owner]])
+    at = np.where((~coast.is_mixed[hexes[owner]] & ~is_outpost)[:, None], moved, at)
+    for crowded in np.flatnonzero(~has_room):
+        points = _spread_over(coast.land[hexes[crowded]], count[hexes[crowded]])
+        at[owner == crowded] = vectors_of(points, grid.tiling.crs)
+    lon, lat = to_lonlat(at)
+    kind = np.where(is_outpost, "outpost", "authority").astype(object)
+    return pd.DataFrame(
+        {"hex": hexes[owner], "number": number, "kind": kind, "lon": lon, "lat": lat}
+    )
+
+
+def people_hamlets(
+    hamlets: pd.DataFrame,
+    grid: Grid,
+    vegetation: Ints,
+    is_mountain: Bools,
+    distance: Floats,
+    rules: SettlementRules,
+    dice: Dice,
+) -> pd.DataFrame:
+    """Return the hamlets with their people and buildings."""
+    hexes, number = hamlets["hex"].to_numpy(), hamlets["number"].to_numpy()
+    keys = grid.keys[hexes], number
+    serfs, elite = (
+        dice.between(*rules.serfs, "serfs", *keys),
+        dice.between(*rules.elite, "elite", *keys),
+    )
+    children = np.round(rules.children_share * (serfs + elite)).astype(np.intp)
+    fits = {
+        "outpost": hamlets["kind"].to_numpy() == "outpost",
+        "mountains": is_mountain[hexes],
+        **{
+            name: np.isin(vegetation[hexes], [CODE[v] for v in kinds])
+            for name, kinds in _COUNTRY.items()
+        },
+    }
+    fits["tropics"] |= (np.abs(hamlets["lat"].to_numpy()) < 20) & ~fits["desert"]
+    country = np.select(list(fits.values()), list(fits), "farmland")
+    rank = np.searchsorted(rules.remote_distances, distance[hexes], "right")
+    structure: Texts = np.empty(len(hexes), object)
+    roll = dice.uniform("structure", *keys)
+    for name, ranks in rules.structures.items():
+        for level, choices in enumerate(ranks):
+            these = (country == name) & (rank == level)
+            structure[these] = np.array(choices, object)[
+                (roll[these] * len(choices)).astype(np.intp)
+            ]
+    return hamlets.assign(
+        population=serfs + elite + children,
+        serfs=serfs,
+        elite=elite,
+        children=children,
+        structure=structure,
+    )
+
+
+def _spread_over(land: shapely.Geometry, count: int) -> Shapes:
+    """Return points on land too small for the lattice: one in each strip of its largest piece."""
+    pieces: Shapes = shapely.get_parts(land)
+    piece = pieces[shapely.area(pieces).argmax()]
+    west, south, east, north = piece.bounds
+    edges = np.linspace(west, east, count + 1)
+    strips = shapely.intersection(piece, shapely.box(edges[:-1], south, edges[1:], north))
+    return shapely.point_on_surface(strips)

@@ -1,0 +1,163 @@
+"""Cities, towns and villages: real, the user's own, or invented (rules §6)."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.dice import Dice
+from geohex.core.units import Bools, Floats, Ints, Texts
+from geohex.geo.grids.grid import Grid
+from geohex.geo.grids.search import highest_within
+from geohex.model.rules.model import TownRules
+from geohex.model.schema import CTV_KINDS, NAVIGATIONS
+from geohex.model.world import Places
+from geohex.stages.land.lattice import INNER, Lattice
+from geohex.stages.land.vegetation import Cover
+from geohex.stages.water.coast_access import SEASONAL, Shores
+from geohex.stages.water.drainage import Drainage
+
+CITY, TOWN, VILLAGE = range(len(CTV_KINDS))
+_SAILED_HEXES = 5
+_LEAST_ROOM = 0.85
+
+
+@dataclass(frozen=True)
+class Towns:
+    """One row for each CTV."""
+
+    hex: Ints
+    at: Floats
+    name: Texts
+    population: Floats
+    population_today: Floats
+    kind: Ints
+
+    def __len__(self) -> int:
+        return len(self.hex)
+
+    def where(self, keep: Any) -> "Towns":
+        return Towns(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+    def under(self, others: "Towns") -> "Towns":
+        """Return both, sorted by hex. Where they share a hex, the other one stands."""
+        mine = self.where(~np.isin(self.hex, others.hex))
+        both = Towns(
+            *(np.concatenate([getattr(t, f.name) for t in (mine, others)]) for f in fields(self))
+        )
+        return both.where(np.argsort(both.hex))
+
+    def mask(self, hexes: int, lowest_kind: int = VILLAGE) -> Bools:
+        """Return the hexes that hold a CTV of at least this kind."""
+        return np.bincount(self.hex[self.kind <= lowest_kind], minlength=hexes) > 0
+
+
+def kind_by_population(population: Floats, rules: TownRules) -> Ints:
+    """Return indexes into `CTV_KINDS`."""
+    return np.select(
+        [population >= rules.city_population, population >= rules.town_population],
+        [CITY, TOWN],
+        VILLAGE,
+    )
+
+
+def dominant(places: Places, hex_km: float, rules: TownRules) -> Places:
+    """Return the real places that have no larger one near. No grid or region enters the choice."""
+    places = places.where(places.population * rules.density >= max(rules.min_population_today, 1))
+    # However large, a place this near another is one of its districts.
+    room = np.maximum((places.population / 1e5) ** -rules.spacing_exponent, _LEAST_ROOM)
+    room_km = rules.spacing_hexes * hex_km * room
+    return places.where(places.isolation_km * np.sqrt(rules.density) >= room_km)
+
+
+def real_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) -> Towns:
+    """Return the places at pre-industrial sizes."""
+    population = _two_figures(rules.population_scale * places.population**rules.population_exponent)
+    kind = kind_by_population(population, rules)
+    towns = Towns(
+        grid.locate(places.at), places.at, places.name, population, places.population, kind
+    )
+    return _largest_in_each_hex(towns, is_land, places.population)
+
+
+def given_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) -> Towns:
+    """Return the user's places, with a population or a kind made up from the other if missing."""
+    kind = np.array([CTV_KINDS.index(k) if k else -1 for k in places.kind], dtype=np.intp)
+    usual = np.array([rules.city_population, rules.town_population, rules.village_population])
+    population = np.where(np.isnan(places.population), usual[kind], places.population)
+    kind = np.where(kind < 0, kind_by_population(population, rules), kind)
+    towns = Towns(
+        grid.locate(places.at), places.at, places.name, population, np.full(len(kind), np.nan), kind
+    )
+    return _largest_in_each_hex(towns, is_land, population)
+
+
+def invent_towns(
+    grid: Grid,
+    lattice: Lattice,
+    drainage: Drainage,
+    is_delta: Bools,
+    shores: Shores,
+    cover: Cover,
+    pull: Floats,
+    rules: TownRules,
+    dice: Dice,
+) -> Towns:
+    """Return unnamed towns on the best sites of their surroundings. `pull` adds to a site's score."""
+    worth, flows_to = rules.invented, drainage.flows_to
+    carries_ships = drainage.navigation == NAVIGATIONS.index("ships")
+    # Ships must be able to come up from below, for as far as a hex may look.
+    sailed = carries_ships
+    for _ in range(_SAILED_HEXES):
+        sailed = carries_ships & lookup(sailed | (drainage.navigation < 0), flows_to, True)
+    is_head = sailed & (np.bincount(flows_to[sailed] + 1, minlength=len(grid) + 1)[1:] == 0)
+    score = (
+        worth.per_river_point * np.minimum(drainage.points, 5) * ~drainage.is_wadi
+        + worth.head_of_navigation * is_head
+        + worth.shore * ((shores.kind >= 0) & (shores.kind != SEASONAL))
+        + worth.arable * (cover.type == 1)
+        + worth.delta * is_delta
+        + worth.luck * dice.uniform("town", grid.keys)
+        + pull
+    )
+    score[(cover.type == 0) | (cover.type == 3)] = -np.inf
+    rings = round(min(rules.spacing_hexes / np.sqrt(max(rules.density, 1e-9)) + 0.1, 6))
+    least = worth.min_score - np.log2(max(rules.density, 1e-99)) / 2
+    hexes = np.flatnonzero((score >= least) & (score == highest_within(grid, score, rings)))
+
+    rows = lattice.row[hexes]
+    stream = (
+        drainage.network.at[drainage.outlet[hexes]]
+        if len(drainage.network)
+        else grid.centres[hexes]
+    )
+    toward = np.where(drainage.outlet[hexes, None] >= 0, stream, grid.centres[hexes])
+    closeness = np.einsum("npx,nx->np", lattice.at[rows, :INNER], toward)
+    at = lattice.at[rows, np.where(lattice.is_dry[rows, :INNER], closeness, -1).argmax(axis=1)]
+    doublings = np.minimum((score[hexes] - worth.min_score) / worth.score_doubling, 7)
+    population = _two_figures(rules.village_population * 2**doublings)
+    unknown = np.full(len(hexes), np.nan)
+    return Towns(
+        hexes,
+        at,
+        np.full(len(hexes), None),
+        population,
+        unknown,
+        kind_by_population(population, rules),
+    )
+
+
+def named(towns: Towns, names: Texts) -> Towns:
+    """Return the towns, with these names for the ones that have none."""
+    return replace(towns, name=np.where(towns.name.astype(bool), towns.name, names))
+
+
+def _largest_in_each_hex(towns: Towns, is_land: Bools, size: Floats) -> Towns:
+    largest = largest_in_group(towns.hex, size, len(is_land))
+    return towns.where(largest[(largest >= 0) & is_land])
+
+
+def _two_figures(values: Floats) -> Floats:
+    unit = 10 ** np.maximum(np.floor(np.log10(np.maximum(values, 1))) - 1, 0)
+    return np.maximum(np.round(values / unit) * unit, 1)

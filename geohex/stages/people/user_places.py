@@ -1,0 +1,128 @@
+"""Applying the user's edits to the towns and hamlets that the rules made."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.arrays import find
+from geohex.core.units import Floats
+from geohex.errors import GeohexError
+from geohex.geo.grids.grid import Grid
+from geohex.geo.shapes import points_at
+from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
+from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions
+from geohex.model.rules.model import TownRules
+from geohex.model.world import Places, World
+from geohex.stages.land.surface import Coast
+from geohex.stages.people.towns import Towns, given_towns, kind_by_population
+
+_ASHORE_KM = 8
+
+
+def places_from(rows: pd.DataFrame) -> Places:
+    """Return the user's table as places."""
+    name, kind = (
+        rows[column].to_numpy(object, na_value=None) if len(rows) else np.empty(0, object)
+        for column in ("name", "kind")
+    )
+    return Places(
+        positions(rows), name, rows["population"].to_numpy(float), np.full(len(rows), np.inf), kind
+    )
+
+
+def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str) -> pd.DataFrame:
+    """Move places that lie just off the simplified shore onto it, and refuse any further out."""
+    at, crs = positions(rows), grid.tiling.crs
+    hexes = grid.locate(at)
+    rows, at, hexes = rows[hexes >= 0].copy(), at[hexes >= 0], hexes[hexes >= 0]
+    points = points_at(at, crs)
+    lakes = world.lakes.shapes[~world.lakes.is_seasonal]
+    dry = np.zeros(len(rows), bool)
+    for shapes, is_dry in ((world.land, True), (lakes, False)):
+        if len(shapes) and len(points):
+            dry[shapely.STRtree(points).query(shapes, "contains")[1]] = is_dry
+    per_km = 1 / 111 if crs == LONLAT else 1000
+    keep = np.ones(len(rows), bool)
+    for index in np.flatnonzero(~dry):
+        near = points[index].buffer(_ASHORE_KM * per_km)
+        land = shapely.union_all(shapely.intersection(world.land, near))
+        land = land.difference(shapely.union_all(shapely.intersection(lakes, near))).buffer(
+            -0.2 * per_km
+        )
+        if not land.is_empty:
+            x, y = shapely.get_coordinates(shapely.shortest_line(land, points[index]))[:1].T
+            lon, lat = project(x, y, crs, LONLAT)
+            rows.iloc[index, [rows.columns.get_loc("lon"), rows.columns.get_loc("lat")]] = [
+                lon[0],
+                lat[0],
+            ]
+        elif grid.inside[hexes[index]]:
+            row = rows.iloc[index]
+            name = row["name"] if isinstance(row["name"], str) else "the place"
+            raise GeohexError(
+                f"{source} row {row['row']}: {name} ({row['lat']:.3f},{row['lon']:.3f}) lies in open "
+                "water. Move it onto land, and check that latitude and longitude are not swapped."
+            )
+        else:
+            keep[index] = False
+    return rows[keep]
+
+
+def amend_towns(
+    grid: Grid, coast: Coast, towns: Towns, rows: pd.DataFrame, rules: TownRules
+) -> Towns:
+    """Apply the rows in order. Each removes, changes or founds the CTV of the hex that it lies in."""
+    for index in range(len(rows)):
+        row = rows.iloc[index : index + 1]
+        place = places_from(row)
+        is_here = towns.hex == grid.locate(place.at)[0]
+        if row["remove"].iloc[0]:
+            towns = towns.where(~is_here)
+            continue
+        new, old = given_towns(grid, coast.is_land, place, rules), towns.where(is_here)
+        if len(old) and len(new):
+            population = old.population if np.isnan(place.population[0]) else new.population
+            by_size = (
+                old.kind if np.isnan(place.population[0]) else kind_by_population(population, rules)
+            )
+            name = new.name if new.name[0] else old.name
+            new = replace(
+                old, name=name, population=population, kind=new.kind if place.kind[0] else by_size
+            )
+        towns = towns.under(new)
+    return towns
+
+
+def amend_hamlets(
+    grid: Grid, hamlets: pd.DataFrame, edits: Edits
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the hamlets with the pinned ones restored and the edits made, and those to add."""
+    pinned = edits.pinned_hamlets
+    hamlets = hamlets[~np.isin(grid.keys[hamlets["hex"].to_numpy()], edits.pinned_keys)]
+    if len(pinned):
+        pinned = pinned.assign(
+            hex=find(grid.keys, pinned["key"].to_numpy()), number=pinned.groupby("key").cumcount()
+        )
+        hamlets = pd.concat([hamlets, pinned.loc[pinned["hex"] >= 0, list(hamlets)]])
+    hamlets = hamlets.reset_index(drop=True)
+
+    removals = edits.towns[edits.towns["remove"].astype(bool) & edits.towns["kind"].isna()]
+    rows = pd.concat([removals, edits.hamlets]) if len(removals) else edits.hamlets
+    is_new = np.zeros(len(rows), bool)
+    for index, row in enumerate(rows.to_dict("records")):
+        gap_km = _gaps_km(hamlets, row["lon"], row["lat"])
+        if gap_km.min(initial=np.inf) > HAMLET_REACH_HEXES * grid.tiling.hex_km:
+            is_new[index] = not row["remove"]
+        elif row["remove"]:
+            hamlets = hamlets.drop(hamlets.index[gap_km.argmin()])
+        else:
+            for column in ("name", "kind", "population"):
+                if pd.notna(row[column]):
+                    hamlets.loc[hamlets.index[gap_km.argmin()], column] = row[column]
+    return hamlets, rows[is_new]
+
+
+def _gaps_km(hamlets: pd.DataFrame, lon: float, lat: float) -> Floats:
+    return distance_km(positions(hamlets), to_vectors(np.array(lon), np.array(lat)))

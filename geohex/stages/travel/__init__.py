@@ -1,0 +1,1 @@
+"""The ways between neighbours, the roads over them, and qhexes."""

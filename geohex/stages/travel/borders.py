@@ -1,0 +1,207 @@
+"""What lies between two neighbours: whether one can walk or sail, and which river is crossed.
+
+Each land hex has a hub: its town, or low ground near its middle. The way to a neighbour is the
+easiest path over the lattice from hub to hub that crosses no shoreline.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.units import KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
+from geohex.geo.grids.grid import Grid
+from geohex.model.rules.model import Rules
+from geohex.model.schema import VEGETATIONS
+from geohex.stages.land.lattice import GATES, INNER, LINKS, POINTS, STEPS, STEPS_APART, Lattice
+from geohex.stages.land.surface import Coast
+from geohex.stages.land.vegetation import Cover
+from geohex.stages.people.towns import Towns
+from geohex.stages.water.drainage import Drainage, river_points
+from geohex.stages.water.waterline import Shoreline
+
+_LINK_BETWEEN = np.full((POINTS, POINTS), -1)
+_LINK_BETWEEN[*LINKS.T] = _LINK_BETWEEN[*LINKS.T[::-1]] = np.arange(len(LINKS))
+_FERRY_COST = 0.4
+
+
+@dataclass(frozen=True)
+class Borders:
+    """Arrays shaped (hexes, 6) for the sides, and (land hexes, ...) for the lattice."""
+
+    cost_miles: Floats
+    """The effort from hub to hub, in miles of open, level ground. Infinite if it cannot be walked."""
+    can_sail: Bools
+    gate: Ints
+    """The lattice point at which the way leaves the hex."""
+    toward_hub: Ints
+    """For each lattice point, the next one on the way to the hub, or -1."""
+    link_river: Ints
+    """For each lattice link, the node of the largest river that it crosses, or -1."""
+    lattice: Lattice
+    """The lattice, with a point moved onto each town."""
+    hub: Ints
+    step_miles: float
+
+    @property
+    def can_walk(self) -> Bools:
+        return self.cost_miles < np.inf
+
+    def half_ways(self, hexes: Ints, sides: Ints) -> tuple[Ints, Ints, Ints]:
+        """Return the steps from each side in to the hub: the side's index, and the two points."""
+        which, rows, point = np.arange(len(hexes)), self.lattice.row[hexes], self.gate[hexes, sides]
+        steps = [np.empty((3, 0), np.intp)]
+        while (going := (onward := self.toward_hub[rows, point]) >= 0).any():
+            steps.append(np.stack([which, point, onward])[:, going])
+            which, rows, point = which[going], rows[going], onward[going]
+        which, here, there = np.hstack(steps)
+        return which, here, there
+
+    def junctions(self, hexes: Ints, sides: Bools) -> Ints:
+        """Return for each hex the lattice point where most ways from the marked sides meet."""
+        row, side = np.nonzero(sides)
+        which, here, there = self.half_ways(hexes[row], side)
+        steps = np.unique((row[which] * POINTS + there) * POINTS + here)
+        arrivals = np.bincount(steps // POINTS, minlength=len(hexes) * POINTS).reshape(-1, POINTS)
+        return np.where(
+            arrivals.max(axis=1) > 1, arrivals.argmax(axis=1), self.hub[self.lattice.row[hexes]]
+        )
+
+    def measure(
+        self, grid: Grid, drainage: Drainage, hexes: Ints, sides: Ints
+    ) -> tuple[Floats, Floats, Ints]:
+        """Return the miles, the feet up and down, and the river's node (or -1) of walkable ways."""
+        lattice = self.lattice
+        ends = np.concatenate([hexes, grid.neighbours[hexes, sides]])
+        which, here, there = self.half_ways(
+            ends, np.concatenate([sides, grid.back_sides[hexes, sides]])
+        )
+        rows, way = lattice.row[ends[which]], which % max(len(hexes), 1)
+        climb_m = np.abs(lattice.height_m[rows, here] - lattice.height_m[rows, there])
+        node = self.link_river[rows, _LINK_BETWEEN[here, there]]
+        largest = largest_in_group(way, lookup(drainage.network.area_km2, node, 0), len(hexes))
+        miles = np.bincount(way, minlength=len(hexes)) * self.step_miles
+        return miles, np.bincount(way, climb_m, len(hexes)) / M_PER_FT, lookup(node, largest, -1)
+
+
+def survey_borders(
+    grid: Grid,
+    coast: Coast,
+    shoreline: Shoreline,
+    lattice: Lattice,
+    drainage: Drainage,
+    is_drawn: Bools,
+    cover: Cover,
+    towns: Towns,
+    rules: Rules,
+) -> Borders:
+    """Find the way across each side. `is_drawn` marks the river nodes that the map shows."""
+    step_miles = grid.tiling.hex_km / KM_PER_MILE / np.sqrt(3) / STEPS
+    lattice, town_hub = lattice.drawn_to(towns.hex, towns.at)
+    link_river = _rivers_crossed(lattice, drainage, is_drawn, rules)
+    cost = _link_costs(lattice, drainage, link_river, cover, towns, step_miles, rules)
+    cost[~(lattice.is_dry[:, LINKS[:, 0]] & lattice.is_dry[:, LINKS[:, 1]])] = np.inf
+    ashore = np.flatnonzero(coast.is_land[shoreline.hex])
+    rows = lattice.row[shoreline.hex[ashore]]
+    segment, link = lattice.crossings(rows, shoreline.start[ashore], shoreline.end[ashore])
+    cost[rows[segment], link] = np.inf
+
+    hub = _low_hubs(lattice, cost)
+    hub[lattice.row[towns.hex]] = town_hub
+    to_hub, toward_hub = _relax(np.where(np.arange(POINTS) == hub[:, None], 0, np.inf), cost)
+
+    mine = lattice.spread(to_hub[:, GATES], np.inf)
+    through = mine + mine[grid.neighbours, grid.back_sides, ::-1]
+    through[grid.neighbours < 0] = np.inf
+    # Between equal gates, both hexes must choose the same one.
+    choice = through.argmin(axis=2)
+    theirs = GATES.shape[1] - 1 - choice[grid.neighbours, grid.back_sides]
+    choice = np.where(grid.neighbours < np.arange(len(grid))[:, None], theirs, choice)
+    can_sail = shoreline.side_is_wet & shoreline.side_is_wet[grid.neighbours, grid.back_sides]
+    return Borders(
+        through.min(axis=2),
+        can_sail & (grid.neighbours >= 0),
+        GATES[np.arange(6), choice],
+        toward_hub,
+        link_river,
+        lattice,
+        hub,
+        step_miles,
+    )
+
+
+def _rivers_crossed(lattice: Lattice, drainage: Drainage, is_drawn: Bools, rules: Rules) -> Ints:
+    network = drainage.network
+    nodes = np.flatnonzero(is_drawn & (river_points(network.area_km2, rules.rivers) > 1))
+    upper, lower = drainage.node_hex[nodes], drainage.node_hex[network.down[nodes]]
+    nodes = np.concatenate([nodes, nodes[upper != lower]])
+    rows = lookup(lattice.row, np.concatenate([upper, lower[upper != lower]]), -1)
+    nodes, rows = nodes[rows >= 0], rows[rows >= 0]
+    segment, link = lattice.crossings(rows, network.at[nodes], network.at[network.down[nodes]])
+    order = np.argsort(network.area_km2[nodes[segment]], kind="stable")
+    crossed = np.full((len(lattice.hexes), len(LINKS)), -1, np.int32)
+    crossed[rows[segment[order]], link[order]] = nodes[segment[order]]
+    return crossed
+
+
+def _link_costs(
+    lattice: Lattice,
+    drainage: Drainage,
+    link_river: Ints,
+    cover: Cover,
+    towns: Towns,
+    step_miles: float,
+    rules: Rules,
+) -> Floats:
+    roads = rules.roads
+    height_ft = lattice.height_m / M_PER_FT
+    here_ft, there_ft = height_ft[:, LINKS[:, 0]], height_ft[:, LINKS[:, 1]]
+    ground = np.array([roads.ground[name] for name in VEGETATIONS])[cover.vegetation[lattice.hexes]]
+    above_ft = np.maximum(here_ft + there_ft, 0) / 2
+    cost = step_miles * (
+        ground[:, None]
+        + np.minimum((above_ft / roads.altitude_ft) ** 2, 1 + above_ft / roads.altitude_ft / 4)
+    )
+    cost += np.abs(here_ft - there_ft) / roads.climb_ft_per_mile
+    row, link = np.nonzero(link_river >= 0)
+    points = river_points(drainage.network.area_km2[link_river[row, link]], rules.rivers)
+    miles = np.minimum(
+        roads.crossing_miles * roads.crossing_growth ** (points - 2), roads.max_crossing_miles
+    )
+    has_ferry = towns.mask(len(lattice.row))[lattice.hexes[row]]
+    cost[row, link] += (
+        miles * np.where(has_ferry, _FERRY_COST, 1) * step_miles / (20 / np.sqrt(3) / STEPS)
+    )
+    return cost
+
+
+def _low_hubs(lattice: Lattice, cost: Floats) -> Ints:
+    """Return a low point near the middle of the largest piece of land in each hex."""
+    badness = lattice.height_m[:, :INNER] / 40 + STEPS_APART[0, :INNER] ** 2 / 2
+    badness[~lattice.is_dry[:, :INNER]] = np.inf
+    split = np.flatnonzero((cost == np.inf).any(axis=1))
+    labels = np.tile(np.arange(POINTS, dtype=float), (len(split), 1))
+    piece = _relax(labels, np.where(cost[split] < np.inf, 0, np.inf))[0].astype(np.intp)
+    cell = np.arange(len(split))[:, None] * POINTS + piece
+    size = np.bincount(cell.ravel(), lattice.is_dry[split].ravel(), cell.size)[cell[:, :INNER]]
+    badness[split] += 1e6 * (size.max(axis=1, keepdims=True, initial=0) - size)
+    return badness.argmin(axis=1)
+
+
+def _relax(start: Floats, cost: Floats) -> tuple[Floats, Ints]:
+    """Bellman–Ford inside every hex at once. Return each point's cost and the point before it."""
+    best, cost = np.ascontiguousarray(start.T), np.ascontiguousarray(cost.T)
+    before = np.full(best.shape, -1, np.int8)
+    outward = [(a, b, link) for link, (a, b) in enumerate(LINKS.tolist())]
+    inward = [(b, a, link) for a, b, link in reversed(outward) if b < INNER]
+    active = np.arange(best.shape[1])
+    while len(active):
+        now, came, price = best[:, active].copy(), before[:, active].copy(), cost[:, active].copy()
+        for here, there, link in inward + outward:
+            total = now[here] + price[link]
+            np.putmask(came[there], total < now[there], here)
+            np.minimum(now[there], total, out=now[there])
+        changed = (now != best[:, active]).any(axis=0)
+        best[:, active], before[:, active] = now, came
+        active = active[changed]
+    return best.T, before.T.astype(np.intp)

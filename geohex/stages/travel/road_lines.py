@@ -1,0 +1,208 @@
+"""The roads on the ground: the network's and the user's, with their bridges (rules §5)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints, Shapes
+from geohex.geo.grids.grid import Grid
+from geohex.geo.shapes import lines_through, parts_of, reprojected, vectors_of
+from geohex.geo.sphere import LONLAT, normalised, to_vectors
+from geohex.model.rules.model import RoadRules
+from geohex.stages.land.lattice import POINTS, Lattice
+from geohex.stages.land.surface import Coast
+from geohex.stages.people.towns import Towns
+from geohex.stages.travel.borders import Borders
+from geohex.stages.travel.road_network import (
+    find_passes,
+    join_towns,
+    sides_between,
+    without_dead_ends,
+    without_triangles,
+)
+from geohex.stages.water.drainage import Drainage
+from geohex.stages.water.reaches import Courses
+
+
+@dataclass(frozen=True)
+class RoadPlan:
+    """What the user has said about roads, as lines in degrees."""
+
+    generate: bool
+    added: Shapes
+    removed: Shapes
+
+
+@dataclass(frozen=True)
+class Roads:
+    sides: Bools
+    has_road: Bools
+    is_crossroads: Bools
+    is_pass: Bools
+    bridge_at: Floats
+    """A unit vector for each hex, NaN without a bridge."""
+    lines: Shapes
+    """The stretches in the region, in the grid's CRS."""
+    on_road: Bools
+    """For each lattice point."""
+
+    @property
+    def is_bridge(self) -> Bools:
+        return np.isfinite(self.bridge_at[:, 0])
+
+
+def lay_roads(
+    grid: Grid,
+    coast: Coast,
+    elev_ft: Floats,
+    drainage: Drainage,
+    courses: Courses,
+    towns: Towns,
+    borders: Borders,
+    plan: RoadPlan,
+    rules: RoadRules,
+) -> Roads:
+    """Route the roads, add the user's, and find where they meet, bridge rivers and cross passes."""
+    lattice, has_ctv = borders.lattice, towns.mask(len(grid))
+    added, touched = _trace(grid, plan.added)
+    added &= coast.is_land[:, None] & lookup(coast.is_land, grid.neighbours, False)
+    added = without_triangles(grid, added, np.zeros(added.shape))
+    routed = np.zeros_like(added)
+    if plan.generate:
+        routed = join_towns(grid, towns, borders.cost_miles, rules)
+        if len(plan.removed):
+            routed &= ~_struck_out(grid, lattice, borders, routed, plan.removed)
+            routed = without_dead_ends(grid, routed, has_ctv | touched, rules.reach_hexes)
+    sides = routed | added
+    has_road = sides.any(axis=1) | touched & coast.is_land
+
+    # Hamlets just outside the region count for the scattered folk inside, and so do their bridges.
+    own = _draw(grid, coast, lattice, towns, borders, routed & grid.inside[:, None])
+    outer = _draw(grid, coast, lattice, towns, borders, routed & (grid.rings_out == 1)[:, None])
+    given = reprojected(shapely.segmentize(plan.added, 0.05), LONLAT, grid.tiling.crs)
+    may_bridge = has_road & ~has_ctv & (drainage.points >= rules.bridge_points) & ~drainage.is_wadi
+    bridge_at = _bridges(
+        grid, drainage, courses, np.concatenate([own, outer, given]), may_bridge, rules
+    )
+
+    on_road = np.zeros(lattice.is_dry.shape, bool)
+    hexes, side = np.nonzero(routed)
+    which, _, point = borders.half_ways(hexes, side)
+    on_road[lattice.row[hexes[which]], point] = True
+    return Roads(
+        sides,
+        has_road,
+        (sides.sum(axis=1) >= 3) & ~has_ctv,
+        find_passes(elev_ft, grid.neighbours, sides, rules),
+        bridge_at,
+        np.concatenate([own, _in_region(grid, given)]),
+        on_road,
+    )
+
+
+def _trace(grid: Grid, lines: Shapes) -> tuple[Bools, Bools]:
+    """Return the sides and the hexes that lines in degrees cross."""
+    step_deg = grid.tiling.hex_km / 40 / KM_PER_DEGREE
+    xy, line = shapely.get_coordinates(shapely.segmentize(lines, step_deg), return_index=True)
+    hexes = grid.locate(to_vectors(*xy.T))
+    onward = line[:-1] == line[1:]
+    return sides_between(grid, hexes[:-1][onward], hexes[1:][onward]), np.isin(
+        np.arange(len(grid)), hexes
+    )
+
+
+def _struck_out(
+    grid: Grid, lattice: Lattice, borders: Borders, routed: Bools, lines: Shapes
+) -> Bools:
+    """Return the roads that the lines run along, and those that a line inside one hex crosses."""
+    along, touched = _trace(grid, lines)
+    hexes, side = np.nonzero(routed & (touched & ~(along & routed).any(axis=1))[:, None])
+    which, here, there = borders.half_ways(hexes, side)
+    ends = lattice.at[lattice.row[hexes[which], None], np.column_stack([here, there])]
+    steps = lines_through(ends.reshape(-1, 3), np.arange(2 * len(which)) // 2, grid.tiling.crs)
+    strokes = shapely.multilinestrings(reprojected(lines, LONLAT, grid.tiling.crs))
+    hit = which[shapely.intersects(steps, strokes)]
+    return along | sides_between(grid, hexes[hit], grid.neighbours[hexes[hit], side[hit]])
+
+
+def _draw(
+    grid: Grid, coast: Coast, lattice: Lattice, towns: Towns, borders: Borders, sides: Bools
+) -> Shapes:
+    """Return the ways over these sides as smooth lines that end at junctions and towns."""
+    hexes, side = np.nonzero(sides)
+    if not len(hexes):
+        return np.empty(0, object)
+    which, here, there = borders.half_ways(hexes, side)
+    first = lattice.row[hexes] * POINTS
+    beyond = grid.neighbours[hexes, side]
+    gate = borders.gate[hexes, side]
+    twin = lattice.row[beyond] * POINTS + borders.gate[beyond, grid.back_sides[hexes, side]]
+    start = np.where(
+        here == gate[which], np.minimum(first + gate, twin)[which], first[which] + here
+    )
+    steps = np.unique(np.column_stack([start, first[which] + there]), axis=0)
+
+    # Merge the steps on a plane where x is the point's number. A town's hub is given a different
+    # y in each step, so that no stretch runs through it.
+    town_hubs = lattice.row[towns.hex] * POINTS + borders.hub[lattice.row[towns.hex]]
+    apart = np.isin(steps, town_hubs) * np.arange(1, steps.size + 1).reshape(-1, 2)
+    merged = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(steps, apart)))
+    xy, line = shapely.get_coordinates(shapely.get_parts(merged), return_index=True)
+    at = lattice.at.reshape(-1, 3)[xy[:, 0].astype(np.intp)]
+    for _ in range(2):
+        at, line = _cut_corners(grid, coast, at, line)
+    return lines_through(at, line, grid.tiling.crs)
+
+
+def _cut_corners(grid: Grid, coast: Coast, at: Floats, line: Ints) -> tuple[Floats, Ints]:
+    """Round each bend, as Chaikin does, unless the short cut is wet."""
+    bend = 1 + np.flatnonzero((line[1:-1] == line[:-2]) & (line[1:-1] == line[2:]))
+    before, after = (normalised(3 * at[bend] + at[bend + step]) for step in (-1, 1))
+    hexes = grid.locate(at[bend])
+    stays_dry = np.ones(len(bend), bool)
+    risky = np.flatnonzero(
+        lookup(coast.land_fraction < 1, hexes, True)
+        | lookup(grid.beside(coast.land_fraction < 1), hexes, True)
+    )
+    for share in (0.25, 0.5, 0.75):
+        probe = before[risky] * share + after[risky] * (1 - share)
+        stays_dry[risky] &= coast.is_dry(grid, probe, grid.locate(probe))
+    bend, at = bend[stays_dry], at.copy()
+    at[bend] = after[stays_dry]
+    return np.insert(at, bend, before[stays_dry], axis=0), np.insert(line, bend, line[bend])
+
+
+def _bridges(
+    grid: Grid,
+    drainage: Drainage,
+    courses: Courses,
+    roads: Shapes,
+    may_bridge: Bools,
+    rules: RoadRules,
+) -> Floats:
+    """Return where a drawn road crosses a drawn large river."""
+    is_large = (drainage.points[courses.hexes] >= rules.bridge_points)[courses.line]
+    rivers = lines_through(
+        courses.at[is_large],
+        np.unique(courses.line[is_large], return_inverse=True)[1],
+        grid.tiling.crs,
+    )
+    road, river = shapely.STRtree(rivers).query(roads, "intersects")
+    at = vectors_of(shapely.intersection(roads[road], rivers[river]), grid.tiling.crs)
+    crossing = np.where(may_bridge, largest_in_group(grid.locate(at), at[:, 2], len(grid)), -1)
+    return np.vstack([at, np.full(3, np.nan)])[crossing]
+
+
+def _in_region(grid: Grid, lines: Shapes) -> Shapes:
+    """Return the user's lines, split where they meet, within the region."""
+    if not len(lines):
+        return lines
+    region = shapely.union_all(grid.polygons[grid.inside])
+    within = parts_of(np.array([shapely.intersection(shapely.union_all(lines), region)]), 1)[0]
+    return (
+        shapely.get_parts(shapely.line_merge(shapely.multilinestrings(within)))
+        if len(within)
+        else within
+    )

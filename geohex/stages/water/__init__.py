@@ -1,0 +1,1 @@
+"""Rivers, wetlands and shores."""

@@ -1,0 +1,183 @@
+"""Each hex's watercourse: its size, where it goes, its rapids and its boats (rules §2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.units import M_PER_FT, Bools, Floats, Ints
+from geohex.geo.grids.grid import Grid
+from geohex.geo.hydrology.network import RiverNetwork
+from geohex.model.rules.model import RiverRules
+from geohex.model.schema import NAVIGATIONS, RAPIDS
+from geohex.stages.land.surface import LAKE, LAND, Coast
+from geohex.stages.water.waterline import nearest_neighbour
+
+CALM, ROUGH, IMPASSABLE = range(len(RAPIDS))
+_MAX_STEPS = 60
+
+
+@dataclass(frozen=True)
+class Drainage:
+    """By hex. On water the points are 0 and the codes -1; a lake keeps its `flows_to` and area."""
+
+    network: RiverNetwork
+    node_hex: Ints
+    outlet: Ints
+    """The node at which the hex's largest stream leaves it, or -1 if it has none."""
+    flows_to: Ints
+    drained_km2: Floats
+    points: Ints
+    is_wadi: Bools
+    drop_ft: Floats
+    rapids: Ints
+    navigation: Ints
+
+
+def river_points(area_km2: Floats, rules: RiverRules) -> Ints:
+    """Return 1 point, and one more for each doubling of the area of a standard hex."""
+    return 1 + np.floor(np.log2(np.fmax(area_km2 / rules.one_point_km2, 1))).astype(np.intp)
+
+
+def size_class(points: Ints, rules: RiverRules) -> Ints:
+    """Return indexes into the rules' `sizes`."""
+    return np.maximum(
+        np.searchsorted([size.points for size in rules.sizes], points, "right") - 1, 0
+    )
+
+
+def grade_rapids(drop_ft: Floats, rules: RiverRules) -> Ints:
+    """Return indexes into `RAPIDS`."""
+    return np.select(
+        [drop_ft > rules.impassable_ft, drop_ft > rules.rapids_ft], [IMPASSABLE, ROUGH], CALM
+    )
+
+
+def largest_craft(points: Ints, rapids: Ints, rules: RiverRules) -> Ints:
+    """Return indexes into `NAVIGATIONS`. Only the smallest boats pass rapids."""
+    by_size = np.searchsorted(
+        [rules.navigation[craft] for craft in NAVIGATIONS[1:]], points, "right"
+    )
+    return np.select([rapids == IMPASSABLE, rapids == ROUGH], [0, np.minimum(by_size, 1)], by_size)
+
+
+def trace_drainage(
+    grid: Grid,
+    coast: Coast,
+    elev_ft: Floats,
+    network: RiverNetwork,
+    given_rapids: Ints,
+    rules: RiverRules,
+) -> Drainage:
+    """Give each hex the largest stream in it. `given_rapids` holds the user's evidence, or -1."""
+    network = network.subdivided(grid.tiling.hex_km / 2)
+    node_hex = grid.locate(network.at)
+    outlet = largest_in_group(node_hex, network.area_km2, len(grid))
+    is_lake = (coast.surface == LAKE) & ~lookup(network.is_mouth, outlet, True)
+    outlet[~coast.is_land & ~is_lake] = -1
+    drained_km2 = lookup(network.area_km2, outlet, np.nan)
+    flows_to = _follow_streams(grid, coast, network, node_hex, outlet, drained_km2)
+
+    # An islet or a scrap of coast has no stream of the network. Its own rain runs off it.
+    bare = np.flatnonzero(coast.is_land & (outlet < 0))
+    drained_km2[bare] = np.ceil(np.minimum(coast.land_fraction[bare], 0.05) * grid.hex_km2)
+    flows_to[bare] = _downhill(grid, coast, elev_ft, bare, drained_km2, outlet >= 0)
+
+    points = np.where(coast.is_land, river_points(drained_km2, rules), 0)
+    wet_share = lookup(network.wet_share, outlet, 1)
+    is_wadi = (wet_share < rules.wadi_wet_share) & (wet_share * drained_km2 < rules.wadi_wet_km2)
+    drop_ft = np.round(_drop_m(network, outlet, grid.tiling.hex_km) / M_PER_FT)
+    rapids = np.where(given_rapids >= 0, given_rapids, grade_rapids(drop_ft, rules))
+    navigation = np.where(is_wadi, 0, largest_craft(points, rapids, rules))
+    return Drainage(
+        network,
+        node_hex,
+        outlet,
+        flows_to,
+        drained_km2,
+        points,
+        is_wadi & coast.is_land,
+        np.where(coast.is_land, drop_ft, np.nan),
+        np.where(coast.is_land, rapids, -1),
+        np.where(coast.is_land, navigation, -1),
+    )
+
+
+def _follow_streams(
+    grid: Grid,
+    coast: Coast,
+    network: RiverNetwork,
+    node_hex: Ints,
+    outlet: Ints,
+    drained_km2: Floats,
+) -> Ints:
+    """Return the neighbour that each stream runs into. Its area is larger, so there is no circle.
+
+    A stream may pass through a hex that belongs to a larger river of another basin. Giving its
+    water to that river would carry it over a divide, so a neighbour in its own basin comes first.
+    """
+    basin = lookup(network.basin, outlet, -1)
+    is_open = (coast.surface != LAND) & (outlet < 0)
+    hexes = np.flatnonzero(outlet >= 0)
+    around = grid.neighbours[hexes]
+    larger = lookup(drained_km2, around, np.nan) > drained_km2[hexes, None]
+    kin = larger & (lookup(basin, around, -2) == basin[hexes, None])
+    open_water = lookup(is_open, around, False)
+
+    entered = np.full(around.shape, np.inf)
+    node, walking = outlet[hexes], np.arange(len(hexes))
+    for step in range(_MAX_STEPS):
+        walking = walking[network.down[node[walking]] >= 0]
+        node[walking] = network.down[node[walking]]
+        here = (around[walking] == node_hex[node[walking], None]) & (around[walking] >= 0)
+        entered[walking] = np.minimum(entered[walking], np.where(here, step, np.inf))
+        walking = walking[here.any(axis=1) & ~(here & kin[walking]).any(axis=1)]
+    at_sea = network.is_mouth[node][:, None]
+    was_entered = entered < np.inf
+    gap = 1 - np.einsum("nsx,nx->ns", grid.centres[around], network.at[node])
+    choices = [
+        was_entered & kin,
+        open_water & (was_entered | at_sea),
+        kin & (network.down[outlet[hexes]] >= 0)[:, None],
+        was_entered & larger & ~(at_sea & (coast.sea_fraction[hexes, None] > 0)),
+    ]
+    rank = np.select(choices, [entered, 100 + gap, 200 + gap, 300 + entered], np.inf)
+    flows_to = np.full(len(grid), -1)
+    best = around[np.arange(len(hexes)), rank.argmin(axis=1)]
+    flows_to[hexes] = np.where(rank.min(axis=1, initial=np.inf) < np.inf, best, -1)
+    return flows_to
+
+
+def _downhill(
+    grid: Grid, coast: Coast, elev_ft: Floats, hexes: Ints, drained_km2: Floats, has_stream: Bools
+) -> Ints:
+    around = grid.neighbours[hexes]
+    around_ft = lookup(elev_ft, around, np.nan)
+    takes = lookup(drained_km2, around, np.nan) >= drained_km2[hexes, None]
+    takes &= lookup(has_stream, around, False) | (around_ft < elev_ft[hexes, None])
+    lowest = around[np.arange(len(hexes)), np.where(takes, around_ft, np.inf).argmin(axis=1)]
+    water = nearest_neighbour(grid, hexes, grid.centres[hexes], ~coast.is_land & ~has_stream)
+    return np.where(
+        water >= 0,
+        water,
+        np.where(takes.any(axis=1) & (coast.sea_fraction[hexes] == 0), lowest, -1),
+    )
+
+
+def _drop_m(network: RiverNetwork, outlet: Ints, hex_km: float) -> Floats:
+    """Return the fall of each stream from half a hex above its outlet to half a hex below."""
+    ends_m = []
+    for onward in (network.up, network.down):
+        node = outlet[outlet >= 0]
+        height_m, left_km = network.height_m[node], np.full(len(node), hex_km / 2)
+        walking = np.arange(len(node))
+        while len(walking := walking[(onward[node[walking]] >= 0) & (left_km[walking] > 0)]):
+            here, there = node[walking], onward[node[walking]]
+            km = np.maximum(network.length_km[there if onward is network.up else here], 1e-6)
+            rise_m = network.height_m[there] - network.height_m[here]
+            height_m[walking] += rise_m * np.minimum(left_km[walking] / km, 1)
+            node[walking], left_km[walking] = there, left_km[walking] - km
+        ends_m.append(height_m)
+    drop_m = np.zeros(len(outlet))
+    drop_m[outlet >= 0] = ends_m[0] - ends_m[1]
+    return drop_m

@@ -1,0 +1,70 @@
+"""Turning the source files into the bundled Earth data. All the slow, global work is here."""
+
+from pathlib import Path
+
+import numpy as np
+import rasterio
+import shapely
+
+from earth_data.cover import classify_cover, wetness_of
+from earth_data.lakes import find_lakes
+from earth_data.pans import find_salt_pans
+from earth_data.places import write_places
+from earth_data.regions import write_regions
+from earth_data.relief import find_relief
+from earth_data.rivers import trace_rivers, write_rivers
+from earth_data.sources import SourceFiles
+from geohex.core.progress import Progress, silent
+from geohex.geo.raster import Raster
+from geohex.geo.shapes import parts_of
+from geohex.sources.earth.packing import write_polygons
+
+
+def prepare_earth(source_folder: Path, target: Path, progress: Progress = silent) -> None:
+    """Write every bundled file into `target`."""
+    sources = SourceFiles(source_folder)
+    target.mkdir(parents=True, exist_ok=True)
+    progress("Land and lakes", 0.0)
+    write_polygons(target / "land.zip", _overlapped_at_180(sources.land))
+    lakes = find_lakes(sources)
+    relief = find_relief(sources, lakes)
+    _write_raster(target / "heights.tif", relief.land_m, "int16", predictor=2)
+    progress("Cover", 0.1)
+    _write_raster(target / "cover.tif", classify_cover(sources, relief), "uint8", predictor=1)
+    progress("Rivers", 0.3)
+    rivers = trace_rivers(sources, relief, lakes, wetness_of(sources, relief))
+    write_rivers(target / "rivers.zip", rivers)
+    pans = find_salt_pans(sources, relief, rivers)
+    write_polygons(
+        target / "lakes.zip",
+        np.concatenate([lakes.geometry.to_numpy(), pans.geometry.to_numpy()]),
+        **{c: [*lakes[c].tolist(), *pans[c].tolist()] for c in ("name", "level_m", "is_seasonal")},
+    )
+    progress("Places", 0.8)
+    write_places(target, sources, lakes, rivers)
+    progress("Regions", 0.9)
+    write_regions(target, sources)
+
+
+def _overlapped_at_180(land: np.ndarray) -> np.ndarray:
+    """Carry each shape that 180° cuts a little way across it."""
+    land = land.copy()
+    bounds = shapely.bounds(land)
+    for index in np.flatnonzero((bounds[:, 0] < -179.9999) | (bounds[:, 2] > 179.9999)):
+        land[index] = shapely.make_valid(
+            shapely.transform(
+                land[index],
+                lambda xy: xy + np.sign(xy) * [0.01, 0] * (np.abs(xy[:, :1]) > 179.9999),
+            )
+        )
+    return shapely.segmentize(parts_of(land, 2)[0], 0.25)
+
+
+def _write_raster(path: Path, raster: Raster, dtype: str, predictor: int) -> None:
+    rows, columns = raster.values.shape
+    transform = rasterio.Affine(raster.pixel, 0, raster.west, 0, -raster.pixel, raster.north)
+    layout = {"tiled": True, "compress": "deflate", "zlevel": 9, "predictor": predictor}
+    with rasterio.open(
+        path, "w", "GTiff", columns, rows, 1, None, transform, dtype, **layout
+    ) as out:
+        out.write(np.round(raster.values).astype(dtype), 1)

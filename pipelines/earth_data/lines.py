@@ -1,0 +1,136 @@
+"""The surveyed river lines, joined into trees that are directed from their mouths."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import KDTree
+
+from earth_data.sources import SourceFiles
+from geohex.core.arrays import largest_in_group, renumbering
+from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats, Ints, Texts
+from geohex.geo.hydrology.trees import downstream_of
+from geohex.geo.raster import Raster
+from geohex.geo.shapes import parts_of
+from geohex.geo.sphere import distance_km, to_lonlat, to_vectors
+
+STEP_DEG = 0.035
+_SNAP_KM = 2.5
+_SHORE_RANK, _OPEN_WATER_RANK, _OPEN_WATER_DEG = 6, 1.5, 0.25
+_ERRATA = {"Sane": "Saône", "Syr Dar": "Syr Darya", "Grande": "Rio Grande", "Drau": None}
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The vertices of the lines, as a forest."""
+
+    at: Floats
+    down: Ints
+    name: Texts
+    is_mouth: Bools
+
+
+def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Lines:
+    """Return the lines, each flowing to the sea or else to the lowest end of its system.
+
+    The source's own directions are not reliable. Where two systems touch, as through a canal or
+    a marsh on a divide, they part on the least important line between them.
+    """
+    table = sources.natural_earth("rivers_lake_centerlines")
+    table = table[(table.featurecla != "Canal") & ~table.name.str.endswith(" Canal", na=False)]
+    parts, row = parts_of(shapely.segmentize(table.geometry.to_numpy(), STEP_DEG), 1)
+    xy, part = shapely.get_coordinates(parts, return_index=True)
+    rank = table.scalerank.to_numpy()[row][part]
+    xy, node = np.unique(np.round(xy, 3), axis=0, return_inverse=True)
+    at = to_vectors(*xy.T)
+    chief = largest_in_group(node, -rank, len(xy))
+    names = table.name_en.fillna(table.name).str.removesuffix(" River").replace(_ERRATA)
+    name = names.to_numpy(object, na_value=None)[row][part][chief]
+
+    along = np.flatnonzero((part[:-1] == part[1:]) & (node[:-1] != node[1:]))
+    a, b = node[along], node[along + 1]
+    is_end = np.bincount(np.concatenate([a, b]), minlength=len(xy)) == 1
+    surveyed = len(xy)
+    afloat, afloat_rank, across = _across_lakes(sources, xy, is_end, _groups(a, b, surveyed))
+    a, b = np.unique(
+        np.sort(np.hstack([(a, b), _small_gaps(at, is_end, part[chief]), across]), axis=0), axis=1
+    )
+    xy, rank = np.vstack([xy, afloat]), np.append(rank[chief], afloat_rank)
+    at, is_end = to_vectors(*xy.T), np.append(is_end, np.zeros(len(afloat), bool))
+    name = np.append(name, np.full(len(afloat), None))
+    cost = (distance_km(at[a], at[b]) + 0.01) * 1.8 ** np.maximum(rank[a], rank[b])
+    graph = coo_array((cost, (a, b)), shape=(len(xy), len(xy))).tocsr()
+
+    land = shapely.multipolygons(sources.holed_land)
+    shapely.prepare(land)
+    by_sea = coast.query(at, distance_upper_bound=_SNAP_KM / EARTH_RADIUS_KM)[0] < np.inf
+    is_mouth = ~shapely.contains_xy(land, *xy.T) | is_end & by_sea
+    is_mouth[surveyed:] = False
+    system = _groups(a, b, len(xy))
+    lowest = largest_in_group(
+        system, -valleys_m.smooth(*to_lonlat(at)) - 40 * ~is_end, system.max() + 1
+    )
+    inland = lowest[np.bincount(system, is_mouth) == 0]
+    ends = np.concatenate([np.flatnonzero(is_mouth), inland])
+    _, down, _ = dijkstra(graph, False, ends, return_predecessors=True, min_only=True)
+    down = np.maximum(down, -1).astype(np.intp)
+    used = downstream_of(down, np.arange(len(xy)) < surveyed)
+    return Lines(at[used], renumbering(used)[down[used]], name[used], is_mouth[used])
+
+
+def _groups(a: Ints, b: Ints, size: int) -> Ints:
+    return connected_components(
+        coo_array((np.ones(len(a), bool), (a, b)), shape=(size, size)), False
+    )[1]
+
+
+def _small_gaps(at: Floats, is_end: Bools, part: Ints) -> tuple[Ints, Ints]:
+    """Link each loose end to another line that it all but touches."""
+    ends = np.flatnonzero(is_end)
+    gap, near = KDTree(at).query(at[ends], 16, distance_upper_bound=_SNAP_KM / EARTH_RADIUS_KM)
+    other = (gap < np.inf) & (part[np.minimum(near, len(at) - 1)] != part[ends, None])
+    found = other.any(axis=1)
+    return ends[found], near[found, other[found].argmax(axis=1)]
+
+
+def _across_lakes(
+    sources: SourceFiles, xy: Floats, is_end: Bools, system: Ints
+) -> tuple[Floats, Floats, Ints]:
+    """Return a mesh of points over each water where separate lines meet, their ranks, and the links.
+
+    A straight link would cut over capes, and lakes that touch are one water, as a strait is.
+    """
+    lakes = sources.natural_earth("lakes").geometry.to_numpy()
+    waters = shapely.get_parts(
+        shapely.union_all(shapely.buffer(lakes, STEP_DEG * 0.75, quad_segs=2))
+    )
+    water, node = shapely.STRtree(shapely.points(xy)).query(waters, "contains")
+    points, ranks, links, count = [], [], [], len(xy)
+    for number in np.unique(water[is_end[node]]):
+        here = node[water == number]
+        if len(np.unique(system[here])) < 2:
+            continue
+        west, south, east, north = waters[number].bounds
+        mesh = np.mgrid[west:east:STEP_DEG, south:north:STEP_DEG].reshape(2, -1).T
+        mesh = mesh[shapely.contains_xy(waters[number], *mesh.T)]
+        if not len(mesh):
+            continue
+        # A line that only passes through is met at one point, so the mesh is no short cut for it.
+        ends, passing = here[is_end[here]], here[~np.isin(system[here], system[here[is_end[here]]])]
+        gap = KDTree(xy[ends]).query(xy[passing])[0]
+        met = largest_in_group(system[passing], -gap, system.max() + 1)
+        joined, tree = np.append(ends, passing[met[met >= 0]]), KDTree(mesh)
+        links += [
+            count + tree.query_pairs(1.5 * STEP_DEG, output_type="ndarray").T,
+            np.stack([joined, count + tree.query(xy[joined])[1]]),
+        ]
+        points.append(mesh)
+        # Open water is cheapest, or the way would hug the shore and be drawn there as a river.
+        offshore_deg = shapely.distance(shapely.points(mesh), waters[number].boundary)
+        ranks.append(
+            np.interp(offshore_deg, [STEP_DEG, _OPEN_WATER_DEG], [_SHORE_RANK, _OPEN_WATER_RANK])
+        )
+        count += len(mesh)
+    return np.vstack(points), np.concatenate(ranks), np.hstack(links)

@@ -1,0 +1,89 @@
+"""Real places: where they stand on this map, and how far each dominates its surroundings."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+from scipy.spatial import KDTree
+
+from earth_data.sources import SourceFiles
+from geohex.core.units import EARTH_RADIUS_KM, Floats
+from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.shapes import parts_of
+from geohex.geo.sphere import to_lonlat, to_vectors
+from geohex.sources.earth.gazetteer import entry
+from geohex.sources.earth.packing import tile_of, write_points, write_zip
+
+# The mapped shores and rivers are simplified, so a port or a river town may lie a little off them.
+_TO_SHORE_KM = 3
+_TO_RIVER_KM = 4
+_FROM_WATER_KM = 12
+_INLAND_DEG = 0.004
+_ALONE_KM = 2000
+
+
+def write_places(
+    target: Path, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
+) -> None:
+    """Write the places by tile, and the gazetteer that finds them by name."""
+    table = pd.read_csv(
+        sources.path("geonames_places.csv.gz"), keep_default_na=False, dtype={"other_names": str}
+    )
+    table = table.sort_values(["population", "geonameid"], ascending=[False, True])
+    true = to_vectors(table.longitude.to_numpy(), table.latitude.to_numpy())
+    at = _on_the_map(true, sources, lakes, rivers)
+    on_land = np.isfinite(at[:, 0])
+    lon, lat = np.round(to_lonlat(np.where(on_land[:, None], at, true)), 3)
+
+    countries = sources.natural_earth("admin_0_countries").sort_values("pop_est")
+    country = table.country.map(dict(zip(countries.iso_a2_eh, countries.name_en, strict=True)))
+    rows = zip(table.name, table.other_names, country.fillna(table.country), lat, lon, strict=True)
+    lines = [entry([name, *others.split("|")], name, *rest) for name, others, *rest in rows]
+    write_zip(target / "town_names.zip", {"entries": "\n".join(["", *lines, ""]).encode()})
+
+    table = table.assign(lon=lon * 1000, lat=lat * 1000, tile=tile_of(lon, lat))[on_land]
+    table = table.assign(isolation_km=_isolation_km(true[on_land])).sort_values(
+        "tile", kind="stable"
+    )
+    numbers = {c: table[c].to_numpy() for c in ("lon", "lat", "population", "isolation_km")}
+    write_points(target / "places.zip", table.tile.to_numpy(), numbers, table.name.tolist())
+
+
+def _on_the_map(
+    at: Floats, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
+) -> Floats:
+    """Move each place onto the land, and to the shore or river beside it; NaN if no land is near."""
+    water = shapely.union_all(lakes.geometry[~lakes.is_seasonal])
+    dry = shapely.difference(shapely.multipolygons(sources.land), water)
+    dry = shapely.multipolygons(
+        parts_of(shapely.buffer(shapely.get_parts(dry), -_INLAND_DEG, quad_segs=1), 2)[0]
+    )
+    shapely.prepare(dry)
+    shore = to_vectors(*shapely.get_coordinates(shapely.segmentize(dry, 0.01)).T)
+    banks = rivers.at[rivers.is_mapped]
+    banks = banks[shapely.contains_xy(dry, *to_lonlat(banks))]
+    (shore_gap, to_shore), (bank_gap, to_bank) = (KDTree(v).query(at) for v in (shore, banks))
+    is_dry = shapely.contains_xy(dry, *to_lonlat(at))
+    shore_km, bank_km = shore_gap * EARTH_RADIUS_KM, bank_gap * EARTH_RADIUS_KM
+    choices = [
+        ~is_dry & (shore_km > _FROM_WATER_KM),
+        ~is_dry | (shore_km < _TO_SHORE_KM),
+        bank_km < _TO_RIVER_KM,
+    ]
+    return np.select([c[:, None] for c in choices], [np.nan, shore[to_shore], banks[to_bank]], at)
+
+
+def _isolation_km(at: Floats) -> Floats:
+    """Return each place's distance to the nearest before it that overshadows it.
+
+    A place overshadows only as far as it is itself alone. Otherwise, in a chain of cities, each
+    would hide the next, and only the first be left.
+    """
+    tree, gap = KDTree(at), np.full(len(at), _ALONE_KM / EARTH_RADIUS_KM)
+    for place, here in enumerate(at):
+        near = np.array(tree.query_ball_point(here, gap[place], return_sorted=False), np.intp)
+        near = near[near > place]
+        gap[near] = np.minimum(gap[near], np.linalg.norm(at[near] - here, axis=1))
+    return gap * EARTH_RADIUS_KM

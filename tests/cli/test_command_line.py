@@ -1,0 +1,124 @@
+import doctest
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from atlases import built, island_m, write_dem
+
+import geohex.api
+import geohex.core.names
+from geohex.model.schema import LAYERS
+
+
+@pytest.fixture(scope="module")
+def alps(tmp_path_factory):
+    path = tmp_path_factory.mktemp("alps") / "alps.gpkg"
+    built("Alps").write(path)
+    return path
+
+
+def test_a_build_ends_with_a_summary_and_needs_no_heavy_library(tmp_path):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "geohex",
+        "build",
+        "Corsica",
+        "-o",
+        "c.gpkg",
+    ]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    atlas = geohex.open(tmp_path / "c.gpkg")
+    assert f"Hexes  {len(atlas.hexes)}," in done.stdout
+    assert all(word in done.stdout for word in ("Rivers", "Towns", "Roads", "bundled"))
+    assert list(atlas.hexes.columns) == [*LAYERS["hexes"].columns, "geometry"]
+    assert not {"scipy", "numba", "matplotlib"} & {
+        line.split()[-1] for line in done.stderr.splitlines()
+    }
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["--dem", "absent.tif"], "absent.tif"),
+        (["--dem", "words.tif"], "words.tif"),
+        (["--dem", "empty.tif"], "empty.tif"),
+        (["--dem", "sunken.tif", "--no-earth"], "no land"),
+        (["--bbox", "-40,30,-39,31"], "no land"),
+        (["--bbox", "5,48,11,44"], "south (48)"),
+        (["--bbox", "11,44,5,48"], "west (11)"),
+        (["--bbox", "5,44,11"], "W,S,E,N"),
+        (["Alps", "--rules", "typo.toml"], "Did you mean rapids_ft"),
+        (["Alps", "--rules", "kinds.toml"], "Did you mean tundra?"),
+        (["Alps", "--bbox", "5,44,11,48"], "only one"),
+        (["Alps", "--grid", "square"], "'flat' or 'h3'"),
+        (["Alps", "--sea-level", "30"], "--no-earth"),
+        (["Alps", "--h3-res", "5"], "--grid h3"),
+        (["Alps", "--hex-miles", "5000"], "--hex-miles 5000"),
+        (["Alps", "--seed", "x"], "--seed"),
+        (["Africa", "--hex-miles", "1"], "limit"),
+        (["--around", "Innsbruk123", "--radius", "50"], "Innsbruck"),
+        (["--around", "Rome"], "--radius"),
+        ([], "no region"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing(cli, tmp_path, args, cause):
+    (tmp_path / "words.tif").write_text("not a raster")
+    (tmp_path / "typo.toml").write_text("[rivers]\nrapid_ft = 300")
+    (tmp_path / "kinds.toml").write_text("[vegetation.types]\ntundar = 3")
+    write_dem(tmp_path / "empty.tif", np.full((20, 20), -9999.0), nodata=-9999)
+    write_dem(tmp_path / "sunken.tif", island_m(40) - 2000)
+    before = set(tmp_path.iterdir())
+    status, out, err = cli("build", *args, "-o", "out.gpkg")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_show_finds_a_hex_in_every_way(cli, alps):
+    facts = json.loads(cli("show", alps, "innsbruck", "--json")[1])
+    assert facts["river_name"] == "Inn"
+    for where in (facts["label"], facts["hex_id"], f"{facts['lat']},{facts['lon']}"):
+        assert json.loads(cli("show", alps, where, "--json")[1])["hex_id"] == facts["hex_id"]
+    assert "Took Munich" in cli("show", alps, "München")[1]
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"),
+    [
+        ("Innsbruk9", "Innsbruck"),
+        ("Madrid", "off this map"),
+        ("9999", "no hex"),
+        ("-33.9,18.4", "off this map"),
+    ],
+)
+def test_show_says_what_it_cannot_find(cli, alps, where, cause):
+    status, _, err = cli("show", alps, where)
+    assert status == 2 and cause in err
+
+
+def test_show_gives_the_arithmetic_of_the_chance(cli, alps):
+    hexes = built("Alps").hexes
+    label = (
+        hexes.query(
+            "ctv_distance == 2 and has_road and not is_crossroads and not is_bridge and vegetation_type == 1"
+        )
+        .query("shore.isna()")
+        .label.iloc[0]
+    )
+    assert "32% × 2 (road) = 64%" in cli("show", alps, label)[1]
+    for label in hexes.label[hexes.ac_chance > 0].iloc[::15]:
+        facts = json.loads(cli("show", alps, label, "--json")[1])
+        assert min(np.prod([step["factor"] for step in facts["chance_steps"]]), 1) == pytest.approx(
+            facts["ac_chance"]
+        )
+
+
+@pytest.mark.parametrize("module", [geohex.api, geohex.core.names])
+def test_the_examples_in_docstrings_run(module):
+    failed, tried = doctest.testmod(module)
+    assert tried and not failed

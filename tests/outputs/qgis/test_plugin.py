@@ -1,0 +1,108 @@
+"""The plugin in real QGIS, running the real geohex program."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pytest
+from atlases import built
+
+from geohex.outputs.qgis.install import install
+from geohex.store.read import read_atlas
+
+SAMPLE_DEM = Path(__file__).parents[3] / "sample_dem" / "iceland.tif"
+EMPTY_STEPPE = (65.0, 49.5)
+
+
+@pytest.fixture(scope="module")
+def played(in_qgis: Callable[..., Any], tmp_path_factory: pytest.TempPathFactory) -> Any:
+    folder = tmp_path_factory.mktemp("campaign")
+    return in_qgis("play", install(folder).parent, folder / "my steppe.gpkg", *EMPTY_STEPPE)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return tmp_path_factory.mktemp("runs")
+
+
+@pytest.fixture(scope="module")
+def runs(in_qgis: Callable[..., Any], folder: Path) -> Any:
+    (folder / "batch.toml").write_text('[[region]]\nplace = "Malta"\noutput = "malta.gpkg"\n')
+    return in_qgis("other_runs", install(folder).parent, folder, SAMPLE_DEM)
+
+
+def test_build_reports_progress_and_loads_the_styled_atlas(played: Any) -> None:
+    progress = played["build"]["progress"]
+    assert len(set(progress)) > 3
+    assert progress == sorted(progress)
+    assert all(played["layers"].values())
+    assert list(played["layers"])[-1] == "Hexes"
+    assert "Elevation" in played["styles"]
+    assert read_atlas(Path(played["build"]["OUTPUT"])).record.seed == 3
+
+
+def test_rebuild_waits_for_edits_to_be_saved(played: Any) -> None:
+    assert "My places has edits that are not saved" in played["unsaved"]["error"]
+
+
+def test_a_city_drawn_in_qgis_changes_the_hexes_around_it_on_the_open_map(played: Any) -> None:
+    assert "error" not in played["rebuild"]
+    assert "Newhold" in played["towns_after"]
+    pairs = zip(played["chances"], played["chances_after"], strict=True)
+    assert sum((after or 0) > (before or 0) for before, after in pairs) >= 6
+    assert played["layer_count"] == len(played["layers"])
+
+
+def test_edits_before_and_after_rebuilds_are_all_in_the_file(played: Any) -> None:
+    atlas = read_atlas(Path(played["rebuild_again"]["OUTPUT"]))
+    assert len(atlas.hexes) == played["hexes_grown"] > len(played["chances"])
+    assert list(atlas.my_places.name) == ["Newhold"]
+    assert list(atlas.my_hexes.note) == ["A later note"]
+
+
+def test_the_open_map_follows_a_grown_atlas(played: Any) -> None:
+    west, _, east, _ = read_atlas(Path(played["rebuild_again"]["OUTPUT"])).hexes.total_bounds
+    assert list(played["widths"].values()) == pytest.approx([east - west] * 2, rel=0.05)
+    assert "city of Newhold" in played["tip"]
+
+
+def test_polygons_in_any_projection_are_a_region(runs: Any, folder: Path) -> None:
+    atlas = read_atlas(Path(runs["area"]["OUTPUT"]))
+    assert (atlas.hexes.lon.mean(), atlas.hexes.lat.mean()) == pytest.approx((9.4, 47.7), abs=0.3)
+    assert Path(atlas.record.inputs["area"]).parent == folder
+
+
+def test_a_dem_layer_alone_is_a_region(runs: Any) -> None:
+    assert 63 < read_atlas(Path(runs["dem"]["OUTPUT"])).hexes.lat.mean() < 67
+
+
+def test_a_batch_runs(runs: Any, folder: Path) -> None:
+    assert "malta.gpkg" in runs["batch"]["REPORT"]
+    assert "Malta" in read_atlas(folder / "malta.gpkg").record.title
+
+
+def test_a_cancelled_build_leaves_nothing(runs: Any, folder: Path) -> None:
+    assert runs["cancelled"]["progress"]
+    assert "OUTPUT" not in runs["cancelled"]
+    assert not list(folder.glob("*cancelled*"))
+
+
+def test_a_click_shows_a_key_and_routes_are_drawn(
+    in_qgis: Callable[..., Any], tmp_path: Path
+) -> None:
+    built("Sicily").write(tmp_path / "sicily.gpkg")
+    seen = in_qgis("at_the_table", install(tmp_path).parent, tmp_path / "sicily.qgz")
+    assert "Palermo, a city" in seen["keys"][0]
+    assert "off this map" in seen["keys"][1]
+    assert all("The party is at Catania" in route["REPORT"] for route in seen["routes"])
+    assert seen["drawn"] == [f"Palermo to Catania, by {way}" for way in ("cog", "foot")]
+    assert {"#e6efcd", "#f0c3bb", "#ee8a1c"} <= set(seen["qhexes"])
+    alone, with_hexes = in_qgis("drag_in_qhexes", tmp_path / "sicily.gpkg")
+    assert ("#f0c3bb" in alone, "#f0c3bb" in with_hexes) == (True, False)
+
+
+def test_mistakes_come_back_in_words(runs: Any) -> None:
+    assert "--Icelnad; ls" in runs["unknown"]["error"]
+    assert "Traceback" not in runs["unknown"]["error"]
+    assert "Give one region" in runs["two"]["error"]
+    assert "geohex qgis-plugin install" in runs["absent"]["error"]

@@ -1,0 +1,115 @@
+import pytest
+
+from geohex.outputs.formats import export_atlas
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def site(campaign, tmp_path_factory):
+    path = tmp_path_factory.mktemp("web") / "atlas.html"
+    export_atlas(campaign.atlas, path, "web")
+    return path
+
+
+@pytest.fixture
+def open_map(visit, site):
+    def ready(fragment="", **options):
+        page = visit(site, fragment, **options)
+        page.wait_for_selector("body[data-ready]", state="attached")
+        return page
+
+    return ready
+
+
+def on_screen(page, label):
+    return page.evaluate(
+        "label => { const [x, y] = data.hexes.centres[rowOf.get(label)];"
+        "return [view.x + x * view.scale, view.y + y * view.scale] }",
+        label,
+    )
+
+
+def picture(page):
+    return page.evaluate("detail.toDataURL()")
+
+
+def test_a_click_opens_the_key_and_the_address_links_to_it(open_map, campaign):
+    page = open_map()
+    page.mouse.click(*on_screen(page, campaign.noted))
+    assert page.url.endswith(f"#{campaign.noted}") and page.inner_text("#key-title") == "Bern"
+    assert campaign.note in page.inner_text("#key")
+    below = page.locator("#key-text a").first.inner_text()
+    page.locator("#key-text a").first.click()
+    page.wait_for_selector(f"#link[href='#{below}']")
+    page.reload()
+    page.wait_for_selector(f"#link[href='#{below}']")
+
+
+def test_search_finds_hexes_and_towns_and_odd_names_stay_text(open_map, campaign):
+    page = open_map()
+    wanted = {campaign.noted: "Bern", "GENÉV": "Geneva"} | {n: n for n in campaign.odd_names}
+    for typed, title in wanted.items():
+        page.fill("#search", typed)
+        page.press("#search", "Enter")
+        assert page.inner_text("#key-title") == title
+    assert page.locator("b, i").count() == 0
+    page.fill("#search", "Atlantis")
+    assert page.inner_text("#found") == "Not on this map."
+
+
+def test_dragging_pans_and_the_wheel_zooms_about_the_pointer(open_map, campaign):
+    page = open_map()
+    x, y = on_screen(page, campaign.noted)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 90, y + 40, steps=3)
+    page.mouse.up()
+    assert on_screen(page, campaign.noted) == pytest.approx([x + 90, y + 40], abs=1)
+    assert page.is_hidden("#key")
+    scale = page.evaluate("view.scale")
+    page.mouse.wheel(0, -200)
+    page.evaluate("new Promise(done => setTimeout(done, 300))")
+    assert page.evaluate("view.scale") > scale * 1.3
+    assert on_screen(page, campaign.noted) == pytest.approx([x + 90, y + 40], abs=2)
+
+
+def test_layers_and_styles_switch(open_map):
+    page = open_map()
+    page.click("#show-layers")
+    whole = picture(page)
+    page.get_by_label("Roads").uncheck()
+    assert picture(page) != whole
+    page.get_by_label("Roads").check()
+    assert picture(page) == whole
+    page.select_option("#style", "Elevation")
+    assert picture(page) != whole and "ft" in page.inner_text("#legend")
+
+
+def test_on_a_phone_two_fingers_zoom_and_the_key_leaves_its_hex_in_sight(open_map, campaign):
+    page = open_map(**PHONE)
+    page.touchscreen.tap(*on_screen(page, campaign.noted))
+    page.wait_for_selector("#key")
+    key = page.locator("#key").bounding_box()
+    assert key["width"] == 390 and on_screen(page, campaign.noted)[1] < key["y"]
+    scale, fingers = page.evaluate("view.scale"), page.context.new_cdp_session(page)
+    for kind, gap in (("touchStart", 40), ("touchMove", 60), ("touchMove", 80)):
+        points = [{"x": 170 + side * gap, "y": 300} for side in (-1, 1)]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert page.evaluate("view.scale") == pytest.approx(scale * 2, rel=0.05)
+
+
+def test_the_printable_gazetteer_keeps_names_as_text_and_its_links_lead_somewhere(
+    visit, campaign, tmp_path
+):
+    export_atlas(campaign.atlas, tmp_path / "book.html", "gazetteer")
+    page = visit(tmp_path / "book.html")
+    assert page.locator("h2").all_inner_texts() == ["Towns", "Rivers", "Hexes"]
+    assert set(campaign.odd_names) <= set(page.locator("td").all_inner_texts())
+    ids, links = page.evaluate(
+        "[[...document.querySelectorAll('section')].map(s => s.id),"
+        "[...document.links].map(a => a.hash.slice(1))]"
+    )
+    assert ids == sorted(campaign.atlas.hexes.label) and set(links) == set(ids)
+    assert page.evaluate("document.images[0].naturalWidth") > 1000
