@@ -45,8 +45,7 @@ def build(
     try:
         checked = validate(BuildOptions, given).relative_to(Path.cwd())
     except GeohexError as error:
-        as_flag = re.sub(r"^(\w+) = ", lambda key: f"--{key[1].replace('_', '-')} ", str(error))
-        raise GeohexError(as_flag) from None
+        raise GeohexError(re.sub(r"^(\w+) = ", r"`\1` ", str(error))) from None
     rules = load_rules(checked.rules)
     region, dem = region_of(checked), open_terrain(checked)
     earlier = _atlas_at(over)

@@ -49,18 +49,20 @@ def _connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:
-        raise GeohexError('--scheduler needs Dask. Run: pip install "geohex[cluster]"') from None
+        raise GeohexError(
+            '`scheduler` needs Dask. In your clone of geohex, run: pip install ".[cluster]"'
+        ) from None
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError):
         raise GeohexError(
-            f"--scheduler {address}: no Dask scheduler answers there. Give tcp://HOST:PORT."
+            f"`scheduler` {address}: no Dask scheduler answers there. Give tcp://HOST:PORT."
         ) from None
     try:
         client.wait_for_workers(1, timeout=_WORKERS_S)
     except TimeoutError:
         client.close()
-        raise GeohexError(f"--scheduler {address} has no workers. Start some.") from None
+        raise GeohexError(f"`scheduler` {address} has no workers. Start some.") from None
     return client
 
 

@@ -56,7 +56,7 @@ class Job:
         except GeohexError as error:
             return Outcome("failed", (str(error),))
         except MemoryError:
-            return Outcome("failed", ("It ran out of memory. Try fewer --jobs.",))
+            return Outcome("failed", ("It ran out of memory. Try fewer `jobs`.",))
         except Exception as error:
             traceback.print_exc()
             return Outcome("failed", (f"A bug in geohex: {error!r}",))

@@ -63,7 +63,7 @@ def _next_message(receiver: Any, process: Any) -> Outcome | tuple[str, float]:
     except (EOFError, OSError):
         process.join()
     note = (
-        f"Its process was killed (status {process.exitcode}). If memory ran out, try fewer --jobs."
+        f"Its process was killed (status {process.exitcode}). If memory ran out, try fewer `jobs`."
     )
     return Outcome("failed", (note,))
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 from geohex.batch.job import Job
 from geohex.batch.stamp import fingerprint
 from geohex.core.settings import read_toml, validate
-from geohex.errors import GeohexError
+from geohex.errors import GeohexError, worded
 from geohex.model.options import BuildOptions, Text
 from geohex.model.rules import load_rules
 from geohex.outputs.targets import preview_path
@@ -64,7 +64,9 @@ def read_batch(path: str | Path) -> list[Job]:
                 raise GeohexError(f"an earlier region also writes {job.name}. Give each its own.")
         except GeohexError as error:
             name = own.get("output") or own.get("place")
-            faults.setdefault(str(error), f"region {number}" + (f" ({name})" if name else ""))
+            faults.setdefault(
+                worded(str(error), str), f"region {number}" + (f" ({name})" if name else "")
+            )
     if faults:
         shown = [f"{region}: {fault}" for fault, region in faults.items()][:_FAULTS_SHOWN]
         more = f" And {len(faults) - len(shown)} more." if len(faults) > len(shown) else ""

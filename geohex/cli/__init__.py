@@ -9,6 +9,7 @@ import typer
 
 from geohex import __version__
 from geohex.cli import commands
+from geohex.cli.flags import with_flags
 from geohex.errors import GeohexError
 
 
@@ -43,7 +44,7 @@ def run(args: list[str]) -> int:
         app = make_app(args[0] if args else None)
         status = app(args or ["--help"], prog_name="geohex", standalone_mode=False)
     except GeohexError as error:
-        message = str(error)
+        message = with_flags(str(error))
     except typer.Abort:
         return 130
     except Exception as error:

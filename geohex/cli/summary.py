@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from geohex.cli.flags import with_flags
+
 if TYPE_CHECKING:
     from geohex.model.atlas import Atlas
 
@@ -56,6 +58,6 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     for heading, text in lines.items():
         print(f"  {heading:7}{text}")
     for note in (*atlas.record.notes, *remarks):
-        print(f"  - {note}")
+        print(f"  - {with_flags(note)}")
     for warning in atlas.record.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+        print(f"Warning: {with_flags(warning)}", file=sys.stderr)

@@ -63,6 +63,6 @@ class Atlas:
 
         Over an older atlas, the user's own work is kept. Any other file needs `force`.
         """
-        from geohex.store.write import write_atlas
+        from geohex.outputs.qgis.styled_atlas import write_atlas
 
         return write_atlas(self, Path(path), force=force)

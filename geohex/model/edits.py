@@ -13,10 +13,9 @@ from geohex.geo.grids.grid import Grid, tiling_from
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT, distance_km, to_vectors
 from geohex.model.atlas import Atlas
-from geohex.model.schema import CTV_KINDS
-from geohex.store.edits import CHOICES
+from geohex.model.schema import LAYERS
+from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
 
-HAMLET_KINDS = ("authority", "outpost")
 HAMLET_REACH_HEXES = 0.1
 """A point of `my_places` this near a hamlet means that hamlet."""
 _PLACE_COLUMNS = ["key", "lon", "lat", "name", "population", "kind", "remove", "row"]
@@ -45,7 +44,8 @@ class Edits:
         values = np.full(len(grid) + 1, np.nan)
         if column in self.hexes:
             rows = self.hexes[self.hexes[column].notna()]
-            given = rows[column].map(CHOICES[column].index) if column in CHOICES else rows[column]
+            choices = LAYERS["my_hexes"].columns[column].choices
+            given = rows[column].map(choices.index) if choices else rows[column]
             values[find(grid.keys, rows["key"].to_numpy())] = given.to_numpy(float)
         return values[:-1]
 
@@ -137,11 +137,10 @@ def _means_a_hamlet(atlas: Atlas, places: pd.DataFrame, settlements: pd.DataFram
 
 
 def _check_choices(layer: str, rows: pd.DataFrame) -> None:
-    for column in CHOICES.keys() & set(rows):
-        wrong = rows[rows[column].notna() & ~rows[column].isin(CHOICES[column])]
-        for row, value in zip(wrong["row"], wrong[column], strict=True):
-            cure = (
-                did_you_mean(str(value), CHOICES[column])
-                or f" Use one of {', '.join(CHOICES[column])}."
-            )
-            raise GeohexError(f"{layer} row {row}: {value!r} is no {column}.{cure}")
+    for name, column in LAYERS[layer].columns.items():
+        if column.choices and name in rows:
+            wrong = rows[rows[name].notna() & ~rows[name].isin(column.choices)]
+            for row, value in zip(wrong["row"], wrong[name], strict=True):
+                cure = did_you_mean(str(value), column.choices)
+                cure = cure or f" Use one of {', '.join(column.choices)}."
+                raise GeohexError(f"{layer} row {row}: {value!r} is no {name}.{cure}")

@@ -15,10 +15,13 @@ from geohex.model.schema import LAYERS
 
 def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFrame:
     """Return a layer from a mapping of arrays. NaN, None and absent columns become NULL."""
+    declared = LAYERS[name].columns
+    for column in set(columns) - set(declared):
+        raise KeyError(f"The layer {name} has no column {column!r}. Declare it in model/schema.py.")
     size = len(columns[next(iter(columns))])
     data = {
-        column: _typed(columns[column] if column in columns else np.full(size, None), kind)
-        for column, (kind, _) in LAYERS[name].columns.items()
+        column: _typed(columns[column] if column in columns else np.full(size, None), spec.kind)
+        for column, spec in declared.items()
     }
     if shapes is None:
         return GeoDataFrame(data)

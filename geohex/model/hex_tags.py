@@ -8,7 +8,7 @@ import pandas as pd
 from geohex.core.units import Bools, Floats, Texts
 from geohex.errors import GeohexError
 from geohex.model.rules.play import Table
-from geohex.model.schema import CTV_KINDS, SEASONS, TOPOGRAPHIES, VEGETATIONS
+from geohex.model.terms import CTV_KINDS, SEASONS, TOPOGRAPHIES, VEGETATIONS
 
 Tags = Mapping[str, Bools]
 
@@ -22,7 +22,7 @@ def check_season(season: str) -> str:
     """Return the season's name, or refuse it."""
     name = {"fall": "autumn"}.get(season.lower(), season.lower())
     if name not in SEASONS:
-        raise GeohexError(f"--season {season} is no season. Use {', '.join(SEASONS)}.")
+        raise GeohexError(f"`season` {season} is no season. Use {', '.join(SEASONS)}.")
     return name
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from geohex.core.names import fold
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.grids.grid import tiling_from
+from geohex.geo.position import parse_position
 from geohex.model.atlas import Atlas
-from geohex.sources.regions import parse_position
 
 
 class Found(NamedTuple):
@@ -73,6 +73,6 @@ def _real_town(atlas: Atlas, name: str, *, must: bool) -> Found | None:
             )
     if towns and must:
         raise GeohexError(
-            f"{towns[0].name}, {towns[0].country}, is off this map. To widen it, use rebuild --grow."
+            f"{towns[0].name}, {towns[0].country}, is off this map. To widen it, use a rebuild with `grow`."
         )
     return None

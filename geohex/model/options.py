@@ -74,23 +74,23 @@ class BuildOptions(BaseModel):
             raise ValueError(f"{' and '.join(regions)} each name a region. Give only one")
         if not regions and not self.dem:
             raise ValueError(
-                "no region was given. Name one, or give --bbox, --around, --area or --dem"
+                "no region was given. Name one, or give `bbox`, `around`, `area` or `dem`"
             )
         if (self.around is None) != (self.radius is None):
-            raise ValueError("--around and --radius go together. Give both")
+            raise ValueError("`around` and `radius` go together. Give both")
         if self.no_earth and not self.dem:
-            raise ValueError("--no-earth takes all its terrain from a DEM. Give --dem")
+            raise ValueError("`no_earth` takes all its terrain from a DEM. Give `dem`")
         for name in ("dem_units", "dem_crs", "dem_encoding", "dem_width_miles", "dem_range"):
             if getattr(self, name) is not None and not self.dem:
-                raise ValueError(f"--{name.replace('_', '-')} describes a DEM. Give --dem too")
+                raise ValueError(f"`{name}` describes a DEM. Give `dem` too")
         if self.grid == "h3" and self.hex_miles != 20:
-            raise ValueError("--hex-miles sizes flat hexes. For H3 cells, give --h3-res")
+            raise ValueError("`hex_miles` sizes flat hexes. For H3 cells, give `h3_res`")
         if self.grid == "flat" and self.h3_res != 4:
-            raise ValueError("--h3-res sizes H3 cells. Give --grid h3 too, or --hex-miles")
+            raise ValueError("`h3_res` sizes H3 cells. Give `grid` h3 too, or `hex_miles`")
         if self.keep_real_places and self.places in (None, "generate"):
-            raise ValueError("--keep-real-places adds to a file of places. Give --places FILE")
+            raise ValueError("`keep_real_places` adds to a file of places. Give `places` FILE")
         if self.origin and not (abs(self.origin[0]) <= 90 and abs(self.origin[1]) <= 360):
-            raise ValueError(f"--origin {_text(self.origin)} is not on the globe. Give LAT,LON")
+            raise ValueError(f"`origin` {_text(self.origin)} is not on the globe. Give LAT,LON")
         if self.bbox:
             _check_box(*self.bbox)
         return self
@@ -112,7 +112,7 @@ class BuildOptions(BaseModel):
 
 
 def _check_box(west: float, south: float, east: float, north: float) -> None:
-    given = f"--bbox {west:g},{south:g},{east:g},{north:g}"
+    given = f"`bbox` {west:g},{south:g},{east:g},{north:g}"
     if max(abs(south), abs(north)) > 90 or max(abs(west), abs(east)) > 360 or east - west > 360:
         raise ValueError(f"{given} is not on the globe. Give W,S,E,N in degrees")
     if south >= north:

@@ -29,11 +29,11 @@ def export_atlas(
     """Write one format. Return the files written, and what the user should be warned of."""
     if to not in ENDINGS:
         cure = did_you_mean(to.lower(), ENDINGS) or f" Use one of {', '.join(ENDINGS)}."
-        raise GeohexError(f"--to {to}: there is no such format.{cure}")
-    check_output(path, ENDINGS[to], f"--to {to}")
+        raise GeohexError(f"`to` {to}: there is no such format.{cure}")
+    check_output(path, ENDINGS[to], f"`to` {to}")
     style = style_named(style)
     if style != TERRAIN and path.suffix.lower() in (".md", ".txt"):
-        raise GeohexError(f"--style {style}: {path.name} holds no picture. Leave the style out.")
+        raise GeohexError(f"`style` {style}: {path.name} holds no picture. Leave the style out.")
     writer = import_module(f"geohex.outputs.{_MODULES[to]}")
     warnings = getattr(writer, f"write_{to}")(atlas, path, style)
     return [path, writer.picture_path(path)] if to == "foundry" else [path], warnings

@@ -11,7 +11,7 @@ import shapely
 
 from geohex.core.names import fold
 from geohex.model.atlas import Atlas
-from geohex.model.schema import CTV_KINDS
+from geohex.model.terms import CTV_KINDS
 from geohex.outputs.hex_keys import keys_of, named_places
 from geohex.outputs.print.chart import Chart, chart_of
 from geohex.outputs.print.fonts import one_line

@@ -1,4 +1,4 @@
-"""The atlas that players may see. Whatever is not listed here is a secret."""
+"""The atlas that players may see. Whatever `model/schema.py` does not let them is a secret."""
 
 import re
 from dataclasses import replace
@@ -17,34 +17,8 @@ from geohex.geo.shapes import mended, only, reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.lookup import find_hex
-from geohex.model.schema import CTV_KINDS, LAYERS
+from geohex.model.schema import LAYERS
 
-KNOWN_COLUMNS = {
-    "hexes": (
-        *("hex_id", "label", "lon", "lat", "surface", "land_fraction", "elev_ft", "elev_min_ft"),
-        *("elev_max_ft", "topography", "flows_to", "drained_km2", "basin", "river_points"),
-        *("river_class", "river_name", "is_wadi", "drop_ft", "rapids", "navigation"),
-        *("water_features", "shore", "shore_height_ft", "coast_access", "harbour", "vegetation"),
-        *("vegetation_type", "farmed_fraction", "has_road", "is_crossroads", "is_bridge"),
-        *("is_pass", "habitation"),
-    ),
-    "fringes": ("hex_id", "surface", "vegetation", "elev_ft"),
-    "rivers": ("hex_id", "name", "points", "width_yd", "depth_ft", "navigation", "is_wadi"),
-    "rapids": ("hex_id", "rapids", "passes", "points"),
-    "lakes": ("name", "level_ft", "is_seasonal"),
-    "coast": ("hex_id", "shore", "coast_access", "harbour"),
-    "settlements": ("hex_id", "name", "population", "kind", "structure"),
-    "roads": (),
-    "sites": ("hex_id", "kind", "name", "rumour"),
-    "borders": (
-        *("hex_id", "neighbour_id", "can_walk", "can_sail", "has_road", "miles", "climb_ft"),
-        *("river_points", "river_name"),
-    ),
-}
-KNOWN_KINDS = {
-    "settlements": (*CTV_KINDS, "authority", "outpost", "camp", "steading"),
-    "sites": ("crossroads", "bridge", "pass", "obstacle", "dungeon"),
-}
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
@@ -77,7 +51,7 @@ def marked_revealed(atlas: Atlas) -> list[int]:
 
 def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
     """Return the rows of the hexes that are named in a text file, or in `listing` itself."""
-    text, flag = listing, f"--revealed-list {listing}"
+    text, flag = listing, f"`revealed_list` {listing}"
     try:
         text = Path(listing).read_text(encoding="utf-8-sig")
     except UnicodeError:
@@ -93,38 +67,40 @@ def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
             try:
                 rows.append(known[name] if name in known else find_hex(atlas, name).row)
             except GeohexError as error:
-                raise GeohexError(f"--revealed-list: {error}") from None
+                raise GeohexError(f"`revealed_list`: {error}") from None
     return rows
 
 
 def version_for(atlas: Atlas, players: bool, revealed: bool, listing: str | None) -> Atlas:
-    """Return the atlas as the flags `--players`, `--revealed` and `--revealed-list` leave it."""
+    """Return the atlas as the flags `players`, `revealed` and `revealed_list` leave it."""
     if not revealed and listing is None:
         return without_secrets(atlas) if players else atlas
     rows = marked_revealed(atlas) if revealed else []
     rows += listed_revealed(atlas, listing) if listing else []
     if not rows:
         raise GeohexError(
-            "No hex is revealed, so there is nothing to show. Use geohex mark ATLAS HEX --reveal "
-            "with --revealed, or name some with --revealed-list."
+            "No hex is revealed, so there is nothing to show. Mark a hex with `reveal` and ask "
+            "for `revealed`, or name some with `revealed_list`."
         )
     return only_seen(without_secrets(atlas), np.isin(np.arange(len(atlas["hexes"])), rows))
 
 
 def _is_known(name: str, table: pd.DataFrame) -> Bools:
-    if name not in KNOWN_KINDS:
+    kinds = LAYERS[name].players_see
+    if not isinstance(kinds, tuple):
         return np.ones(len(table), bool)
     is_secret = table["is_secret"].to_numpy(bool, na_value=False) if "is_secret" in table else False
-    return table["kind"].isin(KNOWN_KINDS[name]).to_numpy(bool) & ~np.asarray(is_secret)
+    return table["kind"].isin(kinds).to_numpy(bool) & ~np.asarray(is_secret)
 
 
 def without_secrets(atlas: Atlas) -> Atlas:
     """Return the known rows of the known layers, with NULL in every column that is not known."""
     layers = {}
-    for name, known in KNOWN_COLUMNS.items():
-        if name in atlas.layers:
+    for name, layer in LAYERS.items():
+        if layer.players_see and name in atlas.layers:
+            known = [column for column, spec in layer.columns.items() if spec.players_see]
             table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
-            secret = dict.fromkeys(column for column in LAYERS[name].columns if column not in known)
+            secret = dict.fromkeys(column for column in layer.columns if column not in known)
             layers[name] = table.filter([*known, "geometry"]).assign(**secret)
     record = replace(atlas.record, seed=0, inputs={}, notes=[], warnings=[])
     return Atlas(layers, record, lambda: atlas.relief)

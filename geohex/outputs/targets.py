@@ -5,22 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from geohex.core.drafts import draft_of
 from geohex.errors import GeohexError
-from geohex.store.swap import draft_of
 
 
 def check_output(path: Path, endings: tuple[str, ...], what: str) -> None:
     """Refuse a path that `what` cannot be written to, before any work is done."""
     if path.suffix.lower() not in endings:
-        raise GeohexError(
-            f"-o {path}: {what} is written as {' or '.join(endings)}. End the name so."
-        )
+        raise GeohexError(f"{path}: {what} is written as {' or '.join(endings)}. End the name so.")
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        raise GeohexError(f"-o {path} is a folder. Give the name of a file.")
+        raise GeohexError(f"{path} is a folder. Give the name of a file.")
     if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113
         with path.open("rb") as file:
             if file.read(15) == b"SQLite format 3":
-                raise GeohexError(f"-o {path} is an atlas or other database. Give another name.")
+                raise GeohexError(f"{path} is an atlas or other database. Give another name.")
 
 
 def preview_path(atlas_path: Path) -> Path:

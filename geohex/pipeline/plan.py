@@ -91,7 +91,7 @@ def carry_on(
     rules = load_rules(given.get("rules", record.rules))
     notes = [
         *region.notes,
-        "Kept the old atlas's hexes, numbers, edits and other settings. For a new map, use --force.",
+        "Kept the old atlas's hexes, numbers, edits and other settings. For a new map, use `force`.",
     ]
     return Plan(record.title, options, rules, tiling, np.union1d(old_keys, keys), notes, earlier)
 
@@ -100,7 +100,7 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: str | dict[str, Any] 
     """Plan the same atlas again, wider by `grow_miles` all round."""
     record = earlier.record
     if not 0 <= grow_miles <= 12_000:
-        raise GeohexError(f"--grow {grow_miles:g}: give a distance in miles, from 0 to 12,000.")
+        raise GeohexError(f"`grow` {grow_miles:g}: give a distance in miles, from 0 to 12,000.")
     if "zoom" in record.grid:
         raise GeohexError("A close-up cannot be rebuilt. Rebuild its atlas, and zoom again.")
     tiling = tiling_from(record.grid)

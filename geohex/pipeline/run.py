@@ -45,7 +45,7 @@ def open_terrain(options: BuildOptions) -> "Dem | None":
         dem = open_dem(options, None if options.no_earth else land_heights_m)
     if options.sea_level is not None and (dem is None or dem.is_earth):
         raise GeohexError(
-            "--sea-level floods another world, and Earth's coasts are fixed. Add --no-earth."
+            "`sea_level` floods another world, and Earth's coasts are fixed. Add `no_earth`."
         )
     return dem
 
@@ -58,7 +58,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     grid, world = _grid_and_world(plan, dem, dice, part_of(progress, 0.02, 0.15))
     if (bend := distortion(grid)) > _MAX_DISTORTION:
         warnings.append(
-            f"At the edge of this map, flat hexes are bent by {bend:.0%}. Use --grid h3 for true ones."
+            f"At the edge of this map, flat hexes are bent by {bend:.0%}. Use `grid` h3 for true ones."
         )
     edits = read_edits(plan.earlier) if plan.earlier else Edits()
     sources = _sources(grid, world, dem, options, edits, warnings)
@@ -209,12 +209,12 @@ def _what_was_used(survey: Survey, sources: Sources, options: BuildOptions) -> l
     if not survey.has_qhexes.any():
         if options.qhexes:
             raise GeohexError(
-                f"--qhexes {options.qhexes} is off this map or too large, or the hexes are too "
+                f"`qhexes` {options.qhexes} is off this map or too large, or the hexes are too "
                 "small. Name a province on the map, or leave it out."
             )
         notes.append(
             "It has no qhexes, as its hexes are too small or its land too wide. On a wide map, "
-            "--qhexes PROVINCE makes some."
+            "`qhexes` PROVINCE makes some."
         )
     if sources.dem and sources.dem.is_earth:
         land = survey.grid.inside & survey.coast.is_land
@@ -235,7 +235,7 @@ def _what_was_used(survey: Survey, sources: Sources, options: BuildOptions) -> l
         )
     else:
         notes.append(
-            "Heights are the bundled ones, sampled every 7 miles. Give --dem for finer ones."
+            "Heights are the bundled ones, sampled every 7 miles. Give `dem` for finer ones."
         )
     if sources.real_towns:
         notes.append(

@@ -14,11 +14,11 @@ from geohex.model.atlas import Atlas
 from geohex.model.edits import located, positions
 from geohex.model.lookup import find_hex
 from geohex.model.rules.play import EconomyRules
-from geohex.model.schema import RESOURCES, SEASONS
+from geohex.model.terms import RESOURCE_STATES, RESOURCES, SEASONS
 from geohex.play.campaign.seasons import date_of, first_day
 from geohex.play.keys.describe import Facts
 from geohex.play.session import HouseRules, Session, check_range, file_of
-from geohex.store.edits import CHOICES, append_rows
+from geohex.store.edits import append_rows
 from geohex.store.read import read_atlas
 
 GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
@@ -158,10 +158,10 @@ def states_of(atlas: Atlas, worked: pd.DataFrame) -> Texts:
         return state
     marks, sites = located(atlas, "my_resources").dropna(subset="state"), positions(worked)
     for number, word, at in zip(marks["row"], marks["state"], positions(marks), strict=True):
-        if word not in CHOICES["state"]:
+        if word not in RESOURCE_STATES:
             raise GeohexError(
                 f"my_resources row {number}: {word!r} is no state. "
-                f"Use {', '.join(CHOICES['state'])}."
+                f"Use {', '.join(RESOURCE_STATES)}."
             )
         km = distance_km(sites, at)
         state[km <= min(km.min() + 1e-3, _MARK_KM)] = "sound" if word == "restored" else word

@@ -122,7 +122,7 @@ def file_of(atlas: Atlas) -> Path:
     return atlas.path
 
 
-def check_range(flag: str, value: float, least: int, most: int) -> None:
+def check_range(option: str, value: float, least: int, most: int) -> None:
     """Refuse a number outside its limits."""
     if not least <= value <= most:
-        raise GeohexError(f"--{flag} {value} is out of range. Give {least} to {most:,}.")
+        raise GeohexError(f"`{option}` {value} is out of range. Give {least} to {most:,}.")

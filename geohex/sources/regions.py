@@ -1,6 +1,5 @@
 """The part of the world that an atlas covers."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from geohex.core.names import fold
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE
 from geohex.errors import GeohexError, suggesting
 from geohex.geo.grids.grid import area_km2
+from geohex.geo.position import parse_position
 from geohex.geo.shapes import ring_on_globe, wrapped
 from geohex.geo.sphere import to_vectors
 from geohex.model.options import BuildOptions
@@ -20,7 +20,6 @@ from geohex.sources.earth.gazetteer import RegionEntry
 from geohex.sources.earth.packing import Polygons
 
 _POLITICAL = ("country", "province", "region")
-_POSITION = re.compile(r"\s*([-+−]?\d+(?:\.\d*)?)\s*,\s*([-+−]?\d+(?:\.\d*)?)\s*")
 _NEAR_KM, _ISLET_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
 _OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
 
@@ -86,16 +85,6 @@ def find_region(name: str) -> Region:
     return Region(best.title, shape, notes, border_rings=1)
 
 
-def parse_position(text: str) -> tuple[float, float] | None:
-    """Return the latitude and longitude in "LAT,LON", or None if the text is something else."""
-    if not (match := _POSITION.fullmatch(text)):
-        return None
-    lat, lon = (float(number.replace("−", "-")) for number in match.groups())
-    if abs(lat) > 90 or abs(lon) > 360:
-        raise GeohexError(f"{text} is not on the globe. Give LAT,LON, latitude first.")
-    return lat, lon
-
-
 def _circle(centre: str, radius_miles: float) -> Region:
     notes = []
     if position := parse_position(centre):
@@ -107,7 +96,7 @@ def _circle(centre: str, radius_miles: float) -> Region:
             notes[0] += f' For another, ask for "{other.name}, {other.country}" or give LAT,LON.'
     else:
         hint = suggesting(gazetteer.near_towns(centre))
-        raise GeohexError(f"--around {centre}: no town has that name.{hint or ' Give LAT,LON.'}")
+        raise GeohexError(f"`around` {centre}: no town has that name.{hint or ' Give LAT,LON.'}")
     radius_m = radius_miles * KM_PER_MILE * 1000
     bearings = np.linspace(360, 0, 360, endpoint=False)
     ring = Geod(ellps="WGS84").fwd(
@@ -175,7 +164,7 @@ def _qualified(match: RegionEntry, among: list[RegionEntry]) -> str:
 def _unknown(name: str) -> str:
     message = f'No region is called "{name}".'
     if Path(name).suffix.lower() in (".tif", ".tiff", ".hgt", ".asc", ".nc", ".zip", ".vrt"):
-        return f"{message} For an elevation file, use --dem {name}."
+        return f"{message} For an elevation file, use `dem` {name}."
     if gazetteer.find_towns(name):
-        return f'{message} For the town, use --around "{name}" --radius 150.'
-    return message + (suggesting(gazetteer.near_regions(name)) or " Try --bbox or --around.")
+        return f'{message} For the town, use `around` "{name}" `radius` 150.'
+    return message + (suggesting(gazetteer.near_regions(name)) or " Try `bbox` or `around`.")

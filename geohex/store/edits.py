@@ -10,78 +10,42 @@ import shapely
 from pyproj import CRS
 
 from geohex.errors import GeohexError
-from geohex.model import schema
-from geohex.model.schema import Column, Layer
+from geohex.model.schema import LAYERS
 from geohex.store import catalogue, metadata, tables
 from geohex.store.database import Database, in_words, quoted, transaction, writing
 
-_HEX_COLUMNS = schema.LAYERS["hexes"].columns
-_OVERRIDES = ("elev_ft", "vegetation", "rapids", "coast_access", "harbour")
 
-MY_LAYERS: dict[str, Layer] = {
-    "my_places": Layer(
-        "Point",
-        {
-            "name": Column("text", "Name"),
-            "population": Column("int", "Population"),
-            "kind": Column("text", "Kind"),
-            "remove": Column("bool", "Remove the place here"),
-        },
-    ),
-    "my_roads": Layer("MultiLineString", {"remove": Column("bool", "Remove the road here")}),
-    "my_hexes": Layer(
-        "Point",
-        {
-            "note": Column("text", "Note"),
-            "revealed": Column("bool", "Revealed to the players"),
-            "pinned": Column("bool", "Pinned"),
-        }
-        | {name: _HEX_COLUMNS[name] for name in _OVERRIDES},
-    ),
-    "my_resources": Layer("Point", {"state": Column("text", "State")}),
-}
-
-CHOICES: dict[str, tuple[str, ...]] = {
-    "kind": (*schema.CTV_KINDS, "authority", "outpost", "dungeon"),
-    "vegetation": schema.VEGETATIONS,
-    "rapids": schema.RAPIDS,
-    "coast_access": schema.COAST_ACCESSES,
-    "harbour": schema.HARBOURS,
-    "state": ("disrupted", "razed", "restored"),
-}
-"""The values that a column of a `my_` layer may take, besides NULL."""
-
-
-def append_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None = None) -> None:
+def append_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
     """Add rows to a `my_` layer. Geometry may be in any CRS; columns left out are NULL.
 
-    `layer` describes one that is not in `MY_LAYERS`, and is used to create it if it is absent.
     Like its two siblings, this is one transaction, and is safe while QGIS has the atlas open.
     """
-    with _editing(path, name, rows, layer) as db:
+    with _editing(path, name, rows) as db:
         tables.insert_rows(db, name, rows)
 
 
-def replace_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None = None) -> None:
+def replace_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
     """Make `rows` the whole of a `my_` layer."""
-    with _editing(path, name, rows, layer) as db:
+    with _editing(path, name, rows) as db:
         db.execute(f"DELETE FROM {quoted(name)}")
         tables.insert_rows(db, name, rows)
 
 
-def update_rows(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None = None) -> None:
+def update_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
     """Set the columns of `rows` in the rows that its index names, as `read_atlas` indexed them."""
-    with _editing(path, name, rows, layer) as db:
+    with _editing(path, name, rows) as db:
         if tables.overwrite_rows(db, name, rows) != len(rows):
             raise GeohexError(f"{path}: a row of {name} was deleted meanwhile. Try again.")
 
 
 @contextmanager
-def _editing(path: Path, name: str, rows: pd.DataFrame, layer: Layer | None) -> Iterator[Database]:
-    if not name.startswith("my_"):
+def _editing(path: Path, name: str, rows: pd.DataFrame) -> Iterator[Database]:
+    layer = LAYERS[name]
+    if layer.owner == "build":
         raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
+    for column in rows.columns.difference([*layer.columns, "geometry"]):
+        raise KeyError(f"The layer {name} has no column {column!r}. Declare it in model/schema.py.")
     metadata.require_atlas(path)
-    layer = tables.layer_of(rows, layer or MY_LAYERS.get(name))
     with in_words(path), writing(path) as db, transaction(db):
         tables.ensure_table(db, name, layer, CRS(metadata.get(db, "crs")))
         yield db

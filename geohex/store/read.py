@@ -10,7 +10,7 @@ from geopandas import GeoDataFrame
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
-from geohex.model.schema import LAYERS
+from geohex.model.schema import GENERATED
 from geohex.store import catalogue, metadata
 from geohex.store.database import Database, reading
 from geohex.store.tables import read_table
@@ -42,7 +42,7 @@ class _StoredLayers(Mapping[str, GeoDataFrame]):
         if self._frames[name] is None:
             with self._same_edition() as db:
                 frame = read_table(db, name)
-            self._frames[name] = frame.reset_index(drop=True) if name in LAYERS else frame
+            self._frames[name] = frame.reset_index(drop=True) if name in GENERATED else frame
         return self._frames[name]
 
     def __contains__(self, name: object) -> bool:

@@ -12,7 +12,6 @@ from pyproj import CRS
 
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
-from geohex.outputs.style.palette import relief_rgba
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table
 
@@ -20,8 +19,8 @@ RELIEF = "relief"
 _TILE_PX = 256
 
 
-def write_relief(db: Database, relief: Raster) -> None:
-    """Add the layer."""
+def write_relief(db: Database, relief: Raster, palette: bytes) -> None:
+    """Add the layer. `palette` is the RGBA colour of each byte."""
     srs_id = catalogue.srs_id_of(db, CRS(relief.crs))
     down, across = (-(-size // _TILE_PX) for size in relief.values.shape)
     tile_size = _TILE_PX * relief.pixel
@@ -41,7 +40,7 @@ def write_relief(db: Database, relief: Raster) -> None:
         "zoom_level INTEGER NOT NULL, tile_column INTEGER NOT NULL, tile_row INTEGER NOT NULL, "
         "tile_data BLOB NOT NULL, UNIQUE (zoom_level, tile_column, tile_row))"
     )
-    whole, palette = Image.fromarray(relief.values.astype(np.uint8)), relief_rgba().tobytes()
+    whole = Image.fromarray(relief.values.astype(np.uint8))
     for row, column in np.ndindex(down, across):
         left, top = column * _TILE_PX, row * _TILE_PX
         tile = whole.crop((left, top, left + _TILE_PX, top + _TILE_PX))

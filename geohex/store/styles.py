@@ -1,8 +1,8 @@
 """The `layer_styles` table, from which QGIS styles a layer as it loads it."""
 
 import hashlib
+from collections.abc import Callable
 
-from geohex.outputs.qgis.styles import stored_styles
 from geohex.store import catalogue, metadata, tables
 from geohex.store.database import Database, has_table
 
@@ -25,7 +25,7 @@ def _digest(qml: str | None) -> str:
     return hashlib.sha256(str(qml).encode()).hexdigest()[:16]
 
 
-def write_styles(db: Database, hex_miles: float) -> None:
+def write_styles(db: Database, styles_of: Callable[[str], dict[str, str]]) -> None:
     """Renew our styles. Those that the user added or changed stay, as does their default."""
     if not has_table(db, "layer_styles"):
         db.execute(_CREATE)
@@ -43,7 +43,7 @@ def write_styles(db: Database, hex_miles: float) -> None:
 
     written = []
     for layer in catalogue.vector_layers(db):
-        styles, shape_column = stored_styles(layer, hex_miles), tables.geometry_of(db, layer)[0]
+        styles, shape_column = styles_of(layer), tables.geometry_of(db, layer)[0]
         default = defaults.get(layer)
         if default not in styles and (layer, default) not in theirs:
             default = next(iter(styles), None)

@@ -1,28 +1,15 @@
 """Changing a file so that a crash, a full disk or an open QGIS can never leave half of it."""
 
-import glob
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
+from geohex.core.drafts import draft_of
 from geohex.store.database import Database, beside, connect, transaction, writing
 
 Change = Callable[[Database], None]
-
-
-@contextmanager
-def draft_of(path: Path) -> Iterator[Path]:
-    """Yield a hidden name beside `path`, and remove whatever has that name afterwards."""
-    for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-        with suppress(OSError):
-            abandoned.unlink()
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
-    try:
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _write_draft(draft: Path, change: Change, start_from: Path | None = None) -> None:

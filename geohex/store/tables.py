@@ -1,5 +1,6 @@
 """Data frames to and from the tables of a GeoPackage."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import shapely
 from geopandas import GeoDataFrame
 from pyproj import CRS
 
-from geohex.model.schema import Column, Layer
+from geohex.model.layer_types import Column, Layer
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table, quoted
 from geohex.store.geometry import from_blobs, to_blobs
@@ -34,13 +35,13 @@ def _attributes(frame: pd.DataFrame) -> list[str]:
 
 def layer_of(frame: pd.DataFrame, layer: Layer | None) -> Layer:
     """Return `layer`, widened by any other columns that the frame has."""
-    layer = layer or Layer("Geometry" if _has_shapes(frame) else None, {})
+    layer = layer or Layer("Geometry" if _has_shapes(frame) else None)
     others = {
         name: Column(_DTYPE_KINDS.get(frame[name].dtype.kind, "text"), name)
         for name in _attributes(frame)
         if name not in layer.columns and name != "fid"
     }
-    return Layer(layer.geometry, layer.columns | others)
+    return replace(layer, columns=layer.columns | others)
 
 
 def _create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:

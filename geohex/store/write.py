@@ -2,21 +2,19 @@
 
 import math
 import os
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from pyproj import CRS
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
-from geohex.model.schema import LAYERS
-from geohex.outputs.qgis.project import project_xml
-from geohex.outputs.qgis.project_file import write_project
-from geohex.outputs.qgis.view import relief_in_view
-from geohex.outputs.style.styles import STYLES
+from geohex.model.schema import GENERATED, LAYERS
 from geohex.store import catalogue, metadata, swap, tables
 from geohex.store.database import Database, has_table, in_words, quoted, reading
-from geohex.store.edits import MY_LAYERS, follow_crs
+from geohex.store.edits import follow_crs
 from geohex.store.relief import RELIEF, write_relief
 from geohex.store.styles import write_styles
 
@@ -36,21 +34,28 @@ def check_target(path: Path, force: bool) -> None:
         if path.exists() and not metadata.is_atlas(path) and path.stat().st_size and not force:
             raise GeohexError(
                 f"{path} exists and is not a geohex atlas, or is damaged. "
-                "Choose another name, or give --force to overwrite it."
+                "Choose another name, or give `force` to overwrite it."
             )
 
 
-def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
-    """Write the GeoPackage and its QGIS project. Return what the user should know.
+class Styling(NamedTuple):
+    """What a GeoPackage holds of its own appearance."""
 
-    Over an older atlas only the generated layers and our own styles are replaced.
-    """
-    check_target(path, force)
-    # An atlas that was opened from this very file must be read before the file changes.
-    relief = relief_in_view(atlas)
-    atlas = Atlas(dict(atlas.layers), atlas.record, lambda: relief)
+    styles_of: Callable[[str], dict[str, str]]
+    """A layer's QML documents by name, with the default first."""
+    relief_palette: bytes
+
+
+class Written(NamedTuple):
+    notes: list[str]
+    """What the user should know."""
+    same_grid: bool
+    """It replaced an atlas with the same projection and size of hex."""
+
+
+def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool) -> Written:
+    """Write the file. Over an older atlas only the generated layers and our styles are replaced."""
     target = path.resolve()
-    project = project_xml(atlas, path.name)
     notes: list[str] = []
 
     def revise(db: Database) -> None:
@@ -67,7 +72,7 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
             )
         for name in replaced:
             catalogue.drop(db, name)
-        _fill(db, atlas)
+        _fill(db, atlas, styling)
 
     with in_words(path):
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -77,16 +82,14 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
                 is_new_map = not same_grid or old.grid != atlas.record.grid
                 loses_marks = (is_new_map or force) and _has_edits(db)
             swap.revise(target, revise)
-            notes += [
-                f"This is a new map, in place of the atlas of {old.title} (seed {old.seed})."
-            ] * is_new_map
+            if is_new_map:
+                notes.append(
+                    f"This is a new map, in place of the atlas of {old.title} (seed {old.seed})."
+                )
         else:
             same_grid = False
-            swap.create(target, lambda db: _fill(db, atlas))
-    try:
-        return notes + write_project(path, project, old_one_fits=same_grid)
-    except OSError as error:
-        return [*notes, f"The atlas is written, but not its QGIS project: {error.strerror}."]
+            swap.create(target, lambda db: _fill(db, atlas, styling))
+    return Written(notes, same_grid)
 
 
 def _has_edits(db: Database) -> bool:
@@ -105,7 +108,7 @@ def _has_same_grid(db: Database, atlas: Atlas) -> bool:
 
 
 def _generated(atlas: Atlas) -> list[str]:
-    return [name for name in LAYERS if name in atlas.layers] + [RELIEF] * bool(atlas.relief)
+    return [name for name in GENERATED if name in atlas.layers] + ([RELIEF] if atlas.relief else [])
 
 
 def _back_up(path: Path) -> str:
@@ -115,23 +118,24 @@ def _back_up(path: Path) -> str:
     return backup.name
 
 
-def _fill(db: Database, atlas: Atlas) -> None:
+def _fill(db: Database, atlas: Atlas, styling: Styling) -> None:
     crs = atlas["hexes"].crs
     catalogue.prepare(db)
     metadata.write_record(db, atlas.record)
     metadata.put(db, "edition", os.urandom(8).hex())
     metadata.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
-    for name in ["my_resources", *reversed(STYLES), *MY_LAYERS, *atlas.layers]:
+    stack = sorted(list(LAYERS)[::-1], key=lambda name: LAYERS[name].shown == "on request")
+    for name in [*stack, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
-            layer = tables.layer_of(atlas[name], (LAYERS | MY_LAYERS).get(name))
+            layer = tables.layer_of(atlas[name], LAYERS.get(name))
             tables.write_table(db, name, layer, atlas[name], crs)
-        elif name in MY_LAYERS:
-            tables.ensure_table(db, name, MY_LAYERS[name], crs)
+        elif name in LAYERS and LAYERS[name].owner == "user":
+            tables.ensure_table(db, name, LAYERS[name], crs)
     if atlas.relief:
-        write_relief(db, atlas.relief)
+        write_relief(db, atlas.relief, styling.relief_palette)
     metadata.watch(db, _generated(atlas))
     for name in catalogue.vector_layers(db):
         if name.startswith("my_"):
             follow_crs(db, name, crs)
-    write_styles(db, atlas.record.grid["hex_miles"])
+    write_styles(db, styling.styles_of)

@@ -10,7 +10,7 @@ from earth_data.relief import LandSurface
 from earth_data.sources import SourceFiles
 from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.raster import Raster
-from geohex.model.schema import VEGETATIONS
+from geohex.model.terms import VEGETATIONS
 from geohex.model.world import FARMED_STEP
 
 # Words for a sand sea in the names of deserts, and the sand seas whose names do not say so.

@@ -11,7 +11,7 @@ from atlases import built
 
 from geohex.geo.raster import Raster
 from geohex.outputs.formats import export_atlas
-from geohex.outputs.players import KNOWN_COLUMNS, version_for
+from geohex.outputs.players import version_for
 from geohex.outputs.print.maps import render_map
 
 TEXTS = [("web", "a.html"), ("gazetteer", "a.md"), ("gazetteer", "a.html")]
@@ -44,7 +44,19 @@ def test_a_new_layer_or_column_is_hidden_and_a_dungeon_is_only_a_rumour():
     atlas = built("Alps")
     layers = {**atlas.layers, "plots": atlas.sites, "hexes": atlas.hexes.assign(curse="x")}
     known = version_for(replace(atlas, layers=layers), True, False, None)
-    assert set(known.layers) == set(KNOWN_COLUMNS) and "curse" not in known.hexes
+    assert set(known.layers) == {
+        "hexes",
+        "fringes",
+        "lakes",
+        "rivers",
+        "coast",
+        "roads",
+        "rapids",
+        "sites",
+        "settlements",
+        "borders",
+    }
+    assert "curse" not in known.hexes
     dungeons = known.sites.query("kind == 'dungeon'")
     assert len(dungeons) and dungeons.rumour.notna().all() and dungeons["size"].isna().all()
 

@@ -10,7 +10,7 @@ import pytest
 from geohex import GeohexError
 from geohex.core.dice import Dice
 from geohex.model.rules import load_rules
-from geohex.model.schema import HOLDINGS
+from geohex.model.terms import HOLDINGS
 from geohex.pipeline.layers.qhexes import grade_holdings
 from geohex.play.campaign.seasons import date_of, first_day, season_on
 from geohex.play.economy import feed, tax_share, yields

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from geohex.model.rules import load_rules
-from geohex.model.schema import COAST_ACCESSES, HARBOURS, NAVIGATIONS, RAPIDS
+from geohex.model.terms import COAST_ACCESSES, HARBOURS, NAVIGATIONS, RAPIDS
 from geohex.stages.water.coast_access import (
     LAKESHORE,
     SEASHORE,

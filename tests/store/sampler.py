@@ -8,7 +8,7 @@ import shapely
 from geopandas import GeoDataFrame
 
 from geohex.geo.raster import Raster
-from geohex.model import schema
+from geohex.model import terms
 from geohex.model.atlas import Atlas, Record
 
 ALPINE = "+proj=laea +lat_0=46 +lon_0=10 +datum=WGS84 +units=m"
@@ -20,7 +20,7 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
     """Return a column of hexes for each vegetation and a row for each landform, then the sea."""
     rows = []
     for (column, vegetation), (row, topography) in product(
-        enumerate(schema.VEGETATIONS), enumerate((*LANDFORMS, None))
+        enumerate(terms.VEGETATIONS), enumerate((*LANDFORMS, None))
     ):
         rows.append(
             {
@@ -36,7 +36,7 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
                 "farmed_fraction": 0.8 * (row == 1),
                 "basin": column if topography else None,
                 "ac_chance": column / 12 if topography else None,
-                "coast_access": schema.COAST_ACCESSES[column % 4] if row == 3 else None,
+                "coast_access": terms.COAST_ACCESSES[column % 4] if row == 3 else None,
                 "is_wadi": column == 6 if topography else None,
             }
         )
@@ -66,11 +66,11 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
         ),
         "rapids": layer(points(2, 1.5), rapids=["rapids", "impassable"], points=[3, 3]),
         "lakes": layer([], name=[]),
-        "coast": layer(lines(4, 3.8), coast_access=schema.COAST_ACCESSES),
+        "coast": layer(lines(4, 3.8), coast_access=terms.COAST_ACCESSES),
         "settlements": layer(
             points(5, 0.4),
             name=[town, "Köln", "Αθήνα", "Oakham", "Farwatch"],
-            kind=[*schema.CTV_KINDS, "authority", "outpost"],
+            kind=[*terms.CTV_KINDS, "authority", "outpost"],
             population=[20_000, 4_000, 600, 90, None],
         ),
         "roads": layer(lines(1, 2.5), miles=[200.0]),

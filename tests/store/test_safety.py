@@ -16,7 +16,6 @@ import shapely
 from store.sampler import sampler
 
 from geohex import GeohexError
-from geohex.model.schema import Column, Layer
 from geohex.store import database
 from geohex.store.edits import append_rows, replace_rows, update_rows
 from geohex.store.read import read_atlas
@@ -227,9 +226,8 @@ def test_rows_are_appended_updated_and_replaced_in_place(path: Path) -> None:
     second = read_atlas(path).my_hexes.index[1:]
     update_rows(path, "my_hexes", pd.DataFrame({"pinned": [True]}, index=second))
     assert sql(path, "SELECT note, pinned FROM my_hexes") == [("a", None), ("b", 1)]
-    party = Layer(None, {"fatigue": Column("int", "Fatigue")})
     for fatigue in (1, 2):
-        replace_rows(path, "my_party", pd.DataFrame({"fatigue": [fatigue]}), party)
+        replace_rows(path, "my_party", pd.DataFrame({"fatigue": [fatigue]}))
     assert sampler().write(path) == []
     assert list(read_atlas(path).my_party.fatigue) == [2]
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from geohex.cli.arguments import AtlasPath
+from geohex.cli.flags import with_flags
 
 Style = Annotated[
     str,
@@ -34,7 +35,7 @@ RevealedList = Annotated[
 def report(paths: Iterable[Path], warnings: Iterable[str]) -> None:
     print(f"Wrote {' and '.join(map(str, paths))}")
     for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+        print(f"Warning: {with_flags(warning)}", file=sys.stderr)
 
 
 def render(

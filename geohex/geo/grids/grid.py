@@ -176,7 +176,7 @@ def _refuse_too_wide(tiling: Tiling, vectors: Floats) -> None:
     if isinstance(tiling, FlatTiling) and (far := _furthest_deg(tiling, vectors)) > _MAX_FLAT_DEG:
         raise GeohexError(
             f"The region reaches {far:.0f}° from the origin, and flat hexes stop at "
-            f"{_MAX_FLAT_DEG}°. Use --grid h3, or an --origin (LAT,LON) nearer its middle."
+            f"{_MAX_FLAT_DEG}°. Use `grid` h3, or an `origin` (LAT,LON) nearer its middle."
         )
 
 

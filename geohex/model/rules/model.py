@@ -24,7 +24,7 @@ from geohex.model.rules.section import (
     Span,
     keys_among,
 )
-from geohex.model.schema import NAVIGATIONS, VEGETATIONS
+from geohex.model.terms import NAVIGATIONS, VEGETATIONS
 
 
 def _must_rise(what: str, values: list[float]) -> None:

@@ -16,7 +16,7 @@ from geohex.model.rules.section import (
     Share,
     keys_among,
 )
-from geohex.model.schema import HOLDINGS, NAVIGATIONS, RESOURCES, SEASONS, TOPOGRAPHIES, VEGETATIONS
+from geohex.model.terms import HOLDINGS, NAVIGATIONS, RESOURCES, SEASONS, TOPOGRAPHIES, VEGETATIONS
 
 TAGS = (
     *VEGETATIONS,

@@ -13,25 +13,14 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, reprojected
 from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import HEX_STYLES
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import EMBLEM_HEXES, Fill, Style
 
-HEADINGS = {
-    "hexes": "Land and water",
-    "fringes": "",
-    "lakes": "Lakes",
-    "rivers": "Rivers",
-    "coast": "Coast",
-    "roads": "Roads",
-    "rapids": "Rapids",
-    "sites": "Sites",
-    "settlements": "Settlements",
-    "my_hexes": "Notes",
-}
-"""The layers that are drawn, from back to front, and what a legend calls them."""
+PRINTED = {name: layer for name, layer in LAYERS.items() if layer.shown == "everywhere"}
 LEVEL_GROUND = 128
 _SEAM = 1e-3
 _HEIGHT_TINTS = 16
@@ -110,7 +99,7 @@ def chart_of(atlas: Atlas) -> Chart:
     """Return the atlas in its own projection or, if it is in degrees, in one that suits it."""
     crs, hex_m = view_of(atlas).crs, atlas.record.grid["hex_miles"] * KM_PER_MILE * 1000
     layers = {}
-    for name in HEADINGS:
+    for name in PRINTED:
         if name not in atlas.layers:
             continue
         table = atlas[name]
@@ -147,7 +136,7 @@ def style_named(text: str) -> str:
     key = text.strip().lower().replace(" ", "-").replace("_", "-")
     if key not in names:
         cure = did_you_mean(key, names) or f" Use one of {', '.join(names)}."
-        raise GeohexError(f"--style {text}: there is no such style.{cure}")
+        raise GeohexError(f"`style` {text}: there is no such style.{cure}")
     return names[key]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from geohex.model.atlas import Record
-from geohex.outputs.print.chart import HEADINGS
+from geohex.model.schema import LAYERS
 from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.ink import MM_PER_PT, Areas, Face, Group, Ink, Lines, Stamps, Words
 from geohex.outputs.style import palette
@@ -109,14 +109,12 @@ def _sample(entry: Entry, scale: float) -> list[Ink]:
 
 def _legend_lines(entries: dict[str, list[Entry]]) -> list[str | Entry]:
     sections: dict[str, list[Entry]] = {}
-    shared = {"lakes": "coast", "rapids": "rivers", "roads": "sites", "my_hexes": "sites"}
-    names = HEADINGS | {"sites": "Roads and sites"}
-    for layer, listed in reversed(entries.items()):
-        for entry in listed if names[layer] else ():
+    for name, listed in reversed(entries.items()):
+        section = LAYERS[name].legend_heading
+        for entry in listed if section else ():
             is_emblem = isinstance(entry.paints[0], Emblem)
-            heading = "Terrain" if is_emblem else names[shared.get(layer, layer)]
-            sections.setdefault(heading, []).append(entry)
-    order = sorted(sections, key=lambda heading: heading != HEADINGS["settlements"])
+            sections.setdefault("Terrain" if is_emblem else section, []).append(entry)
+    order = sorted(sections, key=lambda heading: heading != LAYERS["settlements"].title)
     lines: list[str | Entry] = []
     for heading in order:
         lines += [heading, *sections[heading]]

@@ -59,7 +59,7 @@ def render_map(
             painter.write_pdf(pages, draft, title)
     unnumbered = (
         f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
-        "Use geohex render with a larger --hex-mm."
+        "Use geohex render with a larger `hex_mm`."
     )
     return font_warnings(names) + [unnumbered] * set(names).isdisjoint(atlas["hexes"]["label"])
 
@@ -90,17 +90,17 @@ def font_warnings(texts: Iterable[str]) -> list[str]:
 def _check_sizes(hex_mm: float | None, paper: str | None, path: Path) -> None:
     least, most = _HEX_MM
     if hex_mm is not None and not least <= hex_mm <= most:
-        raise GeohexError(f"--hex-mm {hex_mm:g} is out of range. Give from {least} to {most}.")
+        raise GeohexError(f"`hex_mm` {hex_mm:g} is out of range. Give from {least} to {most}.")
     if paper is not None and paper.lower() not in tiles.PAPERS_MM:
-        raise GeohexError(f"--paper {paper}: there is no such size. Use a4 or letter.")
+        raise GeohexError(f"`paper` {paper}: there is no such size. Use a4 or letter.")
     if paper and path.suffix.lower() != ".pdf":
-        raise GeohexError(f"--paper {paper}: {path.name} cannot hold pages. Write a .pdf.")
+        raise GeohexError(f"`paper` {paper}: {path.name} cannot hold pages. Write a .pdf.")
 
 
 def _check_sheet(width_mm: float, height_mm: float, hex_mm: float, ending: str) -> None:
     too_many_pixels = ending == ".png" and width_mm * height_mm * DOTS_PER_MM**2 > MOST_PIXELS
     if too_many_pixels or max(width_mm, height_mm) > _LONGEST_SHEET_MM * 0.9:
         raise GeohexError(
-            f"--hex-mm {hex_mm:g}: the map would be {width_mm:,.0f} by {height_mm:,.0f} mm, "
-            "too large for one sheet. Give a smaller size, or tile a PDF with --paper."
+            f"`hex_mm` {hex_mm:g}: the map would be {width_mm:,.0f} by {height_mm:,.0f} mm, "
+            "too large for one sheet. Give a smaller size, or tile a PDF with `paper`."
         )

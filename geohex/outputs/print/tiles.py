@@ -57,7 +57,7 @@ def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
     tiles = min(ways, key=lambda way: len(way.boxes))
     if len(tiles.boxes) > MOST_PAGES:
         raise GeohexError(
-            f"--hex-mm {hex_mm:g}: the map would take {len(tiles.boxes):,} pages, and "
+            f"`hex_mm` {hex_mm:g}: the map would take {len(tiles.boxes):,} pages, and "
             f"{MOST_PAGES} is the most. Give a smaller size."
         )
     return tiles

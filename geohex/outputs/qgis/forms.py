@@ -1,8 +1,7 @@
 """What QGIS shows of a row: the names of its fields, its form and its tip on hovering."""
 
-from geohex.model.schema import Column, Layer
+from geohex.model.layer_types import Column, Layer
 from geohex.outputs.qgis.markup import option, tag, text
-from geohex.store.edits import CHOICES
 
 _NULL_CHOICE = "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}"
 """The value that QGIS's drop-down lists save as NULL."""
@@ -10,10 +9,10 @@ _CHOICE_LABELS = {"authority": "Hamlet (authority centre)"}
 
 
 def _widget(name: str, column: Column) -> tuple[str, dict[str, object]]:
-    if name in CHOICES:
+    if column.choices:
         choices = [
             {_CHOICE_LABELS.get(value, value.replace("_", " ").capitalize()): value}
-            for value in CHOICES[name]
+            for value in column.choices
         ]
         return "ValueMap", {"map": [{"(as the rules decide)": _NULL_CHOICE}, *choices]}
     if column.kind == "bool":
@@ -27,7 +26,9 @@ def _field(name: str, kind: str, config: dict[str, object]) -> str:
 
 def aliases(layer: Layer) -> str:
     """Return the readable names of the fields."""
-    names = (tag("alias", field=name, name=column.alias) for name, column in layer.columns.items())
+    names = (
+        tag("alias", field=name, name=column.heading) for name, column in layer.columns.items()
+    )
     return tag("aliases", *names)
 
 

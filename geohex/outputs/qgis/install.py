@@ -78,7 +78,7 @@ def find_profiles(profile: str | None, platform: str = sys.platform) -> list[Pat
         found = [home / (profile or _usual_profile(home)) for home in homes]
     if profile and not (found := [folder for folder in found if folder.is_dir()]):
         raise GeohexError(
-            f"--profile {profile}: QGIS has no such profile. Give the folder that "
+            f"`profile` {profile}: QGIS has no such profile. Give the folder that "
             "Settings > User Profiles > Open Active Profile Folder shows."
         )
     return found

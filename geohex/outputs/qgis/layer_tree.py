@@ -2,12 +2,11 @@
 
 from collections.abc import Container
 
+from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.markup import option, tag
 from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Entry
-
-_TITLES = {"fringes": "Capes and bays"}
 
 
 def layer_id(name: str) -> str:
@@ -17,7 +16,12 @@ def layer_id(name: str) -> str:
 
 def title(name: str) -> str:
     """Return the name that a reader sees."""
-    return _TITLES.get(name, name.replace("_", " ").capitalize())
+    return LAYERS[name].title if name in LAYERS else name.capitalize()
+
+
+def is_on(name: str) -> bool:
+    """Tell whether a layer starts switched on."""
+    return name not in LAYERS or LAYERS[name].shown != "on request"
 
 
 def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = None) -> str:
@@ -33,8 +37,6 @@ def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = No
         tag("customproperties", option(properties)),
         id=layer_id(name),
         name=title(name),
-        checked="Qt::Checked"
-        if name in STYLES or name in ("relief", "my_resources")
-        else "Qt::Unchecked",
+        checked="Qt::Checked" if is_on(name) else "Qt::Unchecked",
         expanded=expanded,
     )

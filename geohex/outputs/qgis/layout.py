@@ -4,6 +4,7 @@ import math
 
 from geohex.core.units import KM_PER_MILE
 from geohex.model.atlas import Atlas
+from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.markup import (
     BOLD_WEIGHT,
@@ -26,7 +27,7 @@ _PAGE, _MAP, _LABEL, _LEGEND, _SCALE_BAR = 65638, 65639, 65641, 65642, 65646
 _LEFT, _TOP, _MIDDLE = 1, 32, 128
 _A3_MM = (420, 297)
 _MARGIN_MM, _HEAD_MM, _FOOT_MM, _LEGEND_MM = 12, 18, 14, 74
-_IN_LEGEND = ("settlements", "sites", "roads", "rivers", "rapids", "lakes", "coast", "hexes")
+_IN_LEGEND = [name for name in reversed(GENERATED) if LAYERS[name].shown == "everywhere"]
 _PORTABLE_FONT = "Georgia"
 """Older QGIS takes only one font for these items. Linux stands another serif in for this one."""
 
@@ -65,7 +66,7 @@ def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> str:
     nodes = []
     for name in filter(atlas.layers.__contains__, _IN_LEGEND):
         drawn = rows_drawn(STYLES[name][TERRAIN], atlas[name], hex_mm)
-        if any(entry.label for entry in drawn):
+        if LAYERS[name].legend_heading and any(entry.label for entry in drawn):
             nodes.append(layer_tree.node(name, only=drawn))
     return _item(
         _LEGEND,

@@ -3,7 +3,7 @@
 from pyproj import CRS
 
 from geohex.model.atlas import Atlas
-from geohex.model.schema import LAYERS
+from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.layer_tree import layer_id
 from geohex.outputs.qgis.layout import layout
@@ -21,7 +21,6 @@ from geohex.outputs.qgis.view import View, view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.styles import STYLES
-from geohex.store.edits import MY_LAYERS
 from geohex.store.relief import RELIEF
 
 _MY_GROUP = "My edits"
@@ -29,16 +28,15 @@ _OPEN_IN_LEGEND = ("settlements", "sites", "rivers")
 
 
 def _front_to_back(atlas: Atlas) -> list[str]:
-    """Return the layers to show. Those that have no style come last, and are switched off."""
-    styled = [name for name in STYLES if name in atlas.layers or name in MY_LAYERS]
+    """Return the layers to show. The user's are there even while the atlas has none yet."""
+    names = [
+        name
+        for name, layer in LAYERS.items()
+        if name in STYLES and (name in atlas.layers or layer.owner == "user")
+    ]
     if atlas.relief:
-        styled.insert(styled.index("fringes" if "fringes" in styled else "hexes") + 1, RELIEF)
-    mapped = (name for name, layer in LAYERS.items() if layer.geometry and name in atlas.layers)
-    # The qhexes cover the terrain and lie under the water. The resources lie over both.
-    back = sum(name in styled for name in ("hexes", "fringes", RELIEF))
-    styled[back:back] = ["qhexes"] * ("qhexes" in atlas.layers)
-    styled += ["resources", "my_resources"] * ("resources" in atlas.layers)
-    return styled[::-1] + [name for name in mapped if name not in styled]
+        names.insert(names.index("fringes" if "fringes" in names else "hexes") + 1, RELIEF)
+    return names[::-1]
 
 
 def _identity(name: str, source: str, provider: str, crs: str) -> str:
@@ -70,7 +68,7 @@ def _vector_layer(name: str, file_name: str, crs: str, hex_miles: float) -> str:
             current=TERRAIN,
         ),
         type="vector",
-        readOnly=name not in MY_LAYERS,
+        readOnly=name in GENERATED,
         **STYLE_ATTRIBUTES,
     )
 
@@ -97,7 +95,7 @@ def _relief_layer(file_name: str, crs: str) -> str:
 
 def _tree(layers: list[str]) -> str:
     nodes = {name: layer_tree.node(name, expanded=name in _OPEN_IN_LEGEND) for name in layers}
-    mine = [nodes.pop(name) for name in layers if name in MY_LAYERS]
+    mine = [nodes.pop(name) for name in layers if name not in (*GENERATED, RELIEF)]
     group = tag("layer-tree-group", *mine, name=_MY_GROUP, checked="Qt::Checked", expanded=1)
     return tag("layer-tree-group", group, *nodes.values())
 
@@ -110,7 +108,7 @@ def _themes(layers: list[str]) -> str:
         style = theme if theme in styles else list(styles)[-1]
         return tag("layer", id=layer_id(name), style=style, visible=1)
 
-    shown = [name for name in layers if name in STYLES or name == RELIEF]
+    shown = [name for name in layers if layer_tree.is_on(name)]
     return tag(
         "visibility-presets",
         *(

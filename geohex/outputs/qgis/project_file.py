@@ -5,7 +5,7 @@ import zipfile
 from itertools import count
 from pathlib import Path
 
-from geohex.store.swap import draft_of
+from geohex.core.drafts import draft_of
 
 
 def _seal(content: bytes) -> bytes:

@@ -8,9 +8,7 @@ from geohex.outputs.qgis.labels import labeling
 from geohex.outputs.qgis.markup import DOCTYPE, QGIS_VERSION, tag, text
 from geohex.outputs.qgis.symbols import renderer
 from geohex.outputs.style.hex_styles import TERRAIN
-from geohex.outputs.style.play_styles import PLAY_STYLES
 from geohex.outputs.style.styles import STYLES
-from geohex.store.edits import MY_LAYERS
 
 _MULTIPLY = 6
 _WITHOUT_HEXES = (
@@ -23,13 +21,13 @@ STYLE_ATTRIBUTES = {"labelsEnabled": 1, "simplifyDrawingHints": 0}
 @lru_cache(maxsize=64)
 def style_body(name: str, style_name: str, hex_miles: float) -> str:
     """Return the elements that style a layer. One with no entry in `STYLES` gets only aliases."""
-    layer = (LAYERS | MY_LAYERS)[name]
+    layer = LAYERS[name]
     parts = [forms.aliases(layer), forms.map_tip(name)]
-    if name in MY_LAYERS:
+    if layer.owner != "build":
         parts.append(forms.form(layer))
     if naming := [column for column in _NAMING_COLUMNS if column in layer.columns]:
         parts.append(tag("previewExpression", text(f'"{naming[0]}"')))
-    if layer.geometry and (styles := (STYLES | PLAY_STYLES).get(name)):
+    if layer.geometry and (styles := STYLES.get(name)):
         style = styles[style_name]
         parts.append(renderer(style.entries, layer.geometry, hex_miles))
         parts.append(labeling(style.lettering, hex_miles))
@@ -43,7 +41,7 @@ def style_document(*body: str) -> str:
 
 def stored_styles(name: str, hex_miles: float) -> dict[str, str]:
     """Return a layer's QML documents by name, with the default first."""
-    if name not in LAYERS | MY_LAYERS:
+    if name not in LAYERS:
         return {}
     # Layers that are added one by one can land in any order, with the hexes over the rivers and
     # towns. Multiplied, the hexes let them show through.

@@ -2,8 +2,6 @@
 
 from geohex.outputs.style import palette as p
 from geohex.outputs.style.drawing import Shape, circle
-from geohex.outputs.style.hex_styles import TERRAIN
-from geohex.outputs.style.place_glyphs import MY_REMOVAL
 from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen, Style, When, where
 
 _BLACK, _ORANGE = "#111111", "#ee8a1c"
@@ -16,7 +14,7 @@ def _tint(label: str, when: When, colour: str) -> Entry:
 
 
 # Borders are black, relief red, land cover green, built things orange and water blue.
-_QHEXES = Style(
+QHEXES = Style(
     (
         _tint("Open ground", (), "#e6efcd"),
         _tint("Woods", _OPEN + where(vegetation=_WOODS), "#b4d69b"),
@@ -31,7 +29,7 @@ _QHEXES = Style(
 )
 
 _SQUARE = "M-34 -34 L34 -34 L34 34 L-34 34 Z"
-_RESOURCES = Style(
+RESOURCES = Style(
     tuple(
         Entry(label, where(kind=kind), (Mark((Shape(path, colour, _BLACK, 8),), 1.6),), 8)
         for label, kind, path, colour in (
@@ -41,9 +39,3 @@ _RESOURCES = Style(
         )
     )
 )
-
-PLAY_STYLES: dict[str, dict[str, Style]] = {
-    "qhexes": {TERRAIN: _QHEXES},
-    "resources": {TERRAIN: _RESOURCES},
-    "my_resources": {TERRAIN: Style((Entry("Disrupted or razed", (), (Mark(MY_REMOVAL, 2.5),)),))},
-}

@@ -4,6 +4,7 @@ from geohex.outputs.style import palette as p
 from geohex.outputs.style import place_glyphs as g
 from geohex.outputs.style.drawing import Glyph
 from geohex.outputs.style.hex_styles import FRINGE_STYLES, HEX_STYLES, TERRAIN
+from geohex.outputs.style.play_styles import QHEXES, RESOURCES
 from geohex.outputs.style.vocabulary import (
     Entry,
     Fill,
@@ -158,6 +159,7 @@ _REMOVED = where(remove=True)
 STYLES: dict[str, dict[str, Style]] = {
     "hexes": HEX_STYLES,
     "fringes": FRINGE_STYLES,
+    "qhexes": {TERRAIN: QHEXES},
     "lakes": {TERRAIN: _LAKES},
     "rivers": {TERRAIN: _RIVERS},
     "coast": {TERRAIN: _COAST},
@@ -182,8 +184,12 @@ STYLES: dict[str, dict[str, Style]] = {
             )
         )
     },
+    "resources": {TERRAIN: RESOURCES},
+    "my_resources": {
+        TERRAIN: Style((Entry("Disrupted or razed", (), (Mark(g.MY_REMOVAL, 2.5),)),))
+    },
 }
-"""The named styles of each layer, with the layers from back to front. `TERRAIN` is the default.
+"""The named styles of each layer. `TERRAIN` is the default.
 
-An entry with no label is drawn, and left out of legends. The relief lies just over the fringes.
+An entry with no label is drawn, and left out of legends.
 """

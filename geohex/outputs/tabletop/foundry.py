@@ -43,7 +43,7 @@ def write_foundry(atlas: Atlas, path: Path, style: str) -> list[str]:
     if max(width, height) > _WEBP_SIDE_PX or width * height > MOST_PIXELS:
         raise GeohexError(
             f"A scene of this map would be {width:,} by {height:,} pixels, too large for Foundry. "
-            "Build a smaller region, or export a part with --revealed-list."
+            "Build a smaller region, or export a part with `revealed_list`."
         )
     hex_mm = hex_px / _DOTS_PER_MM
     drawing = draw_map(chart, style, hex_mm)

@@ -15,7 +15,7 @@ def columns_and_half_rows(chart: Chart, program: str) -> tuple[Ints, Ints]:
     if chart.atlas.record.grid["kind"] == "h3":
         raise GeohexError(
             f"{program} needs straight columns of equal hexes, and this atlas is on the H3 grid, "
-            "whose cells turn and vary in size. Build it with --grid flat."
+            "whose cells turn and vary in size. Build it with `grid` flat."
         )
     steps = (chart.centres - chart.centres.min(axis=0)) / [COLUMN_STEP, 0.5]
     if abs(steps - steps.round()).max() > 0.01:

@@ -11,7 +11,7 @@ import pandas as pd
 from geohex.core.units import Ints
 from geohex.geo.grids.flat import label_of
 from geohex.model.atlas import Atlas
-from geohex.model.schema import CTV_KINDS
+from geohex.model.terms import CTV_KINDS
 from geohex.outputs.hex_keys import named_places
 from geohex.outputs.print.chart import Chart, chart_of
 from geohex.outputs.print.fonts import one_line

@@ -10,8 +10,9 @@ from PIL import Image
 
 from geohex.core.units import Shapes
 from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
 from geohex.outputs.hex_keys import keys_of, named_places
-from geohex.outputs.print.chart import HEADINGS, Chart, chart_of, fill_colours, style_of
+from geohex.outputs.print.chart import Chart, chart_of, fill_colours, style_of
 from geohex.outputs.print.drawing import BEHIND_TOWN_FADE, EDGE, behind_towns
 from geohex.outputs.print.labels import (
     NUMBER_RISE,
@@ -67,7 +68,7 @@ def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
             for name in names
         },
         "layers": {
-            layer: {"title": HEADINGS[layer], "entries": _entries(chart, layer, style, glyphs)}
+            layer: {"title": LAYERS[layer].title, "entries": _entries(chart, layer, style, glyphs)}
             for layer in chart.layers
             if layer not in ("hexes", "fringes")
         },

@@ -15,7 +15,7 @@ from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of, vectors_of
 from geohex.model.rules import Rules
-from geohex.model.schema import COAST_ACCESSES, VEGETATIONS
+from geohex.model.terms import COAST_ACCESSES, VEGETATIONS
 from geohex.model.world import Lakes, Places, World
 from geohex.pipeline.closeup.cover import own_vegetation, roll_vegetation
 from geohex.pipeline.closeup.lines import Ways, detail_ways

@@ -13,9 +13,10 @@ from geohex.core.units import KM_PER_MILE, Bools, Ints, Shapes
 from geohex.geo.grids.h3 import cells_under
 from geohex.geo.shapes import only, parts_of, points_at
 from geohex.geo.sphere import to_lonlat
-from geohex.model import schema
+from geohex.model import terms
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
+from geohex.model.schema import LAYERS
 from geohex.pipeline.closeup.ground import Ground
 from geohex.pipeline.closeup.nesting import Nest
 from geohex.pipeline.closeup.parent import Parent, numbers
@@ -74,7 +75,9 @@ def close_up_layers(
     } | {
         name: frame(
             name,
-            rows.assign(hex_id=grid.ids[rows["cell"].to_numpy(np.intp)]),
+            rows.assign(hex_id=grid.ids[rows["cell"].to_numpy(np.intp)]).filter(
+                LAYERS[name].columns
+            ),
             rows["point"].to_numpy(object),
             crs,
         )
@@ -93,7 +96,7 @@ def _habitation(parent: Parent, ground: Ground, places: pd.DataFrame) -> Ints:
     )
     rank = rank.to_numpy(float, na_value=SCATTERED).astype(np.intp)
     habitation = lookup(rank, largest_in_group(cells, -rank, size), WILDERNESS)
-    is_peopled = str(parent.hex["habitation"]) in schema.HABITATIONS[:WILDERNESS]
+    is_peopled = str(parent.hex["habitation"]) in terms.HABITATIONS[:WILDERNESS]
     roamed = (
         (habitation == WILDERNESS)
         & (ground.cover.type < 3)
@@ -127,7 +130,7 @@ def _hexes(
     # The parent's river has the parent's rapids and no others, whatever the mean of its banks does.
     rapids = np.where(ground.is_river, 0, grade_rapids(drop_ft, rules.rivers))
     rapids[points["rapids"]["cell"].to_numpy(np.intp)] = [
-        schema.RAPIDS.index(grade) for grade in points["rapids"]["rapids"]
+        terms.RAPIDS.index(grade) for grade in points["rapids"]["rapids"]
     ]
     is_wadi = np.where(
         ground.is_river,
@@ -148,9 +151,9 @@ def _hexes(
         "river_name": lookup(network.name, outlet, None),
         "is_wadi": is_wadi,
         "drop_ft": drop_ft,
-        "rapids": named(schema.RAPIDS, rapids),
+        "rapids": named(terms.RAPIDS, rapids),
         "navigation": named(
-            schema.NAVIGATIONS, np.where(is_wadi, 0, largest_craft(river, rapids, rules.rivers))
+            terms.NAVIGATIONS, np.where(is_wadi, 0, largest_craft(river, rapids, rules.rivers))
         ),
         "water_features": named(
             [features or ""], np.where(ground.is_river & bool(features), 0, -1)
@@ -172,7 +175,7 @@ def _hexes(
         "hex_id": grid.ids,
         "lon": np.round(lon, 7),
         "lat": np.round(lat, 7),
-        "surface": named(schema.SURFACES, ground.coast.surface),
+        "surface": named(terms.SURFACES, ground.coast.surface),
         "land_fraction": np.round(ground.coast.land_fraction, 4),
         "elev_ft": terrain.elev_ft,
         "elev_min_ft": terrain.min_ft,
@@ -180,12 +183,12 @@ def _hexes(
         "topography": joined(terrain.labels),
         "flows_to": lookup(grid.ids, ground.flows_to, None),
         "drained_km2": np.round(ground.drained_km2, 6),
-        "shore": named(schema.SHORES, shores.kind),
+        "shore": named(terms.SHORES, shores.kind),
         "shore_height_ft": shores.height_ft,
-        "coast_access": named(schema.COAST_ACCESSES, shores.access),
-        "harbour": named(schema.HARBOURS, harbour),
-        "vegetation": named(schema.VEGETATIONS, ground.cover.vegetation),
-        "habitation": named(schema.HABITATIONS, habitation),
+        "coast_access": named(terms.COAST_ACCESSES, shores.access),
+        "harbour": named(terms.HARBOURS, harbour),
+        "vegetation": named(terms.VEGETATIONS, ground.cover.vegetation),
+        "habitation": named(terms.HABITATIONS, habitation),
         "parent_id": np.full(size, parent.hex["hex_id"], object),
         "source": named(["dice", "dem"], np.where(is_land, ground.is_measured, -1)),
         **{

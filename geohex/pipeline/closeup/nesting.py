@@ -30,17 +30,17 @@ class Nest:
 def check_depth(tiling: Tiling, hexes: int, levels: int) -> None:
     """Refuse a zoom that is too deep."""
     if levels < 1:
-        raise GeohexError(f"--levels {levels}: give 1 or more.")
+        raise GeohexError(f"`levels` {levels}: give 1 or more.")
     brood = 16 if isinstance(tiling, FlatTiling) else 7
     deepest = int(np.log(MAX_SUBHEXES / hexes) / np.log(brood))
     if levels > deepest:
         raise GeohexError(
-            f"--levels {levels} would pass the limit of {MAX_SUBHEXES:,} subhexes. "
+            f"`levels` {levels} would pass the limit of {MAX_SUBHEXES:,} subhexes. "
             f"Give {deepest} at most, and zoom again into the result."
         )
     if tiling.hex_km * 1000 / brood ** (levels / 2) < _SMALLEST_M:
         raise GeohexError(
-            f"--levels {levels} would make subhexes under {_SMALLEST_M} m across. Give fewer."
+            f"`levels` {levels} would make subhexes under {_SMALLEST_M} m across. Give fewer."
         )
 
 

@@ -79,7 +79,7 @@ def zoom(
     if terrain:
         notes += [*terrain.notes, _what_the_dem_gave(terrain, layers["hexes"], cells.grid.tiling)]
     elif record.inputs.get("dem"):
-        notes.append("The detail is rolled. For the real ground, give the atlas's DEM as --dem.")
+        notes.append("The detail is rolled. For the real ground, give the atlas's DEM as `dem`.")
     home = hexes.iloc[found.row]
     towns = (
         layers["settlements"].dropna(subset="population_today").sort_values("population")["name"]

@@ -12,7 +12,7 @@ from geohex.core.units import KM_PER_MILE, Floats, Ints
 from geohex.geo.grids.h3 import cells_under
 from geohex.geo.shapes import line_ends, points_at
 from geohex.geo.sphere import distance_km, to_lonlat
-from geohex.model import schema
+from geohex.model import terms
 from geohex.model.edits import Edits, positions
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
@@ -73,7 +73,7 @@ def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
         "hex_id": grid.ids,
         "lon": np.round(lon, 6),
         "lat": np.round(lat, 6),
-        "surface": named(schema.SURFACES, survey.coast.surface),
+        "surface": named(terms.SURFACES, survey.coast.surface),
         "land_fraction": np.round(survey.coast.land_fraction, 4),
         "elev_ft": terrain.elev_ft,
         "elev_min_ft": terrain.min_ft,
@@ -87,14 +87,14 @@ def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
         "river_name": where(is_land, lookup(water.network.name, water.outlet, None)),
         "is_wadi": where(is_land, water.is_wadi),
         "drop_ft": water.drop_ft,
-        "rapids": named(schema.RAPIDS, water.rapids),
-        "navigation": named(schema.NAVIGATIONS, water.navigation),
+        "rapids": named(terms.RAPIDS, water.rapids),
+        "navigation": named(terms.NAVIGATIONS, water.navigation),
         "water_features": joined(survey.water_features),
-        "shore": named(schema.SHORES, shores.kind),
+        "shore": named(terms.SHORES, shores.kind),
         "shore_height_ft": shores.height_ft,
-        "coast_access": named(schema.COAST_ACCESSES, shores.access),
-        "harbour": named(schema.HARBOURS, harbour),
-        "vegetation": named(schema.VEGETATIONS, cover.vegetation),
+        "coast_access": named(terms.COAST_ACCESSES, shores.access),
+        "harbour": named(terms.HARBOURS, harbour),
+        "vegetation": named(terms.VEGETATIONS, cover.vegetation),
         "vegetation_type": where(is_land, cover.type),
         "farmed_fraction": cover.farmed,
         "has_road": roads.has_road,
@@ -107,7 +107,7 @@ def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
         "ac_chance": where(is_open, people.chance),
         "ac_max": where(is_open, people.most),
         "ac_count": where(is_land, people.count),
-        "habitation": named(schema.HABITATIONS, people.habitation),
+        "habitation": named(terms.HABITATIONS, people.habitation),
     }
     columns = {name: values[grid.inside] for name, values in columns.items()}
     columns["h3"] = cells_under(tiling, grid.keys[grid.inside])
@@ -123,13 +123,18 @@ def _settlements(survey: Survey) -> GeoDataFrame:
         "hex": towns.hex,
         "name": towns.name,
         "population": towns.population,
-        "kind": named(schema.CTV_KINDS, towns.kind),
+        "kind": named(terms.CTV_KINDS, towns.kind),
         "population_today": towns.population_today,
     }
     rows = pd.concat([pd.DataFrame(of_towns), hamlets], ignore_index=True)
     rows["hex_id"] = grid.ids[rows["hex"].to_numpy(np.intp)]
     at = np.concatenate([towns.at, positions(hamlets)])
-    return frame("settlements", rows, points_at(at, grid.tiling.crs), grid.tiling.crs)
+    return frame(
+        "settlements",
+        rows.drop(columns=["hex", "number", "lon", "lat"]),
+        points_at(at, grid.tiling.crs),
+        grid.tiling.crs,
+    )
 
 
 def _roads(survey: Survey) -> GeoDataFrame:
@@ -184,8 +189,8 @@ def _resources(survey: Survey, rules: Rules) -> GeoDataFrame:
         "hex_id": grid.ids[found.hex[shown]],
         "city": towns.name[town],
         "city_hex_id": grid.ids[towns.hex[town]],
-        "kind": named(schema.RESOURCES, kind),
-        "population": np.array([rules.economy.people[name] for name in schema.RESOURCES])[kind],
+        "kind": named(terms.RESOURCES, kind),
+        "population": np.array([rules.economy.people[name] for name in terms.RESOURCES])[kind],
     }
     return frame("resources", columns, points_at(found.at[shown], grid.tiling.crs), grid.tiling.crs)
 

@@ -10,7 +10,7 @@ from geohex.geo.shapes import only, points_at
 from geohex.model.edits import positions
 from geohex.model.frames import frame
 from geohex.model.rules.play import QhexRules
-from geohex.model.schema import GROUNDS, HOLDINGS, VEGETATIONS
+from geohex.model.terms import GROUNDS, HOLDINGS, VEGETATIONS
 from geohex.pipeline.stage_order import Survey
 from geohex.stages.land.surface import overlap_cells
 from geohex.stages.people.resources import GRAIN, TRANSHUMANCE

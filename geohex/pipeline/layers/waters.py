@@ -11,7 +11,7 @@ from geohex.core.units import M_PER_FT, Floats, Ints, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import gathered, lines_through, only, parts_of, points_at
 from geohex.geo.sphere import LONLAT, project, to_vectors
-from geohex.model import schema
+from geohex.model import terms
 from geohex.model.frames import frame
 from geohex.model.rules.model import RiverRules
 from geohex.model.world import FARMED_STEP, World
@@ -68,7 +68,7 @@ def river_layer(survey: "Survey", rules: RiverRules) -> GeoDataFrame:
         "width_yd": width_yd,
         "depth_ft": depth_ft,
         "navigation": named(
-            schema.NAVIGATIONS,
+            terms.NAVIGATIONS,
             np.where(water.navigation[hexes] < 0, afloat, water.navigation[hexes]),
         ),
         "is_wadi": water.is_wadi[hexes],
@@ -110,7 +110,7 @@ def rapids_layer(survey: "Survey") -> GeoDataFrame:
     columns = {
         "hex_id": grid.ids[hexes],
         "drop_ft": water.drop_ft[hexes],
-        "rapids": named(schema.RAPIDS, water.rapids[hexes]),
+        "rapids": named(terms.RAPIDS, water.rapids[hexes]),
         "passes": np.array(PASSES, object)[water.rapids[hexes]],
         "points": water.points[hexes],
     }
@@ -155,9 +155,9 @@ def coast_layer(survey: Shoreland, harbour: Ints) -> GeoDataFrame:
     hexes, number = np.unique(owner[firsts][row], return_inverse=True)
     columns = {
         "hex_id": grid.ids[hexes],
-        "shore": named(schema.SHORES, shores.kind[hexes]),
-        "coast_access": named(schema.COAST_ACCESSES, shores.access[hexes]),
-        "harbour": named(schema.HARBOURS, harbour[hexes]),
+        "shore": named(terms.SHORES, shores.kind[hexes]),
+        "coast_access": named(terms.COAST_ACCESSES, shores.access[hexes]),
+        "harbour": named(terms.HARBOURS, harbour[hexes]),
     }
     return frame("coast", columns, gathered(parts, number, len(hexes), 1), grid.tiling.crs)
 
@@ -184,9 +184,9 @@ def fringe_layer(survey: Shoreland) -> GeoDataFrame:
     counts = [len(capes), len(bays), len(meres)]
     columns = {
         "hex_id": grid.ids[np.concatenate([capes, bays, meres])],
-        "surface": named(schema.SURFACES, np.repeat(list(has), counts)),
+        "surface": named(terms.SURFACES, np.repeat(list(has), counts)),
         "vegetation": named(
-            schema.VEGETATIONS, np.append(vegetation, np.full(len(bays) + len(meres), -1))
+            terms.VEGETATIONS, np.append(vegetation, np.full(len(bays) + len(meres), -1))
         ),
         "elev_ft": np.concatenate(
             [

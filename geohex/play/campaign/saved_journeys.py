@@ -13,7 +13,6 @@ from geohex.geo.shapes import lines_through
 from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
-from geohex.model.schema import Column, Layer
 from geohex.play.campaign.seasons import date_of
 from geohex.play.keys.describe import Facts
 from geohex.play.session import Session
@@ -78,7 +77,7 @@ def keep_days(
             "river": [move["name"] for move in found],
             "crossing": [move["found"] for move in found],
         }
-        _append(path, "my_fords", columns, shapely.points([move["at"] for move in found]), "Point")
+        _append(path, "my_fords", columns, shapely.points([move["at"] for move in found]))
     here, origin, goal = (session.hexes[row]["hex_id"] for row in (journey.row, *ends))
     _reveal(path, session, [origin, *(seen for move in moves for seen in move.get("seen", ()))])
     state = {"hex_id": here, "from_hex": origin, "to_hex": goal, "seed": session.dice.seed}
@@ -87,7 +86,7 @@ def keep_days(
     state |= {name: getattr(progress, name) for name in _COUNTERS}
     state["qhexes_owed"] = float(progress.qhexes_owed)
     rows = GeoDataFrame([state], geometry=[shapely.Point(to_lonlat(journey.at))], crs=LONLAT)
-    replace_rows(path, "my_party", rows, Layer("Point", {}))
+    replace_rows(path, "my_party", rows)
 
 
 def keep_route(path: Path, title: str, days: list[Facts]) -> None:
@@ -98,14 +97,11 @@ def keep_route(path: Path, title: str, days: list[Facts]) -> None:
     at = to_vectors(*np.concatenate([day["line"] for day in days]).T)
     columns = {name: [day[name] for day in days] for name in ("day", "date", "miles")}
     lines = lines_through(at, number, LONLAT)
-    _append(path, "my_routes", {"route": [title] * len(days)} | columns, lines, "MultiLineString")
+    _append(path, "my_routes", {"route": [title] * len(days)} | columns, lines)
 
 
-def _append(path: Path, name: str, columns: dict, shapes: np.ndarray, geometry: str) -> None:
-    texts = {"river": Column("text", "River")} if "river" in columns else {}
-    append_rows(
-        path, name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT), Layer(geometry, texts)
-    )
+def _append(path: Path, name: str, columns: dict, shapes: np.ndarray) -> None:
+    append_rows(path, name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT))
 
 
 def _reveal(path: Path, session: Session, ids: list[str]) -> None:

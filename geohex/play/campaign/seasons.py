@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from geohex.model.schema import SEASONS
+from geohex.model.terms import SEASONS
 
 _NEW_YEAR = date(2001, 1, 1)
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from geohex.model.atlas import Atlas
 from geohex.model.rules.model import SettlementRules
-from geohex.model.schema import LAYERS, SHORES
+from geohex.model.schema import LAYERS
+from geohex.model.terms import SHORES
 from geohex.stages.people.hamlet_odds import base_chance, chance_factors
 
 Facts = dict[str, Any]

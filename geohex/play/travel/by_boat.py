@@ -5,7 +5,7 @@ import numpy as np
 from geohex.core.units import KM_PER_MILE, Bools, Ints
 from geohex.geo.sphere import distance_km
 from geohex.model.hex_tags import celsius_of
-from geohex.model.schema import NAVIGATIONS
+from geohex.model.terms import NAVIGATIONS
 from geohex.play.campaign.seasons import season_on
 from geohex.play.keys.describe import Facts
 from geohex.play.session import Session

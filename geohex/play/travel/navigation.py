@@ -37,7 +37,7 @@ def navigate(
     >>> geohex.navigate(geohex.build("Malta"), "Valletta", least_minutes=90)["minutes"]
     90
     """
-    check_range("least-minutes", least_minutes, 0, 100_000)
+    check_range("least_minutes", least_minutes, 0, 100_000)
     session, found = Session.of(atlas, seed, rules), find_hex(atlas, where)
     hex_facts = atlas["hexes"].iloc[found.row]
     sectors = int(sectors_out(session, session.centres[[found.row]])[0])
@@ -58,7 +58,7 @@ def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
     """Return the sides of the navigator's die, which may be written 10, d10 or 1d10."""
     text = str(rules.navigator_die if given is None else given)
     if not (sides := re.fullmatch(r"(?:1?d)?(-?[0-9]{1,9})", text.strip().lower())):
-        raise GeohexError(f"--navigator {given} is no die. Give one such as d10.")
+        raise GeohexError(f"`navigator` {given} is no die. Give one such as d10.")
     die = int(sides[1])
     check_range("navigator", die, 2, 100)
     return die

@@ -8,7 +8,7 @@ import shapely
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Texts
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, distance_km
-from geohex.model.schema import CTV_KINDS, GROUNDS
+from geohex.model.terms import CTV_KINDS, GROUNDS
 from geohex.play.keys.describe import plain_rows
 from geohex.play.session import Session
 from geohex.play.travel.party import Party

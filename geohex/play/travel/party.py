@@ -36,7 +36,7 @@ class Party:
         by = {"mounted": "horse"}.get(self.by.lower(), self.by.lower())
         if by not in (ways := (*_OVERLAND, *rules.travel.boats)):
             cure = did_you_mean(by, ways) or f" Use {', '.join(ways)}."
-            raise GeohexError(f"--by {self.by} is no way to travel.{cure}")
+            raise GeohexError(f"`by` {self.by} is no way to travel.{cure}")
         check_range("pace", self.pace, 0, 3)
         check_range("people", self.people, 1, 1_000_000)
         check_range("load", self.load, 0, sum(rules.travel.slots))

@@ -9,11 +9,11 @@ import numpy as np
 from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
 from geohex.geo.sphere import normalised
-from geohex.model.schema import CTV_KINDS
+from geohex.model.terms import CTV_KINDS
 from geohex.play.keys.describe import Facts
 from geohex.play.session import Session
 
-WIDEN = "If the way lies off the map, widen it with rebuild --grow."
+WIDEN = "If the way lies off the map, widen it with a rebuild with `grow`."
 CLOSED = 1e6
 """Added to the cost of a closed edge. A path that must take one shows what blocks the way."""
 

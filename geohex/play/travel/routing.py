@@ -8,7 +8,7 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
 from geohex.model.lookup import find_hex
-from geohex.model.schema import CTV_KINDS
+from geohex.model.terms import CTV_KINDS
 from geohex.play.campaign.saved_journeys import keep_days, keep_route, read_bookmark, read_fords
 from geohex.play.campaign.seasons import first_day, season_on
 from geohex.play.keys.describe import Facts
@@ -60,7 +60,7 @@ def route(
     usual = replace(usual, pace=usual.pace or Party.pace)
     who = replace(usual, **given).checked(session.rules)
     if who.pace == 0 and not play:
-        raise GeohexError("--pace 0 is a day of rest, and never arrives. Give it with --play.")
+        raise GeohexError("`pace` 0 is a day of rest, and never arrives. Give it with `play`.")
 
     asked = [place for place in (start, end) if place is not None]
     found = [find_hex(atlas, place) for place in asked]
@@ -72,7 +72,7 @@ def route(
         if ends == old and not goes_on:
             ends = [here, old[1]]
     if len(ends) < 2:
-        raise GeohexError("Give FROM and TO. They may be left out only to --play a journey on.")
+        raise GeohexError("Give FROM and TO. They may be left out only to `play` a journey on.")
     origin, goal = ends
     lat = session.hexes[origin]["lat"]
     begins = first_day(check_season(season or "summer"), lat)
@@ -96,7 +96,7 @@ def route(
     while len(days) < (play or _MAX_DAYS) and (who.pace == 0 or not journey.has_arrived):
         days.append(journey.play_day())
     if not (play or journey.has_arrived):
-        raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a --map.")
+        raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a `map`.")
     kept = dict(zip(old, mark.names, strict=True)) if mark else {}
     names = [kept.get(row) or _name(session, row) for row in (origin, goal)]
     for side, text, place in zip((1, 0), asked[::-1], found[::-1], strict=False):
@@ -139,12 +139,12 @@ def _plan(session: Session, origin: int, goal: int, party: Party, progress: Prog
     except NoWayError as error:
         blocked = error
     ways = [by for by in ("foot", *session.rules.travel.boats) if by != party.by and works(by=by)]
-    cures = [f"go --by {' or '.join(ways)}"] * bool(ways)
+    cures = [f"go `by` {' or '.join(ways)}"] * bool(ways)
     if party.is_afloat and works(first_day("summer", session.hexes[origin]["lat"])):
-        cures.append("wait for --season summer")
+        cures.append("wait for `season` summer")
     by = "foot" if party.is_afloat else party.by
     if "foot" not in ways and works(by=by, carpenter=True):
-        cures.append(f"{'walk with' if party.is_afloat else 'take'} a --carpenter")
+        cures.append(f"{'walk with' if party.is_afloat else 'take'} a `carpenter`")
     cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
     hint = "" if cures and blocked.hint == WIDEN else blocked.hint
     raise GeohexError(f"{blocked} {cure}. {hint}".rstrip())

@@ -78,10 +78,10 @@ def local_files(spec: str) -> list[Path]:
     found = [Path(name) for name in names]
     if not found:
         if glob.has_magic(spec):
-            raise GeohexError(f"--dem {spec}: no file matches. Check the pattern.")
+            raise GeohexError(f"`dem` {spec}: no file matches. Check the pattern.")
         beside = [other.name for other in path.parent.glob("*")]
         hint = did_you_mean(path.name, beside) or " Check the path."
-        raise GeohexError(f"--dem {spec}: no such file or folder.{hint}")
+        raise GeohexError(f"`dem` {spec}: no such file or folder.{hint}")
     names = [str(p) for top in found for p in (top.rglob("*") if top.is_dir() else [top])]
     rasters = [Path(name) for name in _rasters_among(names, spec)]
     return [raster for raster in rasters if raster.is_file()]
@@ -95,11 +95,11 @@ def _rasters_among(names: Iterable[str], holder: str) -> list[str]:
     )
     if not rasters:
         raise GeohexError(
-            f"--dem {holder} holds no raster (.tif, .hgt, .asc, .nc or the like). Name the DEM."
+            f"`dem` {holder} holds no raster (.tif, .hgt, .asc, .nc or the like). Name the DEM."
         )
     if len(rasters) > MAX_FILES:
         raise GeohexError(
-            f"--dem {holder} holds {len(rasters):,} rasters, and the limit is {MAX_FILES:,}. "
+            f"`dem` {holder} holds {len(rasters):,} rasters, and the limit is {MAX_FILES:,}. "
             "Give a glob that matches those of the region."
         )
     rasters = [name for name in rasters if not _COMPANION.search(name)] or rasters
@@ -125,7 +125,7 @@ def _add_zip(files: Files, path: Path, label: str) -> None:
                     files.sources.append(Source(f"/vsizip/{path}/{member}", f"{label}/{member}"))
     except (zipfile.BadZipFile, OSError, RuntimeError) as error:
         raise GeohexError(
-            f"--dem {label} is not a zip that can be read ({error}). Download it again."
+            f"`dem` {label} is not a zip that can be read ({error}). Download it again."
         ) from None
 
 
@@ -134,7 +134,7 @@ def _add_url(files: Files, url: str) -> None:
 
     remote = look_up(url)
     if remote is None:
-        raise GeohexError(f"--dem {url}: the server has no such file. Check the address.")
+        raise GeohexError(f"`dem` {url}: the server has no such file. Check the address.")
     name = PurePosixPath(unquote(urlsplit(url).path)).name or "dem"
     if remote.serves_parts and not name.lower().endswith((*_NEEDS_A_DISK, ".gz")):
         files.sources.append(Source(f"/vsicurl/{url}", url))

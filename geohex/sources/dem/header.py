@@ -62,7 +62,7 @@ class Headers:
                     return self._describe(source, dataset)
                 variable = _height_variable(source, dataset.subdatasets)
         except RasterioIOError as error:
-            raise GeohexError(f"--dem {source.label} {_why_not_a_raster(source, error)}") from None
+            raise GeohexError(f"`dem` {source.label} {_why_not_a_raster(source, error)}") from None
         return self.read(Source(variable, source.label))
 
     def _describe(self, source: Source, dataset: DatasetReader) -> Tile:
@@ -104,7 +104,7 @@ class Headers:
         self, source: Source, dataset: DatasetReader
     ) -> tuple[tuple[float, ...], tuple[int, ...] | None, float, float]:
         """Return the band weights, the palette's greys, the scale and the offset."""
-        dem = f"--dem {source.label}"
+        dem = f"`dem` {source.label}"
         dtype, encoding = dataset.dtypes[0], self.options.dem_encoding
         has_colours = dataset.count >= 3 and (
             dtype == "uint8" or dataset.colorinterp[0] == ColorInterp.red
@@ -112,7 +112,7 @@ class Headers:
         if dtype.startswith("complex"):
             raise GeohexError(f"{dem} holds complex numbers, not heights. Give a DEM.")
         if encoding and not has_colours:
-            raise GeohexError(f"{dem} is not a colour picture. Leave out --dem-encoding.")
+            raise GeohexError(f"{dem} is not a colour picture. Leave out `dem_encoding`.")
         if encoding:
             weights, scale, offset = _ENCODINGS[encoding]
             return weights, None, scale, offset
@@ -120,14 +120,14 @@ class Headers:
         if greys == () or (has_colours and not _is_grey(dataset)):
             raise GeohexError(
                 f"{dem} is a colour picture. If its colours encode heights, give "
-                "--dem-encoding terrarium or terrain-rgb; a map or a photograph is not a DEM."
+                "`dem_encoding` terrarium or terrain-rgb; a map or a photograph is not a DEM."
             )
         if dataset.count > 1 and not has_colours and ColorInterp.alpha not in dataset.colorinterp:
             self.notes.append(f"The DEM has {dataset.count} bands; the first was taken as heights.")
         if not self.options.dem_range:
             return (1,), greys, dataset.scales[0] or 1.0, dataset.offsets[0]
         lowest, highest = self.options.dem_range
-        given = f"--dem-range {lowest:g},{highest:g}"
+        given = f"`dem_range` {lowest:g},{highest:g}"
         if lowest >= highest:
             raise GeohexError(f"{given}: the first is not below the second. Give LOWEST,HIGHEST.")
         if dtype not in ("uint8", "uint16"):
@@ -143,18 +143,18 @@ class Headers:
         return (1,), greys, (highest - lowest) / (2 ** int(bits) - 1), lowest
 
     def _place(self, source: Source, dataset: DatasetReader) -> tuple[Affine, str]:
-        dem = f"--dem {source.label}"
+        dem = f"`dem` {source.label}"
         transform = dataset.transform
         if self.options.dem_width_miles:
             if dataset.crs and not transform.is_identity:
-                raise GeohexError(f"{dem} has its own position. Leave out --dem-width-miles.")
+                raise GeohexError(f"{dem} has its own position. Leave out `dem_width_miles`.")
             return self._place_heightmap(source, dataset, self.options.dem_width_miles)
         if transform.is_identity or transform.is_degenerate:
             if self.options.dem_encoding:
                 return _place_web_tile(source, dataset), "EPSG:3857"
-            heights = " and --dem-range LOWEST,HIGHEST" if _is_shades(dataset) else ""
+            heights = " and `dem_range` LOWEST,HIGHEST" if _is_shades(dataset) else ""
             raise GeohexError(
-                f"{dem} has no georeference. If it is a heightmap, give --dem-width-miles{heights}."
+                f"{dem} has no georeference. If it is a heightmap, give `dem_width_miles`{heights}."
             )
         if self.options.dem_crs:
             return transform, _given_crs(self.options.dem_crs)
@@ -165,7 +165,7 @@ class Headers:
         if max(abs(west), abs(east)) > 360 + slack or max(abs(south), abs(north)) > 90 + slack:
             raise GeohexError(
                 f"{dem} has no CRS, and its corner ({west:.0f}, {north:.0f}) is not in degrees. "
-                "Give --dem-crs, such as EPSG:32632."
+                "Give `dem_crs`, such as EPSG:32632."
             )
         if not any(value.startswith("degree") for value in dataset.tags().values()):
             self.unconfirmed.add(source)
@@ -177,20 +177,20 @@ class Headers:
     ) -> tuple[Affine, str]:
         if _is_shades(dataset) and not (self.options.dem_range or self.options.dem_encoding):
             raise GeohexError(
-                f"--dem {source.label} holds shades of grey, not heights. "
-                "Give --dem-range LOWEST,HIGHEST: the heights of black and of white."
+                f"`dem` {source.label} holds shades of grey, not heights. "
+                "Give `dem_range` LOWEST,HIGHEST: the heights of black and of white."
             )
         longest_miles = width_miles * max(1, dataset.height / dataset.width)
         if longest_miles > MAX_HEIGHTMAP_MILES:
             raise GeohexError(
-                f"--dem-width-miles {width_miles:g} makes a side of {longest_miles:,.0f} miles, "
+                f"`dem_width_miles` {width_miles:g} makes a side of {longest_miles:,.0f} miles, "
                 f"and the limit is {MAX_HEIGHTMAP_MILES:,}. Give a whole globe a CRS in degrees."
             )
         self.is_placeless = True
         lat, lon = self.options.origin or HEIGHTMAP_ORIGIN
         self.notes.append(
             f"The heightmap is a world of its own, centred on {lat:g},{lon:g}. "
-            "--origin moves it, and so sets its climate."
+            "`origin` moves it, and so sets its climate."
         )
         pixel_m = width_miles * KM_PER_MILE * 1000 / dataset.width
         corner = (-dataset.width * pixel_m / 2, dataset.height * pixel_m / 2)
@@ -218,11 +218,11 @@ def _height_variable(source: Source, names: list[str]) -> str:
     if len(heights) == 1:
         return heights[0]
     if not names:
-        raise GeohexError(f"--dem {source.label} holds no raster. Give a DEM.")
+        raise GeohexError(f"`dem` {source.label} holds no raster. Give a DEM.")
     variables = ", ".join(name.rpartition(":")[2] for name in names[:8])
     raise GeohexError(
-        f"--dem {source.label} holds several rasters ({variables}). "
-        f"Name the heights, as in --dem {(heights or names)[0]}"
+        f"`dem` {source.label} holds several rasters ({variables}). "
+        f"Name the heights, as in `dem` {(heights or names)[0]}"
     )
 
 
@@ -248,7 +248,7 @@ def _place_web_tile(source: Source, dataset: DatasetReader) -> Affine:
     zoom, x, y = map(int, numbers.groups()) if numbers else (0, 1, 1)
     if max(x, y) >= 2**zoom:
         raise GeohexError(
-            f"--dem {source.label} has no georeference, and its name gives no tile. "
+            f"`dem` {source.label} has no georeference, and its name gives no tile. "
             "Name it ZOOM/X/Y.png or ZOOM_X_Y.png."
         )
     side_m = _WEB_MERCATOR_M / 2**zoom
@@ -263,7 +263,7 @@ def _given_crs(text: str) -> str:
     except CRSError:
         crs = None
     if crs is None or not (crs.is_geographic or crs.is_projected):
-        raise GeohexError(f"--dem-crs {text} is not a known CRS. Give a code such as EPSG:32632.")
+        raise GeohexError(f"`dem_crs` {text} is not a known CRS. Give a code such as EPSG:32632.")
     return crs.to_wkt()
 
 

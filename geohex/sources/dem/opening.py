@@ -48,7 +48,7 @@ def open_dem(options: BuildOptions, earth_heights_m: EarthHeights | None) -> Dem
         judged += [survey] if survey else []
     if not judged:
         raise GeohexError(
-            f"--dem {options.dem[0]} holds no heights: every pixel is nodata. "
+            f"`dem` {options.dem[0]} holds no heights: every pixel is nodata. "
             "Check the area that was exported."
         )
     judged.sort(key=lambda survey: float(f"{np.prod(survey.mosaic.pixel_km):.2g}"))
@@ -65,7 +65,7 @@ def _title(spec: str) -> str:
 
 
 def _check_size(tiles: list[Tile], headers: Headers) -> None:
-    dem = f"--dem {headers.options.dem[0]}"
+    dem = f"`dem` {headers.options.dem[0]}"
     pixels = sum(tile.box.size for tile in tiles)
     if pixels > MAX_PIXELS:
         raise GeohexError(
@@ -79,7 +79,7 @@ def _check_size(tiles: list[Tile], headers: Headers) -> None:
 
 
 def _in_given_units(tiles: list[Tile], options: BuildOptions, notes: list[str]) -> list[Tile]:
-    """Apply --dem-units to the files that state no unit or, if all state one, to all."""
+    """Apply `dem_units` to the files that state no unit or, if all state one, to all."""
     if options.dem_units is None:
         if any(_is_feet(tile.unit_m) for tile in tiles):
             notes.append("The DEM's heights are in feet, as it says.")
@@ -92,7 +92,7 @@ def _in_given_units(tiles: list[Tile], options: BuildOptions, notes: list[str]) 
     overruled = [abs(tile.unit_m - other_m) < 1e-4 for tile in tiles]
     if any(overruled):
         notes.append(
-            f"The DEM states another unit, which --dem-units {options.dem_units} overruled."
+            f"The DEM states another unit, which `dem_units` {options.dem_units} overruled."
         )
     return [
         replace(t, unit_m=unit_m) if is_wrong else t
@@ -105,15 +105,15 @@ def _is_feet(unit_m: float) -> bool:
 
 
 def _check_place(mosaic: Mosaic, is_earth: bool) -> None:
-    dem = f"--dem {mosaic.label}"
+    dem = f"`dem` {mosaic.label}"
     if is_earth and not is_of_earth(mosaic.crs):
-        raise GeohexError(f"{dem} has the CRS of another planet. Give --no-earth.")
+        raise GeohexError(f"{dem} has the CRS of another planet. Give `no_earth`.")
     lon, lat = mosaic.to_lonlat(*np.array([[mosaic.box.right], [mosaic.box.bottom]]) / 2)
     too_tall = mosaic.crs == LONLAT and abs(mosaic.transform.e) * (mosaic.box.bottom - 2) > 180
     if not (np.isfinite(lon[0]) and abs(lat[0]) <= 90 and min(mosaic.pixel_km) > 0) or too_tall:
         raise GeohexError(
             f"{dem}: its corner ({mosaic.transform.c:.0f}, {mosaic.transform.f:.0f}) is off the "
-            "globe in the CRS named for it. Give the right one with --dem-crs."
+            "globe in the CRS named for it. Give the right one with `dem_crs`."
         )
 
 
@@ -148,7 +148,7 @@ def _survey(
             gaps_are_sea = not comparison.lacks_land
     elif is_unconfirmed:
         raise GeohexError(
-            f"--dem {mosaic.label} has no CRS. If it is in degrees, give --dem-crs EPSG:4326."
+            f"`dem` {mosaic.label} has no CRS. If it is in degrees, give `dem_crs` EPSG:4326."
         )
     elif first.dtype == "uint8" and (first.scale, first.offset) == (1, 0) and not options.dem_units:
         _refuse_shades(mosaic, sample)
@@ -182,12 +182,12 @@ def _settle_unit(
         return mosaic, comparison
     if first.stated_unit_m or not comparison.has_same_shape:
         raise GeohexError(
-            f"--dem {mosaic.label}: its heights are {comparison.ratio:.1f} times the Earth's, "
-            f"as if they were in {'feet' if in_feet else 'metres'}. Give --dem-units ft or m."
+            f"`dem` {mosaic.label}: its heights are {comparison.ratio:.1f} times the Earth's, "
+            f"as if they were in {'feet' if in_feet else 'metres'}. Give `dem_units` ft or m."
         )
     headers.notes.append(
         f"The DEM names no unit, and its numbers are {comparison.ratio:.1f} times the Earth's "
-        "heights in metres, so they were taken as feet. --dem-units overrules this."
+        "heights in metres, so they were taken as feet. `dem_units` overrules this."
     )
     sample = comparison.probe._replace(heights_m=comparison.probe.heights_m * M_PER_FT)
     in_feet_now = _with(mosaic, lambda tile: {"unit_m": tile.stated_unit_m or M_PER_FT})
@@ -197,7 +197,7 @@ def _settle_unit(
 def _check_against_earth(
     mosaic: Mosaic, comparison: Comparison, is_unconfirmed: bool, headers: Headers
 ) -> None:
-    dem, options, sample = f"--dem {mosaic.label}", headers.options, comparison.probe
+    dem, options, sample = f"`dem` {mosaic.label}", headers.options, comparison.probe
     first = mosaic.tiles[0].tile
     is_raw = (first.scale, first.offset) == (1, 0) and not options.dem_units
     if is_raw and not (comparison.matches and comparison.has_same_shape):
@@ -210,29 +210,29 @@ def _check_against_earth(
     if is_unconfirmed:
         raise GeohexError(
             f"{dem} has no CRS and, read as degrees, does not match the Earth there. "
-            "Give --dem-crs (EPSG:4326 for degrees)."
+            "Give `dem_crs` (EPSG:4326 for degrees)."
         )
     is_too_high = (sample.heights_m > _HIGHEST_ON_EARTH_M).mean() > 0.01
     is_rescaled = comparison.has_same_shape and not 0.02 < comparison.ratio < 6
     if is_too_high or (is_rescaled and comparison.ratio > 0):
         raise GeohexError(
             f"{dem} reaches {np.nanmax(sample.heights_m):,.0f} m, which is not the Earth's height "
-            "there. Give --dem-units, --dem-range for a picture, or --no-earth for another world."
+            "there. Give `dem_units`, `dem_range` for a picture, or `no_earth` for another world."
         )
     headers.notes.append(
-        "The DEM does not match the Earth's heights there. Check --dem-units and --dem-crs, "
-        "or give --no-earth for another world."
+        "The DEM does not match the Earth's heights there. Check `dem_units` and `dem_crs`, "
+        "or give `no_earth` for another world."
     )
 
 
 def _refuse_shades(mosaic: Mosaic, sample: Probe) -> None:
-    dem = f"--dem {mosaic.label}"
+    dem = f"`dem` {mosaic.label}"
     if looks_shaded(sample.heights_m):
         raise GeohexError(
             f"{dem} looks like a hillshade, a picture of light and shadow, and not like heights. "
-            "Give the DEM that it was made from, or --dem-units m if these are heights."
+            "Give the DEM that it was made from, or `dem_units` m if these are heights."
         )
     raise GeohexError(
         f"{dem} holds shades from 0 to 255, like a hillshade or a heightmap, and not heights. "
-        "Give the DEM itself, or the heights of black and white as --dem-range LOWEST,HIGHEST."
+        "Give the DEM itself, or the heights of black and white as `dem_range` LOWEST,HIGHEST."
     )

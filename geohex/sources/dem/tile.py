@@ -118,7 +118,7 @@ class Tile:
                 yield held[path]
         except RasterioIOError as error:
             raise GeohexError(
-                f"--dem {self.source.label} is damaged or cut short "
+                f"`dem` {self.source.label} is damaged or cut short "
                 f"({error.__cause__ or error}). Download it again."
             ) from None
 

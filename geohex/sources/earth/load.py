@@ -30,7 +30,7 @@ def load_earth(grid: Grid) -> World:
     if crs != LONLAT:
         lon, lat = project(np.zeros(1), np.zeros(1), crs, LONLAT)
         if window.holds(lon + 180, -lat).any():
-            raise GeohexError("The region is too wide for flat hexes. Use --grid h3.")
+            raise GeohexError("The region is too wide for flat hexes. Use `grid` h3.")
     return World(
         land=_land(window, crs),
         lakes=load_lakes(window, crs),

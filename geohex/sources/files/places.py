@@ -13,7 +13,7 @@ import shapely
 from geohex.core.text import read_text
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.sphere import wrap_lon
-from geohex.model.schema import CTV_KINDS
+from geohex.model.terms import CTV_KINDS
 from geohex.sources.files.numbers import decimal_marks, is_blank, parse_degrees, parse_people
 from geohex.sources.files.table import Table, find_table, parse_table, plain_heading, tidy
 from geohex.sources.files.vectors import WKT_HEADINGS, geometries, is_table, read_features

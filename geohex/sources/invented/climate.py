@@ -8,7 +8,7 @@ from scipy import ndimage
 from geohex.core.dice import Dice
 from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.raster import Raster
-from geohex.model.schema import VEGETATIONS
+from geohex.model.terms import VEGETATIONS
 
 # Rain by latitude: the equator's storms, the dry belt, the westerlies, the dry poles.
 _RAIN = [0, 8, 16, 24, 30, 38, 48, 62, 90], [1.1, 1.0, 0.6, 0.2, 0.22, 0.6, 0.85, 0.8, 0.6]

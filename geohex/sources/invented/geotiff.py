@@ -69,18 +69,18 @@ def invent(
 
 def _check(path: Path, size: float, latitude: float, method: str, force: bool) -> None:
     if method not in METHODS:
-        raise GeohexError(f"--method {method} is unknown. Use {', '.join(METHODS)}.")
+        raise GeohexError(f"`method` {method} is unknown. Use {', '.join(METHODS)}.")
     if not _SIZE_MILES[0] <= size <= _SIZE_MILES[1]:
         raise GeohexError(
-            f"--size {size:g}: give a length of {_SIZE_MILES[0]} to {_SIZE_MILES[1]:,} miles."
+            f"`size` {size:g}: give a length of {_SIZE_MILES[0]} to {_SIZE_MILES[1]:,} miles."
         )
     if not abs(latitude) <= 80:
-        raise GeohexError(f"--latitude {latitude:g}: give degrees from -80 (south) to 80 (north).")
+        raise GeohexError(f"`latitude` {latitude:g}: give degrees from -80 (south) to 80 (north).")
     if path.suffix.lower() not in (".tif", ".tiff"):
         raise GeohexError(f"{path}: a world is a GeoTIFF. End its name in .tif.")
     if path.exists() and not force:
         raise GeohexError(
-            f"{path} exists, and an atlas may be built on it. Give --force to replace it."
+            f"{path} exists, and an atlas may be built on it. Give `force` to replace it."
         )
 
 

@@ -46,7 +46,7 @@ def make_world(
     relief_m = blank_raster(tiling, outline_of(extent, tiling.hex_km), 1.5, _MAX_PIXELS)
     dem.scan(np.empty(0, object), tiling.crs, np.empty(0), relief_m, progress)
     if not (relief_m.values > sea_level_m).any():
-        raise GeohexError(f"{dem.name} has no land: nothing is above the sea. Lower --sea-level.")
+        raise GeohexError(f"{dem.name} has no land: nothing is above the sea. Lower `sea_level`.")
     is_known = _fill_gaps(relief_m, extent, sea_level_m)
     hex_km2 = hex_area_km2(tiling)
 
@@ -60,7 +60,7 @@ def make_world(
     is_end = is_sea | ~is_known[::2, ::2]
     if is_end.all():
         raise GeohexError(
-            f"{dem.name} has too little land for hexes of this size. Give a smaller --hex-miles."
+            f"{dem.name} has too little land for hexes of this size. Give a smaller `hex_miles`."
         )
     mesh, area_km2 = mesh_over(floors_m, ndimage.maximum_filter(~is_end, 3))
     ground_m, wetness = floors_m.values.flat[mesh.pixels], climate.wetness.flat[mesh.pixels]

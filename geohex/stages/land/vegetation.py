@@ -8,7 +8,7 @@ from geohex.core.units import Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import to_lonlat
 from geohex.model.rules.model import VegetationRules
-from geohex.model.schema import VEGETATIONS
+from geohex.model.terms import VEGETATIONS
 from geohex.model.world import FARMED_STEP
 from geohex.stages.land.lattice import Lattice
 from geohex.stages.land.topography import Terrain

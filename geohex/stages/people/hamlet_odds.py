@@ -10,7 +10,7 @@ from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.grids.search import search
 from geohex.model.rules.model import SettlementRules
-from geohex.model.schema import HABITATIONS
+from geohex.model.terms import HABITATIONS
 from geohex.stages.people.towns import Towns
 from geohex.stages.water.coast_access import LAKESHORE, SEASHORE, SEASONAL
 

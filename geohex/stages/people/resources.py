@@ -9,7 +9,7 @@ from geohex.core.units import KM_PER_MILE, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import distance_km, to_lonlat
 from geohex.model.rules import Rules
-from geohex.model.schema import GROUNDS, RESOURCES, SEASONS, VEGETATIONS
+from geohex.model.terms import GROUNDS, RESOURCES, SEASONS, VEGETATIONS
 from geohex.stages.land.surface import Coast
 from geohex.stages.land.vegetation import Cover
 from geohex.stages.people.towns import CITY, Towns

@@ -11,7 +11,7 @@ from geohex.core.units import Bools, Floats, Ints, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.grids.search import highest_within
 from geohex.model.rules.model import TownRules
-from geohex.model.schema import CTV_KINDS, NAVIGATIONS
+from geohex.model.terms import CTV_KINDS, NAVIGATIONS
 from geohex.model.world import Places
 from geohex.stages.land.lattice import INNER, Lattice
 from geohex.stages.land.vegetation import Cover

@@ -12,7 +12,7 @@ from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.units import KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.model.rules.model import Rules
-from geohex.model.schema import VEGETATIONS
+from geohex.model.terms import VEGETATIONS
 from geohex.stages.land.lattice import GATES, INNER, LINKS, POINTS, STEPS, STEPS_APART, Lattice
 from geohex.stages.land.surface import Coast
 from geohex.stages.land.vegetation import Cover

@@ -12,7 +12,7 @@ from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Flo
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import normalised, to_lonlat, to_vectors
 from geohex.model.rules.play import QhexRules
-from geohex.model.schema import GROUNDS, VEGETATIONS
+from geohex.model.terms import GROUNDS, VEGETATIONS
 from geohex.model.world import FARMED_STEP, World
 
 LEVELS = np.array([1, 2, 2, 3, 3])

@@ -9,7 +9,7 @@ from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Flo
 from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import distance_km
 from geohex.model.rules.model import ShoreRules
-from geohex.model.schema import COAST_ACCESSES, HARBOURS, SHORES
+from geohex.model.terms import COAST_ACCESSES, HARBOURS, SHORES
 from geohex.model.world import World
 from geohex.stages.land.lattice import POINTS, Lattice
 from geohex.stages.land.surface import LAKE, SEA, Coast

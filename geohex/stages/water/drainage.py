@@ -9,7 +9,7 @@ from geohex.core.units import M_PER_FT, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.model.rules.model import RiverRules
-from geohex.model.schema import NAVIGATIONS, RAPIDS
+from geohex.model.terms import NAVIGATIONS, RAPIDS
 from geohex.stages.land.surface import LAKE, LAND, Coast
 from geohex.stages.water.waterline import nearest_neighbour
 

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 import geohex
-from geohex.model.schema import VEGETATIONS
+from geohex.model.terms import VEGETATIONS
 
 
 def near(lat, lon, radius=200):

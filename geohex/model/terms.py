@@ -1,0 +1,24 @@
+"""The values that columns take. They are public: a released column keeps its set."""
+
+SURFACES = ("land", "sea", "lake")
+TOPOGRAPHIES = ("plain", "hills", "highlands", "mountains", "valley", "depression", "rolling")
+RAPIDS = ("none", "rapids", "impassable")
+NAVIGATIONS = ("none", "rowboats", "keeled_boats", "galleys", "ships")
+SHORES = ("sea", "lake", "seasonal")
+COAST_ACCESSES = ("tidal", "good", "moderate", "difficult")
+HARBOURS = ("good", "poor", "none")
+VEGETATIONS = (
+    *("grassland", "deciduous_forest"),
+    *("tundra", "evergreen_forest", "rainforest", "jungle", "semi_desert"),
+    *("high_mountains", "barren_rock", "snowfield", "erg", "bog", "swamp"),
+)
+CTV_KINDS = ("city", "town", "village")
+HABITATIONS = (*CTV_KINDS, "authority", "scattered", "wilderness")
+SEASONS = ("spring", "summer", "autumn", "winter")
+RESOURCES = ("grain", "fishery", "transhumance")
+GROUNDS = ("open", "overgrown", "rugged", "swampy", "mountainous")
+HOLDINGS = ("city", "farmland", "farm", "road", "fringe", "wilderness")
+HAMLET_KINDS = ("authority", "outpost")
+RESOURCE_STATES = ("disrupted", "razed", "restored")
+SETTLEMENTS = (*CTV_KINDS, *HAMLET_KINDS, "camp", "steading")
+SITES = ("crossroads", "bridge", "pass", "dungeon", "lair", "enclave", "obstacle")
