@@ -125,8 +125,8 @@ def _fill(db: Database, atlas: Atlas, styling: Styling) -> None:
     metadata.put(db, "edition", os.urandom(8).hex())
     metadata.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
-    stack = sorted(list(LAYERS)[::-1], key=lambda name: LAYERS[name].shown == "on request")
-    for name in [*stack, *atlas.layers]:
+    shown = [name for name in reversed(LAYERS) if LAYERS[name].shown != "on request"]
+    for name in [*shown, *LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
             layer = tables.layer_of(atlas[name], LAYERS.get(name))
             tables.write_table(db, name, layer, atlas[name], crs)

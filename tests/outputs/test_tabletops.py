@@ -94,6 +94,6 @@ def test_text_mapper_labels_hold_no_markup_and_players_get_no_lairs(campaign, tm
 
 @pytest.mark.parametrize(("to", "name"), [("foundry", "a.json"), ("textmapper", "a.txt")])
 def test_h3_is_refused_with_the_reason(tmp_path, to, name):
-    with pytest.raises(GeohexError, match=r"straight columns.*H3.*--grid flat"):
+    with pytest.raises(GeohexError, match=r"straight columns.*H3.*`grid` flat"):
         export_atlas(built("Fiji", grid="h3"), tmp_path / name, to)
     assert not [*tmp_path.iterdir()]

@@ -66,7 +66,7 @@ def test_a_large_atlas_has_qhexes_only_for_a_named_province():
     options = {"rules": {"qhexes": {"max_square_miles": 9000}}}
     whole = geohex.build("Switzerland", **options)
     assert "qhexes" not in whole.layers
-    assert "--qhexes" in " ".join(whole.record.notes)
+    assert "`qhexes`" in " ".join(whole.record.notes)
     part = geohex.build("Switzerland", qhexes="Ticino", **options)
     assert hex_of(part, "Lugano").hex_id in set(part.qhexes.hex_id)
     assert hex_of(part, "Basel").hex_id not in set(part.qhexes.hex_id)

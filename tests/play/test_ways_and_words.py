@@ -79,12 +79,12 @@ def test_ice_stops_boats_until_summer():
     river = river[river.flows_to.isin(river.hex_id)].iloc[0]
     ends = river.hex_id, river.flows_to
     assert geohex.route(north, *ends, by="boat")["has_arrived"]
-    with pytest.raises(GeohexError, match=r"ice closes.*--season summer"):
+    with pytest.raises(GeohexError, match=r"ice closes.*`season` summer"):
         geohex.route(north, *ends, by="boat", season="winter")
 
 
 def test_a_refusal_advises_only_what_gets_through():
-    with pytest.raises(GeohexError, match=r"unfit for .* Go --by foot or boat or galley or cog\.$"):
+    with pytest.raises(GeohexError, match=r"unfit for .* Go `by` foot or boat or galley or cog\.$"):
         geohex.route(built("Sicily"), "Palermo", "Catania", by="ketch")
 
 

@@ -124,5 +124,5 @@ def test_streams_gather_even_on_a_perfect_slope(tmp_path):
 
 def test_a_world_far_smaller_than_a_hex_asks_for_smaller_hexes(tmp_path):
     dem = write_dem(tmp_path / "rock.tif", island_m(30), pixel=0.001)
-    with pytest.raises(geohex.GeohexError, match="--hex-miles"):
+    with pytest.raises(geohex.GeohexError, match="`hex_miles`"):
         geohex.build(dem=dem, no_earth=True)

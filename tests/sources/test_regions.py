@@ -44,7 +44,7 @@ def test_an_ambiguous_name_says_how_to_get_the_other(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "hint"), [("Bavria", "Bavaria"), ("Innsbruck", "--around"), ("a.tif", "--dem")]
+    ("name", "hint"), [("Bavria", "Bavaria"), ("Innsbruck", "`around`"), ("a.tif", "`dem`")]
 )
 def test_an_unknown_name_gets_a_hint(name, hint):
     with pytest.raises(geohex.GeohexError, match=hint):
@@ -96,7 +96,7 @@ def test_flat_hexes_measure_20_miles_over_western_europe():
 
 
 def test_bent_hexes_get_a_warning_and_the_globe_a_refusal():
-    assert "--grid h3" in geohex.build("Russia", hex_miles=200, origin=(50, 60)).record.warnings[0]
+    assert "`grid` h3" in geohex.build("Russia", hex_miles=200, origin=(50, 60)).record.warnings[0]
     assert not built("France").record.warnings
     with pytest.raises(geohex.GeohexError, match="--grid h3"):
         geohex.build(bbox=(-180, -90, 180, 90))

@@ -142,7 +142,7 @@ def test_our_project_is_renewed_and_the_users_is_kept(path: Path) -> None:
 def test_another_file_is_overwritten_only_by_force(tmp_path: Path) -> None:
     note_at(0, 0, "thesis").to_file(path := tmp_path / "thesis.gpkg")
     before = path.read_bytes()
-    with pytest.raises(GeohexError, match="--force"):
+    with pytest.raises(GeohexError, match="`force`"):
         sampler().write(path)
     assert path.read_bytes() == before
     sampler().write(path, force=True)

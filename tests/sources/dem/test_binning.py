@@ -24,7 +24,7 @@ from sources.dem.ground import (
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.sources.dem import tile
-from geohex.sources.dem.spans import Borders, sum_spans
+from geohex.sources.dem.spans import ZoneEdges, sum_spans
 from geohex.sources.dem.tile import Box
 
 TRANSFORM, SHAPE = grid_of()
@@ -46,7 +46,7 @@ def test_spans_agree_with_testing_every_pixel(seed: int, cuts: int, floor_m: flo
     heights = heights if seed % 2 or np.isnan(heights).any() else heights.astype(np.int16)
     rings = dice.uniform(-10, 45, (3, 7, 2))
     edges = np.concatenate([rings, np.roll(rings, -1, axis=1)], axis=2).reshape(-1, 4).T
-    borders = Borders.of(edges, np.repeat(np.arange(3), 7))
+    borders = ZoneEdges.of(edges, np.repeat(np.arange(3), 7))
     sums = sum_spans(heights, borders.spans(window, np.full(3, cuts)), np.full(3, floor_m))
 
     line, column = np.mgrid[window.top * cuts : window.bottom * cuts, window.left : window.right]

@@ -42,10 +42,10 @@ def test_degrees_that_match_the_earth_need_no_crs(tmp_path: Path) -> None:
 
 def test_other_coordinates_need_a_crs(tmp_path: Path) -> None:
     elsewhere = write(tmp_path / "a.tif", HEIGHTS[::-1, ::-1].T, TRANSFORM, None)
-    assert "--dem-crs" in refusal(elsewhere)
+    assert "`dem_crs`" in refusal(elsewhere)
     transform, shape = grid_of((600e3, 5100e3, 700e3, 5200e3), 1000)
     utm = write(tmp_path / "b.tif", sampled(transform, shape, "EPSG:32632"), transform, None)
-    assert "--dem-crs" in refusal(utm)
+    assert "`dem_crs`" in refusal(utm)
     assert "not a known CRS" in refusal(utm, dem_crs="EPSG:1")
     assert "off the globe" in refusal(utm, dem_crs="EPSG:4326")
     assert opened(utm, dem_crs="32632").footprint().centroid.x == pytest.approx(10.95, abs=0.05)
@@ -75,7 +75,7 @@ def test_the_user_has_the_last_word_on_units_and_is_warned(tmp_path: Path) -> No
     ],
 )
 def test_a_doubtful_unit_is_asked_for(heights: np.ndarray, profile: dict, tmp_path: Path) -> None:
-    assert "--dem-units" in refusal(write(tmp_path / "a.tif", heights, TRANSFORM, **profile))
+    assert "`dem_units`" in refusal(write(tmp_path / "a.tif", heights, TRANSFORM, **profile))
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
@@ -89,7 +89,7 @@ def test_bytes_may_be_true_heights_or_need_a_range(tmp_path: Path) -> None:
     lowland = write(tmp_path / "a.tif", np.uint8(HEIGHTS / 8), TRANSFORM)
     assert np.nanmax(binned(opened(lowland, lambda *at: hills_m(*at) / 8)).heights.max_m) == 225
     stretched = write(tmp_path / "b.tif", GREYS, TRANSFORM)
-    assert "--dem-range" in refusal(stretched)
+    assert "`dem_range`" in refusal(stretched)
     assert np.nanmin(binned(opened(stretched, dem_range=(200, 1800))).heights.min_m) == 200
 
 
@@ -103,9 +103,9 @@ def test_an_invented_world_is_not_compared_with_the_earth(tmp_path: Path) -> Non
 
 def test_a_heightmap_is_never_guessed_at(tmp_path: Path) -> None:
     path = write(tmp_path / "a.png", GREYS, None, None)
-    assert "--dem-width-miles and --dem-range" in refusal(path)
-    assert "--dem-range" in refusal(path, dem_width_miles=100)
-    assert "--dem-width-miles" in refusal(path, dem_range=(0, 100))
+    assert "`dem_width_miles` and `dem_range`" in refusal(path)
+    assert "`dem_range`" in refusal(path, dem_width_miles=100)
+    assert "`dem_width_miles`" in refusal(path, dem_range=(0, 100))
     assert "LOWEST,HIGHEST" in refusal(path, dem_width_miles=100, dem_range=(100, 0))
     assert "limit" in refusal(path, dem_width_miles=1e6, dem_range=(0, 100))
     assert "own position" in refusal(write_hills(tmp_path / "b.tif"), dem_width_miles=100)
@@ -113,7 +113,7 @@ def test_a_heightmap_is_never_guessed_at(tmp_path: Path) -> None:
 
 def test_colours_need_their_flag_and_their_tile_numbers(tmp_path: Path) -> None:
     path = write(tmp_path / "a.png", np.stack([GREYS, GREYS.T, GREYS]), None, None)
-    assert "--dem-encoding" in refusal(path)
+    assert "`dem_encoding`" in refusal(path)
     assert "ZOOM/X/Y" in refusal(path, dem_encoding="terrarium")
     assert "not a colour picture" in refusal(
         write_hills(tmp_path / "b.tif"), dem_encoding="terrarium"
@@ -155,4 +155,4 @@ def test_too_many_pixels_are_refused_before_any_is_read(tmp_path: Path) -> None:
 
 def test_another_planet_needs_no_earth(tmp_path: Path) -> None:
     path = write(tmp_path / "a.tif", HEIGHTS, TRANSFORM, "+proj=longlat +R=3396190")
-    assert "--no-earth" in refusal(path)
+    assert "`no_earth`" in refusal(path)
