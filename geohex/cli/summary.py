@@ -6,14 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from geohex.cli.flags import with_flags
+from geohex.core.plurals import counted
 
 if TYPE_CHECKING:
     from geohex.model.atlas import Atlas
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    """Return "1 city" or "1,200 cities"."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:

@@ -7,12 +7,11 @@ import pandas as pd
 
 from geohex.core.units import Bools, Floats, Texts
 from geohex.errors import GeohexError
-from geohex.model.rules.play import Table
+from geohex.model.rules.play import Table, TagRules
 from geohex.model.terms import CTV_KINDS, SEASONS, TOPOGRAPHIES, VEGETATIONS
 
 Tags = Mapping[str, Bools]
 
-WOODS = ("deciduous_forest", "evergreen_forest", "rainforest", "jungle")
 _WARMTH = {"spring": -0.1, "summer": 1, "autumn": 0.1, "winter": -1}
 _LAPSE_C_PER_FT = 0.0018
 _CLIMATE = ("high_water", "low_water", "tropical", "polar", "old_world", "hot", "cool", "freezing")
@@ -32,7 +31,7 @@ def celsius_of(hexes: pd.DataFrame, season: str) -> Floats:
     return 28 - 0.0075 * lat**2 + 0.22 * np.abs(lat) * _WARMTH[season] - _LAPSE_C_PER_FT * feet
 
 
-def tags_of(hexes: pd.DataFrame, season: str = "summer") -> dict[str, Bools]:
+def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dict[str, Bools]:
     """Return a mask over the rows of the `hexes` layer for each tag, in a local season."""
 
     def among(column: str, *values: object) -> Bools:
@@ -51,40 +50,43 @@ def tags_of(hexes: pd.DataFrame, season: str = "summer") -> dict[str, Bools]:
     tags |= {name: np.full(len(hexes), name == season) for name in SEASONS}
     lat, is_land, is_wadi = np.abs(number("lat")), among("surface", "land"), number("is_wadi") > 0
     celsius = celsius_of(hexes, season)
-    is_arid, is_tropical = tags["semi_desert"] | tags["erg"], lat < 23.5
-    is_arid |= tags["barren_rock"] & (lat < 50)
-    is_cold = (celsius < 0) | tags["snowfield"]
-    # Tropical rivers rise with the summer rains, and others with the thaw.
-    high, low = (
-        np.where(is_tropical, season == tropical, season == other)
-        for tropical, other in (("summer", "spring"), ("winter", "summer"))
-    )
+    is_tropical = lat < rules.tropical_latitude
+    is_arid = among("vegetation", *rules.arid)
+    is_arid = is_arid | tags["barren_rock"] & (lat < rules.arid_rock_latitude)
+    is_cold = (celsius < rules.freezing_celsius) | tags["snowfield"]
+    is_farmed = number("farmed_fraction") >= rules.farmed_share
+    corner_lat, corner_lon = rules.australia_corner
+    is_australian = (number("lat") <= corner_lat) & (number("lon") >= corner_lon)
+
+    def in_season(by_zone: dict[str, str]) -> Bools:
+        return np.where(is_tropical, season == by_zone["tropical"], season == by_zone["other"])
+
     return tags | {
         "mountains": tags["mountains"] | tags["high_mountains"],
         "land": is_land,
         "water": ~is_land,
         "sea": among("surface", "sea"),
-        "woods": np.any([tags[name] for name in WOODS], axis=0),
+        "woods": among("vegetation", *rules.woods),
         "arid": is_arid,
-        "wet": tags["marsh"] | tags["bog"] | tags["swamp"],
-        "high": number("elev_ft") >= 8000,
-        "river": (number("river_points") >= 2) & ~is_wadi,
+        "wet": tags["marsh"] | among("vegetation", *rules.wet),
+        "high": number("elev_ft") >= rules.high_ft,
+        "river": (number("river_points") >= rules.river_points) & ~is_wadi,
         "wadi": is_wadi,
-        "high_water": high,
-        "low_water": low,
+        "high_water": in_season(rules.high_water),
+        "low_water": in_season(rules.low_water),
         "shore": among("shore", "sea", "lake"),
         "seashore": among("shore", "sea"),
         "lakeshore": among("shore", "lake"),
         "tidal": among("coast_access", "tidal"),
         "cliffs": among("coast_access", "difficult"),
         "tropical": is_tropical,
-        "polar": lat >= 60,
-        "old_world": (number("lon") > -26) & ((number("lon") < 110) | (number("lat") > -9)),
-        "hot": (celsius + 4 * is_arid >= 26) & ~is_cold,
-        "cool": (celsius < 10) & ~is_cold,
+        "polar": lat >= rules.polar_latitude,
+        "old_world": (number("lon") > rules.old_world_west) & ~is_australian,
+        "hot": (celsius + rules.arid_extra_celsius * is_arid >= rules.hot_celsius) & ~is_cold,
+        "cool": (celsius < rules.cool_celsius) & ~is_cold,
         "freezing": is_cold,
         "road": number("has_road") > 0,
-        "farmed": (number("farmed_fraction") >= 0.2) & ~among("habitation", "wilderness"),
+        "farmed": is_farmed & ~among("habitation", "wilderness"),
         "settled": among("habitation", *CTV_KINDS, "authority"),
         "town": among("habitation", *CTV_KINDS),
     }
@@ -95,7 +97,7 @@ def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:
     return {name: mask[np.atleast_1d(np.asarray(rows))] for name, mask in tags.items()}
 
 
-def tags_afloat(tags: Tags, water: str) -> dict[str, Bools]:
+def tags_on_water(tags: Tags, water: str) -> dict[str, Bools]:
     """Return the tags on a hex's `sea`, `river` or other water: its climate, but not its ground."""
     return {
         name: mask

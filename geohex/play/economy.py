@@ -24,7 +24,6 @@ from geohex.store.read import read_atlas
 GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
 _YEAR = (*SEASONS[1:], SEASONS[0])
 """It begins with the first harvest of grain, so that no store need be assumed."""
-_MARK_KM = 1 * KM_PER_MILE
 
 
 def economy(
@@ -71,7 +70,7 @@ def economy(
         points = shapely.points(rows[["lon", "lat"]].to_numpy(float))
         marked = GeoDataFrame({"state": rows["state"].tolist()}, geometry=points, crs=LONLAT)
         append_rows(file_of(atlas), "my_resources", marked)
-    state = states_of(read_atlas(atlas.path) if atlas.path else atlas, worked)
+    state = states_of(read_atlas(atlas.path) if atlas.path else atlas, worked, laws)
 
     refugees = round(laws.survivors * int(worked["population"][state == "razed"].sum()))
     people = place["population"] + refugees
@@ -112,7 +111,8 @@ def economy(
 
 def yields(rolls: Ints, state: Texts, rules: EconomyRules) -> Ints:
     """Return the food from each harvest roll."""
-    return np.maximum(rolls - rules.disrupted_loss * (state == "disrupted"), 0) * (state != "razed")
+    lessened = np.maximum(rolls - rules.disrupted_loss, 0)
+    return np.select([state == "razed", state == "disrupted"], [0, lessened], rolls)
 
 
 def feed(food: float, people: int, rules: EconomyRules) -> Facts:
@@ -151,8 +151,8 @@ def _chosen(session: Session, worked: pd.DataFrame, what: str, city: str) -> Boo
     return chosen
 
 
-def states_of(atlas: Atlas, worked: pd.DataFrame) -> Texts:
-    """Give each mark to the nearest resource within a mile. A later mark overrules an earlier."""
+def states_of(atlas: Atlas, worked: pd.DataFrame, rules: EconomyRules) -> Texts:
+    """Give each mark to the nearest resource within reach. A later mark overrules an earlier."""
     state = np.full(len(worked), "sound", object)
     if "my_resources" not in atlas.layers or not len(worked):
         return state
@@ -164,5 +164,7 @@ def states_of(atlas: Atlas, worked: pd.DataFrame) -> Texts:
                 f"Use {', '.join(RESOURCE_STATES)}."
             )
         km = distance_km(sites, at)
-        state[km <= min(km.min() + 1e-3, _MARK_KM)] = "sound" if word == "restored" else word
+        state[km <= min(km.min() + 1e-3, rules.mark_miles * KM_PER_MILE)] = (
+            "sound" if word == "restored" else word
+        )
     return state

@@ -81,7 +81,7 @@ class Session:
     def tags(self, season: str) -> Tags:
         """Return the tags of every hex."""
         if season not in self._kept:
-            self._kept[season] = tags_of(self.atlas["hexes"], season)
+            self._kept[season] = tags_of(self.atlas["hexes"], self.rules.tags, season)
         return self._kept[season]
 
     def once(self, make: Callable[["Session"], _Made]) -> _Made:

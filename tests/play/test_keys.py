@@ -18,11 +18,13 @@ from geohex.play.keys.key import hex_key
 from geohex.play.session import Session
 from geohex.play.travel.navigation import find_way
 
-TABLES = load_rules().tables
+TABLES, TAGS = load_rules().tables, load_rules().tags
 
 
 def chance(atlas, table, entry, season):
-    return odds(TABLES[table], tags_of(atlas.hexes, season))[:, list(TABLES[table]).index(entry)]
+    return odds(TABLES[table], tags_of(atlas.hexes, TAGS, season))[
+        :, list(TABLES[table]).index(entry)
+    ]
 
 
 def test_hazards_follow_the_ground_and_the_season():
@@ -56,7 +58,7 @@ def test_twenty_hexes_in_a_row_do_not_read_alike():
 
 
 def test_a_table_is_rolled_at_its_stated_odds():
-    tags, table = tags_at(tags_of(built("Alps").hexes, "winter"), 100), TABLES["weather"]
+    tags, table = tags_at(tags_of(built("Alps").hexes, TAGS, "winter"), 100), TABLES["weather"]
     seen = Counter(choose(table, tags, (np.arange(10_000) + 0.5) / 10_000))
     shares = [seen[words] / 10_000 for _, _, words in table.values()]
     assert shares == pytest.approx(odds(table, tags)[0], abs=2e-4)

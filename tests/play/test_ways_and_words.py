@@ -12,7 +12,7 @@ import geohex
 from geohex import GeohexError
 from geohex.core.units import KM_PER_MILE
 from geohex.geo.sphere import distance_km, to_vectors
-from geohex.model.hex_tags import odds, tags_afloat, tags_at, tags_of
+from geohex.model.hex_tags import odds, tags_at, tags_of, tags_on_water
 from geohex.model.rules import load_rules
 from geohex.play.keys.key import roll_tables
 from geohex.play.session import Session
@@ -41,7 +41,7 @@ def possible(table, tags):
 
 @pytest.mark.parametrize("water", ["sea", "channel", "lake", "river"])
 def test_nothing_of_the_land_is_met_afloat(water):
-    tags = tags_afloat(tags_of(built("Sicily").hexes), water)
+    tags = tags_on_water(tags_of(built("Sicily").hexes, load_rules().tags), water)
     met = possible("people", tags) | possible("animals", tags)
     assert not met & {"carters", "reapers", "hunters", "wolves", "sheep", "fishers"}
     assert ("bargemen" in met, "pirates" in met) == (water == "river", water == "sea")
@@ -89,7 +89,7 @@ def test_a_refusal_advises_only_what_gets_through():
 
 
 def test_a_long_way_across_one_qhex_takes_several_moves():
-    ends, whole = _split_long(np.array([1.0, 2.0]), np.array([1.2, 4.0]))
+    ends, whole = _split_long(np.array([1.0, 2.0]), np.array([1.2, 4.0]), 1.75)
     assert ends == pytest.approx([1, 1.25, 1.5, 1.75, 2])
     assert whole.tolist() == [0, 1, 1, 1, 1]
 
@@ -124,7 +124,7 @@ def test_desert_and_tundra_keys_vary_and_fit():
         rows = land(session.atlas).index[:20]
         plants = Counter(roll_tables(session, row, season)["plants"]["result"] for row in rows)
         assert max(plants.values()) <= 7
-    winter = tags_of(built(**ARCTIC).hexes, "winter")
+    winter = tags_of(built(**ARCTIC).hexes, load_rules().tags, "winter")
     assert not (possible("weather", winter) | possible("animals", winter)) & {"fog", "otters"}
     icecap = tags_at(winter, 0) | dict.fromkeys(("snowfield", "seashore"), np.array([True]))
     assert not (possible("animals", icecap) | possible("plants", icecap)) & {"seals", "weed"}

@@ -21,7 +21,8 @@ def rebuild(
     """Apply the rules again, with your edits in my_places, my_roads and my_hexes."""
     import geohex
     from geohex.cli.display import progress_bar
-    from geohex.cli.summary import counted, print_summary
+    from geohex.cli.summary import print_summary
+    from geohex.core.plurals import counted
     from geohex.core.progress import part_of
     from geohex.model.changes import list_changes
 

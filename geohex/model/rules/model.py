@@ -10,6 +10,7 @@ from geohex.model.rules.play import (
     NavigationRules,
     QhexRules,
     Tables,
+    TagRules,
     TravelRules,
     WildRules,
 )
@@ -219,5 +220,6 @@ class Rules(Section):
     navigation: NavigationRules
     economy: EconomyRules
     wilds: WildRules
+    tags: TagRules
     tables: Tables
     close_up: CloseUpRules

@@ -60,6 +60,30 @@ Vegetation = Annotated[str, _one_of(VEGETATIONS)]
 Table = dict[str, tuple[Amount, Annotated[str, _words_among(TAGS)], str]]
 """By name: a weight, the tags that must hold, and the words."""
 Tables = Annotated[dict[str, Table], keys_among(TABLES)]
+Latitude = Annotated[Amount, Field(le=90)]
+SeasonByZone = Annotated[
+    dict[str, Annotated[str, _one_of(SEASONS)]], keys_among(("tropical", "other"))
+]
+
+
+class TagRules(Section):
+    woods: list[Vegetation]
+    arid: list[Vegetation]
+    arid_rock_latitude: Latitude
+    wet: list[Vegetation]
+    high_ft: Number
+    river_points: Count
+    farmed_share: Share
+    tropical_latitude: Latitude
+    polar_latitude: Latitude
+    freezing_celsius: Number
+    cool_celsius: Number
+    hot_celsius: Number
+    arid_extra_celsius: Number
+    high_water: SeasonByZone
+    low_water: SeasonByZone
+    old_world_west: Number
+    australia_corner: tuple[Number, Number]
 
 
 class QhexRules(Section):
@@ -97,12 +121,26 @@ class TravelRules(Section):
     upstream_cost: Positive
     haul_cost: Positive
     ice_celsius: Annotated[dict[str, Number], keys_among(("fresh", "sea"))]
+    usual_pace: Die
+    evening_qhexes: Count
+    longest_move: Annotated[Number, Field(ge=1)]
+    stream_points: Count
+    ford_rolls: Annotated[dict[str, Die], keys_among(("wagon", "foot"))]
+    strait_miles: Annotated[Amount, Field(le=50)]
+    river_winding: Positive
+    off_road_cost: Positive
+    ford_search_qhexes: Annotated[dict[str, Amount], keys_among(("foot", "horse", "wagon"))]
+    landing_walk_cost: Positive
     boats: dict[str, Boat]
 
     @model_validator(mode="after")
     def _on_the_ladder(self) -> Self:
         for die in {self.encounter_die, self.ford_die, self.stream_ford_die} - set(self.dice):
             raise ValueError(f"a d{die} is not among the dice {self.dice}. Add it to them")
+        if self.ford_rolls["wagon"] > min(self.dice):
+            raise ValueError(f"a d{min(self.dice)} could never find a ford. Lower ford_rolls")
+        if self.ford_rolls["wagon"] == self.ford_rolls["foot"]:
+            raise ValueError("one roll cannot find both kinds of ford. Change ford_rolls")
         return self
 
 
@@ -112,6 +150,7 @@ class NavigationRules(Section):
     success: Die
     directions: Count
     map: Count
+    best_lead: Count
     minutes: Annotated[list[Count], Field(min_length=1)]
     least_minutes: Annotated[dict[str, Count], keys_among(VEGETATIONS)]
 
@@ -126,6 +165,7 @@ class EconomyRules(Section):
     survivors: Share
     middle_latitudes: tuple[Amount, Amount]
     reach_miles: Annotated[Amount, Field(le=200)]
+    mark_miles: Amount
     plenty: Amount
     shares: Annotated[dict[str, Share], keys_among(RESOURCES[1:])]
     harvests: Annotated[

@@ -24,7 +24,7 @@ def wild_sites(
     """Return the columns and the positions. `layer` is the finished `hexes` layer."""
     grid, wilds, lattice = survey.grid, rules.wilds, survey.borders.lattice
     inside = np.flatnonzero(grid.inside)
-    keys, all_tags = grid.keys[inside], tags_of(layer)
+    keys, all_tags = grid.keys[inside], tags_of(layer, rules.tags)
 
     def words(table: str, rows: Ints) -> np.ndarray:
         return choose(rules.tables[table], tags_at(all_tags, rows), dice.uniform(table, keys[rows]))

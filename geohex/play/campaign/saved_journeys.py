@@ -16,7 +16,7 @@ from geohex.model.edits import located
 from geohex.play.campaign.seasons import date_of
 from geohex.play.keys.describe import Facts
 from geohex.play.session import Session
-from geohex.play.travel.journey import Journey, Progress
+from geohex.play.travel.journey import Journey, JourneyState
 from geohex.play.travel.party import Party
 from geohex.store.edits import append_rows, replace_rows
 
@@ -33,7 +33,7 @@ class Bookmark:
     to_hex: str
     seed: int
     party: Party
-    progress: Progress
+    progress: JourneyState
     names: tuple[str | None, ...]
     """What the two ends were called."""
 
@@ -50,7 +50,7 @@ def read_bookmark(atlas: Atlas) -> Bookmark | None:
                 f"my_party has no {name}. Fill it in, or delete the row to start anew."
             )
     party = Party(**{name: row[name] for name in flags})
-    progress = Progress(**{name: row[name] for name in _COUNTERS})
+    progress = JourneyState(**{name: row[name] for name in _COUNTERS})
     names = tuple(None if pd.isna(row.get(end)) else row[end] for end in _NAMES)
     places = row["hex_id"], row["from_hex"], row["to_hex"]
     return Bookmark(*places, row["seed"], party, progress, names)

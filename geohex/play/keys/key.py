@@ -120,7 +120,9 @@ def _resources(session: Session, row: int) -> list[Facts]:
     if not (held := session.held("resources", row)):
         return []
     sites = located(session.atlas, "resources")
-    states = states_of(session.atlas, sites)[(sites["hex_id"] == held[0]["hex_id"]).to_numpy(bool)]
+    states = states_of(session.atlas, sites, session.rules.economy)[
+        (sites["hex_id"] == held[0]["hex_id"]).to_numpy(bool)
+    ]
     return [facts | {"state": state} for facts, state in zip(held, states, strict=True)]
 
 

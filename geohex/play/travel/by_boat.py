@@ -21,15 +21,13 @@ from geohex.play.travel.paths import (
 )
 from geohex.play.travel.waterways import Waterways, chart_waters
 
-_WINDING = 1.2
-"""A river's length over the straight line between the middles of two hexes."""
-_WALK_COST = 3
-"""A mile on foot to or from a landing, in miles afloat."""
-_DRY = 100
-"""A creek is so many times as closed as other water, so that a refusal blames it last."""
+_CREEK_PENALTY = 100
+"""Times `CLOSED`. If the way is blocked anyhow, the error then names real water, not a creek."""
 
 
-def go_afloat(session: Session, origin: int, goal: int, craft: str, day_of_year: int) -> list[Step]:
+def go_by_boat(
+    session: Session, origin: int, goal: int, craft: str, day_of_year: int
+) -> list[Step]:
     """Return the steps from one hex to another, or say what blocks the way."""
     hexes, travel, waters = session.hexes, session.rules.travel, session.once(chart_waters)
     is_river = np.arange(len(waters.row)) < len(hexes)
@@ -46,7 +44,7 @@ def go_afloat(session: Session, origin: int, goal: int, craft: str, day_of_year:
         1,
     )
     miles = distance_km(waters.at[start], waters.at[end]) / KM_PER_MILE
-    miles *= np.where(on_river, _WINDING, 1)
+    miles *= np.where(on_river, travel.river_winding, 1)
 
     # One more node stands for the shore that the boat leaves, and one for the shore it reaches.
     quay, dock = len(waters.row), len(waters.row) + 1
@@ -58,12 +56,13 @@ def go_afloat(session: Session, origin: int, goal: int, craft: str, day_of_year:
         for nodes, row in ((first, origin), (last, goal))
     ]
     ends = np.concatenate([end, first, np.full(len(last), dock)])
-    cost = np.concatenate(
-        [miles * effort, gaps[0] * _WALK_COST**walks_out, gaps[1] * _WALK_COST**walks_in]
+    cost_out, cost_in = (
+        travel.landing_walk_cost if walks else 1 for walks in (walks_out, walks_in)
     )
-    cost += CLOSED * np.append(is_closed + _DRY * is_dry, [0, 0])[ends]
+    cost = np.concatenate([miles * effort, gaps[0] * cost_out, gaps[1] * cost_in])
+    cost += CLOSED * np.append(is_closed + _CREEK_PENALTY * is_dry, [0, 0])[ends]
     starts = np.concatenate([start, np.full(len(first), quay), last])
-    path = cheapest(starts, ends, cost, quay, [dock])
+    path = cheapest(starts, ends, cost, quay, dock)
     if path is None:
         raise NoWayError(
             f"No water on this map joins hex {hexes[origin]['label']} to hex "
@@ -105,8 +104,10 @@ def _kind(waters: Waterways, node: int) -> str:
 
 
 def _reach(facts: Facts, *, is_up: bool) -> str:
-    rapids = f", {'hauled ' * bool(is_up)}through rapids" * (facts["rapids"] == "rapids")
-    return f"{'up' if is_up else 'down'} the {facts['river_name'] or 'river'}{rapids}"
+    way = f"{'up' if is_up else 'down'} the {facts['river_name'] or 'river'}"
+    if facts["rapids"] != "rapids":
+        return way
+    return f"{way}, hauled through rapids" if is_up else f"{way}, through rapids"
 
 
 def _frozen(session: Session, waters: Waterways, day_of_year: int) -> Bools:
@@ -117,7 +118,7 @@ def _frozen(session: Session, waters: Waterways, day_of_year: int) -> Bools:
 
 
 def _is_dry(session: Session) -> Bools:
-    """Mark the hexes whose watercourse floats nothing, falls or no falls."""
+    """Mark the hexes whose watercourse is a creek or a wadi."""
     return ~session.tags("summer")["river"]
 
 
@@ -164,7 +165,7 @@ def _has_cliffs(facts: Facts) -> bool:
 def _cause(facts: Facts, *, is_river: bool) -> str:
     where = f"in hex {facts['label']}"
     if not is_river:
-        return f"it is unfit for the {'open ' * (facts['surface'] == 'sea')}sea {where}"
+        return f"it is unfit for the {'open sea' if facts['surface'] == 'sea' else 'sea'} {where}"
     river = f"the {facts['river_name'] or 'stream'} {where}"
     if facts["rapids"] == "impassable":
         return f"{river} has falls that nothing passes"

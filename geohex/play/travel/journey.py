@@ -7,22 +7,18 @@ import numpy as np
 
 from geohex.core.units import Floats
 from geohex.geo.sphere import to_lonlat
-from geohex.model.hex_tags import choose, tags_afloat, tags_at
+from geohex.model.hex_tags import choose, tags_at, tags_on_water
 from geohex.play.campaign.seasons import date_of, season_on
 from geohex.play.keys.describe import Facts
 from geohex.play.session import Session, roll
-from geohex.play.travel import party as rules_of
 from geohex.play.travel.navigation import find_way, help_from, sectors_out
 from geohex.play.travel.overland import serves
-from geohex.play.travel.party import Party
+from geohex.play.travel.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
 from geohex.play.travel.paths import Step
-
-_FORDS = {1: "wagon", 2: "foot"}
-_USUAL_PACE = 2
 
 
 @dataclass
-class Progress:
+class JourneyState:
     """All that one day hands on to the next."""
 
     day_of_year: int
@@ -41,7 +37,7 @@ class Journey:
     session: Session
     party: Party
     steps: list[Step]
-    progress: Progress
+    progress: JourneyState
     row: int
     at: Floats
 
@@ -74,14 +70,16 @@ class Journey:
             day["event"] = None
         moves: list[Facts] = []
         line, shed = [self.at], None
-        is_spent = progress.fatigue > 0 and party.load + progress.fatigue >= sum(travel.slots[:2])
-        if party.pace == 0 or is_spent:
+        is_exhausted = progress.fatigue > 0 and party.load + progress.fatigue >= sum(
+            travel.slots[:2]
+        )
+        if party.pace == 0 or is_exhausted:
             is_civil = self.session.tags(self._season)["settled"][self.row]
             shed = self._roll(travel.rest_die["civilised" if is_civil else "wild"], "rest", 0)
             change, spent = -shed, 0
         else:
             spent = self._march(moves, line)
-            change = rules_of.fatigue_change(party, max(spent, 1), travel)
+            change = fatigue_change(party, max(spent, 1), travel)
         progress.fatigue = min(max(progress.fatigue + change, 0), sum(travel.slots) - party.load)
         progress.day_of_year += 1
         return day | {
@@ -92,8 +90,8 @@ class Journey:
             "fatigue": progress.fatigue,
             "slots_filled": party.load + progress.fatigue,
             "slots": travel.slots[0],
-            "burden": rules_of.burden(party.load + progress.fatigue, travel),
-            "has_evening": spent < 3 or party.is_afloat,
+            "burden": burden(party.load + progress.fatigue, travel),
+            "has_evening": spent <= travel.evening_qhexes or party.is_by_boat,
             "line": np.column_stack(to_lonlat(np.array(line))).round(5).tolist(),
         }
 
@@ -101,9 +99,10 @@ class Journey:
         """Add the day's moves, and return the qhexes' worth of time that they took."""
         progress, party, spent = self.progress, self.party, 0
         allowed = party.pace
-        if party.is_afloat:
-            usual = self.session.rules.travel.boats[party.by].qhexes_a_day
-            allowed = max(usual * party.pace // _USUAL_PACE, 1)
+        if party.is_by_boat:
+            travel = self.session.rules.travel
+            usual = travel.boats[party.by].qhexes_a_day
+            allowed = max(usual * party.pace // travel.usual_pace, 1)
         while spent < allowed and not self.has_arrived:
             step = self.steps[progress.steps_done]
             if progress.qhexes_owed >= 1:
@@ -124,7 +123,7 @@ class Journey:
     def _enter(self, step: Step, turn: int) -> Facts:
         session, party, travel = self.session, self.party, self.session.rules.travel
         test = None
-        if not (step.on_road or party.is_afloat):
+        if not (step.on_road or party.is_by_boat):
             rules = session.rules.navigation
             test = find_way(
                 session,
@@ -139,9 +138,9 @@ class Journey:
             self.progress.qhexes_owed += test["minutes"] / 60 / travel.qhex_hours
         self.progress.qhexes_owed += step.cost - 1
         self.row = step.row
-        die = rules_of.encounter_die(party, travel)
+        die = encounter_die(party, travel)
         rolled = self._roll(die, "encounter", turn)
-        kind = rules_of.meets(rolled, step.cell["person_density"], step.cell["beast_density"])
+        kind = meets(rolled, step.cell["person_density"], step.cell["beast_density"])
         encounter = kind and {
             "kind": kind,
             "hour": self._roll(travel.qhex_hours, "hour", turn),
@@ -184,13 +183,14 @@ class Journey:
             self.progress.fords[border] = "bridge"
             return move | {"crossing": "built", "found": "bridge", "days": days}
         water = int(tags["high_water"][0]) - int(tags["low_water"][0])
-        die, rolls = rules_of.ford_die(river["points"], water, travel), []
+        die, rolls = ford_die(river["points"], water, travel), []
+        finds = {rolled: kind for kind, rolled in travel.ford_rolls.items()}
         for attempt in count():
             if serves(self.progress.fords.get(border), self.party):
                 break
             rolls.append(self._roll(die, f"ford {self.progress.steps_done}", attempt))
-            if rolls[-1] in _FORDS:
-                self.progress.fords[border] = _FORDS[rolls[-1]]
+            if rolls[-1] in finds:
+                self.progress.fords[border] = finds[rolls[-1]]
         hours = max(len(rolls) - 1, 0) * travel.ford_search_hours
         self.progress.qhexes_owed += hours / travel.qhex_hours
         return move | {
@@ -209,5 +209,5 @@ class Journey:
         session = self.session
         luck = session.dice.uniform(table, self.progress.day, turn, session.keys[[self.row]])
         tags = tags_at(session.tags(self._season), self.row)
-        tags = tags_afloat(tags, water) if water else tags
+        tags = tags_on_water(tags, water) if water else tags
         return choose(session.rules.tables[table], tags, luck)[0]

@@ -1,5 +1,6 @@
 """A journey in words."""
 
+from geohex.core.plurals import counted
 from geohex.play.keys.describe import Facts
 from geohex.play.travel.navigation import tell_test
 
@@ -76,14 +77,16 @@ def _river(move: Facts) -> list[str]:
         return ["      Cross the strait by the town's ferry."]
     how = _CROSSINGS.get(move["crossing"])
     if move["crossing"] == "built":
-        how = f"by a bridge that takes the carpenter {move['days']} day{'s' * (move['days'] > 1)}"
+        how = f"by a bridge that takes the carpenter {counted(move['days'], 'day')}"
     elif how is None:
         rolls = ", ".join(map(str, move["rolls"]))
         how = f"at a {move['found']} ford " + (
             f"(d{move['die']} rolls {rolls})" if rolls else "already known"
         )
-        how += f", after {move['hours_wasted']:g} hours' search" * bool(move["hours_wasted"])
-        how += "; each must test strength" * move["strength_test"]
+        if move["hours_wasted"]:
+            how += f", after {move['hours_wasted']:g} hours' search"
+        if move["strength_test"]:
+            how += "; each must test strength"
     return [f"      Cross {river} {how}."]
 
 

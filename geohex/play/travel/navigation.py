@@ -14,7 +14,6 @@ from geohex.model.rules.play import NavigationRules
 from geohex.play.keys.describe import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
 
-_BEST_LEAD = 3
 _OMENS = (("nothing", "a small lucky find"), ("a possible catastrophe", "a small mishap"))
 """By whether the navigator's roll is odd, then whether the sector's is."""
 
@@ -66,7 +65,7 @@ def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
 
 def help_from(directions: bool, has_map: bool, rules: NavigationRules) -> int:
     """Return the successes that are added to the navigator's."""
-    return directions * rules.directions + has_map * rules.map
+    return (rules.directions if directions else 0) + (rules.map if has_map else 0)
 
 
 def sectors_out(session: Session, at: Floats) -> Ints:
@@ -99,7 +98,7 @@ def find_way(
 def judge(ours: int, theirs: int, bonus: int, least_minutes: int, rules: NavigationRules) -> Facts:
     """Return what the navigator's roll and the sector's come to."""
     lead = ours // rules.success + bonus - theirs // rules.success
-    column = max(_BEST_LEAD - lead, 0)
+    column = max(rules.best_lead - lead, 0)
     is_crossed = column < len(rules.minutes)
     return {
         "navigator_roll": ours,
@@ -117,10 +116,10 @@ def tell_test(test: Facts, minutes_are: str) -> str:
     result = "no way across" if test["minutes"] is None else f"{test['minutes']} {minutes_are}"
     if test["minutes"] == test["least_minutes"]:
         result += " (the least for this ground)"
+    bonus = f" (+{test['bonus']} to its successes)" if test["bonus"] else ""
+    omen = f", and {test['omen']}" if test["omen"] != "nothing" else ""
     return (
-        f"Navigator's d{test['navigator_die']} rolls {test['navigator_roll']}"
-        + f" (+{test['bonus']} to its successes)" * bool(test["bonus"])
-        + f", sector's d{test['sector_die']} rolls {test['sector_roll']}: "
-        + f"lead {test['lead']:+}, {result}"
-        + (f", and {test['omen']}." if test["omen"] != "nothing" else ".")
+        f"Navigator's d{test['navigator_die']} rolls {test['navigator_roll']}{bonus}, "
+        f"sector's d{test['sector_die']} rolls {test['sector_roll']}: "
+        f"lead {test['lead']:+}, {result}{omen}."
     )

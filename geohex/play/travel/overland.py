@@ -28,13 +28,7 @@ from geohex.stages.travel.qhex_scatter import LEVELS
 Fords = Mapping[frozenset[str], str]
 """For the two `hex_id`s of a border: `foot`, `wagon` or `bridge`."""
 
-_OFF_ROAD = 1.2
-"""About what the navigation test costs on average."""
-_SEARCH_QHEXES = {"foot": 1, "horse": 1, "wagon": 3}
 _SAMPLES_PER_QHEX = 8
-_LONGEST_MOVE = 1.75
-"""In widths of a level 1 qhex. A longer way across one, as round an inlet, takes several moves."""
-_STRAIT_KM = 3 * KM_PER_MILE
 
 
 def go_overland(session: Session, origin: int, goal: int, party: Party, fords: Fords) -> list[Step]:
@@ -62,13 +56,15 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
     ground = _grounds(session)
     per_mile = _qhexes_per_mile(session, ground)
     qhexes = miles * (per_mile[a] + per_mile[b]) / 2
-    cost = qhexes * np.where(has_road, 1, _OFF_ROAD) + (crossing == "ford") + is_strait
+    cost = qhexes * np.where(has_road, 1, travel.off_road_cost) + (crossing == "ford") + is_strait
+    bridging = travel.usual_pace * travel.bridge_days["open"] if party.carpenter else CLOSED
     search = np.select(
-        [crossing == "ford", crossing == "no ford"],
-        [_SEARCH_QHEXES[party.by], 2 * travel.bridge_days["open"] if party.carpenter else CLOSED],
+        [crossing == "ford", crossing == "no ford"], [travel.ford_search_qhexes[party.by], bridging]
     )
-    for index in np.flatnonzero(search * bool(fords)):
-        search[index] *= not serves(fords.get(frozenset(pairs[index])), party)
+    if fords:
+        for index in np.flatnonzero(search):
+            if serves(fords.get(frozenset(pairs[index])), party):
+                search[index] = 0
     is_soft = np.zeros(len(a), bool)
     if party.by == "wagon":
         tags = session.tags("summer")
@@ -77,7 +73,7 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
         is_soft = ~has_road & ~(is_packed[a] & is_packed[b])
     cost += search + CLOSED * is_soft
 
-    path = cheapest(np.append(a, b), np.append(b, a), np.tile(cost, 2), origin, [goal])
+    path = cheapest(np.append(a, b), np.append(b, a), np.tile(cost, 2), origin, goal)
     if path is None:
         raise NoWayError(
             f"Water, or the edge of the map, lies between hex {hexes[origin]['label']} and hex "
@@ -99,7 +95,7 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
 
     stops = at[rows]
     ends, cells = _through_qhexes(session, rows, stops) or (even_legs(qhexes[legs]), [])
-    ends, whole = _split_long(ends, miles[legs] / session.rules.qhexes.miles)
+    ends, whole = _split_long(ends, miles[legs] / session.rules.qhexes.miles, travel.longest_move)
     steps = make_steps(rows, stops, miles[legs], ends)
     for number, step in enumerate(steps):
         step.cell = (
@@ -126,12 +122,12 @@ def serves(ford: str | None, party: Party) -> bool:
     return ford is not None and (ford != "foot" or party.by != "wagon")
 
 
-def _split_long(ends: Floats, widths: Floats) -> tuple[Floats, Ints]:
-    """Return the ends of moves that are never too long, and the move that each was cut from."""
+def _split_long(ends: Floats, widths: Floats, longest: float) -> tuple[Floats, Ints]:
+    """Cut up the moves over `longest` qhex widths. Return the new ends, and each one's old move."""
     legs, total = np.arange(len(widths) + 1), np.append(0, np.cumsum(widths + 1e-9))
     covered = np.append(0, np.interp(ends, legs, total))
     lengths = np.diff(covered)
-    parts = np.where(lengths > _LONGEST_MOVE, np.round(lengths), 1).astype(np.intp)
+    parts = np.where(lengths > longest, np.round(lengths), 1).astype(np.intp)
     whole = np.repeat(np.arange(len(ends)), parts)
     left = (np.cumsum(parts)[whole] - 1 - np.arange(len(whole))) / parts[whole]
     cuts = np.interp(covered[1:][whole] - left * lengths[whole], total, legs)
@@ -150,7 +146,8 @@ def _straits(session: Session, a: Ints, b: Ints, is_parted: Bools) -> Bools:
     is_near = np.isin(home, np.append(a[is_strait], b[is_strait]))
     for row, water in zip(home[is_near], fringes.geometry.to_numpy()[is_near], strict=True):
         dry[row] = dry[row].difference(water)
-    gap = _STRAIT_KM * (1 / KM_PER_DEGREE if session.tiling.crs == LONLAT else 1e3)
+    gap_km = session.rules.travel.strait_miles * KM_PER_MILE
+    gap = gap_km * (1 / KM_PER_DEGREE if session.tiling.crs == LONLAT else 1e3)
     is_strait[is_strait] = shapely.dwithin(dry[a[is_strait]], dry[b[is_strait]], gap)
     return is_strait
 
@@ -167,10 +164,10 @@ def _crossings(
         has_ferry |= tags["town"][side] & (size[side] >= points)
         # An arm of a river is no shallower than the river.
         is_same = own.to_numpy(object, na_value="")[side] == names
-        largest = np.maximum(largest, size[side] * is_same)
+        largest = np.maximum(largest, np.where(is_same, size[side], 0))
     is_great = (points >= session.rules.roads.bridge_points) & ~has_bridge[a] & ~has_bridge[b]
     fits = {
-        "": points < 2,
+        "": points < session.rules.travel.stream_points,
         "dry": tags["wadi"][a] & tags["wadi"][b],
         "bridge": has_road & ~(is_great & has_ferry),
         "ferry": has_ferry,
@@ -180,8 +177,9 @@ def _crossings(
 
 
 def _grounds(session: Session) -> Ints:
-    """Return the ground that each hex's own columns suggest. It is about two blobs wide."""
+    """Return the ground that each hex's own columns suggest."""
     hexes, rules = session.atlas["hexes"], session.rules.qhexes
+    # A hex is about two level 1 qhexes wide, so each of those has half of its relief.
     relief_ft = (hexes["elev_max_ft"] - hexes["elev_min_ft"]).to_numpy(float, na_value=0) / 2
     fits = {
         "mountainous": relief_ft >= rules.mountainous_ft,
@@ -193,7 +191,7 @@ def _grounds(session: Session) -> Ints:
 
 
 def _qhexes_per_mile(session: Session, ground: Ints) -> Floats:
-    """Cutting blobs in n puts √n times as many borders across a straight line."""
+    """Return the qhexes entered in a mile. A straight line enters √n times as many at level n."""
     borders = np.sqrt(LEVELS[ground])
     if (qhexes := session.atlas.layers.get("qhexes")) is not None:
         rows, level = session.rows_of(qhexes["hex_id"]) + 1, qhexes["level"].to_numpy(float)

@@ -28,7 +28,7 @@ class Party:
     map: bool = False
 
     @property
-    def is_afloat(self) -> bool:
+    def is_by_boat(self) -> bool:
         return self.by not in _OVERLAND
 
     def checked(self, rules: Rules) -> "Party":
@@ -65,12 +65,14 @@ def meets(rolled: int, person_density: int, beast_density: int) -> str | None:
 
 def ford_die(points: int, water: int, rules: TravelRules) -> int:
     """Return the die for seeking a ford. `water` is 1 when high and -1 when low."""
-    return stepped(rules.stream_ford_die if points <= 2 else rules.ford_die, water, rules)
+    return stepped(
+        rules.stream_ford_die if points <= rules.stream_points else rules.ford_die, water, rules
+    )
 
 
 def fatigue_change(party: Party, qhexes: int, rules: TravelRules) -> int:
-    """Return what a day of 1 to 3 qhexes adds. Afloat, nothing."""
-    if party.is_afloat:
+    """Return what a day of 1 to 3 qhexes adds. By boat, nothing."""
+    if party.is_by_boat:
         return 0
     return rules.fatigue["horse" if party.by == "horse" else "foot"][qhexes - 1]
 

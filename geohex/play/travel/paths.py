@@ -1,7 +1,5 @@
 """The cheapest way through a graph, and the steps that a journey is made of."""
 
-import heapq
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +7,6 @@ import numpy as np
 from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
 from geohex.geo.sphere import normalised
-from geohex.model.terms import CTV_KINDS
 from geohex.play.keys.describe import Facts
 from geohex.play.session import Session
 
@@ -43,35 +40,30 @@ class Step:
     via: list[Floats] = field(default_factory=list)
     """The bends in the way since the last step."""
     water: str | None = None
-    """Afloat: `sea`, `channel`, `lake` or `river`."""
+    """By boat: `sea`, `channel`, `lake` or `river`."""
 
 
-def cheapest(
-    start: Ints, end: Ints, cost: Floats, origin: int, goals: Iterable[int]
-) -> list[int] | None:
-    """Return the edges from `origin` to the nearest goal, by Dijkstra's method, or None."""
-    order, wanted = np.argsort(start, kind="stable"), set(goals)
-    starts = start[order]
-    best, front = {origin: 0.0}, [(0.0, origin)]
-    came_by: dict[int, int] = {}
-    while front:
-        so_far, node = heapq.heappop(front)
-        if node in wanted:
-            path = []
-            while node != origin:
-                path.append(came_by[node])
-                node = int(start[path[-1]])
-            return path[::-1]
-        if so_far > best[node]:
-            continue
-        edges = order[starts.searchsorted(node) : starts.searchsorted(node, "right")]
-        for edge, there, price in zip(
-            edges.tolist(), end[edges].tolist(), cost[edges].tolist(), strict=True
-        ):
-            if so_far + price < best.get(there, np.inf):
-                best[there], came_by[there] = so_far + price, edge
-                heapq.heappush(front, (so_far + price, there))
-    return None
+def cheapest(start: Ints, end: Ints, cost: Floats, origin: int, goal: int) -> list[int] | None:
+    """Return the numbers of the edges on the cheapest way from `origin` to `goal`, or None."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    size = int(max(origin, goal, start.max(initial=0), end.max(initial=0))) + 1
+    # A sparse matrix would add up the edges that join the same two nodes. Keep only the cheapest.
+    by_cost = np.argsort(cost, kind="stable")
+    pairs, first = np.unique((start.astype(np.int64) * size + end)[by_cost], return_index=True)
+    edges = by_cost[first]
+    nodes = start[edges].astype(np.int32), end[edges].astype(np.int32)
+    graph = csr_array((cost[edges], nodes), shape=(size, size))
+    totals, previous = dijkstra(graph, indices=origin, return_predecessors=True)
+    if np.isinf(totals[goal]):
+        return None
+    path, node = [], int(goal)
+    while node != origin:
+        before = int(previous[node])
+        path.append(int(edges[pairs.searchsorted(before * size + node)]))
+        node = before
+    return path[::-1]
 
 
 def along(stops: Floats, legs: Floats) -> Floats:
@@ -102,12 +94,9 @@ def make_steps(rows: list[int], stops: Floats, miles: Floats, legs: Floats) -> l
 
 
 def stand_in(session: Session, row: int, ground: str) -> Facts:
-    """Return what a hex suggests for a qhex, afloat or where the atlas has none."""
+    """Return what a hex suggests for a qhex, on water or where the atlas has none."""
     facts = session.hexes[row]
-    holds = {"city": "city", **dict.fromkeys(CTV_KINDS[1:], "farmland"), "authority": "farm"}.get(
-        facts["habitation"],
-        "road" if facts["has_road"] else "fringe" if facts["habitation"] == "scattered" else "",
-    ) or "wilderness"
+    holds = _holding(facts)
     person, beast = session.rules.qhexes.densities[holds]
     return {
         "qhex_id": None,
@@ -118,3 +107,12 @@ def stand_in(session: Session, row: int, ground: str) -> Facts:
         "person_density": person,
         "beast_density": beast,
     }
+
+
+def _holding(facts: Facts) -> str:
+    settled = {"city": "city", "town": "farmland", "village": "farmland", "authority": "farm"}
+    if facts["habitation"] in settled:
+        return settled[facts["habitation"]]
+    if facts["has_road"]:
+        return "road"
+    return "fringe" if facts["habitation"] == "scattered" else "wilderness"

@@ -13,8 +13,8 @@ from geohex.play.campaign.saved_journeys import keep_days, keep_route, read_book
 from geohex.play.campaign.seasons import first_day, season_on
 from geohex.play.keys.describe import Facts
 from geohex.play.session import HouseRules, Session, check_range, file_of
-from geohex.play.travel.by_boat import go_afloat
-from geohex.play.travel.journey import Journey, Progress
+from geohex.play.travel.by_boat import go_by_boat
+from geohex.play.travel.journey import Journey, JourneyState
 from geohex.play.travel.overland import go_overland, stops_of
 from geohex.play.travel.party import Party
 from geohex.play.travel.paths import WIDEN, NoWayError, Step
@@ -52,7 +52,7 @@ def route(
     if "zoom" in atlas.record.grid:
         raise GeohexError("A close-up has no routes. Ask its atlas, or cross it with navigate.")
     if play or save:
-        atlas = read_atlas(file_of(atlas))  # The last call may have written since it was opened.
+        atlas = read_atlas(file_of(atlas))  # Play is kept in the file, so it starts from the file.
     mark = read_bookmark(atlas) if play else None
     session = Session.of(atlas, mark.seed if mark and seed is None else seed, rules)
     given = {name: value for name, value in party.items() if value is not None}
@@ -76,12 +76,12 @@ def route(
     origin, goal = ends
     lat = session.hexes[origin]["lat"]
     begins = first_day(check_season(season or "summer"), lat)
-    progress = replace(mark.progress if mark else Progress(begins), fords=read_fords(atlas))
+    progress = replace(mark.progress if mark else JourneyState(begins), fords=read_fords(atlas))
     if season and check_season(season) != season_on(progress.day_of_year, lat):
         progress.day_of_year = begins
 
     steps, stops = _plan(session, origin, goal, who, progress), stops_of(session)
-    if who.is_afloat:
+    if who.is_by_boat:
         stops = session.centres
     journey = Journey(session, who, steps, progress, origin, stops[origin])
     if mark and goes_on and not _resume(journey, here):
@@ -120,12 +120,14 @@ def route(
     }
 
 
-def _plan(session: Session, origin: int, goal: int, party: Party, progress: Progress) -> list[Step]:
+def _plan(
+    session: Session, origin: int, goal: int, party: Party, progress: JourneyState
+) -> list[Step]:
     """Return the steps, or refuse with what blocks them and what would get through."""
 
     def find(party: Party, day: int) -> list[Step]:
-        if party.is_afloat:
-            return go_afloat(session, origin, goal, party.by, day)
+        if party.is_by_boat:
+            return go_by_boat(session, origin, goal, party.by, day)
         return go_overland(session, origin, goal, party, progress.fords)
 
     def works(day: int = progress.day_of_year, **changes: Any) -> bool:
@@ -139,12 +141,12 @@ def _plan(session: Session, origin: int, goal: int, party: Party, progress: Prog
     except NoWayError as error:
         blocked = error
     ways = [by for by in ("foot", *session.rules.travel.boats) if by != party.by and works(by=by)]
-    cures = [f"go `by` {' or '.join(ways)}"] * bool(ways)
-    if party.is_afloat and works(first_day("summer", session.hexes[origin]["lat"])):
+    cures = [f"go `by` {' or '.join(ways)}"] if ways else []
+    if party.is_by_boat and works(first_day("summer", session.hexes[origin]["lat"])):
         cures.append("wait for `season` summer")
-    by = "foot" if party.is_afloat else party.by
+    by = "foot" if party.is_by_boat else party.by
     if "foot" not in ways and works(by=by, carpenter=True):
-        cures.append(f"{'walk with' if party.is_afloat else 'take'} a `carpenter`")
+        cures.append(f"{'walk with' if party.is_by_boat else 'take'} a `carpenter`")
     cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
     hint = "" if cures and blocked.hint == WIDEN else blocked.hint
     raise GeohexError(f"{blocked} {cure}. {hint}".rstrip())

@@ -51,7 +51,7 @@ def chart_waters(session: Session) -> Waterways:
         )
     wet = np.flatnonzero(~is_land)
     waters = np.append(rest[wet], shapes[kind != "land"])
-    # Overlays leave hairs along the borders, which would join waters across dry land. Shave them.
+    # Overlays leave slivers along the borders, which would join waters across dry land.
     is_cut = np.isin(np.append(wet, home[kind != "land"]), home)
     waters[is_cut] = shapely.buffer(waters[is_cut], -touch / 4, quad_segs=1)
     pieces, owner = parts_of(waters, 2)
