@@ -32,8 +32,9 @@ def build(
     from geohex.core.settings import validate
     from geohex.model.options import BuildOptions
     from geohex.model.rules import load_rules
+    from geohex.pipeline.inputs import open_terrain
     from geohex.pipeline.plan import carry_on, plan_new
-    from geohex.pipeline.run import make_atlas, open_terrain
+    from geohex.pipeline.run import make_atlas
     from geohex.sources.regions import region_of
 
     # None stands for the default, even over an atlas that was built with something else.
@@ -66,8 +67,9 @@ def rebuild(
 
     `grow` widens it by that many miles all round. `rules` go on top of the stored ones.
     """
+    from geohex.pipeline.inputs import open_terrain
     from geohex.pipeline.plan import plan_rebuild
-    from geohex.pipeline.run import make_atlas, open_terrain
+    from geohex.pipeline.run import make_atlas
 
     plan = plan_rebuild(
         open(path), grow, os.fspath(rules) if isinstance(rules, os.PathLike) else rules

@@ -79,7 +79,7 @@ def grown(roll: Roll, radius: int) -> Polygon:
     is_land: dict[_Hex, bool] = {(0, 0): True, (1, 0): False}
     ahead, closed = _follow(is_land, roll, radius, 1)
     behind = [] if closed else _follow(is_land, roll, radius, -1)[0]
-    shore = shapely.LineString([*behind[::-1], *ahead, *ahead[:1] * closed])
+    shore = shapely.LineString([*behind[::-1], *ahead, *(ahead[:1] if closed else [])])
     frame = Point(0, 0).buffer(radius).exterior
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union(shore, frame))))
     return faces[shapely.contains_xy(faces, 0, 0)][0]

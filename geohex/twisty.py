@@ -88,7 +88,7 @@ def twist_river(
         line, roll, size, lengths, "lake" if lakes else "ignore", _inside(within)
     )
     twist.marks += [("high ground", ahead) for _, ahead in bends]
-    mouth = [shapely.get_point(twist.line, -1).buffer(size)] * meets_water
+    mouth = [shapely.get_point(twist.line, -1).buffer(size)] if meets_water else []
     twist.water = shapely.union_all([twist.line.buffer(size / 2), *twist.lakes, *mouth])
     return twist
 
@@ -188,7 +188,8 @@ def twist_line(
         for _ in range(2):
             here, (bearing, turn) = points[-1], _clock(roll, heading)
             while turn == 6 and back != "end":
-                ponds += [here] * (back == "lake" and here not in ponds)
+                if back == "lake" and here not in ponds:
+                    ponds.append(here)
                 bearing, turn = _clock(roll, heading)
             if is_dead := turn == 6:
                 break
@@ -204,7 +205,7 @@ def twist_line(
         twisted = shapely.linestrings(points if is_dead else [*points, xy[-1]])
         if twisted.is_simple and fits(twisted):
             joins = [b for b in map(LineString, branches) if not b.crosses(twisted) and fits(b)]
-            marks = [("dead end", Point(points[-1]))] * is_dead
+            marks = [("dead end", Point(points[-1]))] if is_dead else []
             lakes = [Point(pond).buffer(hex_size) for pond in ponds]
             return Twist(twisted, marks, joins, lakes), [
                 (Point(at), Point(ahead)) for at, ahead in bends

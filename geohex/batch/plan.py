@@ -13,7 +13,7 @@ from geohex.errors import GeohexError, worded
 from geohex.model.options import BuildOptions, Text
 from geohex.model.rules import load_rules
 from geohex.outputs.targets import preview_path
-from geohex.pipeline.run import open_terrain
+from geohex.pipeline.inputs import open_terrain
 from geohex.sources.files.places import read_places
 from geohex.sources.files.shapes import read_lines
 from geohex.sources.regions import region_of

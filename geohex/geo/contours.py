@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 from contourpy import contour_generator
 
-from geohex.core.units import Floats, Shapes
+from geohex.core.units import Shapes
 from geohex.geo.raster import Raster
-from geohex.geo.shapes import mended, parts_of
+from geohex.geo.shapes import mended, parts_of, rounded
 
 
 def outlines(raster: Raster, level: float, *, rounds: int = 0) -> Shapes:
@@ -20,17 +20,6 @@ def outlines(raster: Raster, level: float, *, rounds: int = 0) -> Shapes:
     filled: Any = contour_generator(x, y, values, fill_type="OuterOffset").filled(level, np.inf)
     polygons = []
     for xy, starts in zip(*filled, strict=True):
-        shell, *holes = (_rounded(ring, rounds) for ring in np.split(xy, starts[1:-1]))
+        shell, *holes = (rounded(ring, rounds) for ring in np.split(xy, starts[1:-1]))
         polygons.append(shapely.Polygon(shell, holes))
     return parts_of(mended(np.array(polygons, dtype=object)), 2)[0]
-
-
-def _rounded(ring: Floats, rounds: int) -> Floats:
-    """Chaikin's corner cutting, on a closed ring."""
-    for _ in range(rounds):
-        cut = (
-            np.stack([3 * ring[:-1] + ring[1:], ring[:-1] + 3 * ring[1:]], axis=1).reshape(-1, 2)
-            / 4
-        )
-        ring = np.vstack([cut, cut[:1]])
-    return ring

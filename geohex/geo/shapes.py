@@ -1,9 +1,11 @@
 """Geometry helpers on arrays of shapes."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 
-from geohex.core.units import Floats, Ints, Shapes
+from geohex.core.units import Bools, Floats, Ints, Shapes
 from geohex.geo.sphere import LONLAT, project, to_lonlat, to_vectors, wrap_lon
 
 _MULTI = {1: shapely.multilinestrings, 2: shapely.multipolygons}
@@ -106,3 +108,33 @@ def vectors_of(shapes: Shapes, crs: str) -> Floats:
     """Return the vertices of shapes in `crs` as unit vectors."""
     x, y = shapely.get_coordinates(shapes).T
     return to_vectors(*project(x, y, crs, LONLAT))
+
+
+def cut_corners(
+    at: Floats, line: Ints, may_cut: Callable[[Floats, Floats, Floats], Bools] | None = None
+) -> tuple[Floats, Ints]:
+    """Replace each bend by points a quarter of the way to its neighbours (Chaikin 1974).
+
+    `line` numbers each vertex's line, and the ends stay. `may_cut` is given the bends and the
+    points before and after them, and chooses among them.
+    """
+    bend = 1 + np.flatnonzero((line[1:-1] == line[:-2]) & (line[1:-1] == line[2:]))
+    before, after = ((3 * at[bend] + at[bend + step]) / 4 for step in (-1, 1))
+    if may_cut:
+        cut = may_cut(at[bend], before, after)
+        bend, before, after = bend[cut], before[cut], after[cut]
+    at = at.copy()
+    at[bend] = after
+    return np.insert(at, bend, before, axis=0), np.insert(line, bend, line[bend])
+
+
+def rounded(xy: Floats, rounds: int = 2) -> Floats:
+    """Return one line, or a ring, with its corners cut."""
+    is_ring = len(xy) > 3 and (xy[0] == xy[-1]).all()
+    for _ in range(rounds):
+        if is_ring:
+            # Start a vertex early, so that the first vertex is a bend like the others.
+            xy = np.vstack([xy[-2], xy, xy[1]])
+        xy = cut_corners(xy, np.zeros(len(xy), int))[0]
+        xy = xy[2:-1] if is_ring else xy
+    return xy

@@ -37,7 +37,9 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         kind = same["kind"].iloc[0].replace("authority", "hamlet")
         note = f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
         others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
-        found = Found(row, note + f" The name is also in {', '.join(others)}." * (len(same) > 1))
+        if len(same) > 1:
+            note += f" The name is also in {', '.join(others)}."
+        found = Found(row, note)
     # A real town comes before a hamlet whose invented name happens to be the same.
     if not found or same["serfs"].notna().iloc[0]:
         found = _real_town(atlas, text, must=not found) or found

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from geohex.core.units import Bools, Floats, Shapes, Texts
+from geohex.core.units import Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.raster import Raster
 
@@ -51,18 +51,28 @@ class Places:
         return type(self)(*map(np.concatenate, pairs))
 
 
-@dataclass(frozen=True)
-class World:
-    """The coasts, waters, heights, cover and real places in a grid's window."""
+@dataclass(frozen=True, kw_only=True)
+class Coasts:
+    """Where the land ends."""
 
     land: Shapes
     """Polygons in the grid's CRS, with their lakes not cut out."""
     lakes: Lakes
+    sea_level_m: float = 0.0
+    is_known: Bools | None = None
+    """Off Earth, the hexes that the DEM reaches. On Earth, None."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class World(Coasts):
+    """The coasts, waters, heights, cover and real places in a grid's window."""
+
     heights_m: Raster
     """The height of the land; over water, of the nearest land."""
     cover: Raster
     rivers: RiverNetwork
     places: Places
-    sea_level_m: float = 0.0
-    is_known: Bools | None = None
-    """Off Earth, the hexes that the DEM reaches. On Earth, None."""
+
+    def ground_at(self, lon: Floats, lat: Floats) -> tuple[Ints, Floats]:
+        """Return the index into `VEGETATIONS` and the height in metres at each position."""
+        return self.cover.nearest(lon, lat) % FARMED_STEP, self.heights_m.nearest(lon, lat)

@@ -128,7 +128,9 @@ class FlatTiling:
 def label_of(column: int, row: int) -> str:
     """Return "0712" for column 7, row 12; dotted outside 00–99, as "104.07" and "-02.07"."""
     joint = "" if 0 <= column <= 99 and 0 <= row <= 99 else "."
-    return joint.join(f"{'-' * (number < 0)}{abs(number):02d}" for number in (column, row))
+    return joint.join(
+        f"{number:03d}" if number < 0 else f"{number:02d}" for number in (column, row)
+    )
 
 
 def _pack(column: Floats | Ints, row: Floats | Ints) -> Ints:

@@ -12,6 +12,7 @@ from geohex.model.rules.play import (
     Tables,
     TagRules,
     TravelRules,
+    Vegetation,
     WildRules,
 )
 from geohex.model.rules.section import (
@@ -68,6 +69,7 @@ class MarshRules(Section):
     flood_ft: Amount
     flooded_share: Share
     wetland_share: Share
+    drained_share: Share
 
 
 class BraidRules(Section):
@@ -127,6 +129,9 @@ class VegetationRules(Section):
 
 class InventedTownRules(Section):
     per_river_point: Number
+    most_river_points: Count
+    sailed_hexes: Annotated[Count, Field(le=5)]
+    most_doublings: Annotated[Count, Field(le=12)]
     head_of_navigation: Number
     shore: Number
     arable: Number
@@ -140,6 +145,7 @@ class TownRules(Section):
     density: Annotated[Amount, Field(le=100)]
     spacing_hexes: Annotated[Positive, Field(le=10)]
     spacing_exponent: Share
+    least_spacing: Share
     min_population_today: Amount
     population_scale: Positive
     population_exponent: Annotated[Positive, Field(le=1.5)]
@@ -161,6 +167,7 @@ class RoadRules(Section):
     crossing_miles: Amount
     crossing_growth: Positive
     max_crossing_miles: Amount
+    ferry_share: Share
     ground: Annotated[dict[str, Positive], keys_among(VEGETATIONS)]
 
 
@@ -203,6 +210,9 @@ class CloseUpRules(Section):
     steading_share: Share
     people: Span
     obstacles: Choices
+    variants: Annotated[
+        dict[str, tuple[Vegetation, Vegetation, Vegetation]], keys_among(VEGETATIONS)
+    ]
 
 
 class Rules(Section):

@@ -16,7 +16,15 @@ from geohex.model.rules.section import (
     Share,
     keys_among,
 )
-from geohex.model.terms import HOLDINGS, NAVIGATIONS, RESOURCES, SEASONS, TOPOGRAPHIES, VEGETATIONS
+from geohex.model.terms import (
+    GROUNDS,
+    HOLDINGS,
+    NAVIGATIONS,
+    RESOURCES,
+    SEASONS,
+    TOPOGRAPHIES,
+    VEGETATIONS,
+)
 
 TAGS = (
     *VEGETATIONS,
@@ -167,6 +175,10 @@ class EconomyRules(Section):
     reach_miles: Annotated[Amount, Field(le=200)]
     mark_miles: Amount
     plenty: Amount
+    irrigating_points: Count
+    tilled_squares: Annotated[dict[str, Annotated[Count, Field(le=4)]], keys_among(GROUNDS)]
+    pastures: list[Vegetation]
+    barren: list[Vegetation]
     shares: Annotated[dict[str, Share], keys_among(RESOURCES[1:])]
     harvests: Annotated[
         dict[str, list[Annotated[str, _one_of(SEASONS)]]],
@@ -188,4 +200,6 @@ class WildRules(Section):
     dungeon_gap_hexes: Rings
     dungeon_pull: Number
     dungeon_pull_hexes: Rings
+    dungeon_far_hexes: Annotated[Count, Field(le=8)]
     dungeon_sizes: Choices
+    dungeon_forms: Choices

@@ -9,28 +9,11 @@ from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, project, to_lonlat, wrap_lon
+from geohex.model.rules.model import CloseUpRules
 from geohex.pipeline.closeup.parent import Parent
 from geohex.stages.land.vegetation import CODE
 from geohex.twisty import dice as seeded_dice
 from geohex.twisty import twist_edge, twist_tongue
-
-# What breaks each vegetation up: on its highest ground, on its lowest, and in patches.
-_VARIANTS = {
-    "grassland": ("grassland", "grassland", "deciduous_forest"),
-    "deciduous_forest": ("deciduous_forest", "grassland", "grassland"),
-    "tundra": ("barren_rock", "tundra", "bog"),
-    "evergreen_forest": ("evergreen_forest", "evergreen_forest", "bog"),
-    "rainforest": ("rainforest", "jungle", "jungle"),
-    "jungle": ("rainforest", "jungle", "grassland"),
-    "semi_desert": ("barren_rock", "semi_desert", "erg"),
-    "high_mountains": ("snowfield", "grassland", "barren_rock"),
-    "barren_rock": ("barren_rock", "semi_desert", "semi_desert"),
-    "snowfield": ("snowfield", "barren_rock", "snowfield"),
-    "erg": ("erg", "semi_desert", "erg"),
-    "bog": ("evergreen_forest", "bog", "tundra"),
-    "swamp": ("jungle", "swamp", "swamp"),
-}
-_HIGH, _LOW, _PATCH = np.array([[CODE[name] for name in _VARIANTS[kind]] for kind in CODE]).T
 
 
 def roll_vegetation(
@@ -39,10 +22,12 @@ def roll_vegetation(
     elev_ft: Floats,
     by_river: Bools,
     mountain_line_ft: float,
+    rules: CloseUpRules,
     dice: Dice,
 ) -> Ints:
     """Return indexes into `VEGETATIONS`."""
     own = own_vegetation(parent)
+    high, low, patch = np.array([[CODE[name] for name in rules.variants[kind]] for kind in CODE]).T
     vegetation = np.full(len(grid), own)
     points = points_at(grid.centres, grid.tiling.crs)
     for ground, code in _incursions(parent, own, dice):
@@ -55,11 +40,11 @@ def roll_vegetation(
     low_ft, high_ft = np.percentile(known_ft, [3, 97]) if len(known_ft) else (0, 0)
     height = (elev_ft - low_ft) / max(high_ft - low_ft, 1500) + 0.12 * chance
     is_steep = high_ft - low_ft > 1500
-    may_patch = (chance > 0.5) & ((_PATCH[vegetation] != CODE["bog"]) | (height < 0.3))
+    may_patch = (chance > 0.5) & ((patch[vegetation] != CODE["bog"]) | (height < 0.3))
     is_low = (height < 0.2) & (is_steep | by_river)
     vegetation = np.select(
         [height > 0.95, is_low, may_patch],
-        [_HIGH[vegetation], _LOW[vegetation], _PATCH[vegetation]],
+        [high[vegetation], low[vegetation], patch[vegetation]],
         vegetation,
     )
 
@@ -116,7 +101,7 @@ def _incursions(parent: Parent, own: int, dice: Dice) -> list[tuple[shapely.Geom
         edge = twist_edge(
             edge,
             roll,
-            tongues=[0] * (tongue <= 2),
+            tongues=[0] if tongue <= 2 else [],
             within=shapely.Polygon([a, centre, b, beyond]).buffer(edge.length * 1e-6),
         )
         found.append(

@@ -15,13 +15,12 @@ from geohex.geo.contours import outlines
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.routing import mesh_of
 from geohex.geo.raster import Raster
-from geohex.geo.shapes import only, reprojected
+from geohex.geo.shapes import only, reprojected, rounded
 from geohex.geo.sphere import LONLAT, to_lonlat
 from geohex.pipeline.closeup.heights import rolled_detail
 from geohex.pipeline.closeup.parent import Parent
-from geohex.pipeline.closeup.twisting import rounded
 from geohex.sources.dem import Dem
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.surface import Surface
 
 _MOST_PIXELS_A_HEX = 256
 _STRAY_HEXES = 0.12
@@ -118,21 +117,24 @@ def valley_course(relief_m: Raster, hex_size: float, span: Floats) -> Floats | N
 def real_heights_ft(
     parent: Parent,
     grid: Grid,
-    coast: Coast,
+    surface: Surface,
     dem: Dem,
     relief_m: Raster,
     sea_ft: float,
     dice: Dice,
 ) -> Floats:
     """Return the DEM's mean, lowest and highest heights. Below its resolution, dice roughen the mean."""
-    floor_m = np.where(coast.sea_fraction > 0, sea_ft * M_PER_FT - 8, -np.inf)
+    floor_m = np.where(surface.sea_fraction > 0, sea_ft * M_PER_FT - 8, -np.inf)
     frame = replace(
         relief_m,
         values=np.full((8, 8), np.nan, np.float32),
         pixel=grid.tiling.hex_km * 40 / parent.unit_m[1],
     )
     binned = dem.scan(
-        np.where(coast.is_land, coast.land, shapely.MultiPolygon()), grid.tiling.crs, floor_m, frame
+        np.where(surface.is_land, surface.land, shapely.MultiPolygon()),
+        grid.tiling.crs,
+        floor_m,
+        frame,
     )
     real_ft = np.array([binned.mean_m, binned.min_m, binned.max_m]) / M_PER_FT
     if dem.pixel_km > grid.tiling.hex_km:

@@ -1,6 +1,6 @@
-"""The land and water of one hex's close-up, stage by stage."""
+"""The land and water of one hex's close-up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,57 +9,55 @@ import shapely
 
 from geohex.core.arrays import lookup
 from geohex.core.dice import Dice
-from geohex.core.units import M_PER_FT, Bools, Floats, Ints
+from geohex.core.units import M_PER_FT, Bools, Floats
 from geohex.geo.grids.grid import Grid
-from geohex.geo.hydrology.network import RiverNetwork
-from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of, vectors_of
 from geohex.model.rules import Rules
-from geohex.model.terms import COAST_ACCESSES, VEGETATIONS
-from geohex.model.world import Lakes, Places, World
+from geohex.model.terms import COAST_ACCESSES, RAPIDS, WATER_FEATURES
+from geohex.model.world import Coasts, Lakes
+from geohex.pipeline.closeup.carried import carried
 from geohex.pipeline.closeup.cover import own_vegetation, roll_vegetation
 from geohex.pipeline.closeup.lines import Ways, detail_ways
 from geohex.pipeline.closeup.nesting import Nest
 from geohex.pipeline.closeup.parent import Parent, numbers, water_of
 from geohex.pipeline.closeup.rivers import parent_network
 from geohex.pipeline.closeup.slopes import lay_slopes
-from geohex.stages.land.surface import Coast, divide_surface
+from geohex.stages.land.result import Land
+from geohex.stages.land.surface import Surface, divide_surface
 from geohex.stages.land.topography import Terrain, label_topography
-from geohex.stages.land.vegetation import Cover
+from geohex.stages.land.vegetation import Cover, mountain_line_ft, vegetation_types
 from geohex.stages.water.coast_access import SEASHORE, Shores, grade_access, shore_kinds
-from geohex.stages.water.drainage import Drainage, trace_drainage
-from geohex.stages.water.waterline import Shoreline, trace_shoreline
+from geohex.stages.water.drainage import CALM, grade_streams, trace_streams
+from geohex.stages.water.result import Water
+from geohex.stages.water.waterline import trace_waterline
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
 
+_ISLET_FT = 10
 _STANDARD_HEX_FT = 20 * 5280
 
 
 @dataclass(frozen=True)
 class Ground:
-    grid: Grid
-    world: World
+    land: Land
+    water: Water
+    """A subhex has an `outlet` only where one of the parent's rivers runs."""
     ways: Ways
-    coast: Coast
-    shoreline: Shoreline
-    terrain: Terrain
-    shores: Shores
-    cover: Cover
-    rivers: Drainage
-    """Of the parent's rivers alone."""
-    flows_to: Ints
-    drained_km2: Floats
     is_measured: Bools
     """The height is the DEM's, not the dice's."""
 
     @property
+    def grid(self) -> Grid:
+        return self.land.grid
+
+    @property
     def is_river(self) -> Bools:
-        return self.rivers.outlet >= 0
+        return self.water.drainage.outlet >= 0
 
 
 def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, dice: Dice) -> Ground:
-    """Take from the DEM what it resolves, and roll the rest."""
+    """Take from the DEM what it resolves, and roll the rest. The atlas's own stages judge the result."""
     grid, sea_ft = nest.grid, _sea_ft(parent)
     water, valley, relief_m = water_of(parent), None, None
     resolves = dem is not None and dem.pixel_km <= grid.tiling.hex_km
@@ -71,67 +69,58 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
             valley = partial(from_dem.valley_course, relief_m, parent.size)
             water = from_dem.true_water(parent, water, dem, relief_m, sea_ft * M_PER_FT)
     ways = detail_ways(parent, water, nest.outline, grid.tiling.hex_km * 1000, valley)
-    world = _world(parent, ways, parent_network(parent, ways, rules.rivers), sea_ft)
+    coasts, network = _coasts(parent, ways, sea_ft), parent_network(parent, ways, rules.rivers)
+
     settled_at = vectors_of(parent.reaching("settlements").geometry.to_numpy(), grid.tiling.crs)
-    coast = divide_surface(
-        grid, world, settled_at, rules.surface.model_copy(update={"island_km2": grid.hex_km2 / 30})
-    )
-    rivers = trace_drainage(
-        grid, coast, np.zeros(len(grid)), world.rivers, np.full(len(grid), -1), rules.rivers
-    )
+    islands = rules.surface.model_copy(update={"island_km2": grid.hex_km2 / 30})
+    surface = divide_surface(grid, coasts, settled_at, islands)
+    rivers = trace_streams(grid, surface, np.zeros(len(grid)), network, rules.rivers)
+    is_river = rivers.outlet >= 0
 
     real_ft = np.full((3, len(grid)), np.nan)
     if dem is not None and relief_m is not None:
-        real_ft = from_dem.real_heights_ft(parent, grid, coast, dem, relief_m, sea_ft, dice)
+        real_ft = from_dem.real_heights_ft(parent, grid, surface, dem, relief_m, sea_ft, dice)
+    is_measured = np.isfinite(real_ft[0]) & surface.is_land & resolves
     elev_ft, flows_to, drained_km2 = lay_slopes(
-        parent, grid, ways, world, coast, rivers, real_ft[0], dice
+        parent, grid, ways, coasts, network, surface, rivers, real_ft[0], dice
     )
-    terrain = _terrain(
-        grid,
-        coast,
-        elev_ft,
-        np.round(real_ft),
-        world.lakes.level_m / M_PER_FT,
-        rivers.outlet >= 0,
-        rules,
-    )
-    is_measured = np.isfinite(real_ft[0]) & coast.is_land & resolves
-    shores = _shores(parent, grid, coast, terrain, is_measured, sea_ft, rules)
-    cover = _cover(
-        parent,
-        grid,
-        np.where(coast.is_land, elev_ft - sea_ft, np.nan),
-        rivers.outlet >= 0,
-        rules,
-        dice,
-    )
-    return Ground(
-        grid,
-        world,
-        ways,
-        coast,
-        trace_shoreline(grid, coast),
-        terrain,
-        shores,
-        cover,
+    level_ft = coasts.lakes.level_m / M_PER_FT
+    terrain = _terrain(grid, surface, elev_ft, np.round(real_ft), level_ft, is_river, rules)
+    land_ft = np.where(surface.is_land, elev_ft - sea_ft, np.nan)
+    cover = _cover(parent, grid, land_ft, is_river, rules, dice)
+    islet = np.array(own_vegetation(parent)), np.array((sea_ft + _ISLET_FT) * M_PER_FT)
+    land = Land(grid, coasts, surface, terrain, cover, lambda lon, lat: islet)
+
+    streams = replace(
         rivers,
-        flows_to,
-        drained_km2,
-        is_measured,
+        flows_to=flows_to,
+        drained_km2=drained_km2,
+        is_wadi=np.where(is_river, rivers.is_wadi, parent.hex["is_wadi"] is np.True_),
+        drop_ft=np.fmax(elev_ft - lookup(elev_ft, flows_to, np.nan), 0),
+    )
+    # The parent's river has the parent's rapids and no others, whatever its banks do.
+    rapids = np.where(is_river, CALM, -1)
+    marked = carried(parent, land, "rapids", is_river & surface.is_land)
+    rapids[marked["cell"].to_numpy(np.intp)] = [RAPIDS.index(grade) for grade in marked["rapids"]]
+    drainage = grade_streams(streams, surface.is_land, rapids, rules.rivers)
+    features = {
+        name: is_river & surface.is_land & (name in str(parent.hex["water_features"]))
+        for name in WATER_FEATURES
+    }
+    shores = _shores(parent, grid, surface, terrain, is_measured, sea_ft, rules)
+    return Ground(
+        land, Water(drainage, features, trace_waterline(grid, surface), shores), ways, is_measured
     )
 
 
 def _cover(
     parent: Parent, grid: Grid, land_ft: Floats, is_river: Bools, rules: Rules, dice: Dice
 ) -> Cover:
-    line_ft = np.interp(abs(parent.hex["lat"]), *np.transpose(rules.vegetation.mountain_line))
-    rolled = roll_vegetation(
-        parent, grid, land_ft, is_river | grid.beside(is_river), float(line_ft), dice
-    )
-    vegetation = np.where(np.isnan(land_ft), -1, rolled)
-    types = np.array([*(rules.vegetation.types[name] for name in VEGETATIONS), 0])
-    unknown = np.full(len(grid), np.nan)
-    return Cover(vegetation, types[vegetation], unknown, unknown)
+    line_ft = float(mountain_line_ft(parent.hex["lat"], rules.vegetation))
+    by_river = is_river | grid.beside(is_river)
+    rolled = roll_vegetation(parent, grid, land_ft, by_river, line_ft, rules.close_up, dice)
+    vegetation, unknown = np.where(np.isnan(land_ft), -1, rolled), np.full(len(grid), np.nan)
+    return Cover(vegetation, vegetation_types(vegetation, rules.vegetation), unknown, unknown)
 
 
 def _sea_ft(parent: Parent) -> float:
@@ -141,8 +130,8 @@ def _sea_ft(parent: Parent) -> float:
     return 0.0
 
 
-def _world(parent: Parent, ways: Ways, rivers: RiverNetwork, sea_ft: float) -> World:
-    """Return the parent as a world. Each pool of the twisted water is the lake that it mostly was."""
+def _coasts(parent: Parent, ways: Ways, sea_ft: float) -> Coasts:
+    """Return the twisted coasts. Each body of water is the lake that it overlaps most, or the sea."""
     lakes, pools = parent.reaching("lakes"), parts_of(np.array([ways.water]), 2)[0]
     shapes, is_seasonal = lakes.geometry.to_numpy(), lakes["is_seasonal"].to_numpy(bool)
     share = (
@@ -168,25 +157,21 @@ def _world(parent: Parent, ways: Ways, rivers: RiverNetwork, sea_ft: float) -> W
         ]
     )
     land = parent.frame.difference(shapely.union_all(pools[~is_lake]))
-    return World(
-        parts_of(np.array([land]), 2)[0],
-        Lakes(
+    return Coasts(
+        land=parts_of(np.array([land]), 2)[0],
+        lakes=Lakes(
             np.concatenate([pools[is_lake], shapes[is_seasonal]]),
             lakes["name"].to_numpy(object, na_value=None)[rows],
             level_ft * M_PER_FT,
             is_seasonal[rows],
         ),
-        Raster(np.array([[(sea_ft + 10) * M_PER_FT]]), -180, 90, 360),
-        Raster(np.array([[own_vegetation(parent)]]), -180, 90, 360),
-        rivers,
-        Places.none(),
-        sea_ft * M_PER_FT,
+        sea_level_m=sea_ft * M_PER_FT,
     )
 
 
 def _terrain(
     grid: Grid,
-    coast: Coast,
+    surface: Surface,
     elev_ft: Floats,
     real_ft: Floats,
     level_ft: Floats,
@@ -199,7 +184,7 @@ def _terrain(
         np.round((elev_ft + pick.reduce(around_ft, axis=1)) / 2) for pick in (np.fmin, np.fmax)
     )
     min_ft, max_ft = (
-        np.where(coast.is_land, pick(elev_ft, np.where(np.isfinite(real), real, guess)), np.nan)
+        np.where(surface.is_land, pick(elev_ft, np.where(np.isfinite(real), real, guess)), np.nan)
         for pick, real, guess in zip((np.fmin, np.fmax), real_ft[1:], rolled, strict=True)
     )
     # Reading: the rule's steps are for neighbours 20 miles apart, and shrink with the subhexes.
@@ -214,7 +199,7 @@ def _terrain(
         elev_ft,
         min_ft,
         max_ft,
-        {name: mask & coast.is_land for name, mask in labels.items()},
+        {name: mask & surface.is_land for name, mask in labels.items()},
         np.round(level_ft),
     )
 
@@ -222,14 +207,14 @@ def _terrain(
 def _shores(
     parent: Parent,
     grid: Grid,
-    coast: Coast,
+    surface: Surface,
     terrain: Terrain,
     is_measured: Bools,
     sea_ft: float,
     rules: Rules,
 ) -> Shores:
     """Measure a real shore. A rolled one is as the parent's is, if the parent has one."""
-    kind, lake = shore_kinds(grid, coast)
+    kind, lake = shore_kinds(grid, surface)
     by_sea = kind == SEASHORE
     height_ft = np.maximum(
         terrain.elev_ft - np.where(by_sea, sea_ft, lookup(terrain.lake_level_ft, lake, 0)), 0

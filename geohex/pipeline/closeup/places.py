@@ -1,48 +1,19 @@
-"""The points of a close-up: the parent's own, and the places that come and go (rules §10)."""
+"""The places of a close-up that come and go (rules §10)."""
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from geohex.core.arrays import largest_in_group
 from geohex.core.dice import Dice
-from geohex.core.units import Bools, Ints, Shapes
-from geohex.geo.shapes import points_at, vectors_of
+from geohex.core.units import Bools
+from geohex.geo.shapes import points_at
 from geohex.model.rules.model import CloseUpRules
 from geohex.model.world import Places
+from geohex.pipeline.closeup.carried import cells_of
 from geohex.pipeline.closeup.ground import Ground
 from geohex.pipeline.closeup.nesting import Nest
 from geohex.pipeline.closeup.parent import Parent
 from geohex.stages.people.place_names import make_names
-
-
-def carried(parent: Parent, ground: Ground, layer: str, among: Bools) -> pd.DataFrame:
-    """Return the parent's rows, each with its `cell` and `point`.
-
-    The subhexes do not cover their hex exactly, so a point outside them, or not in one of `among`,
-    is moved just inside the nearest.
-    """
-    grid, rows = ground.grid, parent.own(layer)
-    points = rows.geometry.to_numpy().copy()
-    cells = cells_of(ground, points)
-    fits = grid.inside & (among if (among & grid.inside).any() else True)
-    choices = np.flatnonzero(fits)
-    for index in np.flatnonzero(~np.append(fits, False)[cells]):
-        cells[index] = cell = choices[
-            (
-                grid.centres[choices] @ vectors_of(points[index : index + 1], grid.tiling.crs)[0]
-            ).argmax()
-        ]
-        land = (
-            ground.coast.land[cell] if ground.coast.land_fraction[cell] > 0 else grid.polygons[cell]
-        )
-        inner = land.buffer(-np.sqrt(land.area) / 8)
-        points[index] = (
-            shapely.point_on_surface(land)
-            if inner.is_empty
-            else shapely.get_point(shapely.shortest_line(inner, points[index]), 0)
-        )
-    return pd.DataFrame(rows.drop(columns="geometry")).assign(cell=cells, point=points)
 
 
 def passing_places(
@@ -64,7 +35,7 @@ def passing_places(
         + 0.5 * has_road
         + 0.5 * grid.beside(ground.is_river)
     )
-    is_free = (ground.coast.land_fraction == 1) & (ground.cover.type < 3) & ~is_taken
+    is_free = (ground.land.surface.land_fraction == 1) & (ground.land.cover.type < 3) & ~is_taken
     best = largest_in_group(np.where(is_free[cells], cluster, -1), worth[cells], len(clusters))
     habitation = (
         parent.hex["habitation"] if isinstance(parent.hex["habitation"], str) else "wilderness"
@@ -77,7 +48,7 @@ def passing_places(
     found = cells[best[(best >= 0) & (dice.uniform(purpose, clusters) < chance)]]
     keys = grid.keys[found]
     is_steading = (
-        (ground.cover.type[found] == 1)
+        (ground.land.cover.type[found] == 1)
         & (habitation != "wilderness")
         & (dice.uniform(f"{purpose} kind", keys) < rules.steading_share)
     )
@@ -96,8 +67,8 @@ def passing_places(
 def road_obstacles(ground: Ground, rules: CloseUpRules, dice: Dice) -> pd.DataFrame:
     """Return what the roads bend to avoid."""
     points = np.array(ground.ways.bends.get("road", []), object)
-    cells, first = np.unique(cells_of(ground, points), return_index=True)
-    keep = np.append(ground.grid.inside & (ground.coast.land_fraction == 1), False)[cells]
+    cells, first = np.unique(cells_of(ground.grid, points), return_index=True)
+    keep = np.append(ground.grid.inside & (ground.land.surface.land_fraction == 1), False)[cells]
     face = dice.between(0, len(rules.obstacles) - 1, "obstacle", ground.grid.keys[cells[keep]])
     return pd.DataFrame(
         {
@@ -107,8 +78,3 @@ def road_obstacles(ground: Ground, rules: CloseUpRules, dice: Dice) -> pd.DataFr
             "name": np.array(rules.obstacles, object)[face],
         }
     )
-
-
-def cells_of(ground: Ground, points: Shapes) -> Ints:
-    """Return the subhex at each point, or -1."""
-    return ground.grid.locate(vectors_of(points, ground.grid.tiling.crs))

@@ -1,7 +1,5 @@
 """The rivers of a close-up: the parent's as a network, and the small streams that feed them."""
 
-import heapq
-
 import numpy as np
 import shapely
 
@@ -71,37 +69,6 @@ def parent_network(parent: Parent, ways: Ways, rules: RiverRules) -> RiverNetwor
         ),
         is_delta=np.zeros(len(at), bool),
     )
-
-
-def flood(neighbours: Ints, height: Floats, is_outlet: Bools, is_open: Bools) -> Ints:
-    """Return where each open cell drains, by flooding upwards from the outlets (Barnes et al. 2014).
-
-    Open ground that no outlet reaches drains to its own lowest cell.
-    """
-    around, heights, waiting = (
-        neighbours.tolist(),
-        height.tolist(),
-        [*(is_open & ~is_outlet).tolist(), False],
-    )
-    down = [-1] * len(heights)
-    queue = sorted((heights[cell], cell) for cell in np.flatnonzero(is_outlet).tolist())
-    for lowest in [-1, *np.argsort(height, kind="stable").tolist()]:
-        if waiting[lowest]:
-            waiting[lowest], queue = False, [(heights[lowest], lowest)]
-        while queue:
-            level, cell = heapq.heappop(queue)
-            for other in around[cell]:
-                if waiting[other]:
-                    waiting[other], down[other] = False, cell
-                    # Under standing water the deeper cells go first, so a stream keeps to its hollow.
-                    heapq.heappush(
-                        queue,
-                        (
-                            max(heights[other], level + 1e-3 / (1 + abs(level - heights[other]))),
-                            other,
-                        ),
-                    )
-    return np.array(down)
 
 
 def draw_streams(

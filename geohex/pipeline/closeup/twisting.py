@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from geohex.core.units import KM_PER_DEGREE, Floats, Shapes
+from geohex.geo.shapes import rounded
 from geohex.geo.sphere import LONLAT
 from geohex.pipeline.closeup.parent import Parent
 from geohex.twisty import dice, twist_line
@@ -107,11 +108,3 @@ class Twister:
         return np.vstack(
             [ends[0], (rounded(xy) if smooth else xy)[1:-1] / unit_m + ends[0], ends[1]]
         )
-
-
-def rounded(xy: Floats) -> Floats:
-    """Return a line with its corners cut twice over, and its ends where they were."""
-    for _ in range(2 if len(xy) > 2 else 0):
-        cut = np.stack([3 * xy[:-1] + xy[1:], xy[:-1] + 3 * xy[1:]], axis=1).reshape(-1, 2) / 4
-        xy = np.vstack([xy[:1], cut[1:-1], xy[-1:]])
-    return xy

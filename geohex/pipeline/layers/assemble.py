@@ -1,123 +1,83 @@
 """From the stages' arrays to the layers of an atlas. The margin is dropped here."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 
-from geohex.core.arrays import joined, lookup, named
-from geohex.core.units import KM_PER_MILE, Floats, Ints
-from geohex.geo.grids.h3 import cells_under
+from geohex.core.arrays import lookup, named
+from geohex.core.units import KM_PER_MILE, Floats
+from geohex.geo.grids.grid import Grid
+from geohex.geo.raster import Raster
 from geohex.geo.shapes import line_ends, points_at
-from geohex.geo.sphere import distance_km, to_lonlat
+from geohex.geo.sphere import distance_km
 from geohex.model import terms
-from geohex.model.edits import Edits, positions
+from geohex.model.edits import positions
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
-from geohex.pipeline.layers.lairs import wild_sites
-from geohex.pipeline.layers.qhexes import qhex_layer
 from geohex.pipeline.layers.waters import (
-    coast_layer,
-    fringe_layer,
-    lake_layer,
     rapids_layer,
     river_layer,
+    shore_layers,
 )
-from geohex.pipeline.stage_order import Survey
-from geohex.stages.people.towns import CITY
-from geohex.stages.water.coast_access import grade_harbours
-from geohex.stages.water.drainage import river_points, size_class
+from geohex.stages.land.dem_relief import Relief
+from geohex.stages.land.result import Land
+from geohex.stages.people.lairs import Sites
+from geohex.stages.people.result import People
+from geohex.stages.travel.qhexes import Qhexes
+from geohex.stages.travel.road_lines import Roads
+from geohex.stages.water.drainage import Drainage, river_points
+from geohex.stages.water.reaches import Courses
+from geohex.stages.water.result import Water
 
 
-def assemble(survey: Survey, edits: Edits, rules: Rules) -> dict[str, GeoDataFrame]:
+@dataclass(frozen=True)
+class Survey:
+    """What the stages found, for the region and its margin."""
+
+    land: Land
+    relief: Relief
+    water: Water
+    courses: Courses
+    people: People
+    roads: Roads
+    hexes: GeoDataFrame
+    lairs: Sites
+    qhexes: Qhexes | None
+    shading: Raster
+
+
+def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
     """Return every layer, for the region alone."""
-    grid = survey.grid
-    harbour = grade_harbours(
-        survey.shores, survey.towns.mask(len(grid)), survey.towns.mask(len(grid), CITY)
+    land, water, people, roads, grid = (
+        survey.land,
+        survey.water,
+        survey.people,
+        survey.roads,
+        survey.land.grid,
     )
-    given = edits.given_codes(grid, "harbour")
-    harbour = np.where((given >= 0) & (harbour >= 0), given, harbour)
-    hexes = _hexes(survey, harbour, rules)
-    qhexes = {"qhexes": qhex_layer(survey, rules.qhexes)} if survey.has_qhexes.any() else {}
-    return {
-        "hexes": hexes,
-        "fringes": fringe_layer(survey),
-        "rivers": river_layer(survey, rules.rivers),
-        "rapids": rapids_layer(survey),
-        "lakes": lake_layer(survey),
-        "coast": coast_layer(survey, harbour),
-        "settlements": _settlements(survey),
-        "roads": _roads(survey),
-        "sites": _sites(survey, *wild_sites(survey, hexes, edits, rules, survey.scatter.dice)),
-        "resources": _resources(survey, rules),
-        **qhexes,
-        "borders": _borders(survey, rules),
+    layers = {
+        "hexes": survey.hexes,
+        **shore_layers(land, water, people.harbour),
+        "rivers": river_layer(land, water.drainage, survey.courses, rules.rivers),
+        "rapids": rapids_layer(grid, water.drainage),
+        "settlements": _settlements(grid, people),
+        "roads": _roads(grid, roads),
+        "sites": _sites(grid, roads, survey.lairs),
+        "resources": _resources(grid, people, rules),
+        "borders": _borders(land, water.drainage, roads, rules),
     }
+    if survey.qhexes:
+        layers["qhexes"] = _qhexes(grid, survey.qhexes, rules)
+    return layers
 
 
-def _hexes(survey: Survey, harbour: Ints, rules: Rules) -> GeoDataFrame:
-    grid, terrain, water, people = survey.grid, survey.terrain, survey.drainage, survey.people
-    shores, cover, roads, tiling = survey.shores, survey.cover, survey.roads, grid.tiling
-    is_land = survey.coast.is_land
-    is_open = is_land & ~survey.towns.mask(len(grid))
-    sizes = rules.rivers.sizes
-    size = size_class(water.points, rules.rivers)
-    lon, lat = to_lonlat(grid.centres)
-
-    def where(mask: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return np.where(mask, values, np.array(None if values.dtype == object else np.nan))
-
-    columns = {
-        "hex_id": grid.ids,
-        "lon": np.round(lon, 6),
-        "lat": np.round(lat, 6),
-        "surface": named(terms.SURFACES, survey.coast.surface),
-        "land_fraction": np.round(survey.coast.land_fraction, 4),
-        "elev_ft": terrain.elev_ft,
-        "elev_min_ft": terrain.min_ft,
-        "elev_max_ft": terrain.max_ft,
-        "topography": joined(terrain.labels),
-        "flows_to": lookup(grid.ids, water.flows_to, None),
-        "drained_km2": np.round(water.drained_km2, 1),
-        "basin": where(water.outlet >= 0, lookup(water.network.basin, water.outlet, 0)),
-        "river_points": where(is_land, water.points),
-        "river_class": named([s.name for s in sizes], np.where(is_land, size, -1)),
-        "river_name": where(is_land, lookup(water.network.name, water.outlet, None)),
-        "is_wadi": where(is_land, water.is_wadi),
-        "drop_ft": water.drop_ft,
-        "rapids": named(terms.RAPIDS, water.rapids),
-        "navigation": named(terms.NAVIGATIONS, water.navigation),
-        "water_features": joined(survey.water_features),
-        "shore": named(terms.SHORES, shores.kind),
-        "shore_height_ft": shores.height_ft,
-        "coast_access": named(terms.COAST_ACCESSES, shores.access),
-        "harbour": named(terms.HARBOURS, harbour),
-        "vegetation": named(terms.VEGETATIONS, cover.vegetation),
-        "vegetation_type": where(is_land, cover.type),
-        "farmed_fraction": cover.farmed,
-        "has_road": roads.has_road,
-        "is_crossroads": roads.is_crossroads,
-        "is_bridge": roads.is_bridge,
-        "is_pass": roads.is_pass,
-        "ctv_distance": where(is_land, people.nearest.distance),
-        "ctv_name": where(is_land, lookup(survey.towns.name, people.nearest.town, None)),
-        "ctv_hexes": where(is_land, people.nearest.hexes),
-        "ac_chance": where(is_open, people.chance),
-        "ac_max": where(is_open, people.most),
-        "ac_count": where(is_land, people.count),
-        "habitation": named(terms.HABITATIONS, people.habitation),
-    }
-    columns = {name: values[grid.inside] for name, values in columns.items()}
-    columns["h3"] = cells_under(tiling, grid.keys[grid.inside])
-    columns["label"] = tiling.labels(grid.keys[grid.inside])
-    return frame("hexes", columns, grid.polygons[grid.inside], tiling.crs)
-
-
-def _settlements(survey: Survey) -> GeoDataFrame:
-    grid, hamlets = survey.grid, survey.people.hamlets
-    towns = survey.towns.where(grid.inside[survey.towns.hex])
+def _settlements(grid: Grid, people: People) -> GeoDataFrame:
+    hamlets = people.countryside.hamlets
+    towns = people.towns.where(grid.inside[people.towns.hex])
     hamlets = hamlets[grid.inside[hamlets["hex"].to_numpy(np.intp)]]
     of_towns: Mapping[str, Any] = {
         "hex": towns.hex,
@@ -137,8 +97,8 @@ def _settlements(survey: Survey) -> GeoDataFrame:
     )
 
 
-def _roads(survey: Survey) -> GeoDataFrame:
-    grid, lines = survey.grid, survey.roads.lines
+def _roads(grid: Grid, roads: Roads) -> GeoDataFrame:
+    lines = roads.lines
     at, line, (first, last) = line_ends(lines, grid.tiling.crs)
     onward = line[:-1] == line[1:]
     km = np.bincount(line[1:][onward], distance_km(at[:-1], at[1:])[onward], len(lines))
@@ -151,12 +111,12 @@ def _roads(survey: Survey) -> GeoDataFrame:
     return frame("roads", columns, lines, grid.tiling.crs)
 
 
-def _sites(survey: Survey, wild: dict[str, np.ndarray], wild_at: Floats) -> GeoDataFrame:
-    grid, roads, lattice = survey.grid, survey.roads, survey.borders.lattice
+def _sites(grid: Grid, roads: Roads, lairs: Sites) -> GeoDataFrame:
+    lattice, wild = roads.borders.lattice, lairs.columns
     rows = np.arange(len(lattice.hexes))
-    hub_at = lattice.at[rows, survey.borders.hub]
-    meeting = survey.borders.junctions(
-        lattice.hexes, roads.sides[lattice.hexes] & survey.borders.can_walk[lattice.hexes]
+    hub_at = lattice.at[rows, roads.borders.hub]
+    meeting = roads.borders.junctions(
+        lattice.hexes, roads.sides[lattice.hexes] & roads.borders.can_walk[lattice.hexes]
     )
     summit = np.where(roads.on_road, lattice.height_m, -np.inf).argmax(axis=1)
     summit_at = np.where(roads.on_road.any(axis=1, keepdims=True), lattice.at[rows, summit], hub_at)
@@ -176,13 +136,13 @@ def _sites(survey: Survey, wild: dict[str, np.ndarray], wild_at: Floats) -> GeoD
         "is_secret": [0] * len(at),
     }
     columns = {name: np.append(built.get(name, [None] * len(at)), wild[name]) for name in wild}
-    points = points_at(np.concatenate([at, wild_at]), grid.tiling.crs)
+    points = points_at(np.concatenate([at, lairs.at]), grid.tiling.crs)
     return frame("sites", columns, points, grid.tiling.crs)
 
 
-def _resources(survey: Survey, rules: Rules) -> GeoDataFrame:
+def _resources(grid: Grid, people: People, rules: Rules) -> GeoDataFrame:
     """Those in the region, and those beyond its edge that feed a city in it."""
-    grid, towns, found = survey.grid, survey.towns, survey.resources
+    towns, found = people.towns, people.resources
     shown = grid.inside[found.hex] | grid.inside[towns.hex[found.town]]
     town, kind = found.town[shown], found.kind[shown]
     columns = {
@@ -195,10 +155,10 @@ def _resources(survey: Survey, rules: Rules) -> GeoDataFrame:
     return frame("resources", columns, points_at(found.at[shown], grid.tiling.crs), grid.tiling.crs)
 
 
-def _borders(survey: Survey, rules: Rules) -> GeoDataFrame:
+def _borders(land: Land, drainage: Drainage, roads: Roads, rules: Rules) -> GeoDataFrame:
     """One row for each two neighbours in the region, unless both are wholly water."""
-    grid, borders, network = survey.grid, survey.borders, survey.drainage.network
-    has_land = survey.coast.land_fraction > 0
+    grid, borders, network = land.grid, roads.borders, drainage.network
+    has_land = land.surface.land_fraction > 0
     later = grid.neighbours > np.arange(len(grid))[:, None]
     shown = (
         grid.inside[:, None]
@@ -206,14 +166,14 @@ def _borders(survey: Survey, rules: Rules) -> GeoDataFrame:
         & (has_land[:, None] | has_land[grid.neighbours])
     )
     hexes, side = np.nonzero(later & shown)
-    walk, has_road = borders.can_walk[hexes, side], survey.roads.sides[hexes, side]
+    walk, has_road = borders.can_walk[hexes, side], roads.sides[hexes, side]
     miles, climb_ft, node = (
         np.full(len(hexes), np.nan),
         np.full(len(hexes), np.nan),
         np.full(len(hexes), -1),
     )
     miles[walk], climb_ft[walk], node[walk] = borders.measure(
-        grid, survey.drainage, hexes[walk], side[walk]
+        grid, drainage, hexes[walk], side[walk]
     )
     # The user's road may run over a causeway or a bridge where there is no land.
     miles[has_road & ~walk], climb_ft[has_road & ~walk] = grid.tiling.hex_km / KM_PER_MILE, 0
@@ -230,3 +190,18 @@ def _borders(survey: Survey, rules: Rules) -> GeoDataFrame:
         "river_name": lookup(network.name, node, None),
     }
     return frame("borders", columns, None, grid.tiling.crs)
+
+
+def _qhexes(grid: Grid, qhexes: Qhexes, rules: Rules) -> GeoDataFrame:
+    densities = np.array([rules.qhexes.densities[name] for name in terms.HOLDINGS])[qhexes.holds]
+    columns = {
+        "qhex_id": qhexes.ids,
+        "hex_id": lookup(grid.ids, qhexes.hex, None),
+        "level": qhexes.level,
+        "ground": named(terms.GROUNDS, qhexes.ground),
+        "vegetation": named(terms.VEGETATIONS, qhexes.vegetation),
+        "holds": named(terms.HOLDINGS, qhexes.holds),
+        "person_density": densities[:, 0],
+        "beast_density": densities[:, 1],
+    }
+    return frame("qhexes", columns, qhexes.shapes, grid.tiling.crs)

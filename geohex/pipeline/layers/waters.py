@@ -1,7 +1,5 @@
 """The layers that draw water: rivers, rapids, lakes, the coast and the fringes of hexes."""
 
-from typing import TYPE_CHECKING, Protocol
-
 import numpy as np
 import shapely
 from geopandas import GeoDataFrame
@@ -14,53 +12,39 @@ from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.model import terms
 from geohex.model.frames import frame
 from geohex.model.rules.model import RiverRules
-from geohex.model.world import FARMED_STEP, World
-from geohex.stages.land.surface import LAKE, LAND, SEA, Coast
-from geohex.stages.land.topography import Terrain
-from geohex.stages.land.vegetation import Cover
-from geohex.stages.water.coast_access import Shores
-from geohex.stages.water.drainage import CALM, largest_craft, river_points, size_class
-from geohex.stages.water.waterline import Shoreline, nearest_neighbour
-
-if TYPE_CHECKING:
-    from geohex.pipeline.stage_order import Survey
+from geohex.stages.land.result import Land
+from geohex.stages.land.surface import LAKE, LAND, SEA
+from geohex.stages.water.drainage import CALM, Drainage, largest_craft, river_points, size_class
+from geohex.stages.water.reaches import Courses
+from geohex.stages.water.result import Water
+from geohex.stages.water.waterline import nearest_neighbour
 
 PASSES = (None, "boats under 20 ft, hauled on ropes upstream", "nothing")
 """What gets through each grade of rapids."""
 
 
-class Shoreland(Protocol):
-    """What an atlas's survey and a close-up both know of their land and water."""
-
-    @property
-    def grid(self) -> Grid: ...
-    @property
-    def world(self) -> World: ...
-    @property
-    def coast(self) -> Coast: ...
-    @property
-    def shoreline(self) -> Shoreline: ...
-    @property
-    def shores(self) -> Shores: ...
-    @property
-    def terrain(self) -> Terrain: ...
-    @property
-    def cover(self) -> Cover: ...
+def shore_layers(land: Land, water: Water, harbour: Ints) -> dict[str, GeoDataFrame]:
+    """Return the layers that draw the edge of the land."""
+    return {
+        "fringes": _fringes(land),
+        "lakes": _lakes(land),
+        "coast": _coast(land.grid, water, harbour),
+    }
 
 
-def river_layer(survey: "Survey", rules: RiverRules) -> GeoDataFrame:
+def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules) -> GeoDataFrame:
     """Return each hex's reach, without any part that lies under a lake or off the map."""
-    grid, water, courses = survey.grid, survey.drainage, survey.courses
+    grid = land.grid
     shown = grid.inside[courses.hexes][courses.line]
     numbers, line = np.unique(courses.line[shown], return_inverse=True)
     lines, hexes = lines_through(courses.at[shown], line, grid.tiling.crs), courses.hexes[numbers]
     beyond = grid.polygons[(grid.rings_out > 0) & (grid.rings_out <= 3)]
-    lines = _cut_out(lines, np.concatenate([survey.world.lakes.shapes, beyond]))
+    lines = _cut_out(lines, np.concatenate([land.coasts.lakes.shapes, beyond]))
     lines, hexes = lines[~shapely.is_empty(lines)], hexes[~shapely.is_empty(lines)]
 
     points = river_points(water.drained_km2[hexes], rules)
     width_yd, depth_ft = river_section(water.drained_km2[hexes], rules)
-    afloat = largest_craft(points, np.full(len(hexes), CALM), rules)
+    on_lake = largest_craft(points, np.full(len(hexes), CALM), rules)
     columns = {
         "hex_id": grid.ids[hexes],
         "name": water.network.name[water.outlet[hexes]],
@@ -69,7 +53,7 @@ def river_layer(survey: "Survey", rules: RiverRules) -> GeoDataFrame:
         "depth_ft": depth_ft,
         "navigation": named(
             terms.NAVIGATIONS,
-            np.where(water.navigation[hexes] < 0, afloat, water.navigation[hexes]),
+            np.where(water.navigation[hexes] < 0, on_lake, water.navigation[hexes]),
         ),
         "is_wadi": water.is_wadi[hexes],
     }
@@ -98,9 +82,8 @@ def river_section(area_km2: Floats, rules: RiverRules) -> tuple[Floats, Floats]:
     return width_yd, depth_ft
 
 
-def rapids_layer(survey: "Survey") -> GeoDataFrame:
+def rapids_layer(grid: Grid, water: Drainage) -> GeoDataFrame:
     """Return a point where each rough stream leaves its hex."""
-    grid, water = survey.grid, survey.drainage
     hexes = np.flatnonzero(grid.inside & (water.rapids > CALM))
     at = np.where(
         water.outlet[hexes, None] >= 0,
@@ -117,9 +100,9 @@ def rapids_layer(survey: "Survey") -> GeoDataFrame:
     return frame("rapids", columns, points_at(at, grid.tiling.crs), grid.tiling.crs)
 
 
-def lake_layer(survey: Shoreland) -> GeoDataFrame:
+def _lakes(land: Land) -> GeoDataFrame:
     """Return the lakes, cut off at the edge of the map."""
-    grid, lakes = survey.grid, survey.world.lakes
+    grid, lakes = land.grid, land.coasts.lakes
     lake, hexes = grid.meeting(lakes.shapes)
     shown, shapes = np.unique(lake[grid.inside[hexes]]), lakes.shapes.copy()
     for number in np.intersect1d(shown, lake[~grid.inside[hexes]]):
@@ -131,15 +114,15 @@ def lake_layer(survey: Shoreland) -> GeoDataFrame:
     shown, shapes = shown[~shapely.is_empty(shapes)], shapes[~shapely.is_empty(shapes)]
     columns = {
         "name": lakes.name[shown],
-        "level_ft": survey.terrain.lake_level_ft[shown],
+        "level_ft": land.terrain.lake_level_ft[shown],
         "is_seasonal": lakes.is_seasonal[shown],
     }
     return frame("lakes", columns, shapes, grid.tiling.crs)
 
 
-def coast_layer(survey: Shoreland, harbour: Ints) -> GeoDataFrame:
+def _coast(grid: Grid, water: Water, harbour: Ints) -> GeoDataFrame:
     """Return each hex's stretch of waterline. An islet far from any land hex has no access."""
-    grid, shore, shores = survey.grid, survey.shoreline, survey.shores
+    shore, shores = water.waterline, water.shores
     owner = np.where(lookup(grid.inside, shore.shore_hex, False), shore.shore_hex, shore.hex)
     shown = grid.inside[shore.hex]
     start, end, owner = shore.start[shown], shore.end[shown], owner[shown]
@@ -162,25 +145,24 @@ def coast_layer(survey: Shoreland, harbour: Ints) -> GeoDataFrame:
     return frame("coast", columns, gathered(parts, number, len(hexes), 1), grid.tiling.crs)
 
 
-def fringe_layer(survey: Shoreland) -> GeoDataFrame:
+def _fringes(land: Land) -> GeoDataFrame:
     """Return the parts of hexes that differ from their surface. Land takes after the hex beside it."""
-    grid, coast, world, crs = survey.grid, survey.coast, survey.world, survey.grid.tiling.crs
-    lakes = coast.lake_parts.by_hex(len(grid))
-    has = {LAND: coast.land_fraction > 0, SEA: coast.sea_fraction > 0, LAKE: coast.lake >= 0}
+    grid, surface, crs = land.grid, land.surface, land.grid.tiling.crs
+    lakes = surface.lake_parts.by_hex(len(grid))
+    has = {LAND: surface.land_fraction > 0, SEA: surface.sea_fraction > 0, LAKE: surface.lake >= 0}
     capes, bays, meres = (
-        np.flatnonzero(grid.inside & mask & (coast.surface != kind)) for kind, mask in has.items()
+        np.flatnonzero(grid.inside & mask & (surface.kind != kind)) for kind, mask in has.items()
     )
-    sea = shapely.difference(shapely.difference(grid.polygons[bays], coast.land[bays]), lakes[bays])
+    sea = shapely.difference(
+        shapely.difference(grid.polygons[bays], surface.land[bays]), lakes[bays]
+    )
 
-    x, y = shapely.get_coordinates(shapely.point_on_surface(coast.land[capes])).T
+    x, y = shapely.get_coordinates(shapely.point_on_surface(surface.land[capes])).T
     lon, lat = project(x, y, crs, LONLAT)
-    beside = nearest_neighbour(grid, capes, to_vectors(lon, lat), coast.is_land)
-    vegetation = np.where(
-        beside >= 0, survey.cover.vegetation[beside], world.cover.nearest(lon, lat) % FARMED_STEP
-    )
-    land_ft = np.where(
-        beside >= 0, survey.terrain.elev_ft[beside], world.heights_m.nearest(lon, lat) / M_PER_FT
-    )
+    beside = nearest_neighbour(grid, capes, to_vectors(lon, lat), surface.is_land)
+    islet_vegetation, islet_m = land.islets(lon, lat)
+    vegetation = np.where(beside >= 0, land.cover.vegetation[beside], islet_vegetation)
+    land_ft = np.where(beside >= 0, land.terrain.elev_ft[beside], islet_m / M_PER_FT)
     counts = [len(capes), len(bays), len(meres)]
     columns = {
         "hex_id": grid.ids[np.concatenate([capes, bays, meres])],
@@ -191,12 +173,12 @@ def fringe_layer(survey: Shoreland) -> GeoDataFrame:
         "elev_ft": np.concatenate(
             [
                 land_ft,
-                np.full(len(bays), world.sea_level_m / M_PER_FT),
-                survey.terrain.lake_level_ft[coast.lake[meres]],
+                np.full(len(bays), land.coasts.sea_level_m / M_PER_FT),
+                land.terrain.lake_level_ft[surface.lake[meres]],
             ]
         ),
     }
-    shapes = np.concatenate([coast.land[capes], only(sea, 2), lakes[meres]])
+    shapes = np.concatenate([surface.land[capes], only(sea, 2), lakes[meres]])
     keep = ~shapely.is_empty(shapes)
     return frame(
         "fringes", {name: values[keep] for name, values in columns.items()}, shapes[keep], crs

@@ -14,7 +14,7 @@ from geohex.geo.sphere import LONLAT, to_lonlat
 from geohex.model.world import FARMED_STEP, World
 from geohex.stages.land.heights import Heights, sampled_heights, sea_floor_m, with_dem, with_detail
 from geohex.stages.land.lattice import Lattice, sample_ground
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.surface import Surface
 from geohex.stages.land.vegetation import CODE
 
 if TYPE_CHECKING:
@@ -35,15 +35,15 @@ class Relief:
 
 
 def bin_relief(
-    grid: Grid, coast: Coast, world: World, dem: "Dem | None", progress: Progress
+    grid: Grid, surface: Surface, world: World, dem: "Dem | None", progress: Progress
 ) -> Relief:
     """Return the world's own heights and rivers, bettered by the DEM where there is one."""
-    lattice = sample_ground(grid, coast, world)
+    lattice = sample_ground(grid, surface, world)
     heights = sampled_heights(lattice)
     if dem is None:
         return Relief(lattice, heights, world.rivers, None)
-    floor_m = sea_floor_m(grid, coast, world, heights)
-    zones = np.where(coast.is_land, coast.land, shapely.MultiPolygon())
+    floor_m = sea_floor_m(grid, surface, world, heights)
+    zones = np.where(surface.is_land, surface.land, shapely.MultiPolygon())
     if not dem.is_earth:
         frame = replace(world.heights_m, values=np.full((8, 8), np.nan, np.float32))
         binned = dem.scan(zones, grid.tiling.crs, floor_m, frame, progress)

@@ -12,7 +12,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.sphere import to_lonlat
 from geohex.model.world import World
 from geohex.stages.land.lattice import Lattice
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.surface import Surface
 
 _FULL_COVER = 0.9
 
@@ -53,17 +53,17 @@ def sampled_heights(lattice: Lattice) -> Heights:
     return Heights(mean_m, min_m, max_m, np.zeros(len(lattice.row)))
 
 
-def sea_floor_m(grid: Grid, coast: Coast, world: World, sampled: Heights) -> Floats:
+def sea_floor_m(grid: Grid, surface: Surface, world: World, sampled: Heights) -> Floats:
     """Return for each hex the height at and below which a DEM must be showing the bottom.
 
     No shoreline is exact, so some of the water falls on its landward side.
     """
-    by_sea = (coast.sea_fraction > 0) | grid.beside(coast.sea_fraction > 0.5)
+    by_sea = (surface.sea_fraction > 0) | grid.beside(surface.sea_fraction > 0.5)
     if world.is_known is not None:
         return np.full(len(grid), world.sea_level_m)
     lowest_m = np.nan_to_num(sampled.min_m)
     under_sea_m = np.select([lowest_m > 5, lowest_m > -10], [-0.5, -8], lowest_m - 100)
-    under_lake_m = np.minimum(lookup(world.lakes.level_m, coast.lake, -np.inf), lowest_m)
+    under_lake_m = np.minimum(lookup(world.lakes.level_m, surface.lake, -np.inf), lowest_m)
     # In the mountains, valleys lie far below every sample of a coarse grid.
     under_lake_m -= 20 + np.nan_to_num(sampled.max_m - sampled.min_m)
     return np.where(by_sea, under_sea_m, under_lake_m)

@@ -13,7 +13,7 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.world import World
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.surface import Surface
 
 STEPS = 4
 """From the centre of a hex to a corner."""
@@ -109,28 +109,28 @@ class Lattice:
         return segment, link
 
 
-def sample_ground(grid: Grid, coast: Coast, world: World) -> Lattice:
+def sample_ground(grid: Grid, surface: Surface, world: World) -> Lattice:
     """Lay the lattice on every land hex."""
-    hexes = np.flatnonzero(coast.is_land)
+    hexes = np.flatnonzero(surface.is_land)
     centres = grid.centres[hexes, None]
     at = normalised(centres + _WEIGHTS @ (grid.corners[hexes] - centres))
     is_dry = np.ones(at.shape[:2], bool)
-    mixed = np.flatnonzero(coast.is_mixed[hexes])
+    mixed = np.flatnonzero(surface.is_mixed[hexes])
     inward = 0.01 * (np.arange(POINTS) >= INNER)[:, None]
     just_inside = (at[mixed] + inward * (centres[mixed] - at[mixed])).reshape(-1, 3)
-    is_dry[mixed] = coast.is_dry(grid, just_inside, np.repeat(hexes[mixed], POINTS)).reshape(
+    is_dry[mixed] = surface.is_dry(grid, just_inside, np.repeat(hexes[mixed], POINTS)).reshape(
         -1, POINTS
     )
     # Land too small to catch an inner point gets the nearest one moved onto it.
     missed = np.flatnonzero(~is_dry[:, :INNER].any(axis=1))
-    islets = vectors_of(shapely.point_on_surface(coast.land[hexes[missed]]), grid.tiling.crs)
+    islets = vectors_of(shapely.point_on_surface(surface.land[hexes[missed]]), grid.tiling.crs)
     nearest = np.einsum("npx,nx->np", at[missed, :INNER], islets).argmax(axis=1)
     at[missed, nearest], is_dry[missed, nearest] = islets, True
 
     lon, lat = to_lonlat(at)
     return Lattice(
         hexes,
-        renumbering(coast.is_land)[:-1],
+        renumbering(surface.is_land)[:-1],
         at,
         is_dry,
         world.heights_m.nearest(lon, lat).astype(float),

@@ -6,18 +6,16 @@ import numpy as np
 import shapely
 
 from geohex.core.units import KM_PER_DEGREE, Bools, Floats
-from geohex.geo.grids.grid import Grid
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.result import Land
 
 _MAX_PIXELS = 4e6
 
 
-def shade_relief(
-    grid: Grid, coast: Coast, shown: Bools, heights_m: Raster, detail_m: Raster | None
-) -> Raster:
-    """Return the shown hexes' land, lit from the north-west. See `Atlas.relief`."""
+def shade_relief(land: Land, heights_m: Raster, detail_m: Raster | None) -> Raster:
+    """Return the region's land, lit from the north-west. See `Atlas.relief`."""
+    grid, surface, shown = land.grid, land.surface, land.grid.inside
     crs = grid.tiling.crs
     km_per_unit = KM_PER_DEGREE if crs == LONLAT else 1e-3
     west, south, east, north = shapely.total_bounds(grid.polygons[shown])
@@ -40,7 +38,8 @@ def shade_relief(
         height_m = np.where(fine_m > np.minimum(height_m, 0) - 10, fine_m, height_m)
 
     return lit(
-        replace(frame, values=height_m), frame.burn(coast.land[shown & (coast.land_fraction > 0)])
+        replace(frame, values=height_m),
+        frame.burn(surface.land[shown & (surface.land_fraction > 0)]),
     )
 
 

@@ -11,7 +11,7 @@ from geohex.geo.grids.grid import Grid, area_km2
 from geohex.geo.shapes import gathered, mended, only, parts_of, vectors_of
 from geohex.geo.sphere import LONLAT, project, to_lonlat
 from geohex.model.rules.model import SurfaceRules
-from geohex.model.world import World
+from geohex.model.world import Coasts
 
 LAND, SEA, LAKE, VOID = range(4)
 """Indexes into `SURFACES`. A void hex lies beyond the DEM of another world, and is not written."""
@@ -46,8 +46,8 @@ class Overlap:
 
 
 @dataclass(frozen=True)
-class Coast:
-    surface: Ints
+class Surface:
+    kind: Ints
     land: Shapes
     """The dry part of each hex, in the grid's CRS."""
     land_fraction: Floats
@@ -59,7 +59,7 @@ class Coast:
 
     @property
     def is_land(self) -> Bools:
-        return self.surface == LAND
+        return self.kind == LAND
 
     @property
     def is_mixed(self) -> Bools:
@@ -75,11 +75,11 @@ class Coast:
         return dry
 
 
-def divide_surface(grid: Grid, world: World, settled_at: Floats, rules: SurfaceRules) -> Coast:
+def divide_surface(grid: Grid, coasts: Coasts, settled_at: Floats, rules: SurfaceRules) -> Surface:
     """Cut the hexes by the shores. A hex where a position in `settled_at` is dry counts as land."""
     size = len(grid)
-    mainland, waters = overlap(grid, world.land), overlap(grid, world.lakes.shapes)
-    is_seasonal = world.lakes.is_seasonal[waters.shape]
+    mainland, waters = overlap(grid, coasts.land), overlap(grid, coasts.lakes.shapes)
+    is_seasonal = coasts.lakes.is_seasonal[waters.shape]
     lakes = waters.where(~is_seasonal)
     land = mainland.by_hex(size)
     sea_fraction = np.round(
@@ -92,7 +92,7 @@ def divide_surface(grid: Grid, world: World, settled_at: Floats, rules: SurfaceR
     while len(waiting):
         hexes, first = np.unique(lakes.hex[waiting], return_index=True)
         land[hexes] = only(
-            shapely.difference(land[hexes], world.lakes.shapes[lakes.shape[waiting[first]]]), 2
+            shapely.difference(land[hexes], coasts.lakes.shapes[lakes.shape[waiting[first]]]), 2
         )
         land_fraction[hexes] = np.round(
             shapely.area(land[hexes]) / shapely.area(grid.polygons[hexes]), 6
@@ -101,13 +101,13 @@ def divide_surface(grid: Grid, world: World, settled_at: Floats, rules: SurfaceR
     shapely.prepare(land[(land_fraction > 0) & (land_fraction < 1)])
 
     is_land = land_fraction >= rules.land_fraction
-    anchors = grid.locate(np.concatenate([settled_at, _island_middles(grid, world.land, rules)]))
+    anchors = grid.locate(np.concatenate([settled_at, _island_middles(grid, coasts.land, rules)]))
     is_land[anchors[anchors >= 0]] |= land_fraction[anchors[anchors >= 0]] > 0
-    surface = np.select([is_land, sea_fraction >= (1 - land_fraction) / 2], [LAND, SEA], LAKE)
-    if world.is_known is not None:
-        surface[~world.is_known] = VOID
-    return Coast(
-        surface,
+    kind = np.select([is_land, sea_fraction >= (1 - land_fraction) / 2], [LAND, SEA], LAKE)
+    if coasts.is_known is not None:
+        kind[~coasts.is_known] = VOID
+    return Surface(
+        kind,
         land,
         land_fraction,
         sea_fraction,

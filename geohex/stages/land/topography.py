@@ -13,7 +13,7 @@ from geohex.geo.sphere import LONLAT, distance_km, to_vectors
 from geohex.model.rules.model import Rules, TopographyRules
 from geohex.model.world import World
 from geohex.stages.land.heights import Heights
-from geohex.stages.land.surface import LAKE, SEA, Coast
+from geohex.stages.land.surface import LAKE, SEA, Surface
 
 
 @dataclass(frozen=True)
@@ -29,26 +29,26 @@ class Terrain:
 
 
 def shape_terrain(
-    grid: Grid, coast: Coast, world: World, heights: Heights, given_ft: Floats, rules: Rules
+    grid: Grid, surface: Surface, world: World, heights: Heights, given_ft: Floats, rules: Rules
 ) -> Terrain:
     """Give each hex its benchmark and labels. `given_ft` holds the user's own benchmarks, or NaN."""
     mean_ft, min_ft, max_ft = (
-        np.where(coast.is_land, np.round(height_m / M_PER_FT), np.nan)
+        np.where(surface.is_land, np.round(height_m / M_PER_FT), np.nan)
         for height_m in (heights.mean_m, heights.min_m, heights.max_m)
     )
-    given_ft = np.where(coast.is_land, given_ft, np.nan)
+    given_ft = np.where(surface.is_land, given_ft, np.nan)
     elev_ft = np.where(
         np.isnan(given_ft), min_ft if rules.elevation.benchmark == "lowest" else mean_ft, given_ft
     )
-    level_ft = _lake_levels_ft(grid, coast, world, elev_ft, rules)
-    elev_ft[coast.surface == SEA] = round(world.sea_level_m / M_PER_FT)
-    elev_ft[coast.surface == LAKE] = level_ft[coast.lake[coast.surface == LAKE]]
+    level_ft = _lake_levels_ft(grid, surface, world, elev_ft, rules)
+    elev_ft[surface.kind == SEA] = round(world.sea_level_m / M_PER_FT)
+    elev_ft[surface.kind == LAKE] = level_ft[surface.lake[surface.kind == LAKE]]
     labels = label_topography(elev_ft, grid.neighbours, rules.topography)
     return Terrain(
         elev_ft,
         np.fmin(min_ft, given_ft),
         np.fmax(max_ft, given_ft),
-        {label: mask & coast.is_land for label, mask in labels.items()},
+        {label: mask & surface.is_land for label, mask in labels.items()},
         level_ft,
     )
 
@@ -79,17 +79,17 @@ def label_topography(elev_ft: Floats, neighbours: Ints, rules: TopographyRules) 
 
 
 def _lake_levels_ft(
-    grid: Grid, coast: Coast, world: World, land_ft: Floats, rules: Rules
+    grid: Grid, surface: Surface, world: World, land_ft: Floats, rules: Rules
 ) -> Floats:
     measured_ft = np.round(world.lakes.level_m / M_PER_FT)
     if rules.shores.lake_level == "measured":
         return measured_ft
     lowest_ft = np.full(len(measured_ft) + 1, np.nan)
-    np.fmin.at(lowest_ft, coast.lake_parts.shape, land_ft[coast.lake_parts.hex])
-    np.fmin.at(lowest_ft, coast.seasonal_lake, land_ft)
-    afloat = coast.surface == LAKE
+    np.fmin.at(lowest_ft, surface.lake_parts.shape, land_ft[surface.lake_parts.hex])
+    np.fmin.at(lowest_ft, surface.seasonal_lake, land_ft)
+    afloat = surface.kind == LAKE
     around_ft = np.fmin.reduce(lookup(land_ft, grid.neighbours[afloat], np.nan), axis=1)
-    np.fmin.at(lowest_ft, coast.lake[afloat], around_ft)
+    np.fmin.at(lowest_ft, surface.lake[afloat], around_ft)
     # The far shore of a long lake may lie off the map, and no hex may depend on what is off it.
     west, south, east, north = shapely.bounds(
         reprojected(world.lakes.shapes, grid.tiling.crs, LONLAT)

@@ -1,6 +1,6 @@
 """Vegetation (rules §4)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,11 +26,15 @@ class Cover:
     farmed: Floats
     wetland: Floats
 
-    def cleared_at(self, hexes: Ints) -> "Cover":
-        """Return the cover with type 3 lifted to 2 in these hexes: a town proves an oasis."""
-        kind = self.type.copy()
-        kind[hexes] = np.minimum(kind[hexes], 2)
-        return replace(self, type=kind)
+
+def vegetation_types(vegetation: Ints, rules: VegetationRules) -> Ints:
+    """Return the type of each vegetation, and 0 for -1."""
+    return np.array([*(rules.types[name] for name in VEGETATIONS), 0])[vegetation]
+
+
+def mountain_line_ft(lat: Floats, rules: VegetationRules) -> Floats:
+    """Return the height above which rugged land is high mountains."""
+    return np.interp(np.abs(lat), *np.transpose(rules.mountain_line))
 
 
 def assign_cover(
@@ -45,25 +49,22 @@ def assign_cover(
     halves_farmed, kind = np.divmod(lattice.cover, FARMED_STEP)
     shares = lattice.shares(kind, len(VEGETATIONS))
     farmed = np.round(lattice.mean(halves_farmed / 2), 3)
-    types = np.array([*(rules.types[name] for name in VEGETATIONS), 0])
     vegetation = shares.argmax(axis=1)
 
     hexes = lattice.hexes
-    line_ft = np.interp(
-        np.abs(to_lonlat(grid.centres[hexes])[1]), *np.transpose(rules.mountain_line)
-    )
+    line_ft = mountain_line_ft(to_lonlat(grid.centres[hexes])[1], rules)
     is_high = terrain.elev_ft[hexes] - sea_level_ft >= line_ft
     is_rugged = terrain.max_ft[hexes] - terrain.min_ft[hexes] >= rules.rugged_ft
     vegetation[is_high & is_rugged & (vegetation != CODE["snowfield"])] = CODE["high_mountains"]
 
-    tilled = (farmed >= rules.farmed_share) & (types[vegetation] != 1)
+    tilled = (farmed >= rules.farmed_share) & (vegetation_types(vegetation, rules) != 1)
     cleared = np.where(np.isin(vegetation, _WOODS), CODE["deciduous_forest"], CODE["grassland"])
     vegetation = np.where(given[hexes] >= 0, given[hexes], np.where(tilled, cleared, vegetation))
     vegetation = lattice.spread(vegetation, -1)
     wetland = shares[:, CODE["bog"]] + shares[:, CODE["swamp"]]
     return Cover(
         vegetation,
-        types[vegetation],
+        vegetation_types(vegetation, rules),
         lattice.spread(farmed, np.nan),
         lattice.spread(wetland, np.nan),
     )

@@ -7,21 +7,17 @@ import pandas as pd
 
 from geohex.core.dice import Dice
 from geohex.core.units import Floats, Ints
-from geohex.geo.grids.grid import Grid
 from geohex.model.edits import Edits, positions
 from geohex.model.rules.model import SettlementRules
 from geohex.model.world import Places
-from geohex.stages.land.lattice import Lattice
-from geohex.stages.land.surface import Coast
-from geohex.stages.land.topography import Terrain
-from geohex.stages.land.vegetation import CODE, Cover
+from geohex.stages.land.result import Land
+from geohex.stages.land.vegetation import CODE
 from geohex.stages.people import hamlet_odds
 from geohex.stages.people.hamlet_odds import Nearest
 from geohex.stages.people.hamlet_sites import people_hamlets, site_hamlets
 from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns
 from geohex.stages.people.user_places import amend_hamlets
-from geohex.stages.travel.borders import Borders
 from geohex.stages.travel.road_lines import Roads
 from geohex.stages.water.coast_access import Shores
 
@@ -30,7 +26,7 @@ _FIRST_ADDED = 100
 
 
 @dataclass(frozen=True)
-class People:
+class Countryside:
     nearest: Nearest
     chance: Floats
     most: Ints
@@ -40,27 +36,23 @@ class People:
 
 
 def settle(
-    grid: Grid,
-    coast: Coast,
-    lattice: Lattice,
-    terrain: Terrain,
+    land: Land,
     shores: Shores,
-    cover: Cover,
     towns: Towns,
-    borders: Borders,
     roads: Roads,
     real: Places,
     edits: Edits,
     rules: SettlementRules,
     dice: Dice,
-) -> People:
+) -> Countryside:
     """Settle the region, and one ring beyond it for the sake of its scattered folk."""
+    grid, surface, terrain, cover = land.grid, land.surface, land.terrain, land.cover
     nearest = hamlet_odds.nearest_towns(grid, terrain.elev_ft, towns, rules)
     is_junction = roads.is_crossroads | roads.is_bridge
     factors = hamlet_odds.chance_factors(
         roads.has_road, is_junction, shores.kind, cover.type, rules
     )
-    is_open = coast.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1)
+    is_open = surface.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1)
     chance = np.where(is_open, hamlet_odds.hamlet_chance(nearest.distance, factors, rules), 0)
     most = hamlet_odds.most_hamlets(nearest.distance, rules)
     count, outposts = hamlet_odds.roll_hamlets(
@@ -74,9 +66,7 @@ def settle(
             sites, grid, cover.vegetation, is_mountain, nearest.distance, rules, dice
         ).assign(name=names)
 
-    sites = site_hamlets(
-        grid, coast, lattice, count, outposts, roads.on_road, borders.link_river >= 0, dice
-    )
+    sites = site_hamlets(land, roads, count, outposts, dice)
     hamlets, added = amend_hamlets(grid, peopled(sites), edits)
     if len(added):
         added = added.assign(
@@ -91,4 +81,6 @@ def settle(
         hamlets = pd.concat([hamlets, new])
     count = np.bincount(hamlets["hex"].to_numpy(np.intp), minlength=len(grid))
     habitation = hamlet_odds.grade_habitation(grid, towns, count, cover.type)
-    return People(nearest, chance, most, count, habitation, hamlets.sort_values(["hex", "number"]))
+    return Countryside(
+        nearest, chance, most, count, habitation, hamlets.sort_values(["hex", "number"])
+    )

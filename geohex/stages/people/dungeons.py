@@ -11,9 +11,6 @@ from geohex.geo.grids.search import highest_within
 from geohex.model.rules.play import WildRules
 from geohex.stages.people.towns import CITY, Towns
 
-_FAR_HEXES = 6
-"""Beyond this distance from a city, one hex is as good a gap as another."""
-
 
 def pull_of(grid: Grid, given: pd.DataFrame, rules: WildRules) -> Floats:
     """Return what the user's dungeons add to each site's score. It fades with distance."""
@@ -26,7 +23,7 @@ def fill_gaps(
     grid: Grid, is_land: Bools, towns: Towns, given: pd.DataFrame, rules: WildRules, dice: Dice
 ) -> Bools:
     """Return the hexes further from a city than any around, and not near the user's own."""
-    steps = _steps_from(grid, towns.mask(len(grid), CITY), _FAR_HEXES)
+    steps = _steps_from(grid, towns.mask(len(grid), CITY), rules.dungeon_far_hexes)
     is_free = is_land & ~towns.mask(len(grid)) & (steps >= rules.dungeon_gap_hexes)
     score = np.where(is_free, steps + dice.uniform("dungeon", grid.keys), -1)
     score[_marked(grid, given, removes=False)] = np.inf

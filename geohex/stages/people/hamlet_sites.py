@@ -11,9 +11,10 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.rules.model import SettlementRules
-from geohex.stages.land.lattice import INNER, LINKS, STEPS_APART, Lattice
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.lattice import INNER, LINKS, STEPS_APART
+from geohex.stages.land.result import Land
 from geohex.stages.land.vegetation import CODE
+from geohex.stages.travel.road_lines import Roads
 
 _COUNTRY = {
     "north": ("tundra", "evergreen_forest", "snowfield", "bog"),
@@ -24,21 +25,15 @@ _TOUCHES = np.zeros((len(LINKS), len(STEPS_APART)), np.float32)
 _TOUCHES[np.arange(len(LINKS))[:, None], LINKS] = 1
 
 
-def site_hamlets(
-    grid: Grid,
-    coast: Coast,
-    lattice: Lattice,
-    count: Ints,
-    outposts: Ints,
-    on_road: Bools,
-    link_is_river: Bools,
-    dice: Dice,
-) -> pd.DataFrame:
+def site_hamlets(land: Land, roads: Roads, count: Ints, outposts: Ints, dice: Dice) -> pd.DataFrame:
     """Return `hex`, `number`, `kind`, `lon` and `lat`: on low land by water and roads, and apart."""
+    grid, surface, lattice = land.grid, land.surface, roads.borders.lattice
     hexes = np.flatnonzero(count)
     rows = lattice.row[hexes]
     is_dry, height_m = lattice.is_dry[rows], lattice.height_m[rows, :INNER]
-    by_water = (link_is_river[rows] | ~is_dry[:, LINKS].all(axis=2)) @ _TOUCHES > 0
+    by_water = (
+        (roads.borders.link_river[rows] >= 0) | ~is_dry[:, LINKS].all(axis=2)
+    ) @ _TOUCHES > 0
     lowness = (height_m.max(axis=1, keepdims=True) - height_m) / (
         np.ptp(height_m, axis=1, keepdims=True) + 30
     )
@@ -51,20 +46,23 @@ def site_hamlets(
     for turn in range(count.max(initial=0)):
         now = np.flatnonzero(number == turn)
         here = owner[now]
-        score = worth[here] + on_road[rows[here], :INNER] * np.where(is_outpost[now], 5, 1)[:, None]
+        score = (
+            worth[here]
+            + roads.on_road[rows[here], :INNER] * np.where(is_outpost[now], 5, 1)[:, None]
+        )
         point[now] = score.argmax(axis=1)
         has_room[here] &= score.max(axis=1) > -np.inf
         apart = STEPS_APART[point[now], :INNER]
         worth[here] -= np.select([apart == 0, apart < 1.1, apart < 1.8], [np.inf, 10, 1], 0)
 
     at = lattice.at[rows[owner], point]
-    # Off the lattice's rows, where that is safe.
+    # Shift each a little, so that hamlets do not line up. Not by water, nor an outpost off its road.
     towards = dice.between(0, 5, "lean", grid.keys[hexes[owner]], number)
     lean = 0.06 * dice.uniform("offset", grid.keys[hexes[owner]], number)[:, None]
     moved = at + lean * (grid.corners[hexes[owner], towards] - grid.centres[hexes[owner]])
-    at = np.where((~coast.is_mixed[hexes[owner]] & ~is_outpost)[:, None], moved, at)
+    at = np.where((~surface.is_mixed[hexes[owner]] & ~is_outpost)[:, None], moved, at)
     for crowded in np.flatnonzero(~has_room):
-        points = _spread_over(coast.land[hexes[crowded]], count[hexes[crowded]])
+        points = _spread_over(surface.land[hexes[crowded]], count[hexes[crowded]])
         at[owner == crowded] = vectors_of(points, grid.tiling.crs)
     lon, lat = to_lonlat(at)
     kind = np.where(is_outpost, "outpost", "authority").astype(object)

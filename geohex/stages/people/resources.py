@@ -6,23 +6,18 @@ import numpy as np
 
 from geohex.core.arrays import lookup
 from geohex.core.units import KM_PER_MILE, Floats, Ints
-from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import distance_km, to_lonlat
 from geohex.model.rules import Rules
 from geohex.model.terms import GROUNDS, RESOURCES, SEASONS, VEGETATIONS
-from geohex.stages.land.surface import Coast
-from geohex.stages.land.vegetation import Cover
+from geohex.stages.land.result import Land
 from geohex.stages.people.towns import CITY, Towns
-from geohex.stages.travel.qhex_scatter import Land, Scatter
+from geohex.stages.travel.qhex_scatter import Blobs
 from geohex.stages.water.drainage import Drainage
 
 GRAIN, FISHERY, TRANSHUMANCE = range(len(RESOURCES))
 _PLOTS = 0.08 * np.array([[-1, 1], [1, -1], [1, 1], [-1, -1]])
 """The four squares of a blob, so near its middle that they stay inside it."""
-_PASTURES = np.isin(VEGETATIONS, ("grassland", "tundra", "semi_desert"))
-_BARREN = np.isin(VEGETATIONS, ("snowfield", "erg", "barren_rock", "bog", "swamp"))
 _MAX_REACH_HEXES = 4
-_IRRIGATING_POINTS = 4
 
 
 @dataclass(frozen=True)
@@ -36,19 +31,13 @@ class Resources:
 
 
 def place_resources(
-    grid: Grid,
-    coast: Coast,
-    drainage: Drainage,
-    cover: Cover,
-    towns: Towns,
-    scatter: Scatter,
-    land: Land,
-    rules: Rules,
+    land: Land, drainage: Drainage, towns: Towns, blobs: Blobs, rules: Rules
 ) -> Resources:
     """Give each city the nearest sites of its hinterland, until it is fed.
 
     Between cities, a site goes to the one with the least distance for the root of its population.
     """
+    grid, surface, cover, scatter = land.grid, land.surface, land.cover, blobs.scatter
     economy = rules.economy
     reach_km = min(economy.reach_miles * KM_PER_MILE, _MAX_REACH_HEXES * grid.tiling.hex_km)
     rings = np.ceil(1.2 * reach_km / grid.tiling.hex_km) + 2
@@ -62,27 +51,29 @@ def place_resources(
     order = order[grid.rings_out[towns.hex[town[order]]] <= rings]
     town, middle = town[order], at[order]
     hexes = grid.locate(middle)
-    ground = land.judge(scatter, middle, hexes, rules.qhexes)
+    ground = blobs.ground(middle, hexes, rules.qhexes)
 
-    is_watered = lookup((drainage.points >= _IRRIGATING_POINTS) & ~drainage.is_wadi, hexes, False)
+    is_watered = lookup(
+        (drainage.points >= economy.irrigating_points) & ~drainage.is_wadi, hexes, False
+    )
     is_arable = (lookup(cover.type, hexes, 0) == 1) | ground.is_farmed | is_watered
     is_steep = np.isin(ground.kind, [GROUNDS.index("rugged"), GROUNDS.index("mountainous")])
-    # Of a blob's four plots, open ground can till all, and rugged or overgrown ground two.
-    tilled = np.array([4, 2, 2, 0, 0])[ground.kind] * is_arable
-    grazed = (is_steep | _PASTURES[ground.vegetation] & ~is_arable) & ~_BARREN[ground.vegetation]
+    pastures, barren = (np.isin(VEGETATIONS, kinds) for kinds in (economy.pastures, economy.barren))
+    tilled = np.array([economy.tilled_squares[name] for name in GROUNDS])[ground.kind] * is_arable
+    grazed = (is_steep | pastures[ground.vegetation] & ~is_arable) & ~barren[ground.vegetation]
     plot = np.arange(len(_PLOTS))
     kind = np.select(
         [plot < tilled[:, None], grazed[:, None] & (plot >= 2)], [GRAIN, TRANSHUMANCE], -1
     ).ravel()
     at, town = scatter.beside(middle, _PLOTS).reshape(-1, 3), np.repeat(town, len(_PLOTS))
     hexes = grid.locate(at)
-    kind[lookup(cover.type, hexes, 0) % 3 == 0] = -1
-    is_wet = ~coast.is_dry(grid, at, hexes)
-    kind[is_wet] = np.where(lookup(coast.land_fraction, hexes[is_wet], 0) > 0, FISHERY, -1)
+    kind[~np.isin(lookup(cover.type, hexes, 0), (1, 2))] = -1
+    is_wet = ~surface.is_dry(grid, at, hexes)
+    kind[is_wet] = np.where(lookup(surface.land_fraction, hexes[is_wet], 0) > 0, FISHERY, -1)
 
     # A river that carries ships has a fishery where it leaves each hex.
     is_fished = np.repeat(is_watered, len(_PLOTS)) & (lookup(drainage.outlet, hexes, -1) >= 0)
-    is_fished &= lookup(drainage.points >= _IRRIGATING_POINTS, hexes, False)
+    is_fished &= lookup(drainage.points >= economy.irrigating_points, hexes, False)
     fished, nearest = np.unique(hexes[is_fished], return_index=True)
     town = np.append(town, town[is_fished][nearest])
     at = np.concatenate([at, drainage.network.at[drainage.outlet[fished]]])

@@ -14,13 +14,11 @@ from geohex.model.rules.model import TownRules
 from geohex.model.terms import CTV_KINDS, NAVIGATIONS
 from geohex.model.world import Places
 from geohex.stages.land.lattice import INNER, Lattice
-from geohex.stages.land.vegetation import Cover
-from geohex.stages.water.coast_access import SEASONAL, Shores
-from geohex.stages.water.drainage import Drainage
+from geohex.stages.land.result import Land
+from geohex.stages.water.coast_access import SEASONAL
+from geohex.stages.water.result import Water
 
 CITY, TOWN, VILLAGE = range(len(CTV_KINDS))
-_SAILED_HEXES = 5
-_LEAST_ROOM = 0.85
 
 
 @dataclass(frozen=True)
@@ -66,9 +64,9 @@ def dominant(places: Places, hex_km: float, rules: TownRules) -> Places:
     """Return the real places that have no larger one near. No grid or region enters the choice."""
     places = places.where(places.population * rules.density >= max(rules.min_population_today, 1))
     # However large, a place this near another is one of its districts.
-    room = np.maximum((places.population / 1e5) ** -rules.spacing_exponent, _LEAST_ROOM)
-    room_km = rules.spacing_hexes * hex_km * room
-    return places.where(places.isolation_km * np.sqrt(rules.density) >= room_km)
+    spacing = np.maximum((places.population / 1e5) ** -rules.spacing_exponent, rules.least_spacing)
+    spacing_km = rules.spacing_hexes * hex_km * spacing
+    return places.where(places.isolation_km * np.sqrt(rules.density) >= spacing_km)
 
 
 def real_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) -> Towns:
@@ -94,30 +92,25 @@ def given_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) ->
 
 
 def invent_towns(
-    grid: Grid,
-    lattice: Lattice,
-    drainage: Drainage,
-    is_delta: Bools,
-    shores: Shores,
-    cover: Cover,
-    pull: Floats,
-    rules: TownRules,
-    dice: Dice,
+    land: Land, water: Water, lattice: Lattice, pull: Floats, rules: TownRules, dice: Dice
 ) -> Towns:
     """Return unnamed towns on the best sites of their surroundings. `pull` adds to a site's score."""
+    grid, cover, drainage, shores = land.grid, land.cover, water.drainage, water.shores
     worth, flows_to = rules.invented, drainage.flows_to
     carries_ships = drainage.navigation == NAVIGATIONS.index("ships")
     # Ships must be able to come up from below, for as far as a hex may look.
     sailed = carries_ships
-    for _ in range(_SAILED_HEXES):
+    for _ in range(worth.sailed_hexes):
         sailed = carries_ships & lookup(sailed | (drainage.navigation < 0), flows_to, True)
     is_head = sailed & (np.bincount(flows_to[sailed] + 1, minlength=len(grid) + 1)[1:] == 0)
     score = (
-        worth.per_river_point * np.minimum(drainage.points, 5) * ~drainage.is_wadi
+        worth.per_river_point
+        * np.minimum(drainage.points, worth.most_river_points)
+        * ~drainage.is_wadi
         + worth.head_of_navigation * is_head
         + worth.shore * ((shores.kind >= 0) & (shores.kind != SEASONAL))
         + worth.arable * (cover.type == 1)
-        + worth.delta * is_delta
+        + worth.delta * water.features["delta"]
         + worth.luck * dice.uniform("town", grid.keys)
         + pull
     )
@@ -135,7 +128,9 @@ def invent_towns(
     toward = np.where(drainage.outlet[hexes, None] >= 0, stream, grid.centres[hexes])
     closeness = np.einsum("npx,nx->np", lattice.at[rows, :INNER], toward)
     at = lattice.at[rows, np.where(lattice.is_dry[rows, :INNER], closeness, -1).argmax(axis=1)]
-    doublings = np.minimum((score[hexes] - worth.min_score) / worth.score_doubling, 7)
+    doublings = np.minimum(
+        (score[hexes] - worth.min_score) / worth.score_doubling, worth.most_doublings
+    )
     population = _two_figures(rules.village_population * 2**doublings)
     unknown = np.full(len(hexes), np.nan)
     return Towns(

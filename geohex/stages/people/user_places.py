@@ -15,7 +15,7 @@ from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
 from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions
 from geohex.model.rules.model import TownRules
 from geohex.model.world import Places, World
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.surface import Surface
 from geohex.stages.people.towns import Towns, given_towns, kind_by_population
 
 _ASHORE_KM = 8
@@ -71,7 +71,7 @@ def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str) -> pd.
 
 
 def amend_towns(
-    grid: Grid, coast: Coast, towns: Towns, rows: pd.DataFrame, rules: TownRules
+    grid: Grid, surface: Surface, towns: Towns, rows: pd.DataFrame, rules: TownRules
 ) -> Towns:
     """Apply the rows in order. Each removes, changes or founds the CTV of the hex that it lies in."""
     for index in range(len(rows)):
@@ -81,7 +81,7 @@ def amend_towns(
         if row["remove"].iloc[0]:
             towns = towns.where(~is_here)
             continue
-        new, old = given_towns(grid, coast.is_land, place, rules), towns.where(is_here)
+        new, old = given_towns(grid, surface.is_land, place, rules), towns.where(is_here)
         if len(old) and len(new):
             population = old.population if np.isnan(place.population[0]) else new.population
             by_size = (

@@ -14,15 +14,15 @@ from geohex.geo.grids.grid import Grid
 from geohex.model.rules.model import Rules
 from geohex.model.terms import VEGETATIONS
 from geohex.stages.land.lattice import GATES, INNER, LINKS, POINTS, STEPS, STEPS_APART, Lattice
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.result import Land
 from geohex.stages.land.vegetation import Cover
 from geohex.stages.people.towns import Towns
 from geohex.stages.water.drainage import Drainage, river_points
-from geohex.stages.water.waterline import Shoreline
+from geohex.stages.water.reaches import Courses
+from geohex.stages.water.result import Water
 
 _LINK_BETWEEN = np.full((POINTS, POINTS), -1)
 _LINK_BETWEEN[*LINKS.T] = _LINK_BETWEEN[*LINKS.T[::-1]] = np.arange(len(LINKS))
-_FERRY_COST = 0.4
 
 
 @dataclass(frozen=True)
@@ -85,25 +85,19 @@ class Borders:
 
 
 def survey_borders(
-    grid: Grid,
-    coast: Coast,
-    shoreline: Shoreline,
-    lattice: Lattice,
-    drainage: Drainage,
-    is_drawn: Bools,
-    cover: Cover,
-    towns: Towns,
-    rules: Rules,
+    land: Land, water: Water, lattice: Lattice, courses: Courses, towns: Towns, rules: Rules
 ) -> Borders:
-    """Find the way across each side. `is_drawn` marks the river nodes that the map shows."""
+    """Find the way across each side."""
+    grid, surface, cover = land.grid, land.surface, land.cover
+    drainage, waterline = water.drainage, water.waterline
     step_miles = grid.tiling.hex_km / KM_PER_MILE / np.sqrt(3) / STEPS
     lattice, town_hub = lattice.drawn_to(towns.hex, towns.at)
-    link_river = _rivers_crossed(lattice, drainage, is_drawn, rules)
+    link_river = _rivers_crossed(lattice, drainage, courses.is_drawn, rules)
     cost = _link_costs(lattice, drainage, link_river, cover, towns, step_miles, rules)
     cost[~(lattice.is_dry[:, LINKS[:, 0]] & lattice.is_dry[:, LINKS[:, 1]])] = np.inf
-    ashore = np.flatnonzero(coast.is_land[shoreline.hex])
-    rows = lattice.row[shoreline.hex[ashore]]
-    segment, link = lattice.crossings(rows, shoreline.start[ashore], shoreline.end[ashore])
+    ashore = np.flatnonzero(surface.is_land[waterline.hex])
+    rows = lattice.row[waterline.hex[ashore]]
+    segment, link = lattice.crossings(rows, waterline.start[ashore], waterline.end[ashore])
     cost[rows[segment], link] = np.inf
 
     hub = _low_hubs(lattice, cost)
@@ -117,7 +111,7 @@ def survey_borders(
     choice = through.argmin(axis=2)
     theirs = GATES.shape[1] - 1 - choice[grid.neighbours, grid.back_sides]
     choice = np.where(grid.neighbours < np.arange(len(grid))[:, None], theirs, choice)
-    can_sail = shoreline.side_is_wet & shoreline.side_is_wet[grid.neighbours, grid.back_sides]
+    can_sail = waterline.side_is_wet & waterline.side_is_wet[grid.neighbours, grid.back_sides]
     return Borders(
         through.min(axis=2),
         can_sail & (grid.neighbours >= 0),
@@ -170,7 +164,7 @@ def _link_costs(
     )
     has_ferry = towns.mask(len(lattice.row))[lattice.hexes[row]]
     cost[row, link] += (
-        miles * np.where(has_ferry, _FERRY_COST, 1) * step_miles / (20 / np.sqrt(3) / STEPS)
+        miles * np.where(has_ferry, roads.ferry_share, 1) * step_miles / (20 / np.sqrt(3) / STEPS)
     )
     return cost
 

@@ -43,8 +43,9 @@ def draw_cells(scatter: Scatter, keys: Ints, at: Floats, level: Ints, crs: str) 
     first = np.cumsum(sides) - sides
     onward = corner[first[blob] + (np.arange(len(blob)) - first[blob] + 1) % sides[blob]]
 
-    # Each border bends at two points. A blob is cut only to the first on its way round, and its
-    # neighbour, which runs the other way, only to the second.
+    # Each border has two bends. A cut from a blob's middle ends at the first bend that one meets
+    # going anticlockwise. For the neighbour that is the other bend, so two cuts never end at one
+    # point, where four cells would meet.
     names = keys[triangles].sum(axis=1)
     is_forward = (corners[corner] - corners[onward]) @ [0.3, 0.5, 0.8] > 0
     ends = np.where(is_forward, [corner, onward], [onward, corner])

@@ -25,7 +25,7 @@ _PROBES = 0.45 * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
 
 @dataclass(frozen=True)
 class Scatter:
-    """Points in rows of latitude, each shaken from its place. A key packs a row and a column."""
+    """Points in rows of latitude, each moved a little by the dice. A key packs a row and a column."""
 
     miles: float
     dice: Dice
@@ -82,17 +82,18 @@ class QhexGround:
 
 
 @dataclass(frozen=True)
-class Land:
-    """Where the ground of a blob is read from."""
+class Blobs:
+    """Where the blobs lie, and what their ground is read from."""
 
+    scatter: Scatter
     world: World
     detail_m: Raster | None
     given_vegetation: Ints
     """The user's choice for each hex, or -1."""
 
-    def judge(self, scatter: Scatter, at: Floats, hexes: Ints, rules: QhexRules) -> QhexGround:
+    def ground(self, at: Floats, hexes: Ints, rules: QhexRules) -> QhexGround:
         """Return the ground round the middles of blobs, which lie in `hexes`."""
-        lon, lat = to_lonlat(scatter.beside(at, _PROBES))
+        lon, lat = to_lonlat(self.scatter.beside(at, _PROBES))
         height_m = self.world.heights_m.smooth(lon, lat)
         if self.detail_m is not None:
             fine_m = self.detail_m.within(lon, lat)

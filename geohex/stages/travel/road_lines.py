@@ -1,18 +1,20 @@
 """The roads on the ground: the network's and the user's, with their bridges (rules §5)."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import shapely
 
 from geohex.core.arrays import largest_in_group, lookup
-from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints, Shapes
+from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Shapes
 from geohex.geo.grids.grid import Grid
-from geohex.geo.shapes import lines_through, parts_of, reprojected, vectors_of
-from geohex.geo.sphere import LONLAT, normalised, to_vectors
+from geohex.geo.shapes import cut_corners, lines_through, parts_of, reprojected, vectors_of
+from geohex.geo.sphere import LONLAT, to_vectors
 from geohex.model.rules.model import RoadRules
 from geohex.stages.land.lattice import POINTS, Lattice
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.result import Land
+from geohex.stages.land.surface import Surface
 from geohex.stages.people.towns import Towns
 from geohex.stages.travel.borders import Borders
 from geohex.stages.travel.road_network import (
@@ -37,6 +39,7 @@ class RoadPlan:
 
 @dataclass(frozen=True)
 class Roads:
+    borders: Borders
     sides: Bools
     has_road: Bools
     is_crossroads: Bools
@@ -54,9 +57,7 @@ class Roads:
 
 
 def lay_roads(
-    grid: Grid,
-    coast: Coast,
-    elev_ft: Floats,
+    land: Land,
     drainage: Drainage,
     courses: Courses,
     towns: Towns,
@@ -65,9 +66,10 @@ def lay_roads(
     rules: RoadRules,
 ) -> Roads:
     """Route the roads, add the user's, and find where they meet, bridge rivers and cross passes."""
+    grid, surface, elev_ft = land.grid, land.surface, land.terrain.elev_ft
     lattice, has_ctv = borders.lattice, towns.mask(len(grid))
     added, touched = _trace(grid, plan.added)
-    added &= coast.is_land[:, None] & lookup(coast.is_land, grid.neighbours, False)
+    added &= surface.is_land[:, None] & lookup(surface.is_land, grid.neighbours, False)
     added = without_triangles(grid, added, np.zeros(added.shape))
     routed = np.zeros_like(added)
     if plan.generate:
@@ -76,11 +78,11 @@ def lay_roads(
             routed &= ~_struck_out(grid, lattice, borders, routed, plan.removed)
             routed = without_dead_ends(grid, routed, has_ctv | touched, rules.reach_hexes)
     sides = routed | added
-    has_road = sides.any(axis=1) | touched & coast.is_land
+    has_road = sides.any(axis=1) | touched & surface.is_land
 
     # Hamlets just outside the region count for the scattered folk inside, and so do their bridges.
-    own = _draw(grid, coast, lattice, towns, borders, routed & grid.inside[:, None])
-    outer = _draw(grid, coast, lattice, towns, borders, routed & (grid.rings_out == 1)[:, None])
+    own = _draw(grid, surface, lattice, towns, borders, routed & grid.inside[:, None])
+    outer = _draw(grid, surface, lattice, towns, borders, routed & (grid.rings_out == 1)[:, None])
     given = reprojected(shapely.segmentize(plan.added, 0.05), LONLAT, grid.tiling.crs)
     may_bridge = has_road & ~has_ctv & (drainage.points >= rules.bridge_points) & ~drainage.is_wadi
     bridge_at = _bridges(
@@ -92,6 +94,7 @@ def lay_roads(
     which, _, point = borders.half_ways(hexes, side)
     on_road[lattice.row[hexes[which]], point] = True
     return Roads(
+        borders,
         sides,
         has_road,
         (sides.sum(axis=1) >= 3) & ~has_ctv,
@@ -128,7 +131,7 @@ def _struck_out(
 
 
 def _draw(
-    grid: Grid, coast: Coast, lattice: Lattice, towns: Towns, borders: Borders, sides: Bools
+    grid: Grid, surface: Surface, lattice: Lattice, towns: Towns, borders: Borders, sides: Bools
 ) -> Shapes:
     """Return the ways over these sides as smooth lines that end at junctions and towns."""
     hexes, side = np.nonzero(sides)
@@ -144,34 +147,28 @@ def _draw(
     )
     steps = np.unique(np.column_stack([start, first[which] + there]), axis=0)
 
-    # Merge the steps on a plane where x is the point's number. A town's hub is given a different
-    # y in each step, so that no stretch runs through it.
+    # Shapely's line_merge chains the steps into stretches. It joins lines whose ends are equal, so
+    # each lattice point is passed as the coordinates (its index, 0). A town's hub gets a new
+    # second coordinate each time, which stops stretches from being chained through the town.
     town_hubs = lattice.row[towns.hex] * POINTS + borders.hub[lattice.row[towns.hex]]
     apart = np.isin(steps, town_hubs) * np.arange(1, steps.size + 1).reshape(-1, 2)
     merged = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(steps, apart)))
     xy, line = shapely.get_coordinates(shapely.get_parts(merged), return_index=True)
     at = lattice.at.reshape(-1, 3)[xy[:, 0].astype(np.intp)]
     for _ in range(2):
-        at, line = _cut_corners(grid, coast, at, line)
+        at, line = cut_corners(at, line, partial(_stays_dry, grid, surface))
     return lines_through(at, line, grid.tiling.crs)
 
 
-def _cut_corners(grid: Grid, coast: Coast, at: Floats, line: Ints) -> tuple[Floats, Ints]:
-    """Round each bend, as Chaikin does, unless the short cut is wet."""
-    bend = 1 + np.flatnonzero((line[1:-1] == line[:-2]) & (line[1:-1] == line[2:]))
-    before, after = (normalised(3 * at[bend] + at[bend + step]) for step in (-1, 1))
-    hexes = grid.locate(at[bend])
+def _stays_dry(grid: Grid, surface: Surface, bend: Floats, before: Floats, after: Floats) -> Bools:
+    """Return the bends whose short cut, from `before` to `after`, is all on land."""
+    has_water = surface.land_fraction < 1
+    risky = np.flatnonzero(lookup(has_water | grid.beside(has_water), grid.locate(bend), True))
     stays_dry = np.ones(len(bend), bool)
-    risky = np.flatnonzero(
-        lookup(coast.land_fraction < 1, hexes, True)
-        | lookup(grid.beside(coast.land_fraction < 1), hexes, True)
-    )
     for share in (0.25, 0.5, 0.75):
         probe = before[risky] * share + after[risky] * (1 - share)
-        stays_dry[risky] &= coast.is_dry(grid, probe, grid.locate(probe))
-    bend, at = bend[stays_dry], at.copy()
-    at[bend] = after[stays_dry]
-    return np.insert(at, bend, before[stays_dry], axis=0), np.insert(line, bend, line[bend])
+        stays_dry[risky] &= surface.is_dry(grid, probe, grid.locate(probe))
+    return stays_dry
 
 
 def _bridges(

@@ -10,11 +10,10 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import distance_km
 from geohex.model.rules.model import ShoreRules
 from geohex.model.terms import COAST_ACCESSES, HARBOURS, SHORES
-from geohex.model.world import World
 from geohex.stages.land.lattice import POINTS, Lattice
-from geohex.stages.land.surface import LAKE, SEA, Coast
-from geohex.stages.land.topography import Terrain
-from geohex.stages.water.waterline import Shoreline
+from geohex.stages.land.result import Land
+from geohex.stages.land.surface import LAKE, SEA, Surface
+from geohex.stages.water.waterline import Waterline
 
 SEASHORE, LAKESHORE, SEASONAL = range(len(SHORES))
 TIDAL, GOOD, MODERATE, DIFFICULT = range(len(COAST_ACCESSES))
@@ -37,55 +36,52 @@ def grade_access(height_ft: Floats, kind: Ints, rules: ShoreRules) -> Ints:
     return np.where(kind < 0, -1, np.where(kind == SEASHORE, access, np.maximum(access, GOOD)))
 
 
-def grade_harbours(shores: Shores, has_ctv: Bools, has_city: Bools) -> Ints:
-    """Return indexes into `HARBOURS`. A lake that dries up has none."""
+def grade_harbours(shores: Shores, has_ctv: Bools, has_city: Bools, given: Ints | int = -1) -> Ints:
+    """Return indexes into `HARBOURS`. A lake that dries up has none. `given` is the user's, or -1."""
     access = shores.access
     return np.select(
         [
             access < 0,
+            np.asarray(given) >= 0,
             shores.kind == SEASONAL,
             (access <= GOOD) | has_city,
             (access == MODERATE) | has_ctv,
         ],
-        [-1, NO_HARBOUR, GOOD_HARBOUR, POOR_HARBOUR],
+        [-1, given, NO_HARBOUR, GOOD_HARBOUR, POOR_HARBOUR],
         NO_HARBOUR,
     )
 
 
-def shore_kinds(grid: Grid, coast: Coast) -> tuple[Ints, Ints]:
+def shore_kinds(grid: Grid, surface: Surface) -> tuple[Ints, Ints]:
     """Return each hex's index into `SHORES`, and its lake; -1 for none."""
-    afloat = np.where(coast.surface == LAKE, coast.lake, -1)
-    lake = np.where(coast.lake >= 0, coast.lake, lookup(afloat, grid.neighbours, -1).max(axis=1))
-    by_sea = (coast.sea_fraction > 0) | grid.beside(coast.surface == SEA)
-    kinds = [~coast.is_land, by_sea, lake >= 0, coast.seasonal_lake >= 0]
+    afloat = np.where(surface.kind == LAKE, surface.lake, -1)
+    lake = np.where(
+        surface.lake >= 0, surface.lake, lookup(afloat, grid.neighbours, -1).max(axis=1)
+    )
+    by_sea = (surface.sea_fraction > 0) | grid.beside(surface.kind == SEA)
+    kinds = [~surface.is_land, by_sea, lake >= 0, surface.seasonal_lake >= 0]
     kind = np.select(kinds, [-1, SEASHORE, LAKESHORE, SEASONAL], -1)
-    return kind, np.where(lake >= 0, lake, coast.seasonal_lake)
+    return kind, np.where(lake >= 0, lake, surface.seasonal_lake)
 
 
 def measure_shores(
-    grid: Grid,
-    coast: Coast,
-    shoreline: Shoreline,
-    lattice: Lattice,
-    terrain: Terrain,
-    world: World,
-    given_access: Ints,
-    rules: ShoreRules,
+    land: Land, waterline: Waterline, lattice: Lattice, given_access: Ints, rules: ShoreRules
 ) -> Shores:
     """Find the shores and their heights. `given_access` holds the user's evidence, or -1."""
-    kind, lake = shore_kinds(grid, coast)
+    grid, surface, terrain = land.grid, land.surface, land.terrain
+    kind, lake = shore_kinds(grid, surface)
     by_sea = kind == SEASHORE
-    sea_ft = world.sea_level_m / M_PER_FT
+    sea_ft = land.coasts.sea_level_m / M_PER_FT
     if rules.measure == "benchmark":
         height_ft = terrain.elev_ft - np.where(
             by_sea, sea_ft, lookup(terrain.lake_level_ft, lake, 0)
         )
     else:
-        near = _near_water(grid, coast, shoreline, lattice, grid.inside & (kind >= 0), rules)
+        near = _near_water(grid, surface, waterline, lattice, grid.inside & (kind >= 0), rules)
         land_ft = lattice.spread(lattice.mean(lattice.sample_m, near), np.nan) / M_PER_FT
         # A small lake's measured level may be a hillside's. No lake stands above its own shore.
         lowest_m = lattice.spread(np.where(near, lattice.sample_m, np.inf).min(axis=1), np.nan)
-        lake_ft = np.minimum(lookup(world.lakes.level_m, lake, 0), lowest_m) / M_PER_FT
+        lake_ft = np.minimum(lookup(land.coasts.lakes.level_m, lake, 0), lowest_m) / M_PER_FT
         height_ft = land_ft - np.where(by_sea, sea_ft, lake_ft)
     height_ft = np.where(kind >= 0, np.round(np.maximum(height_ft, 0)), np.nan)
     access = np.where(
@@ -96,20 +92,20 @@ def measure_shores(
 
 def _near_water(
     grid: Grid,
-    coast: Coast,
-    shoreline: Shoreline,
+    surface: Surface,
+    waterline: Waterline,
     lattice: Lattice,
     wanted: Bools,
     rules: ShoreRules,
 ) -> Bools:
     """Return the dry points near the waterline, or else the nearest."""
-    mine = np.flatnonzero(lookup(wanted, shoreline.shore_hex, False))
-    mine = mine[np.argsort(shoreline.shore_hex[mine], kind="stable")]
+    mine = np.flatnonzero(lookup(wanted, waterline.shore_hex, False))
+    mine = mine[np.argsort(waterline.shore_hex[mine], kind="stable")]
     closeness = np.full((len(lattice.hexes), POINTS), -1.0)
     for first in range(0, len(mine), _CHUNK):
         part = mine[first : first + _CHUNK]
-        rows = lattice.row[shoreline.shore_hex[part]]
-        cosine = (lattice.at[rows] @ shoreline.start[part, :, None])[..., 0]
+        rows = lattice.row[waterline.shore_hex[part]]
+        cosine = (lattice.at[rows] @ waterline.start[part, :, None])[..., 0]
         rows, starts = np.unique(rows, return_index=True)
         closeness[rows] = np.maximum(closeness[rows], np.maximum.reduceat(cosine, starts))
     gap_km = EARTH_RADIUS_KM * np.sqrt(2 * np.maximum(1 - closeness, 0))
@@ -117,7 +113,7 @@ def _near_water(
     rows = np.flatnonzero(wanted[lattice.hexes] & (closeness[:, 0] < 0))
     around = grid.neighbours[lattice.hexes[rows]]
     to_water_km = distance_km(lattice.at[rows, :, None], grid.centres[around][:, None])
-    is_water = lookup((coast.surface == SEA) | (coast.surface == LAKE), around, False)
+    is_water = lookup((surface.kind == SEA) | (surface.kind == LAKE), around, False)
     gap_km[rows] = (
         np.where(is_water[:, None], to_water_km, 1e5).min(axis=2) - grid.tiling.hex_km / 2
     )

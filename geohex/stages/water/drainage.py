@@ -1,6 +1,6 @@
 """Each hex's watercourse: its size, where it goes, its rapids and its boats (rules §2)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.model.rules.model import RiverRules
 from geohex.model.terms import NAVIGATIONS, RAPIDS
-from geohex.stages.land.surface import LAKE, LAND, Coast
+from geohex.stages.land.surface import LAKE, LAND, Surface
 from geohex.stages.water.waterline import nearest_neighbour
 
 CALM, ROUGH, IMPASSABLE = range(len(RAPIDS))
@@ -18,8 +18,8 @@ _MAX_STEPS = 60
 
 
 @dataclass(frozen=True)
-class Drainage:
-    """By hex. On water the points are 0 and the codes -1; a lake keeps its `flows_to` and area."""
+class Streams:
+    """The watercourse of each hex. A lake hex has a `flows_to` and an area too."""
 
     network: RiverNetwork
     node_hex: Ints
@@ -27,9 +27,15 @@ class Drainage:
     """The node at which the hex's largest stream leaves it, or -1 if it has none."""
     flows_to: Ints
     drained_km2: Floats
-    points: Ints
     is_wadi: Bools
     drop_ft: Floats
+
+
+@dataclass(frozen=True)
+class Drainage(Streams):
+    """On water the points are 0 and the codes -1."""
+
+    points: Ints
     rapids: Ints
     navigation: Ints
 
@@ -61,51 +67,52 @@ def largest_craft(points: Ints, rapids: Ints, rules: RiverRules) -> Ints:
     return np.select([rapids == IMPASSABLE, rapids == ROUGH], [0, np.minimum(by_size, 1)], by_size)
 
 
-def trace_drainage(
-    grid: Grid,
-    coast: Coast,
-    elev_ft: Floats,
-    network: RiverNetwork,
-    given_rapids: Ints,
-    rules: RiverRules,
-) -> Drainage:
-    """Give each hex the largest stream in it. `given_rapids` holds the user's evidence, or -1."""
+def trace_streams(
+    grid: Grid, surface: Surface, elev_ft: Floats, network: RiverNetwork, rules: RiverRules
+) -> Streams:
+    """Give each hex the largest stream in it."""
     network = network.subdivided(grid.tiling.hex_km / 2)
     node_hex = grid.locate(network.at)
     outlet = largest_in_group(node_hex, network.area_km2, len(grid))
-    is_lake = (coast.surface == LAKE) & ~lookup(network.is_mouth, outlet, True)
-    outlet[~coast.is_land & ~is_lake] = -1
+    is_lake = (surface.kind == LAKE) & ~lookup(network.is_mouth, outlet, True)
+    outlet[~surface.is_land & ~is_lake] = -1
     drained_km2 = lookup(network.area_km2, outlet, np.nan)
-    flows_to = _follow_streams(grid, coast, network, node_hex, outlet, drained_km2)
+    flows_to = _follow_streams(grid, surface, network, node_hex, outlet, drained_km2)
 
     # An islet or a scrap of coast has no stream of the network. Its own rain runs off it.
-    bare = np.flatnonzero(coast.is_land & (outlet < 0))
-    drained_km2[bare] = np.ceil(np.minimum(coast.land_fraction[bare], 0.05) * grid.hex_km2)
-    flows_to[bare] = _downhill(grid, coast, elev_ft, bare, drained_km2, outlet >= 0)
+    bare = np.flatnonzero(surface.is_land & (outlet < 0))
+    drained_km2[bare] = np.ceil(np.minimum(surface.land_fraction[bare], 0.05) * grid.hex_km2)
+    flows_to[bare] = _downhill(grid, surface, elev_ft, bare, drained_km2, outlet >= 0)
 
-    points = np.where(coast.is_land, river_points(drained_km2, rules), 0)
     wet_share = lookup(network.wet_share, outlet, 1)
     is_wadi = (wet_share < rules.wadi_wet_share) & (wet_share * drained_km2 < rules.wadi_wet_km2)
     drop_ft = np.round(_drop_m(network, outlet, grid.tiling.hex_km) / M_PER_FT)
-    rapids = np.where(given_rapids >= 0, given_rapids, grade_rapids(drop_ft, rules))
-    navigation = np.where(is_wadi, 0, largest_craft(points, rapids, rules))
+    return Streams(network, node_hex, outlet, flows_to, drained_km2, is_wadi, drop_ft)
+
+
+def grade_streams(
+    streams: Streams, is_land: Bools, given_rapids: Ints, rules: RiverRules
+) -> Drainage:
+    """Size each stream and find its rapids and boats. `given_rapids` holds any evidence, or -1."""
+    points = np.where(is_land, river_points(streams.drained_km2, rules), 0)
+    rapids = np.where(given_rapids >= 0, given_rapids, grade_rapids(streams.drop_ft, rules))
+    navigation = np.where(streams.is_wadi, 0, largest_craft(points, rapids, rules))
+    ashore = replace(
+        streams,
+        is_wadi=streams.is_wadi & is_land,
+        drop_ft=np.where(is_land, streams.drop_ft, np.nan),
+    )
     return Drainage(
-        network,
-        node_hex,
-        outlet,
-        flows_to,
-        drained_km2,
-        points,
-        is_wadi & coast.is_land,
-        np.where(coast.is_land, drop_ft, np.nan),
-        np.where(coast.is_land, rapids, -1),
-        np.where(coast.is_land, navigation, -1),
+        **vars(ashore),
+        points=points,
+        rapids=np.where(is_land, rapids, -1),
+        navigation=np.where(is_land, navigation, -1),
     )
 
 
 def _follow_streams(
     grid: Grid,
-    coast: Coast,
+    surface: Surface,
     network: RiverNetwork,
     node_hex: Ints,
     outlet: Ints,
@@ -117,7 +124,7 @@ def _follow_streams(
     water to that river would carry it over a divide, so a neighbour in its own basin comes first.
     """
     basin = lookup(network.basin, outlet, -1)
-    is_open = (coast.surface != LAND) & (outlet < 0)
+    is_open = (surface.kind != LAND) & (outlet < 0)
     hexes = np.flatnonzero(outlet >= 0)
     around = grid.neighbours[hexes]
     larger = lookup(drained_km2, around, np.nan) > drained_km2[hexes, None]
@@ -139,7 +146,7 @@ def _follow_streams(
         was_entered & kin,
         open_water & (was_entered | at_sea),
         kin & (network.down[outlet[hexes]] >= 0)[:, None],
-        was_entered & larger & ~(at_sea & (coast.sea_fraction[hexes, None] > 0)),
+        was_entered & larger & ~(at_sea & (surface.sea_fraction[hexes, None] > 0)),
     ]
     rank = np.select(choices, [entered, 100 + gap, 200 + gap, 300 + entered], np.inf)
     flows_to = np.full(len(grid), -1)
@@ -149,18 +156,23 @@ def _follow_streams(
 
 
 def _downhill(
-    grid: Grid, coast: Coast, elev_ft: Floats, hexes: Ints, drained_km2: Floats, has_stream: Bools
+    grid: Grid,
+    surface: Surface,
+    elev_ft: Floats,
+    hexes: Ints,
+    drained_km2: Floats,
+    has_stream: Bools,
 ) -> Ints:
     around = grid.neighbours[hexes]
     around_ft = lookup(elev_ft, around, np.nan)
     takes = lookup(drained_km2, around, np.nan) >= drained_km2[hexes, None]
     takes &= lookup(has_stream, around, False) | (around_ft < elev_ft[hexes, None])
     lowest = around[np.arange(len(hexes)), np.where(takes, around_ft, np.inf).argmin(axis=1)]
-    water = nearest_neighbour(grid, hexes, grid.centres[hexes], ~coast.is_land & ~has_stream)
+    water = nearest_neighbour(grid, hexes, grid.centres[hexes], ~surface.is_land & ~has_stream)
     return np.where(
         water >= 0,
         water,
-        np.where(takes.any(axis=1) & (coast.sea_fraction[hexes] == 0), lowest, -1),
+        np.where(takes.any(axis=1) & (surface.sea_fraction[hexes] == 0), lowest, -1),
     )
 
 

@@ -19,6 +19,8 @@ class Courses:
     line: Ints
     hexes: Ints
     """The hex of each line."""
+    is_drawn: Bools
+    """For each node of the network, whether any hex draws it."""
 
 
 def assign_reaches(drainage: Drainage) -> Ints:
@@ -83,4 +85,4 @@ def draw_reaches(
         + t**2 * (3 - 2 * t) * end[segment]
         + t**2 * (t - 1) * arriving[segment]
     )
-    return Courses(normalised(at), line[segment], hexes)
+    return Courses(normalised(at), line[segment], hexes, owner >= 0)

@@ -9,11 +9,11 @@ from geohex.core.arrays import lookup
 from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
-from geohex.stages.land.surface import Coast
+from geohex.stages.land.surface import Surface
 
 
 @dataclass(frozen=True)
-class Shoreline:
+class Waterline:
     """Segments in order along each ring, with their ends as unit vectors."""
 
     start: Floats
@@ -25,10 +25,10 @@ class Shoreline:
     """For each side of each hex, whether any of it is water."""
 
 
-def trace_shoreline(grid: Grid, coast: Coast) -> Shoreline:
+def trace_waterline(grid: Grid, surface: Surface) -> Waterline:
     """Split the outline of each hex's land into waterline and hex border."""
-    crs, mixed = grid.tiling.crs, np.flatnonzero(coast.is_mixed)
-    parts, owner = shapely.get_parts(coast.land[mixed], return_index=True)
+    crs, mixed = grid.tiling.crs, np.flatnonzero(surface.is_mixed)
+    parts, owner = shapely.get_parts(surface.land[mixed], return_index=True)
     rings, part = shapely.get_rings(parts, return_index=True)
     xy, ring = shapely.get_coordinates(rings, return_index=True)
     first = np.flatnonzero((ring[:-1] == ring[1:]) & (xy[:-1] != xy[1:]).any(axis=1))
@@ -53,15 +53,15 @@ def trace_shoreline(grid: Grid, coast: Coast) -> Shoreline:
     side = np.where(outward.any(axis=2), side, -np.inf).argmax(axis=1)
     dry_km = np.bincount(hexes[edge] * 6 + side, distance_km(start[edge], end[edge]), len(grid) * 6)
     side_is_wet = dry_km.reshape(-1, 6) < 0.995 * distance_km(grid.corners, following)
-    side_is_wet[coast.land_fraction == 1] = False
+    side_is_wet[surface.land_fraction == 1] = False
 
     start, end, hexes = start[is_shore], end[is_shore], hexes[is_shore]
-    afloat = np.flatnonzero(~coast.is_land[hexes])
+    afloat = np.flatnonzero(~surface.is_land[hexes])
     shore_hex = hexes.copy()
     shore_hex[afloat] = nearest_neighbour(
-        grid, hexes[afloat], start[afloat] + end[afloat], coast.is_land
+        grid, hexes[afloat], start[afloat] + end[afloat], surface.is_land
     )
-    return Shoreline(start, end, hexes, shore_hex, side_is_wet)
+    return Waterline(start, end, hexes, shore_hex, side_is_wet)
 
 
 def nearest_neighbour(grid: Grid, hexes: Ints, at: Floats, among: Bools) -> Ints:

@@ -1,4 +1,6 @@
-"""The rows of `sites` for dungeons, lairs and the ACs of other peoples (rules §6 and §8)."""
+"""Dungeons, lairs and the hamlets of other peoples (rules §6 and §8)."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,20 +11,38 @@ from geohex.core.units import Floats, Ints
 from geohex.model.edits import Edits, positions
 from geohex.model.hex_tags import choose, tags_at, tags_of
 from geohex.model.rules import Rules
-from geohex.pipeline.stage_order import Survey
-from geohex.stages.land.lattice import INNER
+from geohex.model.world import Places
+from geohex.stages.land.lattice import INNER, Lattice
+from geohex.stages.land.result import Land
+from geohex.stages.people.dungeons import fill_gaps
 from geohex.stages.people.place_names import make_names
+from geohex.stages.people.towns import Towns
 
-_FORMS = np.array(["an open pit", "underground"], object)
 _NAME_NUMBER = -2
-"""Towns are named as number -1 of their hex, and hamlets from 0."""
+"""A dungeon's name is rolled as this number in its hex, apart from a town's and the hamlets'."""
 
 
-def wild_sites(
-    survey: Survey, layer: pd.DataFrame, edits: Edits, rules: Rules, dice: Dice
-) -> tuple[dict[str, np.ndarray], Floats]:
-    """Return the columns and the positions. `layer` is the finished `hexes` layer."""
-    grid, wilds, lattice = survey.grid, rules.wilds, survey.borders.lattice
+@dataclass(frozen=True)
+class Sites:
+    """Rows of the `sites` layer, and their positions."""
+
+    columns: dict[str, np.ndarray]
+    at: Floats
+
+
+def place_lairs(
+    land: Land,
+    towns: Towns,
+    lattice: Lattice,
+    layer: pd.DataFrame,
+    real: Places,
+    edits: Edits,
+    rules: Rules,
+    dice: Dice,
+) -> Sites:
+    """Return the sites of the region. `layer` is the finished `hexes` layer."""
+    grid, wilds = land.grid, rules.wilds
+    has_dungeon = fill_gaps(grid, land.surface.is_land, towns, edits.dungeons, wilds, dice)
     inside = np.flatnonzero(grid.inside)
     keys, all_tags = grid.keys[inside], tags_of(layer, rules.tags)
 
@@ -37,7 +57,7 @@ def wild_sites(
     is_wild = layer["habitation"].isin(["wilderness"]).to_numpy(bool)
     lairs = np.flatnonzero(is_wild & (dice.uniform("lair", keys) < wilds.lair_chance))
     is_enclave = is_wild & (dice.uniform("enclave", keys) < wilds.enclave_chance)
-    enclaves = np.flatnonzero(is_enclave & (survey.cover.type[inside] < 3))
+    enclaves = np.flatnonzero(is_enclave & (land.cover.type[inside] < 3))
     adults = sum(
         dice.between(*span, "enclave people", keys[enclaves], number)
         for number, span in enumerate((rules.settlement.serfs, rules.settlement.elite))
@@ -45,10 +65,10 @@ def wild_sites(
 
     given = edits.dungeons[~edits.dungeons["remove"].to_numpy(bool)]
     given = given[find(keys, given["key"].to_numpy()) >= 0]
-    rolled = np.flatnonzero(survey.has_dungeon[inside])
+    rolled = np.flatnonzero(has_dungeon[inside])
     dungeons = np.append(rolled, find(keys, given["key"].to_numpy()))
     numbers = np.full(len(dungeons), _NAME_NUMBER)
-    places = make_names(grid, survey.world.places, inside[dungeons], numbers, dice)
+    places = make_names(grid, real, inside[dungeons], numbers, dice)
     names = np.array(
         [
             f"The {what or 'Dungeon'} of {place}"
@@ -58,7 +78,7 @@ def wild_sites(
     )
     own = given["name"].astype(object)
     names[len(rolled) :] = np.where(own.notna(), own, names[len(rolled) :])
-    sizes = np.array(wilds.dungeon_sizes, object)
+    sizes, forms = np.array(wilds.dungeon_sizes, object), np.array(wilds.dungeon_forms, object)
 
     rows = np.concatenate([dungeons, lairs, enclaves])
     counts = [len(dungeons), len(lairs), len(enclaves)]
@@ -70,7 +90,9 @@ def wild_sites(
         "size": lookup(
             sizes[dice.between(0, len(sizes) - 1, "size", keys[dungeons])], dungeon, None
         ),
-        "form": lookup(_FORMS[dice.between(0, 1, "form", keys[dungeons])], dungeon, None),
+        "form": lookup(
+            forms[dice.between(0, len(forms) - 1, "form", keys[dungeons])], dungeon, None
+        ),
         "rumour": lookup(words("rumours", dungeons), dungeon, None),
         "population": np.append(
             np.full(len(rows) - len(enclaves), np.nan),
@@ -80,4 +102,6 @@ def wild_sites(
     }
     at = [spot("dungeon", rolled), positions(given), spot("lair", lairs), spot("enclave", enclaves)]
     is_named = columns["name"].astype(bool)
-    return {name: held[is_named] for name, held in columns.items()}, np.concatenate(at)[is_named]
+    return Sites(
+        {name: held[is_named] for name, held in columns.items()}, np.concatenate(at)[is_named]
+    )

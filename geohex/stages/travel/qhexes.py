@@ -1,67 +1,95 @@
-"""The `qhexes` layer: cells of travel, with how often people and beasts are met (rules §8)."""
+"""Qhexes: the cells of travel, and what each holds (rules §8)."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from geopandas import GeoDataFrame
 
-from geohex.core.arrays import lookup, named
-from geohex.core.units import KM_PER_MILE, Bools, Floats, Ints, Shapes
+from geohex.core.arrays import lookup
+from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Shapes
+from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import only, points_at
+from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import positions
-from geohex.model.frames import frame
 from geohex.model.rules.play import QhexRules
-from geohex.model.terms import GROUNDS, HOLDINGS, VEGETATIONS
-from geohex.pipeline.stage_order import Survey
+from geohex.stages.land.result import Land
 from geohex.stages.land.surface import overlap_cells
 from geohex.stages.people.resources import GRAIN, TRANSHUMANCE
+from geohex.stages.people.result import People
 from geohex.stages.people.towns import CITY
 from geohex.stages.travel.qhex_outlines import QhexOutlines, draw_cells
-from geohex.stages.travel.qhex_scatter import LEVELS
+from geohex.stages.travel.qhex_scatter import LEVELS, Blobs
+from geohex.stages.travel.road_lines import Roads
 
 _DRAWN_BLOBS = 2
 """How far beyond the hexes blobs are drawn: the ones that touch them, and their neighbours."""
 _NEAR_RINGS = 3
 
 
-def qhex_layer(survey: Survey, rules: QhexRules) -> GeoDataFrame:
-    """Return every cell that touches the chosen hexes, whole but for the water."""
-    grid, scatter, crs = survey.grid, survey.scatter, survey.grid.tiling.crs
-    centres, blob_km = grid.centres[survey.has_qhexes], rules.miles * KM_PER_MILE
+@dataclass(frozen=True)
+class Qhexes:
+    """One row for each. The codes index `GROUNDS`, `VEGETATIONS` and `HOLDINGS`."""
+
+    ids: list[str]
+    hex: Ints
+    level: Ints
+    ground: Ints
+    vegetation: Ints
+    holds: Ints
+    shapes: Shapes
+
+
+def hexes_with_qhexes(land: Land, province: shapely.Geometry | None, rules: QhexRules) -> Bools:
+    """Return the hexes that get qhexes. If hexes are too small, the margin cannot hold a blob."""
+    grid, land_fraction = land.grid, land.surface.land_fraction
+    chosen = grid.inside & (land_fraction > 0)
+    if province is not None:
+        near = shapely.points(*to_lonlat(grid.centres[chosen]))
+        shapely.prepare(province)
+        chosen[chosen] = shapely.dwithin(province, near, grid.tiling.hex_km / KM_PER_DEGREE)
+    square_miles = land_fraction[chosen].sum() * grid.hex_km2 / KM_PER_MILE**2
+    fits = grid.tiling.hex_km >= rules.miles * KM_PER_MILE / 4
+    return chosen & fits & (square_miles <= rules.max_square_miles)
+
+
+def cut_qhexes(
+    land: Land,
+    people: People,
+    roads: Roads,
+    blobs: Blobs,
+    province: shapely.Geometry | None,
+    rules: QhexRules,
+) -> Qhexes | None:
+    """Return every qhex that touches the region, or a province of it, whole but for the water."""
+    grid, scatter, crs = land.grid, blobs.scatter, land.grid.tiling.crs
+    if not (chosen := hexes_with_qhexes(land, province, rules)).any():
+        return None
+    centres, blob_km = grid.centres[chosen], rules.miles * KM_PER_MILE
     reach_km = 0.6 * grid.tiling.hex_km + _DRAWN_BLOBS * blob_km
     keys = np.unique(scatter.keys_around(centres, reach_km + 2 * blob_km))
     drawn = np.flatnonzero(np.isin(keys, scatter.keys_around(centres, reach_km)))
     at = scatter.middles(keys)
-    ground = survey.land.judge(scatter, at[drawn], grid.locate(at[drawn]), rules)
+    ground = blobs.ground(at[drawn], grid.locate(at[drawn]), rules)
     level = np.zeros(len(keys), np.intp)
     level[drawn] = LEVELS[ground.kind]
     cells = draw_cells(scatter, keys, at, level, crs)
     tree, hexes = shapely.STRtree(cells.shapes), grid.locate(cells.at)
-    holds = _holdings(survey, cells, tree, hexes)
+    holds = _holdings(grid, people, roads, cells, tree, hexes)
 
-    is_shown = lookup(survey.has_qhexes, hexes, False)
+    is_shown = lookup(chosen, hexes, False)
     rim = np.flatnonzero(~is_shown)
-    touched = shapely.STRtree(grid.polygons[survey.has_qhexes]).query(
-        cells.shapes[rim], "intersects"
-    )
+    touched = shapely.STRtree(grid.polygons[chosen]).query(cells.shapes[rim], "intersects")
     is_shown[rim[touched[0]]] = True
     shown = np.flatnonzero(is_shown)
-    shapes = _dry_parts(survey, cells.shapes[shown])
+    shapes = _dry_parts(land, cells.shapes[shown])
     shown, shapes = shown[~shapely.is_empty(shapes)], shapes[~shapely.is_empty(shapes)]
 
-    blob, holds = np.searchsorted(drawn, cells.blob[shown]), holds[shown]
-    densities = np.array([rules.densities[name] for name in HOLDINGS])[holds]
-    ids = zip(keys[cells.blob[shown]].tolist(), cells.part[shown].tolist(), strict=True)
-    columns = {
-        "qhex_id": [f"{key:x}.{part + 1}" for key, part in ids],
-        "hex_id": lookup(grid.ids, hexes[shown], None),
-        "level": LEVELS[ground.kind[blob]],
-        "ground": named(GROUNDS, ground.kind[blob]),
-        "vegetation": named(VEGETATIONS, ground.vegetation[blob]),
-        "holds": named(HOLDINGS, holds),
-        "person_density": densities[:, 0],
-        "beast_density": densities[:, 1],
-    }
-    return frame("qhexes", columns, shapes, crs)
+    blob = np.searchsorted(drawn, cells.blob[shown])
+    parts = zip(keys[cells.blob[shown]].tolist(), cells.part[shown].tolist(), strict=True)
+    ids, kind = [f"{key:x}.{part + 1}" for key, part in parts], ground.kind[blob]
+    return Qhexes(
+        ids, hexes[shown], LEVELS[kind], kind, ground.vegetation[blob], holds[shown], shapes
+    )
 
 
 def grade_holdings(
@@ -72,9 +100,16 @@ def grade_holdings(
     return np.select(fits, range(len(fits)), len(fits))
 
 
-def _holdings(survey: Survey, cells: QhexOutlines, tree: shapely.STRtree, hexes: Ints) -> Ints:
-    grid, towns, resources, roads = survey.grid, survey.towns, survey.resources, survey.roads
-    lattice, hamlets = survey.borders.lattice, survey.people.hamlets
+def _holdings(
+    grid: Grid,
+    people: People,
+    roads: Roads,
+    cells: QhexOutlines,
+    tree: shapely.STRtree,
+    hexes: Ints,
+) -> Ints:
+    towns, resources = people.towns, people.resources
+    lattice, hamlets = roads.borders.lattice, people.countryside.hamlets
 
     def cells_at(at: Floats) -> Ints:
         points, found = points_at(at, grid.tiling.crs), np.full(len(at), -1)
@@ -90,7 +125,7 @@ def _holdings(survey: Survey, cells: QhexOutlines, tree: shapely.STRtree, hexes:
     on_road = roads.on_road & is_near[:, None]
     # A road that the user drew follows no lattice: count it at the hub of each of its hexes.
     drawn = np.flatnonzero(roads.has_road[lattice.hexes] & is_near & ~on_road.any(axis=1))
-    on_road[drawn, survey.borders.hub[drawn]] = True
+    on_road[drawn, roads.borders.hub[drawn]] = True
     town, plot, hamlet = (cells_at(at) for at in (towns.at, resources.at, positions(hamlets)))
     is_outpost = hamlets["kind"].to_numpy(object) == "outpost"
     has_city = count(town[towns.kind == CITY]) > 0
@@ -110,11 +145,12 @@ def _holdings(survey: Survey, cells: QhexOutlines, tree: shapely.STRtree, hexes:
     )
 
 
-def _dry_parts(survey: Survey, shapes: Shapes) -> Shapes:
-    lakes, tree = survey.world.lakes, shapely.STRtree(shapes)
-    land = overlap_cells(shapes, tree, survey.world.land)
-    dry = land.where(land.fraction < 1).by_hex(len(shapes))
-    dry[land.hex[land.fraction >= 1]] = shapes[land.hex[land.fraction >= 1]]
+def _dry_parts(land: Land, shapes: Shapes) -> Shapes:
+    lakes, tree = land.coasts.lakes, shapely.STRtree(shapes)
+    ashore = overlap_cells(shapes, tree, land.coasts.land)
+    dry = ashore.where(ashore.fraction < 1).by_hex(len(shapes))
+    whole = ashore.hex[ashore.fraction >= 1]
+    dry[whole] = shapes[whole]
     water = overlap_cells(shapes, tree, lakes.shapes[~lakes.is_seasonal])
     waiting = np.arange(len(water.hex))
     while len(waiting):

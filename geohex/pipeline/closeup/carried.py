@@ -1,0 +1,45 @@
+"""The parent's own points, put into subhexes."""
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.units import Bools, Ints, Shapes
+from geohex.geo.grids.grid import Grid
+from geohex.geo.shapes import vectors_of
+from geohex.pipeline.closeup.parent import Parent
+from geohex.stages.land.result import Land
+
+
+def carried(parent: Parent, land: Land, layer: str, among: Bools) -> pd.DataFrame:
+    """Return the parent's rows, each with its `cell` and `point`.
+
+    The subhexes do not cover their hex exactly, so a point outside them, or not in one of `among`,
+    is moved just inside the nearest.
+    """
+    grid, rows = land.grid, parent.own(layer)
+    points = rows.geometry.to_numpy().copy()
+    cells = cells_of(grid, points)
+    fits = grid.inside & (among if (among & grid.inside).any() else True)
+    choices = np.flatnonzero(fits)
+    for index in np.flatnonzero(~np.append(fits, False)[cells]):
+        cells[index] = cell = choices[
+            (
+                grid.centres[choices] @ vectors_of(points[index : index + 1], grid.tiling.crs)[0]
+            ).argmax()
+        ]
+        dry = (
+            land.surface.land[cell] if land.surface.land_fraction[cell] > 0 else grid.polygons[cell]
+        )
+        inner = dry.buffer(-np.sqrt(dry.area) / 8)
+        points[index] = (
+            shapely.point_on_surface(dry)
+            if inner.is_empty
+            else shapely.get_point(shapely.shortest_line(inner, points[index]), 0)
+        )
+    return pd.DataFrame(rows.drop(columns="geometry")).assign(cell=cells, point=points)
+
+
+def cells_of(grid: Grid, points: Shapes) -> Ints:
+    """Return the subhex at each point, or -1."""
+    return grid.locate(vectors_of(points, grid.tiling.crs))

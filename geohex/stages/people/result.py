@@ -1,0 +1,17 @@
+"""What the stages of the people hand on."""
+
+from dataclasses import dataclass
+
+from geohex.core.units import Ints
+from geohex.stages.people.countryside import Countryside
+from geohex.stages.people.resources import Resources
+from geohex.stages.people.towns import Towns
+
+
+@dataclass(frozen=True)
+class People:
+    towns: Towns
+    harbour: Ints
+    """For each hex, an index into `HARBOURS`, or -1."""
+    countryside: Countryside
+    resources: Resources

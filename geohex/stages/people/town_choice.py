@@ -1,0 +1,53 @@
+"""Which towns stand on the map: the real or invented ones, under the user's own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geohex.core.dice import Dice
+from geohex.model.edits import Edits
+from geohex.model.rules import Rules
+from geohex.model.world import Places
+from geohex.stages.land.lattice import Lattice
+from geohex.stages.land.result import Land
+from geohex.stages.people.dungeons import pull_of
+from geohex.stages.people.place_names import make_names
+from geohex.stages.people.towns import Towns, given_towns, invent_towns, named, real_towns
+from geohex.stages.people.user_places import amend_towns
+from geohex.stages.water.result import Water
+
+_NAME_NUMBER = -1
+"""A town's name is rolled as this number in its hex. Hamlets count from 0."""
+
+
+@dataclass(frozen=True)
+class TownPlan:
+    """Where the towns are to come from."""
+
+    real: Places
+    invent: bool
+    given: Places
+
+
+def choose_towns(
+    land: Land,
+    water: Water,
+    lattice: Lattice,
+    plan: TownPlan,
+    edits: Edits,
+    rules: Rules,
+    dice: Dice,
+) -> Towns:
+    """Return at most one named town for each hex."""
+    grid, is_land = land.grid, land.surface.is_land
+    if plan.invent:
+        pull = pull_of(grid, edits.dungeons, rules.wilds)
+        towns = invent_towns(land, water, lattice, pull, rules.towns, dice)
+    else:
+        towns = real_towns(grid, is_land, plan.real, rules.towns)
+    towns = towns.under(given_towns(grid, is_land, plan.given, rules.towns))
+    towns = amend_towns(grid, land.surface, towns, edits.towns, rules.towns)
+    if towns.name.astype(bool).all():
+        return towns
+    numbers = np.full(len(towns), _NAME_NUMBER)
+    return named(towns, make_names(grid, Places.none(), towns.hex, numbers, dice))
