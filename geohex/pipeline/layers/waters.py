@@ -40,6 +40,9 @@ def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules
     lines, hexes = lines_through(courses.at[shown], line, grid.tiling.crs), courses.hexes[numbers]
     beyond = grid.polygons[(grid.rings_out > 0) & (grid.rings_out <= 3)]
     lines = _cut_out(lines, np.concatenate([land.coasts.lakes.shapes, beyond]))
+    parts, row = parts_of(lines, 1)
+    is_long = shapely.length(parts) > _hair(grid.tiling.crs)
+    lines = gathered(parts[is_long], row[is_long], len(lines), 1)
     lines, hexes = lines[~shapely.is_empty(lines)], hexes[~shapely.is_empty(lines)]
 
     points = river_points(water.drained_km2[hexes], rules)
@@ -153,9 +156,9 @@ def _fringes(land: Land) -> GeoDataFrame:
     capes, bays, meres = (
         np.flatnonzero(grid.inside & mask & (surface.kind != kind)) for kind, mask in has.items()
     )
-    sea = shapely.difference(
-        shapely.difference(grid.polygons[bays], surface.land[bays]), lakes[bays]
-    )
+    # Rounding would leave hairlines of sea where the other parts meet the hex's border.
+    others = shapely.buffer([surface.land[bays], lakes[bays]], _hair(crs), join_style="bevel")
+    sea = shapely.difference(shapely.difference(grid.polygons[bays], others[0]), others[1])
 
     x, y = shapely.get_coordinates(shapely.point_on_surface(surface.land[capes])).T
     lon, lat = project(x, y, crs, LONLAT)
@@ -195,3 +198,8 @@ def _cut_out(lines: Shapes, polygons: Shapes) -> Shapes:
         lines[cut] = shapely.difference(lines[cut], polygons[polygon[waiting[first]]])
         waiting = np.delete(waiting, first)
     return lines
+
+
+def _hair(crs: str) -> float:
+    """Return about 0.01 mm in the units of `crs`: far more than rounding, and too little to see."""
+    return 1e-10 if crs == LONLAT else 1e-5

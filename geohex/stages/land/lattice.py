@@ -44,6 +44,8 @@ LINKS = np.array(
 # A point on a side is shared with the neighbour, and stands in for part of a corner.
 _AREA = np.where(np.arange(POINTS) < INNER, 1, 11 / 18)
 _CHUNK = 4000
+_ASIDE = np.array([0.36, 0.48, 0.8]) * 1e-9
+"""About 6 mm on the ground, in a direction that no grid or shore follows."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,12 @@ class Lattice:
         return replace(self, at=moved, is_dry=is_dry), point
 
     def crossings(self, rows: Ints, start: Floats, end: Floats) -> tuple[Ints, Ints]:
-        """Return each (segment, link) that cross. A segment is tried only in its own row."""
+        """Return each (segment, link) that cross. A segment is tried only in its own row.
+
+        A town stands exactly on its river or shore, where rounding would decide what crosses, and
+        differently on each system. So the segments are moved a little to one side.
+        """
+        start, end = start + _ASIDE, end + _ASIDE
         found = [np.empty((2, 0), np.intp)]
         for first in range(0, len(rows), _CHUNK):
             part = slice(first, first + _CHUNK)
