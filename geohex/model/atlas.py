@@ -30,6 +30,26 @@ class Record:
     warnings: list[str] = field(default_factory=list)
     geohex_version: str = ""
     is_earth: bool = True
+    made: dict[str, list[str]] = field(default_factory=dict)
+    """The columns of each layer that the build made. Any others are the user's own."""
+    place_rows: list[list[int]] = field(default_factory=list)
+    """The row id and hex key of each row of `my_places` that the build applied."""
+    drawn_steps: list[list[int]] = field(default_factory=list)
+    """The keys of each two neighbours that only a road of the user's joins."""
+
+
+@dataclass
+class Basis:
+    """The state of the file that an atlas was opened or rebuilt from.
+
+    If the file has changed since, writing the atlas over it would undo somebody's work.
+    """
+
+    path: Path
+    edition: str | None
+    """Each write of the file makes a new one. None if there was no atlas there."""
+    edits: str | None = None
+    """For a rebuild, a digest of the edits that it read."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +61,7 @@ class Atlas:
     _relief: Callable[[], "Raster | None"] = lambda: None
     path: Path | None = None
     """The file that it was opened from."""
+    _basis: Basis | None = None
 
     @property
     def relief(self) -> "Raster | None":

@@ -1,48 +1,112 @@
-"""What differs between two builds of an atlas."""
+"""What differs between two builds of an atlas, in every layer."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
 import pandas as pd
+import shapely
 
+from geohex.geo.grids.grid import tiling_from
+from geohex.geo.shapes import vectors_of
+from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
 
-# These follow from the columns that are listed, and would only repeat them.
-_DERIVED = [
-    "label",
-    "h3",
-    "lon",
-    "lat",
-    "basin",
-    "ctv_hexes",
-    "ac_max",
-    "river_class",
-    "vegetation_type",
-]
+OFF_THE_MAP = "Off the map"
+_NEVER_CHANGE = ["hex_id", "label", "h3", "lon", "lat"]
+
+_Change = tuple[str, str]
+"""A `hex_id`, and what changed there."""
 
 
 def list_changes(old: Atlas, new: Atlas) -> dict[str, list[str]]:
     """Return, by hex number, what changed in each hex that both atlases have."""
-    before, after = (atlas["hexes"].set_index("hex_id") for atlas in (old, new))
-    shared = before.index.intersection(after.index)
-    changes: dict[str, list[str]] = {hex_id: [] for hex_id in shared}
-    was, now = (_places(atlas) for atlas in (old, new))
-    for sign, places in (("loses", was - now), ("gains", now - was)):
-        for hex_id, name, kind, population in sorted(places):
-            changes.get(hex_id, []).append(f"{sign} {name} ({kind}, {population:,})")
-    for column in before.columns.intersection(after.columns).drop(
-        [*_DERIVED, "geometry"], errors="ignore"
-    ):
-        a, b = (_as_text(table.loc[shared, column]) for table in (before, after))
-        for hex_id in shared[a != b]:
-            changes[hex_id].append(f"{column} {a[hex_id]} → {b[hex_id]}")
-    return {after["label"][hex_id]: lines for hex_id, lines in changes.items() if lines}
-
-
-def _places(atlas: Atlas) -> set[tuple[str, str, str, int]]:
-    table = atlas["settlements"][["hex_id", "name", "kind", "population"]]
-    return set(
-        table.fillna({"hex_id": "", "name": "", "kind": "", "population": 0}).itertuples(
-            index=False, name=None
-        )
+    labels = dict(zip(new["hexes"]["hex_id"], new["hexes"]["label"], strict=True))
+    added = labels.keys() - set(old["hexes"]["hex_id"])
+    changes = defaultdict(list)
+    names = sorted(
+        new.record.made.keys() & old.record.made.keys(), key=lambda n: n != "settlements"
     )
+    for name in names:
+        if name in old.layers and name in new.layers:
+            columns = [c for c in new.record.made[name] if c in old.record.made[name]]
+            compare = _changed_values if name == "hexes" else _changed_rows
+            for hex_id, text in compare(name, columns, old, new, added):
+                if hex_id not in added and (hex_id in labels or not added):
+                    changes[labels.get(hex_id, OFF_THE_MAP)].append(text)
+    return dict(sorted(changes.items()))
+
+
+def count_changed_hexes(changes: dict[str, list[str]]) -> int:
+    return len(changes.keys() - {OFF_THE_MAP})
+
+
+def _changed_values(
+    name: str, columns: list[str], old: Atlas, new: Atlas, added: set[str]
+) -> Iterator[_Change]:
+    before, after = (atlas[name].set_index("hex_id") for atlas in (old, new))
+    shared = before.index.intersection(after.index)
+    for column in pd.Index(columns).difference(_NEVER_CHANGE, sort=False):
+        was, now = (_as_text(table.loc[shared, column]) for table in (before, after))
+        for hex_id in shared[was != now]:
+            yield hex_id, f"{column} {was[hex_id]} → {now[hex_id]}"
+
+
+def _changed_rows(
+    name: str, columns: list[str], old: Atlas, new: Atlas, added: set[str]
+) -> Iterator[_Change]:
+    if added and name in LAYERS and LAYERS[name].geometry == "MultiLineString":
+        return  # A wider map joins the lines that its edge had cut. Other layers tell what they would.
+    was, now = (_rows(name, columns, atlas, added) for atlas in (old, new))
+    lost, gained = (Counter(row[:2] for row in rows.elements()) for rows in (was - now, now - was))
+    for verb, rows in (
+        ("changes", lost & gained),
+        ("loses", lost - gained),
+        ("gains", gained - lost),
+    ):
+        for (hex_id, what), count in sorted(rows.items()):
+            yield hex_id, f"{verb} {what}" + (f" ({count})" if count > 1 else "")
+
+
+def _rows(name: str, columns: list[str], atlas: Atlas, added: set[str]) -> Counter[tuple]:
+    """Return each row as its `hex_id`, what to call it, and all its values."""
+    table, tiling = atlas[name], tiling_from(atlas.record.grid)
+    if "neighbour_id" in table:
+        table = table[~table["neighbour_id"].isin(added)]
+    values = [_as_text(table[column]).tolist() for column in columns]
+    if "geometry" in table:
+        shapes = table.geometry.to_numpy()
+        # Where a map grows, areas that its edge had cut run on.
+        if not added or LAYERS.get(name, LAYERS["hexes"]).geometry == "Point":
+            metre = 1e-5 if table.crs.is_geographic else 1
+            outline = np.column_stack([shapely.bounds(shapes), shapely.length(shapes)])
+            values += np.round(np.nan_to_num(outline) / metre + 0.37).T.tolist()
+    if home := next((c for c in ("hex_id", "from_hex") if c in table), None):
+        hex_ids = table[home].fillna("").tolist()
+    elif "geometry" in table and table.geometry.notna().all():
+        at = vectors_of(shapely.point_on_surface(table.geometry.to_numpy()), tiling.crs)
+        hex_ids = tiling.ids(tiling.keys_at(*to_lonlat(at))).tolist()
+    else:
+        hex_ids = [""] * len(table)
+    return Counter(zip(hex_ids, _titles(name, table, atlas), *values, strict=True))
+
+
+def _titles(name: str, table: pd.DataFrame, atlas: Atlas) -> list[str]:
+    if name in ("settlements", "sites"):
+        rows = table[["name", "kind", "population"]].to_numpy(object, na_value=None)
+        facts = (f"{kind}, {people:,}" if people else kind for _, kind, people in rows)
+        return [
+            f"{own} ({fact})" if own else f"a {fact}"
+            for (own, *_), fact in zip(rows, facts, strict=True)
+        ]
+    if name in ("roads", "borders"):
+        labels = atlas["hexes"].set_index("hex_id")["label"]
+        others = (
+            table["to_hex" if name == "roads" else "neighbour_id"].map(labels).fillna("the edge")
+        )
+        return [f"the {'road' if name == 'roads' else 'way'} to {label}" for label in others]
+    return [f"a row of {name}"] * len(table)
 
 
 def _as_text(values: pd.Series) -> pd.Series:

@@ -21,7 +21,7 @@ HAMLET_REACH_HEXES = 0.1
 _PLACE_COLUMNS = ["key", "lon", "lat", "name", "population", "kind", "remove", "row"]
 
 
-def _no_places() -> pd.DataFrame:
+def no_places() -> pd.DataFrame:
     return pd.DataFrame({name: np.empty(0, np.int64) for name in _PLACE_COLUMNS})
 
 
@@ -29,15 +29,12 @@ def _no_places() -> pd.DataFrame:
 class Edits:
     """Tables with each row's hex `key`, and its `lon` and `lat`."""
 
-    towns: pd.DataFrame = field(default_factory=_no_places)
-    hamlets: pd.DataFrame = field(default_factory=_no_places)
-    dungeons: pd.DataFrame = field(default_factory=_no_places)
-    hexes: pd.DataFrame = field(default_factory=_no_places)
+    towns: pd.DataFrame = field(default_factory=no_places)
+    hamlets: pd.DataFrame = field(default_factory=no_places)
+    dungeons: pd.DataFrame = field(default_factory=no_places)
+    hexes: pd.DataFrame = field(default_factory=no_places)
     roads_added: Shapes = field(default_factory=lambda: np.empty(0, object))
     roads_removed: Shapes = field(default_factory=lambda: np.empty(0, object))
-    pinned_keys: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    pinned_hamlets: pd.DataFrame = field(default_factory=_no_places)
-    """The old atlas's rows for the hamlets of the pinned hexes."""
 
     def given_numbers(self, grid: Grid, column: str) -> Floats:
         """Return a column of `my_hexes` for every hex: the last value given, or NaN."""
@@ -49,6 +46,11 @@ class Edits:
             values[find(grid.keys, rows["key"].to_numpy())] = given.to_numpy(float)
         return values[:-1]
 
+    def place_rows(self) -> list[list[int]]:
+        """Return the row id and the hex key of each row of `my_places`."""
+        tables = (self.towns, self.hamlets, self.dungeons)
+        return [pair for rows in tables for pair in rows[["row", "key"]].to_numpy().tolist()]
+
     def given_codes(self, grid: Grid, column: str) -> Ints:
         """As `given_numbers`, for a column of choices: the index of the choice, or -1."""
         return np.nan_to_num(self.given_numbers(grid, column), nan=-1).astype(np.intp)
@@ -59,24 +61,18 @@ def read_edits(atlas: Atlas) -> Edits:
     places, hexes = located(atlas, "my_places"), located(atlas, "my_hexes")
     for layer, rows in (("my_places", places), ("my_hexes", hexes)):
         _check_choices(layer, rows)
-    places["remove"] = _ticked(places["remove"])
+    places["remove"] = ticked(places["remove"])
     places["population"] = places["population"].astype(float)
     for row in places["row"][places["population"] < 1]:
         raise GeohexError(
             f"my_places row {row}: a population must be 1 or more. Tick remove to remove a place."
         )
     settlements = located(atlas, "settlements")
-    hamlets = settlements[settlements["kind"].isin(HAMLET_KINDS)]
     is_hamlet = places["kind"].isin(HAMLET_KINDS) | _means_a_hamlet(atlas, places, settlements)
     is_dungeon = places["kind"].isin(["dungeon"])
-    is_pinned = _ticked(hexes["pinned"]) | _ticked(hexes["revealed"]) | hexes["note"].notna()
-    pinned = np.intersect1d(
-        hexes["key"][is_pinned],
-        stored_keys(atlas),
-    )
     roads = atlas["my_roads"].to_crs(LONLAT)
     lines, row = parts_of(roads.geometry.to_numpy(), 1)
-    removes = _ticked(roads["remove"])[row]
+    removes = ticked(roads["remove"])[row]
     return Edits(
         places[~is_hamlet & ~is_dungeon],
         places[is_hamlet],
@@ -84,8 +80,6 @@ def read_edits(atlas: Atlas) -> Edits:
         hexes,
         lines[~removes],
         lines[removes],
-        pinned,
-        hamlets[hamlets["key"].isin(pinned)],
     )
 
 
@@ -113,7 +107,8 @@ def positions(rows: pd.DataFrame) -> Floats:
     return to_vectors(rows["lon"].to_numpy(float), rows["lat"].to_numpy(float))
 
 
-def _ticked(column: pd.Series) -> np.ndarray:
+def ticked(column: pd.Series) -> np.ndarray:
+    """Return a column of tick boxes, with NULL as False."""
     return column.to_numpy(float, na_value=0) != 0
 
 

@@ -20,7 +20,7 @@ def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFr
         raise KeyError(f"The layer {name} has no column {column!r}. Declare it in model/schema.py.")
     size = len(columns[next(iter(columns))])
     data = {
-        column: _typed(columns[column] if column in columns else np.full(size, None), spec.kind)
+        column: typed(columns[column] if column in columns else np.full(size, None), spec.kind)
         for column, spec in declared.items()
     }
     if shapes is None:
@@ -33,7 +33,8 @@ def _parsed(crs: str) -> CRS:
     return CRS(crs)
 
 
-def _typed(values: Any, kind: str) -> Any:
+def typed(values: Any, kind: str) -> Any:
+    """Return values as a column of this kind, in which None and NaN are NULL."""
     if kind == "text":
         return pd.array(np.asarray(values, object), dtype="string")
     numbers = (

@@ -15,6 +15,7 @@ from geohex.geo.grids.grid import Grid, lay_grid
 from geohex.geo.sphere import to_vectors
 from geohex.model.edits import Edits, positions, read_edits
 from geohex.model.options import BuildOptions
+from geohex.model.seen import Seen, read_seen
 from geohex.model.world import Places, World
 from geohex.pipeline.plan import Plan
 from geohex.sources.earth.load import land_heights_m, load_earth
@@ -39,6 +40,7 @@ class Inputs:
     """The positions whose hexes must be land, however little of it they have."""
     roads: RoadPlan
     edits: Edits
+    seen: Seen
     province: shapely.Geometry | None
     """In degrees, the only part that gets qhexes."""
 
@@ -83,6 +85,7 @@ def read_inputs(
 ) -> Inputs:
     """Read the user's files and edits. What they should be warned of is added to `warnings`."""
     options, edits = plan.options, read_edits(plan.earlier) if plan.earlier else Edits()
+    seen = read_seen(plan.earlier, edits) if plan.earlier else Seen()
     is_earth, given = world.is_known is None, Edits().towns
     if options.places not in (None, "generate"):
         given = _given_places(grid, world, str(options.places), warnings)
@@ -102,7 +105,7 @@ def read_inputs(
     real = dominant(world.places, grid.tiling.hex_km, plan.rules.towns)
     large = world.places.population >= plan.rules.surface.place_population
     founded = edits.towns[~edits.towns["remove"].astype(bool)]
-    own = [positions(rows) for rows in (given, founded, edits.hamlets)]
+    own = [positions(rows) for rows in (given, founded, edits.hamlets, seen.towns, seen.hamlets)]
     return Inputs(
         world,
         dem,
@@ -110,10 +113,12 @@ def read_inputs(
             real=real if is_usual else Places.none(),
             invent=options.places == "generate" or (not is_earth and is_usual),
             given=places_from(given),
+            seen=seen,
         ),
         settled_at=np.concatenate([world.places.at[large], real.at, *own]),
-        roads=RoadPlan(options.roads is None, added, edits.roads_removed),
+        roads=RoadPlan(options.roads is None, added, edits.roads_removed, seen),
         edits=edits,
+        seen=seen,
         province=province.shape if province else None,
     )
 

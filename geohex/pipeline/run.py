@@ -8,18 +8,20 @@ import shapely
 from geohex import __version__
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, part_of
-from geohex.core.units import Texts
+from geohex.core.units import Bools, Texts
 from geohex.errors import GeohexError
-from geohex.geo.grids.grid import distortion
+from geohex.geo.grids.grid import Grid, distortion
 from geohex.geo.shapes import reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas, Record
 from geohex.model.options import BuildOptions
+from geohex.model.own_work import columns_of, with_own_work
 from geohex.pipeline.inputs import Inputs, read_inputs, read_world
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.stage_order import margin_hexes, run_stages
 from geohex.sources.earth import CREDITS
+from geohex.store.basis import basis_of_rebuild
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -32,6 +34,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     """Carry out a plan."""
     options, rules, dice = plan.options, plan.rules, Dice(plan.options.seed)
     notes, warnings = [*plan.notes, *(dem.notes if dem else [])], []
+    basis = basis_of_rebuild(plan.earlier) if plan.earlier else None
     progress("Reading the world", 0.02)
     grid, world = read_world(plan, margin_hexes(rules), dem, dice, part_of(progress, 0.02, 0.15))
     if (bend := distortion(grid)) > _MAX_DISTORTION:
@@ -66,8 +69,17 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
         warnings=warnings,
         geohex_version=__version__,
         is_earth=world.is_known is None,
+        made=columns_of(layers),
+        place_rows=inputs.edits.place_rows(),
+        drawn_steps=_drawn_steps(grid, survey.roads.drawn_sides),
     )
-    return Atlas(layers, record, lambda: shading)
+    atlas = Atlas(layers, record, lambda: shading, _basis=basis)
+    return with_own_work(atlas, plan.earlier) if plan.earlier else atlas
+
+
+def _drawn_steps(grid: Grid, sides: Bools) -> list[list[int]]:
+    hexes, side = np.nonzero(sides & (grid.neighbours > np.arange(len(grid))[:, None]))
+    return grid.keys[np.column_stack([hexes, grid.neighbours[hexes, side]])].tolist()
 
 
 def _title_from(survey: Survey) -> str:

@@ -16,7 +16,7 @@ from geohex.stages.land.surface import divide_surface
 from geohex.stages.land.topography import shape_terrain
 from geohex.stages.land.vegetation import assign_cover
 from geohex.stages.people.countryside import settle
-from geohex.stages.people.lairs import place_lairs
+from geohex.stages.people.lairs import place_lairs, with_seen_sites
 from geohex.stages.people.place_names import REACH_HEXES
 from geohex.stages.people.resources import place_resources
 from geohex.stages.people.result import People
@@ -36,7 +36,7 @@ from geohex.stages.water.wetlands import find_water_features
 
 def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: Progress) -> Survey:
     """Run every stage over the region and its margin."""
-    world, edits = inputs.world, inputs.edits
+    world, edits, seen = inputs.world, inputs.edits, inputs.seen
 
     land, relief = _land(grid, inputs, rules, part_of(progress, 0, 0.5))
     lattice = relief.lattice
@@ -58,7 +58,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
 
     progress("Settling hamlets", 0.8)
     countryside = settle(
-        land, water.shores, towns, roads, world.places, edits, rules.settlement, dice
+        land, water.shores, towns, roads, world.places, edits, seen, rules.settlement, dice
     )
     scatter = Scatter(rules.qhexes.miles, dice)
     blobs = Blobs(scatter, world, relief.detail_m, edits.given_codes(grid, "vegetation"))
@@ -68,6 +68,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     progress("Filling the wilds", 0.9)
     hexes = hex_layer(land, water, road_columns(roads) | people_columns(land, people), rules)
     lairs = place_lairs(land, towns, borders.lattice, hexes, world.places, edits, rules, dice)
+    lairs = with_seen_sites(grid, lairs, edits, seen)
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
     shading = shade_relief(land, world.heights_m, relief.detail_m)
     return Survey(land, relief, water, courses, people, roads, hexes, lairs, qhexes, shading)

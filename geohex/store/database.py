@@ -1,5 +1,6 @@
 """Connections to a GeoPackage, which is an SQLite file, and its failures in words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -115,6 +116,23 @@ def transaction(db: Database) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[Database]:
+    """Yield a connection that has begun a transaction and holds the write lock. It does not commit."""
+    while True:
+        file = path.stat()
+        with writing(path) as db:
+            try:
+                db.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError:
+                if os.path.samestat(file, path.stat()):
+                    raise
+            # The writer that we waited for may have put a new file in this one's place.
+            if os.path.samestat(file, path.stat()):
+                yield db
+                return
 
 
 def has_table(db: Database, name: str) -> bool:

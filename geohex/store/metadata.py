@@ -12,26 +12,27 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Record
 from geohex.model.schema import FORMAT_VERSION
 from geohex.store.database import Database, has_table, quoted, reading
+from geohex.store.migration import migrated_record
 from geohex.store.tables import column_kinds
 
-_LEDGER = "gpkgext_geohex"
+_TABLE = "gpkgext_geohex"
 _EVENTS = ("insert", "update", "delete")
 
 
 def get(db: Database, key: str, default: Any = None) -> Any:
     """Return the value that was put under `key`."""
-    row = db.execute(f"SELECT value FROM {_LEDGER} WHERE key = ?", (key,)).fetchone()
+    row = db.execute(f"SELECT value FROM {_TABLE} WHERE key = ?", (key,)).fetchone()
     return json.loads(row[0]) if row else default
 
 
 def put(db: Database, key: str, value: Any) -> None:
     """Keep a JSON value."""
-    db.execute(f"REPLACE INTO {_LEDGER} VALUES (?, ?)", (key, json.dumps(value)))
+    db.execute(f"REPLACE INTO {_TABLE} VALUES (?, ?)", (key, json.dumps(value)))
 
 
 def write_record(db: Database, record: Record) -> None:
     """Make the file an atlas of the present format."""
-    db.execute(f"CREATE TABLE IF NOT EXISTS {_LEDGER} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
+    db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
     put(db, "format_version", FORMAT_VERSION)
     put(db, "record", asdict(record))
 
@@ -39,7 +40,8 @@ def write_record(db: Database, record: Record) -> None:
 def read_record(db: Database) -> Record:
     """Return the record, without any fields that a later geohex has added."""
     stored = get(db, "record")
-    return Record(**{f.name: stored[f.name] for f in fields(Record) if f.name in stored})
+    record = Record(**{f.name: stored[f.name] for f in fields(Record) if f.name in stored})
+    return migrated_record(record, get(db, "format_version"))
 
 
 def is_atlas(path: Path) -> bool:
@@ -48,14 +50,14 @@ def is_atlas(path: Path) -> bool:
         return False
     with reading(path) as db:
         try:
-            version = get(db, "format_version") if has_table(db, _LEDGER) else None
+            version = get(db, "format_version") if has_table(db, _TABLE) else None
         except db.OperationalError:
             raise
         except db.DatabaseError:
             return False
     if version is not None and version > FORMAT_VERSION:
         raise GeohexError(
-            f"{path} is in atlas format {version}, and this geohex knows only format "
+            f"{path} is in atlas format {version}, and this geohex knows up to format "
             f"{FORMAT_VERSION}. Upgrade geohex."
         )
     return version is not None
@@ -75,8 +77,8 @@ def _triggers(table: str) -> list[str]:
     return [f"geohex_watch_{table}_{event}" for event in _EVENTS]
 
 
-def watch(db: Database, tables: list[str]) -> None:
-    """Record these as the generated layers, and have SQLite note any later edit to one."""
+def watch(db: Database, tables: list[str], made: dict[str, list[str]]) -> None:
+    """Record these as the generated layers, and have SQLite note any later edit to their `made` columns."""
     put(db, "generated", {table: column_kinds(db, table) for table in tables})
     for table in tables:
         put(db, f"edited {table}", False)
@@ -84,9 +86,11 @@ def watch(db: Database, tables: list[str]) -> None:
         for event, trigger in zip(_EVENTS, _triggers(table), strict=True):
             # A layer that the user renamed takes its triggers along.
             db.execute(f"DROP TRIGGER IF EXISTS {quoted(trigger)}")
+            if event == "update" and table in made:
+                event += " OF " + ", ".join(map(quoted, [*made[table], "geom"]))
             db.execute(
                 f"CREATE TRIGGER {quoted(trigger)} AFTER {event} ON {quoted(table)} "
-                f"BEGIN UPDATE {_LEDGER} SET value = 'true' WHERE key = '{key}'; END"
+                f"BEGIN UPDATE {_TABLE} SET value = 'true' WHERE key = '{key}'; END"
             )
 
 
@@ -96,7 +100,7 @@ def generated_layers(db: Database) -> list[str]:
 
 
 def holds_user_work(db: Database, table: str) -> bool:
-    """Tell whether a table exists and is anything other than what the last write made."""
+    """Tell whether a table exists, and anything that the last write put in it has been changed."""
     if not has_table(db, table):
         return False
     query = "SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ?"
@@ -104,5 +108,5 @@ def holds_user_work(db: Database, table: str) -> bool:
     return (
         not triggers.issuperset(_triggers(table))
         or get(db, f"edited {table}", True)
-        or get(db, "generated", {}).get(table) != column_kinds(db, table)
+        or not get(db, "generated", {}).get(table, {}).items() <= column_kinds(db, table).items()
     )

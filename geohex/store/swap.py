@@ -3,11 +3,11 @@
 import os
 import shutil
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from geohex.core.drafts import draft_of
-from geohex.store.database import Database, beside, connect, transaction, writing
+from geohex.store.database import Database, beside, connect, locked, transaction
 
 Change = Callable[[Database], None]
 
@@ -48,22 +48,15 @@ def revise(path: Path, change: Change) -> None:
     """Change a copy of the database and move it into place, with other writers locked out.
 
     QGIS puts a file that it edits in WAL mode. It may then hold it open with no lock to show for
-    it, and would save its edits to the replaced file. So in that mode, and where Windows will not
-    replace an open file, the change is one transaction on the file itself.
+    it, and would save its edits to the replaced file. So in that mode, and on Windows, which does
+    not replace an open file, the change is one transaction on the file itself.
     """
-    with draft_of(path) as draft, writing(path) as db:
-        if db.execute("PRAGMA journal_mode").fetchone() == ("wal",):
-            with transaction(db):
-                change(db)
-            return
-        db.execute("BEGIN IMMEDIATE")
-        _write_draft(draft, change, start_from=path)
-        shutil.copymode(path, draft)
-        if os.name == "nt":  # Windows does not replace an open file.
-            db.close()
-        try:
-            draft.replace(path)
-        except PermissionError:
-            db.close()
-            with writing(path) as held_open, transaction(held_open):
-                change(held_open)
+    with locked(path) as db, draft_of(path, only_writer=True) as draft:
+        if os.name != "nt" and db.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            _write_draft(draft, change, start_from=path)
+            shutil.copymode(path, draft)
+            with suppress(PermissionError):  # A Windows share, mounted here, may refuse too.
+                draft.replace(path)
+                return
+        with db:
+            change(db)

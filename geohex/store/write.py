@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,15 @@ from pyproj import CRS
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
+from geohex.model.changes import count_changed_hexes, list_changes
+from geohex.model.layer_types import Layer
+from geohex.model.own_work import is_own_layer, loses_own_values, own_columns, with_own_work
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.store import catalogue, metadata, swap, tables
-from geohex.store.database import Database, has_table, in_words, quoted, reading
+from geohex.store.basis import require_unchanged
+from geohex.store.database import Database, has_table, in_words, quoted
 from geohex.store.edits import follow_crs
+from geohex.store.read import read_atlas
 from geohex.store.relief import RELIEF, write_relief
 from geohex.store.styles import write_styles
 
@@ -47,6 +53,8 @@ class Styling(NamedTuple):
 
 
 class Written(NamedTuple):
+    atlas: Atlas
+    """With the user's columns from the atlas that it replaced."""
     notes: list[str]
     """What the user should know."""
     same_grid: bool
@@ -55,41 +63,64 @@ class Written(NamedTuple):
 
 def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool) -> Written:
     """Write the file. Over an older atlas only the generated layers and our styles are replaced."""
-    target = path.resolve()
-    notes: list[str] = []
+    target, edition = path.resolve(), os.urandom(8).hex()
+    basis = atlas._basis if atlas._basis and atlas._basis.path == target else None
+    # An atlas that was opened from this very file must be read before the file changes.
+    loaded = replace(atlas, layers=dict(atlas.layers))
+    written: list[Written] = []
 
     def revise(db: Database) -> None:
-        replaced = list(dict.fromkeys(metadata.generated_layers(db) + _generated(atlas)))
-        edited = [name for name in replaced if metadata.holds_user_work(db, name)]
-        if edited and not notes:
-            notes.append(
-                f"You had edited {', '.join(edited)}, which a build writes anew. The old atlas is kept "
-                f"as {_back_up(target)}. Edits last if they are made in the my_ layers."
-            )
-        elif loses_marks and not notes:
-            notes.append(
-                f"The old atlas, with the hexes that you marked, is kept as {_back_up(target)}."
-            )
-        for name in replaced:
+        if basis and not force:
+            require_unchanged(db, basis)
+        if not written:
+            written.append(_compare_with_old(db, loaded, target, force))
+        for name in [*metadata.generated_layers(db), *_generated(written[0].atlas)]:
             catalogue.drop(db, name)
-        _fill(db, atlas, styling)
+        _fill(db, written[0].atlas, styling, edition)
 
     with in_words(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         if metadata.is_atlas(target):
-            with reading(target) as db:
-                old, same_grid = metadata.read_record(db), _has_same_grid(db, atlas)
-                is_new_map = not same_grid or old.grid != atlas.record.grid
-                loses_marks = (is_new_map or force) and _has_edits(db)
             swap.revise(target, revise)
-            if is_new_map:
-                notes.append(
-                    f"This is a new map, in place of the atlas of {old.title} (seed {old.seed})."
-                )
         else:
-            same_grid = False
-            swap.create(target, lambda db: _fill(db, atlas, styling))
-    return Written(notes, same_grid)
+            swap.create(target, lambda db: _fill(db, loaded, styling, edition))
+    if basis:
+        basis.edition, basis.edits = edition, None
+    return written[0] if written else Written(loaded, [], same_grid=False)
+
+
+def _compare_with_old(db: Database, atlas: Atlas, target: Path, force: bool) -> Written:
+    """Take over the user's columns, and back the old atlas up if anything else of it would be lost."""
+    old, same_grid = read_atlas(target), _has_same_grid(db, atlas)
+    was, now = old.record, atlas.record
+    is_new_map = not same_grid or was.grid != now.grid
+    if not is_new_map and atlas.path != target:
+        atlas = with_own_work(atlas, old)
+    notes, reasons = [note for note in atlas.record.notes if note not in now.notes], []
+    replaced = dict.fromkeys(metadata.generated_layers(db) + _generated(atlas))
+    if edited := [name for name in replaced if metadata.holds_user_work(db, name)]:
+        reasons.append(
+            f"You had edited {', '.join(edited)}, which a build writes anew. "
+            "Edits last if they are made in the my_ layers."
+        )
+    elif (is_new_map or force) and _has_edits(db):
+        reasons.append("The old atlas has hexes that you marked.")
+    ours = [name for name in was.made if name in old.layers and name not in edited]
+    widened = [name for name in ours if tables.column_kinds(db, name).keys() - set(was.made[name])]
+    for name in widened if atlas.path != target else ():
+        if is_new_map or loses_own_values(atlas, old, name):
+            reasons.append(f"Some rows of {name} that hold values in your own columns are gone.")
+    if is_new_map:
+        notes.append(f"This is a new map, in place of the atlas of {was.title} (seed {was.seed}).")
+    elif was.geohex_version != now.geohex_version:
+        count = count_changed_hexes(list_changes(old, atlas))
+        reasons.append(
+            f"This atlas was made by geohex {was.geohex_version}. With the data of "
+            f"{now.geohex_version} and any new edits, {count:,} of its {len(old['hexes']):,} hexes change."
+        )
+    if reasons:
+        notes.append(f"{' '.join(reasons)} The old atlas is kept as {_back_up(target)}.")
+    return Written(atlas, notes, same_grid)
 
 
 def _has_edits(db: Database) -> bool:
@@ -108,7 +139,8 @@ def _has_same_grid(db: Database, atlas: Atlas) -> bool:
 
 
 def _generated(atlas: Atlas) -> list[str]:
-    return [name for name in GENERATED if name in atlas.layers] + ([RELIEF] if atlas.relief else [])
+    names = [name for name in atlas.layers if not is_own_layer(atlas, name)]
+    return [*names, RELIEF] if atlas.relief else names
 
 
 def _back_up(path: Path) -> str:
@@ -118,23 +150,32 @@ def _back_up(path: Path) -> str:
     return backup.name
 
 
-def _fill(db: Database, atlas: Atlas, styling: Styling) -> None:
+def _declared(atlas: Atlas, name: str) -> Layer | None:
+    """Return what the schema says of a layer, but not of anything that is the user's own."""
+    if name not in LAYERS or (name in GENERATED and is_own_layer(atlas, name)):
+        return None
+    own = {column.lower() for column in own_columns(atlas, name)} if name in GENERATED else ()
+    layer = LAYERS[name]
+    return replace(layer, columns={c: spec for c, spec in layer.columns.items() if c not in own})
+
+
+def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
     crs = atlas["hexes"].crs
     catalogue.prepare(db)
     metadata.write_record(db, atlas.record)
-    metadata.put(db, "edition", os.urandom(8).hex())
+    metadata.put(db, "edition", edition)
     metadata.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
     shown = [name for name in reversed(LAYERS) if LAYERS[name].shown != "on request"]
     for name in [*shown, *LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
-            layer = tables.layer_of(atlas[name], LAYERS.get(name))
+            layer = tables.layer_of(atlas[name], _declared(atlas, name))
             tables.write_table(db, name, layer, atlas[name], crs)
         elif name in LAYERS and LAYERS[name].owner == "user":
             tables.ensure_table(db, name, LAYERS[name], crs)
     if atlas.relief:
         write_relief(db, atlas.relief, styling.relief_palette)
-    metadata.watch(db, _generated(atlas))
+    metadata.watch(db, _generated(atlas), atlas.record.made)
     for name in catalogue.vector_layers(db):
         if name.startswith("my_"):
             follow_crs(db, name, crs)

@@ -97,7 +97,7 @@ def test_hamlets_are_renamed_removed_and_added_however_often_it_is_rebuilt(cli, 
 def test_evidence_overrules_a_hex(path):
     coast = (
         built("Poland")
-        .hexes.query("shore == 'sea' and coast_access == 'good' and habitation == 'scattered'")
+        .hexes.query("shore == 'sea' and coast_access == 'good' and habitation not in @CTV")
         .iloc[0]
     )
     given = {

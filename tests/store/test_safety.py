@@ -90,7 +90,7 @@ def test_an_opened_atlas_takes_its_edits_to_a_new_file(path: Path) -> None:
         "UPDATE settlements SET name = 'Mine' WHERE fid = 1",
         "DELETE FROM settlements WHERE fid = 1",
         "INSERT INTO settlements (name) VALUES ('Mine')",
-        "ALTER TABLE settlements ADD lord TEXT",
+        "ALTER TABLE settlements RENAME serfs TO peasants",
     ],
 )
 def test_an_edited_generated_layer_is_kept_in_a_backup(path: Path, edit: str) -> None:

@@ -24,7 +24,7 @@ def rebuild(
     from geohex.cli.summary import print_summary
     from geohex.core.plurals import counted
     from geohex.core.progress import part_of
-    from geohex.model.changes import list_changes
+    from geohex.model.changes import count_changed_hexes, list_changes
 
     with progress_bar() as progress:
         old = geohex.open(atlas_path)
@@ -32,7 +32,7 @@ def rebuild(
         changes, added = list_changes(old, new), len(new["hexes"]) - len(old["hexes"])
         progress("Writing", 0.9)
         remarks = [] if dry_run else new.write(atlas_path)
-    total = f"{counted(len(changes), 'hex', 'hexes')} changed and {added:,} added."
+    total = f"{counted(count_changed_hexes(changes), 'hex', 'hexes')} changed and {added:,} added."
     if not dry_run:
         print_summary(new, atlas_path, [total, *remarks])
         return

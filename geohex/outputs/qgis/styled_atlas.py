@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from geohex.model.atlas import Atlas
+from geohex.model.own_work import without_clashes
 from geohex.outputs.qgis.project import project_xml
 from geohex.outputs.qgis.project_file import write_project
 from geohex.outputs.qgis.styles import stored_styles
@@ -16,15 +17,15 @@ from geohex.store.write import Styling, check_target, write_geopackage
 def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     """Write both files. Return what the user should know."""
     check_target(path, force)
-    # An atlas that was opened from this very file must be read before the file changes.
     relief = relief_in_view(atlas)
-    atlas = replace(atlas, layers=dict(atlas.layers), _relief=lambda: relief)
-    project = project_xml(atlas, path.name)
     styles_of = partial(stored_styles, hex_miles=atlas.record.grid["hex_miles"])
-    notes, same_grid = write_geopackage(
-        atlas, path, Styling(styles_of, relief_rgba().tobytes()), force=force
-    )
+    styling = Styling(styles_of, relief_rgba().tobytes())
+    written = write_geopackage(replace(atlas, _relief=lambda: relief), path, styling, force=force)
+    project = project_xml(without_clashes(written.atlas), path.name)
     try:
-        return notes + write_project(path, project, old_one_fits=same_grid)
+        return written.notes + write_project(path, project, old_one_fits=written.same_grid)
     except OSError as error:
-        return [*notes, f"The atlas is written, but not its QGIS project: {error.strerror}."]
+        return [
+            *written.notes,
+            f"The atlas is written, but not its QGIS project: {error.strerror}.",
+        ]

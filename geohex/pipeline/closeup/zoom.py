@@ -22,6 +22,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.lookup import find_hex
+from geohex.model.own_work import columns_of
 from geohex.model.rules import load_rules
 from geohex.pipeline.closeup.ground import shape_ground
 from geohex.pipeline.closeup.layers import close_up_layers
@@ -91,6 +92,9 @@ def zoom(
         credits=list(dict.fromkeys([*(terrain.credits if terrain else []), *record.credits])),
         notes=notes,
         warnings=[],
+        made=columns_of(layers),
+        place_rows=[],
+        drawn_steps=[],
         geohex_version=__version__,
     )
     relief = _shade(layers, cells.grid.tiling)

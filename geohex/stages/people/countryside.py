@@ -9,6 +9,7 @@ from geohex.core.dice import Dice
 from geohex.core.units import Floats, Ints
 from geohex.model.edits import Edits, positions
 from geohex.model.rules.model import SettlementRules
+from geohex.model.seen import Seen
 from geohex.model.world import Places
 from geohex.stages.land.result import Land
 from geohex.stages.land.vegetation import CODE
@@ -42,6 +43,7 @@ def settle(
     roads: Roads,
     real: Places,
     edits: Edits,
+    seen: Seen,
     rules: SettlementRules,
     dice: Dice,
 ) -> Countryside:
@@ -67,7 +69,7 @@ def settle(
         ).assign(name=names)
 
     sites = site_hamlets(land, roads, count, outposts, dice)
-    hamlets, added = amend_hamlets(grid, peopled(sites), edits)
+    hamlets, added = amend_hamlets(grid, peopled(sites), edits, seen)
     if len(added):
         added = added.assign(
             hex=grid.locate(positions(added)), kind=added["kind"].fillna("authority")

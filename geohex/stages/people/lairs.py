@@ -7,10 +7,12 @@ import pandas as pd
 
 from geohex.core.arrays import find, lookup
 from geohex.core.dice import Dice
-from geohex.core.units import Floats, Ints
+from geohex.core.units import Bools, Floats, Ints
+from geohex.geo.grids.grid import Grid
 from geohex.model.edits import Edits, positions
 from geohex.model.hex_tags import choose, tags_at, tags_of
 from geohex.model.rules import Rules
+from geohex.model.seen import Seen
 from geohex.model.world import Places
 from geohex.stages.land.lattice import INNER, Lattice
 from geohex.stages.land.result import Land
@@ -18,6 +20,7 @@ from geohex.stages.people.dungeons import fill_gaps
 from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns
 
+_KINDS = ("dungeon", "lair", "enclave")
 _NAME_NUMBER = -2
 """A dungeon's name is rolled as this number in its hex, apart from a town's and the hamlets'."""
 
@@ -85,7 +88,7 @@ def place_lairs(
     dungeon = np.where(np.arange(len(rows)) < len(dungeons), np.arange(len(rows)), -1)
     columns = {
         "hex_id": grid.ids[inside[rows]],
-        "kind": np.repeat(np.array(["dungeon", "lair", "enclave"], object), counts),
+        "kind": np.repeat(np.array(_KINDS, object), counts),
         "name": np.concatenate([names, words("lairs", lairs), words("enclaves", enclaves)]),
         "size": lookup(
             sizes[dice.between(0, len(sizes) - 1, "size", keys[dungeons])], dungeon, None
@@ -105,3 +108,25 @@ def place_lairs(
     return Sites(
         {name: held[is_named] for name, held in columns.items()}, np.concatenate(at)[is_named]
     )
+
+
+def with_seen_sites(grid: Grid, sites: Sites, edits: Edits, seen: Seen) -> Sites:
+    """Return the sites, with each seen hex holding those that it had.
+
+    A dungeon of the user's there takes the place of the old one, or removes it.
+    """
+    if not len(seen.keys):
+        return sites
+    aimed_at = np.append(edits.dungeons["key"].to_numpy(), seen.released)
+
+    def is_kept(keys: Ints, kinds: np.ndarray) -> Bools:
+        return np.isin(keys, seen.keys) & ~((kinds == "dungeon") & np.isin(keys, aimed_at))
+
+    old = seen.sites[seen.sites["kind"].isin(_KINDS)]
+    old = old[is_kept(old["key"].to_numpy(), old["kind"].to_numpy(object))]
+    fresh = ~is_kept(grid.tiling.keys_of(sites.columns["hex_id"]), sites.columns["kind"])
+    columns = {
+        name: np.append(values[fresh], old[name].to_numpy(object, na_value=None))
+        for name, values in sites.columns.items()
+    }
+    return Sites(columns, np.concatenate([sites.at[fresh], positions(old)]))

@@ -7,13 +7,14 @@ import numpy as np
 from geohex.core.dice import Dice
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
+from geohex.model.seen import Seen
 from geohex.model.world import Places
 from geohex.stages.land.lattice import Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.people.dungeons import pull_of
 from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns, given_towns, invent_towns, named, real_towns
-from geohex.stages.people.user_places import amend_towns
+from geohex.stages.people.user_places import amend_towns, with_seen_towns
 from geohex.stages.water.result import Water
 
 _NAME_NUMBER = -1
@@ -27,6 +28,7 @@ class TownPlan:
     real: Places
     invent: bool
     given: Places
+    seen: Seen
 
 
 def choose_towns(
@@ -46,6 +48,7 @@ def choose_towns(
     else:
         towns = real_towns(grid, is_land, plan.real, rules.towns)
     towns = towns.under(given_towns(grid, is_land, plan.given, rules.towns))
+    towns = with_seen_towns(grid, is_land, towns, plan.seen)
     towns = amend_towns(grid, land.surface, towns, edits.towns, rules.towns)
     if towns.name.astype(bool).all():
         return towns

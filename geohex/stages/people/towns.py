@@ -4,13 +4,16 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.dice import Dice
 from geohex.core.units import Bools, Floats, Ints, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.grids.search import highest_within
+from geohex.model.edits import positions
 from geohex.model.rules.model import TownRules
+from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS, NAVIGATIONS
 from geohex.model.world import Places
 from geohex.stages.land.lattice import INNER, Lattice
@@ -31,6 +34,19 @@ class Towns:
     population: Floats
     population_today: Floats
     kind: Ints
+
+    @classmethod
+    def from_rows(cls, hexes: Ints, rows: pd.DataFrame) -> "Towns":
+        """Return rows of `settlements`, which lie in `hexes`, as towns again."""
+        rows = rows.reindex(columns=[*LAYERS["settlements"].columns, "lon", "lat"])
+        return cls(
+            hexes,
+            positions(rows),
+            rows["name"].to_numpy(object, na_value=None),
+            rows["population"].to_numpy(float, na_value=np.nan),
+            rows["population_today"].to_numpy(float, na_value=np.nan),
+            np.array([CTV_KINDS.index(kind) for kind in rows["kind"]], np.intp),
+        )
 
     def __len__(self) -> int:
         return len(self.hex)

@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from geohex.core.arrays import find
-from geohex.core.units import Floats
+from geohex.core.arrays import find, lookup
+from geohex.core.units import Bools, Floats
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
 from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions
 from geohex.model.rules.model import TownRules
+from geohex.model.seen import Seen
 from geohex.model.world import Places, World
 from geohex.stages.land.surface import Surface
 from geohex.stages.people.towns import Towns, given_towns, kind_by_population
@@ -70,6 +71,15 @@ def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str) -> pd.
     return rows[keep]
 
 
+def with_seen_towns(grid: Grid, is_land: Bools, towns: Towns, seen: Seen) -> Towns:
+    """Return the towns, with each seen hex holding the one that it had, or none."""
+    keys = np.setdiff1d(seen.keys, seen.released)
+    rows = seen.towns[seen.towns["key"].isin(keys)]
+    hexes = find(grid.keys, rows["key"].to_numpy())
+    old = Towns.from_rows(hexes, rows).where(lookup(is_land, hexes, False))
+    return towns.where(~np.isin(grid.keys[towns.hex], keys)).under(old)
+
+
 def amend_towns(
     grid: Grid, surface: Surface, towns: Towns, rows: pd.DataFrame, rules: TownRules
 ) -> Towns:
@@ -96,16 +106,16 @@ def amend_towns(
 
 
 def amend_hamlets(
-    grid: Grid, hamlets: pd.DataFrame, edits: Edits
+    grid: Grid, hamlets: pd.DataFrame, edits: Edits, seen: Seen
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the hamlets with the pinned ones restored and the edits made, and those to add."""
-    pinned = edits.pinned_hamlets
-    hamlets = hamlets[~np.isin(grid.keys[hamlets["hex"].to_numpy()], edits.pinned_keys)]
+    """Return the hamlets with the seen ones restored and the edits made, and those to add."""
+    pinned = seen.hamlets
+    hamlets = hamlets[~np.isin(grid.keys[hamlets["hex"].to_numpy()], seen.keys)]
     if len(pinned):
         pinned = pinned.assign(
             hex=find(grid.keys, pinned["key"].to_numpy()), number=pinned.groupby("key").cumcount()
         )
-        hamlets = pd.concat([hamlets, pinned.loc[pinned["hex"] >= 0, list(hamlets)]])
+        hamlets = pd.concat([hamlets, pinned[pinned["hex"] >= 0].filter(list(hamlets))])
     hamlets = hamlets.reset_index(drop=True)
 
     removals = edits.towns[edits.towns["remove"].astype(bool) & edits.towns["kind"].isna()]

@@ -6,12 +6,14 @@ from functools import partial
 import numpy as np
 import shapely
 
-from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.arrays import find, largest_in_group, lookup
 from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import cut_corners, lines_through, parts_of, reprojected, vectors_of
 from geohex.geo.sphere import LONLAT, to_vectors
+from geohex.model.edits import positions
 from geohex.model.rules.model import RoadRules
+from geohex.model.seen import Seen
 from geohex.stages.land.lattice import POINTS, Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.land.surface import Surface
@@ -19,28 +21,31 @@ from geohex.stages.people.towns import Towns
 from geohex.stages.travel.borders import Borders
 from geohex.stages.travel.road_network import (
     find_passes,
-    join_towns,
     sides_between,
     without_dead_ends,
     without_triangles,
 )
+from geohex.stages.travel.seen_roads import join_towns_keeping_seen
 from geohex.stages.water.drainage import Drainage
 from geohex.stages.water.reaches import Courses
 
 
 @dataclass(frozen=True)
 class RoadPlan:
-    """What the user has said about roads, as lines in degrees."""
+    """What the user has said about roads, as lines in degrees, and what the party has seen."""
 
     generate: bool
     added: Shapes
     removed: Shapes
+    seen: Seen
 
 
 @dataclass(frozen=True)
 class Roads:
     borders: Borders
     sides: Bools
+    drawn_sides: Bools
+    """The sides that only a road of the user's crosses."""
     has_road: Bools
     is_crossroads: Bools
     is_pass: Bools
@@ -73,7 +78,7 @@ def lay_roads(
     added = without_triangles(grid, added, np.zeros(added.shape))
     routed = np.zeros_like(added)
     if plan.generate:
-        routed = join_towns(grid, towns, borders.cost_miles, rules)
+        routed = join_towns_keeping_seen(grid, towns, borders.cost_miles, plan.seen, rules)
         if len(plan.removed):
             routed &= ~_struck_out(grid, lattice, borders, routed, plan.removed)
             routed = without_dead_ends(grid, routed, has_ctv | touched, rules.reach_hexes)
@@ -93,16 +98,30 @@ def lay_roads(
     hexes, side = np.nonzero(routed)
     which, _, point = borders.half_ways(hexes, side)
     on_road[lattice.row[hexes[which]], point] = True
+    is_pass = find_passes(elev_ft, grid.neighbours, sides, rules)
+    if len(plan.seen.keys):
+        is_edited = touched | _trace(grid, plan.removed)[1] | has_ctv
+        is_kept = np.isin(grid.keys, plan.seen.keys) & has_road & ~is_edited
+        is_pass = np.where(is_kept, np.isfinite(_seen_at(grid, plan.seen, "pass")[:, 0]), is_pass)
+        bridge_at[is_kept] = _seen_at(grid, plan.seen, "bridge")[is_kept]
     return Roads(
         borders,
         sides,
+        added & ~routed,
         has_road,
         (sides.sum(axis=1) >= 3) & ~has_ctv,
-        find_passes(elev_ft, grid.neighbours, sides, rules),
+        is_pass,
         bridge_at,
         np.concatenate([own, _in_region(grid, given)]),
         on_road,
     )
+
+
+def _seen_at(grid: Grid, seen: Seen, kind: str) -> Floats:
+    """Return where each hex had a site of this kind, or NaN."""
+    rows, at = seen.sites[seen.sites["kind"] == kind], np.full((len(grid) + 1, 3), np.nan)
+    at[find(grid.keys, rows["key"].to_numpy())] = positions(rows)
+    return at[:-1]
 
 
 def _trace(grid: Grid, lines: Shapes) -> tuple[Bools, Bools]:

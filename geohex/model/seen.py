@@ -1,0 +1,70 @@
+"""What the party has seen: all that stands in a revealed, noted or pinned hex. A rebuild keeps it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.units import Ints
+from geohex.geo.grids.grid import tiling_from
+from geohex.geo.shapes import line_ends, parts_of
+from geohex.geo.sphere import normalised, to_lonlat
+from geohex.model.atlas import Atlas
+from geohex.model.edits import Edits, located, no_places, stored_keys, ticked
+from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
+
+
+def _no_keys() -> Ints:
+    return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The tables hold the old atlas's rows, as `located` gives them."""
+
+    keys: Ints = field(default_factory=_no_keys)
+    hamlets: pd.DataFrame = field(default_factory=no_places)
+    towns: pd.DataFrame = field(default_factory=no_places)
+    sites: pd.DataFrame = field(default_factory=no_places)
+    road_steps: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """The keys of each two neighbours that a routed road joined, anywhere on the old map."""
+    released: Ints = field(default_factory=_no_keys)
+    """Hexes from which a row of `my_places` has been taken away. What it made must go with it."""
+
+
+def read_seen(atlas: Atlas, edits: Edits) -> Seen:
+    """Return what a rebuild with these edits must keep."""
+    marks = located(atlas, "my_hexes")
+    is_seen = ticked(marks["pinned"]) | ticked(marks["revealed"]) | marks["note"].notna()
+    if not len(keys := np.intersect1d(marks["key"][is_seen], stored_keys(atlas))):
+        return Seen()
+    places, sites = located(atlas, "settlements"), located(atlas, "sites")
+    places, sites = places[places["key"].isin(keys)], sites[sites["key"].isin(keys)]
+    rows = edits.place_rows()
+    withdrawn = [key for row, key in atlas.record.place_rows if [row, key] not in rows]
+    return Seen(
+        keys,
+        places[places["kind"].isin(HAMLET_KINDS)],
+        places[places["kind"].isin(CTV_KINDS)],
+        sites,
+        _routed_steps(atlas),
+        np.array(withdrawn, np.int64),
+    )
+
+
+def _routed_steps(atlas: Atlas) -> Ints:
+    tiling, borders = tiling_from(atlas.record.grid), atlas["borders"]
+    joined = borders[ticked(borders["has_road"])]
+    ends = (tiling.keys_of(joined[name].to_numpy(object)) for name in ("hex_id", "neighbour_id"))
+    inner = np.column_stack(list(ends))
+    # `borders` stops at the map's edge. A road that leaves the map ends on that edge.
+    lines = parts_of(atlas["roads"].geometry.to_numpy(), 1)[0]
+    at, _, (first, last) = line_ends(lines[shapely.length(lines) > 0], tiling.crs)
+    end, inward = at[np.append(first, last)], at[np.append(first + 1, last - 1)]
+    outer = np.column_stack(
+        [tiling.keys_at(*to_lonlat(normalised(end + way * (inward - end)))) for way in (0.1, -0.1)]
+    )
+    steps = np.sort(np.vstack([inner, outer[~np.isin(outer[:, 1], stored_keys(atlas))]]), axis=1)
+    drawn = {tuple(step) for step in atlas.record.drawn_steps}
+    return steps[np.array([tuple(step) not in drawn for step in steps.tolist()], bool)]
