@@ -10,6 +10,7 @@ import pandas as pd
 import shapely
 
 from geohex.core.names import fold
+from geohex.core.plurals import counted
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
 from geohex.outputs.hex_keys import keys_of, named_places
@@ -34,13 +35,13 @@ class Link(NamedTuple):
 Text = list[str | Link]
 
 
-class Table(NamedTuple):
+class Index(NamedTuple):
     heading: str
     columns: tuple[str, ...]
     rows: list[list[Text]]
 
 
-class Entry(NamedTuple):
+class HexEntry(NamedTuple):
     label: str
     title: str
     paragraphs: dict[str, Text]
@@ -48,8 +49,8 @@ class Entry(NamedTuple):
 
 class Book(NamedTuple):
     summary: str
-    tables: list[Table]
-    entries: list[Entry]
+    tables: list[Index]
+    entries: list[HexEntry]
 
 
 def write_gazetteer(atlas: Atlas, path: Path, style: str) -> list[str]:
@@ -78,9 +79,9 @@ def _book(chart: Chart) -> Book:
             paragraphs["Next to"] = _listed(
                 [f"{point} ", Link(keys[i].label)] for point, i in around
             )
-        entries.append(Entry(key.label, one_line(key.title), paragraphs))
+        entries.append(HexEntry(key.label, one_line(key.title), paragraphs))
     entries.sort(key=lambda entry: _reading_order(entry.label))
-    count = f"{len(keys):,} hex{'es' * (len(keys) != 1)}"
+    count = counted(len(keys), "hex", "hexes")
     summary = f"A gazetteer of {count}. One hex is {hex_width(atlas.record)} across."
     return Book(
         summary, [table for table in (_towns(atlas), _rivers(atlas)) if table.rows], entries
@@ -114,17 +115,17 @@ def _neighbours(chart: Chart) -> list[list[tuple[str, int]]]:
     return around
 
 
-def _towns(atlas: Atlas) -> Table:
+def _towns(atlas: Atlas) -> Index:
     places, labels = named_places(atlas), atlas["hexes"]["label"].tolist()
     towns = places[places["kind"].isin(CTV_KINDS)].sort_values("name", key=lambda s: s.map(fold))
     rows: list[list[Text]] = [
         [[one_line(town.name)], [town.kind], [f"{town.population:,}"], [Link(labels[town.row])]]
         for town in towns.itertuples()
     ]
-    return Table("Towns", ("Name", "Kind", "People", "Hex"), rows)
+    return Index("Towns", ("Name", "Kind", "People", "Hex"), rows)
 
 
-def _rivers(atlas: Atlas) -> Table:
+def _rivers(atlas: Atlas) -> Index:
     hexes = pd.DataFrame(atlas["hexes"]).dropna(subset="river_name").sort_values("drained_km2")
     rows: list[list[Text]] = [
         [
@@ -134,7 +135,7 @@ def _rivers(atlas: Atlas) -> Table:
         ]
         for name, course in sorted(hexes.groupby("river_name"), key=lambda pair: fold(pair[0]))
     ]
-    return Table("Rivers", ("Name", "At its largest", "Hexes, going downstream"), rows)
+    return Index("Rivers", ("Name", "At its largest", "Hexes, going downstream"), rows)
 
 
 def _plain(text: Text) -> str:

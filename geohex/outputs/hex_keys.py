@@ -1,15 +1,12 @@
 """The key of every hex, for the web atlas and the gazetteer."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import pandas as pd
 
 from geohex.model.atlas import Atlas
-from geohex.model.rules import load_rules
-from geohex.outputs.players import notes_by_row
-from geohex.play.keys.describe import Facts, chance_steps, describe, plain_rows
-from geohex.play.keys.key import resource_lines, site_lines
+from geohex.play.keys.key import book_key
+from geohex.play.session import Session
 
 
 class Key(NamedTuple):
@@ -38,56 +35,15 @@ def named_places(atlas: Atlas) -> pd.DataFrame:
     ).query("row >= 0")
 
 
-def _by_hex(atlas: Atlas, layer: str) -> defaultdict[str, list[Facts]]:
-    held = defaultdict(list)
-    for row in plain_rows(atlas[layer], layer) if layer in atlas.layers else ():
-        held[row["hex_id"]].append(row)
-    return held
-
-
-def _sites(sites: list[Facts]) -> list[str]:
-    """Of a dungeon's facts, a players' atlas holds only the rumour."""
-    heard = [site for site in sites if site["kind"] == "dungeon" and not site.get("form")]
-    return [
-        *site_lines([site for site in sites if site.get("form")], secret=False),
-        *(
-            f"{s['name']}, a dungeon." + f" Rumour: {s['rumour']}" * bool(s.get("rumour"))
-            for s in heard
-        ),
-        *(f"In the way: {site['name']}." for site in sites if site["kind"] == "obstacle"),
-    ]
-
-
 def keys_of(atlas: Atlas) -> list[Key]:
-    """Return a key for each row of `hexes`: what `show` tells, less what it rolls."""
-    rules, notes = load_rules(atlas.record.rules).settlement, notes_by_row(atlas)
+    """Return a key for each row of `hexes`."""
+    session = Session.of(atlas)
     places = named_places(atlas).query("kind not in ('lair', 'enclave', 'obstacle')")
     chief = places.drop_duplicates("row").set_index("row")["name"].to_dict()
-    settlements, rivers, sites, resources = (
-        _by_hex(atlas, layer) for layer in ("settlements", "rivers", "sites", "resources")
-    )
-    hexes = plain_rows(atlas["hexes"], "hexes")
-    label_of = {facts["hex_id"]: facts["label"] for facts in hexes}
     keys = []
-    for row, facts in enumerate(hexes):
-        here = facts["hex_id"]
-        facts |= {
-            "flows_to_label": label_of.get(facts["flows_to"]),
-            "river": next(iter(rivers[here]), None),
-            "settlements": settlements[here],
-            "chance_steps": chance_steps(facts, rules),
-        }
-        told = describe(facts, rules)
-        odds = told.pop("Odds", [])
-        sections = {
-            "Notes": [line for note in notes.get(row, ()) for line in note.splitlines() if line],
-            **told,
-            "Sites": _sites(sites[here]),
-            "Secret": site_lines(sites[here], secret=True),
-            "Resources": resource_lines(resources[here]),
-            "Odds": odds,
-        }
+    for row in range(len(session.hexes)):
+        facts = session.hexes[row]
         kind = facts["vegetation"] if facts["surface"] == "land" else facts["surface"]
         title = chief.get(row) or (kind or "land").replace("_", " ").capitalize()
-        keys.append(Key(facts["label"], title, {head: x for head, x in sections.items() if x}))
+        keys.append(Key(facts["label"], title, book_key(session, row)))
     return keys

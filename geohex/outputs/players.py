@@ -18,35 +18,16 @@ from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.lookup import find_hex
 from geohex.model.schema import LAYERS
+from geohex.play.campaign.marks import marked
 
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
 
 
-def notes_by_row(atlas: Atlas) -> dict[int, list[str]]:
-    """Return the game master's notes on each row of `hexes`."""
-    notes: dict[int, list[str]] = {}
-    for row, note in _marks(atlas, "note").items():
-        if note.strip():
-            notes.setdefault(row, []).append(note)
-    return notes
-
-
-def _marks(atlas: Atlas, column: str) -> pd.Series:
-    """Return the values in a column of `my_hexes`, indexed by their rows of `hexes`."""
-    if "my_hexes" not in atlas.layers:
-        return pd.Series()
-    hexes, marks = atlas["hexes"], atlas["my_hexes"].dropna(subset=column)
-    points = shapely.centroid(marks.geometry.to_crs(hexes.crs).to_numpy())
-    mark, row = shapely.STRtree(hexes.geometry.to_numpy()).query(points, "intersects")
-    mark, first = np.unique(mark, return_index=True)
-    return marks[column].iloc[mark].set_axis(row[first])
-
-
 def marked_revealed(atlas: Atlas) -> list[int]:
     """Return the rows of `hexes` that `my_hexes` reveals."""
-    return [row for row, ticked in _marks(atlas, "revealed").items() if ticked]
+    return [row for row, ticked in marked(atlas, "revealed").items() if ticked]
 
 
 def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
@@ -63,7 +44,10 @@ def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
     rows = []
     for item in re.split(r"[,;\n]", re.sub(r"#.*", "", text)):
         words = item.split()
-        for name in words if known.keys() & words else [item] * bool(words):
+        if not words:
+            continue
+        # Hex numbers may be parted by spaces alone, but a town's name may hold spaces too.
+        for name in words if known.keys() & words else [item]:
             try:
                 rows.append(known[name] if name in known else find_hex(atlas, name).row)
             except GeohexError as error:

@@ -1,6 +1,7 @@
 """A city's year: its food, its score in each season and its tax (rules §9)."""
 
 from collections.abc import Iterable
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,10 @@ from geohex.model.lookup import find_hex
 from geohex.model.rules.play import EconomyRules
 from geohex.model.terms import RESOURCE_STATES, RESOURCES, SEASONS
 from geohex.play.campaign.seasons import date_of, first_day
-from geohex.play.keys.describe import Facts
+from geohex.play.results import CitySeason, CityYear, Economy
+from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, file_of
 from geohex.store.edits import append_rows
-from geohex.store.read import read_atlas
 
 GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
 _YEAR = (*SEASONS[1:], SEASONS[0])
@@ -36,7 +37,7 @@ def economy(
     restore: Iterable[str] = (),
     seed: int | None = None,
     rules: HouseRules = None,
-) -> Facts:
+) -> Economy:
     """Play a city's `years`, from its `resources` as they are marked.
 
     `disrupt`, `raze` and `restore` first mark resources in the atlas's file. Each item is a hex, a
@@ -48,7 +49,7 @@ def economy(
     """
     check_range("years", years, 1, 1000)
     session, found = Session.of(atlas, seed, rules), find_hex(atlas, city)
-    home, laws = session.hexes[found.row], session.rules.economy
+    home, numbers = session.hexes[found.row], session.rules.economy
     place = next((x for x in session.held("settlements", found.row) if x["kind"] == "city"), None)
     if "resources" not in atlas.layers:
         raise GeohexError("This atlas has no resources. Rebuild it; a close-up never has any.")
@@ -70,29 +71,31 @@ def economy(
         points = shapely.points(rows[["lon", "lat"]].to_numpy(float))
         marked = GeoDataFrame({"state": rows["state"].tolist()}, geometry=points, crs=LONLAT)
         append_rows(file_of(atlas), "my_resources", marked)
-    state = states_of(read_atlas(atlas.path) if atlas.path else atlas, worked, laws)
+    state = states_of(atlas, worked, numbers)
 
-    refugees = round(laws.survivors * int(worked["population"][state == "razed"].sum()))
+    refugees = round(numbers.survivors * int(worked["population"][state == "razed"].sum()))
     people = place["population"] + refugees
     sites = np.round(worked[["lon", "lat"]].to_numpy(float).T * 1e4).astype(np.int64)
-    store, played = 0.0, []
+    store = 0.0
+    played: list[CityYear] = []
     for year in range(1, years + 1):
-        seasons = []
+        seasons: list[CitySeason] = []
         for season in _YEAR:
             is_due = worked["kind"].isin(
-                [kind for kind in RESOURCES if season in laws.seasons_of(kind, home["lat"])]
+                [kind for kind in RESOURCES if season in numbers.seasons_of(kind, home["lat"])]
             )
-            rolls = session.dice.between(1, laws.harvest_die, f"harvest {season}", year, *sites)
-            harvest = int(yields(rolls, state, laws)[is_due.to_numpy(bool)].sum())
-            fed = feed(store + harvest, people, laws)
+            rolls = session.dice.between(1, numbers.harvest_die, f"harvest {season}", year, *sites)
+            harvest = int(yields(rolls, state, numbers)[is_due.to_numpy(bool)].sum())
+            fed = feed(store + harvest, people, numbers)
             begins = date_of(first_day(season, home["lat"]))
-            seasons.append({"season": season, "begins": begins, "harvest": harvest, **fed})
+            told = {"season": season, "begins": begins, "harvest": harvest}
+            seasons.append(cast(CitySeason, told | fed))
             store = fed["store"]
-        tax = tax_share([season["score"] for season in seasons], laws)
+        tax = tax_share([season["score"] for season in seasons], numbers)
         played.append({"year": year, "seasons": seasons, "tax": tax})
 
-    harvests = sum(len(laws.seasons_of(kind, home["lat"])) for kind in worked["kind"])
-    feeds = harvests * (laws.harvest_die + 1) / 2 / len(SEASONS) * laws.townsfolk_per_food
+    harvests = sum(len(numbers.seasons_of(kind, home["lat"])) for kind in worked["kind"])
+    feeds = harvests * (numbers.harvest_die + 1) / 2 / len(SEASONS) * numbers.townsfolk_per_food
     labels = session.tiling.labels(worked["key"].to_numpy())
     groups = worked.assign(label=labels, state=state).groupby(["label", "kind", "state"])
     return {

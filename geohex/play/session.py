@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from geohex.core.dice import Dice
@@ -18,29 +19,10 @@ from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, tags_of
 from geohex.model.rules import Rules, load_rules
-from geohex.play.keys.describe import Facts, plain_rows
+from geohex.play.rows import Facts, PlainRows
 
 HouseRules = str | os.PathLike[str] | dict[str, Any] | None
-_PAGE_ROWS = 1000
 _Made = TypeVar("_Made")
-
-
-class _Rows:
-    """The hexes as plain values, made a page at a time: a journey sees few of a planet's."""
-
-    def __init__(self, hexes: pd.DataFrame) -> None:
-        self._hexes = hexes
-        self._pages: dict[int, list[Facts]] = {}
-
-    def __len__(self) -> int:
-        return len(self._hexes)
-
-    def __getitem__(self, row: int) -> Facts:
-        page, place = divmod(int(row), _PAGE_ROWS)
-        if page not in self._pages:
-            first = page * _PAGE_ROWS
-            self._pages[page] = plain_rows(self._hexes.iloc[first : first + _PAGE_ROWS], "hexes")
-        return self._pages[page][place]
 
 
 @dataclass(frozen=True)
@@ -63,8 +45,8 @@ class Session:
         return tiling_from(self.atlas.record.grid)
 
     @cached_property
-    def hexes(self) -> "_Rows":
-        return _Rows(self.atlas["hexes"])
+    def hexes(self) -> PlainRows:
+        return PlainRows(self.atlas["hexes"], "hexes")
 
     @cached_property
     def keys(self) -> Ints:
@@ -75,35 +57,41 @@ class Session:
         return to_vectors(*self.atlas["hexes"][["lon", "lat"]].to_numpy(float).T)
 
     @cached_property
-    def _kept(self) -> dict[str, Any]:
+    def _ids(self) -> pd.Index:
+        return pd.Index(self.atlas["hexes"]["hex_id"].to_numpy(object))
+
+    @cached_property
+    def _cache(self) -> dict[str, Any]:
         return {}
 
     def tags(self, season: str) -> Tags:
         """Return the tags of every hex."""
-        if season not in self._kept:
-            self._kept[season] = tags_of(self.atlas["hexes"], self.rules.tags, season)
-        return self._kept[season]
+        if season not in self._cache:
+            self._cache[season] = tags_of(self.atlas["hexes"], self.rules.tags, season)
+        return self._cache[season]
 
     def once(self, make: Callable[["Session"], _Made]) -> _Made:
         """Return what `make` makes of this session, working it out only the first time."""
-        if make.__name__ not in self._kept:
-            self._kept[make.__name__] = make(self)
-        return self._kept[make.__name__]
+        if make.__name__ not in self._cache:
+            self._cache[make.__name__] = make(self)
+        return self._cache[make.__name__]
 
     def held(self, layer: str, row: int) -> list[Facts]:
         """Return the rows of a layer that lie in a hex; none if the atlas lacks the layer."""
         if layer not in self.atlas.layers:
             return []
-        if layer not in self._kept:
-            self._kept[layer] = {}
-            for facts in plain_rows(self.atlas[layer], layer):
-                self._kept[layer].setdefault(facts["hex_id"], []).append(facts)
-        return self._kept[layer].get(self.atlas["hexes"]["hex_id"].iloc[row], [])
+        if layer not in self._cache:
+            table = self.atlas[layer]
+            homes = self.rows_of(table["hex_id"])
+            order = np.argsort(homes, kind="stable")
+            starts = homes[order].searchsorted(np.arange(len(self.hexes) + 1)).tolist()
+            self._cache[layer] = PlainRows(table.iloc[order], layer), starts
+        rows, starts = self._cache[layer]
+        return [rows[number] for number in range(starts[row], starts[row + 1])]
 
     def rows_of(self, ids: pd.Series) -> Ints:
         """Return the row of each `hex_id`, or -1."""
-        known = pd.Index(self.atlas["hexes"]["hex_id"].to_numpy(object))
-        return known.get_indexer(ids.to_numpy(object, na_value=""))
+        return self._ids.get_indexer(ids.to_numpy(object, na_value=""))
 
     def vectors(self, xy: Floats) -> Floats:
         """Return unit vectors for coordinates on the map."""

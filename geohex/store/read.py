@@ -12,17 +12,21 @@ from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
 from geohex.model.schema import GENERATED
 from geohex.store import catalogue, metadata
-from geohex.store.database import Database, reading
+from geohex.store.database import Database, quoted, reading
 from geohex.store.tables import read_table
 
 
 class _StoredLayers(Mapping[str, GeoDataFrame]):
-    """Reads each layer when it is first used. The file is closed in between."""
+    """Reads each layer when it is first used. The file is closed in between.
+
+    Play and QGIS write to the `my_` layers meanwhile, so those are checked at every use.
+    """
 
     def __init__(self, path: Path, db: Database) -> None:
         self._path = path
         self._edition = metadata.get(db, "edition")
         self._frames: dict[str, GeoDataFrame | None] = dict.fromkeys(catalogue.vector_layers(db))
+        self._rows_read: dict[str, list[tuple]] = {}
 
     @contextmanager
     def _same_edition(self) -> Iterator[Database]:
@@ -38,7 +42,26 @@ class _StoredLayers(Mapping[str, GeoDataFrame]):
         with self._same_edition() as db:
             return read_relief(db)
 
+    def _refresh(self, name: str | None = None) -> None:
+        """List the `my_` layers again, and read the named one if its stored rows have changed."""
+        if not self._path.exists():
+            return
+        with reading(self._path) as db:
+            stored = [layer for layer in catalogue.vector_layers(db) if _is_live(layer)]
+            self._frames = {
+                layer: self._frames.get(layer)
+                for layer in (*self._frames, *stored)
+                if layer in stored or not _is_live(layer)
+            }
+            if name and name in stored:
+                rows = db.execute(f"SELECT * FROM {quoted(name)}").fetchall()
+                # While they have not, the frame keeps any changes that were made to it in Python.
+                if rows != self._rows_read.get(name) or self._frames[name] is None:
+                    self._frames[name], self._rows_read[name] = read_table(db, name), rows
+
     def __getitem__(self, name: str) -> GeoDataFrame:
+        if _is_live(name):
+            self._refresh(name)
         if self._frames[name] is None:
             with self._same_edition() as db:
                 frame = read_table(db, name)
@@ -46,13 +69,21 @@ class _StoredLayers(Mapping[str, GeoDataFrame]):
         return self._frames[name]
 
     def __contains__(self, name: object) -> bool:
+        if _is_live(name):
+            self._refresh()
         return name in self._frames
 
     def __iter__(self) -> Iterator[str]:
+        self._refresh()
         return iter(self._frames)
 
     def __len__(self) -> int:
+        self._refresh()
         return len(self._frames)
+
+
+def _is_live(name: object) -> bool:
+    return isinstance(name, str) and name.startswith("my_")
 
 
 def read_atlas(path: Path) -> Atlas:

@@ -1,51 +1,9 @@
 """The R-tree that lets QGIS draw a corner of a large layer without reading the rest."""
 
-import struct
-from itertools import count
-from sqlite3 import SQLITE_ERROR
-
 import numpy as np
 
-from geohex.core.units import Floats, Ints
-from geohex.store.database import Database, error_code, quoted
-
-_CELL = np.dtype([("id", ">i8"), ("box", ">f4", 4)])
-_OUTWARDS = np.array([-np.inf, np.inf, -np.inf, np.inf], dtype=np.float32)
-_ROOT = 1
-
-
-def _pack(db: Database, name: str, ids: Ints, boxes: Floats) -> None:
-    """Write the tree's nodes in SQLite's own format, which is much faster than inserting.
-
-    Boxes are west, east, south and north. Each level is sorted into strips, then cut into nodes.
-    """
-    nodes = quoted(f"{name}_node")
-    (node_bytes,) = db.execute(f"SELECT length(data) FROM {nodes}").fetchone()
-    capacity = (node_bytes - 4) // _CELL.itemsize
-    boxes = np.nextafter(boxes.astype(np.float32), _OUTWARDS)
-    next_node = _ROOT + 1
-    for depth in count():
-        starts = np.arange(0, len(ids), capacity)
-        strip = boxes[:, 0].argsort().argsort() // (capacity * int(len(starts) ** 0.5))
-        order = np.lexsort((boxes[:, 2], strip))
-        cells = np.empty(len(ids), _CELL)
-        cells["id"], cells["box"] = ids[order], boxes[order]
-        is_root = len(starts) == 1
-        numbers = np.arange(len(starts)) + (_ROOT if is_root else next_node)
-        for number, part in zip(numbers.tolist(), np.split(cells, starts[1:]), strict=True):
-            data = struct.pack(">HH", depth * is_root, len(part)) + part.tobytes()
-            db.execute(
-                f"REPLACE INTO {nodes} VALUES (?, ?)", (number, data.ljust(node_bytes, b"\0"))
-            )
-        homes = numbers[order.argsort() // capacity]
-        db.executemany(
-            f"INSERT INTO {quoted(f'{name}_parent' if depth else f'{name}_rowid')} VALUES (?, ?)",
-            zip(ids.tolist(), homes.tolist(), strict=True),
-        )
-        if is_root:
-            return
-        least, most = (edge.reduceat(boxes[order], starts) for edge in (np.minimum, np.maximum))
-        ids, boxes, next_node = numbers, np.where(_OUTWARDS < 0, least, most), numbers[-1] + 1
+from geohex.core.units import Floats
+from geohex.store.database import Database, quoted
 
 
 def add_spatial_index(db: Database, table: str, bounds: Floats) -> None:
@@ -54,15 +12,9 @@ def add_spatial_index(db: Database, table: str, bounds: Floats) -> None:
     index, layer = quoted(name), quoted(table)
     db.execute(f"CREATE VIRTUAL TABLE {index} USING rtree(id, minx, maxx, miny, maxy)")
     rows = np.flatnonzero(~np.isnan(bounds[:, 0]))
-    ids, boxes = rows + 1, bounds[rows][:, [0, 2, 1, 3]]
-    try:
-        _pack(db, name, ids, boxes)
-    except db.OperationalError as error:
-        if error_code(error) != SQLITE_ERROR:
-            raise
-        # Some builds of SQLite keep the tables behind an index read-only.
-        cells = zip(ids.tolist(), *boxes.T.tolist(), strict=True)
-        db.executemany(f"INSERT INTO {index} VALUES (?, ?, ?, ?, ?)", cells)
+    west, south, east, north = bounds[rows].T.tolist()
+    boxes = zip((rows + 1).tolist(), west, east, south, north, strict=True)
+    db.executemany(f"INSERT INTO {index} VALUES (?, ?, ?, ?, ?)", boxes)
     db.execute(
         "INSERT INTO gpkg_extensions VALUES (?, 'geom', 'gpkg_rtree_index', "
         "'http://www.geopackage.org/spec120/#extension_rtree', 'write-only')",

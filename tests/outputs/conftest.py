@@ -7,8 +7,6 @@ import pytest
 from atlases import built, hex_of
 
 import geohex
-from geohex.model.lookup import find_hex
-from geohex.play.campaign.marks import mark_hex
 
 ODD_NAMES = ("</script><b>\"&'", "=1+1", "Αθήνα", "القاهرة", "北京", r"$\x$ *a*|[[b]] --%s")
 NOTE = "The abbot is a doppelganger <i>"
@@ -38,8 +36,7 @@ def campaign(tmp_path_factory):
         sites.loc[row, ["is_secret", "geometry"]] = is_secret, bern.geometry.centroid
     replace(atlas, layers={**atlas.layers, "settlements": places, "sites": sites}).write(path)
     for town, note in (("Bern", NOTE), ("Geneva", None)):
-        row = find_hex(atlas, town).row
-        mark_hex(geohex.open(path), path, row, note=note, reveal=True, pin=False)
+        geohex.mark(geohex.open(path), town, note=note, reveal=True)
     revealed = {bern.label, hex_of(atlas, "Geneva").label}
     return Campaign(path, geohex.open(path), ODD_NAMES, NOTE, bern.label, revealed)
 

@@ -14,7 +14,7 @@ from geohex.core.units import KM_PER_MILE
 from geohex.geo.sphere import distance_km, to_vectors
 from geohex.model.hex_tags import odds, tags_at, tags_of, tags_on_water
 from geohex.model.rules import load_rules
-from geohex.play.keys.key import roll_tables
+from geohex.play.keys.facts import roll_tables
 from geohex.play.session import Session
 from geohex.play.travel.log import tell_route
 from geohex.play.travel.overland import _split_long

@@ -43,7 +43,7 @@ def economy(
         return
     if told["took"]:
         print(told["took"])
-    refugees = f" and {told['refugees']:,} refugees" * bool(told["refugees"])
+    refugees = f" and {told['refugees']:,} refugees" if told["refugees"] else ""
     print(f"{told['city']} has {told['population']:,} townsfolk{refugees}.")
     if told["land_feeds"] < told["population"]:
         print(
@@ -51,7 +51,7 @@ def economy(
             "The rest need food from afar, which is not counted below."
         )
     for group in told["resources"]:
-        state = f", {group['state']}" * (group["state"] != "sound")
+        state = "" if group["state"] == "sound" else f", {group['state']}"
         print("  {label}  {count:>3} {kind:13}{people:>8,} people".format(**group) + state)
     for year in told["years"]:
         print(f"\nYear {year['year']:<19}Harvest    Food   Ratio  Score")

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AtlasPath, Hex
-from geohex.errors import GeohexError
 
 
 def mark(
@@ -21,22 +20,11 @@ def mark(
 ) -> None:
     """Write a note on a hex, reveal it or pin it. Any of these keeps its hamlets as they are."""
     import geohex
-    from geohex.model.lookup import find_hex
-    from geohex.play.campaign.marks import mark_hex
 
-    done = [
-        word
-        for word, asked in (("noted", (note or "").strip()), ("revealed", reveal), ("pinned", pin))
-        if asked
-    ]
-    if not done:
-        raise GeohexError("There is nothing to mark. Give --note TEXT, --reveal or --pin.")
-    atlas = geohex.open(atlas_path)
-    found = find_hex(atlas, where)
-    mark_hex(atlas, atlas_path, found.row, note=note, reveal=reveal, pin=pin)
-    if found.note:
-        print(found.note)
-    print(f"Hex {atlas['hexes']['label'].iloc[found.row]}: {' and '.join(done)}.")
+    marked = geohex.mark(geohex.open(atlas_path), where, note=note, reveal=reveal, pin=pin)
+    if marked["took"]:
+        print(marked["took"])
+    print(f"Hex {marked['label']}: {' and '.join(marked['done'])}.")
 
 
 def register(app: typer.Typer) -> None:

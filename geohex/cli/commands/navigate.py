@@ -7,6 +7,7 @@ import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath, Hex
 from geohex.cli.play_options import Directions, HasMap, Navigator, RulesFile, Seed
+from geohex.core.plurals import counted
 
 
 def navigate(
@@ -45,8 +46,7 @@ def navigate(
         return
     if test["took"]:
         print(test["took"])
-    sectors = f"{test['sectors']} sector{'s' * (test['sectors'] != 1)}"
-    print(f"Hex {test['label']}, {sectors} from a settlement")
+    print(f"Hex {test['label']}, {counted(test['sectors'], 'sector')} from a settlement")
     print(f"  {tell_test(test, 'minutes to cross')}")
     if test["encounter"]:
         print(f"  Certain encounter: {test['encounter']}")

@@ -30,7 +30,7 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
 
-class Layer(NamedTuple):
+class ChartLayer(NamedTuple):
     table: pd.DataFrame
     shapes: Shapes
 
@@ -40,7 +40,7 @@ class Chart:
     """The layers that have anything to draw. The hexes reach from (0, 0) to `size`."""
 
     atlas: Atlas
-    layers: dict[str, Layer]
+    layers: dict[str, ChartLayer]
     size: tuple[float, float]
     crs: str
     corner_m: tuple[float, float]
@@ -111,13 +111,13 @@ def chart_of(atlas: Atlas) -> Chart:
             shapes = shapes[there]
             if table.crs != crs:
                 shapes = reprojected(shapes, table.crs.to_wkt(), crs.to_wkt())
-            layers[name] = Layer(table[there], shapes)
+            layers[name] = ChartLayer(table[there], shapes)
     west, south, east, north = shapely.total_bounds(layers["hexes"].shapes)
     for name, (table, shapes) in layers.items():
         shapes = shapely.transform(shapes, lambda xy: (xy - [west, north]) / [hex_m, -hex_m])
         if name == "hexes":
             shapes = _rejoined(shapes)
-        layers[name] = Layer(table, shapes)
+        layers[name] = ChartLayer(table, shapes)
     size = (east - west) / hex_m, (north - south) / hex_m
     return Chart(atlas, layers, size, crs.to_wkt(), (west, north), hex_m)
 

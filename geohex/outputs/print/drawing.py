@@ -92,7 +92,7 @@ def draw_map(
 
 
 def behind_towns(chart: Chart) -> Bools:
-    """Return which hexes have a town, whose mark their emblem must not fight."""
+    """Return which hexes have a town, behind whose mark their emblem is drawn faintly."""
     return chart.layers["hexes"].table["habitation"].isin(["city", "town"]).to_numpy(bool)
 
 
@@ -100,8 +100,8 @@ def _emblems(chart: Chart, emblem: Emblem, rows: Bools, hex_mm: float) -> list[S
     fade = 1 - np.interp(hex_mm, vocabulary.EMBLEM_FADE_MM, vocabulary.EMBLEM_OPACITIES)
     fades = np.where(behind_towns(chart), max(fade, BEHIND_TOWN_FADE), fade)
     centres, sizes = chart.emblem_places
-    looks = np.column_stack([sizes * hex_mm, fades])
+    stamps = np.column_stack([sizes * hex_mm, fades])
     return [
-        Stamps(emblem.glyph, centres[rows & (looks == look).all(axis=1)] * hex_mm, *look)
-        for look in np.unique(looks[rows], axis=0)
+        Stamps(emblem.glyph, centres[rows & (stamps == stamp).all(axis=1)] * hex_mm, *stamp)
+        for stamp in np.unique(stamps[rows], axis=0)
     ]

@@ -10,7 +10,7 @@ _FINEST_CELL_MM = 0.3
 _MOST_CELLS = 2e7
 
 
-class Room:
+class FreeSpace:
     """A raster of what a label may not cover, and of what it had better not."""
 
     def __init__(self, width_mm: float, height_mm: float, spare_mm: float) -> None:

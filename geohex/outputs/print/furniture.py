@@ -48,7 +48,7 @@ def hex_width(record: Record) -> str:
         return f"{float(f'{miles * _FEET_PER_MILE:.3g}'):,g} ft"
     if record.grid["kind"] == "h3" and miles >= 10:
         return f"about {miles:,.0f} miles"
-    return f"{float(f'{miles:.3g}'):,g} mile{'s' * (miles != 1)}"
+    return f"{float(f'{miles:.3g}'):,g} {'mile' if miles == 1 else 'miles'}"
 
 
 def credits_of(record: Record) -> str:

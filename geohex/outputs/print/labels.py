@@ -10,7 +10,7 @@ import shapely
 from geohex.core.units import Bools, Floats, Shapes
 from geohex.outputs.print.chart import Box, Chart, style_of
 from geohex.outputs.print.fonts import CAP_HEIGHT, advance_mm, one_line, width_mm
-from geohex.outputs.print.free_space import Room
+from geohex.outputs.print.free_space import FreeSpace
 from geohex.outputs.print.ink import MM_PER_PT, Words
 from geohex.outputs.style import vocabulary
 from geohex.outputs.style.matching import rows_drawn
@@ -91,7 +91,7 @@ def place_labels(
     emphasis: float,
 ) -> list[Label]:
     """Return the labels that there is room for. `shapes` are each layer's, on the page."""
-    room = Room(chart.size[0] * hex_mm, chart.size[1] * hex_mm, spare_mm)
+    space = FreeSpace(chart.size[0] * hex_mm, chart.size[1] * hex_mm, spare_mm)
     scale = np.clip(
         (hex_mm / vocabulary.USUAL_HEX_MM) ** vocabulary.TEXT_GROWTH, *vocabulary.TEXT_GROWTH_LIMITS
     )
@@ -111,16 +111,16 @@ def place_labels(
     radii = {name: 0.44 * growth * mark_sizes_mm(drawn[name], len(shapes[name])) for name in shapes}
     if any(lettering.place == "top" for lettering, _ in wanted):
         for x, y in ((chart.centres - [0, NUMBER_RISE]) * hex_mm).tolist():
-            room.value((x - 2.2 * scale, y - scale, x + 2.2 * scale, y + scale), _NUMBER_WORTH)
+            space.value((x - 2.2 * scale, y - scale, x + 2.2 * scale, y + scale), _NUMBER_WORTH)
     for name in shapes.keys() & {"rivers", "roads", "coast"}:
         if drawn[name]:
-            room.value_lines(shapes[name][np.any([*drawn[name].values()], axis=0)], _LINE_WORTH)
+            space.value_lines(shapes[name][np.any([*drawn[name].values()], axis=0)], _LINE_WORTH)
     for name, radius in radii.items():
         marked = shapely.buffer(shapes[name][radius > 0], radius[radius > 0], quad_segs=1)
         for box, size_mm in zip(shapely.bounds(marked).tolist(), radius[radius > 0], strict=True):
-            room.value(box, _MARK_WORTH)
+            space.value(box, _MARK_WORTH)
             if name in ("settlements", "sites") and size_mm > growth:
-                room.take(box)
+                space.take(box)
 
     labels: list[Label] = []
     for lettering, name in sorted(wanted, key=lambda pair: -pair[0].rank):
@@ -130,20 +130,20 @@ def place_labels(
             continue
         texts = [shortened(text) for text in table[lettering.column].iloc[rows]]
         if lettering.place == "top":
-            labels += _numbers(room, texts, chart.centres[rows] * hex_mm, lettering, hex_mm)
+            labels += _numbers(space, texts, chart.centres[rows] * hex_mm, lettering, hex_mm)
         elif lettering.place == "along":
             for text, line in courses(texts, shapes[name][rows]):
                 for start_mm in np.arange(0, line.length, _REPEAT_MM):
                     others = [label.boxes[0] for label in labels if label.text == text]
-                    labels += _best(room, _along(text, line, start_mm, lettering, growth, others))
+                    labels += _best(space, _along(text, line, start_mm, lettering, growth, others))
         else:
             for text, shape, radius in zip(
                 texts, shapes[name][rows], radii[name][rows], strict=True
             ):
                 if lettering.place == "within":
-                    labels += _best(room, _within(text, shape, lettering))
+                    labels += _best(space, _within(text, shape, lettering))
                 elif radius:
-                    labels += _best(room, _beside(text, shape.x, shape.y, radius, lettering))
+                    labels += _best(space, _beside(text, shape.x, shape.y, radius, lettering))
     return labels
 
 
@@ -152,13 +152,13 @@ def shortened(name: str) -> str:
     return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
 
 
-def _best(room: Room, choices: Choices) -> list[Label]:
-    priced = [(cost + sum(map(room.cost, label.boxes)), label) for cost, label in choices]
+def _best(space: FreeSpace, choices: Choices) -> list[Label]:
+    priced = [(cost + sum(map(space.cost, label.boxes)), label) for cost, label in choices]
     cost, label = min(priced, key=lambda pair: pair[0], default=(np.inf, None))
     if label is None or cost == np.inf:
         return []
     for box in label.boxes:
-        room.take(box)
+        space.take(box)
     return [label]
 
 
@@ -220,7 +220,7 @@ def _along(
         for side, edge in ((-1, stray.min()), (1, stray.max())):
             lift = edge + side * (size_mm * 0.45 + 0.6 * growth)
             turns = heading * np.exp(1j * np.arctan(2 * bend * middles))
-            # On the inside of a bend the letters would crowd, but the arc is drawn through them.
+            # The arc runs through the letters' middles, so they do not crowd inside a bend.
             at = centre + heading * (middles + 1j * (bend * middles**2 + lift))
             starts = at + turns * (-widths / 2 + 0.3j * size_mm)
             words = [
@@ -235,7 +235,7 @@ def _along(
 
 
 def _numbers(
-    room: Room, texts: list[str], centres: Floats, how: Lettering, hex_mm: float
+    space: FreeSpace, texts: list[str], centres: Floats, how: Lettering, hex_mm: float
 ) -> list[Label]:
     """Number each hex at its top or, if something is there, wherever in it there is room."""
     widest = width_mm("0" * max(map(len, texts)), how.size_pt)
@@ -259,7 +259,7 @@ def _numbers(
                 (order * 4.0, _level(text, x + right * hex_mm, y + down * hex_mm, width, how))
             )
             box = priced[0][1].boxes[0]
-            if not order and room.cost(box) < (_NUMBER_WORTH + 1.5) * width * (box[3] - box[1]):
+            if not order and space.cost(box) < (_NUMBER_WORTH + 1.5) * width * (box[3] - box[1]):
                 break
-        labels += _best(room, iter(priced))
+        labels += _best(space, iter(priced))
     return labels

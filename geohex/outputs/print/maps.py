@@ -57,11 +57,13 @@ def render_map(
             painter.write_svg(pages[0], draft, title)
         else:
             painter.write_pdf(pages, draft, title)
-    unnumbered = (
-        f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
-        "Use geohex render with a larger `hex_mm`."
-    )
-    return font_warnings(names) + [unnumbered] * set(names).isdisjoint(atlas["hexes"]["label"])
+    warnings = font_warnings(names)
+    if set(names).isdisjoint(atlas["hexes"]["label"]):
+        warnings.append(
+            f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
+            "Use geohex render with a larger `hex_mm`."
+        )
+    return warnings
 
 
 def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple[Page, list[str]]:
@@ -74,13 +76,14 @@ def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple
 
 
 def _subtitle(chart: Chart, style: str) -> str:
-    return f"{style}. " * (style != TERRAIN) + f"One hex is {hex_width(chart.atlas.record)} across."
+    scale = f"One hex is {hex_width(chart.atlas.record)} across."
+    return scale if style == TERRAIN else f"{style}. {scale}"
 
 
 def font_warnings(texts: Iterable[str]) -> list[str]:
     if not (names := unprintable(texts)):
         return []
-    more = f" and {len(names) - 3} more" * (len(names) > 3)
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
     return [
         f"No installed font has the letters of {', '.join(names[:3])}{more}. Install one that has, "
         "such as Noto, then delete the fontlist file in matplotlib's cache folder."

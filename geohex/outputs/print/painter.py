@@ -139,7 +139,8 @@ class _Painter:
                 colour and mixed(colour, palette.BLANK, stamps.fade)
                 for colour in (shape.line, shape.fill)
             )
-            with self._pen(Pen(line or palette.INK, shape.width * unit_mm * bool(line))) as context:
+            pen = Pen(line, shape.width * unit_mm) if line else Pen(palette.INK, 0)
+            with self._pen(pen) as context:
                 path, face = _glyph_path(shape.path), to_rgba(fill) if fill else None
                 self.renderer.draw_markers(context, path, scale, Path(xy), self.to_dots, face)
 

@@ -114,9 +114,11 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
     legend_top, map_top = credits_top - legend.height_mm - 3, 34
     boxes = np.array([*tiles.boxes.values()])
     left, top, right, bottom = shapely.total_bounds(boxes)
-    room = np.array([across, legend_top - map_top - 4])
-    shrink = min(room / (right - left, bottom - top))
-    x, y = (MARGIN_MM, map_top) + (room - shrink * np.array([left + right, top + bottom])) / 2
+    available_mm = np.array([across, legend_top - map_top - 4])
+    shrink = min(available_mm / (right - left, bottom - top))
+    x, y = (MARGIN_MM, map_top) + (
+        available_mm - shrink * np.array([left + right, top + bottom])
+    ) / 2
     frames = shapely.transform(shapely.buffer(boxes, -OVERLAP_MM / 2), lambda xy: xy * shrink)
     names = [page_name(*place) for place in tiles.boxes]
     size_pt = min(15, 0.4 * tiles.paper_mm[0] * shrink / width_mm(names[-1], 1, "bold"))

@@ -1,7 +1,9 @@
 """What QGIS shows of a row: the names of its fields, its form and its tip on hovering."""
 
+from xml.etree.ElementTree import Element
+
 from geohex.model.layer_types import Column, Layer
-from geohex.outputs.qgis.markup import option, tag, text
+from geohex.outputs.qgis.markup import leaf, option, tag
 
 _NULL_CHOICE = "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}"
 """The value that QGIS's drop-down lists save as NULL."""
@@ -20,11 +22,11 @@ def _widget(name: str, column: Column) -> tuple[str, dict[str, object]]:
     return "TextEdit", {"IsMultiline": name == "note"}
 
 
-def _field(name: str, kind: str, config: dict[str, object]) -> str:
+def _field(name: str, kind: str, config: dict[str, object]) -> Element:
     return tag("field", tag("editWidget", tag("config", option(config)), type=kind), name=name)
 
 
-def aliases(layer: Layer) -> str:
+def aliases(layer: Layer) -> Element:
     """Return the readable names of the fields."""
     names = (
         tag("alias", field=name, name=column.heading) for name, column in layer.columns.items()
@@ -32,13 +34,14 @@ def aliases(layer: Layer) -> str:
     return tag("aliases", *names)
 
 
-def form(layer: Layer) -> str:
+def form(layer: Layer) -> list[Element]:
     """Return the widgets of a `my_` layer."""
     fields = (_field(name, *_widget(name, column)) for name, column in layer.columns.items())
-    # Without a default, a box of several lines opens with the word NULL in it.
-    blank = tag("defaults", tag("default", field="note", expression="''"))
-    widgets = tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)
-    return widgets + blank * ("note" in layer.columns)
+    elements = [tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)]
+    if "note" in layer.columns:
+        # Without a default, a box of several lines opens with the word NULL in it.
+        elements.append(tag("defaults", tag("default", field="note", expression="''")))
+    return elements
 
 
 def _plain(column: str) -> str:
@@ -91,6 +94,6 @@ _TIPS = {
 }
 
 
-def map_tip(name: str) -> str:
+def map_tip(name: str) -> list[Element]:
     """Return what hovering over a feature of the layer shows, if anything."""
-    return tag("mapTip", text(_TIPS[name])) if name in _TIPS else ""
+    return [leaf("mapTip", _TIPS[name])] if name in _TIPS else []

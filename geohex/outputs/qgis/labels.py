@@ -1,5 +1,7 @@
 """The lettering of a style as QGIS labels, which QGIS keeps from colliding."""
 
+from xml.etree.ElementTree import Element
+
 from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
 from geohex.outputs.qgis.markup import computed, tag, text_style, uuid
 from geohex.outputs.style.vocabulary import FONTS, TEXT_GROWTH, TEXT_GROWTH_LIMITS, Lettering
@@ -34,7 +36,7 @@ _PLACEMENTS: dict[str, dict[str, object]] = {
 _SHORTEST_MM = {"along": 14, "within": 9}
 
 
-def _settings(lettering: Lettering, hex_miles: float) -> str:
+def _settings(lettering: Lettering, hex_miles: float) -> Element:
     place = lettering.place
     expressions = {"Size": growing(lettering.size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)}
     if place == "top":
@@ -65,8 +67,8 @@ def _settings(lettering: Lettering, hex_miles: float) -> str:
     )
 
 
-def labeling(letterings: tuple[Lettering, ...], hex_miles: float) -> str:
-    """Return a layer's labels; nothing if it has none."""
+def labeling(letterings: tuple[Lettering, ...], hex_miles: float) -> Element:
+    """Return a layer's labels."""
     rules = [
         tag(
             "rule",
@@ -78,4 +80,4 @@ def labeling(letterings: tuple[Lettering, ...], hex_miles: float) -> str:
         for number, lettering in enumerate(letterings)
     ]
     tree = tag("rules", *rules, key=uuid("labels"))
-    return tag("labeling", tree, type="rule-based") if rules else ""
+    return tag("labeling", tree, type="rule-based")

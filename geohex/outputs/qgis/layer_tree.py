@@ -1,6 +1,7 @@
 """The list of layers, as the Layers panel and a printed legend show it."""
 
 from collections.abc import Container
+from xml.etree.ElementTree import Element
 
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.markup import option, tag
@@ -24,7 +25,7 @@ def is_on(name: str) -> bool:
     return name not in LAYERS or LAYERS[name].shown != "on request"
 
 
-def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = None) -> str:
+def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = None) -> Element:
     """Return a layer's place in the list, with its labelled entries, or `only` some of them."""
     properties = {"legend/title-style": "subgroup"}
     if name in STYLES:

@@ -1,6 +1,7 @@
 """The print layout: an A3 sheet with title, map, legend, scale and credits."""
 
 import math
+from xml.etree.ElementTree import Element
 
 from geohex.core.units import KM_PER_MILE
 from geohex.model.atlas import Atlas
@@ -16,7 +17,7 @@ from geohex.outputs.qgis.markup import (
     uuid,
 )
 from geohex.outputs.qgis.symbols import plain_fill
-from geohex.outputs.qgis.view import View
+from geohex.outputs.qgis.view import MapView
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.matching import rows_drawn
@@ -35,25 +36,25 @@ Frame = tuple[float, float, float, float]
 """Left, top, width and height in millimetres."""
 
 
-def _item(kind: int, name: str, at: Frame, /, *children: str, **attributes: object) -> str:
+def _item(kind: int, name: str, at: Frame, /, *children: Element, **attributes: object) -> Element:
     left, top, width, height = at
     place = {"position": f"{left},{top},mm", "size": f"{width},{height},mm"}
     common = {"id": name, "uuid": uuid(name), "visibility": 1, "background": "false"}
     return tag("LayoutItem", *children, type=kind, **(place | common | attributes))
 
 
-def _font(element: str, size_pt: float, weight: int = NORMAL_WEIGHT) -> str:
+def _font(element: str, size_pt: float, weight: int = NORMAL_WEIGHT) -> Element:
     return tag(element, description=f"{_PORTABLE_FONT},{size_pt},-1,5,{weight},0,0,0,0,0")
 
 
-def _label(name: str, frame: Frame, expression: str, font: str, valign: int) -> str:
+def _label(name: str, frame: Frame, expression: str, font: Element, valign: int) -> Element:
     # The text is looked up, so that nothing in a title is ever run as an expression.
     colour = tag("FontColor", **channels(palette.INK))
     words = f"[% {expression} %]"
     return _item(_LABEL, name, frame, font, colour, labelText=words, halign=_LEFT, valign=valign)
 
 
-def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> str:
+def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> Element:
     styles = tag(
         "styles",
         tag("style", _font("styleFont", 13, BOLD_WEIGHT), name="title", marginBottom=1),
@@ -88,7 +89,7 @@ def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> str:
     )
 
 
-def _scale_bar(frame: Frame, miles_per_mm: float) -> str:
+def _scale_bar(frame: Frame, miles_per_mm: float) -> Element:
     longest_miles = frame[2] / 5 * miles_per_mm
     decade = 10 ** math.floor(math.log10(longest_miles))
     miles = max(step * decade for step in (1, 2, 5) if step * decade <= longest_miles)
@@ -115,22 +116,22 @@ def _scale_bar(frame: Frame, miles_per_mm: float) -> str:
     )
 
 
-def layout(atlas: Atlas, view: View) -> str:
+def layout(atlas: Atlas, view: MapView) -> Element:
     """Return the layout, upright or on its side, whichever shows the map larger."""
     west, south, east, north = view.bounds
 
-    def room_mm(page_mm: tuple[int, int]) -> tuple[int, int]:
+    def map_size_mm(page_mm: tuple[int, int]) -> tuple[int, int]:
         return (
             page_mm[0] - 2 * _MARGIN_MM - _LEGEND_MM,
             page_mm[1] - 2 * _MARGIN_MM - _HEAD_MM - _FOOT_MM,
         )
 
     def metres_per_mm(page_mm: tuple[int, int]) -> float:
-        width, height = room_mm(page_mm)
+        width, height = map_size_mm(page_mm)
         return max((east - west) / width, (north - south) / height)
 
     page_mm = min(_A3_MM, (_A3_MM[1], _A3_MM[0]), key=metres_per_mm)
-    (width, height), scale = room_mm(page_mm), metres_per_mm(page_mm)
+    (width, height), scale = map_size_mm(page_mm), metres_per_mm(page_mm)
     x, y = (west + east) / 2, (south + north) / 2
     half_width, half_height = scale * width / 2, scale * height / 2
     extent = (x - half_width, y - half_height, x + half_width, y + half_height)

@@ -4,47 +4,58 @@ import hashlib
 import re
 from collections.abc import Mapping
 from typing import Any
+from xml.etree.ElementTree import Element, tostring
 
 from pyproj import CRS
 
 from geohex.outputs.style.palette import PAPER
 
 QGIS_VERSION = "3.22.0"
-DOCTYPE = "<!DOCTYPE qgis PUBLIC 'http://mrcc.com/qgis.dtd' 'SYSTEM'>\n"
+_DOCTYPE = "<!DOCTYPE qgis PUBLIC 'http://mrcc.com/qgis.dtd' 'SYSTEM'>\n"
 BOLD_WEIGHT, NORMAL_WEIGHT = 75, 50
 
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\t": " "}
-_SPECIAL = re.compile('[&<>"\x00-\x1f]')
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPTION_TYPES = {bool: "bool", int: "int"}
 
 
-def text(value: object) -> str:
-    """Return any value as XML text. Control characters, which XML cannot hold, are dropped."""
-    if isinstance(value, bool):
-        return str(int(value))
-    return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], ""), str(value))
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return _NOT_IN_XML.sub("", value)
+    return str(int(value)) if isinstance(value, bool) else str(value)
 
 
-def tag(name: str, /, *children: str, **attributes: object) -> str:
-    """Return an element. Attributes are escaped; children must be XML already."""
-    head = name + "".join(f' {key}="{text(value)}"' for key, value in attributes.items())
-    return f"<{head}>{''.join(children)}</{name}>" if children else f"<{head}/>"
+def tag(name: str, /, *children: Element, **attributes: object) -> Element:
+    """Return an element that holds others."""
+    element = Element(name, {key: _text(value) for key, value in attributes.items()})
+    element.extend(children)
+    return element
 
 
-def option(value: Any, name: str | None = None) -> str:
+def leaf(name: str, text: object, /, **attributes: object) -> Element:
+    """Return an element that holds text."""
+    element = tag(name, **attributes)
+    element.text = _text(text)
+    return element
+
+
+def document(root: Element) -> str:
+    """Return the text of a style or a project."""
+    return _DOCTYPE + tostring(root, encoding="unicode")
+
+
+def option(value: Any, **attributes: str) -> Element:
     """Return nested dicts, lists and scalars as QGIS's `Option` tree."""
-    named = "" if name is None else f' name="{text(name)}"'
     if isinstance(value, Mapping):
-        items = "".join(option(item, key) for key, item in value.items())
-        return f'<Option type="Map"{named}>{items}</Option>'
+        items = (option(item, name=key) for key, item in value.items())
+        return tag("Option", *items, type="Map", **attributes)
     if isinstance(value, list):
-        return f'<Option type="List"{named}>{"".join(map(option, value))}</Option>'
+        return tag("Option", *map(option, value), type="List", **attributes)
+    written = str(value).lower() if isinstance(value, bool) else value
     kind = _OPTION_TYPES.get(type(value), "QString")
-    written = str(value).lower() if isinstance(value, bool) else text(value)
-    return f'<Option type="{kind}"{named} value="{written}"/>'
+    return tag("Option", type=kind, value=written, **attributes)
 
 
-def computed(element: str, expressions: Mapping[str, str]) -> str:
+def computed(element: str, expressions: Mapping[str, str]) -> Element:
     """Return the element that sets each named property from an expression."""
     properties = {
         name: {"active": True, "type": 3, "expression": expression}
@@ -75,9 +86,9 @@ def uuid(name: str) -> str:
     return f"{{{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}}}"
 
 
-def spatial_reference(crs: CRS) -> str:
+def spatial_reference(crs: CRS) -> Element:
     """Return a coordinate system."""
-    return tag("spatialrefsys", tag("wkt", text(crs.to_wkt())))
+    return tag("spatialrefsys", leaf("wkt", crs.to_wkt()))
 
 
 def text_style(
@@ -87,7 +98,7 @@ def text_style(
     face: str = "regular",
     halo: bool = False,
     **attributes: object,
-) -> str:
+) -> Element:
     """Return a text format in the first of `fonts` that is installed."""
     return tag(
         "text-style",

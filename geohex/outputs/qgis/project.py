@@ -1,5 +1,7 @@
 """The QGIS project of an atlas."""
 
+from xml.etree.ElementTree import Element
+
 from pyproj import CRS
 
 from geohex.model.atlas import Atlas
@@ -8,16 +10,16 @@ from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.layer_tree import layer_id
 from geohex.outputs.qgis.layout import layout
 from geohex.outputs.qgis.markup import (
-    DOCTYPE,
     QGIS_VERSION,
     box,
     channels,
+    document,
+    leaf,
     spatial_reference,
     tag,
-    text,
 )
 from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, style_body, style_document
-from geohex.outputs.qgis.view import View, view_of
+from geohex.outputs.qgis.view import MapView, view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.styles import STYLES
@@ -39,28 +41,26 @@ def _front_to_back(atlas: Atlas) -> list[str]:
     return names[::-1]
 
 
-def _identity(name: str, source: str, provider: str, crs: str) -> str:
-    return "".join(
-        (
-            tag("id", layer_id(name)),
-            tag("datasource", text(source)),
-            tag("layername", layer_tree.title(name)),
-            tag("srs", crs),
-            tag("provider", provider, encoding="UTF-8"),
-        )
-    )
+def _identity(name: str, source: str, provider: str, crs: Element) -> list[Element]:
+    return [
+        leaf("id", layer_id(name)),
+        leaf("datasource", source),
+        leaf("layername", layer_tree.title(name)),
+        tag("srs", crs),
+        leaf("provider", provider, encoding="UTF-8"),
+    ]
 
 
-def _vector_layer(name: str, file_name: str, crs: str, hex_miles: float) -> str:
+def _vector_layer(name: str, file_name: str, crs: Element, hex_miles: float) -> Element:
     others = (
-        tag("map-layer-style", style_document(style_body(name, style, hex_miles)), name=style)
+        tag("map-layer-style", style_document(*style_body(name, style, hex_miles)), name=style)
         for style in STYLES.get(name, ())
         if style != TERRAIN
     )
     return tag(
         "maplayer",
-        _identity(name, f"./{file_name}|layername={name}", "ogr", crs),
-        style_body(name, TERRAIN, hex_miles),
+        *_identity(name, f"./{file_name}|layername={name}", "ogr", crs),
+        *style_body(name, TERRAIN, hex_miles),
         tag(
             "map-layer-style-manager",
             tag("map-layer-style", name=TERRAIN),
@@ -73,12 +73,12 @@ def _vector_layer(name: str, file_name: str, crs: str, hex_miles: float) -> str:
     )
 
 
-def _relief_layer(file_name: str, crs: str) -> str:
+def _relief_layer(file_name: str, crs: Element) -> Element:
     bands = {"redBand": 1, "greenBand": 2, "blueBand": 3, "alphaBand": 4}
     return tag(
         "maplayer",
-        _identity(RELIEF, f"GPKG:./{file_name}:{RELIEF}", "gdal", crs),
-        tag("flags", tag("Identifiable", "0"), tag("Removable", "1")),
+        *_identity(RELIEF, f"GPKG:./{file_name}:{RELIEF}", "gdal", crs),
+        tag("flags", leaf("Identifiable", "0"), leaf("Removable", "1")),
         tag(
             "pipe",
             tag("rasterrenderer", type="multibandcolor", opacity=1, **bands),
@@ -93,17 +93,17 @@ def _relief_layer(file_name: str, crs: str) -> str:
     )
 
 
-def _tree(layers: list[str]) -> str:
+def _tree(layers: list[str]) -> Element:
     nodes = {name: layer_tree.node(name, expanded=name in _OPEN_IN_LEGEND) for name in layers}
     mine = [nodes.pop(name) for name in layers if name not in (*GENERATED, RELIEF)]
     group = tag("layer-tree-group", *mine, name=_MY_GROUP, checked="Qt::Checked", expanded=1)
     return tag("layer-tree-group", group, *nodes.values())
 
 
-def _themes(layers: list[str]) -> str:
+def _themes(layers: list[str]) -> Element:
     """Return a map theme for each style of the hexes, which switches the fringes to match."""
 
-    def entry(name: str, theme: str) -> str:
+    def entry(name: str, theme: str) -> Element:
         styles = STYLES.get(name, {"default": None})
         style = theme if theme in styles else list(styles)[-1]
         return tag("layer", id=layer_id(name), style=style, visible=1)
@@ -118,39 +118,37 @@ def _themes(layers: list[str]) -> str:
     )
 
 
-def _canvas(view: View) -> str:
+def _canvas(view: MapView) -> list[Element]:
     crs, extent = spatial_reference(view.crs), box(view.bounds)
-    return "".join(
-        (
-            tag("projectCrs", crs),
-            tag(
-                "mapcanvas",
-                tag("units", "meters"),
-                tag("extent", *(tag(side, str(value)) for side, value in extent.items())),
-                tag("destinationsrs", crs),
-                name="theMapCanvas",
-            ),
-            tag("ProjectViewSettings", tag("DefaultViewExtent", crs, **extent)),
-        )
-    )
+    return [
+        tag("projectCrs", crs),
+        tag(
+            "mapcanvas",
+            leaf("units", "meters"),
+            tag("extent", *(leaf(side, value) for side, value in extent.items())),
+            tag("destinationsrs", crs),
+            name="theMapCanvas",
+        ),
+        tag("ProjectViewSettings", tag("DefaultViewExtent", crs, **extent)),
+    ]
 
 
-def _properties() -> str:
+def _properties() -> Element:
     paper = (
-        tag(f"CanvasColor{name.capitalize()}Part", str(value), type="int")
+        leaf(f"CanvasColor{name.capitalize()}Part", value, type="int")
         for name, value in channels(palette.PAPER).items()
     )
     return tag(
         "properties",
         tag("Gui", *paper),
-        tag("Paths", tag("Absolute", "false", type="bool")),
-        tag("SpatialRefSys", tag("ProjectionsEnabled", "1", type="int")),
-        tag("Measure", tag("Ellipsoid", "EPSG:7030", type="QString")),
-        tag("Measurement", tag("DistanceUnits", "mi", type="QString")),
+        tag("Paths", leaf("Absolute", "false", type="bool")),
+        tag("SpatialRefSys", leaf("ProjectionsEnabled", "1", type="int")),
+        tag("Measure", leaf("Ellipsoid", "EPSG:7030", type="QString")),
+        tag("Measurement", leaf("DistanceUnits", "mi", type="QString")),
         tag(
             "PAL",
-            tag("ShowingPartialsLabels", "false", type="bool"),
-            tag("PlacementEngineVersion", "1", type="int"),
+            leaf("ShowingPartialsLabels", "false", type="bool"),
+            leaf("PlacementEngineVersion", "1", type="int"),
         ),
     )
 
@@ -165,18 +163,17 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
     size = f"{hex_miles:.3g} miles" if hex_miles >= 0.5 else f"{hex_miles * 1760:.3g} yards"
     sentences = (f"One hex is {size} across", "Made with geohex", *record.credits)
     small_print = " ".join(f"{sentence.rstrip('.')}." for sentence in sentences)
-    return DOCTYPE + tag(
+    root = tag(
         "qgis",
-        tag("title", text(record.title)),
-        _canvas(view),
+        leaf("title", record.title),
+        *_canvas(view),
         _tree(layers),
         tag("projectlayers", *map_layers),
         _properties(),
         _themes(layers),
-        tag(
-            "projectMetadata", tag("title", text(record.title)), tag("abstract", text(small_print))
-        ),
+        tag("projectMetadata", leaf("title", record.title), leaf("abstract", small_print)),
         tag("Layouts", layout(atlas, view)),
         version=QGIS_VERSION,
         projectname=record.title,
     )
+    return document(root)

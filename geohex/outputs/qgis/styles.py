@@ -1,11 +1,13 @@
 """Whole layer styles, as a GeoPackage and a project hold them."""
 
+from copy import deepcopy
 from functools import lru_cache
+from xml.etree.ElementTree import Element
 
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis import forms
 from geohex.outputs.qgis.labels import labeling
-from geohex.outputs.qgis.markup import DOCTYPE, QGIS_VERSION, tag, text
+from geohex.outputs.qgis.markup import QGIS_VERSION, document, leaf, tag
 from geohex.outputs.qgis.symbols import renderer
 from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.styles import STYLES
@@ -19,22 +21,23 @@ STYLE_ATTRIBUTES = {"labelsEnabled": 1, "simplifyDrawingHints": 0}
 
 
 @lru_cache(maxsize=64)
-def style_body(name: str, style_name: str, hex_miles: float) -> str:
-    """Return the elements that style a layer. One with no entry in `STYLES` gets only aliases."""
+def style_body(name: str, style_name: str, hex_miles: float) -> tuple[Element, ...]:
+    """Return the elements that style a layer. They are cached, so copy one to change it."""
     layer = LAYERS[name]
-    parts = [forms.aliases(layer), forms.map_tip(name)]
+    parts = [forms.aliases(layer), *forms.map_tip(name)]
     if layer.owner != "build":
-        parts.append(forms.form(layer))
+        parts += forms.form(layer)
     if naming := [column for column in _NAMING_COLUMNS if column in layer.columns]:
-        parts.append(tag("previewExpression", text(f'"{naming[0]}"')))
+        parts.append(leaf("previewExpression", f'"{naming[0]}"'))
     if layer.geometry and (styles := STYLES.get(name)):
         style = styles[style_name]
         parts.append(renderer(style.entries, layer.geometry, hex_miles))
-        parts.append(labeling(style.lettering, hex_miles))
-    return "".join(parts)
+        if style.lettering:
+            parts.append(labeling(style.lettering, hex_miles))
+    return tuple(parts)
 
 
-def style_document(*body: str) -> str:
+def style_document(*body: Element) -> Element:
     """Return the root element of a style."""
     return tag("qgis", *body, version=QGIS_VERSION, **STYLE_ATTRIBUTES)
 
@@ -43,12 +46,17 @@ def stored_styles(name: str, hex_miles: float) -> dict[str, str]:
     """Return a layer's QML documents by name, with the default first."""
     if name not in LAYERS:
         return {}
-    # Layers that are added one by one can land in any order, with the hexes over the rivers and
-    # towns. Multiplied, the hexes let them show through.
-    blend = tag("blendMode", str(_MULTIPLY)) if name == "hexes" else ""
-    bodies = {style: style_body(name, style, hex_miles) for style in STYLES.get(name, [TERRAIN])}
-    if name == "qhexes":
-        # Dragged in with the rest, they would show through too. They wait until the hexes are off.
-        root = f'<rules filter="{text(_WITHOUT_HEXES)}" '
-        bodies[TERRAIN] = bodies[TERRAIN].replace("<rules ", root, 1)
-    return {style: DOCTYPE + style_document(body, blend) for style, body in bodies.items()}
+    documents = {}
+    for style in STYLES.get(name, [TERRAIN]):
+        root = style_document(*style_body(name, style, hex_miles))
+        if name == "hexes":
+            # Layers that are added one by one can land in any order, with the hexes over the
+            # rivers and towns. Multiplied, the hexes let them show through.
+            root.append(leaf("blendMode", _MULTIPLY))
+        if name == "qhexes":
+            # They would show through too, so they are drawn only while the hexes are off.
+            root = deepcopy(root)
+            for rules in root.iterfind("renderer-v2/rules"):
+                rules.set("filter", _WITHOUT_HEXES)
+        documents[style] = document(root)
+    return documents

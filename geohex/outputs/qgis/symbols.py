@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from functools import cache
+from xml.etree.ElementTree import Element
 
 from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
 from geohex.outputs.qgis.markup import computed, option, rgba, tag, uuid
@@ -22,17 +23,19 @@ _LEGEND_EMBLEM_MM = 8
 _OVER_ALL_LINES = 9
 
 
-def _layer(kind: str, level: int, settings: dict[str, str], *inner: str, **expressions: str) -> str:
+def _layer(
+    kind: str, level: int, settings: dict[str, str], *inner: Element, **expressions: str
+) -> Element:
     """Return a symbol layer. A map draws one level of all its features before the next."""
-    varying = computed("data_defined_properties", expressions) if expressions else ""
-    return tag("layer", option(settings), varying, *inner, **{"class": kind, "pass": level})
+    varying = [computed("data_defined_properties", expressions)] if expressions else []
+    return tag("layer", option(settings), *varying, *inner, **{"class": kind, "pass": level})
 
 
-def _symbol(name: str, kind: str, *layers: str) -> str:
+def _symbol(name: str, kind: str, *layers: Element) -> Element:
     return tag("symbol", *layers, name=name, type=kind, alpha=1, clip_to_extent=kind == "line")
 
 
-def _fill(fill: Fill) -> str:
+def _fill(fill: Fill) -> Element:
     # A hairline of the same colour closes the seams that smoothing leaves between neighbours.
     colour = rgba(fill.colour)
     settings = {"color": colour, "outline_color": colour, "outline_width": "0"}
@@ -44,7 +47,7 @@ def _fill(fill: Fill) -> str:
     return _layer("SimpleFill", 0, settings, fillColor=mixed, outlineColor=mixed)
 
 
-def _line(pen: Pen, level: int, hex_miles: float) -> str:
+def _line(pen: Pen, level: int, hex_miles: float) -> Element:
     settings = {
         "line_color": rgba(pen.colour, pen.opacity),
         "line_width": str(pen.width_mm),
@@ -62,12 +65,12 @@ def _embedded(glyph: Glyph) -> str:
     return "base64:" + b64encode(to_svg(glyph).encode()).decode()
 
 
-def _marker(glyph: Glyph, legend_mm: float, size_on_map: str) -> str:
+def _marker(glyph: Glyph, legend_mm: float, size_on_map: str) -> Element:
     settings = {"name": _embedded(glyph), "size": str(legend_mm)}
     return _layer("SvgMarker", 0, settings, size=size_on_map)
 
 
-def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> str:
+def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> Element:
     match paint:
         case Fill():
             return _fill(paint)
@@ -90,7 +93,7 @@ def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> str:
             return _layer("CentroidFill", _OVER_ALL_LINES, {"point_on_all_parts": "0"}, inner)
 
 
-def renderer(entries: tuple[Entry, ...], geometry: str, hex_miles: float) -> str:
+def renderer(entries: tuple[Entry, ...], geometry: str, hex_miles: float) -> Element:
     """Return the renderer for a layer whose geometry type is as in the schema."""
     kind = "fill" if "Polygon" in geometry else "line" if "Line" in geometry else "marker"
     rules, symbols = [], []
@@ -110,6 +113,6 @@ def renderer(entries: tuple[Entry, ...], geometry: str, hex_miles: float) -> str
     )
 
 
-def plain_fill(colour: str) -> str:
+def plain_fill(colour: str) -> Element:
     """Return a fill symbol of one colour."""
     return _symbol("", "fill", _fill(Fill(colour)))

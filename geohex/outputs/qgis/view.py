@@ -17,14 +17,14 @@ _WIDEST_AZIMUTHAL_KM = 8_000
 _MOST_RELIEF_PIXELS = 4e6
 
 
-class View(NamedTuple):
+class MapView(NamedTuple):
     """A projection in metres, and the west, south, east and north of the atlas in it."""
 
     crs: CRS
     bounds: tuple[float, float, float, float]
 
 
-def view_of(atlas: Atlas) -> View:
+def view_of(atlas: Atlas) -> MapView:
     """Return the atlas's own projection or, for one in degrees, one that keeps hexes in shape."""
     hexes, grid = atlas["hexes"], atlas.record.grid
     margin_m = grid["hex_miles"] * KM_PER_MILE * 1000 / 2
@@ -40,7 +40,7 @@ def view_of(atlas: Atlas) -> View:
     else:
         crs, bounds = hexes.crs, shapely.total_bounds(hexes.geometry.to_numpy())
     west, south, east, north = bounds + margin_m * np.array([-1, -1, 1, 1])
-    return View(crs, (west, south, east, north))
+    return MapView(crs, (west, south, east, north))
 
 
 def relief_in_view(atlas: Atlas) -> Raster | None:

@@ -128,7 +128,8 @@ def _statements(chart: Chart) -> Iterator[str]:
         words = [spots[row], *_terrain(cell), site_in.get(cell.hex_id, "")]
         if place := chief.get(row):
             words.append(_PLACES.get(place.kind, "thorp"))
-            words += [f'"{_escaped(place.name)}"'] * (place.kind in CTV_KINDS)
+            if place.kind in CTV_KINDS:
+                words.append(f'"{_escaped(place.name)}"')
         yield " ".join(filter(None, words))
     yield from (f"{'-'.join(spots[row] for row in rows)} {kind}" for kind, rows in _lines(atlas))
 

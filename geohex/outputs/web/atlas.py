@@ -49,7 +49,7 @@ def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
         "size": chart.size,
         "steps": STEPS_PER_HEX,
         "hexMiles": atlas.record.grid["hex_miles"],
-        "look": _look(),
+        "theme": _theme(),
         "shapes": {name: _packed(layer.shapes) for name, layer in chart.layers.items()},
         "outline": _packed(chart.outline),
         "hexes": {
@@ -88,7 +88,7 @@ def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
     return []
 
 
-def _look() -> Json:
+def _theme() -> Json:
     return {
         "usualHexMm": vocabulary.USUAL_HEX_MM,
         "growth": [vocabulary.GROWTH, *vocabulary.GROWTH_LIMITS],
@@ -157,9 +157,9 @@ def _entries(chart: Chart, layer: str, style: str, glyphs: _Numbered) -> list[Js
 
 def _letterings(chart: Chart, style: str) -> Iterator[Json]:
     for layer, (table, shapes) in chart.layers.items():
-        look = style_of(layer, style)
-        sizes_mm = mark_sizes_mm(rows_drawn(look, table, np.inf), len(table))
-        for how in look.lettering:
+        layer_style = style_of(layer, style)
+        sizes_mm = mark_sizes_mm(rows_drawn(layer_style, table, np.inf), len(table))
+        for how in layer_style.lettering:
             if len(rows := lettered_rows(how, table)):
                 texts = [shortened(text) for text in table[how.column].iloc[rows]]
                 spots = [*_spots(how, texts, shapes[rows], sizes_mm[rows])]

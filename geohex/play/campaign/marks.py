@@ -1,6 +1,5 @@
 """Notes, reveals and pins, written into `my_hexes`."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,34 +7,57 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.errors import GeohexError
 from geohex.geo.grids.grid import tiling_from
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
+from geohex.model.lookup import find_hex
+from geohex.play.results import Marked
+from geohex.play.session import file_of
 from geohex.store.edits import append_rows, update_rows
 
 
-def marks_in(atlas: Atlas, row: int) -> pd.DataFrame:
-    """Return the rows of `my_hexes` that lie in the hex at `row` of the `hexes` layer."""
-    key = tiling_from(atlas.record.grid).keys_of(
-        np.array([atlas["hexes"]["hex_id"].iloc[row]], object)
-    )
+def mark(
+    atlas: Atlas, where: str, *, note: str | None = None, reveal: bool = False, pin: bool = False
+) -> Marked:
+    """Write a note on a hex, reveal it to the players or pin it, in the atlas's file.
+
+    A note goes under any that is there, so nothing is lost.
+
+    >>> import geohex
+    >>> _ = geohex.build("Malta").write("malta.gpkg")
+    >>> atlas = geohex.open("malta.gpkg")
+    >>> geohex.mark(atlas, "Valletta", note="The harbour chain is up.", reveal=True)["done"]
+    ['noted', 'revealed']
+    >>> atlas.my_hexes.note.tolist()
+    ['The harbour chain is up.']
+    """
+    asked = {"noted": (note or "").strip(), "revealed": reveal, "pinned": pin}
+    if not (done := [word for word, is_asked in asked.items() if is_asked]):
+        raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal` or `pin`.")
+    path, found = file_of(atlas), find_hex(atlas, where)
+    here = atlas["hexes"].iloc[found.row]
+    key = tiling_from(atlas.record.grid).keys_of(np.array([here["hex_id"]], object))[0]
     marks = located(atlas, "my_hexes")
-    return marks[marks["key"] == key[0]]
-
-
-def mark_hex(
-    atlas: Atlas, path: Path, row: int, *, note: str | None, reveal: bool, pin: bool
-) -> None:
-    """Add to a hex's marks. A note goes under any that is there, so nothing is lost."""
-    marks = marks_in(atlas, row)
-    values: dict[str, Any] = {
-        name: [True] for name, on in (("revealed", reveal), ("pinned", pin)) if on
-    }
-    if note:
+    marks = marks[marks["key"] == key]
+    values: dict[str, list[Any]] = {name: [True] for name in ("revealed", "pinned") if asked[name]}
+    if note and asked["noted"]:
         values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
     if len(marks):
         update_rows(path, "my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
     else:
-        centre = shapely.Point(atlas["hexes"][["lon", "lat"]].iloc[row])
+        centre = shapely.Point(here["lon"], here["lat"])
         append_rows(path, "my_hexes", GeoDataFrame(values, geometry=[centre], crs=LONLAT))
+    return {"hex_id": here["hex_id"], "label": here["label"], "took": found.note, "done": done}
+
+
+def marked(atlas: Atlas, column: str) -> pd.Series:
+    """Return the values in a column of `my_hexes`, indexed by their rows of `hexes`."""
+    if "my_hexes" not in atlas.layers or not len(marks := atlas["my_hexes"].dropna(subset=column)):
+        return pd.Series()
+    hexes = atlas["hexes"]
+    points = shapely.centroid(marks.geometry.to_crs(hexes.crs).to_numpy())
+    number, row = shapely.STRtree(hexes.geometry.to_numpy()).query(points, "intersects")
+    number, first = np.unique(number, return_index=True)
+    return marks[column].iloc[number].set_axis(row[first])

@@ -14,7 +14,7 @@ from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
 from geohex.play.campaign.seasons import date_of
-from geohex.play.keys.describe import Facts
+from geohex.play.results import Day
 from geohex.play.session import Session
 from geohex.play.travel.journey import Journey, JourneyState
 from geohex.play.travel.party import Party
@@ -65,7 +65,7 @@ def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
 
 
 def keep_days(
-    path: Path, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Facts]
+    path: Path, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Day]
 ) -> None:
     """Write the fords found, the hexes seen and, last, where the party is."""
     session, progress = journey.session, journey.progress
@@ -89,13 +89,13 @@ def keep_days(
     replace_rows(path, "my_party", rows)
 
 
-def keep_route(path: Path, title: str, days: list[Facts]) -> None:
+def keep_route(path: Path, title: str, days: list[Day]) -> None:
     """Add a line for each day's travel to `my_routes`."""
     if not (days := [day for day in days if len(day["line"]) > 1]):
         return
     number = np.repeat(np.arange(len(days)), [len(day["line"]) for day in days])
     at = to_vectors(*np.concatenate([day["line"] for day in days]).T)
-    columns = {name: [day[name] for day in days] for name in ("day", "date", "miles")}
+    columns = pd.DataFrame(days)[["day", "date", "miles"]].to_dict("list")
     lines = lines_through(at, number, LONLAT)
     _append(path, "my_routes", {"route": [title] * len(days)} | columns, lines)
 

@@ -1,32 +1,50 @@
-"""A hex's key, under the four kinds of encounter (rules §7)."""
+"""The hex key. The terminal, the gazetteer, the web atlas and QGIS only lay it out.
 
-from collections import Counter
+To add to it, write a function in `sentences.py` and a row in `TOPICS`. Every column of `hexes` is
+among its facts; `facts.py` gathers the rest. An older atlas lacks newer columns: use `facts.get`.
+"""
 
-import numpy as np
+from collections.abc import Callable
+from typing import Literal, NamedTuple, cast
 
 from geohex.model.atlas import Atlas
-from geohex.model.edits import located
-from geohex.model.hex_tags import check_season, choose, odds, tags_at
+from geohex.model.hex_tags import check_season
 from geohex.model.lookup import find_hex
-from geohex.play.economy import states_of
-from geohex.play.keys.describe import Facts, describe, hex_facts
+from geohex.model.rules import Rules
+from geohex.play.keys import sentences
+from geohex.play.keys.facts import hex_facts, roll_tables
+from geohex.play.results import HexKey
+from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
 
-_ROLLED = {
-    "Passing": {"weather": "Weather", "events": "Event"},
-    "Living": {"animals": "Animals", "plants": "Plants", "diseases": "Disease"},
-}
-_RESOURCES = {
-    "grain": ("square of grain", "squares of grain"),
-    "fishery": ("fishery", "fisheries"),
-    "transhumance": ("transhumance range", "transhumance ranges"),
-}
-_STATES = {
-    "sound": "Feeding",
-    "disrupted": "Disrupted, and sending less to",
-    "razed": "Razed, and sending nothing to",
-}
-_ODDS_SHOWN = 5
+SECTIONS = ("Built", "Lasting", "Passing", "Living", "Secret", "Hamlets", "Notes")
+"""The headings of `show`. The first four are the kinds of encounter (rules §7)."""
+
+
+class Topic(NamedTuple):
+    """A book gives each topic its `heading`. `show` gathers them under their `section`."""
+
+    heading: str
+    section: str
+    tell: Callable[[Facts, Rules], list[str]]
+    only_on: Literal["land", "water"] | None = None
+
+
+TOPICS = (
+    Topic("Notes", "Notes", sentences.notes),
+    Topic("Water", "Lasting", sentences.water, "water"),
+    Topic("Land", "Lasting", sentences.land, "land"),
+    Topic("River", "Lasting", sentences.river, "land"),
+    Topic("Shore", "Lasting", sentences.shore, "land"),
+    Topic("People", "Built", sentences.people, "land"),
+    Topic("Roads", "Built", sentences.roads, "land"),
+    Topic("Resources", "Built", sentences.resources),
+    Topic("Sites", "Built", sentences.sites),
+    Topic("Passing", "Passing", sentences.passing_things),
+    Topic("Living", "Living", sentences.living_things),
+    Topic("Secret", "Secret", sentences.secrets),
+    Topic("Odds", "Hamlets", sentences.hamlet_odds, "land"),
+)
 
 
 def show(
@@ -36,7 +54,7 @@ def show(
     season: str = "summer",
     seed: int | None = None,
     rules: HouseRules = None,
-) -> Facts:
+) -> HexKey:
     """Return a hex's columns, what it holds, its `rolls` with their odds, and its `key` in words.
 
     >>> import geohex
@@ -45,91 +63,30 @@ def show(
     """
     season = check_season(season)
     found = find_hex(atlas, where)
-    return hex_key(Session.of(atlas, seed, rules), found.row, season) | {"took": found.note}
+    key = hex_key(Session.of(atlas, seed, rules), found.row, season)
+    return cast(HexKey, key | {"took": found.note})
 
 
 def hex_key(session: Session, row: int, season: str) -> Facts:
     """Return what `show` does, for a row of the `hexes` layer."""
-    facts = hex_facts(session.atlas, row, session.rules.settlement)
-    facts |= {
-        "season": season,
-        "sites": session.held("sites", row),
-        "resources": _resources(session, row),
-        "rolls": roll_tables(session, row, season),
+    facts = hex_facts(session, row) | {"season": season, "rolls": roll_tables(session, row, season)}
+    key: dict[str, list[str]] = {section: [] for section in SECTIONS}
+    for topic, lines in _told(facts, session.rules).items():
+        key[topic.section] += lines
+    key["Built"] = key["Built"] or ["Nothing."]
+    return facts | {"key": {section: lines for section, lines in key.items() if lines}}
+
+
+def book_key(session: Session, row: int) -> dict[str, list[str]]:
+    """Return the sentences of `show`, less what it rolls, under the headings of their topics."""
+    told = _told(hex_facts(session, row), session.rules)
+    return {topic.heading: lines for topic, lines in told.items()}
+
+
+def _told(facts: Facts, rules: Rules) -> dict[Topic, list[str]]:
+    surface = "land" if facts["surface"] == "land" else "water"
+    return {
+        topic: lines
+        for topic in TOPICS
+        if topic.only_on in (None, surface) and (lines := topic.tell(facts, rules))
     }
-    told = describe(facts, session.rules.settlement)
-    built = told.get("People", []) + told.get("Roads", []) + resource_lines(facts["resources"])
-    key = {
-        "Built": (built + site_lines(facts["sites"], secret=False)) or ["Nothing."],
-        "Lasting": [x for part in ("Water", "Land", "River", "Shore") for x in told.get(part, [])],
-        **{
-            heading: [x for t, title in tables.items() for x in _rolled(title, facts["rolls"][t])]
-            for heading, tables in _ROLLED.items()
-        },
-        "Secret": site_lines(facts["sites"], secret=True),
-        "Hamlets": told.get("Odds", []),
-    }
-    return facts | {"key": {heading: lines for heading, lines in key.items() if lines}}
-
-
-def roll_tables(session: Session, row: int, season: str) -> dict[str, Facts]:
-    """Return for each table of passing and living things its `result`, and its `odds` by row."""
-    tags, rolls = tags_at(session.tags(season), row), {}
-    for name in (name for tables in _ROLLED.values() for name in tables):
-        table = session.rules.tables[name]
-        chances = zip(table, odds(table, tags)[0].tolist(), strict=True)
-        luck = session.dice.uniform(f"{name} {season}", np.array([session.keys[row]]))
-        rolls[name] = {
-            "result": choose(table, tags, luck)[0],
-            "odds": {entry: p for entry, p in sorted(chances, key=lambda x: -x[1]) if p},
-        }
-    return rolls
-
-
-def site_lines(sites: list[Facts], *, secret: bool) -> list[str]:
-    """Return the dungeons, which players know by rumour, or else what they do not know."""
-    if secret:
-        return [
-            site["name"] + (f", of {site['population']}." if site["population"] else ".")
-            for site in sites
-            if site.get("is_secret")
-        ]
-    return [
-        f"{site['name']}, a dungeon: {site['form']}, of {site['size']}."
-        + f" Rumour: {site['rumour']}" * bool(site["rumour"])
-        for site in sites
-        if site["kind"] == "dungeon"
-    ]
-
-
-def resource_lines(resources: list[Facts]) -> list[str]:
-    """Return a sentence for each city that these resources feed, or fed until they were razed."""
-    groups: dict[tuple[str, str], Counter[str]] = {}
-    for resource in resources:
-        group = resource["city"], resource.get("state", "sound")
-        groups.setdefault(group, Counter())[resource["kind"]] += 1
-    lines = []
-    for (city, state), counts in groups.items():
-        parts = (f"{count} {_RESOURCES[kind][count > 1]}" for kind, count in counts.items())
-        lines.append(f"{_STATES[state]} {city}: {', '.join(parts)}.")
-    return lines
-
-
-def _resources(session: Session, row: int) -> list[Facts]:
-    """Return the resources of a hex, each with its `state`."""
-    if not (held := session.held("resources", row)):
-        return []
-    sites = located(session.atlas, "resources")
-    states = states_of(session.atlas, sites, session.rules.economy)[
-        (sites["hex_id"] == held[0]["hex_id"]).to_numpy(bool)
-    ]
-    return [facts | {"state": state} for facts, state in zip(held, states, strict=True)]
-
-
-def _rolled(title: str, rolled: Facts) -> list[str]:
-    if not rolled["result"]:
-        return []
-    chances = [f"{name.replace('_', ' ')} {p:.0%}" for name, p in rolled["odds"].items()]
-    more = len(chances) - _ODDS_SHOWN
-    listed = ", ".join(chances[:_ODDS_SHOWN]) + f", {more} more" * (more > 0)
-    return [f"{title}: {rolled['result']}", f"  ({listed})"]

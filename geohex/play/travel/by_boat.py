@@ -7,7 +7,7 @@ from geohex.geo.sphere import distance_km
 from geohex.model.hex_tags import celsius_of
 from geohex.model.terms import NAVIGATIONS
 from geohex.play.campaign.seasons import season_on
-from geohex.play.keys.describe import Facts
+from geohex.play.rows import Facts
 from geohex.play.session import Session
 from geohex.play.travel.paths import (
     CLOSED,

@@ -9,7 +9,8 @@ from geohex.core.units import Floats
 from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import choose, tags_at, tags_on_water
 from geohex.play.campaign.seasons import date_of, season_on
-from geohex.play.keys.describe import Facts
+from geohex.play.results import Day
+from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
 from geohex.play.travel.navigation import find_way, help_from, sectors_out
 from geohex.play.travel.overland import serves
@@ -55,19 +56,14 @@ class Journey:
         is_moving = self.party.pace > 0 and not self.has_arrived
         return self.steps[self.progress.steps_done].water if is_moving else None
 
-    def play_day(self) -> Facts:
+    def play_day(self) -> Day:
         """Travel or rest for a day, and return its log."""
         progress, party, travel = self.progress, self.party, self.session.rules.travel
         progress.day += 1
-        day = {
-            "day": progress.day,
-            "date": date_of(progress.day_of_year),
-            "season": self._season,
-            "weather": self._draw("weather", 0),
-            "event": self._draw("events", 0, self._water),
-        }
-        if day["event"] == self.session.rules.tables["events"]["quiet"][2]:
-            day["event"] = None
+        date, season = date_of(progress.day_of_year), self._season
+        weather, event = self._draw("weather", 0), self._draw("events", 0, self._water)
+        if event == self.session.rules.tables["events"]["quiet"][2]:
+            event = None
         moves: list[Facts] = []
         line, shed = [self.at], None
         is_exhausted = progress.fatigue > 0 and party.load + progress.fatigue >= sum(
@@ -82,7 +78,12 @@ class Journey:
             change = fatigue_change(party, max(spent, 1), travel)
         progress.fatigue = min(max(progress.fatigue + change, 0), sum(travel.slots) - party.load)
         progress.day_of_year += 1
-        return day | {
+        return {
+            "day": progress.day,
+            "date": date,
+            "season": season,
+            "weather": weather,
+            "event": event,
             "rest_roll": shed,
             "moves": moves,
             "miles": round(sum(move.get("miles", 0) for move in moves), 1),

@@ -1,7 +1,8 @@
 """A journey in words."""
 
 from geohex.core.plurals import counted
-from geohex.play.keys.describe import Facts
+from geohex.play.results import Day, Route
+from geohex.play.rows import Facts
 from geohex.play.travel.navigation import tell_test
 
 _CROSSINGS = {
@@ -11,7 +12,7 @@ _CROSSINGS = {
 }
 
 
-def tell_route(log: Facts) -> list[str]:
+def tell_route(log: Route) -> list[str]:
     """Return the lines that `geohex route` prints."""
     party, days = log["party"], log["days"]
     how = "on foot" if party["by"] == "foot" else f"by {party['by']}"
@@ -34,7 +35,7 @@ def tell_route(log: Facts) -> list[str]:
     return [*lines, "", f"The party is at {log['to']}{when}."]
 
 
-def _day(day: Facts) -> list[str]:
+def _day(day: Day) -> list[str]:
     lines = [day["event"]] if day["event"] else []
     if day["rest_roll"]:
         lines.append(f"The party rests, and sheds up to {day['rest_roll']} fatigue.")

@@ -1,6 +1,8 @@
 """The opposed test for finding the way (rules §10)."""
 
 import re
+from collections.abc import Mapping
+from typing import Any, cast
 
 import numpy as np
 import shapely
@@ -11,7 +13,8 @@ from geohex.geo.sphere import distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.lookup import find_hex
 from geohex.model.rules.play import NavigationRules
-from geohex.play.keys.describe import Facts
+from geohex.play.results import Navigation
+from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
 
 _OMENS = (("nothing", "a small lucky find"), ("a possible catastrophe", "a small mishap"))
@@ -29,7 +32,7 @@ def navigate(
     encounter: str | None = None,
     seed: int | None = None,
     rules: HouseRules = None,
-) -> Facts:
+) -> Navigation:
     """Roll the navigator's die against a hex's. `minutes` is None if there is no way across.
 
     >>> import geohex
@@ -50,7 +53,9 @@ def navigate(
     )
     lairs = (site["name"] for site in session.held("sites", found.row) if site["kind"] == "lair")
     certain = encounter or next(lairs, None)
-    return {"label": hex_facts["label"], "took": found.note, **test, "encounter": certain}
+    return cast(
+        Navigation, {"label": hex_facts["label"], "took": found.note, **test, "encounter": certain}
+    )
 
 
 def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
@@ -111,7 +116,7 @@ def judge(ours: int, theirs: int, bonus: int, least_minutes: int, rules: Navigat
     }
 
 
-def tell_test(test: Facts, minutes_are: str) -> str:
+def tell_test(test: Mapping[str, Any], minutes_are: str) -> str:
     """Return a test in one sentence."""
     result = "no way across" if test["minutes"] is None else f"{test['minutes']} {minutes_are}"
     if test["minutes"] == test["least_minutes"]:

@@ -9,7 +9,7 @@ from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, T
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.terms import CTV_KINDS, GROUNDS
-from geohex.play.keys.describe import plain_rows
+from geohex.play.rows import plain_rows
 from geohex.play.session import Session
 from geohex.play.travel.party import Party
 from geohex.play.travel.paths import (

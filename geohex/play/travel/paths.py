@@ -7,7 +7,7 @@ import numpy as np
 from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
 from geohex.geo.sphere import normalised
-from geohex.play.keys.describe import Facts
+from geohex.play.rows import Facts
 from geohex.play.session import Session
 
 WIDEN = "If the way lies off the map, widen it with a rebuild with `grow`."

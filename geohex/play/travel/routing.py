@@ -1,7 +1,7 @@
 """From a question about a journey to its log."""
 
 from dataclasses import asdict, fields, replace
-from typing import Any
+from typing import Any, Unpack, cast
 
 from geohex.core.names import fold
 from geohex.errors import GeohexError, did_you_mean
@@ -11,7 +11,7 @@ from geohex.model.lookup import find_hex
 from geohex.model.terms import CTV_KINDS
 from geohex.play.campaign.saved_journeys import keep_days, keep_route, read_bookmark, read_fords
 from geohex.play.campaign.seasons import first_day, season_on
-from geohex.play.keys.describe import Facts
+from geohex.play.results import Day, PartyOptions, Route
 from geohex.play.session import HouseRules, Session, check_range, file_of
 from geohex.play.travel.by_boat import go_by_boat
 from geohex.play.travel.journey import Journey, JourneyState
@@ -33,8 +33,8 @@ def route(
     save: bool = False,
     seed: int | None = None,
     rules: HouseRules = None,
-    **party: Any,
-) -> Facts:
+    **party: Unpack[PartyOptions],
+) -> Route:
     """Return the best way between two places, with a log of its `days`.
 
     `party` takes the flags of `geohex route`: by, pace, people, load, pack_animals, evasive,
@@ -53,10 +53,10 @@ def route(
         raise GeohexError("A close-up has no routes. Ask its atlas, or cross it with navigate.")
     if play or save:
         atlas = read_atlas(file_of(atlas))  # Play is kept in the file, so it starts from the file.
-    mark = read_bookmark(atlas) if play else None
-    session = Session.of(atlas, mark.seed if mark and seed is None else seed, rules)
-    given = {name: value for name, value in party.items() if value is not None}
-    usual = mark.party if mark else Party()
+    bookmark = read_bookmark(atlas) if play else None
+    session = Session.of(atlas, bookmark.seed if bookmark and seed is None else seed, rules)
+    given: dict[str, Any] = {name: value for name, value in party.items() if value is not None}
+    usual = bookmark.party if bookmark else Party()
     usual = replace(usual, pace=usual.pace or Party.pace)
     who = replace(usual, **given).checked(session.rules)
     if who.pace == 0 and not play:
@@ -65,10 +65,12 @@ def route(
     asked = [place for place in (start, end) if place is not None]
     found = [find_hex(atlas, place) for place in asked]
     ends = [place.row for place in found]
-    if mark:
-        here, *old = (find_hex(atlas, x).row for x in (mark.hex_id, mark.from_hex, mark.to_hex))
+    if bookmark:
+        here, *old = (
+            find_hex(atlas, x).row for x in (bookmark.hex_id, bookmark.from_hex, bookmark.to_hex)
+        )
         ends = old if ends in ([], old[1:]) else [here, *ends][-2:]
-        goes_on = ends == old and who.by == mark.party.by
+        goes_on = ends == old and who.by == bookmark.party.by
         if ends == old and not goes_on:
             ends = [here, old[1]]
     if len(ends) < 2:
@@ -76,7 +78,9 @@ def route(
     origin, goal = ends
     lat = session.hexes[origin]["lat"]
     begins = first_day(check_season(season or "summer"), lat)
-    progress = replace(mark.progress if mark else JourneyState(begins), fords=read_fords(atlas))
+    progress = replace(
+        bookmark.progress if bookmark else JourneyState(begins), fords=read_fords(atlas)
+    )
     if season and check_season(season) != season_on(progress.day_of_year, lat):
         progress.day_of_year = begins
 
@@ -84,20 +88,20 @@ def route(
     if who.is_by_boat:
         stops = session.centres
     journey = Journey(session, who, steps, progress, origin, stops[origin])
-    if mark and goes_on and not _resume(journey, here):
+    if bookmark and goes_on and not _resume(journey, here):
         # The map or the party has changed, and with it the way: set out afresh from here.
         origin, goes_on = here, False
         steps = _plan(session, origin, goal, who, progress)
         journey = Journey(session, who, steps, progress, origin, stops[origin])
-    if mark and not goes_on:
+    if bookmark and not goes_on:
         progress.steps_done, progress.qhexes_owed = 0, 0
 
-    days: list[Facts] = []
+    days: list[Day] = []
     while len(days) < (play or _MAX_DAYS) and (who.pace == 0 or not journey.has_arrived):
         days.append(journey.play_day())
     if not (play or journey.has_arrived):
         raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a `map`.")
-    kept = dict(zip(old, mark.names, strict=True)) if mark else {}
+    kept = dict(zip(old, bookmark.names, strict=True)) if bookmark else {}
     names = [kept.get(row) or _name(session, row) for row in (origin, goal)]
     for side, text, place in zip((1, 0), asked[::-1], found[::-1], strict=False):
         if place.note and place.row == (origin, goal)[side]:
@@ -111,7 +115,7 @@ def route(
         "from": names[0],
         "to": names[1],
         "took": [place.note for place in found if place.note],
-        "party": asdict(who),
+        "party": cast(PartyOptions, asdict(who)),
         "miles": round(sum(step.miles for step in steps), 1),
         "qhexes": sum(step.river is None for step in steps),
         "miles_left": round(sum(step.miles for step in steps[progress.steps_done :]), 1),

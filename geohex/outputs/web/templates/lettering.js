@@ -6,7 +6,7 @@ const SIDES = [[1, 0], [1, -1], [1, 1], [-1, 0], [0, 1], [0, -1], [-1, -1], [-1,
 
 function letter(pen, view, width, height, marks) {
   const hexMm = view.scale / PX_PER_MM;
-  const markPx = growthAt(hexMm, look.growth) * PX_PER_MM;
+  const markPx = growthAt(hexMm, theme.growth) * PX_PER_MM;
   const columns = Math.ceil(width / CELL_PX);
   const rows = Math.ceil(height / CELL_PX);
   const taken = new Uint8Array(columns * rows);
@@ -38,8 +38,8 @@ function letter(pen, view, width, height, marks) {
   }
 
   function setFont(how, size) {
-    pen.font = `${how.face === "regular" ? "" : how.face} ${size}px ${look.fonts}`;
-    Object.assign(pen, { fillStyle: how.colour, strokeStyle: `${look.paper}e0`, lineWidth: size * 0.26 });
+    pen.font = `${how.face === "regular" ? "" : how.face} ${size}px ${theme.fonts}`;
+    Object.assign(pen, { fillStyle: how.colour, strokeStyle: `${theme.paper}e0`, lineWidth: size * 0.26 });
   }
 
   function number(how, size) {
@@ -50,7 +50,7 @@ function letter(pen, view, width, height, marks) {
     setFont(how, size * shrink);
     centres.forEach((centre, row) => {
       const [x, y] = onScreen(...centre);
-      const rise = look.numberRise * view.scale;
+      const rise = theme.numberRise * view.scale;
       if (!isSeen(x, y - rise)) return;
       [-rise, rise].some((down) => write(how, labels[row], x, y + down, across * shrink, size * shrink));
     });
@@ -66,7 +66,7 @@ function letter(pen, view, width, height, marks) {
   for (const how of data.lettering) {
     const part = how.place === "top" ? "numbers" : "names";
     if (how.from_hex_mm > hexMm || hiddenParts.has(how.layer) || hiddenParts.has(part)) continue;
-    const size = how.size_pt * PX_PER_PT * growthAt(hexMm, look.textGrowth);
+    const size = how.size_pt * PX_PER_PT * growthAt(hexMm, theme.textGrowth);
     setFont(how, size);
     if (how.place === "top") number(how, size);
     for (const [text, east, south, extent, angle] of how.spots) {

@@ -2,7 +2,7 @@
 // (view.x + x * view.scale, view.y + y * view.scale), in CSS pixels.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const look = data.look;
+const theme = data.theme;
 const PX_PER_MM = 4;
 const PATCH_HEXES = 8;
 const hiddenParts = new Set();
@@ -11,7 +11,7 @@ let style = data.style;
 let chosen = -1;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const growthAt = (hexMm, [power, low, high]) => clamp((hexMm / look.usualHexMm) ** power, low, high);
+const growthAt = (hexMm, [power, low, high]) => clamp((hexMm / theme.usualHexMm) ** power, low, high);
 
 function* pointsOf(run) {
   for (let i = 0, x = 0, y = 0; i < run.length; i += 2) {
@@ -97,7 +97,7 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
   const dots = view.scale * ratio;
   const hexMm = view.scale / PX_PER_MM;
   const mm = 1 / hexMm;
-  const growth = growthAt(hexMm, look.growth);
+  const growth = growthAt(hexMm, theme.growth);
   const [left, top] = [-view.x / view.scale - 1, -view.y / view.scale - 1];
   const [right, bottom] = [left + width / view.scale + 2, top + height / view.scale + 2];
   const inView = ({ box }) => box[2] > left && box[0] < right && box[3] > top && box[1] < bottom;
@@ -131,11 +131,11 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
       }
     },
     emblem(paint, patch) {
-      const [small, large, strong, faint] = look.emblemFade;
+      const [small, large, strong, faint] = theme.emblemFade;
       const opacity = strong + (faint - strong) * clamp((hexMm - small) / (large - small), 0, 1);
       for (const row of patch.rows) {
         const [x, y, size, hasTown] = data.hexes.emblems[row];
-        stamp(paint.glyph, x, y, size, hasTown ? Math.min(opacity, look.behindTown) : opacity);
+        stamp(paint.glyph, x, y, size, hasTown ? Math.min(opacity, theme.behindTown) : opacity);
       }
     },
   };
@@ -151,7 +151,7 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
   }
 
   pen.resetTransform();
-  pen.fillStyle = look.paper;
+  pen.fillStyle = theme.paper;
   pen.fillRect(0, 0, across, down);
   pen.setTransform(dots, 0, 0, dots, view.x * ratio, view.y * ratio);
   pen.lineJoin = "round";
@@ -166,14 +166,14 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
   }
   if (!hiddenParts.has("grid")) paintLayer("hexes", ground.hexes, ["pen"]);
   if (!hiddenParts.has("emblems")) paintLayer("hexes", ground.hexes, ["emblem"]);
-  stroke(pen, outline, look.edge, mm, growth);
+  stroke(pen, outline, theme.edge, mm, growth);
   for (const layer in data.layers) {
     if (!hiddenParts.has(layer)) paintLayer(layer, data.layers[layer].entries, ["fill", "pen", "mark"]);
   }
   if (!lettered) return;
   if (chosen >= 0) {
-    stroke(pen, hexPath(chosen), { colour: look.paper, width_mm: 1.6, opacity: 1 }, mm, 1);
-    stroke(pen, hexPath(chosen), { colour: look.chosen, width_mm: 0.8, opacity: 1 }, mm, 1);
+    stroke(pen, hexPath(chosen), { colour: theme.paper, width_mm: 1.6, opacity: 1 }, mm, 1);
+    stroke(pen, hexPath(chosen), { colour: theme.chosen, width_mm: 0.8, opacity: 1 }, mm, 1);
   }
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
   letter(pen, view, width, height, marks);

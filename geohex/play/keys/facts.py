@@ -1,0 +1,92 @@
+"""All that is known of a hex, as plain values: what `show --json` prints, and keys are made of."""
+
+import numpy as np
+
+from geohex.core.units import Ints
+from geohex.model.edits import located
+from geohex.model.hex_tags import choose, odds, tags_at
+from geohex.model.rules.model import SettlementRules
+from geohex.model.terms import SHORES
+from geohex.play.campaign.marks import marked
+from geohex.play.economy import states_of
+from geohex.play.rows import Facts
+from geohex.play.session import Session
+from geohex.stages.people.hamlet_odds import base_chance, chance_factors
+
+_ROLLED_TABLES = ("weather", "events", "animals", "plants", "diseases")
+
+
+def hex_facts(session: Session, row: int) -> Facts:
+    """Return the columns of a row of `hexes`, with what lies in that hex."""
+    facts, below = session.hexes[row], session.once(_rows_below)[row]
+    return facts | {
+        "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
+        "river": next(iter(session.held("rivers", row)), None),
+        "settlements": session.held("settlements", row),
+        "chance_steps": _chance_steps(facts, session.rules.settlement),
+        "sites": session.held("sites", row),
+        "resources": _resources(session, row),
+        "notes": session.once(_notes).get(row, []),
+    }
+
+
+def roll_tables(session: Session, row: int, season: str) -> dict[str, Facts]:
+    """Return for each table of passing and living things its `result`, and its `odds` by row."""
+    tags, rolls = tags_at(session.tags(season), row), {}
+    for name in _ROLLED_TABLES:
+        table = session.rules.tables[name]
+        chances = zip(table, odds(table, tags)[0].tolist(), strict=True)
+        luck = session.dice.uniform(f"{name} {season}", np.array([session.keys[row]]))
+        rolls[name] = {
+            "result": choose(table, tags, luck)[0],
+            "odds": {entry: p for entry, p in sorted(chances, key=lambda x: -x[1]) if p},
+        }
+    return rolls
+
+
+def _chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
+    """Return each `factor` of the chance of hamlets, with its `reason`."""
+    if facts["ac_chance"] is None or not facts["ac_max"]:
+        return []
+    shore = SHORES.index(facts["shore"]) if facts["shore"] else -1
+    is_junction = facts["is_crossroads"] or facts["is_bridge"]
+    road, junction, water, cover = map(
+        np.array, (facts["has_road"], is_junction, shore, facts["vegetation_type"])
+    )
+    factors = chance_factors(road, junction, water, cover, rules)
+    base = float(base_chance(np.array(facts["ctv_distance"]), rules))
+    return [{"reason": f"distance {facts['ctv_distance']}", "factor": base}] + [
+        {"reason": reason, "factor": factor}
+        for reason, (applies, factor) in factors.items()
+        if applies
+    ]
+
+
+def _rows_below(session: Session) -> Ints:
+    return session.rows_of(session.atlas["hexes"]["flows_to"])
+
+
+def _resources(session: Session, row: int) -> list[Facts]:
+    if not (held := session.held("resources", row)):
+        return []
+    states = session.once(_resource_states)[row]
+    return [facts | {"state": state} for facts, state in zip(held, states, strict=True)]
+
+
+def _resource_states(session: Session) -> dict[int, list[str]]:
+    resources = located(session.atlas, "resources")
+    states = states_of(session.atlas, resources, session.rules.economy)
+    return _by_row(session.rows_of(resources["hex_id"]), states.tolist())
+
+
+def _notes(session: Session) -> dict[int, list[str]]:
+    notes = marked(session.atlas, "note")
+    notes = notes[[bool(note.strip()) for note in notes]]
+    return _by_row(notes.index.to_numpy(), notes.tolist())
+
+
+def _by_row(rows: Ints, values: list[str]) -> dict[int, list[str]]:
+    grouped: dict[int, list[str]] = {}
+    for row, value in zip(rows.tolist(), values, strict=True):
+        grouped.setdefault(row, []).append(value)
+    return grouped

@@ -1,0 +1,207 @@
+"""What a key says on each topic. Each public function returns its sentences, or none."""
+
+from collections import Counter
+from fractions import Fraction
+from math import prod
+
+from geohex.core.plurals import counted
+from geohex.model.rules import Rules
+from geohex.play.rows import Facts
+
+_CRAFT = {
+    "none": "no boats",
+    "rowboats": "rowboats, skiffs, barges and flat-bottomed sail",
+    "keeled_boats": "boats up to ketches",
+    "galleys": "boats up to single-tier galleys",
+    "ships": "cogs, galleys and deep-hulled ships",
+}
+_ACCESS = {
+    "tidal": "flats swept by the tides",
+    "good": "beaches",
+    "moderate": "stony beaches and wide clefts in the cliffs",
+    "difficult": "high cliffs with narrow cracks",
+}
+_RAPIDS = {
+    "rapids": "Rapids: only boats under 20 ft pass, hauled on ropes upstream.",
+    "impassable": "Falls: nothing passes.",
+}
+_FEATURES = {"delta": "a delta", "marsh": "marsh", "braided": "braided channels"}
+_SHORES = {"sea": "the sea", "lake": "a lake", "seasonal": "a seasonal lake"}
+_PLACES = {"authority": "hamlet", "outpost": "military outpost"}
+_RESOURCES = {
+    "grain": ("square of grain", "squares of grain"),
+    "fishery": ("fishery", "fisheries"),
+    "transhumance": ("transhumance range", "transhumance ranges"),
+}
+_STATES = {
+    "sound": "Feeding",
+    "disrupted": "Disrupted, and sending less to",
+    "razed": "Razed, and sending nothing to",
+}
+_ODDS_SHOWN = 5
+
+
+def notes(facts: Facts, rules: Rules) -> list[str]:
+    return [line for note in facts["notes"] for line in note.splitlines() if line]
+
+
+def water(facts: Facts, rules: Rules) -> list[str]:
+    line = f"Open {facts['surface']}, its surface at {facts['elev_ft']:,} ft."
+    if facts["land_fraction"] >= 0.005:
+        line += f" Land covers {facts['land_fraction']:.0%} of it."
+    return [line]
+
+
+def land(facts: Facts, rules: Rules) -> list[str]:
+    return [
+        f"{facts['topography'].replace(',', ', ').capitalize()}, at {facts['elev_ft']:,} ft "
+        f"(from {facts['elev_min_ft']:,} to {facts['elev_max_ft']:,} ft).",
+        f"{facts['vegetation'].replace('_', ' ').capitalize()} (type {facts['vegetation_type']}).",
+    ]
+
+
+def river(facts: Facts, rules: Rules) -> list[str]:
+    kind = facts["river_class"]
+    what = f"{kind} river" if kind in ("small", "medium", "large", "great") else kind
+    size = f"{counted(facts['river_points'], 'point')}, draining {facts['drained_km2']:,.0f} km²"
+    if reach := facts["river"]:
+        size += f"; {reach['width_yd']} yd wide, {reach['depth_ft']} ft deep"
+    opening = f"The {facts['river_name']}, a" if facts["river_name"] else "A"
+    if not facts["flows_to"]:
+        onward = "and ends here"
+    elif facts["flows_to_label"]:
+        onward = f"toward hex {facts['flows_to_label']}"
+    else:
+        onward = "on its way off the map"
+    falls = "runs" if facts["drop_ft"] is None else f"falls {facts['drop_ft']:,} ft"
+    lines = [f"{opening} {what} ({size}).", f"It {falls} {onward}."]
+    if facts["is_wadi"]:
+        lines.append("A wadi: it runs only after rain.")
+    lines.append(_RAPIDS.get(facts["rapids"], f"It carries {_CRAFT[facts['navigation']]}."))
+    if facts["water_features"]:
+        features = (_FEATURES[name] for name in facts["water_features"].split(","))
+        lines.append(f"It has {' and '.join(features)}.")
+    return lines
+
+
+def shore(facts: Facts, rules: Rules) -> list[str]:
+    if not facts["shore"]:
+        return []
+    access = facts["coast_access"]
+    return [
+        f"{facts['shore_height_ft']:,} ft above {_SHORES[facts['shore']]}: {_ACCESS[access]}.",
+        f"Access is {access}; harbour: {facts['harbour']}.",
+    ]
+
+
+def people(facts: Facts, rules: Rules) -> list[str]:
+    if facts["settlements"]:
+        return [_settlement(place) for place in facts["settlements"]]
+    if facts["habitation"] == "scattered":
+        return ["Scattered hunters, herders and cotters."]
+    return ["Wilderness."]
+
+
+def _settlement(place: Facts) -> str:
+    kind = _PLACES.get(place["kind"], place["kind"])
+    line = f"{place['name']}, a {kind} of {place['population']:,}"
+    if place["population_today"]:
+        line += f" ({place['population_today']:,} today)"
+    if place["structure"]:
+        line += f" round its {place['structure']}"
+    serfs, elite, children = place["serfs"], place["elite"], place["children"]
+    if serfs is not None and serfs + elite + children == place["population"]:
+        line += f": {serfs} serfs, {elite} elite, {children} children"
+    return f"{line}."
+
+
+def roads(facts: Facts, rules: Rules) -> list[str]:
+    if not facts["has_road"]:
+        return []
+    along = [f"a {site}" for site in ("crossroads", "bridge", "pass") if facts[f"is_{site}"]]
+    return [f"A paved road, with {' and '.join(along)}." if along else "A paved road."]
+
+
+def resources(facts: Facts, rules: Rules) -> list[str]:
+    groups: dict[tuple[str, str], Counter[str]] = {}
+    for resource in facts["resources"]:
+        groups.setdefault((resource["city"], resource["state"]), Counter())[resource["kind"]] += 1
+    lines = []
+    for (city, state), counts in groups.items():
+        parts = (counted(count, *_RESOURCES[kind]) for kind, count in counts.items())
+        lines.append(f"{_STATES[state]} {city}: {', '.join(parts)}.")
+    return lines
+
+
+def sites(facts: Facts, rules: Rules) -> list[str]:
+    lines = []
+    for site in facts["sites"]:
+        if site["kind"] == "dungeon":
+            # A players' atlas holds only a dungeon's name and rumour.
+            inside = f": {site['form']}, of {site['size']}" if site.get("form") else ""
+            rumour = f" Rumour: {site['rumour']}" if site.get("rumour") else ""
+            lines.append(f"{site['name']}, a dungeon{inside}.{rumour}")
+        elif site["kind"] == "obstacle":
+            lines.append(f"In the way: {site['name']}.")
+    return lines
+
+
+def secrets(facts: Facts, rules: Rules) -> list[str]:
+    return [
+        f"{site['name']}, of {site['population']}." if site["population"] else f"{site['name']}."
+        for site in facts["sites"]
+        if site.get("is_secret")
+    ]
+
+
+def passing_things(facts: Facts, rules: Rules) -> list[str]:
+    return _rolled(facts, {"weather": "Weather", "events": "Event"})
+
+
+def living_things(facts: Facts, rules: Rules) -> list[str]:
+    return _rolled(facts, {"animals": "Animals", "plants": "Plants", "diseases": "Disease"})
+
+
+def _rolled(facts: Facts, titles: dict[str, str]) -> list[str]:
+    """Return each table's result and, indented under it, its odds. A book has no rolls."""
+    lines = []
+    for table, rolled in facts.get("rolls", {}).items():
+        if table in titles and rolled["result"]:
+            odds = [f"{name.replace('_', ' ')} {p:.0%}" for name, p in rolled["odds"].items()]
+            if len(odds) > _ODDS_SHOWN:
+                odds[_ODDS_SHOWN:] = [f"{len(odds) - _ODDS_SHOWN} more"]
+            lines += [f"{titles[table]}: {rolled['result']}", f"  ({', '.join(odds)})"]
+    return lines
+
+
+def hamlet_odds(facts: Facts, rules: Rules) -> list[str]:
+    settlement = rules.settlement
+    if facts["ac_chance"] is None:
+        return []
+    if not facts["chance_steps"]:
+        return [
+            f"No town is within a distance of {settlement.empty_distance - 1}, "
+            "so the chance of hamlets is 0%."
+        ]
+    base, *factors = facts["chance_steps"]
+    chance = f"{base['factor'] * 100:.3g}%"
+    chance += "".join(f" × {_factor(step['factor'])} ({step['reason']})" for step in factors)
+    product = prod(step["factor"] for step in facts["chance_steps"])
+    if factors:
+        chance += f" = {product * 100:.3g}%"
+    if product > 1:
+        chance += ", capped at 100%"
+    count = "1" if facts["ac_max"] == 1 else f"1–{facts['ac_max']}"
+    if facts["is_crossroads"] or facts["is_bridge"]:
+        count += f", plus {settlement.crossroads_extra}"
+    hexes, distance = facts["ctv_hexes"], facts["ctv_distance"]
+    return [
+        f"Distance from {facts['ctv_name']}: {counted(hexes, 'hex', 'hexes')} + {distance - hexes} "
+        f"full steps of {settlement.step_ft:g} ft = {distance}.",
+        f"Chance of hamlets: {chance}.",
+        f"On a success, {count}. It has {facts['ac_count'] or 'none'}.",
+    ]
+
+
+def _factor(factor: float) -> str:
+    return str(Fraction(factor).limit_denominator(12)) if factor < 1 else f"{factor:g}"

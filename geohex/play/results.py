@@ -1,0 +1,197 @@
+"""What the functions of play return. Each is a plain dict, and is what `--json` prints.
+
+`took` is a sentence that says which place a name was taken to mean.
+"""
+
+from typing import Any, TypedDict
+
+Row = dict[str, Any]
+"""A row of a layer, with the columns that docs/layers.md lists."""
+
+
+class Roll(TypedDict):
+    result: str | None
+    odds: dict[str, float]
+
+
+class ChanceStep(TypedDict):
+    reason: str
+    factor: float
+
+
+class HexColumns(TypedDict):
+    """The columns of `hexes` that every atlas has. A newer atlas has more."""
+
+    hex_id: str
+    label: str
+    h3: str | None
+    lon: float
+    lat: float
+    surface: str
+    land_fraction: float | None
+    elev_ft: int
+    elev_min_ft: int | None
+    elev_max_ft: int | None
+    topography: str | None
+    flows_to: str | None
+    drained_km2: float | None
+    basin: int | None
+    river_points: int | None
+    river_class: str | None
+    river_name: str | None
+    is_wadi: bool | None
+    drop_ft: int | None
+    rapids: str | None
+    navigation: str | None
+    water_features: str | None
+    shore: str | None
+    shore_height_ft: int | None
+    coast_access: str | None
+    harbour: str | None
+    vegetation: str | None
+    vegetation_type: int | None
+    farmed_fraction: float | None
+    has_road: bool | None
+    is_crossroads: bool | None
+    is_bridge: bool | None
+    is_pass: bool | None
+    ctv_distance: int | None
+    ctv_name: str | None
+    ctv_hexes: int | None
+    ac_chance: float | None
+    ac_max: int | None
+    ac_count: int | None
+    habitation: str | None
+    parent_id: str | None
+    source: str | None
+
+
+class HexKey(HexColumns):
+    """From `show`."""
+
+    took: str | None
+    season: str
+    flows_to_label: str | None
+    river: Row | None
+    settlements: list[Row]
+    sites: list[Row]
+    resources: list[Row]
+    notes: list[str]
+    chance_steps: list[ChanceStep]
+    rolls: dict[str, Roll]
+    key: dict[str, list[str]]
+
+
+class Marked(TypedDict):
+    """From `mark`. `done` holds any of "noted", "revealed" and "pinned"."""
+
+    hex_id: str
+    label: str
+    took: str | None
+    done: list[str]
+
+
+class Navigation(TypedDict):
+    """From `navigate`. `minutes` is None if there is no way across."""
+
+    label: str
+    took: str | None
+    sectors: int
+    navigator_die: int
+    sector_die: int
+    navigator_roll: int
+    sector_roll: int
+    bonus: int
+    lead: int
+    least_minutes: int
+    minutes: int | None
+    omen: str
+    encounter: str | None
+
+
+class PartyOptions(TypedDict, total=False):
+    """Who travels and how. None leaves an option as it was."""
+
+    by: str | None
+    pace: int | None
+    people: int | None
+    load: int | None
+    pack_animals: bool | None
+    evasive: bool | None
+    carpenter: bool | None
+    navigator: int | str | None
+    directions: bool | None
+    map: bool | None
+
+
+class Day(TypedDict):
+    """Each of the `moves` has a `kind`: "qhex", "river", "lost" or "delay"."""
+
+    day: int
+    date: str
+    season: str
+    weather: str | None
+    event: str | None
+    rest_roll: int | None
+    moves: list[dict[str, Any]]
+    miles: float
+    label: str
+    fatigue: int
+    slots_filled: int
+    slots: int
+    burden: str
+    has_evening: bool
+    line: list[list[float]]
+
+
+Route = TypedDict(
+    "Route",
+    {
+        "from": str,
+        "to": str,
+        "took": list[str],
+        "party": PartyOptions,
+        "miles": float,
+        "qhexes": int,
+        "miles_left": float,
+        "has_arrived": bool,
+        "days": list[Day],
+    },
+)
+
+
+class ResourceGroup(TypedDict):
+    label: str
+    kind: str
+    state: str
+    count: int
+    people: int
+
+
+class CitySeason(TypedDict):
+    season: str
+    begins: str
+    harvest: int
+    food: float
+    ratio: float
+    score: int
+    grade: str
+    store: float
+
+
+class CityYear(TypedDict):
+    year: int
+    seasons: list[CitySeason]
+    tax: float
+
+
+class Economy(TypedDict):
+    """From `economy`."""
+
+    city: str
+    took: str | None
+    population: int
+    refugees: int
+    land_feeds: int
+    resources: list[ResourceGroup]
+    years: list[CityYear]
