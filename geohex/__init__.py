@@ -12,7 +12,9 @@ from geohex.errors import GeohexError
 if TYPE_CHECKING:
     from geohex.api import build, open, rebuild
     from geohex.model.atlas import Atlas
+    from geohex.outputs.publish import export, render
     from geohex.pipeline.closeup.zoom import zoom
+    from geohex.play.campaign.marks import mark
     from geohex.play.economy import economy
     from geohex.play.keys.key import show
     from geohex.play.travel.navigation import navigate
@@ -25,10 +27,13 @@ __all__ = [
     "GeohexError",
     "build",
     "economy",
+    "export",
     "invent",
+    "mark",
     "navigate",
     "open",
     "rebuild",
+    "render",
     "route",
     "show",
     "zoom",
@@ -46,6 +51,9 @@ _HOMES = {
     "navigate": "play.travel.navigation",
     "route": "play.travel.routing",
     "economy": "play.economy",
+    "mark": "play.campaign.marks",
+    "render": "outputs.publish",
+    "export": "outputs.publish",
 }
 
 
@@ -53,3 +61,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'geohex' has no attribute {name!r}")
     return getattr(import_module(f"geohex.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -2,33 +2,79 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Never
 
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 
 PathLike = str | os.PathLike[str]
+Numbers = Sequence[float] | str
+
+
+class _LeftOut:
+    def __repr__(self) -> str:
+        return "..."
+
+
+_LEFT_OUT: Any = _LeftOut()
+"""Stands for the option's default or, over an atlas, for the value that it was built with."""
 
 
 def build(
     place: str | None = None,
     *,
+    bbox: Numbers | None = _LEFT_OUT,
+    around: Numbers | None = _LEFT_OUT,
+    radius: float | None = _LEFT_OUT,
+    area: PathLike | None = _LEFT_OUT,
+    dem: PathLike | Sequence[PathLike] | None = _LEFT_OUT,
+    dem_units: Literal["m", "ft"] | None = _LEFT_OUT,
+    dem_crs: str | None = _LEFT_OUT,
+    dem_encoding: Literal["terrarium", "terrain-rgb"] | None = _LEFT_OUT,
+    dem_width_miles: float | None = _LEFT_OUT,
+    dem_range: Numbers | None = _LEFT_OUT,
+    sea_level: float | None = _LEFT_OUT,
+    no_earth: bool | None = _LEFT_OUT,
+    grid: Literal["flat", "h3"] | None = _LEFT_OUT,
+    hex_miles: float | None = _LEFT_OUT,
+    h3_res: int | None = _LEFT_OUT,
+    origin: Numbers | None = _LEFT_OUT,
+    seed: int | None = _LEFT_OUT,
+    rules: PathLike | dict[str, Any] | None = _LEFT_OUT,
+    places: PathLike | None = _LEFT_OUT,
+    keep_real_places: bool | None = _LEFT_OUT,
+    roads: PathLike | None = _LEFT_OUT,
+    qhexes: str | None = _LEFT_OUT,
     over: PathLike | None = None,
     progress: Progress = silent,
-    **options: Any,
+    **unknown: Never,
 ) -> Atlas:
     """Build an atlas. The options are the flags of `geohex build`, with `_` for `-`.
 
+    The region is a named `place`, a `bbox` (W, S, E, N), `radius` miles `around` a town or
+    (lat, lon), the polygons of an `area` file, or else all of the `dem`. The `grid` is "flat", with
+    hexes of 20 `hex_miles`, or "h3", at `h3_res` 4. The `seed` is 0. `rules` are house rules, and
+    `places` and `roads` are files of your own.
+
     `over` is the file that it will be written to. If that is an atlas of the same or neighbouring
     ground, the new one extends it: its hexes, their numbers and the user's edits all carry on,
-    and so does any option that is left out.
+    and so does any option that is left out. None puts an option back to its default.
 
-    >>> atlas = build("Malta")
+    >>> atlas = build("Malta", hex_miles=6)
     >>> "land" in set(atlas.hexes.surface)
     True
     """
+    options = {name: value for name, value in locals().items() if value is not _LEFT_OUT}
+    # A misspelt option goes to the validator too, which suggests the right one.
+    options |= options.pop("unknown")
+    del options["over"], options["progress"]
+    return _build(options, over, progress)
+
+
+def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -> Atlas:
     from geohex.core.settings import validate
     from geohex.model.options import BuildOptions
     from geohex.model.rules import load_rules
@@ -37,11 +83,10 @@ def build(
     from geohex.pipeline.run import make_atlas
     from geohex.sources.regions import region_of
 
-    # None stands for the default, even over an atlas that was built with something else.
     fields = BuildOptions.model_fields
     given = {
         name: fields[name].default if value is None and name in fields else value
-        for name, value in (options | {"place": place}).items()
+        for name, value in options.items()
     }
     try:
         checked = validate(BuildOptions, given).relative_to(Path.cwd())
@@ -66,6 +111,10 @@ def rebuild(
     """Build an atlas again from its stored settings and the user's edits. The file is not changed.
 
     `grow` widens it by that many miles all round. `rules` go on top of the stored ones.
+
+    >>> _ = build("Malta").write("malta.gpkg")
+    >>> len(rebuild("malta.gpkg", grow=40).hexes) > len(open("malta.gpkg").hexes)
+    True
     """
     from geohex.pipeline.inputs import open_terrain
     from geohex.pipeline.plan import plan_rebuild
@@ -78,7 +127,7 @@ def rebuild(
 
 
 def open(path: PathLike) -> Atlas:
-    """Open an atlas. Each layer is read when it is first used."""
+    """Open an atlas. Each layer is read when it is first used, and the `my_` ones follow the file."""
     from geohex.store.read import read_atlas
 
     return read_atlas(Path(path))

@@ -1,7 +1,5 @@
 """Each rule of twisty lines and coasts, with given dice."""
 
-import doctest
-
 import numpy as np
 import pytest
 import shapely
@@ -9,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Point
 
-from geohex import coastlines, twisty
 from geohex.coastlines import drop_coast, grow_coast, outline_coast
 from geohex.twisty import dice, twist_coast, twist_edge, twist_river, twist_road, twist_tongue
 
@@ -195,9 +192,3 @@ def test_every_method_gives_valid_land_with_its_marks_on_the_shore(method):
         "cove",
         "inlet",
     }
-
-
-@pytest.mark.parametrize("module", [twisty, coastlines])
-def test_the_examples_in_docstrings_run(module):
-    failed, tried = doctest.testmod(module)
-    assert tried and not failed

@@ -63,7 +63,25 @@ def _connect(address: str) -> "Client":
     except TimeoutError:
         client.close()
         raise GeohexError(f"`scheduler` {address} has no workers. Start some.") from None
+    if lacking := _without_geohex(client):
+        client.close()
+        raise GeohexError(
+            f"`scheduler` {address}: geohex is not installed on {' or '.join(lacking)}. "
+            f"Install {__version__} on the scheduler and on every worker."
+        )
     return client
+
+
+def _without_geohex(client: "Client") -> list[str]:
+    """Return the machines that could not unpickle a job. The scheduler does that too."""
+
+    def has_geohex() -> bool:  # Nested, so that it is sent whole and needs no geohex to run.
+        from importlib.util import find_spec
+
+        return find_spec("geohex") is not None
+
+    lacking = [] if client.run_on_scheduler(has_geohex) else ["the scheduler"]
+    return lacking + [f"worker {name}" for name, has in client.run(has_geohex).items() if not has]
 
 
 def _run(client: "Client", jobs: list[Job], topic: str) -> Iterator[tuple[Job, Outcome | None]]:

@@ -4,13 +4,43 @@ import gc
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from geohex import __version__
 from geohex.cli import commands
 from geohex.cli.flags import with_flags
 from geohex.errors import GeohexError
+
+
+class _PlainFlags:
+    """Keeps "<bool>" out of the help for flags, which take no value."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        params = super().get_params(ctx)  # type: ignore[misc]
+        for param in params:
+            if getattr(param, "is_flag", False):
+                param.metavar = ""
+        return params
+
+
+class _Command(_PlainFlags, TyperCommand):
+    pass
+
+
+class _Group(_PlainFlags, TyperGroup):
+    pass
+
+
+def _use_plain_help(app: typer.Typer) -> None:
+    app.info.cls = _Group
+    for command in app.registered_commands:
+        command.cls = _Command
+    for group in app.registered_groups:
+        if group.typer_instance:
+            _use_plain_help(group.typer_instance)
 
 
 def _version(wanted: bool) -> None:
@@ -35,6 +65,7 @@ def make_app(command: str | None = None) -> typer.Typer:
     wanted = (command or "").replace("-", "_")
     for name in [wanted] if wanted in names else names:
         import_module(f"{commands.__name__}.{name}").register(app)
+    _use_plain_help(app)
     return app
 
 
@@ -62,7 +93,8 @@ def main() -> None:
     """The `geohex` program."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            # Windows would write a file or a pipe in its local code page, which lacks most letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # Imports make many objects and little garbage: collecting seldom saves a tenth of a short run.
     gc.set_threshold(200_000, 20, 20)
     status = run(sys.argv[1:])

@@ -19,7 +19,7 @@ from geohex.outputs.print.fonts import one_line
 from geohex.outputs.print.furniture import credits_of, hex_width
 from geohex.outputs.print.maps import font_warnings, single_sheet
 from geohex.outputs.print.painter import picture_of
-from geohex.outputs.targets import write_text
+from geohex.outputs.targets import ExportOptions, Written, write_text
 from geohex.outputs.web.pages import data_url, fill_template
 
 _PICTURE_PX = 2400
@@ -53,17 +53,17 @@ class Book(NamedTuple):
     entries: list[HexEntry]
 
 
-def write_gazetteer(atlas: Atlas, path: Path, style: str) -> list[str]:
+def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     chart = chart_of(atlas)
     book = _book(chart)
     if path.suffix.lower() == ".md":
         write_text(path, "\n".join(_markdown(atlas, book)))
-        return []
-    page, names = single_sheet(chart, style)
+        return {"files": [path], "warnings": []}
+    page, names = single_sheet(chart, options.style)
     picture = picture_of(page, _PICTURE_PX / max(page.width_mm, page.height_mm))
     url = data_url(picture, "jpeg", quality=85)
     write_text(path, fill_template("gazetteer.html", atlas.record, book=book, picture=url))
-    return font_warnings(names)
+    return {"files": [path], "warnings": font_warnings(names)}
 
 
 def _book(chart: Chart) -> Book:

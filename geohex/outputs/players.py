@@ -1,6 +1,8 @@
 """The atlas that players may see. Whatever `model/schema.py` does not let them is a secret."""
 
+import os
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,6 +22,7 @@ from geohex.model.lookup import find_hex
 from geohex.model.schema import LAYERS
 from geohex.play.campaign.marks import marked
 
+Listing = str | os.PathLike[str] | Iterable[str] | None
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
@@ -55,12 +58,15 @@ def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
     return rows
 
 
-def version_for(atlas: Atlas, players: bool, revealed: bool, listing: str | None) -> Atlas:
+def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -> Atlas:
     """Return the atlas as the flags `players`, `revealed` and `revealed_list` leave it."""
     if not revealed and listing is None:
         return without_secrets(atlas) if players else atlas
     rows = marked_revealed(atlas) if revealed else []
-    rows += listed_revealed(atlas, listing) if listing else []
+    if isinstance(listing, str | os.PathLike):
+        rows += listed_revealed(atlas, os.fspath(listing)) if listing else []
+    elif listing is not None:
+        rows += [find_hex(atlas, name).row for name in listing]
     if not rows:
         raise GeohexError(
             "No hex is revealed, so there is nothing to show. Mark a hex with `reveal` and ask "

@@ -4,16 +4,35 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple, TypedDict
 
 from geohex.core.drafts import draft_of
 from geohex.errors import GeohexError
 
 
-def check_output(path: Path, endings: tuple[str, ...], what: str) -> None:
-    """Refuse a path that `what` cannot be written to, before any work is done."""
-    if path.suffix.lower() not in endings:
+class Written(TypedDict):
+    """The files that `render` or `export` wrote, and what the user should be warned of."""
+
+    files: list[Path]
+    warnings: list[str]
+
+
+class ExportOptions(NamedTuple):
+    style: str = "Terrain"
+    foundry_version: int | None = None
+
+
+def check_folder(path: Path, what: str) -> None:
+    """Refuse a file where `what` needs a folder."""
+    if os.path.isfile(path):  # noqa: PTH113
+        raise GeohexError(f"{path}: {what} writes a file for each layer. Give a folder.")
+
+
+def check_output(path: Path, endings: tuple[str, ...] | None, what: str) -> None:
+    """Refuse a path that `what` cannot be written to. With no `endings`, refuse only an atlas."""
+    if endings and path.suffix.lower() not in endings:
         raise GeohexError(f"{path}: {what} is written as {' or '.join(endings)}. End the name so.")
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if endings and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise GeohexError(f"{path} is a folder. Give the name of a file.")
     if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113
         with path.open("rb") as file:
@@ -39,7 +58,13 @@ def writing(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft_of(path) as draft:
             yield draft
-            draft.replace(path)
+            try:
+                draft.replace(path)
+            except PermissionError as error:
+                # The folder took the draft, so it is the file that is held, as Windows programs do.
+                raise GeohexError(
+                    f"{path} is open in another program, or read-only. Close it, or give another name."
+                ) from error
     except OSError as error:
         raise GeohexError(
             f"{path} cannot be written: {error.strerror or error}. Give another place."

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import json
+from html import escape
 from typing import Any
 
 import processing
 from qgis.core import QgsPointXY, QgsProcessingException, QgsReferencedPointXY
 from qgis.gui import QgsMapToolEmitPoint
 from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtGui import QFontDatabase, QIcon
+from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import (
     QAction,
     QComboBox,
     QDockWidget,
-    QPlainTextEdit,
+    QTextEdit,
     QVBoxLayout,
     QWidget,
 )
@@ -21,15 +23,23 @@ from qgis.PyQt.QtWidgets import (
 from .play import SEASONS
 
 
+def _key_html(facts: dict[str, Any]) -> str:
+    """Lay out what `geohex show --json` gives. An indented line is an aside."""
+    parts = [f"<h3>Hex {escape(facts['label'])}</h3>"]
+    for heading, lines in facts["key"].items():
+        shown = (f"<small>{escape(x)}</small>" if x.startswith(" ") else escape(x) for x in lines)
+        parts.append(f"<p><b>{escape(heading)}</b><br>{'<br>'.join(shown)}</p>")
+    return "".join(parts)
+
+
 class KeyOnClick:
     """A map tool, its button, and the panel in which the key appears."""
 
     def __init__(self, iface: Any, icon: QIcon) -> None:
         self._iface, window = iface, iface.mainWindow()
-        self._season, self._text, body = QComboBox(), QPlainTextEdit(), QWidget()
+        self._season, self._text, body = QComboBox(), QTextEdit(), QWidget()
         self._season.addItems([season.capitalize() for season in SEASONS])
         self._text.setReadOnly(True)
-        self._text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         column = QVBoxLayout(body)
         column.addWidget(self._season)
         column.addWidget(self._text)
@@ -59,10 +69,12 @@ class KeyOnClick:
         asked = {
             "HEX_POINT": QgsReferencedPointXY(point, crs),
             "SEASON": self._season.currentIndex(),
+            "JSON": True,
         }
         try:
             said = processing.run("geohex:show", asked)["REPORT"]
+            # A library's warning may come before the JSON.
+            self._text.setHtml(_key_html(json.loads(said[said.index("{\n") :])))
         except QgsProcessingException as error:
-            said = str(error)
-        self._text.setPlainText(said)
+            self._text.setPlainText(str(error))
         self._panel.show()

@@ -76,6 +76,14 @@ class HexKey(Question):
     title = "Hex key"
     places = (("HEX", "Where"),)
 
+    def initAlgorithm(self, config: Parameters | None = None) -> None:
+        super().initAlgorithm()
+        self.addParameter(QgsProcessingParameterBoolean("JSON", "As JSON, for a script", False))
+
+    def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
+        flags = ["--json"] if self.parameterAsBoolean(parameters, "JSON", context) else []
+        return flags + super().arguments(parameters, context)
+
 
 class FindRoute(Question):
     """Finds the best way between two places, and tells the journey day by day in the log.

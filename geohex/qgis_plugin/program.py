@@ -35,13 +35,27 @@ def find_program(setting: str) -> list[str]:
     if installed_by.exists() and shutil.which(python := installed_by.read_text(encoding="utf-8")):
         return [python, "-P", "-m", "geohex"]
     # A QGIS that was started from the desktop does not get the shell's PATH.
-    found = shutil.which("geohex") or shutil.which("geohex", path=Path.home() / ".local" / "bin")
-    if found:
+    folders = [os.environ.get("PATH", ""), *_windows_paths(), str(Path.home() / ".local" / "bin")]
+    if found := shutil.which("geohex", path=os.pathsep.join(folders)):
         return [found]
     raise QgsProcessingException(
         "The geohex program was not found. Install it outside QGIS, as its README says, and run "
         f"'geohex qgis-plugin install'. If you have it already, point to it in {_WHERE_TO_SET}."
     )
+
+
+def _windows_paths() -> list[str]:
+    """Return the user's and the machine's PATH. QGIS's launcher on Windows replaces them."""
+    paths: list[str] = []
+    if sys.platform == "win32":
+        import winreg
+
+        machine = r"SYSTEM\CurrentControlSet\Control\Session Manager\Environment"
+        places = (winreg.HKEY_CURRENT_USER, "Environment"), (winreg.HKEY_LOCAL_MACHINE, machine)
+        for root, name in places:
+            with suppress(OSError), winreg.OpenKey(root, name) as key:
+                paths.append(winreg.ExpandEnvironmentStrings(winreg.QueryValueEx(key, "Path")[0]))
+    return paths
 
 
 def _start(command: list[str]) -> subprocess.Popen[str]:

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -173,3 +175,18 @@ def test_a_cluster_gives_the_same_atlases_though_a_worker_is_killed(config: Path
 
 def test_the_example_batch_is_sound() -> None:
     assert len(read_batch(ROOT / "config/regions.toml")) == 12
+
+
+def test_a_scheduler_without_geohex_is_named(config: Path) -> None:
+    # A real scheduler, in a Python to which geohex is unknown.
+    script = (
+        "import sys, time; sys.modules['geohex'] = None; from distributed import LocalCluster;"
+        "c = LocalCluster(1, 1, processes=False, host='127.0.0.1', protocol='tcp',"
+        " dashboard_address=None); print(c.scheduler_address, flush=True); time.sleep(60)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as far:
+        try:
+            with pytest.raises(GeohexError, match="not installed on the scheduler"):
+                run_batch(read_batch(config), scheduler=far.stdout.readline().strip())
+        finally:
+            far.kill()

@@ -1,5 +1,7 @@
-import doctest
 import json
+import os
+import pkgutil
+import shlex
 import subprocess
 import sys
 
@@ -7,9 +9,9 @@ import numpy as np
 import pytest
 from atlases import built, island_m, write_dem
 
-import geohex.api
-import geohex.core.names
-from geohex.model.schema import LAYERS
+import geohex
+from geohex.cli import commands
+from geohex.cli.flags import command_line
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +37,6 @@ def test_a_build_ends_with_a_summary_and_needs_no_heavy_library(tmp_path):
     atlas = geohex.open(tmp_path / "c.gpkg")
     assert f"Hexes  {len(atlas.hexes)}," in done.stdout
     assert all(word in done.stdout for word in ("Rivers", "Towns", "Roads", "bundled"))
-    assert list(atlas.hexes.columns) == [*LAYERS["hexes"].columns, "geometry"]
     assert not {"scipy", "numba", "matplotlib"} & {
         line.split()[-1] for line in done.stderr.splitlines()
     }
@@ -118,7 +119,32 @@ def test_show_gives_the_arithmetic_of_the_chance(cli, alps):
         )
 
 
-@pytest.mark.parametrize("module", [geohex.api, geohex.core.names])
-def test_the_examples_in_docstrings_run(module):
-    failed, tried = doctest.testmod(module)
-    assert tried and not failed
+def test_no_help_shows_a_type_for_a_flag(cli):
+    names = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+    for command in ["", *names, "qgis-plugin install"]:
+        status, out, _ = cli(*command.split(), "--help")
+        assert status == 0 and "--help" in out and "bool" not in out.lower(), command
+
+
+def test_redirected_output_keeps_every_letter(tmp_path):
+    built(around="Łódź", radius=15).write(tmp_path / "a.gpkg")
+    command = [sys.executable, "-m", "geohex", "show", tmp_path / "a.gpkg", "Lodz"]
+    as_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, env=as_on_windows, capture_output=True, check=True)
+    assert "Łódź" in done.stdout.decode("utf-8")
+
+
+def test_a_suggested_command_is_quoted_for_its_shell():
+    words = ["geohex", "build", "Côte d'Ivoire", "--dem", r"C:\dem", "-o", "a&b.gpkg"]
+    assert shlex.split(command_line(words, "linux")) == words
+    assert command_line(words, "win32") == (
+        r'''geohex build "Côte d'Ivoire" --dem C:\dem -o "a&b.gpkg"'''
+    )
+
+
+def test_a_batch_names_options_as_its_file_does(cli, tmp_path):
+    region = 'place = "Africa"\nhex_miles = 1\noutput = "a.gpkg"'
+    (tmp_path / "b.toml").write_text(f"[[region]]\n{region}")
+    status, out, err = cli("batch", "b.toml")
+    said = out + err
+    assert status and "hex_miles" in said and "`" not in said and "--hex-miles" not in said

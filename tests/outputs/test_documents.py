@@ -3,11 +3,15 @@
 import html
 import re
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from atlases import built
 from markdown_it import MarkdownIt
 
+import geohex
+from geohex.outputs.hex_keys import keys_of
 from geohex.outputs.print.fonts import unprintable
 from geohex.outputs.print.ink import Page, Words
 from geohex.outputs.print.maps import render_map
@@ -56,8 +60,36 @@ def test_greek_and_arabic_are_drawn_in_every_face(face):
         (["--to", "foundy", "-o", "a.json"], "Did you mean foundry"),
         (["--to", "web", "-o", "a.gpkg"], ".html"),
         (["--to", "textmapper", "--style", "elevation", "-o", "a.txt"], "holds no picture"),
+        (["--to", "foundry", "--foundry-version", "9", "-o", "a.json"], "--foundry-version 9"),
+        (["--to", "web", "--foundry-version", "14", "-o", "a.html"], "means nothing to web"),
     ],
 )
 def test_a_mistake_is_one_line_and_writes_nothing(cli, campaign, tmp_path, flags, said):
     status, _, err = cli("export", campaign.path, *flags)
     assert status == 2 and said in err and err.count("\n") == 1 and not [*tmp_path.iterdir()]
+
+
+def test_every_key_tells_what_show_tells(tmp_path):
+    built("Sicily").write(tmp_path / "sicily.gpkg")
+    atlas = geohex.open(tmp_path / "sicily.gpkg")
+    geohex.economy(atlas, "Palermo", raze="grain")
+    for name, to in (("book.md", "gazetteer"), ("map.html", "web")):
+        geohex.export(atlas, tmp_path / name, to=to)
+        text = (tmp_path / name).read_text("utf-8")
+        assert "Razed, and sending nothing to Palermo" in text
+        assert not re.search(r"Feeding Palermo: [^.]*grain", text)
+    for key in keys_of(atlas)[::4]:
+        shown = geohex.show(atlas, key.label)["key"]
+        unrolled = {x for head in shown.keys() - {"Passing", "Living"} for x in shown[head]}
+        assert unrolled - {"Nothing."} == {x for lines in key.sections.values() for x in lines}
+
+
+def test_a_file_that_is_open_elsewhere_is_called_that(cli, campaign, tmp_path, monkeypatch):
+    def as_windows_does(draft, path):
+        raise PermissionError(13, "Access is denied")
+
+    (tmp_path / "a.txt").write_text("old")
+    monkeypatch.setattr(Path, "replace", as_windows_does)
+    status, _, err = cli("export", campaign.path, "--to", "textmapper", "-o", "a.txt")
+    assert status == 2 and "a.txt is open in another program" in err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from atlases import built
 from PIL import Image
 from scipy import ndimage
 
+import geohex
 from geohex import GeohexError
 from geohex.geo.grids.flat import label_of
 from geohex.outputs.formats import export_atlas
@@ -97,3 +99,36 @@ def test_h3_is_refused_with_the_reason(tmp_path, to, name):
     with pytest.raises(GeohexError, match=r"straight columns.*H3.*`grid` flat"):
         export_atlas(built("Fiji", grid="h3"), tmp_path / name, to)
     assert not [*tmp_path.iterdir()]
+
+
+@pytest.mark.parametrize("version", [12, 13, 14])
+def test_a_scene_is_whole_and_has_its_picture_where_its_version_looks(tmp_path, version):
+    geohex.export(built("Malta"), tmp_path / "a.json", to="foundry", foundry_version=version)
+    scene = json.loads((tmp_path / "a.json").read_text("utf-8"))
+    assert scene["_stats"]["coreVersion"].startswith(f"{version}.")
+    assert all(scene[name] == [] for name in ("tokens", "walls", "lights", "tiles", "regions"))
+    assert {"fog", "environment", "initial", "ownership"} <= scene.keys()
+    if version == 14:
+        (holder,) = scene["levels"]
+        assert holder["_id"] == scene["initialLevel"] and "background" not in scene
+    else:
+        holder = scene
+    assert holder["background"]["src"] == "a.webp"
+
+
+@pytest.mark.parametrize("listing", [None, "Geneva"])
+def test_text_mapper_shows_both_credits_within_its_picture(campaign, tmp_path, listing):
+    atlas = version_for(campaign.atlas, False, False, listing)
+    text, centres, _ = read_textmapper(atlas, tmp_path / "map.txt")
+    (line,) = re.findall("^license (.*)", text, re.MULTILINE)
+    texts = ElementTree.fromstring(f"<g>{line}</g>")
+    words = " ".join(piece.text for piece in texts)
+    assert all(credit in words for credit in ("Gregory B. MacKenzie", "BY-SA", "Made with geohex"))
+    # Text Mapper's own viewBox.
+    columns, rows = centres[:, 0] / (3**0.5 / 2), np.ceil(centres[:, 1])
+    left, right = columns.min() * 150 - 160, columns.max() * 150 + 160
+    top, bottom = (rows.min() - 1.5) * 173.2, (rows.max() + 1) * 173.2
+    for piece in texts:
+        x, y, size = (float(piece.get(name)) for name in ("x", "y", "font-size"))
+        assert left <= x and x + 0.55 * size * len(piece.text) <= right
+        assert top <= y - size and y <= bottom

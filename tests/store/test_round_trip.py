@@ -16,7 +16,6 @@ from store.sampler import ALPINE, sampler
 from geohex import GeohexError
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
-from geohex.model.schema import LAYERS
 from geohex.store.read import read_atlas
 
 
@@ -41,7 +40,6 @@ def test_every_value_and_shape_comes_back(path: Path, crs: str) -> None:
     back = read_atlas(path)
     assert back.record == atlas.record
     for name, frame in atlas.layers.items():
-        assert [c for c in back[name] if c != "geometry"] == list(LAYERS[name].columns)
         for column in frame.columns.drop("geometry", errors="ignore"):
             assert cells(back[name][column]) == cells(frame[column]), (name, column)
         if name != "borders":

@@ -21,6 +21,8 @@ def batch(
     """Build every region of a batch file that is not up to date."""
     from geohex.batch import read_batch, run_batch
     from geohex.batch.display import board, closing_table
+    from geohex.cli.flags import with_flags
+    from geohex.model.options import BuildOptions
 
     if jobs and scheduler:
         raise GeohexError("--jobs is for this machine, and --scheduler for a cluster. Give one.")
@@ -29,7 +31,9 @@ def batch(
         outcomes = run_batch(
             regions, at_once=jobs, scheduler=scheduler, report=shown.report, ended=shown.ended
         )
-    print(closing_table(regions, outcomes))
+    # A batch file's keys are named as they are written there. Any other option is a flag.
+    keys = {*BuildOptions.model_fields, "output", "force", "preview"}
+    print(with_flags(closing_table(regions, outcomes), keys))
     statuses = {outcome.status for outcome in outcomes}
     raise typer.Exit(130 if "not finished" in statuses else int("failed" in statuses))
 

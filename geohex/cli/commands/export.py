@@ -7,37 +7,50 @@ import typer
 
 from geohex.cli.arguments import AtlasPath
 from geohex.cli.commands.render import Players, Revealed, RevealedList, Style, report
+from geohex.outputs.formats import FORMATS
+
+_FORMATS = ", ".join(
+    f"{name} ({' or '.join(form.endings) or 'a folder'})" for name, form in FORMATS.items()
+)
 
 
 def export(
     atlas_path: AtlasPath,
     to: Annotated[
-        str,
-        typer.Option(
-            metavar="FORMAT",
-            help="web (.html), gazetteer (.md or .html), foundry (.json) or textmapper (.txt).",
-        ),
+        str, typer.Option(metavar="FORMAT", help=f"{_FORMATS}, or an installed exporter.")
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The file or folder to write.")
     ],
     style: Style = "terrain",
+    foundry_version: Annotated[
+        int | None,
+        typer.Option(metavar="12|13|14", help="The scene's version. Default 12."),
+    ] = None,
     players: Players = False,
     revealed: Revealed = False,
     revealed_list: RevealedList = None,
 ) -> None:
-    """Write a web atlas, a gazetteer, or a map for Foundry or Text Mapper.
+    """Write a web atlas, a gazetteer, a map for a virtual tabletop, or the layers as data.
 
     geohex export alps.gpkg --to web -o alps.html
 
     geohex export alps.gpkg --to gazetteer --revealed -o journal.md
     """
     import geohex
-    from geohex.outputs.formats import export_atlas
-    from geohex.outputs.players import version_for
 
-    atlas = version_for(geohex.open(atlas_path), players, revealed, revealed_list)
-    report(*export_atlas(atlas, output, to, style))
+    written = geohex.export(
+        geohex.open(atlas_path),
+        output,
+        to=to,
+        style=style,
+        foundry_version=foundry_version,
+        players=players,
+        revealed=revealed,
+        revealed_list=revealed_list,
+    )
+    files = written["files"]
+    report(files if len(files) <= 2 else [f"{len(files)} files in {output}"], written["warnings"])
 
 
 def register(app: typer.Typer) -> None:

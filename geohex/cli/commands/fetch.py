@@ -1,10 +1,11 @@
 """`geohex fetch`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from geohex.cli.flags import command_line
 
 
 def fetch(
@@ -30,7 +31,9 @@ def fetch(
     with progress_bar() as progress:
         copernicus.fetch(order, progress)
     print(f"Credit: {copernicus.CREDIT}")
-    print("Next:", shlex.join(["geohex", "build", place, "--dem", str(output), "-o", "atlas.gpkg"]))
+    print(
+        "Next:", command_line(["geohex", "build", place, "--dem", str(output), "-o", "atlas.gpkg"])
+    )
 
 
 def register(app: typer.Typer) -> None:

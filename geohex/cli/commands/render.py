@@ -32,7 +32,7 @@ RevealedList = Annotated[
 ]
 
 
-def report(paths: Iterable[Path], warnings: Iterable[str]) -> None:
+def report(paths: Iterable[Path | str], warnings: Iterable[str]) -> None:
     print(f"Wrote {' and '.join(map(str, paths))}")
     for warning in warnings:
         print(f"Warning: {with_flags(warning)}", file=sys.stderr)
@@ -65,11 +65,18 @@ def render(
     geohex render alps.gpkg --paper a4 --hex-mm 25 --players -o table.pdf
     """
     import geohex
-    from geohex.outputs.players import version_for
-    from geohex.outputs.print.maps import render_map
 
-    atlas = version_for(geohex.open(atlas_path), players, revealed, revealed_list)
-    report([output], render_map(atlas, output, style=style, hex_mm=hex_mm, paper=paper))
+    written = geohex.render(
+        geohex.open(atlas_path),
+        output,
+        style=style,
+        hex_mm=hex_mm,
+        paper=paper,
+        players=players,
+        revealed=revealed,
+        revealed_list=revealed_list,
+    )
+    report(written["files"], written["warnings"])
 
 
 def register(app: typer.Typer) -> None:

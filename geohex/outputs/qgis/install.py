@@ -30,6 +30,8 @@ supportsQt6=True
 hasProcessingProvider=yes
 icon=icon.svg
 """
+_VERSIONS = ("QGIS3", "QGIS4")
+_OPENS_DEFAULT = "1"
 _HEX = "M-48 0 L-24 -42 L24 -42 L48 0 L24 42 L-24 42 Z"
 
 
@@ -37,7 +39,8 @@ def _files() -> dict[str, bytes]:
     ground = Shape(_HEX, palette.VEGETATION["grassland"], palette.INK, 4)
     icon = to_svg((ground, *placed(terrain_glyphs.SNOWY_MOUNTAINS, (0, -1, 1.15))))
     sources = sorted((Path(__file__).parents[2] / "qgis_plugin").glob("*.py"))
-    made = {"metadata.txt": _METADATA.encode(), "icon.svg": icon.encode()}
+    texts = {"metadata.txt": _METADATA, "icon.svg": icon, "python.txt": sys.executable}
+    made = {name: text.encode() for name, text in texts.items()}
     return {source.name: source.read_bytes() for source in sources} | made
 
 
@@ -61,33 +64,56 @@ def _qgis_home(platform: str) -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "QGIS"
 
 
-def _usual_profile(profiles: Path) -> str:
+def _profile_folders(platform: str) -> list[Path]:
+    if custom := os.environ.get("QGIS_CUSTOM_CONFIG_PATH"):
+        return [Path(custom) / "profiles"]
+    return [_qgis_home(platform) / version / "profiles" for version in _VERSIONS]
+
+
+def _opened_profile(profiles: Path) -> Path:
+    """Return the profile that QGIS will open: the last used, unless it is set to its default."""
     settings = configparser.ConfigParser(interpolation=None, strict=False)
     settings.read(profiles / "profiles.ini", encoding="utf-8")
-    name = settings.get("core", "defaultProfile", fallback="default")
-    return name if (profiles / name).is_dir() else "default"
+    keys = ["lastProfile", "defaultProfile"]
+    if settings.get("core", "selectionPolicy", fallback="") == _OPENS_DEFAULT:
+        keys.remove("lastProfile")
+    for key in keys:
+        name = settings.get("core", key, fallback="").strip('"')
+        # Qt 5 writes a letter beyond ASCII as \x and its number.
+        name = re.sub(r"\\x([0-9a-f]{1,4})", lambda code: chr(int(code[1], 16)), name)
+        if name and (profiles / name).is_dir():
+            return profiles / name
+    return profiles / "default"
 
 
 def find_profiles(profile: str | None, platform: str = sys.platform) -> list[Path]:
     """Return the folder of a profile, given by name or path, in each major version of QGIS."""
+    homes = _profile_folders(platform)
     if profile and Path(profile).name != profile:
-        homes, found = [], [Path(profile).expanduser()]
+        wanted = [Path(profile).expanduser()]
     else:
-        homes = sorted(_qgis_home(platform).glob("QGIS[34]/profiles"))
-        homes = homes or [_qgis_home(platform) / "QGIS3/profiles"]
-        found = [home / (profile or _usual_profile(home)) for home in homes]
-    if profile and not (found := [folder for folder in found if folder.is_dir()]):
-        raise GeohexError(
-            f"`profile` {profile}: QGIS has no such profile. Give the folder that "
-            "Settings > User Profiles > Open Active Profile Folder shows."
-        )
-    return found
+        wanted = [home / profile if profile else _opened_profile(home) for home in homes]
+    if found := [folder for folder in wanted if folder.is_dir()]:
+        return found
+    shown = "the folder that Settings > User Profiles > Open Active Profile Folder shows"
+    if profile:
+        raise GeohexError(f"`profile` {profile}: QGIS has no such profile. Give {shown}.")
+    raise GeohexError(
+        f"QGIS has no profile in {' or '.join(map(str, homes))}. Start QGIS once and close it, or "
+        f"give `profile` {shown}."
+    )
 
 
-def _switch_on(profile: Path, platform: str) -> None:
-    """Tick the plugin in the profile's settings, and leave every other byte of them alone."""
-    version = "QGIS4" if profile.parent.parent.name == "QGIS4" else "QGIS3"
-    path = profile / ("qgis.org" if platform == "darwin" else "QGIS") / f"{version}.ini"
+def _settings_files(profile: Path, platform: str) -> list[Path]:
+    """Return the settings of the QGIS that owns a profile, or of both if that cannot be told."""
+    folder = profile / ("qgis.org" if platform == "darwin" else "QGIS")
+    files = [folder / f"{version}.ini" for version in _VERSIONS]
+    by_home = [path for path in files if path.stem == profile.resolve().parent.parent.name]
+    return by_home or [path for path in files if path.exists()] or files
+
+
+def _switch_on(path: Path) -> None:
+    """Tick the plugin in a file of settings, and leave every other byte of it alone."""
     old = path.read_bytes() if path.exists() else b""
     others = re.sub(rb"(?m)^%b=(true|false)\r?\n?" % PLUGIN.encode(), b"", old)
     section = b"[PythonPlugins]\n%b=true\n" % PLUGIN.encode()
@@ -107,9 +133,10 @@ def install(profile: Path, platform: str = sys.platform) -> Path:
         if folder.exists():
             shutil.rmtree(folder)
         folder.mkdir(parents=True)
-        for name, content in (_files() | {"python.txt": sys.executable.encode()}).items():
+        for name, content in _files().items():
             (folder / name).write_bytes(content)
-        _switch_on(profile, platform)
+        for settings in _settings_files(profile, platform):
+            _switch_on(settings)
     except OSError as error:
         raise GeohexError(
             f"{folder}: {error.strerror or error}. Use geohex qgis-plugin zip instead."

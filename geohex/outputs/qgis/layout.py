@@ -8,8 +8,6 @@ from geohex.model.atlas import Atlas
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.markup import (
-    BOLD_WEIGHT,
-    NORMAL_WEIGHT,
     box,
     channels,
     tag,
@@ -26,6 +24,8 @@ from geohex.outputs.style.vocabulary import FONTS
 
 _PAGE, _MAP, _LABEL, _LEGEND, _SCALE_BAR = 65638, 65639, 65641, 65642, 65646
 _LEFT, _TOP, _MIDDLE = 1, 32, 128
+_BOLD, _NORMAL = 75, 50
+"""Qt 5's weights. Qt 6 converts them in a font's description, if it has Qt 5's ten fields."""
 _A3_MM = (420, 297)
 _MARGIN_MM, _HEAD_MM, _FOOT_MM, _LEGEND_MM = 12, 18, 14, 74
 _IN_LEGEND = [name for name in reversed(GENERATED) if LAYERS[name].shown == "everywhere"]
@@ -43,7 +43,7 @@ def _item(kind: int, name: str, at: Frame, /, *children: Element, **attributes: 
     return tag("LayoutItem", *children, type=kind, **(place | common | attributes))
 
 
-def _font(element: str, size_pt: float, weight: int = NORMAL_WEIGHT) -> Element:
+def _font(element: str, size_pt: float, weight: int = _NORMAL) -> Element:
     return tag(element, description=f"{_PORTABLE_FONT},{size_pt},-1,5,{weight},0,0,0,0,0")
 
 
@@ -57,8 +57,8 @@ def _label(name: str, frame: Frame, expression: str, font: Element, valign: int)
 def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> Element:
     styles = tag(
         "styles",
-        tag("style", _font("styleFont", 13, BOLD_WEIGHT), name="title", marginBottom=1),
-        tag("style", _font("styleFont", 8.5, BOLD_WEIGHT), name="subgroup", marginTop=3.5),
+        tag("style", _font("styleFont", 13, _BOLD), name="title", marginBottom=1),
+        tag("style", _font("styleFont", 8.5, _BOLD), name="subgroup", marginTop=3.5),
         tag("style", _font("styleFont", 7), name="symbol", marginTop=1.2),
         tag("style", _font("styleFont", 7), name="symbolLabel", marginLeft=1.5),
     )
@@ -158,7 +158,7 @@ def layout(atlas: Atlas, view: MapView) -> Element:
             "Title",
             (_MARGIN_MM, _MARGIN_MM - 3, across, _HEAD_MM),
             "@project_title",
-            _font("LabelFont", 30, BOLD_WEIGHT),
+            _font("LabelFont", 30, _BOLD),
             _MIDDLE,
         ),
         _legend(

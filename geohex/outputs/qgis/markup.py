@@ -12,7 +12,6 @@ from geohex.outputs.style.palette import PAPER
 
 QGIS_VERSION = "3.22.0"
 _DOCTYPE = "<!DOCTYPE qgis PUBLIC 'http://mrcc.com/qgis.dtd' 'SYSTEM'>\n"
-BOLD_WEIGHT, NORMAL_WEIGHT = 75, 50
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPTION_TYPES = {bool: "bool", int: "int"}
@@ -20,7 +19,7 @@ _OPTION_TYPES = {bool: "bool", int: "int"}
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return _NOT_IN_XML.sub("", value)
+        return value if value.isprintable() else _NOT_IN_XML.sub("", value)
     return str(int(value)) if isinstance(value, bool) else str(value)
 
 
@@ -115,7 +114,10 @@ def text_style(
         fontFamily=fonts[0],
         fontSize=size_pt,
         fontSizeUnit="Point",
-        fontWeight=BOLD_WEIGHT if face == "bold" else NORMAL_WEIGHT,
+        # Qt 5 and Qt 6 number their weights differently. Both take -1 for normal, and a style's name.
+        fontWeight=-1,
+        namedStyle=face.capitalize(),
+        forcedBold=face == "bold",
         fontItalic=face == "italic",
         textColor=rgba(colour),
         textOpacity=1,

@@ -15,12 +15,11 @@ from geohex.outputs.print.ink import Group, Page
 from geohex.outputs.print.maps import MOST_PIXELS, font_warnings
 from geohex.outputs.print.painter import picture_of
 from geohex.outputs.style import palette
+from geohex.outputs.tabletop.foundry_fields import BUILDS, other_fields
 from geohex.outputs.tabletop.offset_grid import COLUMN_STEP, columns_and_half_rows
-from geohex.outputs.targets import check_output, write_text, writing
+from geohex.outputs.targets import ExportOptions, Written, check_output, write_text, writing
 
 _ODD_COLUMNS_LOWER, _EVEN_COLUMNS_LOWER = 4, 5
-_CORE_VERSION = "12.331"
-"""Without a version, Foundry migrates a scene from one in which hexes were sized differently."""
 _HEX_PX = (50, 140)
 _SAFE_SIDE_PX = 8192
 """The largest texture that nearly every graphics card takes."""
@@ -28,12 +27,14 @@ _WEBP_SIDE_PX = 16383
 _DOTS_PER_MM = 7
 
 
-def picture_path(path: Path) -> Path:
-    return path.with_suffix(".webp")
-
-
-def write_foundry(atlas: Atlas, path: Path, style: str) -> list[str]:
-    check_output(picture_path(path), (".webp",), "a scene's picture")
+def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
+    version = min(BUILDS) if options.foundry_version is None else options.foundry_version
+    if version not in BUILDS:
+        raise GeohexError(
+            f"`foundry_version` {version} is not known. Use {', '.join(map(str, BUILDS))}."
+        )
+    picture_path = path.with_suffix(".webp")
+    check_output(picture_path, (".webp",), "a scene's picture")
     chart = chart_of(atlas)
     columns, half_rows = columns_and_half_rows(chart, "Foundry")
     # Foundry cuts the first row of the raised columns in half, so the map starts half a hex down.
@@ -46,31 +47,31 @@ def write_foundry(atlas: Atlas, path: Path, style: str) -> list[str]:
             "Build a smaller region, or export a part with `revealed_list`."
         )
     hex_mm = hex_px / _DOTS_PER_MM
-    drawing = draw_map(chart, style, hex_mm)
+    drawing = draw_map(chart, options.style, hex_mm)
     ink = Group(drawing.lettered(), 0, hex_mm / 2)
     picture = picture_of(Page([ink], width / _DOTS_PER_MM, height / _DOTS_PER_MM), _DOTS_PER_MM)
     first_is_raised = (columns[0] + half_rows[0]) % 2 == 0
     miles = atlas.record.grid["hex_miles"]
+    grid = {
+        "type": _ODD_COLUMNS_LOWER if first_is_raised else _EVEN_COLUMNS_LOWER,
+        "size": hex_px,
+        "style": "solidLines",
+        "thickness": 1,
+        "color": palette.GRID,
+        "alpha": 0.2,
+        "distance": float(f"{miles if miles >= 0.5 else miles * 5280:.4g}"),
+        "units": "mi" if miles >= 0.5 else "ft",
+    }
     scene = {
         "name": one_line(atlas.record.title) or "Atlas",
         "width": width,
         "height": height,
-        "padding": 0,
-        "background": {"src": picture_path(path).name},
-        "backgroundColor": palette.PAPER,
-        "grid": {
-            "type": _ODD_COLUMNS_LOWER if first_is_raised else _EVEN_COLUMNS_LOWER,
-            "size": hex_px,
-            "distance": float(f"{miles if miles >= 0.5 else miles * 5280:.4g}"),
-            "units": "mi" if miles >= 0.5 else "ft",
-            "color": palette.GRID,
-            "alpha": 0.2,
-        },
-        "tokenVision": False,
+        "grid": grid,
         "flags": {"geohex": {"credits": credits_of(atlas.record)}},
-        "_stats": {"coreVersion": _CORE_VERSION},
+        **other_fields(version, picture_path.name, palette.PAPER),
     }
-    with writing(picture_path(path)) as draft:
+    with writing(picture_path) as draft:
         picture.save(draft, "WEBP", quality=90, method=1)
     write_text(path, json.dumps(scene, indent=2, ensure_ascii=False) + "\n")
-    return font_warnings(label.text for label in drawing.labels)
+    warnings = font_warnings(label.text for label in drawing.labels)
+    return {"files": [path, picture_path], "warnings": warnings}

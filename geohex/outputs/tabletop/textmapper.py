@@ -1,6 +1,7 @@
 """The map in the language of Text Mapper, for its Gnomeyland icons."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from geohex.outputs.print.furniture import credits_of
 from geohex.outputs.style import palette, place_glyphs
 from geohex.outputs.style.drawing import to_svg
 from geohex.outputs.tabletop.offset_grid import columns_and_half_rows
-from geohex.outputs.targets import write_text
+from geohex.outputs.targets import ExportOptions, Written, write_text
 
 # A background, then the icon on level ground, in hills and in mountains.
 _LAND = {
@@ -42,11 +43,17 @@ _SITES = {"dungeon": place_glyphs.DUNGEON, "lair": place_glyphs.LAIR}
 _RIVER_WIDTHS = {"river-2": 4, "river-3": 7, "river-4": 10, "river-6": 15, "river-8": 22}
 """By the least size, in points."""
 _COLUMN_PX, _ROW_PX = 150, 100 * 3**0.5
+_SIDE_MARGIN_PX, _SMALL_PRINT_PX = 150, 78
+"""How far the picture reaches beside the outer columns' centres, and above and below the hexes."""
+_ICON_CREDIT = (
+    "Gnomeyland Map Icons © Gregory B. MacKenzie 2012, as adapted by Alex Schroeder. Licensed under "
+    "CC BY-SA 3.0: creativecommons.org/licenses/by-sa/3.0"
+)
 
 
-def write_textmapper(atlas: Atlas, path: Path, style: str) -> list[str]:
+def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     write_text(path, "\n".join(_statements(chart_of(atlas))) + "\n")
-    return []
+    return {"files": [path], "warnings": []}
 
 
 def _escaped(text: str) -> str:
@@ -147,4 +154,24 @@ def _statements(chart: Chart) -> Iterator[str]:
         for (column, row), label in zip(pairs, hexes["label"], strict=True):
             at = f'x="{column * _COLUMN_PX}" y="{(row - column % 2 / 2 - 0.33) * _ROW_PX:.0f}"'
             yield f'other <text {at} text-anchor="middle" font-size="20">{label}</text>'
-    yield f"license <text>{_escaped(credits_of(atlas.record))}</text>"
+    # Text Mapper keeps only the last license line, so ours must carry the icons' credit too.
+    left, width = (
+        x.min() * _COLUMN_PX - _SIDE_MARGIN_PX,
+        np.ptp(x) * _COLUMN_PX + 2 * _SIDE_MARGIN_PX,
+    )
+    above = _small_print(_ICON_CREDIT, left, (y.min() - 1.5) * _ROW_PX, width)
+    below = _small_print(credits_of(atlas.record), left, (y.max() + 0.5) * _ROW_PX, width)
+    yield f"license {above}{below}"
+
+
+def _small_print(text: str, left: float, top: float, width: float) -> str:
+    """Return SVG text in the largest size that fits the margin."""
+    for size in np.arange(20, 1, -0.5):
+        lines = textwrap.wrap(text, int(width / (0.6 * size)))
+        if len(lines) * 1.2 * size <= _SMALL_PRINT_PX:
+            break
+    return "".join(
+        f'<text x="{left}" y="{top + number * 1.2 * size:.0f}" font-size="{size:g}" '
+        f'fill="{palette.FADED_INK}">{_escaped(line)}</text>'
+        for number, line in enumerate(lines, 1)
+    )

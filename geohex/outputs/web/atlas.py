@@ -26,7 +26,7 @@ from geohex.outputs.style import palette, vocabulary
 from geohex.outputs.style.hex_styles import HEX_STYLES
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.vocabulary import Emblem, Fill, Lettering, Mark, Paint, Pen
-from geohex.outputs.targets import write_text
+from geohex.outputs.targets import ExportOptions, Written, write_text
 from geohex.outputs.web.pages import FONT_STACK, data_url, fill_template
 
 STEPS_PER_HEX = 500
@@ -40,7 +40,8 @@ class _Numbered(dict[Hashable, int]):
         return self.setdefault(thing, len(self))
 
 
-def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
+def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
+    style = options.style
     chart, glyphs, sentences = chart_of(atlas), _Numbered(), _Numbered()
     hex_keys, places = keys_of(atlas), named_places(atlas)
     has_odds = atlas["hexes"]["ac_chance"].notna().any()
@@ -85,7 +86,7 @@ def write_web(atlas: Atlas, path: Path, style: str) -> list[str]:
     ]
     book = {"keys": packed_keys, "sentences": [*sentences]}
     write_text(path, fill_template("web.html", atlas.record, data=data, book=book))
-    return []
+    return {"files": [path], "warnings": []}
 
 
 def _theme() -> Json:

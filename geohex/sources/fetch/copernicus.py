@@ -19,7 +19,9 @@ BUCKET = "https://copernicus-dem-90m.s3.amazonaws.com"
 MIRROR_VARIABLE = "GEOHEX_COPERNICUS_URL"
 CREDIT = (
     "Produced using Copernicus WorldDEM-90 © DLR e.V. 2010-2014 and © Airbus Defence and Space "
-    "GmbH 2014-2018 provided under COPERNICUS by the European Union and ESA; all rights reserved."
+    "GmbH 2014-2018 provided under COPERNICUS by the European Union and ESA; all rights reserved. "
+    "The organisations in charge of the Copernicus programme by law or by delegation do not incur "
+    "any liability for any use of the Copernicus WorldDEM-90."
 )
 _MARGIN_DEGREES = 0.3
 """A hex on the region's edge reaches this far beyond it."""

@@ -1,7 +1,9 @@
 """Downloading one file over a connection that may fail."""
 
+import ssl
 import time
 from collections.abc import Callable
+from functools import cache
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
 from pathlib import Path
@@ -9,6 +11,8 @@ from typing import NamedTuple, TypeVar
 from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
+
+import certifi
 
 from geohex import __version__
 from geohex.errors import GeohexError
@@ -87,7 +91,16 @@ def _open(url: str, byte_range: str | None) -> HTTPResponse:
     headers = {"User-Agent": f"geohex/{__version__}"}
     if byte_range:
         headers["Range"] = f"bytes={byte_range}"
-    return urlopen(Request(quote(url, safe="%/:?&=@+,;[]"), headers=headers), timeout=_TIMEOUT_S)
+    request = Request(quote(url, safe="%/:?&=@+,;[]"), headers=headers)
+    return urlopen(request, timeout=_TIMEOUT_S, context=_trusted())
+
+
+@cache
+def _trusted() -> ssl.SSLContext:
+    """Trust certifi's authorities beside the system's: python.org's macOS build finds none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 def _retried(url: str, attempt: Callable[[], Result], held: Callable[[], int] = int) -> Result:

@@ -13,7 +13,7 @@ from unittest.mock import Mock
 
 from qgis import core, gui, utils
 from qgis.PyQt.QtCore import QSize, Qt
-from qgis.PyQt.QtWidgets import QMainWindow, QPlainTextEdit
+from qgis.PyQt.QtWidgets import QMainWindow, QTextEdit
 
 APP = core.QgsApplication([], False)
 APP.initQgis()
@@ -79,6 +79,10 @@ def open_project(path):
     form = layer_named("My places")
     return {
         "layers": {x.name(): x.isValid() for x in PROJECT.layerTreeRoot().layerOrder()},
+        "bold": {
+            rule.filterExpression(): rule.settings().format().font().bold()
+            for rule in layer_named("Settlements").labeling().rootRule().children()
+        },
         "projection": PROJECT.crs().toProj(),
         "themes": {name: draw_project(name) for name in PROJECT.mapThemeCollection().mapThemes()},
         "from_afar": draw_project(zoom_out=8),
@@ -201,7 +205,7 @@ def at_the_table(plugins, project):
     keys = []
     for point in (town, core.QgsPointXY(2e6, 0)):
         canvas.mapTool().canvasClicked.emit(point, Qt.MouseButton.LeftButton)
-        keys.append(window.findChild(QPlainTextEdit).toPlainText())
+        keys.append(window.findChild(QTextEdit).toPlainText())
     routes = [run("route", FROM="Palermo", TO="Catania", BY=by) for by in (0, 8)]
     qhexes = layer_named("Qhexes")
     return {

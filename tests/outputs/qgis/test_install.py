@@ -17,7 +17,7 @@ from geohex.outputs.qgis.install import find_profiles, install
 def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
-    for name in ("APPDATA", "XDG_DATA_HOME"):
+    for name in ("APPDATA", "XDG_DATA_HOME", "QGIS_CUSTOM_CONFIG_PATH"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path
 
@@ -31,8 +31,8 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     ],
 )
 def test_it_goes_where_qgis_looks(home: Path, platform: str, folder: str, settings: str) -> None:
-    (profile,) = find_profiles(None, platform)
-    assert profile == home / folder / "QGIS/QGIS3/profiles/default"
+    (profile := home / folder / "QGIS/QGIS3/profiles/default").mkdir(parents=True)
+    assert find_profiles(None, platform) == [profile]
     assert (install(profile, platform) / "python.txt").read_text() == sys.executable
     assert "geohex_qgis=true" in (profile / settings).read_text()
 
@@ -44,6 +44,34 @@ def test_the_usual_profile_of_each_version_is_found(home: Path) -> None:
     (old / "profiles.ini").write_text("[core]\ndefaultProfile=campaign\n")
     assert find_profiles(None, "linux") == [old / "campaign", new / "default"]
     assert find_profiles("campaign", "linux") == [old / "campaign"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "opened"),
+    [
+        ("defaultProfile=work\nlastProfile=play", "play"),
+        ("defaultProfile=work\nlastProfile=play\nselectionPolicy=1", "work"),
+        ("defaultProfile=work\nlastProfile=deleted", "work"),
+        (r"lastProfile=\x141\xf3\x64\x17a", "Łódź"),
+    ],
+)
+def test_it_picks_the_profile_that_qgis_will_open(home, monkeypatch, settings, opened):
+    monkeypatch.setenv("QGIS_CUSTOM_CONFIG_PATH", str(home / "portable"))
+    for name in ("default", "work", "play", "Łódź"):
+        (home / "portable/profiles" / name).mkdir(parents=True)
+    (home / "portable/profiles/profiles.ini").write_text(f"[core]\n{settings}\n")
+    (profile,) = find_profiles(None, "linux")
+    assert profile == home / "portable/profiles" / opened
+    (ini := profile / "QGIS/QGIS4.ini").parent.mkdir()
+    ini.touch()
+    install(profile, "linux")
+    assert "geohex_qgis=true" in ini.read_text() and list(ini.parent.iterdir()) == [ini]
+
+
+def test_with_no_profile_it_invents_none(home, capsys):
+    assert run(["qgis-plugin", "install"]) == 2
+    assert "Start QGIS once" in capsys.readouterr().err
+    assert not list(home.iterdir())
 
 
 def test_installing_twice_leaves_the_other_settings_alone(home: Path) -> None:
@@ -68,7 +96,8 @@ def test_the_zip_is_a_plugin_for_python_3_9_that_imports_no_geohex(home: Path) -
     metadata = configparser.ConfigParser()
     metadata.read_string((plugin / "metadata.txt").read_text())
     assert metadata["general"]["version"] == __version__
-    assert (plugin / "__init__.py").exists() and not (plugin / "python.txt").exists()
+    assert (plugin / "__init__.py").exists()
+    assert (plugin / "python.txt").read_text() == sys.executable
     for file in plugin.iterdir():
         if file.suffix == ".py":
             nodes = ast.walk(ast.parse(file.read_text(), feature_version=(3, 9)))

@@ -52,6 +52,12 @@ def test_a_moved_project_has_every_layer_valid_and_in_order(project: Any) -> Non
     ]
 
 
+def test_only_the_bold_names_are_bold(project: Any) -> None:
+    letterings = STYLES["settlements"][TERRAIN].lettering
+    assert list(project["bold"].values()) == [how.face == "bold" for how in letterings]
+    assert set(project["bold"].values()) == {True, False}
+
+
 def test_the_map_shows_the_palette_and_the_symbols(project: Any) -> None:
     colours = project["themes"][TERRAIN]["colours"]
     assert all(colours[fill] > 3_000 for fill in (*palette.VEGETATION.values(), palette.SEA))

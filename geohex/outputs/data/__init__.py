@@ -1,0 +1,1 @@
+"""The layers as standard files, for analysis."""

@@ -1,0 +1,44 @@
+"""A folder with a file for each layer, and the credits."""
+
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+import pandas as pd
+
+from geohex.model.atlas import Atlas
+from geohex.model.schema import LAYERS
+from geohex.outputs.targets import Written, check_output, write_text, writing
+
+_DTYPES = {"text": "string", "int": "Int64", "float": "float64", "bool": "boolean"}
+
+
+def write_layers(
+    atlas: Atlas, folder: Path, ending: str, save: Callable[[pd.DataFrame, str, Path], None]
+) -> Written:
+    """Call `save` with each layer's table, its name and a file to write."""
+    paths = {name: folder / f"{quote(name, safe=' ')}{ending}" for name in atlas.layers}
+    for path in paths.values():
+        check_output(path, (ending,), "a layer")
+    for name, path in paths.items():
+        with writing(path) as draft:
+            save(_typed(atlas[name], name), name, draft)
+    credits = folder / "CREDITS.txt"
+    write_text(
+        credits, "".join(f"{line}\n" for line in ("Made with geohex", *atlas.record.credits))
+    )
+    warnings = []
+    if others := sorted({*folder.glob(f"*{ending}")} - {*paths.values()}):
+        warnings.append(
+            f"{folder} also holds {', '.join(path.name for path in others)}, which this export did "
+            "not write. Look at them before you hand the folder out."
+        )
+    return {"files": [*paths.values(), credits], "warnings": warnings}
+
+
+def _typed(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Give a column that is all NULL, as secrets are, its declared type."""
+    columns = LAYERS[name].columns if name in LAYERS else {}
+    empty = [column for column in columns if column in table and table[column].isna().all()]
+    table = table.astype({column: _DTYPES[columns[column].kind] for column in empty})
+    return table.reset_index(drop=True)

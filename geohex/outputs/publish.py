@@ -1,0 +1,60 @@
+"""The public functions that turn an atlas into a map or another program's file."""
+
+import os
+from pathlib import Path
+
+from geohex.model.atlas import Atlas
+from geohex.outputs.formats import export_atlas
+from geohex.outputs.players import Listing, version_for
+from geohex.outputs.print.chart import style_named
+from geohex.outputs.targets import ExportOptions, Written
+
+
+def render(
+    atlas: Atlas,
+    output: str | os.PathLike[str],
+    *,
+    style: str = "terrain",
+    hex_mm: float | None = None,
+    paper: str | None = None,
+    players: bool = False,
+    revealed: bool = False,
+    revealed_list: Listing = None,
+) -> Written:
+    """Draw a finished map, as .png, .svg or .pdf. `paper`, "a4" or "letter", tiles a PDF.
+
+    `players` leaves out all secrets. So do `revealed`, which shows only the hexes marked so, and
+    `revealed_list`, which shows those named in a list or a text file.
+
+    >>> import geohex
+    >>> geohex.render(geohex.build("Malta"), "malta.png", players=True)["files"][0].name
+    'malta.png'
+    """
+    from geohex.outputs.print.maps import render_map
+
+    atlas, path = version_for(atlas, players, revealed, revealed_list), Path(output)
+    warnings = render_map(atlas, path, style=style, hex_mm=hex_mm, paper=paper)
+    return {"files": [path], "warnings": warnings}
+
+
+def export(
+    atlas: Atlas,
+    output: str | os.PathLike[str],
+    *,
+    to: str,
+    style: str = "terrain",
+    foundry_version: int | None = None,
+    players: bool = False,
+    revealed: bool = False,
+    revealed_list: Listing = None,
+) -> Written:
+    """Write a format of `geohex export`, such as "web" or "geojson". Secrets are as for `render`.
+
+    >>> import geohex
+    >>> written = geohex.export(geohex.build("Malta"), "scene.json", to="foundry")
+    >>> [path.name for path in written["files"]]
+    ['scene.json', 'scene.webp']
+    """
+    options = ExportOptions(style_named(style), foundry_version)
+    atlas = version_for(atlas, players, revealed, revealed_list)
+    return export_atlas(atlas, Path(output), to, options)

@@ -1,0 +1,96 @@
+"""The public interface, as an editor and `help()` see it."""
+
+import doctest
+import inspect
+from importlib import import_module
+from pathlib import Path
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
+
+import pytest
+from atlases import built
+
+import geohex
+from geohex.model.options import BuildOptions
+from geohex.model.schema import LAYERS
+
+PACKAGE = Path(geohex.__file__).parent
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+    for path in sorted(PACKAGE.rglob("*.py"))
+    if ">>> " in path.read_text("utf-8")
+]
+
+
+@pytest.fixture
+def malta(tmp_path):
+    built("Malta", hex_miles=3).write(tmp_path / "malta.gpkg")
+    return geohex.open(tmp_path / "malta.gpkg")
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, tried = doctest.testmod(import_module(module))
+    assert tried and not failed
+
+
+def test_build_shows_every_option():
+    shown = set(inspect.signature(geohex.build).parameters) - {"over", "progress", "unknown"}
+    assert shown == set(BuildOptions.model_fields)
+    assert set(geohex.__all__) <= set(dir(geohex))
+
+
+def test_a_misspelt_option_is_answered_with_the_right_one():
+    with pytest.raises(geohex.GeohexError, match="Did you mean hex_miles"):
+        geohex.build("Malta", hex_mile=3)
+
+
+def assert_is(value, kind):
+    if is_typeddict(kind):
+        hints = get_type_hints(kind)
+        assert type(value) is dict and hints.keys() <= value.keys()
+        assert value.keys() - hints.keys() <= LAYERS["hexes"].columns.keys()
+        for name, hint in hints.items():
+            assert_is(value[name], hint)
+    elif get_origin(kind) is UnionType:
+        if value is not None or type(None) not in get_args(kind):
+            assert_is(value, get_args(kind)[0])
+    elif get_origin(kind) in (list, dict):
+        assert type(value) is get_origin(kind)
+        for item in value.values() if isinstance(value, dict) else value:
+            assert_is(item, get_args(kind)[-1])
+    elif kind is not Any:
+        assert isinstance(value, int | float if kind is float else kind), (value, kind)
+
+
+def test_play_returns_what_its_types_say(malta):
+    sicily = built("Sicily")
+    for function, *arguments in (
+        (geohex.show, sicily, "Catania"),
+        (geohex.navigate, sicily, "Catania"),
+        (geohex.route, sicily, "Palermo", "Catania"),
+        (geohex.economy, sicily, "Palermo"),
+        (geohex.mark, malta, "Valletta"),
+    ):
+        options = {"pin": True} if function is geohex.mark else {}
+        kind = get_type_hints(function)["return"]
+        assert is_typeddict(kind)
+        assert_is(function(*arguments, **options), kind)
+
+
+def test_an_open_atlas_follows_its_my_layers(malta):
+    assert malta.my_hexes.empty and "my_routes" not in malta.layers
+    geohex.mark(malta, "Valletta", note="One")
+    geohex.mark(geohex.open(malta.path), "Valletta", note="Two")
+    assert malta.my_hexes.note.tolist() == ["One\nTwo"]
+    assert geohex.show(malta, "Valletta")["key"]["Notes"] == ["One", "Two"]
+    geohex.route(malta, "Valletta", "35.88,14.40", save=True)
+    assert len(malta.my_routes) and "my_routes" in list(malta.layers)
+
+
+def test_a_change_made_in_python_stays_while_the_stored_layer_does(malta):
+    geohex.mark(malta, "Valletta", note="One")
+    malta.my_hexes["note"] = "Mine"
+    geohex.route(malta, "Valletta", "35.88,14.40", save=True)
+    assert malta.my_hexes.note.tolist() == ["Mine"]
