@@ -143,8 +143,8 @@ def test_a_suggested_command_is_quoted_for_its_shell():
 
 
 def test_a_batch_names_options_as_its_file_does(cli, tmp_path):
-    region = 'place = "Africa"\nhex_miles = 1\noutput = "a.gpkg"'
+    region = 'place = "Malta"\nqhexes = "Bavaria"\noutput = "a.gpkg"'
     (tmp_path / "b.toml").write_text(f"[[region]]\n{region}")
     status, out, err = cli("batch", "b.toml")
     said = out + err
-    assert status and "hex_miles" in said and "`" not in said and "--hex-miles" not in said
+    assert status and " qhexes Bavaria is off" in said and "`" not in said

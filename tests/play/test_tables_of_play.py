@@ -11,12 +11,12 @@ from geohex import GeohexError
 from geohex.core.dice import Dice
 from geohex.model.rules import load_rules
 from geohex.model.terms import HOLDINGS
-from geohex.pipeline.layers.qhexes import grade_holdings
 from geohex.play.campaign.seasons import date_of, first_day, season_on
 from geohex.play.economy import feed, tax_share, yields
 from geohex.play.session import roll
 from geohex.play.travel.navigation import help_from, judge
 from geohex.play.travel.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
+from geohex.stages.travel.qhexes import grade_holdings
 
 RULES = load_rules()
 TRAVEL, NAVIGATION, ECONOMY = RULES.travel, RULES.navigation, RULES.economy
