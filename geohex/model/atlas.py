@@ -36,6 +36,8 @@ class Record:
     """The row id and hex key of each row of `my_places` that the build applied."""
     drawn_steps: list[list[int]] = field(default_factory=list)
     """The keys of each two neighbours that only a road of the user's joins."""
+    enriched: dict[str, list[str]] = field(default_factory=dict)
+    """The columns of `hexes` and the layers that each enricher added."""
 
 
 @dataclass
@@ -78,6 +80,23 @@ class Atlas:
 
     def __repr__(self) -> str:
         return f"<Atlas {self.record.title!r}: {', '.join(self.layers)}>"
+
+    def _repr_png_(self) -> bytes | None:
+        from geohex.outputs.notebook import thumbnail
+
+        return thumbnail(self)
+
+    def plot(
+        self, column: str | None = None, *, style: str = "terrain", ax: Any = None, **options: Any
+    ) -> Any:
+        """Draw the map, or colour the hexes by a `column`, and return the matplotlib axes.
+
+        On the flat grid the axes are in the layers' coordinates, so any layer can be plotted on
+        top. `options` go to `GeoDataFrame.plot`, or with no column to `imshow`.
+        """
+        from geohex.outputs.notebook import plot
+
+        return plot(self, column, style, ax, options)
 
     def write(self, path: str | os.PathLike[str], *, force: bool = False) -> list[str]:
         """Write a styled GeoPackage and its QGIS project. Return what the user should know.
