@@ -23,3 +23,9 @@ RESOURCE_STATES = ("disrupted", "razed", "restored")
 SETTLEMENTS = (*CTV_KINDS, *HAMLET_KINDS, "camp", "steading")
 SITES = ("crossroads", "bridge", "pass", "dungeon", "lair", "enclave", "obstacle")
 WATER_FEATURES = ("delta", "marsh", "braided")
+SUMMITS = ("peak", "volcano", "pass")
+WATERS = ("sea", "bay", "strait", "reef", "lake")
+FEATURES = (
+    *(*SUMMITS, "falls", "cape", "range", "plateau", "plain", "basin", "valley", "desert", "marsh"),
+    *("delta", "coast", "peninsula", "isthmus", "island", "islands", "area", *WATERS),
+)

@@ -1,6 +1,7 @@
 """The part of the world that an atlas covers."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,17 @@ from pyproj import Geod
 from geohex.core.names import fold
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE
 from geohex.errors import GeohexError, suggesting
+from geohex.geo.antimeridian import polygon_on_globe
 from geohex.geo.grids.grid import area_km2
 from geohex.geo.position import parse_position
-from geohex.geo.shapes import ring_on_globe, wrapped
+from geohex.geo.shapes import only, ring_on_globe, wrapped
 from geohex.geo.sphere import to_vectors
 from geohex.model.options import BuildOptions
 from geohex.sources.earth import DATA, gazetteer
 from geohex.sources.earth.gazetteer import RegionEntry
 from geohex.sources.earth.packing import Polygons
+from geohex.sources.earth.provinces import joined_provinces, shape_of
+from geohex.sources.earth.tables import read_table
 
 _POLITICAL = ("country", "province", "region")
 _NEAR_KM, _ISLET_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
@@ -56,24 +60,15 @@ def region_of(options: BuildOptions) -> Region | None:
 
 def find_region(name: str) -> Region:
     """Return a named region. "Georgia, United States" and "Ireland, island" choose among several."""
-    matches = gazetteer.find_regions(name)
-    if not matches and "," in name:
-        own, _, which = name.rpartition(",")
-        matches = [m for m in gazetteer.find_regions(own) if _is_described(m, fold(which))]
+    matches = _matches(name)
     if not matches:
         raise GeohexError(_unknown(name))
-    # A name in another language counts only if no region has it for its own.
-    matches = [match for match in matches if match.is_own_name] or matches
-    numbers = np.array(sorted(match.number for match in matches))
-    shapes = dict(
-        zip(numbers.tolist(), Polygons(DATA / "regions.zip").shapes(numbers), strict=True)
-    )
-    best, shape = matches[0], shapes[matches[0].number]
-    notes = [f"Took {best.title} ({', '.join(filter(None, (best.kind, best.within)))})."]
-    others = [m for m in matches[1:] if not _is_same_ground(shape, shapes[m.number])]
-    if others:
-        choices = " or ".join(f'"{_qualified(other, matches)}"' for other in others[:4])
-        notes[0] += f" For another, ask for {choices}."
+    best, shape = matches[0], _outline(matches[0])
+    within = best.within if best.kind in _POLITICAL else ""
+    notes = [f"Took {best.title} ({', '.join(filter(None, (best.kind, within)))})."]
+    others = (m for m in matches[1:] if not _is_same_ground(shape, _outline(m)))
+    if choices := list(islice(filter(None, (_name_for(m, name) for m in others)), 4)):
+        notes[0] += f" For another, ask for {' or '.join(choices)}."
     if best.kind == "continent":
         shape = _with_islands(shape)
     if best.kind in _POLITICAL:
@@ -83,6 +78,28 @@ def find_region(name: str) -> Region:
                 f"Left out {left_km2:,.0f} km² of far-off parts, which can be built by name."
             )
     return Region(best.title, shape, notes, border_rings=1)
+
+
+def _matches(name: str) -> list[RegionEntry]:
+    matches = gazetteer.find_regions(name)
+    if not matches and "," in name:
+        own, _, which = name.rpartition(",")
+        matches = [m for m in gazetteer.find_regions(own) if _is_described(m, fold(which))]
+    # A name in another language counts only if no region has it for its own.
+    return [match for match in matches if match.is_own_name] or matches
+
+
+def _outline(match: RegionEntry) -> shapely.Geometry:
+    if match.file == "provinces":
+        return joined_provinces(np.array(match.numbers))
+    if match.file != "table":
+        return Polygons(DATA / f"{match.file}.zip").shapes(np.array(match.numbers))[0]
+    row = read_table("regions")[match.numbers[0]]
+    shapes = [shape_of(row["parts"])] if row["parts"] else []
+    if row["outline"]:
+        corners = np.array([corner.split() for corner in row["outline"].split(";")], float)
+        shapes.append(shapely.segmentize(polygon_on_globe(shapely.Polygon(corners)), 1))
+    return only(np.array([shapely.intersection_all(shapes)]), 2)[0]
 
 
 def _circle(centre: str, radius_miles: float) -> Region:
@@ -146,25 +163,26 @@ def _is_same_ground(a: shapely.Geometry, b: shapely.Geometry) -> bool:
 
 
 def _is_described(match: RegionEntry, which: str) -> bool:
-    countries = {country.title for country in gazetteer.find_regions(which)}
-    return which in (match.kind, fold(match.within), fold(f"{match.within} {match.kind}")) or any(
-        country.title in countries for country in gazetteer.find_regions(match.within)[:1]
-    )
+    if which in (match.kind, fold(match.within), fold(f"{match.within} {match.kind}")):
+        return True
+    return any(country.title == match.within for country in gazetteer.find_regions(which))
 
 
-def _qualified(match: RegionEntry, among: list[RegionEntry]) -> str:
-    """Return a name that finds this match and not the first."""
-    if gazetteer.find_regions(match.title)[0].number == match.number:
-        return match.title
-    if match.within and match.within != among[0].within:
-        return f"{match.title}, {match.within}"
-    return f"{match.title}, {match.kind}"
+def _name_for(match: RegionEntry, asked: str) -> str | None:
+    """Return, in quotes, the shortest name that finds this region, if any does."""
+    details = match.within, match.kind, f"{match.within} {match.kind}"
+    names = [f"{name}, {d}" for name in (match.title, asked) for d in details if d.strip()]
+    for name in (match.title, *names):
+        if any((m.file, m.numbers) == (match.file, match.numbers) for m in _matches(name)[:1]):
+            return f'"{name}"'
+    return None
 
 
 def _unknown(name: str) -> str:
     message = f'No region is called "{name}".'
     if Path(name).suffix.lower() in (".tif", ".tiff", ".hgt", ".asc", ".nc", ".zip", ".vrt"):
         return f"{message} For an elevation file, use `dem` {name}."
-    if gazetteer.find_towns(name):
-        return f'{message} For the town, use `around` "{name}" `radius` 150.'
-    return message + (suggesting(gazetteer.near_regions(name)) or " Try `bbox` or `around`.")
+    hint = suggesting(gazetteer.near_regions(name))
+    if towns := gazetteer.find_towns(name):
+        hint = f' For the town in {towns[0].country}, use `around` "{name}" `radius` 150.{hint}'
+    return message + (hint or " Try `bbox` or `around`.")

@@ -1,49 +1,68 @@
 """Turning the source files into the bundled Earth data. All the slow, global work is here."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 import rasterio
 import shapely
+from geopandas import GeoDataFrame
 
 from earth_data.cover import classify_cover, wetness_of
-from earth_data.lakes import find_lakes
+from earth_data.lakes import find_lakes, with_levels_from_rivers
 from earth_data.pans import find_salt_pans
 from earth_data.places import write_places
 from earth_data.regions import write_regions
-from earth_data.relief import find_relief
+from earth_data.relief import LandSurface, find_relief
 from earth_data.rivers import trace_rivers, write_rivers
 from earth_data.sources import SourceFiles
 from geohex.core.progress import Progress, silent
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of
+from geohex.geo.window import GLOBE
+from geohex.sources.earth.load import load_rivers
 from geohex.sources.earth.packing import write_polygons
 
+PARTS = ("ground", "waters", "places", "regions")
+"""Each needs those before it to be in the target folder."""
 
-def prepare_earth(source_folder: Path, target: Path, progress: Progress = silent) -> None:
-    """Write every bundled file into `target`."""
+
+def prepare_earth(
+    source_folder: Path, target: Path, parts: Collection[str] = PARTS, progress: Progress = silent
+) -> None:
+    """Write the bundled files of the given parts into `target`."""
     sources = SourceFiles(source_folder)
     target.mkdir(parents=True, exist_ok=True)
-    progress("Land and lakes", 0.0)
-    write_polygons(target / "land.zip", _overlapped_at_180(sources.land))
+    progress("Lakes and relief", 0.0)
     lakes = find_lakes(sources)
     relief = find_relief(sources, lakes)
-    _write_raster(target / "heights.tif", relief.land_m, "int16", predictor=2)
-    progress("Cover", 0.1)
-    _write_raster(target / "cover.tif", classify_cover(sources, relief), "uint8", predictor=1)
-    progress("Rivers", 0.3)
+    if "ground" in parts:
+        progress("Land and cover", 0.1)
+        write_polygons(target / "land.zip", _overlapped_at_180(sources.land))
+        _write_raster(target / "heights.tif", relief.land_m, "int16", predictor=2)
+        _write_raster(target / "cover.tif", classify_cover(sources, relief), "uint8", predictor=1)
+    if "waters" in parts:
+        progress("Rivers", 0.3)
+        _write_waters(target, sources, relief, lakes)
+    if "places" in parts:
+        progress("Places", 0.7)
+        write_places(target, sources, lakes, load_rivers(GLOBE, 0, target))
+    if "regions" in parts:
+        progress("Regions", 0.9)
+        write_regions(target, sources, load_rivers(GLOBE, 0, target))
+
+
+def _write_waters(
+    target: Path, sources: SourceFiles, relief: LandSurface, lakes: GeoDataFrame
+) -> None:
     rivers = trace_rivers(sources, relief, lakes, wetness_of(sources, relief))
     write_rivers(target / "rivers.zip", rivers)
-    pans = find_salt_pans(sources, relief, rivers)
+    lakes, pans = with_levels_from_rivers(lakes, rivers), find_salt_pans(sources, relief, rivers)
     write_polygons(
         target / "lakes.zip",
         np.concatenate([lakes.geometry.to_numpy(), pans.geometry.to_numpy()]),
         **{c: [*lakes[c].tolist(), *pans[c].tolist()] for c in ("name", "level_m", "is_seasonal")},
     )
-    progress("Places", 0.8)
-    write_places(target, sources, lakes, rivers)
-    progress("Regions", 0.9)
-    write_regions(target, sources)
 
 
 def _overlapped_at_180(land: np.ndarray) -> np.ndarray:

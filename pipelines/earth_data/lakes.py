@@ -1,5 +1,7 @@
 """Natural lakes, their levels, and which of them dry up."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -8,7 +10,10 @@ from geopandas import GeoDataFrame
 from earth_data.igbp import BARREN, GRASS, OPEN_SHRUB, WATER
 from earth_data.sources import SourceFiles
 from geohex.core.units import Floats
+from geohex.geo.hydrology.lakes import lakes_touched, outlets
+from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.raster import Raster
+from geohex.geo.sphere import LONLAT
 
 # The source calls these reservoirs, because a dam has since raised or regulated them.
 _NATURAL = {
@@ -17,11 +22,14 @@ _NATURAL = {
     *("Cedar Lake", "Lac Seul", "Lake Chelan", "Lake Te Anau", "Lake Manapouri", "Lake Pukaki"),
     *("Lake Hawea", "Lake Coleridge", "Lake Waikaremoana"),
 }
-_ERRATA = {"Lago di Como": "Lago Maggiore"}
+_ERRATA = {"Lago di Como": "Lago Maggiore", "Inarijrvi": "Inarijärvi"}
 
 
 def find_lakes(sources: SourceFiles) -> GeoDataFrame:
-    """Return the natural lakes, with `level_m`, `is_seasonal`, `is_salt`, `is_sea` and `has_bed`."""
+    """Return the natural lakes, with `is_seasonal`, `is_salt`, `is_sea` and `has_bed`.
+
+    `grid_m` is the level that the height grid shows. `level_m` is the true one, if that `is_known`.
+    """
     table = sources.natural_earth("lakes")
     table = table[(table.featurecla != "Reservoir") | table.name.isin(_NATURAL)]
     seas = sources.natural_earth("geography_marine_polys")
@@ -38,8 +46,24 @@ def find_lakes(sources: SourceFiles) -> GeoDataFrame:
     )
     lakes["name"] = pd.Series([_text(name) for name in lakes.name], dtype=object)
     measured = [_measure(sources, *row) for row in zip(lakes.geometry, lakes.is_salt, strict=True)]
-    lakes["level_m"], lakes["has_bed"], lakes["is_seasonal"] = zip(*measured, strict=True)
-    return lakes
+    lakes["grid_m"], lakes["has_bed"], lakes["is_seasonal"] = zip(*measured, strict=True)
+    table = pd.read_csv(Path(__file__).with_name("lake_levels.csv"), comment="#", index_col="name")
+    # Of lakes with one name, the table means the largest.
+    names = lakes.name[np.argsort(-shapely.area(lakes.geometry.to_numpy()))].drop_duplicates()
+    known_m = names.map(table.surface_m).reindex(lakes.index)
+    return lakes.assign(level_m=known_m.fillna(lakes.grid_m), is_known=known_m.notna())
+
+
+def with_levels_from_rivers(lakes: GeoDataFrame, rivers: RiverNetwork) -> GeoDataFrame:
+    """Return the lakes, each that spills at the height of its outlet unless its level is known.
+
+    The grid's sample in a small lake is often a hillside's, which the river's profile passes under.
+    """
+    shapes = lakes.geometry.to_numpy()
+    lake = lakes_touched(rivers.at, rivers.down, rivers.area_km2 > 0, shapes, LONLAT)
+    outlet = outlets(rivers.down, lake, rivers.area_km2, len(lakes))
+    spills = (outlet >= 0) & ~lakes.is_known & ~lakes.is_seasonal
+    return lakes.assign(level_m=lakes.level_m.mask(spills, np.round(rivers.height_m[outlet])))
 
 
 def _measure(

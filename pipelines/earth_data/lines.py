@@ -19,7 +19,17 @@ from geohex.geo.sphere import distance_km, to_lonlat, to_vectors
 STEP_DEG = 0.035
 _SNAP_KM = 2.5
 _SHORE_RANK, _OPEN_WATER_RANK, _OPEN_WATER_DEG = 6, 1.5, 0.25
-_ERRATA = {"Sane": "Saône", "Syr Dar": "Syr Darya", "Grande": "Rio Grande", "Drau": None}
+_ERRATA = {
+    "Sane": "Saône",
+    "Syr Dar": "Syr Darya",
+    "Grande": "Rio Grande",
+    "Bajang": "Rajang",
+    "Tornelven": "Torne",
+    "Stora Lule lv": "Lule",
+    "Cowpasture": "James",
+    "Red of the South": "Red",
+    "Clutha / Mata-Au": "Clutha",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,8 @@ class Lines:
     down: Ints
     name: Texts
     is_mouth: Bools
+    cuts: Ints
+    """The surveyed links that the forest leaves out, as pairs of vertices."""
 
 
 def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Lines:
@@ -77,7 +89,10 @@ def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Line
     _, down, _ = dijkstra(graph, False, ends, return_predecessors=True, min_only=True)
     down = np.maximum(down, -1).astype(np.intp)
     used = downstream_of(down, np.arange(len(xy)) < surveyed)
-    return Lines(at[used], renumbering(used)[down[used]], name[used], is_mouth[used])
+    is_cut = (down[a] != b) & (down[b] != a) & (b < surveyed)
+    number = renumbering(used)
+    cuts = number[np.column_stack([a, b])[is_cut]]
+    return Lines(at[used], number[down[used]], name[used], is_mouth[used], cuts)
 
 
 def _groups(a: Ints, b: Ints, size: int) -> Ints:

@@ -61,7 +61,9 @@ def extend_lines(
             down[last], joins[end] = node, system(node)
         else:
             is_mouth[last] = True
-    return Lines(np.array(at), np.array(down), np.array(name, object), np.array(is_mouth))
+    return Lines(
+        np.array(at), np.array(down), np.array(name, object), np.array(is_mouth), lines.cuts
+    )
 
 
 def pixels_of(raster: Raster, at: Floats) -> tuple[Ints, Ints]:

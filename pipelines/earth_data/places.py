@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 from scipy.spatial import KDTree
 
 from earth_data.sources import SourceFiles
+from earth_data.towns import read_places
 from geohex.core.units import EARTH_RADIUS_KM, Floats
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.shapes import parts_of
@@ -28,10 +28,8 @@ def write_places(
     target: Path, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
 ) -> None:
     """Write the places by tile, and the gazetteer that finds them by name."""
-    table = pd.read_csv(
-        sources.path("geonames_places.csv.gz"), keep_default_na=False, dtype={"other_names": str}
-    )
-    table = table.sort_values(["population", "geonameid"], ascending=[False, True])
+    # A district can still be asked for by name, but a town of that name comes first.
+    table = read_places(sources).sort_values("is_town", ascending=False, kind="stable")
     true = to_vectors(table.longitude.to_numpy(), table.latitude.to_numpy())
     at = _on_the_map(true, sources, lakes, rivers)
     on_land = np.isfinite(at[:, 0])
@@ -39,16 +37,16 @@ def write_places(
 
     countries = sources.natural_earth("admin_0_countries").sort_values("pop_est")
     country = table.country.map(dict(zip(countries.iso_a2_eh, countries.name_en, strict=True)))
-    rows = zip(table.name, table.other_names, country.fillna(table.country), lat, lon, strict=True)
-    lines = [entry([name, *others.split("|")], name, *rest) for name, others, *rest in rows]
+    names = table.short_name + "|" + table.name + "|" + table.other_names
+    rows = zip(names, table.short_name, country.fillna(table.country), lat, lon, strict=True)
+    lines = [entry(names.split("|"), *fields) for names, *fields in rows]
     write_zip(target / "town_names.zip", {"entries": "\n".join(["", *lines, ""]).encode()})
 
-    table = table.assign(lon=lon * 1000, lat=lat * 1000, tile=tile_of(lon, lat))[on_land]
-    table = table.assign(isolation_km=_isolation_km(true[on_land])).sort_values(
-        "tile", kind="stable"
-    )
+    shown = on_land & table.is_town.to_numpy()
+    table = table.assign(lon=lon * 1000, lat=lat * 1000, tile=tile_of(lon, lat))[shown]
+    table = table.assign(isolation_km=_isolation_km(true[shown])).sort_values("tile", kind="stable")
     numbers = {c: table[c].to_numpy() for c in ("lon", "lat", "population", "isolation_km")}
-    write_points(target / "places.zip", table.tile.to_numpy(), numbers, table.name.tolist())
+    write_points(target / "places.zip", table.tile.to_numpy(), numbers, table.short_name.tolist())
 
 
 def _on_the_map(

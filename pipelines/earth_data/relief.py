@@ -49,7 +49,7 @@ def find_relief(sources: SourceFiles, lakes: GeoDataFrame) -> LandSurface:
     # Where the shoreline and the grid disagree, a sample of "land" is really the bottom.
     beside = ndimage.maximum_filter(np.where(np.append(lakes.has_bed, False)[lake], lake, -1), 3)
     by_water = ndimage.maximum_filter(is_ocean, 3) | (beside >= 0)
-    under_m = np.where(by_water, height_m - level_m[beside], 0)
+    under_m = np.where(by_water, height_m - np.append(lakes.grid_m, 0)[beside], 0)
     is_sample = np.where(is_ocean, height_m > 0, ~is_lake & (under_m > _SHALLOWS_M))
     height_m -= np.minimum(under_m, 0)
 

@@ -10,6 +10,7 @@ from geopandas import GeoDataFrame
 from scipy import ndimage
 from scipy.spatial import KDTree
 
+from earth_data.arms import open_arms
 from earth_data.igbp import ICE
 from earth_data.lines import Lines, direct_lines
 from earth_data.outfalls import extend_lines, pixels_of
@@ -17,16 +18,39 @@ from earth_data.relief import LandSurface
 from earth_data.sources import SourceFiles
 from geohex.core.arrays import largest_in_group
 from geohex.core.units import Bools, Floats, Ints, Texts
+from geohex.geo.hydrology.lakes import drained_into_lakes, lakes_touched
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.hydrology.profile import falling_profile, find_deltas
 from geohex.geo.hydrology.routing import drain_with_closed_basins, mesh_of
-from geohex.geo.hydrology.trees import accumulate, roots, waves
-from geohex.geo.sphere import distance_km, to_lonlat, to_vectors
+from geohex.geo.hydrology.trees import accumulate, downstream_of, roots, waves
+from geohex.geo.sphere import LONLAT, distance_km, to_lonlat, to_vectors
 from geohex.sources.earth.load import DELTA, MAPPED, MOUTH
 from geohex.sources.earth.packing import tile_of, write_points
 
 _ARID_BELOW = 0.15
 _SMALLEST_KM2 = 60
+_SURVEYED_RANK = 1e8
+# The source runs some lines on below a meeting, where the river has another name.
+_BELOW_MEETING = {
+    ("Mur", "Drava"): "Drava",
+    ("Ariège", "Garonne"): "Garonne",
+    ("Vorma", "Glomma"): "Glomma",
+    ("Vuoksa", "Svir"): "Neva",
+    ("Kola", "Tuloma"): "Tuloma",
+    ("Sartang", "Dulgalakh"): "Yana",
+    ("Kheta", "Kotuy"): "Khatanga",
+    ("Ingoda", "Onon"): "Shilka",
+    ("Taoer", "Songhua"): "Songhua",
+    ("Srepok", "Kong"): "Kong",
+    ("Bafing", "Bakoy"): "Senegal",
+    ("Ivindo", "Ogooué"): "Ogooué",
+    ("Uele", "Mbomou"): "Ubangi",
+    ("Kwilu", "Kwango"): "Kwango",
+    ("Ruzizi", "Lukuga"): "Lukuga",
+    ("Madre de Dios", "Beni"): "Beni",
+    ("Neuquén", "Limay"): "Negro",
+    ("Chico", "Chubut"): "Chubut",
+}
 
 
 def trace_rivers(
@@ -93,21 +117,36 @@ def trace_rivers(
 
     # Each node adds at least 1 km², so that whole numbers still grow at every step.
     own_km2 = np.maximum(np.round(np.append(area_km2, np.zeros(len(lines.at)))), 1)
-    drained_km2, wet_km2 = accumulate(down, own_km2, own_km2 * (wetness.flat[whole] > _ARID_BELOW))
+    own_wet_km2 = own_km2 * (wetness.flat[whole] > _ARID_BELOW)
     is_mapped = np.arange(len(down)) >= count
+    is_node = np.append(vertex < 0, np.ones(len(lines.at), bool))
+    by_lake = ndimage.maximum_filter(has_lake, 3).flat[whole] & is_node
+    lake = lakes_touched(at, down, by_lake, lakes.geometry[~lakes.is_sea].to_numpy(), LONLAT)
+    rank = accumulate(down, own_km2)[0] + _SURVEYED_RANK * is_mapped
+    down = drained_into_lakes(at, down, lake, rank, ~is_mapped)
+
+    drained_km2, wet_km2 = accumulate(down, own_km2, own_wet_km2)
+    arms = open_arms(at, down, drained_km2, is_mouth, count + lines.cuts)
+    basin = roots(down)
+    for arm in arms:
+        at[arm.head] = at[arm.fork]
+        own_km2[arm.head] += arm.area_km2
+        own_wet_km2[arm.head] += arm.area_km2 * wet_km2[arm.fork] / drained_km2[arm.fork]
+        basin[basin == basin[arm.head]] = basin[arm.fork]
+    drained_km2, wet_km2 = accumulate(down, own_km2, own_wet_km2)
     network = RiverNetwork(
         at=at,
         down=down,
         area_km2=drained_km2,
         height_m=samples_m,
         wet_share=wet_km2 / drained_km2,
-        basin=roots(down),
+        basin=basin,
         name=np.concatenate([np.full(count, None), lines.name]),
         is_mapped=is_mapped,
         is_mouth=is_mouth,
         is_delta=np.zeros(len(down), bool),
     )
-    keep = np.append(vertex < 0, np.ones(len(lines.at), bool)) & (drained_km2 >= _SMALLEST_KM2)
+    keep = is_node & (drained_km2 >= _SMALLEST_KM2)
     keep &= (down >= 0) | (network.up >= 0)
     network = network.where(keep)
     is_level = (is_mouth | (relief.lake.flat[whole] >= 0))[keep]
@@ -121,7 +160,7 @@ def trace_rivers(
     )
     shapely.prepare(named_deltas)
     is_delta |= shapely.contains_xy(named_deltas.buffer(0.1), *to_lonlat(network.at))
-    return replace(network, height_m=height_m, is_delta=is_delta, name=_carried_on(network))
+    return replace(network, height_m=height_m, is_delta=is_delta, name=_put_right(network))
 
 
 def write_rivers(path: Path, network: RiverNetwork) -> None:
@@ -139,12 +178,23 @@ def write_rivers(path: Path, network: RiverNetwork) -> None:
         "wet_percent": np.where(
             network.wet_share > 0.3, np.round(network.wet_share * 4) * 25, network.wet_share * 100
         ),
-        "basin": np.unique(place[roots(network.down)], return_inverse=True)[1],
+        "basin": pd.factorize(network.basin[order])[0][place],
         "name_code": codes,
         "flags": MAPPED * network.is_mapped + MOUTH * network.is_mouth + DELTA * network.is_delta,
     }
     sorted_columns = {name: values[order] for name, values in columns.items()}
     write_points(path, tile_of(lon, lat)[order], sorted_columns, river_names=list(names))
+
+
+def _put_right(network: RiverNetwork) -> Texts:
+    """Return the names, with each river's own below its meetings."""
+    name = _carried_on(network)
+    for (given, other), true in _BELOW_MEETING.items():
+        meetings = network.down[(name == other) & (network.down >= 0)]
+        meetings = meetings[name[meetings] == given]
+        is_below = downstream_of(network.down, np.isin(np.arange(len(name)), meetings))
+        name[is_below & (name == given)] = true
+    return name
 
 
 def _carried_on(network: RiverNetwork) -> Texts:

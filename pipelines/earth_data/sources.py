@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import geopandas
 import numpy as np
@@ -9,6 +10,7 @@ import rasterio
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.core.names import fold
 from geohex.core.units import Shapes
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
@@ -67,3 +69,9 @@ class SourceFiles:
         filled = shapely.polygons(shapely.get_exterior_ring(self.holed_land))
         outer, inner = shapely.STRtree(filled).query(filled, "contains_properly")
         return np.delete(filled, inner[outer != inner])
+
+
+def texts(row: dict[str, Any], *columns: str) -> list[str]:
+    """Return the names in a row's columns, each of which may hold none, or several joined by |."""
+    values = [value for column in columns if isinstance(value := row.get(column), str)]
+    return [name for value in values for name in value.split("|") if fold(name)]

@@ -28,6 +28,19 @@ from geohex.sources.regions import find_region
         ("Malaysia", "Malaysia", 330_000),
         ("Georgia, United States", "Georgia", 154_000),
         ("Ireland, island", "Ireland", 84_000),
+        ("Tuscany", "Tuscany", 23_000),
+        ("Toskana", "Toscana", 23_000),
+        ("Chukotka", "Chukotka", 720_000),
+        ("Macedonia", "Macedonia", 67_000),
+        ("Korea", "Korea", 220_000),
+        ("Britain", "Britain", 230_000),
+        ("Persia", "Persia", 1_650_000),
+        ("Danube", "Danube basin", 800_000),
+        ("Donau", "Danube basin", 800_000),
+        ("River Loire", "Loire basin", 117_000),
+        ("Volga", "Volga basin", 1_360_000),
+        ("Ohio", "Ohio", 116_000),
+        ("Ohio River", "Ohio basin", 490_000),
     ],
 )
 def test_a_region_is_found_by_any_of_its_names(name, title, km2):
@@ -41,6 +54,17 @@ def test_an_ambiguous_name_says_how_to_get_the_other(name):
     taken = find_region(name)
     other = find_region(taken.notes[0].split('"')[1])
     assert other.shape.intersection(taken.shape).area < 0.05 * taken.shape.area
+
+
+def test_every_hint_finds_another_region_when_typed():
+    names = (
+        "Amazon|Amazonas|Limburg|Punjab|Colorado|Niger|Victoria|Central|Loire|Congo|Cordoba|Ireland"
+    )
+    for name in names.split("|"):
+        taken = find_region(name)
+        hints = taken.notes[0].split('"')[1::2]
+        areas = {region.shape.area for region in (taken, *map(find_region, hints))}
+        assert len(areas) == len(hints) + 1 > 1, name
 
 
 @pytest.mark.parametrize(
@@ -98,7 +122,7 @@ def test_flat_hexes_measure_20_miles_over_western_europe():
 def test_bent_hexes_get_a_warning_and_the_globe_a_refusal():
     assert "`grid` h3" in geohex.build("Russia", hex_miles=200, origin=(50, 60)).record.warnings[0]
     assert not built("France").record.warnings
-    with pytest.raises(geohex.GeohexError, match="--grid h3"):
+    with pytest.raises(geohex.GeohexError, match="`grid` h3"):
         geohex.build(bbox=(-180, -90, 180, 90))
 
 

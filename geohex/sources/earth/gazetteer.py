@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from geohex.core.names import fold
 from geohex.sources.earth import DATA
+from geohex.sources.earth.tables import read_table
+
+_MOST_TITLES = 20_000
 
 
 class Town(NamedTuple):
@@ -22,7 +25,10 @@ class RegionEntry(NamedTuple):
     title: str
     kind: str
     within: str
-    number: int
+    file: str
+    """Where its outline is: a bundled file of shapes, or "table"."""
+    numbers: tuple[int, ...]
+    """Its shapes, or its row."""
     is_own_name: bool
     """It was found by its English or its own name, not by one in another language."""
 
@@ -36,32 +42,40 @@ def entry(names: Iterable[str], *fields: object) -> str:
 def find_towns(name: str) -> list[Town]:
     """Return the towns that have this name, largest first. "Paris, France" keeps to one country."""
     own, _, country = name.rpartition(",")
-    rows = _rows("town_names.zip", name) or [
-        row
-        for row in _rows("town_names.zip", own)
-        if fold(country) and fold(country) in fold(row[2])
-    ]
+    rows = _rows("town_names.zip", name)
+    if not rows and fold(country):
+        rows = [row for row in _rows("town_names.zip", own) if fold(country) in fold(row[2])]
+        rows.sort(key=lambda row: fold(row[2]) != fold(country))  # Niger is not Nigeria.
     return [Town(row[1], row[2], float(row[3]), float(row[4])) for row in rows]
 
 
 def find_regions(name: str) -> list[RegionEntry]:
-    """Return the regions that have this name: countries first, and then the largest."""
-    return [
+    """Return the regions that have this name: that country, our table's, countries, the largest."""
+    found = [
         RegionEntry(
-            row[1], row[2], row[3], int(row[4]), fold(name) in row[0].split("|")[: int(row[5]) + 1]
+            title,
+            kind,
+            within,
+            file,
+            tuple(map(int, numbers.split(","))),
+            is_own_name=fold(name) in names.split("|")[: int(own) + 1],
         )
-        for row in _rows("region_names.zip", name)
+        for names, title, kind, within, file, numbers, own in _rows("region_names.zip", name)
     ]
+    titled = [r for r in found if r.kind == "country" and fold(r.title) == fold(name)]
+    return [*titled, *_tabled().get(fold(name), []), *(r for r in found if r not in titled)]
 
 
 def near_towns(name: str) -> list[str]:
     """Return the names of larger towns that are spelt much like `name`."""
-    return _near("town_names.zip", name, 20_000)
+    return _near(name, _titles("town_names.zip"))
 
 
 def near_regions(name: str) -> list[str]:
     """Return the names of regions that are spelt much like `name`."""
-    return _near("region_names.zip", name, 20_000)
+    return _near(
+        name, [*(row["name"] for row in read_table("regions")), *_titles("region_names.zip")]
+    )
 
 
 @cache
@@ -81,9 +95,21 @@ def _rows(file: str, name: str) -> list[list[str]]:
     ]
 
 
-def _near(file: str, name: str, among: int) -> list[str]:
-    lines = _entries(file).split(b"\n", among)[1:-1]
-    titles = {
-        fold(title): title for title in (line.split(b"\t")[1].decode() for line in reversed(lines))
-    }
-    return [titles[match] for match in get_close_matches(fold(name), titles, n=4, cutoff=0.7)]
+@cache
+def _tabled() -> dict[str, list[RegionEntry]]:
+    regions: dict[str, list[RegionEntry]] = {}
+    for number, row in enumerate(read_table("regions")):
+        region = RegionEntry(row["name"], f"{row['kind']} region", "", "table", (number,), True)
+        for name in filter(None, [row["name"], *row["other_names"].split("|")]):
+            regions.setdefault(fold(name), []).append(region)
+    return regions
+
+
+def _titles(file: str) -> list[str]:
+    lines = _entries(file).split(b"\n", _MOST_TITLES)[1:-1]
+    return [line.split(b"\t")[1].decode() for line in lines]
+
+
+def _near(name: str, titles: list[str]) -> list[str]:
+    title_of = {fold(title): title for title in reversed(titles)}
+    return [title_of[match] for match in get_close_matches(fold(name), title_of, n=4, cutoff=0.7)]

@@ -1,5 +1,7 @@
 """Reading one window of the bundled Earth."""
 
+from pathlib import Path
+
 import numpy as np
 import rasterio
 import shapely
@@ -36,7 +38,7 @@ def load_earth(grid: Grid) -> World:
         lakes=load_lakes(window, crs),
         heights_m=load_raster("heights.tif", window),
         cover=load_raster("cover.tif", window),
-        rivers=_rivers(window, grid.hex_km2),
+        rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
         places=_places(window),
     )
 
@@ -97,10 +99,11 @@ def _land(window: Window, crs: str) -> Shapes:
     return parts_of(np.array([shapely.union_all(np.concatenate(sides))]), 2)[0]
 
 
-def _rivers(window: Window, hex_km2: float) -> RiverNetwork:
-    nodes, extra = read_points(DATA / "rivers.zip", window)
+def load_rivers(window: Window, min_km2: float, folder: Path = DATA) -> RiverNetwork:
+    """Return the streams in the window that drain at least `min_km2`."""
+    nodes, extra = read_points(folder / "rivers.zip", window)
     lon, lat = nodes["lon"] / 1000, nodes["lat"] / 1000
-    keep = window.holds(lon, lat) & (nodes["area_km2"] >= min(hex_km2 / 10, 300))
+    keep = window.holds(lon, lat) & (nodes["area_km2"] >= min_km2)
     nodes = {name: values[keep] for name, values in nodes.items() if name != "name"}
     is_mapped = nodes["flags"] & MAPPED > 0
     # Inferred streams lie on the rows and columns of the height grid. Nudge them off it.
