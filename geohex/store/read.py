@@ -9,7 +9,7 @@ from geopandas import GeoDataFrame
 
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
-from geohex.model.atlas import Atlas
+from geohex.model.atlas import Atlas, Basis
 from geohex.model.schema import GENERATED
 from geohex.store import catalogue, metadata
 from geohex.store.database import Database, quoted, reading
@@ -96,4 +96,5 @@ def read_atlas(path: Path) -> Atlas:
     path = path.resolve()
     with reading(path) as db:
         layers = _StoredLayers(path, db)
-        return Atlas(layers, metadata.read_record(db), cache(layers.relief), path)
+        basis = Basis(path, metadata.get(db, "edition"))
+        return Atlas(layers, metadata.read_record(db), cache(layers.relief), path, basis)

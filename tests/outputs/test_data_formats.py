@@ -3,6 +3,7 @@
 import json
 
 import geopandas
+import numpy as np
 import pandas as pd
 import pytest
 import shapely
@@ -27,6 +28,14 @@ def test_geojson_is_in_degrees_and_cut_at_180(tmp_path, grid):
             )
             centres = shapely.points(atlas.hexes[["lon", "lat"]].to_numpy(float))
             assert shapely.intersects(shapes, centres).all()
+
+
+@pytest.mark.parametrize("grid", ["flat", "h3"])
+def test_geojson_keeps_the_hex_on_a_pole_whole(tmp_path, grid):
+    geohex.export(built(around=(-90, 0), radius=30, grid=grid), tmp_path, to="geojson")
+    hexes = geopandas.read_file(tmp_path / "hexes.geojson")
+    ring = shapely.points(np.arange(-175, 180, 10), -89.99)
+    assert hexes.is_valid.all() and all(hexes.intersects(point).sum() == 1 for point in ring)
 
 
 def test_geoparquet_keeps_values_and_the_coordinate_system(cli, campaign, tmp_path):
