@@ -21,6 +21,7 @@ class Raster:
     """A north-up grid of square pixels. In degrees, `west` to `east` may run past 180°."""
 
     values: NDArray[Any]
+    """Shaped (rows, columns), or (rows, columns, bands)."""
     west: float
     north: float
     pixel: float
@@ -29,7 +30,7 @@ class Raster:
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """West, south, east and north, in the units of `crs`."""
-        rows, columns = self.values.shape
+        rows, columns = self.values.shape[:2]
         return (
             self.west,
             self.north - rows * self.pixel,
@@ -52,7 +53,7 @@ class Raster:
         from rasterio import Affine
         from rasterio.features import rasterize
 
-        drawn = np.zeros(self.values.shape, np.int32)
+        drawn = np.zeros(self.values.shape[:2], np.int32)
         parts, owner = parts_of(np.asarray(shapes, dtype=object), 2)
         if len(parts):
             # Shapely's own GeoJSON, a polygon at a time, costs many times the drawing.
@@ -70,7 +71,7 @@ class Raster:
 
     def centres(self) -> tuple[Floats, Floats]:
         """Return the longitude and latitude of every pixel."""
-        rows, columns = self.values.shape
+        rows, columns = self.values.shape[:2]
         x, y = np.meshgrid(
             self.west + (np.arange(columns) + 0.5) * self.pixel,
             self.north - (np.arange(rows) + 0.5) * self.pixel,
@@ -87,7 +88,7 @@ class Raster:
     def nearest(self, lon: Floats, lat: Floats) -> NDArray[Any]:
         """Return the value of the pixel at each position; beyond the edge, of the edge."""
         row, column = self.position(lon, lat)
-        rows, columns = self.values.shape
+        rows, columns = self.values.shape[:2]
         return self.values[
             np.clip(row + _HALF, 0, rows - 1).astype(np.intp),
             np.clip(column + _HALF, 0, columns - 1).astype(np.intp),
@@ -98,13 +99,15 @@ class Raster:
         return self._between(*self.position(lon, lat))
 
     def _between(self, row: Floats, column: Floats) -> Floats:
-        rows, columns = self.values.shape
+        rows, columns = self.values.shape[:2]
         row, column = np.clip(row, 0, rows - 1), np.clip(column, 0, columns - 1)
         top, left = row.astype(np.intp), column.astype(np.intp)
         down, across = row - top, column - left
         first = top * columns + left
         right, below = left < columns - 1, (top < rows - 1) * columns
-        flat = self.values.ravel()
+        flat = self.values.reshape(rows * columns, *self.values.shape[2:])
+        if self.values.ndim == 3:
+            down, across = down[..., None], across[..., None]
         upper = flat[first] * (1 - across) + flat[first + right] * across
         lower = flat[first + below] * (1 - across) + flat[first + below + right] * across
         return upper * (1 - down) + lower * down
@@ -112,7 +115,7 @@ class Raster:
     def within(self, lon: Floats, lat: Floats) -> Floats:
         """As `smooth`, but NaN beyond the raster."""
         row, column = self.position(lon, lat)
-        rows, columns = self.values.shape
+        rows, columns = self.values.shape[:2]
         inside = (row >= -0.5) & (row <= rows - 0.5) & (column >= -0.5) & (column <= columns - 0.5)
         values = np.full(np.shape(lon), np.nan)
         values[inside] = self._between(row[inside], column[inside])

@@ -18,6 +18,7 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, tags_of
+from geohex.model.own_work import without_clashes
 from geohex.model.rules import Rules, load_rules
 from geohex.play.rows import Facts, PlainRows
 
@@ -38,7 +39,7 @@ class Session:
         """Use the atlas's own seed and rules, unless others are given."""
         own = os.fspath(rules) if isinstance(rules, os.PathLike) else rules
         dice = Dice(atlas.record.seed if seed is None else seed)
-        return cls(atlas, load_rules(atlas.record.rules, own), dice)
+        return cls(without_clashes(atlas), load_rules(atlas.record.rules, own), dice)
 
     @cached_property
     def tiling(self) -> Tiling:

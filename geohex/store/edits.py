@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,44 +13,59 @@ from pyproj import CRS
 from geohex.errors import GeohexError
 from geohex.model.schema import LAYERS
 from geohex.store import catalogue, metadata, tables
-from geohex.store.database import Database, in_words, quoted, transaction, writing
+from geohex.store.database import Database, in_words, locked, quoted
 
 
-def append_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
-    """Add rows to a `my_` layer. Geometry may be in any CRS; columns left out are NULL.
+@dataclass(frozen=True)
+class Editor:
+    """Changes to the `my_` layers. Geometry may be in any CRS, and columns left out are NULL."""
 
-    Like its two siblings, this is one transaction, and is safe while QGIS has the atlas open.
-    """
-    with _editing(path, name, rows) as db:
-        tables.insert_rows(db, name, rows)
+    db: Database
 
+    def append(self, name: str, rows: pd.DataFrame) -> None:
+        """Add rows to a layer, which is created if it is absent."""
+        self._prepare(name, rows)
+        tables.insert_rows(self.db, name, rows)
 
-def replace_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
-    """Make `rows` the whole of a `my_` layer."""
-    with _editing(path, name, rows) as db:
-        db.execute(f"DELETE FROM {quoted(name)}")
-        tables.insert_rows(db, name, rows)
+    def replace(self, name: str, rows: pd.DataFrame) -> None:
+        """Make `rows` the whole of a layer."""
+        self._prepare(name, rows)
+        self.db.execute(f"DELETE FROM {quoted(name)}")
+        tables.insert_rows(self.db, name, rows)
 
+    def update(self, name: str, rows: pd.DataFrame) -> None:
+        """Set the columns of `rows` in the rows that its index names, as `read_atlas` indexed them."""
+        self._prepare(name, rows)
+        if tables.overwrite_rows(self.db, name, rows) != len(rows):
+            raise GeohexError(f"A row of {name} was deleted meanwhile. Try again.")
 
-def update_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
-    """Set the columns of `rows` in the rows that its index names, as `read_atlas` indexed them."""
-    with _editing(path, name, rows) as db:
-        if tables.overwrite_rows(db, name, rows) != len(rows):
-            raise GeohexError(f"{path}: a row of {name} was deleted meanwhile. Try again.")
+    def _prepare(self, name: str, rows: pd.DataFrame) -> None:
+        layer = LAYERS[name]
+        if layer.owner == "build":
+            raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
+        for column in rows.columns.difference([*layer.columns, "geometry"]):
+            raise KeyError(
+                f"The layer {name} has no column {column!r}. Declare it in model/schema.py."
+            )
+        tables.ensure_table(self.db, name, layer, CRS(metadata.get(self.db, "crs")))
+        catalogue.mark_changed(self.db, name)
 
 
 @contextmanager
-def _editing(path: Path, name: str, rows: pd.DataFrame) -> Iterator[Database]:
-    layer = LAYERS[name]
-    if layer.owner == "build":
-        raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
-    for column in rows.columns.difference([*layer.columns, "geometry"]):
-        raise KeyError(f"The layer {name} has no column {column!r}. Declare it in model/schema.py.")
+def editing(path: Path) -> Iterator[Editor]:
+    """Yield an editor whose changes are one transaction. This is safe while QGIS has the atlas open.
+
+    Other writers wait, so what the block reads from the `my_` layers stays true until it ends.
+    """
     metadata.require_atlas(path)
-    with in_words(path), writing(path) as db, transaction(db):
-        tables.ensure_table(db, name, layer, CRS(metadata.get(db, "crs")))
-        yield db
-        catalogue.mark_changed(db, name)
+    with in_words(path), locked(path) as db, db:
+        yield Editor(db)
+
+
+def append_rows(path: Path, name: str, rows: pd.DataFrame) -> None:
+    """Add rows to a `my_` layer, in a transaction of their own."""
+    with editing(path) as editor:
+        editor.append(name, rows)
 
 
 def follow_crs(db: Database, name: str, crs: CRS) -> None:

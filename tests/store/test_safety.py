@@ -17,7 +17,7 @@ from store.sampler import sampler
 
 from geohex import GeohexError
 from geohex.store import database
-from geohex.store.edits import append_rows, replace_rows, update_rows
+from geohex.store.edits import append_rows, editing
 from geohex.store.read import read_atlas
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -224,16 +224,18 @@ def test_a_full_disk_leaves_the_old_atlas_and_nothing_else(path: Path) -> None:
 def test_rows_are_appended_updated_and_replaced_in_place(path: Path) -> None:
     append_rows(path, "my_hexes", pd.concat([note_at(10, 46, "a"), note_at(11, 46, "b")]))
     second = read_atlas(path).my_hexes.index[1:]
-    update_rows(path, "my_hexes", pd.DataFrame({"pinned": [True]}, index=second))
+    with editing(path) as editor:
+        editor.update("my_hexes", pd.DataFrame({"pinned": [True]}, index=second))
     assert sql(path, "SELECT note, pinned FROM my_hexes") == [("a", None), ("b", 1)]
     for fatigue in (1, 2):
-        replace_rows(path, "my_party", pd.DataFrame({"fatigue": [fatigue]}))
+        with editing(path) as editor:
+            editor.replace("my_party", pd.DataFrame({"fatigue": [fatigue]}))
     assert sampler().write(path) == []
     assert list(read_atlas(path).my_party.fatigue) == [2]
 
 
 def test_an_update_of_a_deleted_row_changes_nothing(path: Path) -> None:
     append_rows(path, "my_hexes", note_at(10, 46, "a"))
-    with pytest.raises(GeohexError, match="deleted meanwhile"):
-        update_rows(path, "my_hexes", pd.DataFrame({"note": ["x", "y"]}, index=[1, 2]))
+    with pytest.raises(GeohexError, match="deleted meanwhile"), editing(path) as editor:
+        editor.update("my_hexes", pd.DataFrame({"note": ["x", "y"]}, index=[1, 2]))
     assert sql(path, "SELECT note FROM my_hexes") == [("a",)]

@@ -15,7 +15,7 @@ from geohex.model.edits import located
 from geohex.model.lookup import find_hex
 from geohex.play.results import Marked
 from geohex.play.session import file_of
-from geohex.store.edits import append_rows, update_rows
+from geohex.store.edits import editing
 
 
 def mark(
@@ -39,16 +39,19 @@ def mark(
     path, found = file_of(atlas), find_hex(atlas, where)
     here = atlas["hexes"].iloc[found.row]
     key = tiling_from(atlas.record.grid).keys_of(np.array([here["hex_id"]], object))[0]
-    marks = located(atlas, "my_hexes")
-    marks = marks[marks["key"] == key]
-    values: dict[str, list[Any]] = {name: [True] for name in ("revealed", "pinned") if asked[name]}
-    if note and asked["noted"]:
-        values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
-    if len(marks):
-        update_rows(path, "my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
-    else:
-        centre = shapely.Point(here["lon"], here["lat"])
-        append_rows(path, "my_hexes", GeoDataFrame(values, geometry=[centre], crs=LONLAT))
+    with editing(path) as editor:
+        marks = located(atlas, "my_hexes")
+        marks = marks[marks["key"] == key]
+        values: dict[str, list[Any]] = {
+            name: [True] for name in ("revealed", "pinned") if asked[name]
+        }
+        if note and asked["noted"]:
+            values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
+        if len(marks):
+            editor.update("my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
+        else:
+            centre = shapely.Point(here["lon"], here["lat"])
+            editor.append("my_hexes", GeoDataFrame(values, geometry=[centre], crs=LONLAT))
     return {"hex_id": here["hex_id"], "label": here["label"], "took": found.note, "done": done}
 
 

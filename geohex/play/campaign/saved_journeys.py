@@ -1,7 +1,6 @@
 """What an atlas keeps of journeys, in `my_` layers that every rebuild leaves alone."""
 
 from dataclasses import asdict, dataclass, fields
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,7 @@ from geohex.play.results import Day
 from geohex.play.session import Session
 from geohex.play.travel.journey import Journey, JourneyState
 from geohex.play.travel.party import Party
-from geohex.store.edits import append_rows, replace_rows
+from geohex.store.edits import Editor
 
 _COUNTERS = ("day_of_year", "day", "fatigue", "steps_done", "qhexes_owed")
 _NAMES = ("from_name", "to_name")
@@ -65,9 +64,9 @@ def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
 
 
 def keep_days(
-    path: Path, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Day]
+    editor: Editor, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Day]
 ) -> None:
-    """Write the fords found, the hexes seen and, last, where the party is."""
+    """Write the fords found, the hexes seen and where the party is."""
     session, progress = journey.session, journey.progress
     moves = [move for day in days for move in day["moves"]]
     if found := [move for move in moves if move.get("rolls") or move.get("days")]:
@@ -77,19 +76,19 @@ def keep_days(
             "river": [move["name"] for move in found],
             "crossing": [move["found"] for move in found],
         }
-        _append(path, "my_fords", columns, shapely.points([move["at"] for move in found]))
+        _append(editor, "my_fords", columns, shapely.points([move["at"] for move in found]))
     here, origin, goal = (session.hexes[row]["hex_id"] for row in (journey.row, *ends))
-    _reveal(path, session, [origin, *(seen for move in moves for seen in move.get("seen", ()))])
+    _reveal(editor, session, [origin, *(seen for move in moves for seen in move.get("seen", ()))])
     state = {"hex_id": here, "from_hex": origin, "to_hex": goal, "seed": session.dice.seed}
     state |= dict(zip(_NAMES, names, strict=True))
     state |= {"date": date_of(progress.day_of_year), **asdict(journey.party)}
     state |= {name: getattr(progress, name) for name in _COUNTERS}
     state["qhexes_owed"] = float(progress.qhexes_owed)
     rows = GeoDataFrame([state], geometry=[shapely.Point(to_lonlat(journey.at))], crs=LONLAT)
-    replace_rows(path, "my_party", rows)
+    editor.replace("my_party", rows)
 
 
-def keep_route(path: Path, title: str, days: list[Day]) -> None:
+def keep_route(editor: Editor, title: str, days: list[Day]) -> None:
     """Add a line for each day's travel to `my_routes`."""
     if not (days := [day for day in days if len(day["line"]) > 1]):
         return
@@ -97,18 +96,18 @@ def keep_route(path: Path, title: str, days: list[Day]) -> None:
     at = to_vectors(*np.concatenate([day["line"] for day in days]).T)
     columns = pd.DataFrame(days)[["day", "date", "miles"]].to_dict("list")
     lines = lines_through(at, number, LONLAT)
-    _append(path, "my_routes", {"route": [title] * len(days)} | columns, lines)
+    _append(editor, "my_routes", {"route": [title] * len(days)} | columns, lines)
 
 
-def _append(path: Path, name: str, columns: dict, shapes: np.ndarray) -> None:
-    append_rows(path, name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT))
+def _append(editor: Editor, name: str, columns: dict, shapes: np.ndarray) -> None:
+    editor.append(name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT))
 
 
-def _reveal(path: Path, session: Session, ids: list[str]) -> None:
+def _reveal(editor: Editor, session: Session, ids: list[str]) -> None:
     marks = located(session.atlas, "my_hexes")
     known = marks["key"][marks["revealed"].to_numpy(bool, na_value=False)]
     rows = np.unique(session.rows_of(pd.Series(ids)))
     if len(rows := rows[~np.isin(session.keys[rows], known)]):
         centres = shapely.points(*to_lonlat(session.centres[rows]))
         marked = GeoDataFrame({"revealed": [True] * len(rows)}, geometry=centres, crs=LONLAT)
-        append_rows(path, "my_hexes", marked)
+        editor.append("my_hexes", marked)

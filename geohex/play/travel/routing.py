@@ -18,6 +18,7 @@ from geohex.play.travel.journey import Journey, JourneyState
 from geohex.play.travel.overland import go_overland, stops_of
 from geohex.play.travel.party import Party
 from geohex.play.travel.paths import WIDEN, NoWayError, Step
+from geohex.store.edits import editing
 from geohex.store.read import read_atlas
 
 _MAX_DAYS = 10_000
@@ -106,11 +107,18 @@ def route(
     for side, text, place in zip((1, 0), asked[::-1], found[::-1], strict=False):
         if place.note and place.row == (origin, goal)[side]:
             names[side] = _as_asked(text, _name(session, place.row))
-    if play:
-        journey.party = replace(who, pace=who.pace or usual.pace)  # A rest is for this call only.
-        keep_days(file_of(atlas), journey, (origin, goal), names, days)
-    if save:
-        keep_route(file_of(atlas), f"{names[0]} to {names[1]}, by {who.by}", days)
+    if play or save:
+        with editing(file_of(atlas)) as editor:
+            if play:
+                if read_bookmark(atlas) != bookmark:
+                    raise GeohexError(
+                        "Another program moved the party meanwhile. Play these days again."
+                    )
+                # A rest is for this call only.
+                journey.party = replace(who, pace=who.pace or usual.pace)
+                keep_days(editor, journey, (origin, goal), names, days)
+            if save:
+                keep_route(editor, f"{names[0]} to {names[1]}, by {who.by}", days)
     return {
         "from": names[0],
         "to": names[1],
