@@ -3,19 +3,40 @@
 import time
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from uuid import uuid4
 
 from geohex import __version__
 from geohex.batch.job import Job, Outcome
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
+from geohex.model.options import FILE_OPTIONS, BuildOptions
+from geohex.model.rules import load_rules
 
 if TYPE_CHECKING:
     from distributed import Client
 
 _CONNECT_S = 10
 _WORKERS_S = 60
+
+
+class _Order(NamedTuple):
+    """A job as a worker gets it: plain text, since a Windows path cannot be unpickled on Linux."""
+
+    name: str
+    options: dict[str, Any]
+    """With the rules written out, so that the worker needs no rules file."""
+    over: str | None
+    """The atlas that is there already, whose hex numbers and edits must be kept."""
+    version: str
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        options = job.options.model_dump(mode="json")
+        options["rules"] = load_rules(job.options.rules).model_dump(mode="json")
+        over = str(job.output) if job.output.exists() and not job.force else None
+        return cls(job.name, options, over, __version__)
 
 
 def run_on_cluster(
@@ -38,7 +59,7 @@ def run_on_cluster(
                 yield unfinished.pop(job.name), outcome
             else:
                 suspects.append(job)
-        # Dask blames every job that was on a dying worker. Alone, only the guilty one dies again.
+        # Dask fails every job that was on a worker that died. Run each alone, to find the cause.
         killed = Outcome("failed", ("Every worker that took it died. Give them more memory.",))
         for suspect in suspects:
             for job, outcome in _run(client, [suspect], topic):
@@ -88,10 +109,7 @@ def _run(client: "Client", jobs: list[Job], topic: str) -> Iterator[tuple[Job, O
     """Yield each job as it ends, with None if its workers kept dying."""
     from distributed import KilledWorker, as_completed
 
-    futures = {
-        client.submit(_work, job, topic, __version__, job.output.exists(), pure=False): job
-        for job in jobs
-    }
+    futures = {client.submit(_work, _Order.of(job), topic, pure=False): job for job in jobs}
     for future in as_completed(list(futures), loop=client.loop):
         job = futures.pop(future)
         if future.status == "cancelled":
@@ -105,27 +123,37 @@ def _run(client: "Client", jobs: list[Job], topic: str) -> Iterator[tuple[Job, O
 
 def _collect(job: Job, future: Any) -> Outcome:
     build_s = 0.0
+    as_given = job.options.model_dump(mode="json", include=set(FILE_OPTIONS))
 
     def fetch() -> Atlas:
         nonlocal build_s
         atlas, build_s = future.result()
-        return atlas
+        return replace(atlas, record=replace(atlas.record, inputs=atlas.record.inputs | as_given))
 
     outcome = job.finish(fetch, time.monotonic())
     return replace(outcome, seconds=outcome.seconds + build_s) if outcome.seconds else outcome
 
 
-def _work(job: Job, topic: str, version: str, is_there: bool) -> tuple[Atlas, float]:
+def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
     from distributed import get_worker
 
-    if version != __version__:
-        raise GeohexError(f"A worker has geohex {__version__}. Install {version} on all of them.")
-    if is_there and not job.force and not job.output.exists():
+    from geohex.api import build
+
+    if order.version != __version__:
         raise GeohexError(
-            f"A worker cannot see {job.output}, whose hex numbers and edits it must keep. "
+            f"A worker has geohex {__version__}. Install {order.version} on all of them."
+        )
+    if order.over and not Path(order.over).exists():
+        raise GeohexError(
+            f"A worker cannot see {order.over}, whose hex numbers and edits it must keep. "
             "Share the folder, or set force = true."
         )
     started, worker = time.monotonic(), get_worker()
-    atlas = job.build(lambda step, done: worker.log_event(topic, (job.name, step, float(done))))
+
+    def progress(step: str, done: float) -> None:
+        worker.log_event(topic, (order.name, step, float(done)))
+
+    options = BuildOptions(**order.options).looked_for_in(Path.cwd())
+    atlas = build(**options.model_dump(), over=order.over, progress=progress)
     relief = atlas.relief
     return Atlas(dict(atlas.layers), atlas.record, lambda: relief), time.monotonic() - started

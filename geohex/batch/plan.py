@@ -13,10 +13,7 @@ from geohex.errors import GeohexError, worded
 from geohex.model.options import BuildOptions, Text
 from geohex.model.rules import load_rules
 from geohex.outputs.targets import preview_path
-from geohex.pipeline.inputs import open_terrain
-from geohex.sources.files.places import read_places
-from geohex.sources.files.shapes import read_lines
-from geohex.sources.regions import region_of
+from geohex.pipeline.inputs import check_inputs
 from geohex.store.write import check_target
 
 MAX_REGIONS = 10_000
@@ -78,10 +75,12 @@ def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
     settings = defaults | own
     if "around" not in settings and "radius" not in own:
         settings.pop("radius", None)
-    if isinstance(own.get("rules"), dict) and isinstance(
-        shared := defaults.get("rules"), str | dict
-    ):
-        shared = str(folder / Path(shared).expanduser()) if isinstance(shared, str) else shared
+    if isinstance(own.get("rules"), dict) and defaults.get("rules"):
+        shared = (
+            validate(BuildOptions, {"place": "", "rules": defaults["rules"]})
+            .relative_to(folder)
+            .rules
+        )
         settings["rules"] = load_rules(shared, own["rules"]).model_dump(mode="json")
     region = validate(_Region, settings).relative_to(folder)
     options = BuildOptions(
@@ -89,15 +88,6 @@ def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
     )
     output = Path(os.path.normpath(folder / Path(region.output).expanduser()))
     check_target(output, region.force)
-    _check_inputs(options)
+    check_inputs(options)
     preview = preview_path(output) if region.preview else None
     return Job(region.output, options, output, region.force, fingerprint(options), preview)
-
-
-def _check_inputs(options: BuildOptions) -> None:
-    region_of(options)
-    open_terrain(options)
-    if options.places and options.places != "generate":
-        read_places(options.places)
-    if options.roads:
-        read_lines(options.roads)

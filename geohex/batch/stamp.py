@@ -2,37 +2,44 @@
 
 import hashlib
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from geohex import __version__
+from geohex.errors import GeohexError
+from geohex.model.input_files import InputFile, fingerprints
 from geohex.model.options import BuildOptions
 from geohex.model.rules import load_rules
-from geohex.sources.dem.files import is_local, local_files
-from geohex.sources.files.vectors import LAYER_MARK
+from geohex.sources.dem.files import local_rasters
 from geohex.store import metadata
 from geohex.store.database import connect, in_words, reading, transaction
 
 _KEY = "batch fingerprint"
-_SIDE_FILES = (".prj", ".hdr", ".tfw", ".pgw", ".wld", ".msk", ".aux.xml", ".dbf", ".cpg", "-wal")
 
 
 def fingerprint(options: BuildOptions) -> str:
     """Return a digest of the version, the options, the rules, and each input's size and time."""
-    paths = [path for spec in options.dem if is_local(spec) for path in local_files(spec)]
-    named = (options.area, options.places, options.roads)
-    paths += [Path(name.partition(LAYER_MARK)[0]) for name in named if name]
-    paths += [
-        path.with_name(name + ending)
-        for path in paths
-        for name in (path.stem, path.name)
-        for ending in _SIDE_FILES
-    ]
-    files = [(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in paths if p.is_file()]
+    files = fingerprints(
+        path
+        for option, file in options.files()
+        if file.is_local and option != "rules"  # Rules count by their values, below.
+        for path in _files_of(option, file)
+    )
     settings = options.model_dump(mode="json", exclude={"rules"})
     rules = load_rules(options.rules).model_dump(mode="json")
     text = json.dumps([__version__, settings, rules, files], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _files_of(option: str, file: InputFile) -> list[Path]:
+    """Return the files that a name stands for. Of a folder or a glob of rasters, only the rasters."""
+    with suppress(GeohexError):  # It holds no rasters.
+        return local_rasters(file, option)
+    return [
+        path
+        for top in file.matches()
+        for path in (sorted(top.iterdir()) if top.is_dir() else [top])
+    ]
 
 
 def stamp(path: Path, digest: str) -> None:

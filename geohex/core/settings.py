@@ -13,6 +13,8 @@ from geohex.errors import GeohexError, did_you_mean, suggesting
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_MAX_DEPTH = 20
+_MAX_BITS = 1000
 _CURES = {
     r"[“”‘’]": 'Use straight quotes: "so".',
     r'"[^"]*\\': "Write a path with / or in 'single quotes'.",
@@ -27,9 +29,31 @@ def read_toml(path: str | Path) -> dict[str, Any]:
     """Return the contents of a TOML file."""
     text = read_text(path).replace("\xa0", " ")
     try:
-        return tomllib.loads(text)
+        contents = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).partition(" (at ")
+        raise GeohexError(f"{path}, {_toml_slip(text, error)}") from None
+    except RecursionError:
+        raise GeohexError(f"{path} nests brackets too deeply. Remove some.") from None
+    except ValueError:
+        raise GeohexError(f"{path} has a number with thousands of digits. Shorten it.") from None
+    _check_sizes(contents, path)
+    return contents
+
+
+def _check_sizes(value: Any, path: str | Path, depth: int = 0) -> None:
+    """Refuse what TOML can spell but no setting can use, such as a key with a thousand dots."""
+    if depth > _MAX_DEPTH:
+        raise GeohexError(f"{path} nests keys or brackets over {_MAX_DEPTH} deep. Remove some.")
+    if isinstance(value, int) and value.bit_length() > _MAX_BITS:
+        raise GeohexError(f"{path} has a number with hundreds of digits. Shorten it.")
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_sizes(item, path, depth + 1)
+
+
+def _toml_slip(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Return the line that is not TOML, the cause and the cure."""
+    cause, _, place = str(error).partition(" (at ")
     lines = text.rstrip().split("\n")
     found = re.match(r"line (\d+)", place)
     number = min(int(found[1]), len(lines)) if found else len(lines)
@@ -37,9 +61,7 @@ def read_toml(path: str | Path) -> dict[str, Any]:
     cure = next((cure for mistake, cure in _CURES.items() if re.search(mistake, line)), "")
     if cause.startswith(("Cannot overwrite", "Cannot declare")):
         cause, cure = "this is set twice", "Keep one."
-    raise GeohexError(
-        f"{path}, line {number}: `{line[:60]}` is not valid TOML ({cause}). {cure or 'Correct it.'}"
-    )
+    return f"line {number}: `{line[:60]}` is not valid TOML ({cause}). {cure or 'Correct it.'}"
 
 
 def validate(model: type[Model], data: dict[str, Any], source: str = "") -> Model:

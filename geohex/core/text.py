@@ -1,11 +1,14 @@
 """Text files, in the encodings that editors and spreadsheets save."""
 
-import codecs
+import json
+import logging
 from pathlib import Path
 
 from geohex.errors import GeohexError, did_you_mean
 
 MAX_TEXT_BYTES = 200_000_000
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `read_text` reports bad bytes itself.
 
 
 def existing(path: str | Path) -> Path:
@@ -20,6 +23,8 @@ def existing(path: str | Path) -> Path:
 
 def read_text(path: str | Path) -> str:
     """Return a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    from bs4.dammit import UnicodeDammit
+
     found = existing(path)
     if found.stat().st_size > MAX_TEXT_BYTES:
         raise GeohexError(f"{path} is over the limit of {MAX_TEXT_BYTES // 10**6} MB. Shorten it.")
@@ -27,24 +32,9 @@ def read_text(path: str | Path) -> str:
         data = found.read_bytes()
     except OSError as error:
         raise GeohexError(f"{path}: {error.strerror}. Give a file that can be read.") from None
-    text = _decoded(data)
-    if text is None or "\0" in text:
+    # JSON's test tells the UTFs apart, with or without a byte order mark.
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise GeohexError(f"{path} is not a text file. Save it as UTF-8 text.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif data[:2].count(0) == 1:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding)
-        except UnicodeError:
-            continue
-    return None

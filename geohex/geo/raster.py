@@ -1,6 +1,6 @@
 """A raster held in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -68,6 +68,19 @@ class Raster:
             pairs = zip(polygons, ink.tolist(), strict=True)
             rasterize(pairs, out=drawn, transform=transform, all_touched=touched)
         return drawn > 0 if values is None else drawn
+
+    def burn_on_globe(
+        self, shapes: Any, values: Any = None, *, touched: bool = False
+    ) -> NDArray[Any]:
+        """As `burn`, for shapes that are split at 180° and a raster that may run past it."""
+        west, _, east, _ = self.bounds
+        turns = (
+            [t for t in (-360, 0, 360) if west + t < 180 and east + t > -180]
+            if self.crs == LONLAT
+            else [0]
+        )
+        moved = (replace(self, west=west + turn) for turn in turns)
+        return np.max([raster.burn(shapes, values, touched=touched) for raster in moved], axis=0)
 
     def centres(self) -> tuple[Floats, Floats]:
         """Return the longitude and latitude of every pixel."""

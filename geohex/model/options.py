@@ -1,10 +1,18 @@
 """The options of a build: one set of names for Python, the command line, batches and QGIS."""
 
 import os
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+
+from geohex.model.input_copies import saved_as_file
+from geohex.model.input_files import InputFile
+
+GENERATE = "generate"
+"""In place of a file of places, asks for invented towns."""
 
 
 def _numbers(form: str) -> BeforeValidator:
@@ -29,13 +37,49 @@ def _text(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
-def _texts(value: Any) -> Any:
+def _file(value: Any) -> str:
+    return os.fspath(value) if isinstance(value, str | os.PathLike) else saved_as_file(value)
+
+
+def _files(value: Any) -> tuple[str, ...]:
+    """Accept one file or several, each a path or a Python object."""
     if value is None:
         return ()
-    return [_text(item) for item in (value if isinstance(value, tuple | list) else [value])]
+    values = value if isinstance(value, tuple | list) else [value]
+    if any(isinstance(item, str) and not item.strip() for item in values):
+        raise ValueError("is empty. Give the name of a file")
+    return tuple(dict.fromkeys(map(_file, values)))
 
+
+def _layers(value: Any) -> tuple[str, ...]:
+    """Accept {"rain:mean": FILE} as well as "rain:mean=FILE"."""
+    if isinstance(value, dict):
+        return tuple(f"{head}={file}" for head, files in value.items() for file in _files(files))
+    values = value if isinstance(value, tuple | list) else [] if value is None else [value]
+    if not all(isinstance(item, str) for item in values):
+        raise ValueError('give NAME[:HOW[:FIELD]]=FILE, or a table such as {"rain:mean": FILE}')
+    return tuple(dict.fromkeys(values))
+
+
+def _rule_sets(value: Any) -> Any:
+    if not isinstance(value, tuple | list):
+        return _text(value)
+    return _one_or_list(tuple(map(_text, value)))
+
+
+def _one_or_list(values: tuple[Any, ...]) -> Any:
+    """Atlases store a single file as plain text."""
+    return list(values) if len(values) > 1 else next(iter(values), None)
+
+
+_NAMES_FILES = object()
+"""Marks an option whose values are input files. All else that is done to them follows from this."""
 
 Text = Annotated[str, BeforeValidator(_text)]
+Files = Annotated[
+    tuple[str, ...], BeforeValidator(_files), PlainSerializer(_one_or_list), _NAMES_FILES
+]
+RuleSet = str | dict[str, Any]
 
 
 class BuildOptions(BaseModel):
@@ -47,39 +91,50 @@ class BuildOptions(BaseModel):
     bbox: Annotated[tuple[float, float, float, float], _numbers("W,S,E,N")] | None = None
     around: Text | None = None
     radius: float | None = Field(default=None, gt=0, le=12_000)
-    area: Text | None = None
-    dem: Annotated[tuple[str, ...], BeforeValidator(_texts)] = ()
+    area: Files = ()
+    dem: Annotated[tuple[str, ...], BeforeValidator(_files), _NAMES_FILES] = ()
     dem_units: Literal["m", "ft"] | None = None
     dem_crs: Text | None = None
     dem_encoding: Literal["terrarium", "terrain-rgb"] | None = None
     dem_width_miles: float | None = Field(default=None, gt=0)
     dem_range: Annotated[tuple[float, float], _numbers("LOWEST,HIGHEST")] | None = None
-    sea_level: float | None = None
+    sea_level: float | None = Field(default=None, ge=-1e6, le=1e6)
     no_earth: bool = False
     grid: Literal["flat", "h3"] = "flat"
     hex_miles: float = Field(default=20, ge=0.5, le=200)
     h3_res: int = Field(default=4, ge=2, le=8)
     origin: Annotated[tuple[float, float], _numbers("LAT,LON")] | None = None
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
-    rules: Text | dict[str, Any] | None = None
-    places: Text | None = None
+    rules: Annotated[RuleSet | list[RuleSet] | None, BeforeValidator(_rule_sets), _NAMES_FILES] = (
+        None
+    )
+    places: Files = ()
     keep_real_places: bool = False
-    roads: Text | None = None
+    roads: Files = ()
     qhexes: str | None = None
+    land: Files = ()
+    lakes: Files = ()
+    rivers: Files = ()
+    cover: Files = ()
+    layer: Annotated[tuple[str, ...], BeforeValidator(_layers), _NAMES_FILES] = ()
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        regions = [n for n in ("place", "bbox", "around", "area") if getattr(self, n) is not None]
+        regions = [
+            n for n in ("place", "bbox", "around", "area") if getattr(self, n) not in (None, ())
+        ]
         if len(regions) > 1:
             raise ValueError(f"{' and '.join(regions)} each name a region. Give only one")
-        if not regions and not self.dem:
+        if not (regions or self.dem or self.land):
             raise ValueError(
                 "no region was given. Name one, or give `bbox`, `around`, `area` or `dem`"
             )
         if (self.around is None) != (self.radius is None):
             raise ValueError("`around` and `radius` go together. Give both")
-        if self.no_earth and not self.dem:
-            raise ValueError("`no_earth` takes all its terrain from a DEM. Give `dem`")
+        if self.no_earth and not (self.dem or self.land):
+            raise ValueError("`no_earth` needs the shape of the land. Give `dem` or `land`")
+        if GENERATE in self.places and self.place_files:
+            raise ValueError("`places` generate takes the place of a file. Give one or the other")
         for name in ("dem_units", "dem_crs", "dem_encoding", "dem_width_miles", "dem_range"):
             if getattr(self, name) is not None and not self.dem:
                 raise ValueError(f"`{name}` describes a DEM. Give `dem` too")
@@ -87,7 +142,7 @@ class BuildOptions(BaseModel):
             raise ValueError("`hex_miles` sizes flat hexes. For H3 cells, give `h3_res`")
         if self.grid == "flat" and self.h3_res != 4:
             raise ValueError("`h3_res` sizes H3 cells. Give `grid` h3 too, or `hex_miles`")
-        if self.keep_real_places and self.places in (None, "generate"):
+        if self.keep_real_places and not self.place_files:
             raise ValueError("`keep_real_places` adds to a file of places. Give `places` FILE")
         if self.origin and not (abs(self.origin[0]) <= 90 and abs(self.origin[1]) <= 360):
             raise ValueError(f"`origin` {_text(self.origin)} is not on the globe. Give LAT,LON")
@@ -95,20 +150,61 @@ class BuildOptions(BaseModel):
             _check_box(*self.bbox)
         return self
 
+    @property
+    def place_files(self) -> tuple[str, ...]:
+        return tuple(name for name in self.places if name != GENERATE)
+
+    def files(self) -> list[tuple[str, InputFile]]:
+        """Return every input file, with the option that names it."""
+        return [
+            (option, file)
+            for option in FILE_OPTIONS
+            for value in _listed(getattr(self, option))
+            if (file := _input_file(option, value))
+        ]
+
+    def with_files(self, change: Callable[[InputFile], InputFile]) -> Self:
+        """Return the same options with each input file changed."""
+
+        def changed(option: str, value: Any) -> Any:
+            if isinstance(value, tuple | list):
+                return type(value)(changed(option, item) for item in value)
+            file = _input_file(option, value)
+            return str(change(file)) if file else value
+
+        return self.model_copy(
+            update={
+                name: changed(name, value) for name, value in self if value and name in FILE_OPTIONS
+            }
+        )
+
     def relative_to(self, folder: Path) -> Self:
         """Return the same options with each relative path taken from `folder`."""
+        return self.with_files(lambda file: file.relative_to(folder))
 
-        def anchored(path: str) -> str:
-            remote = "://" in path or path.startswith("/vsi")
-            return path if remote else os.path.normpath(folder / Path(path).expanduser())
+    def looked_for_in(self, folder: Path) -> Self:
+        """Return the same options with each file that has moved taken from `folder`, if it is there."""
+        return self.with_files(lambda file: file.looked_for_in(folder))
 
-        files = {name: getattr(self, name) for name in ("area", "rules", "places", "roads")}
-        update: dict[str, Any] = {
-            name: anchored(path)
-            for name, path in files.items()
-            if isinstance(path, str) and (name, path) != ("places", "generate")
-        }
-        return self.model_copy(update=update | {"dem": tuple(map(anchored, self.dem))})
+
+FILE_OPTIONS = [
+    name for name, field in BuildOptions.model_fields.items() if _NAMES_FILES in field.metadata
+]
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, tuple | list) else [value]
+
+
+def _input_file(option: str, value: Any) -> InputFile | None:
+    """Return the file in one value of an option; None for rules written in place, and the like."""
+    if not isinstance(value, str) or (option, value) == ("places", GENERATE):
+        return None
+    if option != "layer":
+        return InputFile.parse(value)
+    head, _, name = value.partition("=")
+    file = InputFile.parse(name)
+    return replace(file, before=f"{head}={file.before}") if name else None
 
 
 def _check_box(west: float, south: float, east: float, north: float) -> None:

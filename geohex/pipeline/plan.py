@@ -1,11 +1,11 @@
 """Deciding which hexes to build, on which grid, and which older atlas they carry on."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from geohex.core.scratch import scratch_folder
 from geohex.core.settings import validate
 from geohex.core.units import KM_PER_MILE, Ints
 from geohex.errors import GeohexError
@@ -14,9 +14,11 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.sphere import distance_km, middle_of, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.edits import stored_keys
-from geohex.model.options import BuildOptions
+from geohex.model.input_copies import is_copy
+from geohex.model.options import BuildOptions, RuleSet
 from geohex.model.rules import Rules, load_rules
 from geohex.sources.regions import Region
+from geohex.store.input_copies import unpack_copies
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -96,7 +98,7 @@ def carry_on(
     return Plan(record.title, options, rules, tiling, np.union1d(old_keys, keys), notes, earlier)
 
 
-def plan_rebuild(earlier: Atlas, grow_miles: float, rules: str | dict[str, Any] | None) -> Plan:
+def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSet] | None) -> Plan:
     """Plan the same atlas again, wider by `grow_miles` all round."""
     record = earlier.record
     if not 0 <= grow_miles <= 12_000:
@@ -120,20 +122,13 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: str | dict[str, Any] 
 
 def stored_options(atlas: Atlas) -> BuildOptions:
     """Return an atlas's options. An input that has moved is looked for beside the atlas."""
-
-    def found(path: Any) -> Any:
-        beside = (
-            atlas.path.parent / Path(path).name if atlas.path and isinstance(path, str) else None
-        )
-        return (
-            str(beside.absolute())
-            if beside and not Path(path).exists() and beside.exists()
-            else path
-        )
-
-    inputs = atlas.record.inputs
-    moved = {name: found(inputs[name]) for name in ("places", "roads")}
-    return validate(BuildOptions, inputs | moved | {"dem": [found(path) for path in inputs["dem"]]})
+    options = validate(BuildOptions, atlas.record.inputs)
+    unpack_copies(atlas)
+    if atlas.path:
+        options = options.looked_for_in(atlas.path.parent)
+    return options.with_files(
+        lambda file: file.looked_for_in(scratch_folder()) if is_copy(file.path) else file
+    )
 
 
 def _footprint(dem: "Dem | None") -> Region:

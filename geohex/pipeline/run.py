@@ -8,7 +8,7 @@ import shapely
 from geohex import __version__
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, part_of
-from geohex.core.units import Bools, Texts
+from geohex.core.units import KM_PER_MILE, Bools, Texts
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid, distortion
 from geohex.geo.shapes import reprojected
@@ -16,10 +16,11 @@ from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas, Record
 from geohex.model.options import BuildOptions
 from geohex.model.own_work import columns_of, with_own_work
-from geohex.pipeline.inputs import Inputs, read_inputs, read_world
+from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.stage_order import margin_hexes, run_stages
+from geohex.pipeline.world import read_world
 from geohex.sources.earth import CREDITS
 from geohex.store.basis import basis_of_rebuild
 
@@ -36,12 +37,14 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     notes, warnings = [*plan.notes, *(dem.notes if dem else [])], []
     basis = basis_of_rebuild(plan.earlier) if plan.earlier else None
     progress("Reading the world", 0.02)
-    grid, world = read_world(plan, margin_hexes(rules), dem, dice, part_of(progress, 0.02, 0.15))
+    grid, world = read_world(
+        plan, margin_hexes(rules), dem, dice, part_of(progress, 0.02, 0.15), notes
+    )
     if (bend := distortion(grid)) > _MAX_DISTORTION:
         warnings.append(
             f"At the edge of this map, flat hexes are bent by {bend:.0%}. Use `grid` h3 for true ones."
         )
-    inputs = read_inputs(grid, world, dem, plan, warnings)
+    inputs = read_inputs(grid, world, dem, plan, notes, warnings)
     survey = run_stages(grid, inputs, rules, dice, part_of(progress, 0.15, 0.85))
     if not (survey.land.surface.is_land & grid.inside).any():
         raise GeohexError(
@@ -126,6 +129,8 @@ def _what_was_used(survey: Survey, inputs: Inputs, options: BuildOptions) -> lis
             notes.append(
                 f"The DEM covers {covered:.0%} of the land; bundled heights fill the other {1 - covered:.0%}."
             )
+    elif options.land and inputs.dem:
+        notes.append("This is another world, whose coast is that of `land`.")
     elif inputs.dem:
         notes.append(
             f"This is another world, with its sea at {options.sea_level or 0:g} in the DEM's units."
@@ -133,6 +138,11 @@ def _what_was_used(survey: Survey, inputs: Inputs, options: BuildOptions) -> lis
     else:
         notes.append(
             "Heights are the bundled ones, sampled every 7 miles. Give `dem` for finer ones."
+        )
+    if inputs.dem and inputs.dem.longest_pixel_km > survey.land.grid.tiling.hex_km and options.dem:
+        notes.append(
+            f"The DEM's pixels, {inputs.dem.longest_pixel_km / KM_PER_MILE:.2g} miles across, are "
+            "larger than the hexes, so heights were interpolated. A finer DEM would show more."
         )
     if len(inputs.towns.real):
         notes.append(

@@ -67,6 +67,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
 
     progress("Filling the wilds", 0.9)
     hexes = hex_layer(land, water, road_columns(roads) | people_columns(land, people), rules)
+    hexes = hexes.assign(**{name: c.array[grid.inside] for name, c in inputs.columns.items()})
     lairs = place_lairs(land, towns, borders.lattice, hexes, world.places, edits, rules, dice)
     lairs = with_seen_sites(grid, lairs, edits, seen)
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)

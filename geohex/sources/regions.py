@@ -16,6 +16,7 @@ from geohex.geo.grids.grid import area_km2
 from geohex.geo.position import parse_position
 from geohex.geo.shapes import only, ring_on_globe, wrapped
 from geohex.geo.sphere import to_vectors
+from geohex.model.input_copies import title_of
 from geohex.model.options import BuildOptions
 from geohex.sources.earth import DATA, gazetteer
 from geohex.sources.earth.gazetteer import RegionEntry
@@ -51,10 +52,11 @@ def region_of(options: BuildOptions) -> Region | None:
         return Region("", shape)
     if options.around is not None and options.radius:
         return _circle(options.around, options.radius)
-    if options.area is not None:
+    if areas := options.area or (() if options.dem or options.no_earth else options.land):
         from geohex.sources.files.shapes import read_area
 
-        return Region(Path(options.area).stem, read_area(options.area))
+        shape = shapely.union_all([read_area(area) for area in areas])
+        return Region(title_of(areas[0]), shape, border_rings=0 if options.area else 1)
     return None
 
 

@@ -20,6 +20,7 @@ from geohex.store import catalogue, metadata, swap, tables
 from geohex.store.basis import require_unchanged
 from geohex.store.database import Database, has_table, in_words, quoted
 from geohex.store.edits import follow_crs
+from geohex.store.input_copies import write_copies
 from geohex.store.read import read_atlas
 from geohex.store.relief import RELIEF, write_relief
 from geohex.store.styles import write_styles
@@ -163,6 +164,7 @@ def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
     crs = atlas["hexes"].crs
     catalogue.prepare(db)
     metadata.write_record(db, atlas.record)
+    write_copies(db, atlas)
     metadata.put(db, "edition", edition)
     metadata.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.

@@ -73,3 +73,20 @@ def test_a_wrong_key_names_itself(data: dict, message: str) -> None:
     with pytest.raises(GeohexError) as caught:
         validate(Settings, data, "house.toml")
     assert str(caught.value) == f"house.toml: {message}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a = " + "[" * 5000 + "]" * 5000,
+        "a = " + "{b = " * 5000 + "1" + "}" * 5000,
+        "a" + ".b" * 2000 + " = 1",
+        "a = " + "9" * 5000,
+        "a = 0x" + "f" * 5000,
+    ],
+    ids=["lists", "tables", "keys", "digits", "hex"],
+)
+def test_a_monstrous_file_gets_one_line(text: str, tmp_path: Path) -> None:
+    (tmp_path / "a.toml").write_text(text)
+    with pytest.raises(GeohexError, match=r"nests|digits"):
+        read_toml(tmp_path / "a.toml")

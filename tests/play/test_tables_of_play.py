@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from geohex.pipeline.layers.qhexes import grade_holdings
 
 from geohex import GeohexError
 from geohex.core.dice import Dice

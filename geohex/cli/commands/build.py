@@ -29,7 +29,7 @@ def build(
         str | None, _flag("Region", "The middle of a circle.", "TOWN|LAT,LON")
     ] = None,
     radius: Annotated[float | None, _flag("Region", "The radius of that circle.", "MILES")] = None,
-    area: Annotated[str | None, _flag("Region", "A vector file of polygons.", "FILE")] = None,
+    area: Annotated[list[str] | None, _flag("Region", "A vector file of polygons.", "FILE")] = None,
     dem: Annotated[
         list[str] | None,
         _flag(
@@ -56,10 +56,35 @@ def build(
         str | None, _flag("Terrain", "The heights of that heightmap's black and white.", "LOW,HIGH")
     ] = None,
     no_earth: Annotated[
-        bool, _flag("Terrain", "Another world: take everything from the DEM.", None, "--no-earth")
+        bool, _flag("Terrain", "Another world: use nothing of the Earth.", None, "--no-earth")
     ] = False,
     sea_level: Annotated[
         float | None, _flag("Terrain", "That world's sea, in the DEM's units. Default 0.", "N")
+    ] = None,
+    land: Annotated[
+        list[str] | None,
+        _flag(
+            "Your own layers", "Polygons of land. All else is sea. Alone, it is the region.", "FILE"
+        ),
+    ] = None,
+    lakes: Annotated[
+        list[str] | None, _flag("Your own layers", "Polygons of lakes.", "FILE")
+    ] = None,
+    rivers: Annotated[
+        list[str] | None, _flag("Your own layers", "Lines of rivers, drawn either way.", "FILE")
+    ] = None,
+    cover: Annotated[
+        list[str] | None,
+        _flag("Your own layers", "Land cover: a raster of classes, or polygons.", "FILE"),
+    ] = None,
+    layer: Annotated[
+        list[str] | None,
+        _flag(
+            "Your own layers",
+            "A column of the hexes from any raster or vector file, as NAME:HOW:FIELD=FILE. HOW is "
+            "mean, min, max, sum, majority, share, count or length: rain:mean=rain.tif",
+            "NAME=FILE",
+        ),
     ] = None,
     grid: Annotated[
         str | None,
@@ -83,10 +108,11 @@ def build(
         int | None, _flag("Game", "Another seed gives other hamlets. Default 0.", "N")
     ] = None,
     rules: Annotated[
-        str | None, _flag("Game", "House rules: a TOML file of the numbers to change.", "FILE")
+        list[str] | None,
+        _flag("Game", "House rules: a TOML file of the numbers to change.", "FILE"),
     ] = None,
     places: Annotated[
-        str | None,
+        list[str] | None,
         _flag("Game", "Your own towns, as CSV or vector; or invent them.", "FILE|generate"),
     ] = None,
     keep_real_places: Annotated[
@@ -99,7 +125,7 @@ def build(
         ),
     ] = False,
     roads: Annotated[
-        str | None, _flag("Game", "Your own roads, as a vector file of lines.", "FILE")
+        list[str] | None, _flag("Game", "Your own roads, as a vector file of lines.", "FILE")
     ] = None,
     preview: Annotated[
         bool, typer.Option("--preview", help="Also draw the map, as a PNG beside the atlas.")
@@ -113,6 +139,8 @@ def build(
     ] = False,
 ) -> None:
     """Build an atlas of a place on Earth, or from your own elevation data.
+
+    An option that names a file may be repeated, and its files are merged.
 
     geohex build Alps -o alps.gpkg
 

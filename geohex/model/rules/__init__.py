@@ -10,13 +10,13 @@ from geohex.model.rules.model import Rules
 __all__ = ["Rules", "load_rules"]
 
 
-def load_rules(*overrides: str | dict[str, Any] | None) -> Rules:
-    """Return the default rules under each override in turn: a TOML file, or its contents."""
+def load_rules(*overrides: str | dict[str, Any] | list[str | dict[str, Any]] | None) -> Rules:
+    """Return the default rules under each override in turn: a TOML file, its contents, or several."""
     data: dict[str, Any] = {}
     for name in ("default.toml", "play.toml"):
         data |= tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
     source = "rules"
-    for override in overrides:
+    for override in [one for o in overrides for one in (o if isinstance(o, list) else [o])]:
         if isinstance(override, str):
             source, override = override, read_toml(override)
         data = _merged(data, override or {})

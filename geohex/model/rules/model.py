@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from geohex.model.rules.cover import CoverRules
 from geohex.model.rules.play import (
     EconomyRules,
     NavigationRules,
@@ -42,6 +43,7 @@ class SurfaceRules(Section):
     land_fraction: Annotated[Share, Field(gt=0)]
     island_km2: Amount
     place_population: Amount
+    dry_basins: bool
 
 
 class TopographyRules(Section):
@@ -82,6 +84,7 @@ class BraidRules(Section):
 
 class RiverRules(Section):
     one_point_km2: Positive
+    own_points: Annotated[Count, Field(le=12)]
     rapids_ft: Amount
     impassable_ft: Amount
     wadi_wet_share: Share
@@ -100,7 +103,7 @@ class RiverRules(Section):
 
 class ShoreRules(Section):
     measure: Literal["near_water", "benchmark"]
-    near_miles: Positive
+    near_miles: Annotated[Positive, Field(le=1000)]
     lake_level: Literal["lowest_shore_hex", "measured"]
     inland_sea_hexes: Annotated[Count, Field(le=40)]
     tidal_ft: Amount
@@ -147,7 +150,7 @@ class TownRules(Section):
     spacing_exponent: Share
     least_spacing: Share
     min_population_today: Amount
-    population_scale: Positive
+    population_scale: Annotated[Positive, Field(le=10_000)]
     population_exponent: Annotated[Positive, Field(le=1.5)]
     city_population: Positive
     town_population: Positive
@@ -190,7 +193,7 @@ class SettlementRules(Section):
     outpost_chance: Share
     serfs: Span
     elite: Span
-    children_share: Amount
+    children_share: Annotated[Amount, Field(le=100)]
     remote_distances: Span
     factors: SettlementFactors
     structures: Annotated[
@@ -222,6 +225,7 @@ class Rules(Section):
     rivers: RiverRules
     shores: ShoreRules
     vegetation: VegetationRules
+    cover: CoverRules
     towns: TownRules
     roads: RoadRules
     settlement: SettlementRules

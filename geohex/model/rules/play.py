@@ -8,8 +8,10 @@ from pydantic import AfterValidator, Field, model_validator
 from geohex.errors import did_you_mean
 from geohex.model.rules.section import (
     Amount,
+    Change,
     Choices,
     Count,
+    Many,
     Number,
     Positive,
     Section,
@@ -114,7 +116,7 @@ class Boat(Section):
 class TravelRules(Section):
     slots: tuple[Count, Count, Count]
     rest_die: Annotated[dict[str, Die], keys_among(("wild", "civilised"))]
-    fatigue: Annotated[dict[str, tuple[int, int, int]], keys_among(("foot", "horse"))]
+    fatigue: Annotated[dict[str, tuple[Change, Change, Change]], keys_among(("foot", "horse"))]
     qhex_hours: Die
     packed_ground: list[Vegetation]
     dice: list[Die]
@@ -164,7 +166,7 @@ class NavigationRules(Section):
 
 
 class EconomyRules(Section):
-    people: Annotated[dict[str, Annotated[int, Field(ge=0)]], keys_among(RESOURCES)]
+    people: Annotated[dict[str, Many], keys_among(RESOURCES)]
     harvest_die: Die
     disrupted_loss: Count
     townsfolk_per_food: Positive

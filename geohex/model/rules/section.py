@@ -15,7 +15,7 @@ class Section(BaseModel):
 
 
 def _ordered(pair: tuple[int, int]) -> tuple[int, int]:
-    if not 0 <= pair[0] <= pair[1]:
+    if pair[0] > pair[1]:
         raise ValueError("give [least, most], from 0 up")
     return pair
 
@@ -31,11 +31,14 @@ def keys_among(names: Sequence[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
-# Strict, or `true` would be read as 1.
-Number = Annotated[float, Field(strict=True)]
-Amount = Annotated[float, Field(ge=0, strict=True)]
-Positive = Annotated[float, Field(gt=0, strict=True)]
+# Strict, or `true` would be read as 1. The bounds are wide enough to switch a rule off, and
+# narrow enough that no sum or product overflows.
+Number = Annotated[float, Field(ge=-1e6, le=1e6, strict=True)]
+Amount = Annotated[float, Field(ge=0, le=1e9, strict=True)]
+Positive = Annotated[float, Field(ge=0.001, le=1e9, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Count = Annotated[int, Field(ge=0, le=1000, strict=True)]
-Span = Annotated[tuple[int, int], AfterValidator(_ordered)]
+Change = Annotated[int, Field(ge=-1000, le=1000)]
+Many = Annotated[int, Field(ge=0, le=1_000_000)]
+Span = Annotated[tuple[Many, Many], AfterValidator(_ordered)]
 Choices = Annotated[list[str], Field(min_length=1)]

@@ -106,7 +106,7 @@ def _open_dem(atlas: Atlas, given: dict[str, Any]) -> "Dem | None":
         return None
     from geohex.core.settings import validate
     from geohex.model.options import BuildOptions
-    from geohex.pipeline.inputs import open_terrain
+    from geohex.pipeline.world import open_terrain
 
     # A heightmap without a georeference lies where the atlas's own options put it.
     inputs = atlas.record.inputs

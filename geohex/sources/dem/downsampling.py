@@ -56,7 +56,7 @@ def sum_cells(heights: Heights, window: Box, step: tuple[int, int]) -> CellSums:
 
 @dataclass(frozen=True)
 class Downsampled:
-    """Mean heights. The outermost cells must be a margin that no one asks for, or be empty."""
+    """Mean heights. Positions beyond `box` take its outermost cells, so those should be NaN."""
 
     box: Box
     step: tuple[int, int]
@@ -88,17 +88,17 @@ class Downsampled:
 
     def fill_voids(self, widest: int) -> None:
         """Fill, in place, each gap that is at most `widest` cells across in both directions."""
-        across, across_m = _bridges(self.heights, widest)
+        across, across_m = _short_gaps(self.heights, widest)
         if not len(across):
             return
-        turned, down_m = _bridges(np.ascontiguousarray(self.heights.T), widest)
+        turned, down_m = _short_gaps(np.ascontiguousarray(self.heights.T), widest)
         column, row = np.divmod(turned, len(self.heights))
         down = row * self.heights.shape[1] + column
         both, i, j = np.intersect1d(across, down, assume_unique=True, return_indices=True)
         self.heights.ravel()[both] = (across_m[i] + down_m[j]) / 2
 
 
-def _bridges(heights: Heights, widest: int) -> tuple[Ints, Floats]:
+def _short_gaps(heights: Heights, widest: int) -> tuple[Ints, Floats]:
     """Return the cells of the short gaps within rows, and the heights on a line across each."""
     flat = heights.ravel()
     changes = np.flatnonzero(np.diff(np.isnan(flat), prepend=False, append=False))

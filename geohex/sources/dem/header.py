@@ -1,34 +1,33 @@
 """What a raster's header and the user's flags say of it, before any height is compared."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
-import rasterio
 from affine import Affine
 from pyproj import CRS
 from pyproj.exceptions import CRSError
-from rasterio.enums import ColorInterp, MaskFlags
-from rasterio.errors import RasterioIOError
+from rasterio.enums import ColorInterp
 from rasterio.io import DatasetReader
 
 from geohex.core.units import KM_PER_MILE, M_PER_FT
 from geohex.errors import GeohexError
 from geohex.geo.sphere import LONLAT
 from geohex.model.options import BuildOptions
+from geohex.sources.dem.datasets import open_raster, plain_tile, split_crs
 from geohex.sources.dem.files import Source
-from geohex.sources.dem.tile import Box, Tile
+from geohex.sources.dem.tile import Tile
 
 HEIGHTMAP_ORIGIN = (45.0, 0.0)
 MAX_HEIGHTMAP_MILES = 10_000
 
-_UNDECLARED_NODATA = (-32768, -32767, 32767, 65535, -9999, -99999, -999999)
+UNDECLARED_NODATA = (-32768, -32767, 32767, 65535, -9999, -99999, -999999)
 _ENCODINGS = {
     "terrarium": ((256, 1, 1 / 256), 1.0, -32768.0),
     "terrain-rgb": ((65536, 256, 1), 0.1, -10000.0),
 }
+_DEEPEST_M = 11_000
 _UNITS_M = {
     r"m|met(er|re)s?\b.*|m .*": 1.0,
     r"(us|u\.s\.).*(ft|foot|feet)|(ft|foot|feet).?us": 1200 / 3937,
@@ -38,7 +37,6 @@ _UNITS_M = {
     r"cm|centimet(er|re)s?": 0.01,
     r"mm|millimet(er|re)s?": 0.001,
 }
-_HEIGHT_VARIABLE = re.compile(r"z|band1|dem|dtm|alt.*|elev.*|height.*|topo.*|orog.*|surface", re.I)
 _TILE_NUMBERS = re.compile(r"(?<!\d)(\d{1,2})[/\\_-](\d+)[/\\_-](\d+)(?:@\dx)?\.\w+(?:\?.*)?$")
 _WEB_MERCATOR_M = 2 * np.pi * 6_378_137
 
@@ -56,49 +54,27 @@ class Headers:
 
     def read(self, source: Source) -> Tile:
         """Return the tile that `source` holds."""
-        try:
-            with rasterio.open(source.path) as dataset:
-                if dataset.count:
-                    return self._describe(source, dataset)
-                variable = _height_variable(source, dataset.subdatasets)
-        except RasterioIOError as error:
-            raise GeohexError(f"`dem` {source.label} {_why_not_a_raster(source, error)}") from None
-        return self.read(Source(variable, source.label))
-
-    def _describe(self, source: Source, dataset: DatasetReader) -> Tile:
-        self.is_invented |= dataset.tags().get("GEOHEX_WORLD") == "invented"
-        weights, greys, scale, offset = self._coding(source, dataset)
-        transform, crs = self._place(source, dataset)
-        crs, vertical_unit_m, direction = _split_crs(crs)
-        is_south_up = transform.e > 0 and transform.b == transform.d == 0
-        if is_south_up:
-            transform = transform @ Affine.translation(0, dataset.height) @ Affine.scale(1, -1)
-        is_picture = self.options.dem_range or self.options.dem_encoding
-        nodata = [] if is_picture else list(_UNDECLARED_NODATA)
-        if dataset.nodata is not None and len(weights) == 1:
-            nodata.append(dataset.nodata)
-        flags = dataset.mask_flag_enums[0]
-        stated_m = 1.0 if self.options.dem_encoding else _band_unit_m(dataset) or vertical_unit_m
-        is_vrt = dataset.driver == "VRT"
-        return Tile(
-            source=source,
-            box=Box(0, 0, *dataset.shape),
-            block=(512, 8192) if is_vrt else dataset.block_shapes[0],
-            is_stream=source.path.startswith(("/vsizip", "/vsigzip"))
-            or not (is_vrt or (dataset.driver == "GTiff" and dataset.block_shapes[0][0] <= 4096)),
-            is_south_up=is_south_up,
-            transform=transform,
-            crs=crs,
-            dtype=dataset.dtypes[0],
-            nodata=tuple(value for value in nodata if abs(value) < 1e30),
-            has_mask=MaskFlags.per_dataset in flags,
-            band_weights=weights,
-            greys=greys,
-            scale=scale * direction,
-            offset=offset * direction,
-            stated_unit_m=stated_m,
-            unit_m=stated_m or 1.0,
-        )
+        with open_raster(source) as (source, dataset):
+            self.is_invented |= dataset.tags().get("GEOHEX_WORLD") == "invented"
+            weights, greys, scale, offset = self._coding(source, dataset)
+            transform, crs = self._place(source, dataset)
+            crs, vertical_unit_m, direction = split_crs(crs)
+            is_picture = self.options.dem_range or self.options.dem_encoding
+            nodata = [] if is_picture else list(UNDECLARED_NODATA)
+            if dataset.nodata is not None and len(weights) == 1:
+                nodata.append(dataset.nodata)
+            stated_m = (
+                1.0 if self.options.dem_encoding else _band_unit_m(dataset) or vertical_unit_m
+            )
+            return replace(
+                plain_tile(source, dataset, transform, crs, nodata),
+                band_weights=weights,
+                greys=greys,
+                scale=scale * direction,
+                offset=offset * direction,
+                stated_unit_m=stated_m,
+                unit_m=stated_m or 1.0,
+            )
 
     def _coding(
         self, source: Source, dataset: DatasetReader
@@ -114,6 +90,7 @@ class Headers:
         if encoding and not has_colours:
             raise GeohexError(f"{dem} is not a colour picture. Leave out `dem_encoding`.")
         if encoding:
+            _check_encoding(source, dataset, encoding)
             weights, scale, offset = _ENCODINGS[encoding]
             return weights, None, scale, offset
         greys = _palette_greys(dataset)
@@ -130,17 +107,24 @@ class Headers:
         given = f"`dem_range` {lowest:g},{highest:g}"
         if lowest >= highest:
             raise GeohexError(f"{given}: the first is not below the second. Give LOWEST,HIGHEST.")
-        if dtype not in ("uint8", "uint16"):
+        unit = self.options.dem_units or "m"
+        self.notes.append(f"Black in the heightmap is {lowest:g} and white is {highest:g} {unit}.")
+        if _is_fractions(dataset):
+            return (1,), None, highest - lowest, lowest
+        if not _is_shades(dataset):
             raise GeohexError(
-                f"{given} is for 8- and 16-bit pictures, and {source.label} holds {dtype} "
-                "heights. Leave it out."
+                f"{given} is for 8- and 16-bit pictures and for numbers from 0 to 1, and "
+                f"{source.label} holds {dtype} heights. Leave it out."
             )
-        bits = 8 if greys else dataset.tags(1, "IMAGE_STRUCTURE").get("NBITS", dtype[4:])
-        self.notes.append(
-            f"Black in the heightmap is {lowest:g} and white is {highest:g} "
-            f"{self.options.dem_units or 'm'}."
-        )
-        return (1,), greys, (highest - lowest) / (2 ** int(bits) - 1), lowest
+        bits = int(8 if greys else dataset.tags(1, "IMAGE_STRUCTURE").get("NBITS", dtype[4:]))
+        step = (highest - lowest) / (2**bits - 1)
+        if bits <= 8:
+            rounded = round(step) if step >= 10 else round(step, 1)
+            self.notes.append(
+                f"With {bits} bits, its heights come in steps of {rounded} {unit}. "
+                "A 16-bit picture gives smoother ground."
+            )
+        return (1,), greys, step, lowest
 
     def _place(self, source: Source, dataset: DatasetReader) -> tuple[Affine, str]:
         dem = f"`dem` {source.label}"
@@ -152,7 +136,7 @@ class Headers:
         if transform.is_identity or transform.is_degenerate:
             if self.options.dem_encoding:
                 return _place_web_tile(source, dataset), "EPSG:3857"
-            heights = " and `dem_range` LOWEST,HIGHEST" if _is_shades(dataset) else ""
+            heights = " and `dem_range` LOWEST,HIGHEST" if _needs_range(dataset) else ""
             raise GeohexError(
                 f"{dem} has no georeference. If it is a heightmap, give `dem_width_miles`{heights}."
             )
@@ -175,7 +159,7 @@ class Headers:
     def _place_heightmap(
         self, source: Source, dataset: DatasetReader, width_miles: float
     ) -> tuple[Affine, str]:
-        if _is_shades(dataset) and not (self.options.dem_range or self.options.dem_encoding):
+        if _needs_range(dataset) and not (self.options.dem_range or self.options.dem_encoding):
             raise GeohexError(
                 f"`dem` {source.label} holds shades of grey, not heights. "
                 "Give `dem_range` LOWEST,HIGHEST: the heights of black and of white."
@@ -198,36 +182,39 @@ class Headers:
         return transform, f"+proj=laea +lat_0={lat} +lon_0={lon} +datum=WGS84 +type=crs"
 
 
-def _why_not_a_raster(source: Source, error: Exception) -> str:
-    path = Path(source.path)
-    if "Permission denied" in str(error):
-        return "may not be read. Check its permissions."
-    if path.is_file() and path.stat().st_size == 0:
-        return "is empty. Download it again."
-    if path.suffix.lower() == ".hgt":
-        return "is not a whole SRTM tile under its own name, such as N46E007.hgt. Restore both."
-    if path.suffix.lower() in (".hdr", ".prj", ".tfw", ".pgw", ".xml", ".ovr"):
-        return "is a side file, not a raster. Name the raster that lies beside it."
-    if "not recognized as" in str(error):
-        return "is not a raster. Give a GeoTIFF, .hgt, .asc, .nc or the like, with its side files."
-    return f"cannot be read as a raster ({error}). Check the file, or download it again."
-
-
-def _height_variable(source: Source, names: list[str]) -> str:
-    heights = [name for name in names if _HEIGHT_VARIABLE.fullmatch(name.rpartition(":")[2])]
-    if len(heights) == 1:
-        return heights[0]
-    if not names:
-        raise GeohexError(f"`dem` {source.label} holds no raster. Give a DEM.")
-    variables = ", ".join(name.rpartition(":")[2] for name in names[:8])
-    raise GeohexError(
-        f"`dem` {source.label} holds several rasters ({variables}). "
-        f"Name the heights, as in `dem` {(heights or names)[0]}"
-    )
+def _check_encoding(source: Source, dataset: DatasetReader, encoding: str) -> None:
+    """Refuse colours that make heights which no ground has, if the other encoding makes true ones."""
+    bands = dataset.read([1, 2, 3], out_shape=(3, min(dataset.height, 64), min(dataset.width, 64)))
+    bands = bands[:, bands.any(axis=0)]  # Black is no data.
+    if not bands.size:
+        return
+    typical_m = {
+        name: np.median(np.tensordot(weights, bands, 1)) * scale + offset
+        for name, (weights, scale, offset) in _ENCODINGS.items()
+    }
+    possible = [name for name, height_m in typical_m.items() if abs(height_m) < _DEEPEST_M]
+    if possible and encoding not in possible:
+        raise GeohexError(
+            f"`dem_encoding` {encoding} puts {source.label} at {typical_m[encoding]:,.0f} m. "
+            f"Give {possible[0]}, which puts it at {typical_m[possible[0]]:,.0f} m."
+        )
 
 
 def _is_shades(dataset: DatasetReader) -> bool:
     return dataset.dtypes[0] in ("uint8", "uint16")
+
+
+def _is_fractions(dataset: DatasetReader) -> bool:
+    """Return whether it holds floats from 0 to 1, as terrain generators save them."""
+    if not dataset.dtypes[0].startswith("float"):
+        return False
+    shape = min(dataset.height, 256), min(dataset.width, 256)
+    values = np.ma.masked_invalid(dataset.read(1, out_shape=shape, masked=True)).compressed()
+    return bool(len(values) and -0.01 <= values.min() < values.max() <= 1.01)
+
+
+def _needs_range(dataset: DatasetReader) -> bool:
+    return _is_shades(dataset) or _is_fractions(dataset)
 
 
 def _is_grey(dataset: DatasetReader) -> bool:
@@ -265,18 +252,6 @@ def _given_crs(text: str) -> str:
     if crs is None or not (crs.is_geographic or crs.is_projected):
         raise GeohexError(f"`dem_crs` {text} is not a known CRS. Give a code such as EPSG:32632.")
     return crs.to_wkt()
-
-
-@cache
-def _split_crs(text: str) -> tuple[str, float | None, int]:
-    """Return the horizontal CRS, the vertical unit in metres, and -1 for depths or else 1."""
-    crs = CRS.from_user_input(text)
-    upright = [axis for axis in crs.axis_info if axis.direction in ("up", "down")]
-    flat = crs.to_2d() if upright else crs
-    name = LONLAT if flat.equals(LONLAT, ignore_axis_order=True) else flat.to_wkt()
-    if not upright:
-        return name, None, 1
-    return name, upright[0].unit_conversion_factor, -1 if upright[0].direction == "down" else 1
 
 
 def _band_unit_m(dataset: DatasetReader) -> float | None:

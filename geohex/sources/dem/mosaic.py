@@ -11,6 +11,7 @@ from pyproj import CRS
 from rasterio.io import DatasetReader
 
 from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats
+from geohex.geo.planets import Planet, degrees_of
 from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
 from geohex.sources.dem.tile import Box, Heights, Tile, around
 
@@ -67,6 +68,7 @@ class Mosaic:
     crs: str
     transform: Affine
     tiles: list[Placed]
+    planet: Planet | None = None
 
     @cached_property
     def box(self) -> Box:
@@ -80,11 +82,14 @@ class Mosaic:
 
     def to_lonlat(self, column: Floats, row: Floats) -> tuple[Floats, Floats]:
         x, y = _apply(self.transform, column, row)
-        return project(x, y, self.crs, _degrees_of(self.crs))
+        lon, lat = project(x, y, self.crs, degrees_of(self.crs))
+        return self.planet.to_earth(lon, lat) if self.planet else (lon, lat)
 
     def to_pixels(self, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:
         """Return columns and rows, NaN off the projection. Columns repeat every `period`."""
-        x, y = project(lon, lat, _degrees_of(self.crs), self.crs)
+        if self.planet:
+            lon, lat = self.planet.from_earth(lon, lat)
+        x, y = project(lon, lat, degrees_of(self.crs), self.crs)
         x = np.where(np.isfinite(x) & np.isfinite(y), x, np.nan)
         if not self.period and (turn := _turn(self.crs)):
             middle_x, _ = self.transform @ (self.box.right / 2, self.box.bottom / 2)
@@ -95,7 +100,7 @@ class Mosaic:
     def period(self) -> float:
         """The columns in one turn of the globe, or 0 if they do not run along its parallels."""
         is_upright = self.transform.b == self.transform.d == 0
-        return _turn(self.crs) / abs(self.transform.a) if is_upright else 0.0
+        return _turn(self.crs) / abs(self.transform.a) if is_upright and not self.planet else 0.0
 
     @cached_property
     def pixel_km(self) -> tuple[float, float]:
@@ -150,12 +155,12 @@ def join_tiles(tiles: list[Tile]) -> list[Mosaic]:
     groups: list[tuple[Affine, list[Placed]]] = []
     for tile in tiles:
         for lattice, members in reversed(groups):
-            box = _box_on(lattice, tile) if members[0].tile.crs == tile.crs else None
+            box = _box_on_lattice(lattice, tile) if members[0].tile.crs == tile.crs else None
             if box:
                 members.append(Placed(tile, box))
                 break
         else:
-            groups.append((_near(tile, 0), [Placed(tile, tile.box)]))
+            groups.append((_turned_towards(tile, 0), [Placed(tile, tile.box)]))
     mosaics = []
     for lattice, members in groups:
         top, left, _, _ = around([placed.box for placed in members])
@@ -164,7 +169,7 @@ def join_tiles(tiles: list[Tile]) -> list[Mosaic]:
     return mosaics
 
 
-def _near(tile: Tile, x: float) -> Affine:
+def _turned_towards(tile: Tile, x: float) -> Affine:
     """Return the tile's transform, moved by whole turns of the globe to lie nearest to `x`."""
     turn = _turn(tile.crs)
     middle_x, _ = tile.transform @ (tile.box.right / 2, tile.box.bottom / 2)
@@ -172,8 +177,8 @@ def _near(tile: Tile, x: float) -> Affine:
     return Affine.translation(shift, 0) @ tile.transform
 
 
-def _box_on(lattice: Affine, tile: Tile) -> Box | None:
-    onto = ~lattice @ _near(tile, lattice.c)
+def _box_on_lattice(lattice: Affine, tile: Tile) -> Box | None:
+    onto = ~lattice @ _turned_towards(tile, lattice.c)
     left, top = round(onto.c), round(onto.f)
     for column, row in ((0, 0), (tile.box.right, 0), (0, tile.box.bottom)):
         x, y = onto @ (column, row)
@@ -185,20 +190,6 @@ def _box_on(lattice: Affine, tile: Tile) -> Box | None:
 def _apply(transform: Affine, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     a, b, c, d, e, f = transform[:6]
     return a * x + b * y + c, d * x + e * y + f
-
-
-@cache
-def is_of_earth(crs: str) -> bool:
-    """Return whether `crs` is drawn on a globe of the Earth's size."""
-    ellipsoid = CRS.from_user_input(crs).ellipsoid
-    return ellipsoid is None or abs(ellipsoid.semi_major_metre / 1000 - EARTH_RADIUS_KM) < 50
-
-
-@cache
-def _degrees_of(crs: str) -> str:
-    """Return the CRS of longitude and latitude on the same planet."""
-    geodetic = None if is_of_earth(crs) else CRS.from_user_input(crs).geodetic_crs
-    return geodetic.to_wkt() if geodetic else LONLAT
 
 
 @cache

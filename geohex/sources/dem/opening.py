@@ -7,14 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from geohex.core.units import M_PER_FT, Floats
+from geohex.core.units import EARTH_RADIUS_KM, M_PER_FT, Floats
 from geohex.errors import GeohexError
-from geohex.geo.sphere import LONLAT
+from geohex.geo.planets import Planet, is_of_earth, radius_km
+from geohex.geo.sphere import LONLAT, to_lonlat
+from geohex.model.input_copies import is_copy
+from geohex.model.input_files import InputFile
 from geohex.model.options import BuildOptions
+from geohex.sources.dem.elevation_model import Dem
 from geohex.sources.dem.files import find_rasters
 from geohex.sources.dem.header import Headers
-from geohex.sources.dem.model import Dem
-from geohex.sources.dem.mosaic import Mosaic, Placed, is_of_earth, join_tiles
+from geohex.sources.dem.mosaic import Mosaic, Placed, join_tiles
 from geohex.sources.dem.plausible import Comparison, looks_shaded, stray_nodata
 from geohex.sources.dem.probe import Probe, lattice, probe
 from geohex.sources.dem.scan import JudgedMosaic
@@ -22,9 +25,10 @@ from geohex.sources.dem.tile import Tile, gdal_settings
 
 MAX_PIXELS = 10**11
 _LOWLAND_M = -2
-_SURVEYED_KM = 1500
-"""Over a wider radius, the lattice could miss a depression."""
+_SEARCHED_KM = 1500
+"""The radius of the largest DEM in which `lattice` is sure to meet any land below sea level."""
 _HIGHEST_ON_EARTH_M = 9000
+_WIDEST_PART_KM = 7000
 
 EarthHeights = Callable[[Floats, Floats], Floats]
 
@@ -42,16 +46,18 @@ def open_dem(options: BuildOptions, earth_heights_m: EarthHeights | None) -> Dem
     tiles = _in_given_units(tiles, options, headers.notes)
     is_earth = not (options.no_earth or headers.is_placeless or headers.is_invented)
     judged = []
-    for mosaic in join_tiles(tiles):
+    mosaics = join_tiles(tiles)
+    for mosaic in mosaics:
         _check_place(mosaic, is_earth)
-        survey = _survey(mosaic, headers, earth_heights_m if is_earth else None)
-        judged += [survey] if survey else []
+    for mosaic in _at_true_size(mosaics, headers.notes):
+        verdict = _judge(mosaic, headers, earth_heights_m if is_earth else None)
+        judged += [verdict] if verdict else []
     if not judged:
         raise GeohexError(
             f"`dem` {options.dem[0]} holds no heights: every pixel is nodata. "
             "Check the area that was exported."
         )
-    judged.sort(key=lambda survey: float(f"{np.prod(survey.mosaic.pixel_km):.2g}"))
+    judged.sort(key=lambda verdict: float(f"{np.prod(verdict.mosaic.pixel_km):.2g}"))
     if len(judged) > 1:
         headers.notes.append("The DEM's files lie on different grids; the finest wins.")
     finest = judged[0].mosaic.tiles[0].tile
@@ -59,8 +65,31 @@ def open_dem(options: BuildOptions, earth_heights_m: EarthHeights | None) -> Dem
     return Dem(_title(options.dem[0]), notes, is_earth, finest.unit_m, judged, files)
 
 
-def _title(spec: str) -> str:
-    parts = [part for part in PurePath(spec.partition("?")[0]).parts if not set(part) & set("*[")]
+def _at_true_size(mosaics: list[Mosaic], notes: list[str]) -> list[Mosaic]:
+    """Return the mosaics of another planet with its own distances, unless they go round it."""
+    if is_of_earth(mosaics[0].crs):
+        return mosaics
+    size = radius_km(mosaics[0].crs) / EARTH_RADIUS_KM
+    centre, reach_km = max((mosaic.cap for mosaic in mosaics), key=lambda cap: cap[1])
+    if reach_km * max(size, 1) > _WIDEST_PART_KM:
+        notes.append(
+            "The DEM spans too much of its planet to keep its true size. It lies on a globe as "
+            f"large as the Earth, so distances are {1 / size:.2f} times the true ones."
+        )
+        return mosaics
+    lon, lat = to_lonlat(centre)
+    notes.append(
+        f"The DEM is of another planet, and keeps its true size. Only its middle, {lat:.2f},{lon:.2f}, "
+        "keeps its latitude and longitude."
+    )
+    return [replace(mosaic, planet=Planet(float(lon), float(lat), size)) for mosaic in mosaics]
+
+
+def _title(name: str) -> str:
+    if is_copy(name):
+        return "The DEM"
+    path = InputFile.parse(name).path.partition("?")[0]
+    parts = [part for part in PurePath(path).parts if not set(part) & set("*[")]
     return (parts[-1].partition(".")[0] if parts else "") or "DEM"
 
 
@@ -87,7 +116,7 @@ def _in_given_units(tiles: list[Tile], options: BuildOptions, notes: list[str]) 
     unit_m = M_PER_FT if options.dem_units == "ft" else 1.0
     if any(tile.stated_unit_m is None for tile in tiles):
         return [tile if tile.stated_unit_m else replace(tile, unit_m=unit_m) for tile in tiles]
-    # The flag chooses between metres and feet. It cannot mean that kilometres are either.
+    # `dem_units` overrules only metres and feet. A file in kilometres keeps its own unit.
     other_m = M_PER_FT / unit_m
     overruled = [abs(tile.unit_m - other_m) < 1e-4 for tile in tiles]
     if any(overruled):
@@ -117,12 +146,12 @@ def _check_place(mosaic: Mosaic, is_earth: bool) -> None:
         )
 
 
-def _with(mosaic: Mosaic, change: Callable[[Tile], dict[str, Any]]) -> Mosaic:
+def _with_tiles_changed(mosaic: Mosaic, change: Callable[[Tile], dict[str, Any]]) -> Mosaic:
     tiles = [Placed(replace(tile, **change(tile)), box) for tile, box in mosaic.tiles]
     return replace(mosaic, tiles=tiles)
 
 
-def _survey(
+def _judge(
     mosaic: Mosaic, headers: Headers, earth_heights_m: EarthHeights | None
 ) -> JudgedMosaic | None:
     """Return the mosaic as it should be read, or None if it is empty."""
@@ -130,10 +159,10 @@ def _survey(
     first = mosaic.tiles[0].tile
     if np.isnan(sample.heights_m).all():
         return None
-    marker = stray_nodata((sample.heights_m / first.unit_m).round(2))
+    marker = stray_nodata(sample.heights_m / first.unit_m)
     if marker is not None and (first.scale, first.offset) == (1, 0):
         headers.notes.append(f"{marker:g} in the DEM was taken as nodata.")
-        mosaic = _with(mosaic, lambda tile: {"nodata": (*tile.nodata, marker)})
+        mosaic = _with_tiles_changed(mosaic, lambda tile: {"nodata": (*tile.nodata, marker)})
         sample = probe(mosaic)
     options = headers.options
     is_unconfirmed = any(tile.source in headers.unconfirmed for tile, _ in mosaic.tiles)
@@ -162,11 +191,15 @@ def _survey(
 def _without_sea(mosaic: Mosaic, comparison: Comparison, around_m: Floats) -> Mosaic:
     """Read the sea as missing, so that nodata, zeros and depths all give the same atlas.
 
-    Among polders and depressions, depths cannot be told from land here, and are left to the floor.
+    Where some land lies below sea level, depths are kept: each hex's `floor_m` sorts them later.
     """
-    if mosaic.cap[1] < _SURVEYED_KM and not (around_m < _LOWLAND_M).any():
-        return _with(mosaic, lambda tile: {"sea": "at or below zero"})
-    return _with(mosaic, lambda tile: {"sea": "at zero"}) if comparison.has_sea_at_zero else mosaic
+    if mosaic.cap[1] < _SEARCHED_KM and not (around_m < _LOWLAND_M).any():
+        return _with_tiles_changed(mosaic, lambda tile: {"sea": "at or below zero"})
+    return (
+        _with_tiles_changed(mosaic, lambda tile: {"sea": "at zero"})
+        if comparison.has_sea_at_zero
+        else mosaic
+    )
 
 
 def _settle_unit(
@@ -190,7 +223,9 @@ def _settle_unit(
         "heights in metres, so they were taken as feet. `dem_units` overrules this."
     )
     sample = comparison.probe._replace(heights_m=comparison.probe.heights_m * M_PER_FT)
-    in_feet_now = _with(mosaic, lambda tile: {"unit_m": tile.stated_unit_m or M_PER_FT})
+    in_feet_now = _with_tiles_changed(
+        mosaic, lambda tile: {"unit_m": tile.stated_unit_m or M_PER_FT}
+    )
     return in_feet_now, Comparison(sample, comparison.earth_m)
 
 

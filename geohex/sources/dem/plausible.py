@@ -8,6 +8,9 @@ import numpy as np
 from geohex.core.units import Floats
 from geohex.sources.dem.probe import Probe
 
+_NINES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9998, -9999.9, -8888)
+_LOW_MARKERS = (*_NINES, -500, -1000, -5000, -10000, -20000, -30000, -32000)
+_HIGH_MARKERS = (9999, 9999.9, 32000, 99999, 999999)
 _EARTH_STEP_DEGREES = 0.1
 _FEW_SAMPLES = 12
 """With fewer of the Earth's samples than this, one peak or gorge can account for any difference."""
@@ -100,10 +103,21 @@ def looks_shaded(heights: Floats) -> bool:
 
 
 def stray_nodata(heights: Floats) -> float | None:
-    """Return a customary marker that stands far apart from all the other values of a probe."""
-    values = np.unique(heights[~np.isnan(heights)])
-    if len(values) > 2 and values[0] in (-500, -999, -1000, -8888) and values[1] > values[0] + 400:
+    """Return a customary marker of no data that a probe holds but its file does not declare.
+
+    It must stand far from all other values or, among the depths of a sea, be far commoner than any.
+    """
+    values, counts = np.unique(
+        heights[~np.isnan(heights)].astype(float).round(2), return_counts=True
+    )
+    if len(values) < 3:
+        return None
+    if values[0] in _LOW_MARKERS and values[1] > values[0] + 400:
         return float(values[0])
-    if len(values) > 2 and values[-1] == 9999 and values[-2] < 9000:
-        return 9999.0
+    if values[-1] in _HIGH_MARKERS and values[-2] < values[-1] - 400:
+        return float(values[-1])
+    for index in np.flatnonzero(np.isin(values, _NINES)):
+        nearby = counts[(np.abs(values - values[index]) < 50) & (values != values[index])]
+        if counts[index] >= 10 * nearby.max(initial=1):
+            return float(values[index])
     return None

@@ -22,10 +22,11 @@ from geohex.sources.dem.view import NODE_PIXELS, STRAIGHT_PIXELS, Patch, View, k
 
 _MAX_THREADS = 8
 _VOID_KM = 5
-_LINES, _MOST_CUTS = 160, 24
-"""A zone is cut along about this many lines, however few rows it has, up to so many in a row."""
+_LINES_PER_ZONE = 160
+"""A zone that spans few rows of pixels is sampled along several lines in each, to make this many."""
+_MAX_LINES_PER_ROW = 24
 _SMOOTH_FROM = 12
-"""Overview pixels to a DEM pixel (half a hex), from which hexes would copy their neighbours."""
+"""A DEM whose pixel is this many overview pixels wide (half a hex) or more is interpolated."""
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -51,7 +52,9 @@ class Reading:
         self.borders, self.patches = view.borders(zones), view.patches()
         tiles = [placed.box for placed in mosaic.tiles_in(self._needed())]
         areas = self.borders.areas(around(tiles or [mosaic.box])) * np.prod(self.split)
-        self.cuts = np.ceil(np.minimum(_LINES / np.sqrt(areas + 1), _MOST_CUTS)).astype(int)
+        self.lines_per_row = np.ceil(
+            np.minimum(_LINES_PER_ZONE / np.sqrt(areas + 1), _MAX_LINES_PER_ROW)
+        ).astype(int)
         count = len(self.borders.zones)
         self.sums = Sums(self.borders.zones, *np.zeros((4, count)), *np.full((2, count), np.nan))
 
@@ -69,7 +72,7 @@ class Reading:
         if not self.is_fine:
             self._bin_cells()
         self.cells.fill_voids(self.void_cells)
-        for _ in _in_threads(self._paint, self.patches):
+        for _ in in_threads(self._paint, self.patches):
             pass
         return True
 
@@ -82,7 +85,7 @@ class Reading:
         margin = (self.void_cells + 3) * np.array(self.step, dtype=float)
         mosaic = self.view.mosaic
         if np.nanmax(columns) - np.nanmin(columns) > mosaic.period / 2 > 0:
-            # A pole may lie between the nodes of a patch, and every meridian with it.
+            # The map may hold a pole, which no node of a patch touches: read further all round.
             margin += NODE_PIXELS * self.wanted_km / mosaic.pixel_km[0], mosaic.period / 4
         start = np.floor(np.subtract([np.nanmin(rows), np.nanmin(columns)], margin))
         stop = np.ceil(np.add([np.nanmax(rows), np.nanmax(columns)], margin))
@@ -96,7 +99,7 @@ class Reading:
         total_m = np.zeros(box.shape, np.float32)
         known = np.zeros(box.shape, np.min_scalar_type(self.step[0] * self.step[1]))
         # Closing stops the threads, which must be done with their files even after a Ctrl-C.
-        with closing(_in_threads(self._do, jobs)) as batches:
+        with closing(in_threads(self._read_job, jobs)) as batches:
             for done, results in enumerate(batches, start=1):
                 for sums, cells in results:
                     if sums:
@@ -107,7 +110,7 @@ class Reading:
         with np.errstate(invalid="ignore"):
             return Downsampled(box, self.step, np.divide(total_m, known, out=total_m))
 
-    def _do(self, job: Job) -> list[tuple[Sums | None, CellSums]]:
+    def _read_job(self, job: Job) -> list[tuple[Sums | None, CellSums]]:
         return [
             (
                 self._sum(self.borders, window, heights) if self.is_fine else None,
@@ -117,7 +120,7 @@ class Reading:
         ]
 
     def _sum(self, borders: ZoneEdges, window: Box, heights: Heights) -> Sums:
-        spans = borders.spans(window, self.cuts)
+        spans = borders.spans(window, self.lines_per_row)
         return sum_spans(heights, spans, self.floor_m)
 
     def _bin_cells(self) -> None:
@@ -136,7 +139,7 @@ class Reading:
             column = (np.arange(window.left, window.right) + 0.5) / columns
             return self._sum(borders, window, self.cells.sample(column, row))
 
-        for sums in _in_threads(add_up, box.cut(512, 512) if box.size else []):
+        for sums in in_threads(add_up, box.cut(512, 512) if box.size else []):
             self.sums.add(sums)
 
     def _paint(self, patch: Patch) -> None:
@@ -149,7 +152,7 @@ class Reading:
 
     def zone_pixels(self) -> Floats:
         """Return the area of each zone of `sums`, in the pixels that were counted."""
-        return np.maximum(self.borders.areas() * np.prod(self.split) * self.cuts, 1e-9)
+        return np.maximum(self.borders.areas() * np.prod(self.split) * self.lines_per_row, 1e-9)
 
     def outline(self) -> shapely.Geometry:
         """Return where on the map the mosaic has data."""
@@ -160,7 +163,7 @@ class Reading:
         return on_map(mosaic, known, self.view.overview.crs, STRAIGHT_PIXELS * self.wanted_km)
 
 
-def _in_threads(
+def in_threads(
     work: Callable[[Task], Result], tasks: Iterable[Task]
 ) -> Generator[Result, None, None]:
     """Yield results in order, so that sums do not depend on which thread is first."""

@@ -55,14 +55,14 @@ def scan(
         total_m[zone] += share * sum_m
         min_m[zone], max_m[zone] = np.fmin(min_m[zone], low_m), np.fmax(max_m[zone], high_m)
         if index < len(judged) - 1 and len(zone):
-            left = _without(left, reading.outline())
+            left = without_area(left, reading.outline())
     mean_m = np.divide(total_m, land, out=np.full(len(zones), np.nan), where=land > 0)
     heights = ZoneHeights(np.clip(mean_m, min_m, max_m), min_m, max_m, covered)
     _forgive_small_gaps(heights, zones, floor_m, overview)
     return heights
 
 
-def _without(zones: Shapes, taken: shapely.Geometry) -> Shapes:
+def without_area(zones: Shapes, taken: shapely.Geometry) -> Shapes:
     shapely.prepare(taken)
     left = zones.copy()
     inside = shapely.contains(taken, zones)

@@ -1,4 +1,4 @@
-"""Binning without touching each pixel twice: zones become runs of pixels, and runs are reduced."""
+"""Fast binning: each zone is cut into runs of pixels along the rows, and NumPy reduces the runs."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -63,11 +63,13 @@ class ZoneEdges:
             y0, y1 = np.clip([y0, y1], box.top, box.bottom)
         return np.abs(np.add.reduceat((x0 + x1) * (y1 - y0), self.first_edge[:-1])) / 2
 
-    def spans(self, window: Box, cuts: Ints) -> Spans:
-        """Return the runs of each zone's pixels within `window`.
+    def near(self, window: Box) -> tuple[Floats, Ints]:
+        """Return the edges of the zones that may meet `window`, and the zone of each."""
+        edges, owner = self._near(window)
+        return edges, self.zones[owner]
 
-        Each zone cuts a row along its number of `cuts` lines, so it can take part of a pixel.
-        """
+    def _near(self, window: Box) -> tuple[Floats, Ints]:
+        """As `near`, with each zone given by its place in `zones`."""
         top, left, bottom, right = self.bounds
         near = np.flatnonzero(
             (top < window.bottom)
@@ -76,8 +78,15 @@ class ZoneEdges:
             & (right > window.left)
         )
         counts = self.first_edge[near + 1] - self.first_edge[near]
-        x0, y0, x1, y1 = self.edges.take(runs(self.first_edge[near], counts), axis=1)
-        by = np.repeat(cuts[near], counts)
+        return self.edges.take(runs(self.first_edge[near], counts), axis=1), np.repeat(near, counts)
+
+    def spans(self, window: Box, lines_per_row: Ints) -> Spans:
+        """Return the runs of each zone's pixels within `window`.
+
+        A zone is sampled along `lines_per_row` lines in each row, so it can take part of a pixel.
+        """
+        (x0, y0, x1, y1), owner = self._near(window)
+        by = lines_per_row[owner]
         y0, y1 = y0 * by, y1 * by
         first_line, stop_line = (
             np.clip(np.ceil(y - 0.5), window.top * by, window.bottom * by).astype(np.int64)
@@ -93,13 +102,13 @@ class ZoneEdges:
         position = (line - np.repeat(window.top * by, crossed)) * width + (column - window.left)
 
         # Sorted by zone and position, crossings alternate between entering and leaving.
-        keys = np.sort(np.repeat(np.repeat(near, counts) << 32, crossed) | position)
+        keys = np.sort(np.repeat(owner << 32, crossed) | position)
         enter, leave = keys[0::2], keys[1::2]
         enter, length = enter[leave > enter], (leave - enter)[leave > enter]
         start = enter & 0xFFFFFFFF
-        shared = np.flatnonzero(cuts[enter >> 32] > 1)
+        shared = np.flatnonzero(lines_per_row[enter >> 32] > 1)
         line, column = np.divmod(start[shared], width)
-        start[shared] = line // cuts[enter[shared] >> 32] * width + column
+        start[shared] = line // lines_per_row[enter[shared] >> 32] * width + column
         order = np.argsort(start, kind="stable")
         return Spans(self.zones[enter[order] >> 32], start[order], (start + length)[order])
 

@@ -89,15 +89,18 @@ class Tile:
     dtype: str
     nodata: tuple[float, ...]
     has_mask: bool
-    band_weights: tuple[float, ...]
+    band: int = 1
+    band_weights: tuple[float, ...] = (1,)
     """A stored number is the sum of the first bands times these."""
-    greys: tuple[int, ...] | None
+    greys: tuple[int, ...] | None = None
     """The grey of each index, in a picture with a palette."""
-    scale: float
-    offset: float
-    stated_unit_m: float | None
-    unit_m: float
+    scale: float = 1
+    offset: float = 0
+    stated_unit_m: float | None = None
+    unit_m: float = 1
     sea: Sea | None = None
+    limit: float = _BEYOND_ANY_WORLD_M
+    """A value further from 0 than this stands for no data."""
 
     @contextmanager
     def opened(self, held: dict[str, DatasetReader] | None = None) -> Iterator[DatasetReader]:
@@ -118,7 +121,7 @@ class Tile:
                 yield held[path]
         except RasterioIOError as error:
             raise GeohexError(
-                f"`dem` {self.source.label} is damaged or cut short "
+                f"{self.source} is damaged or cut short "
                 f"({error.__cause__ or error}). Download it again."
             ) from None
 
@@ -141,18 +144,20 @@ class Tile:
         window = ((top, top + box.shape[0]), (box.left, box.right))
         shape = shape or box.shape
         if len(self.band_weights) == 1:
-            stored = dataset.read(1, window=window, out=np.empty(shape, self.dtype))
+            stored = dataset.read(self.band, window=window, out=np.empty(shape, self.dtype))
         else:
             bands = dataset.read([1, 2, 3], window=window, out_shape=(3, *shape))
             stored = np.tensordot(self.band_weights, bands, 1)
-        masks = dataset.read_masks(1, window=window, out_shape=shape) if self.has_mask else None
+        masks = (
+            dataset.read_masks(self.band, window=window, out_shape=shape) if self.has_mask else None
+        )
         values = self._to_metres(stored, [] if masks is None else [masks == 0])
         return np.ascontiguousarray(values[::-1]) if self.is_south_up else values
 
     def _to_metres(self, stored: NDArray[Any], gaps: list[Bools]) -> Heights:
         low, high = (float(op.reduce(stored, axis=None)) for op in (np.fmin, np.fmax))
         gaps += [stored == nodata for nodata in self.nodata if low - 1 <= nodata <= high + 1]
-        limit = _BEYOND_ANY_WORLD_M / min(abs(self.scale) * self.unit_m, 1)
+        limit = self.limit / min(abs(self.scale) * self.unit_m, 1)
         if low < -limit or high > limit:
             gaps.append((stored < -limit) | (stored > limit))
         if self.greys:
@@ -164,7 +169,7 @@ class Tile:
                 low = -np.inf
             if self.sea and low <= 0:
                 gaps.append(stored == 0 if self.sea == "at zero" else stored <= 0)
-            # Leaving whole metres as they are saves a tenth of the time of binning them.
+            # Binning int16 is a tenth faster than binning floats, so keep it if nothing is missing.
             is_plain = stored.dtype == np.int16 and not gaps
             values = stored if is_plain else stored.astype(np.float32, copy=False)
         for gap in gaps:

@@ -114,7 +114,7 @@ class View:
     def patches(self) -> list[Patch]:
         """Return the squares of the overview that lie near the mosaic.
 
-        They are ruled from the origin of the map, so the overview's extent changes none of them.
+        They are laid from the map's origin, so they are the same whatever the overview's extent.
         """
         overview, size = self.overview, _PATCH_PIXELS
         rows, columns = overview.values.shape

@@ -1,67 +1,49 @@
 """The user's towns, from a table or a vector file."""
 
-import re
-from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import shapely
 
-from geohex.core.text import read_text
 from geohex.errors import GeohexError, did_you_mean
+from geohex.geo.planets import Planet
 from geohex.geo.sphere import wrap_lon
 from geohex.model.terms import CTV_KINDS
-from geohex.sources.files.numbers import decimal_marks, is_blank, parse_degrees, parse_people
+from geohex.sources.files.geonames import is_geonames, populated_places
+from geohex.sources.files.numbers import decimal_marks, is_blank, parse_people
+from geohex.sources.files.sheet import Columns, Sheet, columns_of, has_positions
 from geohex.sources.files.table import Table, find_table, parse_table, plain_heading, tidy
-from geohex.sources.files.vectors import WKT_HEADINGS, geometries, is_table, read_features
+from geohex.sources.files.vectors import geometries, read_features, table_text
 
-# For each column, the headings that can mean it, from the most telling to the least.
-_HEADINGS = {
-    "name": "name (place|town|city|settlement)name nom|nombre|nome|naam town|city|settlement|burg "
-    "place|village|ort|stadt|ville title|label|nameen",
-    "lat": "latitude? lat lat(itude)?(dd|deg|degrees|n|wgs84) decimallatitude breite(ngrad)? "
-    "(point)?y(coord)?",
-    "lon": "longitude? lon|long|lng (lon|long|longitude)(dd|deg|degrees|e|wgs84) decimallongitude "
-    "lae?nge(ngrad)? (point)?x(coord)?",
-    "population": "population pop people|inhabitants|residents "
-    r"einwohner(zahl)?|habitante?s|poblacion|popolazione pop(ulation)?(max|est|total|\d+) "
-    "totalpopulation size",
-    "kind": "kind type|class|category|rank size place",
-    "wkt": " ".join(WKT_HEADINGS),
-}
 _KINDS = {kind: kind for kind in CTV_KINDS} | {"capital": "city", "hamlet": "village"}
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_CREDIT = re.compile(
-    r"sources?\b|notes?\b|©|exported|generated|\(?\d+ (rows|records)", re.IGNORECASE
-)
 _MOST_PEOPLE = 100_000_000
+_LARGEST_RANK = 100
 
-Columns = dict[str, int]
 
-
-def read_places(path: str | Path) -> pd.DataFrame:
+def read_places(path: str | Path, planet: Planet | None = None) -> pd.DataFrame:
     """Return `name`, `lon`, `lat`, `population`, `kind`, and the `row` that the user sees.
 
-    A name or kind that is not given is None, and a population NaN.
+    A name or kind that is not given is None, and a population NaN. `attrs["notes"]` says what was
+    left out, and `attrs["may_be_swapped"]` is false if the positions were projected.
     """
-    table = _read_table(path) if is_table(path) else _read_vectors(path)
+    notes: list[str] = []
+    text = table_text(path)
+    table, was_projected = (
+        _read_vectors(path, planet, notes) if text is None else (_read_table(text, path), False)
+    )
     if not table.rows:
         raise GeohexError(f"{path} holds no places. Add a row with a name, lat and lon.")
-    columns = _columns(table.header)
-    _check_headings(table.header, columns, path)
-    sheet = _Sheet(path, _without_footer(table, columns), columns)
-    _check_widths(sheet.table, path)
+    _check_headings(table.header, columns_of(table.header), path)
+    sheet = Sheet.of(table, path)
+    lon, lat = sheet.positions()
 
-    if "lat" in columns and "lon" in columns:
-        lon = np.array(sheet.parsed("lon", partial(parse_degrees, hemispheres="EW")))
-        lat = np.array(sheet.parsed("lat", partial(parse_degrees, hemispheres="NS")))
-    else:
-        lon, lat = np.array(sheet.parsed("wkt", _parse_point)).T
-    if sheet.heading("kind") == sheet.heading("population") == "size":
-        del columns["population" if _KINDS.keys() & map(str.lower, sheet.cells("kind")) else "kind"]
+    if sheet.heading("population") == "size" and not _are_populations(sheet.cells("population")):
+        del sheet.columns["population"]
+        if not _KINDS.keys() & map(str.lower, sheet.cells("kind")):
+            notes.append(f"{path}: size does not hold numbers of people, and was left out.")
     decimals = decimal_marks(sheet.cells("population"))
     kinds = sheet.parsed("kind", partial(_parse_kind, is_strict=sheet.heading("kind") == "kind"))
     places = pd.DataFrame(
@@ -75,57 +57,25 @@ def read_places(path: str | Path) -> pd.DataFrame:
         }
     )
     _check_positions(places, path)
-    return places.assign(lon=wrap_lon(lon))
+    places["lon"] = wrap_lon(lon)
+    places.attrs.update(notes=notes, may_be_swapped=not was_projected)
+    return places
 
 
-class _Sheet(NamedTuple):
-    """A table whose columns are known by what they mean. An absent column is blank."""
-
-    path: str | Path
-    table: Table
-    columns: Columns
-
-    def heading(self, name: str) -> str:
-        return plain_heading(self.table.header[self.columns[name]]) if name in self.columns else ""
-
-    def cells(self, name: str) -> list[str]:
-        index = self.columns.get(name, -1)
-        return [cells[index] if 0 <= index < len(cells) else "" for _, cells in self.table.rows]
-
-    def parsed(self, name: str, parse: Callable[[str], Any]) -> list[Any]:
-        values = []
-        for (row, _), text in zip(self.table.rows, self.cells(name), strict=True):
-            try:
-                values.append(parse(text))
-            except ValueError as error:
-                heading = self.table.header[self.columns[name]]
-                raise GeohexError(
-                    f"{self.path}, row {row}: {heading} {text[:40]!r} {error}."
-                ) from None
-        return values
+def _are_populations(cells: list[str]) -> bool:
+    """Return whether a column called size counts people, and is not a rank or a symbol's size."""
+    given = [cell for cell in cells if not is_blank(cell)]
+    numbers = []
+    for cell in given:
+        with suppress(ValueError):
+            numbers.append(parse_people(cell, decimal_marks(given[:100])))
+    return 2 * len(numbers) > len(given) and max(numbers) > _LARGEST_RANK
 
 
-def _columns(header: list[str]) -> Columns:
-    plain = [plain_heading(heading) for heading in header]
-    columns = {}
-    for name, patterns in _HEADINGS.items():
-        for pattern in patterns.split():
-            if found := [i for i, heading in enumerate(plain) if re.fullmatch(pattern, heading)]:
-                columns[name] = found[0]
-                break
-    if "kind" in columns and columns["kind"] == columns.get("name"):
-        del columns["kind"]
-    return columns
-
-
-def _is_header(cells: list[str]) -> bool:
-    columns = _columns(cells)
-    return {"lat", "lon"} <= columns.keys() or "wkt" in columns
-
-
-def _read_table(path: str | Path) -> Table:
-    text = read_text(path)
-    table = parse_table(text, _is_header, str(path))
+def _read_table(text: str, path: str | Path) -> Table:
+    if is_geonames(text):
+        return populated_places(text)
+    table = parse_table(text, has_positions, str(path))
     if table is None:
         first = text.strip().partition("\n")[0][:60]
         found = f"its first row is {first!r}" if first else "it is empty"
@@ -135,8 +85,9 @@ def _read_table(path: str | Path) -> Table:
     return table
 
 
-def _read_vectors(path: str | Path) -> Table:
-    features = read_features(path, "Point")
+def _read_vectors(path: str | Path, planet: Planet | None, notes: list[str]) -> tuple[Table, bool]:
+    """Return the file as a table, and whether its positions were projected."""
+    features = read_features(path, "Point", planet)
     fields = features.drop(columns=features.geometry.name)
     header = [str(name) for name in fields.columns]
     records = [[_as_text(value) for value in record] for record in fields.to_numpy(dtype=object)]
@@ -145,22 +96,31 @@ def _read_vectors(path: str | Path) -> Table:
     if len(shapes) and not placed.any():
         # A spreadsheet. GDAL takes its first row as the header only if the second holds numbers.
         rows = records if header[:1] == ["Field1"] else [header, *records]
-        table = find_table(list(enumerate(rows, start=1)), _is_header)
+        table = find_table(list(enumerate(rows, start=1)), has_positions)
         if table is None:
             raise GeohexError(f"{path} has no points, and no columns named lat and lon. Add them.")
-        return table
+        return table, False
     if not placed.all():
         raise GeohexError(f"{path}, row {placed.argmin() + 1} has no position. Place or delete it.")
-    is_line = shapely.get_dimensions(shapes) == 1
-    if is_line.any() and is_line.all():
+    # Polygons are the outlines of towns only in a file that has no points.
+    pins, owner = shapely.get_parts(shapes, return_index=True)
+    is_pin = shapely.get_dimensions(pins) == 0
+    is_place = shapely.get_dimensions(shapes) == 2
+    if is_pin.any():
+        is_place = np.isin(np.arange(len(shapes)), owner[is_pin])
+        shapes = shapes.copy()
+        shapes[owner[is_pin][::-1]] = pins[is_pin][::-1]  # A shape with several has its first.
+    if len(shapes) and not is_place.any():
         raise GeohexError(f"{path} holds lines, not places. Give a file of points.")
+    if others := np.count_nonzero(~is_place):
+        notes.append(f"{path}: left out {others} of its shapes, which are lines or polygons.")
     points = shapely.get_coordinates(shapely.point_on_surface(shapes)).tolist()
     body = [
         (index + 1, [f"{lon:.9f}", f"{lat:.9f}", *records[index]])
         for index, (lon, lat) in enumerate(points)
-        if not is_line[index]
+        if is_place[index]
     ]
-    return Table(["longitude", "latitude", *header], body)
+    return Table(["longitude", "latitude", *header], body), features.attrs["was_projected"]
 
 
 def _as_text(value: object) -> str:
@@ -181,38 +141,6 @@ def _check_headings(header: list[str], columns: Columns, path: str | Path) -> No
                 and did_you_mean(plain, [name])
             ):
                 raise GeohexError(f"{path}: unknown column {heading}. Did you mean {name}?")
-
-
-def _without_footer(table: Table, columns: Columns) -> Table:
-    """Drop a closing total or credit."""
-    position = [columns[name] for name in ("lat", "lon", "wkt") if name in columns]
-    rows = list(table.rows)
-    while len(rows) > 1:
-        cells = rows[-1][1]
-        is_placed = any(not is_blank(cells[i]) for i in position if 0 < i < len(cells))
-        first = next(cell for cell in cells if cell)
-        if not (_TOTAL.fullmatch(first) or (_CREDIT.match(first) and not is_placed)):
-            break
-        rows.pop()
-    return Table(table.header, rows)
-
-
-def _check_widths(table: Table, path: str | Path) -> None:
-    width = max(index for index, heading in enumerate(table.header) if heading) + 1
-    for row, cells in table.rows:
-        if any(cells[len(table.header) :]):
-            raise GeohexError(
-                f"{path}, row {row} has {len(cells)} cells under {width} headings. "
-                'Put quotes round a value with a comma in it, as in "12,500".'
-            )
-
-
-def _parse_point(text: str) -> tuple[float, float]:
-    shape = shapely.from_wkt(text, on_invalid="ignore")
-    if not shape:
-        raise ValueError("is not a position. Write it as POINT (11.4 47.27)")
-    point = shape.point_on_surface()
-    return point.x, point.y
 
 
 def _parse_population(text: str, decimals: set[str]) -> float:

@@ -8,13 +8,14 @@ import shapely
 from geohex.core.units import Shapes
 from geohex.errors import GeohexError
 from geohex.geo.antimeridian import mended, polygon_on_globe
+from geohex.geo.planets import Planet
 from geohex.geo.sphere import wrap_lon
 from geohex.sources.files.vectors import geometries, read_features
 
 
-def read_lines(path: str | Path) -> Shapes:
+def read_lines(path: str | Path, planet: Planet | None = None) -> Shapes:
     """Return every line of a vector file, with longitudes from -180 to 180."""
-    parts = _parts(geometries(read_features(path, "LineString")), 1, path, "lines")
+    parts = _parts(geometries(read_features(path, "LineString", planet)), 1, path, "lines")
     return shapely.transform(parts, lambda at: np.column_stack([wrap_lon(at[:, 0]), at[:, 1]]))
 
 

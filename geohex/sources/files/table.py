@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from geohex.errors import GeohexError
@@ -67,11 +67,11 @@ def find_table(rows: list[Row], is_header: Callable[[list[str]], bool]) -> Table
     return None
 
 
-def check_rows(count: int, source: str) -> None:
+def check_rows(rows: int, source: str) -> None:
     """Refuse a file that is too long."""
-    if count > MAX_ROWS + _TITLE_ROWS:
+    if rows > MAX_ROWS + _TITLE_ROWS:
         raise GeohexError(
-            f"{source} has {count:,} rows, and the limit is {MAX_ROWS:,}. Keep those of the region."
+            f"{source} has {rows:,} rows, and the limit is {MAX_ROWS:,}. Keep those of the region."
         )
 
 
@@ -81,6 +81,23 @@ def _is_remark(cells: list[str]) -> bool:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
+    lines = text.split("\n")
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    for number, cells in enumerate(reader, start=1):
-        yield number, [tidy(cell) for cell in cells]
+    numbers, first_line = count(1), 0
+    for cells in reader:
+        spanned, first_line = lines[first_line : reader.line_num], reader.line_num
+        if len(spanned) > 1 and _are_rows(spanned[1:], separator):
+            # A stray quote has joined these rows. Tab-separated files often quote nothing.
+            if separator != "\t":
+                raise csv.Error(f"row {next(numbers)} runs on into the next")
+            yield from ((next(numbers), [*map(tidy, line.split(separator))]) for line in spanned)
+        else:
+            yield next(numbers), [tidy(cell) for cell in cells]
+
+
+def _are_rows(lines: list[str], separator: str) -> bool:
+    """Return whether lines inside quotes hold positions, and so are not just a long note."""
+    mark = re.escape(separator)
+    number = r"[-+−]?\d+(?:[.,]\d+)?\s*[°NSEW]?"
+    position = rf"(?:^|{mark})\s*{number}{mark}\s*{number}\s*(?:{mark}|$)|°.*{mark}.*°|POINT ?\("
+    return separator != " " and any(re.search(position, line) for line in lines)

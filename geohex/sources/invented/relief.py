@@ -15,7 +15,7 @@ from geohex.geo.hydrology.trees import accumulate, waves
 from geohex.geo.raster import Raster
 from geohex.twisty import Roll, twist_edge
 
-# Pixels along the land, and rounds of carving: the great valleys are settled first, and cheaply.
+# For each pass, the land's length in pixels and the rounds of carving. Coarse passes are cheap.
 _STAGES = (130, 8), (260, 4), (520, 3)
 
 

@@ -23,6 +23,7 @@ from geohex.geo.sphere import LONLAT, project
 from geohex.model.world import Lakes, Places, World
 from geohex.sources.dem import Dem
 from geohex.sources.invented.climate import find_climate, grow_vegetation
+from geohex.sources.invented.seas import SeaPlan, basin_floors, find_sea
 
 _MAX_PIXELS = 12e6
 _ARID_BELOW = 0.27
@@ -36,25 +37,26 @@ class OtherWorld:
     world: World
     keys: Ints
     """The hexes that the DEM covers."""
+    notes: list[str]
 
 
 def make_world(
-    dem: Dem, tiling: Tiling, sea_level_m: float, dice: Dice, progress: Progress
+    dem: Dem, tiling: Tiling, sea: SeaPlan, dice: Dice, progress: Progress
 ) -> OtherWorld:
     """Return the coasts, rivers, lakes and vegetation that follow from the relief."""
-    extent = dem.extent()
+    extent, sea_level_m = dem.extent(), sea.level_m
     relief_m = blank_raster(tiling, outline_of(extent, tiling.hex_km), 1.5, _MAX_PIXELS)
     dem.scan(np.empty(0, object), tiling.crs, np.empty(0), relief_m, progress)
-    if not (relief_m.values > sea_level_m).any():
+    if sea.land is None and not (relief_m.values > sea_level_m).any():
         raise GeohexError(f"{dem.name} has no land: nothing is above the sea. Lower `sea_level`.")
     is_known = _fill_gaps(relief_m, extent, sea_level_m)
     hex_km2 = hex_area_km2(tiling)
 
+    fine_sea, fine_basin = find_sea(relief_m, is_known, sea)
+    is_sea, is_dry_basin = fine_sea[::2, ::2], (fine_basin & ~fine_sea)[::2, ::2]
     floors_m = valley_floors(relief_m)
-    is_sea = relief_m.values[::2, ::2] <= sea_level_m
-    floors_m = replace(
-        floors_m, values=np.where(is_sea, sea_level_m, np.maximum(floors_m.values, sea_level_m))
-    )
+    on_land_m = np.where(is_dry_basin, floors_m.values, np.maximum(floors_m.values, sea_level_m))
+    floors_m = replace(floors_m, values=np.where(is_sea, sea_level_m, on_land_m))
     above_m = replace(floors_m, values=floors_m.values - sea_level_m)
     climate = find_climate(above_m, is_sea, dice)
     is_end = is_sea | ~is_known[::2, ::2]
@@ -66,13 +68,14 @@ def make_world(
     ground_m, wetness = floors_m.values.flat[mesh.pixels], climate.wetness.flat[mesh.pixels]
     is_mouth = is_end.flat[mesh.pixels]
     runoff = np.clip((wetness - 0.15) / 0.5, 0, 1)
-    # On a perfect slope or plain, as drawn worlds have, streams would run side by side for ever.
+    # Small bumps make streams join. On a perfect slope or plain they would stay parallel.
     step_m = (floors_m.values - ndimage.minimum_filter(floors_m.values, 3)).flat[mesh.pixels]
     bumps_m = (
         np.minimum(1.5 * step_m + 0.1, _BUMP_M) * dice.uniform("bumps", mesh.pixels) * ~is_mouth
     )
     ground_m = ground_m + bumps_m
-    drainage = drain_with_closed_basins(mesh, ground_m, is_mouth, area_km2, runoff)
+    is_outlet = is_mouth | basin_floors(floors_m.values, is_dry_basin).flat[mesh.pixels]
+    drainage = drain_with_closed_basins(mesh, ground_m, is_outlet, area_km2, runoff)
     level_m, is_seasonal = _standing_water(mesh, drainage, ground_m, area_km2, wetness, hex_km2)
 
     surface_m = floors_m.values.copy()
@@ -95,9 +98,9 @@ def make_world(
     land_m = replace(floors_m, values=np.where(is_sea, np.nan, floors_m.values))
     is_delta = find_deltas(network.at, network.area_km2, network.height_m, at_sea[keep], land_m)
     world = World(
-        land=_land(relief_m, sea_level_m),
+        land=_land(relief_m, fine_sea, sea_level_m),
         lakes=_lakes(floors_m, mesh, level_m, is_seasonal),
-        heights_m=replace(relief_m, values=np.maximum(relief_m.values, sea_level_m)),
+        heights_m=replace(relief_m, values=np.where(fine_sea, sea_level_m, relief_m.values)),
         cover=replace(
             floors_m,
             values=grow_vegetation(above_m, climate, ndimage.maximum_filter(is_watered, 5)),
@@ -106,7 +109,13 @@ def make_world(
         places=Places.none(),
         sea_level_m=sea_level_m,
     )
-    return OtherWorld(world, _covered_keys(tiling, relief_m, is_known))
+    notes, (width_km, height_km) = [], relief_m.pixel_km
+    if (fine_basin & fine_sea).sum(axis=1) @ width_km * height_km > hex_km2 / 10:
+        notes.append(
+            "Some ground lies below the sea but is cut off from it, and was flooded. "
+            "The rule surface.dry_basins = true keeps it dry."
+        )
+    return OtherWorld(world, _covered_keys(tiling, relief_m, is_known), notes)
 
 
 def _fill_gaps(relief_m: Raster, extent: shapely.Geometry, sea_level_m: float) -> Bools:
@@ -134,9 +143,10 @@ def _fill_gaps(relief_m: Raster, extent: shapely.Geometry, sea_level_m: float) -
     return is_known
 
 
-def _land(relief_m: Raster, sea_level_m: float) -> Shapes:
+def _land(relief_m: Raster, is_sea: Bools, sea_level_m: float) -> Shapes:
     above_m = relief_m.values.astype(float) - sea_level_m
-    # Where the sea is stored as a level, the shore lies between the pixels, not on the sea's own.
+    above_m[~is_sea & (above_m <= 0)] = 1  # A dry basin.
+    # A sea stored as one flat level is given a depth, so that the shore falls between two pixels.
     is_level = np.abs(above_m) < 0.01
     above_m[is_level] = -np.maximum(ndimage.maximum_filter(above_m, 3)[is_level], 0.01)
     return _on_globe(outlines(replace(relief_m, values=above_m), 0, rounds=1), relief_m.crs)

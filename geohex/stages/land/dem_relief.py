@@ -10,7 +10,7 @@ from geohex.core.progress import Progress
 from geohex.geo.grids.grid import Grid, blank_raster, outline_of
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.raster import Raster
-from geohex.geo.sphere import LONLAT, to_lonlat
+from geohex.geo.sphere import to_lonlat
 from geohex.model.world import FARMED_STEP, World
 from geohex.stages.land.heights import Heights, sampled_heights, sea_floor_m, with_dem, with_detail
 from geohex.stages.land.lattice import Lattice, sample_ground
@@ -77,11 +77,7 @@ def _finer_rivers(grid: Grid, world: World, detail_m: Raster) -> RiverNetwork:
 
     fine_m = valley_floors(detail_m)
     lon, lat = fine_m.centres()
-    is_land, is_lake = fine_m.burn(world.land), fine_m.burn(world.lakes.shapes)
-    if fine_m.crs == LONLAT and fine_m.bounds[2] > 180:
-        is_land |= replace(fine_m, west=fine_m.west - 360).burn(world.land)
-    if fine_m.crs == LONLAT and fine_m.west < -180:
-        is_land |= replace(fine_m, west=fine_m.west + 360).burn(world.land)
+    is_land, is_lake = fine_m.burn_on_globe(world.land), fine_m.burn_on_globe(world.lakes.shapes)
     coarse_m = world.heights_m.smooth(lon, lat)
     # The DEM may show a lake's bed, or the sea floor a little way inside the shoreline.
     fine_m.values[(is_lake | (fine_m.values < -10)) & (fine_m.values < coarse_m - 30)] = np.nan

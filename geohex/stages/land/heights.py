@@ -60,7 +60,8 @@ def sea_floor_m(grid: Grid, surface: Surface, world: World, sampled: Heights) ->
     """
     by_sea = (surface.sea_fraction > 0) | grid.beside(surface.sea_fraction > 0.5)
     if world.is_known is not None:
-        return np.full(len(grid), world.sea_level_m)
+        is_basin = ~by_sea & grid.beside(sampled.min_m < world.sea_level_m)
+        return np.where(is_basin | (sampled.min_m < world.sea_level_m), -np.inf, world.sea_level_m)
     lowest_m = np.nan_to_num(sampled.min_m)
     under_sea_m = np.select([lowest_m > 5, lowest_m > -10], [-0.5, -8], lowest_m - 100)
     under_lake_m = np.minimum(lookup(world.lakes.level_m, surface.lake, -np.inf), lowest_m)

@@ -5,44 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.arrays import lookup
 from geohex.core.units import Bools, Floats, Ints, Shapes
 from geohex.geo.grids.grid import Grid, area_km2
-from geohex.geo.shapes import gathered, mended, only, parts_of, vectors_of
+from geohex.geo.grids.overlap import Overlap, overlap
+from geohex.geo.shapes import only, vectors_of
 from geohex.geo.sphere import LONLAT, project, to_lonlat
 from geohex.model.rules.model import SurfaceRules
 from geohex.model.world import Coasts
 
 LAND, SEA, LAKE, VOID = range(4)
 """Indexes into `SURFACES`. A void hex lies beyond the DEM of another world, and is not written."""
-
-_BLOCK_HEXES = 8
-
-
-@dataclass(frozen=True)
-class Overlap:
-    """One row for each hex and shape that share ground."""
-
-    hex: Ints
-    shape: Ints
-    piece: Shapes
-    fraction: Floats
-
-    def where(self, keep: Bools) -> "Overlap":
-        return Overlap(self.hex[keep], self.shape[keep], self.piece[keep], self.fraction[keep])
-
-    def largest(self, hexes: int) -> Ints:
-        """Return the shape that covers most of each hex, or -1."""
-        return lookup(self.shape, largest_in_group(self.hex, self.fraction, hexes), -1)
-
-    def by_hex(self, hexes: int) -> Shapes:
-        """Return all the pieces in each hex, as one multipolygon."""
-        parts, row = parts_of(self.piece, 2)
-        whole = gathered(parts, self.hex[row], hexes, 2)
-        # Two lakes may touch or overlap.
-        several = np.bincount(self.hex, minlength=hexes) > 1
-        whole[several] = only(mended(whole[several]), 2)
-        return whole
 
 
 @dataclass(frozen=True)
@@ -114,40 +87,6 @@ def divide_surface(grid: Grid, coasts: Coasts, settled_at: Floats, rules: Surfac
         lakes,
         lakes.largest(size),
         waters.where(is_seasonal).largest(size),
-    )
-
-
-def overlap(grid: Grid, shapes: Shapes) -> Overlap:
-    """Intersect the hexes with polygons in the grid's CRS."""
-    return overlap_cells(grid.polygons, grid.tree, shapes)
-
-
-def overlap_cells(polygons: Shapes, tree: shapely.STRtree, shapes: Shapes) -> Overlap:
-    """As `overlap`, for any cells of about one size. `tree` indexes them."""
-    shapely.prepare(shapes)
-    shape, hexes = tree.query(shapes, "intersects") if len(shapes) else np.empty((2, 0), int)
-    piece, fraction = polygons[hexes], np.ones(len(hexes))
-    cut = np.flatnonzero(~shapely.contains_properly(shapes[shape], piece))
-    # A continent has too many vertices to cut with each hex. Cut it into blocks first.
-    bounds = shapely.bounds(piece[cut])
-    block_size = _BLOCK_HEXES * np.sqrt(shapely.area(polygons[len(polygons) // 2]))
-    blocks = np.column_stack([shape[cut], bounds[:, :2] // block_size]).astype(np.int64)
-    _, first, block = np.unique(
-        blocks @ [1 << 40, 1 << 20, 1], return_index=True, return_inverse=True
-    )
-    low, high = np.full((len(first), 2), np.inf), np.full((len(first), 2), -np.inf)
-    np.minimum.at(low, block, bounds[:, :2] - block_size / 100)
-    np.maximum.at(high, block, bounds[:, 2:] + block_size / 100)
-    near = shapes[shape[cut][first]]
-    large = shapely.get_num_coordinates(near) > 400
-    near[large] = only(
-        shapely.intersection(near[large], shapely.box(*low[large].T, *high[large].T)), 2
-    )
-    piece[cut] = shapely.intersection(near[block], piece[cut])
-    fraction[cut] = shapely.area(piece[cut]) / shapely.area(polygons[hexes[cut]])
-    order = np.lexsort((shape, hexes))
-    return Overlap(hexes[order], shape[order], piece[order], fraction[order]).where(
-        fraction[order] > 1e-7
     )
 
 

@@ -8,12 +8,12 @@ import shapely
 from geohex.core.arrays import lookup
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Shapes
 from geohex.geo.grids.grid import Grid
+from geohex.geo.grids.overlap import overlap_cells
 from geohex.geo.shapes import only, points_at
 from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import positions
 from geohex.model.rules.play import QhexRules
 from geohex.stages.land.result import Land
-from geohex.stages.land.surface import overlap_cells
 from geohex.stages.people.resources import GRAIN, TRANSHUMANCE
 from geohex.stages.people.result import People
 from geohex.stages.people.towns import CITY

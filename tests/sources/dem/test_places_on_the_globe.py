@@ -20,6 +20,7 @@ from sources.dem.ground import (
     write_hills,
 )
 
+from geohex.geo.grids.grid import area_km2
 from geohex.geo.sphere import LONLAT, project
 
 GRIDS = pytest.mark.parametrize("grid", ["flat", "h3"])
@@ -154,9 +155,17 @@ def test_a_dem_far_from_the_region_covers_nothing(tmp_path: Path) -> None:
     assert np.isnan(result.overview.values).all()
 
 
-def test_another_planet_keeps_its_own_longitudes(tmp_path: Path) -> None:
-    transform, shape = grid_of()
-    path = write(
-        tmp_path / "mars.tif", sampled(transform, shape), transform, "+proj=longlat +R=3396190"
-    )
-    assert_true(binned(opened(path, earth=None), (10.6, 46.4, 11.4, 47.6)))
+@pytest.mark.parametrize("radius_m", [1_737_400, 3_396_190, 12_000_000])
+@pytest.mark.parametrize("lat", [0, -60, 88])
+def test_another_planet_keeps_its_true_size(radius_m: int, lat: int, tmp_path: Path) -> None:
+    crs = f"+proj=laea +lat_0={lat} +lon_0=179 +R={radius_m}"
+    transform = Affine(2000, 0, -100_000, 0, -2000, 100_000)
+    dem = opened(write(tmp_path / "a.tif", np.full((100, 100), 500.0), transform, crs), earth=None)
+    assert area_km2(dem.extent()) == pytest.approx(200**2, rel=0.01)
+    assert dem.pixel_km == pytest.approx(2, rel=0.001)
+
+
+def test_a_whole_planet_says_that_it_is_stretched(tmp_path: Path) -> None:
+    transform, shape = grid_of((-180, -90, 180, 90), 2)
+    path = write(tmp_path / "a.tif", np.full(shape, 500.0), transform, "+proj=longlat +R=3396190")
+    assert "1.88 times the true ones" in " ".join(opened(path, earth=None).notes)

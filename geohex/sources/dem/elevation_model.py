@@ -7,6 +7,7 @@ import shapely
 
 from geohex.core.progress import Progress, silent
 from geohex.core.units import Floats, Shapes
+from geohex.geo.planets import Planet
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.sources.dem.files import Files
@@ -35,9 +36,19 @@ class Dem:
         return self._files.credits
 
     @property
+    def planet(self) -> Planet | None:
+        """How its ground was laid on our globe, if its CRS is another planet's."""
+        return self._mosaics[0].mosaic.planet
+
+    @property
     def pixel_km(self) -> float:
         """The side of a square as large as the finest pixel."""
         return float(np.sqrt(np.prod(self._mosaics[0].mosaic.pixel_km)))
+
+    @property
+    def longest_pixel_km(self) -> float:
+        """The longer side of the finest pixel."""
+        return max(self._mosaics[0].mosaic.pixel_km)
 
     def extent(self) -> shapely.Geometry:
         """Return the ground that the rasters span, with or without data, as `footprint` does."""

@@ -1,0 +1,114 @@
+"""The world that a build stands on: the Earth or another, with the user's own layers in it."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from geohex.core.dice import Dice
+from geohex.core.progress import Progress
+from geohex.errors import GeohexError
+from geohex.geo.grids.grid import Grid, lay_grid
+from geohex.model.input_copies import title_of
+from geohex.model.options import BuildOptions
+from geohex.model.world import World
+from geohex.pipeline.plan import Plan
+from geohex.sources.earth.load import land_heights_m, load_earth
+
+if TYPE_CHECKING:
+    from geohex.sources.dem import Dem
+    from geohex.sources.files.features import Features
+
+_DIMENSIONS = {"land": 2, "lakes": 2, "rivers": 1}
+
+
+def open_terrain(options: BuildOptions) -> "Dem | None":
+    """Return the user's DEM, if the options name one. Another world without one gets a lowland."""
+    dem = None
+    if options.dem:
+        from geohex.sources.dem import open_dem
+
+        dem = open_dem(options, None if options.no_earth else land_heights_m)
+    elif options.no_earth:
+        return _lowland(options)
+    if options.sea_level is not None and (dem is None or dem.is_earth):
+        raise GeohexError(
+            "`sea_level` floods another world, and Earth's coasts are fixed. Add `no_earth`."
+        )
+    return dem
+
+
+def _lowland(options: BuildOptions) -> "Dem":
+    from geohex.sources.dem import open_dem
+    from geohex.sources.invented.lowland import write_lowland
+
+    if options.sea_level is not None:
+        raise GeohexError("`sea_level` floods a DEM. Give `dem`, or leave it out.")
+    own = read_own_shapes(options, None)
+    rivers = own["rivers"].shapes if "rivers" in own else np.empty(0, object)
+    path = write_lowland(own["land"].shapes, rivers)
+    dem = open_dem(options.model_copy(update={"dem": (str(path),)}), None)
+    note = "With no `dem`, the land is low and rises gently from its coasts and rivers."
+    return replace(dem, name=title_of(options.land[0]), notes=[note])
+
+
+def read_own_shapes(options: BuildOptions, dem: "Dem | None") -> dict[str, "Features"]:
+    """Return those of `land`, `lakes` and `rivers` that are given."""
+    own = {}
+    for option, dimension in _DIMENSIONS.items():
+        if paths := getattr(options, option):
+            from geohex.sources.files.features import read_shapes
+
+            own[option] = read_shapes(paths, option, dimension, dem.planet if dem else None)
+    return own
+
+
+def read_world(
+    plan: Plan, margin: int, dem: "Dem | None", dice: Dice, progress: Progress, notes: list[str]
+) -> tuple[Grid, World]:
+    """Lay the grid, with `margin` more rings, and return it with the world round it."""
+    own = read_own_shapes(plan.options, dem)
+    if dem is None or dem.is_earth:
+        grid = lay_grid(plan.tiling, plan.keys, margin)
+        world = load_earth(grid)
+    else:
+        grid, world = _other_world(plan, margin, dem, own.get("land"), dice, progress, notes)
+    if own:
+        from geohex.sources.own_world.waters import with_own_waters
+
+        for features in own.values():
+            notes += features.notes
+            if not features.reach(grid):
+                notes.append(f"{features.label} has nothing on this map. Check its area and CRS.")
+        world = with_own_waters(world, grid, plan.rules.rivers, **own)
+    if plan.options.cover:
+        from geohex.sources.own_world.cover import own_cover
+
+        planet = dem.planet if dem else None
+        cover = own_cover(plan.options.cover, world.cover, grid, planet, plan.rules.cover, notes)
+        world = replace(world, cover=cover)
+    return grid, world
+
+
+def _other_world(
+    plan: Plan,
+    margin: int,
+    dem: "Dem",
+    land: "Features | None",
+    dice: Dice,
+    progress: Progress,
+    notes: list[str],
+) -> tuple[Grid, World]:
+    from geohex.sources.invented.seas import SeaPlan
+    from geohex.sources.invented.world import make_world
+
+    level_m = (plan.options.sea_level or 0) * dem.metres_per_unit
+    sea = SeaPlan(level_m, plan.rules.surface.dry_basins, land.shapes if land else None)
+    other = make_world(dem, plan.tiling, sea, dice, progress)
+    if not len(keys := np.intersect1d(plan.keys, other.keys)):
+        raise GeohexError(
+            f"{dem.name} has no data in that region. Leave the region out to build all of it."
+        )
+    notes += other.notes
+    grid = lay_grid(plan.tiling, keys, margin)
+    return grid, replace(other.world, is_known=np.isin(grid.keys, other.keys))

@@ -1,0 +1,1 @@
+"""Columns of `hexes` from the user's own rasters and vector files."""

@@ -1,0 +1,171 @@
+"""The shapes and fields of one or more vector files, ready to lay on a grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.core.units import Floats, Ints, Shapes
+from geohex.errors import GeohexError, did_you_mean
+from geohex.geo.antimeridian import polygon_on_globe
+from geohex.geo.grids.grid import Grid
+from geohex.geo.planets import Planet
+from geohex.geo.shapes import mended, parts_of, reprojected, wrapped
+from geohex.geo.sphere import LONLAT, wrap_lon
+from geohex.model.input_files import InputFile
+from geohex.sources.files.archives import holds_vectors
+from geohex.sources.files.vectors import geometries, read_features
+
+_KINDS = ("Point", "LineString", "Polygon")
+_WORDS = ("points", "lines", "polygons")
+_VECTOR_SUFFIXES = (
+    *(".shp", ".geojson", ".json", ".geojsonl", ".kml", ".kmz", ".gpx", ".gml", ".fgb", ".gdb"),
+    *(".csv", ".tsv", ".txt", ".tab", ".mif", ".xlsx", ".ods", ".parquet", ".dxf", ".sqlite"),
+)
+_STEP_DEGREES = 0.05
+
+
+@dataclass(frozen=True)
+class Features:
+    """Single points, lines or polygons, in degrees and split at 180°."""
+
+    shapes: Shapes
+    row: Ints
+    """The row of `table` that each shape belongs to."""
+    table: pd.DataFrame
+    dimension: int
+    label: str
+    """How a message names the files."""
+    notes: list[str]
+
+    def field(self, name: str) -> pd.Series:
+        """Return a field of `table`, whatever its case."""
+        if found := name if name in self.table else self.first_of(name):
+            return self.table[found]
+        fields = list(self.table)
+        cure = did_you_mean(name, fields) or f" Its fields are: {', '.join(fields[:20]) or 'none'}."
+        raise GeohexError(f"{self.label} has no field {name}.{cure}")
+
+    def first_of(self, *names: str) -> str | None:
+        """Return the first of these fields that there is, as the table spells it."""
+        fields = {field.lower(): field for field in self.table}
+        return next((fields[name.lower()] for name in names if name.lower() in fields), None)
+
+    def numbers(self, name: str) -> Floats:
+        """Return a field as numbers, with NaN where it is empty."""
+        values = self.field(name).replace(r"^\s*$", None, regex=True)
+        texts = values.astype("string")
+        if texts.str.fullmatch(r"-?\d+,(\d{1,2}|\d{4,})").any():
+            values = texts.str.replace(",", ".")  # This comma cannot part thousands.
+        numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
+        for row in np.flatnonzero(~np.isfinite(numbers) & values.notna().to_numpy()):
+            raise GeohexError(
+                f"{self.label}, feature {row + 1}: {name} {values.iloc[row]!r} is not a number. "
+                "Write it as 12500.5, or use another field."
+            )
+        return numbers
+
+    def names(self) -> np.ndarray:
+        """Return the name of each shape, or None."""
+        if not (field := self.first_of("name", "name_en", "label", "title")):
+            return np.full(len(self.shapes), None)
+        names = self.table[field].astype("string").str.strip().replace("", None)
+        return names.to_numpy(object, na_value=None)[self.row]
+
+    def reach(self, grid: Grid) -> bool:
+        """Return whether any shape touches a hex of the region."""
+        return bool(grid.inside[grid.meeting(self.on_grid(grid)[0])[1]].any())
+
+    def on_grid(self, grid: Grid, *, whole: bool = False) -> tuple[Shapes, Ints]:
+        """Return the shapes near a grid, in its CRS, and the index of each in `shapes`.
+
+        Unless they are wanted `whole`, they are cut off beyond the grid's window.
+        """
+        boxes = shapely.box(*np.transpose(grid.window.boxes()))
+        box, index = shapely.STRtree(self.shapes).query(boxes)
+        if whole or self.dimension == 0:
+            index = np.unique(index)
+            near = self.shapes[index]
+        else:
+            near, part = parts_of(
+                shapely.intersection(self.shapes[index], boxes[box]), self.dimension
+            )
+            index = index[part]
+        near = reprojected(shapely.segmentize(near, _STEP_DEGREES), LONLAT, grid.tiling.crs)
+        return mended(near) if self.dimension == 2 else near, index
+
+
+def read_shapes(
+    paths: Sequence[str], option: str, dimension: int | None, planet: Planet | None = None
+) -> Features:
+    """Return the files' points (0), lines (1) or polygons (2); for None, what they have most of."""
+    label = f"`{option}` {', '.join(paths)}"
+    kind = None if dimension is None else _KINDS[dimension]
+    frames = [read_features(path, kind, planet, bend=True) for path in paths]
+    parts, row = shapely.get_parts(np.concatenate([*map(geometries, frames)]), return_index=True)
+    parts, inner = shapely.get_parts(parts, return_index=True)
+    parts, row = parts[~shapely.is_empty(parts)], row[inner][~shapely.is_empty(parts)]
+    dimensions = shapely.get_dimensions(parts)
+    if dimension is None:
+        dimension = int(np.bincount(dimensions, minlength=1).argmax())
+    wanted = dimensions == dimension
+    if not wanted.any():
+        raise GeohexError(
+            f"{label} holds no {_WORDS[dimension]}. Give a file of {_WORDS[dimension]}."
+        )
+    notes = []
+    if others := np.count_nonzero(~wanted):
+        notes.append(
+            f"{label}: left out {others} of its shapes, which are not {_WORDS[dimension]}."
+        )
+    was_projected = np.repeat([f.attrs["was_projected"] for f in frames], [len(f) for f in frames])
+    shapes, part = _split_at_180(parts[wanted], dimension, was_projected[row[wanted]])
+    tables = [pd.DataFrame(frame.drop(columns=frame.geometry.name)) for frame in frames]
+    table = pd.concat(tables, ignore_index=True)
+    return Features(shapes, row[wanted][part], table, dimension, label, notes)
+
+
+def _split_at_180(parts: Shapes, dimension: int, was_projected: np.ndarray) -> tuple[Shapes, Ints]:
+    """An edge that was projected goes the short way round. One in degrees runs as it is drawn."""
+    if dimension == 0:
+        x, y = shapely.get_coordinates(parts).T
+        return shapely.points(wrap_lon(x), y), np.arange(len(parts))
+    west, _, east, _ = shapely.bounds(parts).T
+    for index in np.flatnonzero((east - west > 180) & (was_projected | (dimension == 1))):
+        if dimension == 2:
+            parts[index] = polygon_on_globe(parts[index])
+        else:
+            x, y = shapely.get_coordinates(parts[index]).T
+            parts[index] = shapely.linestrings(np.unwrap(x, period=360), y)
+    return parts_of(wrapped(mended(parts) if dimension == 2 else parts, dimension), dimension)
+
+
+def are_vectors(names: Sequence[str], option: str) -> bool:
+    """Return whether the files are vector files, and not rasters."""
+    kinds = {_is_vector(InputFile.parse(name)) for name in names}
+    if len(kinds) > 1:
+        raise GeohexError(
+            f"`{option}` {', '.join(names)} mixes rasters and vectors. Give one kind."
+        )
+    return kinds.pop()
+
+
+def _is_vector(file: InputFile) -> bool:
+    import pyogrio
+
+    path = Path(file.path).expanduser()
+    if file.before or not file.is_local:
+        return False
+    if file.after or path.suffix.lower() in _VECTOR_SUFFIXES:
+        return True
+    if not path.is_file():
+        return False
+    if path.suffix.lower() != ".gpkg":
+        return holds_vectors(path)
+    try:
+        return any(geometry for _, geometry in pyogrio.list_layers(path))
+    except pyogrio.errors.DataSourceError:
+        return False  # A GeoPackage of rasters alone.

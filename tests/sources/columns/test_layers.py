@@ -1,0 +1,164 @@
+"""Columns from the user's rasters and vector files, against shapely's own overlays."""
+
+import geopandas
+import numpy as np
+import pandas as pd
+import pytest
+import rasterio
+import shapely
+from geohex.model.layer_option import layer_columns
+from hypothesis import given
+from hypothesis import strategies as st
+from pyproj import Geod
+
+import geohex
+from geohex.errors import GeohexError
+from geohex.geo.grids.grid import cover, lay_grid, tiling_from
+from geohex.sources.columns.binning import bin_layer
+from geohex.sources.columns.coverage import coverage
+from geohex.sources.dem.spans import ZoneEdges
+from geohex.sources.dem.tile import Box
+
+BOX = (10.5, 46.5, 11.5, 47.2)
+
+
+def grid_of(kind="flat", box=BOX):
+    tiling = tiling_from({"kind": kind, "origin": (box[1], box[0]), "hex_miles": 20, "h3_res": 4})
+    return lay_grid(tiling, cover(tiling, shapely.box(*box)), 1)
+
+
+def binned(grid, *layers):
+    (column,) = layer_columns(layers)
+    return bin_layer(column, grid, None, [])
+
+
+def raster(path, values, crs="EPSG:4326", west=9.0, north=48.5, pixel=0.1, nodata=None):
+    transform = rasterio.Affine(pixel, 0, west, 0, -pixel, north)
+    with rasterio.open(
+        path, "w", "GTiff", *values.shape[::-1], 1, crs, transform, values.dtype, nodata
+    ) as out:
+        out.write(values, 1)
+    return path
+
+
+def vectors(path, shapes, crs=4326, **fields):
+    geopandas.GeoDataFrame(fields, geometry=shapes, crs=4326).to_crs(crs).to_file(path)
+    return path
+
+
+@given(
+    st.lists(st.tuples(*[st.integers(-12, 36).map(lambda n: n / 4)] * 2), min_size=3, max_size=7)
+)
+def test_coverage_is_exact(points):
+    hull = shapely.MultiPoint(points).convex_hull
+    if hull.area:
+        ring = shapely.get_coordinates(hull)
+        borders = ZoneEdges.of(np.hstack([ring[:-1], ring[1:]]).T, np.zeros(len(ring) - 1, int))
+        shares = np.zeros(30)
+        for _, start, stop, share in zip(*coverage(borders, Box(1, 2, 6, 8)), strict=True):
+            shares[start:stop] += share
+        row, column = np.mgrid[1:6, 2:8].reshape(2, -1)
+        pixels = shapely.box(column, row, column + 1, row + 1)
+        np.testing.assert_allclose(shares, shapely.area(hull & pixels), atol=1e-9)
+
+
+@pytest.mark.parametrize("kind", ["flat", "h3"])
+@pytest.mark.parametrize(
+    "place", [("EPSG:4326", 9.0, 48.5, 0.1), ("EPSG:32632", 500e3, 5350e3, 8e3)]
+)
+def test_each_way_to_bin_a_raster(kind, place, tmp_path):
+    values = np.random.default_rng(1).integers(0, 9, (40, 40)).astype("int16")
+    crs, west, north, pixel = place
+    path, grid = raster(tmp_path / "a.tif", values, *place, nodata=0), grid_of(kind)
+    row, column = np.nonzero(values)
+    x, y = west + column * pixel, north - row * pixel
+    dense = shapely.segmentize(grid.polygons, shapely.length(grid.polygons) / 60)
+    hexes = geopandas.GeoSeries(dense, crs=grid.tiling.crs).to_crs(crs).to_numpy()[grid.inside]
+    share = shapely.area(hexes[:, None] & shapely.box(x, y - pixel, x + pixel, y)) / pixel**2
+    known = values[row, column]
+    expected = {
+        "sum": share @ known,
+        "mean": share @ known / share.sum(axis=1),
+        "min": np.where(share > 0, known, 99).min(axis=1),
+        "max": np.where(share > 0, known, 0).max(axis=1),
+        "majority": (share @ (known[:, None] == np.arange(9))).argmax(axis=1),
+    }
+    for how, right in expected.items():
+        np.testing.assert_allclose(
+            binned(grid, f"a:{how}={path}")[grid.inside].to_numpy(float), right, rtol=1e-3
+        )
+
+
+@pytest.mark.parametrize("kind", ["flat", "h3"])
+def test_a_sum_is_kept_whole_across_180_and_between_tiles(kind, tmp_path):
+    values = np.full((4, 4), 3e6)
+    tiles = [
+        raster(tmp_path / f"{west}.tif", values, west=west, north=-16.4) for west in (179.6, -180)
+    ]
+    sums = binned(grid_of(kind, (179, -17, 180, -16)), *(f"a:sum={tile}" for tile in tiles))
+    assert sums.sum() == pytest.approx(2 * values.sum())
+
+
+@pytest.mark.parametrize("kind", ["flat", "h3"])
+def test_each_way_to_bin_vectors(kind, tmp_path):
+    grid = grid_of(kind)
+    halves = [shapely.box(5, 40, 11, 50), shapely.box(11, 40, 15, 50), shapely.box(6, 41, 10.9, 49)]
+    duchies = vectors(tmp_path / "a.geojson", halves, Name=["West", "East", None])
+    lon = geopandas.GeoSeries(shapely.centroid(grid.polygons), crs=grid.tiling.crs).to_crs(4326).x
+    assert (binned(grid, f"a:majority:name={duchies}") == np.where(lon < 11, "West", "East")).all()
+    np.testing.assert_allclose(binned(grid, f"a:share={duchies}"), 1, atol=1e-4)
+
+    farms = vectors(tmp_path / "b.gpkg", [shapely.box(10.6, 46.6, 11.3, 47.1)], 3035, sheep=[700])
+    assert binned(grid, f"a:sum:sheep={farms}").sum() == pytest.approx(700, rel=1e-3)
+
+    road = shapely.LineString([(10.6, 46.6), (11.3, 47.1)])
+    miles = binned(grid, f"a:length={vectors(tmp_path / 'c.shp', [road], 32632)}")
+    assert miles.sum() == pytest.approx(
+        Geod(ellps="WGS84").geometry_length(road) / 1609.344, rel=0.003
+    )
+
+    (tmp_path / "d.csv").write_text("lat;lon;ore\n46,8;11;2,5\n46,8;11;4\n47,1;10,6;\n0;0;9\n")
+    assert sorted(binned(grid, f"a={tmp_path / 'd.csv'}"))[-3:] == [0, 1, 2]
+    assert binned(grid, f"a:sum:ore={tmp_path / 'd.csv'}").sum() == 6.5
+
+
+@pytest.mark.parametrize(
+    ("layer", "message"),
+    [
+        ("a.tif", "write NAME"),
+        ("my rain=a.tif", "letters, digits"),
+        ("Elev_ft=a.tif", "have a column of that name"),
+        ("rain:maen=a.tif", "Did you mean mean"),
+        ("rain:share=a.tif", "a raster has no share"),
+        ("rain:mean:2=a.tif", "no band 2"),
+        ("rain:majority=a.tif", "holds 0.5"),
+        ("rain=far.tif", "nothing on this map"),
+        ("rain=b.tif", "`layer` b.tif: no such file"),
+        ("duchy:majority=a.gpkg", "needs a field. Name one of name"),
+        ("duchy:majority:nmae=a.gpkg", "no field nmae. Did you mean name"),
+        ("duchy:sum:name=a.gpkg", "feature 1: name 'West' is not a number"),
+        ("duchy:length=a.gpkg", "holds no lines"),
+    ],
+)
+def test_a_fault_is_named(layer, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    raster("a.tif", np.full((40, 40), 0.5))
+    raster("far.tif", np.ones((4, 4)), west=100)
+    vectors("a.gpkg", [shapely.box(*BOX)], name=["West"])
+    with pytest.raises(GeohexError, match=message):
+        binned(grid_of(), layer)
+
+
+def test_the_column_is_the_same_in_any_region_and_is_remade_on_a_rebuild(cli, tmp_path):
+    values = np.random.default_rng(2).random((40, 40)) * 900
+    raster("rain.tif", values)
+    assert (
+        cli("build", "--bbox", "10.5,46.5,11.5,47.2", "--layer", "rain=rain.tif", "-o", "a.gpkg")[0]
+        == 0
+    )
+    before = geohex.open("a.gpkg").hexes.set_index("hex_id").rain
+    wider = geohex.rebuild("a.gpkg", grow=20).hexes.set_index("hex_id").rain
+    pd.testing.assert_series_equal(wider[before.index], before)
+    raster("rain.tif", 2 * values)
+    assert cli("rebuild", "a.gpkg")[0] == 0
+    np.testing.assert_allclose(geohex.open("a.gpkg").hexes.rain, 2 * before, rtol=1e-5)
