@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Never
+from typing import TYPE_CHECKING, Any, Literal, Never, Union
 
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
@@ -12,6 +12,18 @@ from geohex.model.atlas import Atlas
 
 PathLike = str | os.PathLike[str]
 Numbers = Sequence[float] | str
+
+_OneShapes = Union[PathLike, "DataFrame", "GeoSeries", "Geometry"]
+_OneRaster = Union[PathLike, "DatasetReader"]
+Shapes = _OneShapes | Sequence[_OneShapes]
+Rasters = _OneRaster | Sequence[_OneRaster]
+HouseRules = PathLike | dict[str, Any] | Sequence[PathLike | dict[str, Any]]
+
+if TYPE_CHECKING:
+    from geopandas import GeoSeries
+    from pandas import DataFrame
+    from rasterio.io import DatasetReader
+    from shapely import Geometry
 
 
 class _LeftOut:
@@ -29,8 +41,8 @@ def build(
     bbox: Numbers | None = _LEFT_OUT,
     around: Numbers | None = _LEFT_OUT,
     radius: float | None = _LEFT_OUT,
-    area: PathLike | None = _LEFT_OUT,
-    dem: PathLike | Sequence[PathLike] | None = _LEFT_OUT,
+    area: Shapes | None = _LEFT_OUT,
+    dem: Rasters | None = _LEFT_OUT,
     dem_units: Literal["m", "ft"] | None = _LEFT_OUT,
     dem_crs: str | None = _LEFT_OUT,
     dem_encoding: Literal["terrarium", "terrain-rgb"] | None = _LEFT_OUT,
@@ -43,11 +55,16 @@ def build(
     h3_res: int | None = _LEFT_OUT,
     origin: Numbers | None = _LEFT_OUT,
     seed: int | None = _LEFT_OUT,
-    rules: PathLike | dict[str, Any] | None = _LEFT_OUT,
-    places: PathLike | None = _LEFT_OUT,
+    rules: HouseRules | None = _LEFT_OUT,
+    places: Shapes | None = _LEFT_OUT,
     keep_real_places: bool | None = _LEFT_OUT,
-    roads: PathLike | None = _LEFT_OUT,
+    roads: Shapes | None = _LEFT_OUT,
     qhexes: str | None = _LEFT_OUT,
+    land: Shapes | None = _LEFT_OUT,
+    lakes: Shapes | None = _LEFT_OUT,
+    rivers: Shapes | None = _LEFT_OUT,
+    cover: Rasters | Shapes | None = _LEFT_OUT,
+    layer: str | Sequence[str] | Mapping[str, Rasters | Shapes] | None = _LEFT_OUT,
     over: PathLike | None = None,
     progress: Progress = silent,
     **unknown: Never,
@@ -57,7 +74,9 @@ def build(
     The region is a named `place`, a `bbox` (W, S, E, N), `radius` miles `around` a town or
     (lat, lon), the polygons of an `area` file, or else all of the `dem`. The `grid` is "flat", with
     hexes of 20 `hex_miles`, or "h3", at `h3_res` 4. The `seed` is 0. `rules` are house rules, and
-    `places` and `roads` are files of your own.
+    `places`, `roads`, `land`, `lakes`, `rivers` and `cover` are files of your own. `layer` makes
+    columns: {"rain:mean": "rain.tif"}. In place of a file, give a list of them, a GeoDataFrame, a
+    shapely geometry in degrees or an open rasterio dataset. The atlas keeps a copy of such objects.
 
     `over` is the file that it will be written to. If that is an atlas of the same or neighbouring
     ground, the new one extends it: its hexes, their numbers and the user's edits all carry on,
@@ -78,9 +97,9 @@ def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -
     from geohex.core.settings import validate
     from geohex.model.options import BuildOptions
     from geohex.model.rules import load_rules
-    from geohex.pipeline.inputs import open_terrain
     from geohex.pipeline.plan import carry_on, plan_new
     from geohex.pipeline.run import make_atlas
+    from geohex.pipeline.world import open_terrain
     from geohex.sources.regions import region_of
 
     fields = BuildOptions.model_fields
@@ -96,7 +115,7 @@ def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -
     region, dem = region_of(checked), open_terrain(checked)
     earlier = _atlas_at(over)
     plan = earlier and carry_on(earlier, checked, region, dem)
-    if plan and plan.options.dem != checked.dem:
+    if plan and (plan.options.dem != checked.dem or not checked.dem):
         dem = open_terrain(plan.options)
     return make_atlas(plan or plan_new(checked, rules, region, dem), dem, progress)
 
@@ -105,7 +124,7 @@ def rebuild(
     path: PathLike,
     *,
     grow: float = 0,
-    rules: PathLike | dict[str, Any] | None = None,
+    rules: HouseRules | None = None,
     progress: Progress = silent,
 ) -> Atlas:
     """Build an atlas again from its stored settings and the user's edits. The file is not changed.
@@ -116,13 +135,12 @@ def rebuild(
     >>> len(rebuild("malta.gpkg", grow=40).hexes) > len(open("malta.gpkg").hexes)
     True
     """
-    from geohex.pipeline.inputs import open_terrain
+    from geohex.model.options import rule_sets
     from geohex.pipeline.plan import plan_rebuild
     from geohex.pipeline.run import make_atlas
+    from geohex.pipeline.world import open_terrain
 
-    plan = plan_rebuild(
-        open(path), grow, os.fspath(rules) if isinstance(rules, os.PathLike) else rules
-    )
+    plan = plan_rebuild(open(path), grow, rule_sets(rules))
     return make_atlas(plan, open_terrain(plan.options), progress)
 
 

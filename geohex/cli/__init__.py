@@ -12,6 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 from geohex import __version__
 from geohex.cli import commands
 from geohex.cli.flags import with_flags
+from geohex.cli.repeats import refuse_repeats
 from geohex.errors import GeohexError
 
 
@@ -27,7 +28,9 @@ class _PlainFlags:
 
 
 class _Command(_PlainFlags, TyperCommand):
-    pass
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_repeats(self, args)
+        return super().parse_args(ctx, args)
 
 
 class _Group(_PlainFlags, TyperGroup):

@@ -12,7 +12,8 @@ Seed = Annotated[
     typer.Option(metavar="N", help="Another seed gives other rolls."),
 ]
 RulesFile = Annotated[
-    str | None, typer.Option(metavar="FILE", help="House rules to put on top of the stored ones.")
+    list[str] | None,
+    typer.Option(metavar="FILE", help="House rules to put on top of the stored ones."),
 ]
 Navigator = Annotated[
     str | None, typer.Option(metavar="DIE", help="The navigator's die, such as d10. Default d8.")

@@ -34,7 +34,7 @@ def read_text(path: str | Path) -> str:
         raise GeohexError(f"{path}: {error.strerror}. Give a file that can be read.") from None
     # JSON's test tells the UTFs apart, with or without a byte order mark.
     decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
-    text = decoded.unicode_markup
-    if text is None or "\0" in text or decoded.contains_replacement_characters:
+    text = decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
         raise GeohexError(f"{path} is not a text file. Save it as UTF-8 text.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

@@ -61,7 +61,8 @@ def _layers(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(values))
 
 
-def _rule_sets(value: Any) -> Any:
+def rule_sets(value: Any) -> Any:
+    """Return house rules as a path, a table, or a list of several such."""
     if not isinstance(value, tuple | list):
         return _text(value)
     return _one_or_list(tuple(map(_text, value)))
@@ -105,7 +106,7 @@ class BuildOptions(BaseModel):
     h3_res: int = Field(default=4, ge=2, le=8)
     origin: Annotated[tuple[float, float], _numbers("LAT,LON")] | None = None
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
-    rules: Annotated[RuleSet | list[RuleSet] | None, BeforeValidator(_rule_sets), _NAMES_FILES] = (
+    rules: Annotated[RuleSet | list[RuleSet] | None, BeforeValidator(rule_sets), _NAMES_FILES] = (
         None
     )
     places: Files = ()

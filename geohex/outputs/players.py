@@ -1,11 +1,9 @@
 """The atlas that players may see. Whatever `model/schema.py` does not let them is a secret."""
 
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,9 +16,9 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, only, reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
-from geohex.model.lookup import find_hex
 from geohex.model.schema import LAYERS
 from geohex.play.campaign.marks import marked
+from geohex.sources.files.hex_lists import listed_hexes
 
 Listing = str | os.PathLike[str] | Iterable[str] | None
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
@@ -33,40 +31,13 @@ def marked_revealed(atlas: Atlas) -> list[int]:
     return [row for row, ticked in marked(atlas, "revealed").items() if ticked]
 
 
-def listed_revealed(atlas: Atlas, listing: str) -> list[int]:
-    """Return the rows of the hexes that are named in a text file, or in `listing` itself."""
-    text, flag = listing, f"`revealed_list` {listing}"
-    try:
-        text = Path(listing).read_text(encoding="utf-8-sig")
-    except UnicodeError:
-        raise GeohexError(f"{flag} is not UTF-8 text. Give a file of hex numbers.") from None
-    except OSError as error:
-        if re.search(r"[/\\]|\.(txt|csv)$", listing):
-            raise GeohexError(f"{flag}: {error.strerror}. Give a file of hex numbers.") from None
-    known = {label: row for row, label in enumerate(atlas["hexes"]["label"])}
-    rows = []
-    for item in re.split(r"[,;\n]", re.sub(r"#.*", "", text)):
-        words = item.split()
-        if not words:
-            continue
-        # Hex numbers may be parted by spaces alone, but a town's name may hold spaces too.
-        for name in words if known.keys() & words else [item]:
-            try:
-                rows.append(known[name] if name in known else find_hex(atlas, name).row)
-            except GeohexError as error:
-                raise GeohexError(f"`revealed_list`: {error}") from None
-    return rows
-
-
 def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -> Atlas:
     """Return the atlas as the flags `players`, `revealed` and `revealed_list` leave it."""
     if not revealed and listing is None:
         return without_secrets(atlas) if players else atlas
     rows = marked_revealed(atlas) if revealed else []
-    if isinstance(listing, str | os.PathLike):
-        rows += listed_revealed(atlas, os.fspath(listing)) if listing else []
-    elif listing is not None:
-        rows += [find_hex(atlas, name).row for name in listing]
+    for names in [listing] if isinstance(listing, str | os.PathLike) else listing or ():
+        rows += listed_hexes(atlas, os.fspath(names))
     if not rows:
         raise GeohexError(
             "No hex is revealed, so there is nothing to show. Mark a hex with `reveal` and ask "

@@ -1,7 +1,7 @@
 """What every question of play starts from: an atlas, its rules and its dice."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,11 +18,13 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, tags_of
+from geohex.model.options import rule_sets
 from geohex.model.own_work import without_clashes
 from geohex.model.rules import Rules, load_rules
 from geohex.play.rows import Facts, PlainRows
 
-HouseRules = str | os.PathLike[str] | dict[str, Any] | None
+_RuleSet = str | os.PathLike[str] | dict[str, Any]
+HouseRules = _RuleSet | Sequence[_RuleSet] | None
 _Made = TypeVar("_Made")
 
 
@@ -37,9 +39,8 @@ class Session:
     @classmethod
     def of(cls, atlas: Atlas, seed: int | None = None, rules: HouseRules = None) -> "Session":
         """Use the atlas's own seed and rules, unless others are given."""
-        own = os.fspath(rules) if isinstance(rules, os.PathLike) else rules
         dice = Dice(atlas.record.seed if seed is None else seed)
-        return cls(without_clashes(atlas), load_rules(atlas.record.rules, own), dice)
+        return cls(without_clashes(atlas), load_rules(atlas.record.rules, rule_sets(rules)), dice)
 
     @cached_property
     def tiling(self) -> Tiling:

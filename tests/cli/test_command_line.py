@@ -148,3 +148,8 @@ def test_a_batch_names_options_as_its_file_does(cli, tmp_path):
     status, out, err = cli("batch", "b.toml")
     said = out + err
     assert status and " qhexes Bavaria is off" in said and "`" not in said
+
+
+def test_an_option_of_one_value_is_not_given_two(cli):
+    status, _, errors = cli("build", "Malta", "--seed", "1", "-o", "a.gpkg", "--seed=2")
+    assert (status, errors) == (2, "geohex: --seed is given twice, as 1 and as 2. Keep one.\n")

@@ -37,7 +37,7 @@ def test_the_shortest_text_from_windows(read, name):
 
 def test_line_ends_and_the_end_mark_of_dos(read):
     assert read(b"K\xf6ln\r\nBonn\r\x1a") == "Köln\nBonn\n"
-    assert read(b"") == ""
+    assert read(b"") == read(b"\xef\xbb\xbf") == read(b"\xff\xfe") == ""
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00\x00\x00\x08\x00\xff", b"name\n\x81\x8d\x90"])

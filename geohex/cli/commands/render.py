@@ -23,7 +23,7 @@ Revealed = Annotated[
     bool, typer.Option("--revealed", help="As --players, and only the hexes marked as revealed.")
 ]
 RevealedList = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         "--revealed-list",
         metavar="FILE|HEX,HEX",

@@ -86,7 +86,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     numbers, first_line = count(1), 0
     for cells in reader:
         spanned, first_line = lines[first_line : reader.line_num], reader.line_num
-        if len(spanned) > 1 and _are_rows(spanned[1:], separator):
+        swallowed = spanned if separator == "\t" and "\t" in "".join(cells) else spanned[1:]
+        if _are_rows(swallowed, separator):
             # A stray quote has joined these rows. Tab-separated files often quote nothing.
             if separator != "\t":
                 raise csv.Error(f"row {next(numbers)} runs on into the next")
@@ -97,7 +98,9 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _are_rows(lines: list[str], separator: str) -> bool:
     """Return whether lines inside quotes hold positions, and so are not just a long note."""
+    if not lines or separator == " ":
+        return False
     mark = re.escape(separator)
     number = r"[-+−]?\d+(?:[.,]\d+)?\s*[°NSEW]?"
     position = rf"(?:^|{mark})\s*{number}{mark}\s*{number}\s*(?:{mark}|$)|°.*{mark}.*°|POINT ?\("
-    return separator != " " and any(re.search(position, line) for line in lines)
+    return any(re.search(position, line) for line in lines)

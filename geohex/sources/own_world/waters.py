@@ -14,8 +14,7 @@ from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.geo.window import Window
 from geohex.model.rules.model import RiverRules
 from geohex.model.world import Lakes, World
-from geohex.sources.earth.load import _rivers as _bundled_rivers
-from geohex.sources.earth.load import land_heights_m, load_raster
+from geohex.sources.earth.load import land_heights_m, load_raster, load_rivers
 from geohex.sources.files.features import Features
 
 _EARTH_REACH_KM = 7
@@ -113,7 +112,7 @@ def _rivers(
         reach_km = _EARTH_REACH_KM
         drawn = [shapely.get_coordinates(f.shapes) for f in (rivers, ground.land) if f]
         lon, lat = np.concatenate([np.column_stack(to_lonlat(grid.centres)), *drawn]).T
-        network = _bundled_rivers(Window.around(lon, lat, 1), grid.hex_km2)
+        network = load_rivers(Window.around(lon, lat, 1), min(grid.hex_km2 / 10, 300))
         if ground.land:
             network = ended_at_sea(network, ~ground.is_land(network.at), world.sea_level_m)
     if rivers:

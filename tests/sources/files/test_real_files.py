@@ -57,7 +57,9 @@ def test_stray_quotes_between_tabs_join_no_rows(others, tmp_path):
 
 
 def test_a_stray_quote_between_commas_names_its_row_but_a_long_note_is_read(tmp_path):
-    text = 'name,lat,lon,pop,note\nAshford,47.27,11.4,21000,"Old,\nwalled, 1200 houses{}\nBrill,46.67,11.16,900,\n'
+    text = (
+        'name,lat,lon,pop,note\nAshford,47.27,11.4,21000,"Old,\na, 12{}\nBrill,46.67,11.16,900,\n'
+    )
     assert read(tmp_path / "a.csv", text.format('"')) == EXPECTED
     with pytest.raises(GeohexError, match="row 2 runs on"):
         read(tmp_path / "a.csv", text.format(""))
