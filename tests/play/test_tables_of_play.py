@@ -17,7 +17,6 @@ from geohex.play.economy import feed, tax_share, yields
 from geohex.play.session import roll
 from geohex.play.travel.navigation import help_from, judge
 from geohex.play.travel.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
-from geohex.stages.travel.qhexes import grade_holdings
 
 RULES = load_rules()
 TRAVEL, NAVIGATION, ECONOMY = RULES.travel, RULES.navigation, RULES.economy
