@@ -93,7 +93,8 @@ def test_each_way_to_bin_a_raster(kind, place, tmp_path):
 def test_a_sum_is_kept_whole_across_180_and_between_tiles(kind, tmp_path):
     values = np.full((4, 4), 3e6)
     tiles = [
-        raster(tmp_path / f"{west}.tif", values, west=west, north=-16.4, pixel=0.05) for west in (179.8, -180)
+        raster(tmp_path / f"{west}.tif", values, west=west, north=-16.4, pixel=0.05)
+        for west in (179.8, -180)
     ]
     sums = binned(grid_of(kind, (179, -17, 180, -16)), *(f"a:sum={tile}" for tile in tiles))
     assert sums.sum() == pytest.approx(2 * values.sum())
