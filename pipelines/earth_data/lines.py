@@ -1,6 +1,6 @@
 """The surveyed river lines, joined into trees that are directed from their mouths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -10,14 +10,16 @@ from scipy.spatial import KDTree
 
 from earth_data.sources import SourceFiles
 from geohex.core.arrays import largest_in_group, renumbering
-from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats, Ints, Texts
+from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats, Ints, Shapes, Texts
+from geohex.geo.hydrology.lakes import lakes_touched
 from geohex.geo.hydrology.trees import downstream_of
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of
-from geohex.geo.sphere import distance_km, to_lonlat, to_vectors
+from geohex.geo.sphere import LONLAT, distance_km, to_lonlat, to_vectors
 
 STEP_DEG = 0.035
 _SNAP_KM = 2.5
+_SHORT_OF_LAKE_DEG, _INTO_LAKE_DEG = 0.06, 0.005
 _SHORE_RANK, _OPEN_WATER_RANK, _OPEN_WATER_DEG = 6, 1.5, 0.25
 _ERRATA = {
     "Sane": "Saône",
@@ -93,6 +95,20 @@ def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Line
     number = renumbering(used)
     cuts = number[np.column_stack([a, b])[is_cut]]
     return Lines(at[used], number[down[used]], name[used], is_mouth[used], cuts)
+
+
+def begun_in_lakes(lines: Lines, lakes: Shapes) -> Lines:
+    """Return the lines, with each that rises just short of a lake that has no other moved into it."""
+    is_head = np.bincount(lines.down + 1, minlength=len(lines.down) + 1)[1:] == 0
+    heads = np.flatnonzero(is_head & (lines.down >= 0))
+    points = shapely.points(*to_lonlat(lines.at[heads]))
+    has_line = lakes_touched(lines.at, lines.down, lines.down >= 0, lakes, LONLAT)
+    alone = shapely.buffer(np.delete(lakes, has_line[has_line >= 0]), -_INTO_LAKE_DEG)
+    head, lake = shapely.STRtree(alone).query_nearest(points, _SHORT_OF_LAKE_DEG, all_matches=False)
+    ways = shapely.shortest_line(alone[lake], points[head])
+    at = lines.at.copy()
+    at[heads[head]] = to_vectors(*shapely.get_coordinates(ways)[::2].T)
+    return replace(lines, at=at)
 
 
 def _groups(a: Ints, b: Ints, size: int) -> Ints:

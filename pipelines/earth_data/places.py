@@ -20,6 +20,7 @@ from geohex.sources.earth.packing import tile_of, write_points, write_zip
 _TO_SHORE_KM = 3
 _TO_RIVER_KM = 4
 _FROM_WATER_KM = 12
+_PEOPLE_PER_KM2 = 20_000
 _INLAND_DEG = 0.004
 _ALONE_KM = 2000
 
@@ -31,7 +32,7 @@ def write_places(
     # A district can still be asked for by name, but a town of that name comes first.
     table = read_places(sources).sort_values("is_town", ascending=False, kind="stable")
     true = to_vectors(table.longitude.to_numpy(), table.latitude.to_numpy())
-    at = _on_the_map(true, sources, lakes, rivers)
+    at = _on_the_map(true, table.population.to_numpy(), sources, lakes, rivers)
     on_land = np.isfinite(at[:, 0])
     lon, lat = np.round(to_lonlat(np.where(on_land[:, None], at, true)), 3)
 
@@ -50,7 +51,7 @@ def write_places(
 
 
 def _on_the_map(
-    at: Floats, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
+    at: Floats, population: Floats, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
 ) -> Floats:
     """Move each place onto the land, and to the shore or river beside it; NaN if no land is near."""
     water = shapely.union_all(lakes.geometry[~lakes.is_seasonal])
@@ -65,9 +66,11 @@ def _on_the_map(
     (shore_gap, to_shore), (bank_gap, to_bank) = (KDTree(v).query(at) for v in (shore, banks))
     is_dry = shapely.contains_xy(dry, *to_lonlat(at))
     shore_km, bank_km = shore_gap * EARTH_RADIUS_KM, bank_gap * EARTH_RADIUS_KM
+    # A great city's point is its modern centre, which may be well inland of its old port.
+    radius_km = np.minimum(np.sqrt(population / _PEOPLE_PER_KM2 / np.pi), _FROM_WATER_KM)
     choices = [
         ~is_dry & (shore_km > _FROM_WATER_KM),
-        ~is_dry | (shore_km < _TO_SHORE_KM),
+        ~is_dry | (shore_km < np.maximum(_TO_SHORE_KM, radius_km)),
         bank_km < _TO_RIVER_KM,
     ]
     return np.select([c[:, None] for c in choices], [np.nan, shore[to_shore], banks[to_bank]], at)

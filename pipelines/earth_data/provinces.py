@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import shapely
 from geopandas import GeoDataFrame
 
@@ -50,6 +49,6 @@ def write_provinces(path: Path, provinces: GeoDataFrame) -> None:
         only(mended(provinces.geometry.to_numpy()), 2),
         name=provinces.title.to_numpy(object, na_value=None).tolist(),
         country=provinces.country.tolist(),
-        code=np.where(provinces.code == "-99", None, provinces.code).tolist(),
+        code=[None if code == "-99" else code for code in provinces.code],
         part_of=["|".join(texts(row, "name", "name_en", "region", "geonunit")) for row in rows],
     )

@@ -96,7 +96,9 @@ def _provinces(provinces: GeoDataFrame) -> Iterator[_Region]:
             stolen = stems - {fold(name)[:5] for name in [title, *group.name.dropna()]}
             others = [
                 name
-                for name in sorted(set.union(*map(alternatives.get, group.index)))
+                for name in sorted(
+                    {name for number in group.index for name in alternatives[number]}
+                )
                 if bearers[name] <= len(group) and fold(name) not in taken
                 if fold(name)[:5] not in stolen
             ]

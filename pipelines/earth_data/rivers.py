@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from earth_data.arms import open_arms
 from earth_data.igbp import ICE
-from earth_data.lines import Lines, direct_lines
+from earth_data.lines import Lines, begun_in_lakes, direct_lines
 from earth_data.outfalls import extend_lines, pixels_of
 from earth_data.relief import LandSurface
 from earth_data.sources import SourceFiles
@@ -74,7 +74,8 @@ def trace_rivers(
     salt_lake = grid.burn(salt.geometry, np.arange(len(salt)) + 1, touched=True)
     salt_lake[np.isin(salt_lake, salt_lake[by_sea])] = 0
     valleys_m = replace(grid, values=(ndimage.minimum_filter(grid.values, 3) + grid.values) / 2)
-    lines = direct_lines(sources, valleys_m, coast)
+    waters = lakes.geometry[~lakes.is_sea].to_numpy()
+    lines = begun_in_lakes(direct_lines(sources, valleys_m, coast), waters)
     lines = extend_lines(lines, grid, wetness, is_coast, ndimage.maximum_filter(salt_lake, 3) > 0)
 
     # From here on, arrays run over the pixels of the mesh, and then over the vertices of the lines.
@@ -121,7 +122,7 @@ def trace_rivers(
     is_mapped = np.arange(len(down)) >= count
     is_node = np.append(vertex < 0, np.ones(len(lines.at), bool))
     by_lake = ndimage.maximum_filter(has_lake, 3).flat[whole] & is_node
-    lake = lakes_touched(at, down, by_lake, lakes.geometry[~lakes.is_sea].to_numpy(), LONLAT)
+    lake = lakes_touched(at, down, by_lake, waters, LONLAT)
     rank = accumulate(down, own_km2)[0] + _SURVEYED_RANK * is_mapped
     down = drained_into_lakes(at, down, lake, rank, ~is_mapped)
 

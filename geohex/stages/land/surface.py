@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from geohex.core.arrays import lookup
+from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.units import Bools, Floats, Ints, Shapes
 from geohex.geo.grids.grid import Grid, area_km2
 from geohex.geo.grids.overlap import Overlap, overlap
@@ -16,6 +16,8 @@ from geohex.model.world import Coasts
 
 LAND, SEA, LAKE, VOID = range(4)
 """Indexes into `SURFACES`. A void hex lies beyond the DEM of another world, and is not written."""
+
+_ISLAND_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ def divide_surface(grid: Grid, coasts: Coasts, settled_at: Floats, rules: Surfac
     is_land = land_fraction >= rules.land_fraction
     anchors = grid.locate(np.concatenate([settled_at, _island_middles(grid, coasts.land, rules)]))
     is_land[anchors[anchors >= 0]] |= land_fraction[anchors[anchors >= 0]] > 0
+    is_land |= _holding_islands(grid, coasts.land, mainland, rules) & (land_fraction > 0)
     kind = np.select([is_land, sea_fraction >= (1 - land_fraction) / 2], [LAND, SEA], LAKE)
     if coasts.is_known is not None:
         kind[~coasts.is_known] = VOID
@@ -90,8 +93,21 @@ def divide_surface(grid: Grid, coasts: Coasts, settled_at: Floats, rules: Surfac
     )
 
 
+def _are_islands(grid: Grid, land: Shapes, rules: SurfaceRules) -> Bools:
+    """Return the shapes that deserve a land hex, but may be too small to fill half of one."""
+    size_km2 = area_km2(land) if grid.tiling.crs == LONLAT else shapely.area(land) / 1e6
+    return (size_km2 >= rules.island_km2) & (size_km2 < 3 * grid.hex_km2)
+
+
+def _holding_islands(grid: Grid, land: Shapes, parts: Overlap, rules: SurfaceRules) -> Bools:
+    """Return the hexes that hold the largest part of an island, or a good share of one."""
+    parts = parts.where(_are_islands(grid, land, rules)[parts.shape])
+    share = shapely.area(parts.piece) / shapely.area(land[parts.shape])
+    is_largest = np.isin(np.arange(len(share)), largest_in_group(parts.shape, share, len(land)))
+    is_good = (share >= _ISLAND_SHARE) & (parts.fraction >= _ISLAND_SHARE * rules.land_fraction)
+    return np.isin(np.arange(len(grid)), parts.hex[is_largest | is_good])
+
+
 def _island_middles(grid: Grid, land: Shapes, rules: SurfaceRules) -> Floats:
-    crs = grid.tiling.crs
-    size_km2 = area_km2(land) if crs == LONLAT else shapely.area(land) / 1e6
-    islands = land[(size_km2 >= rules.island_km2) & (size_km2 < 3 * grid.hex_km2)]
-    return vectors_of(shapely.point_on_surface(islands), crs)
+    islands = land[_are_islands(grid, land, rules)]
+    return vectors_of(shapely.point_on_surface(islands), grid.tiling.crs)
