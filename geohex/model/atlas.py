@@ -1,7 +1,7 @@
 """The atlas in memory."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,7 +58,7 @@ class Basis:
 class Atlas:
     """A hex atlas. Each layer is a GeoDataFrame, reached as `atlas.hexes` or `atlas["hexes"]`."""
 
-    layers: Mapping[str, "GeoDataFrame"]
+    layers: MutableMapping[str, "GeoDataFrame"]
     record: Record
     _relief: Callable[[], "Raster | None"] = lambda: None
     path: Path | None = None
@@ -72,6 +72,10 @@ class Atlas:
 
     def __getitem__(self, name: str) -> "GeoDataFrame":
         return self.layers[name]
+
+    def __setitem__(self, name: str, layer: "GeoDataFrame") -> None:
+        """Add a layer of your own, or replace one. `write` saves it, and a rebuild keeps it."""
+        self.layers[name] = layer
 
     def __getattr__(self, name: str) -> "GeoDataFrame":
         if name not in self.__dict__.get("layers", ()):

@@ -7,13 +7,13 @@ import pandas as pd
 
 from geohex.core.units import Bools, Floats, Texts
 from geohex.errors import GeohexError
+from geohex.model.climate import extremes_c, lists_month
 from geohex.model.rules.play import Table, TagRules
 from geohex.model.terms import CTV_KINDS, SEASONS, TOPOGRAPHIES, VEGETATIONS
 
 Tags = Mapping[str, Bools]
 
-_WARMTH = {"spring": -0.1, "summer": 1, "autumn": 0.1, "winter": -1}
-_LAPSE_C_PER_FT = 0.0018
+_WARMTH = {"spring": 0.45, "summer": 1, "autumn": 0.55, "winter": 0}
 _CLIMATE = ("high_water", "low_water", "tropical", "polar", "old_world", "hot", "cool", "freezing")
 
 
@@ -26,9 +26,9 @@ def check_season(season: str) -> str:
 
 
 def celsius_of(hexes: pd.DataFrame, season: str) -> Floats:
-    """Return a rough mean: colder and more extreme toward the poles, and colder with height."""
-    lat, feet = (hexes[name].to_numpy(float, na_value=0) for name in ("lat", "elev_ft"))
-    return 28 - 0.0075 * lat**2 + 0.22 * np.abs(lat) * _WARMTH[season] - _LAPSE_C_PER_FT * feet
+    """Return the mean of a local season's middle month."""
+    coldest_c, warmest_c = extremes_c(hexes)
+    return coldest_c + _WARMTH[season] * (warmest_c - coldest_c)
 
 
 def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dict[str, Bools]:
@@ -58,11 +58,17 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
     corner_lat, corner_lon = rules.australia_corner
     is_australian = (number("lat") <= corner_lat) & (number("lon") >= corner_lon)
 
-    def in_season(by_zone: dict[str, str]) -> Bools:
-        return np.where(is_tropical, season == by_zone["tropical"], season == by_zone["other"])
+    month = (3 * SEASONS.index(season) + 3 + 6 * (number("lat") < 0)) % 12 + 1
+
+    def in_season(column: str, by_zone: dict[str, str]) -> Bools:
+        """An older atlas has no months, and goes by the zone."""
+        usual = np.where(is_tropical, season == by_zone["tropical"], season == by_zone["other"])
+        return np.where(hexes["koppen"].isna(), usual, lists_month(hexes[column], month))
 
     return tags | {
-        "mountains": tags["mountains"] | tags["high_mountains"],
+        "mountains": tags["mountains"]
+        | tags["high_mountains"]
+        | among("ruggedness", "mountainous"),
         "land": is_land,
         "water": ~is_land,
         "sea": among("surface", "sea"),
@@ -72,8 +78,8 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
         "high": number("elev_ft") >= rules.high_ft,
         "river": (number("river_points") >= rules.river_points) & ~is_wadi,
         "wadi": is_wadi,
-        "high_water": in_season(rules.high_water),
-        "low_water": in_season(rules.low_water),
+        "high_water": in_season("high_water_months", rules.high_water),
+        "low_water": in_season("low_water_months", rules.low_water),
         "shore": among("shore", "sea", "lake"),
         "seashore": among("shore", "sea"),
         "lakeshore": among("shore", "lake"),

@@ -29,3 +29,31 @@ FEATURES = (
     *(*SUMMITS, "falls", "cape", "range", "plateau", "plain", "basin", "valley", "desert", "marsh"),
     *("delta", "coast", "peninsula", "isthmus", "island", "islands", "area", *WATERS),
 )
+RUGGEDNESSES = ("flat", "undulating", "hilly", "mountainous")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+LANDSCAPES = (
+    *("fields", "terraces", "downs", "woods_and_fields", "pasture", "paddy", "oasis"),
+    *(
+        "moor",
+        "heath",
+        "fen",
+        "prairie",
+        "steppe",
+        "savanna",
+        "maquis",
+        "alpine_meadow",
+        "high_steppe",
+    ),
+    *(
+        "forest",
+        "dry_forest",
+        "taiga",
+        "cloud_forest",
+        "rainforest",
+        "jungle",
+        "mangrove",
+        "swamp",
+        "muskeg",
+    ),
+    *("scrub", "stony_desert", "salt_flat", "dunes", "badlands", "tundra", "fell", "crags", "ice"),
+)

@@ -8,6 +8,7 @@ import numpy as np
 from geohex.core.units import Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.raster import Raster
+from geohex.model.climate import ClimateMap
 
 FARMED_STEP = 16
 """A cover pixel is an index into `VEGETATIONS`, plus this for each half of it that is farmed."""
@@ -70,6 +71,9 @@ class World(Coasts):
     heights_m: Raster
     """The height of the land; over water, of the nearest land."""
     cover: Raster
+    natural_cover: Raster
+    """What would grow if nobody farmed or drained."""
+    climate: ClimateMap
     rivers: RiverNetwork
     places: Places
 

@@ -97,7 +97,7 @@ def read_inputs(
     founded = edits.towns[~edits.towns["remove"].astype(bool)]
     own = [positions(rows) for rows in (given, founded, edits.hamlets, seen.towns, seen.hamlets)]
     return Inputs(
-        world,
+        replace(world, climate=world.climate.warmed(plan.rules.climate.warmer_c)),
         dem,
         TownPlan(
             real=real if is_usual else Places.none(),

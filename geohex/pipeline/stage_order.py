@@ -1,15 +1,20 @@
 """The map of the program: every stage, in order, with what it needs."""
 
+import numpy as np
+
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, part_of
 from geohex.core.units import M_PER_FT
 from geohex.geo.grids.grid import Grid
+from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
 from geohex.pipeline.inputs import Inputs
 from geohex.pipeline.layers.assemble import Survey
+from geohex.pipeline.layers.climate import climate_columns, season_columns
 from geohex.pipeline.layers.hexes import hex_layer, people_columns, road_columns
 from geohex.stages.land.dem_relief import Relief, bin_relief
+from geohex.stages.land.landscape import height_spread_ft, view_scenery
 from geohex.stages.land.result import Land
 from geohex.stages.land.shading import shade_relief
 from geohex.stages.land.surface import divide_surface
@@ -30,6 +35,7 @@ from geohex.stages.water.coast_access import grade_harbours, measure_shores
 from geohex.stages.water.drainage import grade_streams, trace_streams
 from geohex.stages.water.reaches import assign_reaches, draw_reaches
 from geohex.stages.water.result import Water
+from geohex.stages.water.seasons import reckon_seasons, with_wadis
 from geohex.stages.water.waterline import trace_waterline
 from geohex.stages.water.wetlands import find_water_features
 
@@ -45,6 +51,10 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     water = _water(land, relief, edits, rules)
     drainage = water.drainage
     courses = draw_reaches(drainage.network, assign_reaches(drainage), grid.rings_out <= 3)
+    seasons = reckon_seasons(land, drainage, water.shores, world.climate, rules.climate)
+    by_river = (drainage.points >= rules.climate.watering_points) & ~drainage.is_wadi
+    spread_ft, is_marsh = height_spread_ft(lattice), water.features["marsh"]
+    scenery = view_scenery(land, spread_ft, by_river, is_marsh, rules.landscape)
 
     progress("Placing towns", 0.6)
     towns = choose_towns(land, water, lattice, inputs.towns, edits, rules, dice)
@@ -62,11 +72,13 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     )
     scatter = Scatter(rules.qhexes.miles, dice)
     blobs = Blobs(scatter, world, relief.detail_m, edits.given_codes(grid, "vegetation"))
-    resources = place_resources(land, drainage, towns, blobs, rules)
+    resources = place_resources(land, drainage, seasons.growing.sum(axis=1), towns, blobs, rules)
     people = People(towns, harbour, countryside, resources)
 
     progress("Filling the wilds", 0.9)
-    hexes = hex_layer(land, water, road_columns(roads) | people_columns(land, people), rules)
+    columns = climate_columns(land, scenery) | season_columns(seasons)
+    columns |= road_columns(roads) | people_columns(land, people)
+    hexes = hex_layer(land, water, columns, rules)
     hexes = hexes.assign(**{name: c.array[grid.inside] for name, c in inputs.columns.items()})
     lairs = place_lairs(land, towns, borders.lattice, hexes, world.places, edits, rules, dice)
     lairs = with_seen_sites(grid, lairs, edits, seen)
@@ -88,13 +100,16 @@ def _land(grid: Grid, inputs: Inputs, rules: Rules, progress: Progress) -> tuple
     terrain = shape_terrain(grid, surface, world, relief.heights, given_ft, rules)
     sea_ft = world.sea_level_m / M_PER_FT
     cover = assign_cover(grid, relief.lattice, terrain, sea_ft, vegetation, rules.vegetation)
-    return Land(grid, world, surface, terrain, cover, world.ground_at), relief
+    above_m = np.nan_to_num(terrain.elev_ft - sea_ft) * M_PER_FT
+    climate = world.climate.at(*to_lonlat(grid.centres), above_m)
+    return Land(grid, world, surface, terrain, cover, climate, world.ground_at), relief
 
 
 def _water(land: Land, relief: Relief, edits: Edits, rules: Rules) -> Water:
     grid, surface, lattice = land.grid, land.surface, relief.lattice
     rapids, access = edits.given_codes(grid, "rapids"), edits.given_codes(grid, "coast_access")
     streams = trace_streams(grid, surface, land.terrain.elev_ft, relief.rivers, rules.rivers)
+    streams = with_wadis(streams, land.climate, rules)
     drainage = grade_streams(streams, surface.is_land, rapids, rules.rivers)
     features = find_water_features(land, lattice, drainage, rules.rivers)
     waterline = trace_waterline(grid, surface)

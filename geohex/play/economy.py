@@ -1,5 +1,6 @@
 """A city's year: its food, its score in each season and its tax (rules §9)."""
 
+import re
 from collections.abc import Iterable
 from typing import cast
 
@@ -73,6 +74,8 @@ def economy(
         append_rows(file_of(atlas), "my_resources", marked)
     state = states_of(atlas, worked, numbers)
 
+    # An older atlas has no climate, and goes by latitude alone.
+    growing = len(re.findall(r"\d+", home["growing_months"] or "")) if home["koppen"] else None
     refugees = round(numbers.survivors * int(worked["population"][state == "razed"].sum()))
     people = place["population"] + refugees
     sites = np.round(worked[["lon", "lat"]].to_numpy(float).T * 1e4).astype(np.int64)
@@ -82,7 +85,11 @@ def economy(
         seasons: list[CitySeason] = []
         for season in _YEAR:
             is_due = worked["kind"].isin(
-                [kind for kind in RESOURCES if season in numbers.seasons_of(kind, home["lat"])]
+                [
+                    kind
+                    for kind in RESOURCES
+                    if season in numbers.seasons_of(kind, home["lat"], growing)
+                ]
             )
             rolls = session.dice.between(1, numbers.harvest_die, f"harvest {season}", year, *sites)
             harvest = int(yields(rolls, state, numbers)[is_due.to_numpy(bool)].sum())
@@ -94,7 +101,7 @@ def economy(
         tax = tax_share([season["score"] for season in seasons], numbers)
         played.append({"year": year, "seasons": seasons, "tax": tax})
 
-    harvests = sum(len(numbers.seasons_of(kind, home["lat"])) for kind in worked["kind"])
+    harvests = sum(len(numbers.seasons_of(kind, home["lat"], growing)) for kind in worked["kind"])
     feeds = harvests * (numbers.harvest_die + 1) / 2 / len(SEASONS) * numbers.townsfolk_per_food
     labels = session.tiling.labels(worked["key"].to_numpy())
     groups = worked.assign(label=labels, state=state).groupby(["label", "kind", "state"])

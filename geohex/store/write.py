@@ -21,7 +21,7 @@ from geohex.store.basis import require_unchanged
 from geohex.store.database import Database, has_table, in_words, quoted
 from geohex.store.edits import follow_crs
 from geohex.store.input_copies import write_copies
-from geohex.store.read import read_atlas
+from geohex.store.read import StoredLayers, read_atlas
 from geohex.store.relief import RELIEF, write_relief
 from geohex.store.styles import write_styles
 
@@ -66,6 +66,9 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
     """Write the file. Over an older atlas only the generated layers and our styles are replaced."""
     target, edition = path.resolve(), os.urandom(8).hex()
     basis = atlas._basis if atlas._basis and atlas._basis.path == target else None
+    stored = atlas.layers if isinstance(atlas.layers, StoredLayers) else None
+    own = [name for name in atlas.layers if is_own_layer(atlas, name)]
+    changed = stored.changed() if stored is not None else own
     # An atlas that was opened from this very file must be read before the file changes.
     loaded = replace(atlas, layers=dict(atlas.layers))
     written: list[Written] = []
@@ -73,9 +76,11 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
     def revise(db: Database) -> None:
         if basis and not force:
             require_unchanged(db, basis)
+            if stored is not None:
+                stored.require_no_rival(db)
         if not written:
             written.append(_compare_with_old(db, loaded, target, force))
-        for name in [*metadata.generated_layers(db), *_generated(written[0].atlas)]:
+        for name in [*metadata.generated_layers(db), *_generated(written[0].atlas), *changed]:
             catalogue.drop(db, name)
         _fill(db, written[0].atlas, styling, edition)
 
@@ -87,6 +92,8 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
             swap.create(target, lambda db: _fill(db, loaded, styling, edition))
     if basis:
         basis.edition, basis.edits = edition, None
+        if stored is not None:
+            stored.forget(changed)
     return written[0] if written else Written(loaded, [], same_grid=False)
 
 

@@ -8,6 +8,7 @@ import rasterio
 import shapely
 from geopandas import GeoDataFrame
 
+from earth_data.climate import write_climate, write_floods
 from earth_data.cover import classify_cover, wetness_of
 from earth_data.lakes import find_lakes, with_levels_from_rivers
 from earth_data.pans import find_salt_pans
@@ -22,6 +23,7 @@ from geohex.geo.shapes import parts_of
 from geohex.geo.window import GLOBE
 from geohex.sources.earth.load import load_rivers
 from geohex.sources.earth.packing import write_polygons
+from geohex.sources.earth.rasters import load_climate
 
 PARTS = ("ground", "waters", "places", "regions")
 """Each needs those before it to be in the target folder."""
@@ -40,10 +42,14 @@ def prepare_earth(
         progress("Land and cover", 0.1)
         write_polygons(target / "land.zip", _overlapped_at_180(sources.land))
         _write_raster(target / "heights.tif", relief.land_m, "int16", predictor=2)
-        _write_raster(target / "cover.tif", classify_cover(sources, relief), "uint8", predictor=1)
+        write_climate(target, sources, relief.land_m)
+        today, natural = classify_cover(sources, relief.land_m, load_climate(GLOBE, target))
+        _write_raster(target / "cover.tif", today, "uint8", predictor=1)
+        _write_raster(target / "natural.tif", natural, "uint8", predictor=1)
     if "waters" in parts:
         progress("Rivers", 0.3)
         _write_waters(target, sources, relief, lakes)
+        write_floods(target, load_rivers(GLOBE, 0, target), load_climate(GLOBE, target))
     if "places" in parts:
         progress("Places", 0.7)
         write_places(target, sources, lakes, load_rivers(GLOBE, 0, target))

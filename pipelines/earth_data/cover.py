@@ -1,6 +1,7 @@
 """The game's vegetation, and how wet the land is, from satellite land cover."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -10,33 +11,48 @@ from earth_data.relief import LandSurface
 from earth_data.sources import SourceFiles
 from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.raster import Raster
+from geohex.model.biomes import TREE_LINE_C, natural_vegetation
+from geohex.model.climate import ClimateMap
 from geohex.model.terms import VEGETATIONS
 from geohex.model.world import FARMED_STEP
 
 # Words for a sand sea in the names of deserts, and the sand seas whose names do not say so.
 _SAND = r"\bErg\b|Sands\b|Idh.n|Raml|Nafud|Khali|Rigestan|Taklimakan|Namib|T.n.r.|Djouf|Akch.r"
-_M_PER_DEGREE = 150
-"""Climbing this far cools the summer as much as going a degree nearer the pole."""
+_CODE = {name: code for code, name in enumerate(VEGETATIONS)}
+_ROWS_AT_ONCE = 200
+_FEN_M = 6
 
 
-def classify_cover(sources: SourceFiles, relief: LandSurface) -> Raster:
-    """Return the bundled cover: see `FARMED_STEP`. Water takes the cover of the nearest land."""
+class Covers(NamedTuple):
+    """The bundled covers. Water takes the cover of the nearest land."""
+
+    today: Raster
+    """See `FARMED_STEP`."""
+    natural: Raster
+    """What would grow if nobody farmed or drained."""
+
+
+def classify_cover(sources: SourceFiles, land_m: Raster, climate: ClimateMap) -> Covers:
+    """Return the vegetation that the satellite saw, told apart by climate, and the natural one."""
     grid = sources.igbp
     cover, is_open_sea = _land_classes(grid.values)
     lon, lat = grid.centres()
-    height_m = relief.land_m.values
-    cold = np.abs(lat) + relief.land_m.smooth(lon, lat) / _M_PER_DEGREE
+    height_m = land_m.values
     rough_m, sunken_m = (
-        replace(relief.land_m, values=values).smooth(lon, lat)
+        replace(land_m, values=values).smooth(lon, lat)
         for values in (
             ndimage.maximum_filter(height_m, 3) - ndimage.minimum_filter(height_m, 3),
             ndimage.uniform_filter(height_m, 45) - height_m,
         )
     )
-    lat = np.abs(lat)
+    height_m = land_m.smooth(lon, lat)
+    zone, coldest_c, warmest_c, moisture = _zones(climate, lon, lat, height_m)
 
     def among(*classes: int) -> Bools:
         return np.isin(cover, classes)
+
+    def in_zone(*names: str) -> Bools:
+        return np.isin(zone, [_CODE[name] for name in names])
 
     def nearby(mask: Bools, pixels: int) -> Floats:
         return ndimage.uniform_filter(mask.astype(np.float32), pixels, mode=("nearest", "wrap"))
@@ -44,50 +60,66 @@ def classify_cover(sources: SourceFiles, relief: LandSurface) -> Raster:
     farmed = 2 * among(igbp.CROPS, igbp.URBAN) + among(igbp.MOSAIC)
     bare, woodland = among(igbp.BARREN), among(igbp.WOODY_SAVANNA, igbp.SAVANNA, igbp.MIXED)
     open_ground = among(igbp.GRASS, igbp.OPEN_SHRUB, igbp.CLOSED_SHRUB)
-    wet_forest = among(igbp.BROADLEAF_EVERGREEN)
-    # The taiga reaches far south in the east of both continents, where nobody farms beside it.
-    untilled = nearby(farmed > 0, 41) < 0.01
-    boreal = (lat > 45) & ((cold > 59.5) | (cold > 51) & untilled & (np.abs(lon) > 40))
-    boreal |= (lat > 42) & (cold > 53) & (cold - lat > 900 / _M_PER_DEGREE)
-    # On a northern seaboard, a few trees with no forest near are moor, not taiga.
+    wet_forest, is_tropical = among(igbp.BROADLEAF_EVERGREEN), coldest_c >= 15
+    boreal = in_zone("evergreen_forest", "tundra") | (warmest_c < 18.5) & (coldest_c < -3)
+    # On a mild seaboard, a few trees with no forest near are moor, not taiga.
     forest = among(igbp.NEEDLELEAF, igbp.LARCH, igbp.BROADLEAF, igbp.MIXED, igbp.WOODY_SAVANNA)
-    by_sea = nearby(is_open_sea, 41) > 0.1
-    is_moor = among(igbp.SAVANNA) & (lat > 54) & (lat < 63) & by_sea & (nearby(forest, 15) < 0.25)
+    is_moor = among(igbp.SAVANNA) & (coldest_c > -2) & (nearby(forest, 15) < 0.25)
+    is_treeless = (warmest_c < TREE_LINE_C + 0.5) | (warmest_c < 13.5) & (coldest_c < -4) & (
+        moisture > 0.8
+    )
     sand_seas = sources.features[sources.features.name.str.contains(_SAND, case=False, na=False)]
     sand_seas = sand_seas[sand_seas.featurecla == "Desert"]
     dunes = (nearby(bare, 41) > 0.995) & (sunken_m > 35) & (rough_m > 12)
     kinds = {
         "snowfield": among(igbp.ICE),
-        "bog": among(igbp.WETLAND) & (lat > 45),
+        "bog": among(igbp.WETLAND) & (warmest_c < 20),
         "swamp": among(igbp.WETLAND),
-        "barren_rock": bare & ((rough_m > 500) | (lat > 58)),
-        "erg": bare & (cold < 55) & (rough_m < 150) & (grid.burn(sand_seas.geometry) | dunes),
-        "tundra": (open_ground | bare) & (cold > 61.5)
-        | among(igbp.OPEN_SHRUB) & (lat > 52)
-        | among(igbp.SAVANNA) & (cold > 71),
-        "semi_desert": bare
-        | among(igbp.OPEN_SHRUB)
-        | open_ground & (nearby(among(igbp.BARREN, igbp.OPEN_SHRUB), 31) > 0.15),
+        "barren_rock": bare & ((rough_m > 500) | (warmest_c < TREE_LINE_C) & (moisture > 0.8)),
+        "erg": bare & (warmest_c > 15) & (rough_m < 150) & (grid.burn(sand_seas.geometry) | dunes),
+        "tundra": (open_ground | bare) & is_treeless & (moisture > 0.8)
+        | among(igbp.SAVANNA) & (warmest_c < TREE_LINE_C),
+        "semi_desert": (bare | among(igbp.OPEN_SHRUB)) & (moisture < 1)
+        | open_ground & (nearby(among(igbp.BARREN, igbp.OPEN_SHRUB), 31) > 0.15) & (moisture < 0.8),
         "evergreen_forest": among(igbp.NEEDLELEAF, igbp.LARCH)
-        | (woodland | among(igbp.BROADLEAF)) & boreal & ~is_moor
-        | wet_forest & (lat > 32),
-        "rainforest": wet_forest & (lat < 18) & (nearby(wet_forest, 11) > 0.7),
-        "jungle": wet_forest & (lat < 23.5)
-        | woodland & (lat < 20) & (nearby(wet_forest, 21) > 0.3)
-        | wet_forest & (nearby(wet_forest, 21) > 0.6),
+        | (woodland | among(igbp.BROADLEAF, igbp.OPEN_SHRUB)) & boreal & ~is_moor
+        | wet_forest & ~is_tropical & (warmest_c < 20),
+        "rainforest": wet_forest & (coldest_c >= 18) & (nearby(wet_forest, 11) > 0.7),
+        "jungle": is_tropical & (wet_forest | woodland & (nearby(wet_forest, 21) > 0.3)),
         "deciduous_forest": among(igbp.BROADLEAF, igbp.MIXED, igbp.WOODY_SAVANNA, igbp.MOSAIC)
         | wet_forest,
     }
-    grassland = VEGETATIONS.index("grassland")
-    kind = np.select(list(kinds.values()), [VEGETATIONS.index(name) for name in kinds], grassland)
-    islet = np.select(
-        [lat > 52, lat < 23], [VEGETATIONS.index("tundra"), VEGETATIONS.index("jungle")], grassland
+    seen = np.select(list(kinds.values()), [_CODE[name] for name in kinds], _CODE["grassland"])
+    seen = np.where(is_open_sea, zone, seen)
+
+    # Fields were cleared, and so were the pastures of mild, rainy lands. The rest is as it was.
+    is_grass = (seen == _CODE["grassland"]) & (farmed == 0)
+    is_cleared = (farmed > 0) | is_grass & (warmest_c > 13) & (warmest_c < 23) & (coldest_c < 8) & (
+        moisture > 1
     )
-    kind = np.where(is_open_sea, islet, kind + FARMED_STEP * farmed)
-    # The satellite does not see the poles.
-    return replace(
-        grid, values=np.where(is_open_sea & (lat > 80), VEGETATIONS.index("snowfield"), kind)
+    natural = np.where(is_cleared, zone, seen)
+    # Fields among hot grassland with no woods near were prairie, pampas or savanna.
+    in_grassland = (
+        (warmest_c > 21) & (nearby(forest | wet_forest, 61) < 0.03) & (nearby(is_grass, 61) > 0.15)
     )
+    natural[is_cleared & in_grassland & ~in_zone("semi_desert")] = _CODE["grassland"]
+    is_fen = (height_m < _FEN_M) & (rough_m < 2 * _FEN_M) & (moisture > 0.8) & ~is_open_sea
+    natural[is_fen & is_cleared] = np.where(warmest_c < 20, _CODE["bog"], _CODE["swamp"])[
+        is_fen & is_cleared
+    ]
+    today = seen + FARMED_STEP * np.where(is_open_sea, 0, farmed)
+    return Covers(replace(grid, values=today), replace(grid, values=natural))
+
+
+def _zones(climate: ClimateMap, lon: Floats, lat: Floats, height_m: Floats) -> Floats:
+    """Return the climate's vegetation, its coldest and warmest months and its moisture."""
+    found = np.empty((4, *lon.shape), np.float32)
+    for first in range(0, len(lon), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        here = climate.at(lon[rows].ravel(), lat[rows].ravel(), height_m[rows].ravel())
+        facts = natural_vegetation(here), here.coldest_c, here.warmest_c, here.moisture
+        found[:, rows] = np.reshape(facts, (4, -1, lon.shape[1]))
+    return found
 
 
 def wetness_of(sources: SourceFiles, relief: LandSurface) -> Floats:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
 from geohex.model.rules.play import (
     EconomyRules,
@@ -226,6 +227,8 @@ class Rules(Section):
     shores: ShoreRules
     vegetation: VegetationRules
     cover: CoverRules
+    climate: ClimateRules
+    landscape: LandscapeRules
     towns: TownRules
     roads: RoadRules
     settlement: SettlementRules

@@ -174,6 +174,7 @@ class EconomyRules(Section):
     tax_per_score: Share
     survivors: Share
     middle_latitudes: tuple[Amount, Amount]
+    growing_months: tuple[Count, Count]
     reach_miles: Annotated[Amount, Field(le=200)]
     mark_miles: Amount
     plenty: Amount
@@ -187,11 +188,13 @@ class EconomyRules(Section):
         keys_among((*RESOURCES, "tropical_grain", "polar_grain")),
     ]
 
-    def seasons_of(self, kind: str, lat: float) -> list[str]:
-        """Return the seasons in which a resource is harvested."""
-        low, high = self.middle_latitudes
-        if kind == "grain" and not low <= abs(lat) <= high:
-            kind = "tropical_grain" if abs(lat) < low else "polar_grain"
+    def seasons_of(self, kind: str, lat: float, growing: int | None) -> list[str]:
+        """Return the seasons in which a resource is harvested, where so many months are `growing`."""
+        (low, high), (few, many) = self.middle_latitudes, self.growing_months
+        if kind == "grain" and (abs(lat) > high or (growing is not None and growing <= few)):
+            kind = "polar_grain"
+        elif kind == "grain" and abs(lat) < low and (growing is None or growing > many):
+            kind = "tropical_grain"
         return self.harvests[kind]
 
 

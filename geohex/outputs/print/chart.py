@@ -103,6 +103,8 @@ def chart_of(atlas: Atlas) -> Chart:
         if name not in atlas.layers:
             continue
         table = atlas[name]
+        if name == "hexes":
+            table = _with_ruggedness(table)
         if name == "my_hexes":
             table = table[table["note"].fillna("").str.strip() != ""]
         shapes = table.geometry.to_numpy()
@@ -160,3 +162,12 @@ def fill_colours(fill: Fill, table: pd.DataFrame) -> Texts:
     step = np.interp(elev_ft, palette.UPLAND_FT, (0, _HEIGHT_TINTS)).round().astype(int)
     shares = np.linspace(0, palette.UPLAND_SHARE, _HEIGHT_TINTS + 1)
     return np.array([mixed(fill.colour, palette.UPLAND, share) for share in shares], object)[step]
+
+
+def _with_ruggedness(hexes: pd.DataFrame) -> pd.DataFrame:
+    """An older atlas has no ruggedness, and is drawn by its topography."""
+    if "ruggedness" in hexes and hexes["ruggedness"].notna().any():
+        return hexes
+    labels = hexes["topography"].fillna("").str
+    fits = [labels.contains(words).to_numpy(bool) for words in ("mountains", "hills|highlands")]
+    return hexes.assign(ruggedness=np.select(fits, ["mountainous", "hilly"], "flat"))

@@ -58,9 +58,27 @@ _VEGETATION = tuple(
     for name, colour in p.VEGETATION.items()
 )
 
-_MOUNTAINS = listing("topography", "mountains")
-_HILLS = listing("topography", "hills", "highlands", but_not=("mountains",))
-_LEVEL = listing("topography", but_not=("mountains", "hills", "highlands"))
+_LANDSCAPES = tuple(
+    Entry(name.capitalize(), where(landscape=name), (Fill(colour, by_height=True),))
+    for name, colour in p.LANDSCAPE.items()
+)
+_OWN_EMBLEMS = {
+    "Heather": (("moor", "heath"), g.HEATHER),
+    "Reeds": (("fen",), g.MARSH),
+    "Thorn trees": (("savanna",), g.SAVANNA),
+    "Bushes": (("maquis",), g.MAQUIS),
+    "Rice": (("paddy",), g.PADDY),
+    "Date palms": (("oasis",), g.OASIS),
+    "Rolling downs": (("downs",), g.DOWNS),
+    "Woods and fields": (("woods_and_fields",), g.WOODS_AND_FIELDS),
+}
+
+_MOUNTAINS = where(ruggedness="mountainous")
+_HILLS = where(ruggedness="hilly")
+_LOW_RELIEF = unless("ruggedness", "mountainous", "hilly")
+_LEVEL = _LOW_RELIEF + unless(
+    "landscape", *(n for names, _ in _OWN_EMBLEMS.values() for n in names)
+)
 _DRY = listing("water_features", but_not=("marsh",))
 _FLAT = _LEVEL + _DRY
 _BROADLEAF = where(vegetation=("deciduous_forest", "rainforest", "jungle"))
@@ -94,8 +112,10 @@ _EMBLEMS = (
     _emblem("Scrub", where(vegetation="semi_desert") + _FLAT, g.SCRUB),
     _emblem("Rocks", where(vegetation="barren_rock") + _FLAT, g.ROCKS),
     _emblem("Dunes", where(vegetation="erg"), g.DUNES),
-    _emblem(
-        "Ice", where(vegetation="snowfield") + listing("topography", but_not=("mountains",)), g.SNOW
+    _emblem("Ice", where(vegetation="snowfield") + unless("ruggedness", "mountainous"), g.SNOW),
+    *(
+        _emblem(label, where(landscape=names) + _LOW_RELIEF + unless("vegetation", "bog"), glyph)
+        for label, (names, glyph) in _OWN_EMBLEMS.items()
     ),
     _emblem("Marsh", _MARSH + _LEVEL, g.MARSH),
     _emblem("Mire", where(vegetation="bog"), g.MARSH),
@@ -179,7 +199,9 @@ _KEYS = {
     "Settlement chance": _SETTLEMENT,
 }
 HEX_STYLES = {
-    TERRAIN: Style((*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, _GRID, *_EMBLEMS), (_NUMBERS,)),
+    TERRAIN: Style(
+        (*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID, *_EMBLEMS), (_NUMBERS,)
+    ),
     **{name: Style((*_WATER, *key, _GRID), (_NUMBERS,)) for name, key in _KEYS.items()},
 }
 

@@ -42,6 +42,7 @@ GRASS_INK = "#86954c"
 CROP_INK = "#ab9a4b"
 DUNE = "#d9b465"
 DUNE_INK = "#ab8040"
+HEATHER_INK = "#84657f"
 REED_INK = "#44664f"
 
 VEGETATION = {
@@ -60,6 +61,19 @@ VEGETATION = {
     "swamp": "#90bba6",
 }
 
+LANDSCAPE = {
+    "pasture": "#c6dc9c",
+    "downs": "#dfe5b0",
+    "paddy": "#bcdca8",
+    "oasis": "#b9d58c",
+    "moor": "#c8c0ae",
+    "heath": "#d4d0aa",
+    "fen": "#b9d3b4",
+    "steppe": "#e4dea6",
+    "savanna": "#e3d892",
+    "maquis": "#c9cb8e",
+}
+"""These landscapes have a colour of their own, over that of their vegetation."""
 UPLAND = "#d0ad7f"
 UPLAND_FT = (1_000, 6_500)
 UPLAND_SHARE = 0.8

@@ -124,3 +124,22 @@ ROCKS = placed(_BOULDER, (-11, -2, 0.8), (11, 17, 1))
 SNOW = _strewn(_DRIFT)
 MARSH = _strewn(_REEDS)
 SWAMP = placed(_GIANT, (2, 5, 1)) + placed(_REEDS, (-17, 17, 0.9), (15, 22, 0.9))
+
+_HEATHER = (Shape("M-8 0 Q-6 -6 -3 -2 Q0 -8 3 -2 Q6 -6 8 0", line=p.HEATHER_INK, width=1.4),)
+_ACACIA = (
+    Shape("M0 0 L0 -8 L-5 -13 M0 -8 L5 -13", line=p.ROCK_INK, width=1.4),
+    Shape("M-12 -13 Q0 -21 12 -13 Z", p.LEAF, p.LEAF_INK, 1.2),
+)
+_BUSH = (Shape("M-6 0 C-10 -7 -3 -11 0 -8 C4 -12 10 -6 6 0 Z", p.LEAF_SHADE, p.LEAF_INK, 1),)
+_BUNDS = (
+    Shape("M-13 0 L-8 -10 L13 -10 L8 0 Z M-10 -5 L10 -5 M-2 0 L3 -10", p.LAKE, p.GRASS_INK, 1.2),
+)
+_SWELL = (Shape("M-17 0 Q-3 -12 15 -1 M-4 -6 L-2 -2 M2 -6 L4 -2", line=p.GRASS_INK, width=1.5),)
+
+HEATHER = _strewn(_HEATHER)
+SAVANNA = placed(_ACACIA, (-8, 3, 1.1), (15, 20, 0.8)) + placed(_GRASS, (-14, 21, 0.9))
+MAQUIS = _strewn(_BUSH)
+PADDY = placed(_BUNDS, (-9, -1, 1), (8, 19, 1))
+OASIS = placed(_PALM, (-12, 7, 0.8), (2, 1, 0.7)) + placed(_FIELD, (9, 21, 1))
+DOWNS = placed(_SWELL, (-8, -2, 1), (10, 10, 0.9), (-6, 22, 1))
+WOODS_AND_FIELDS = placed(_OAK, (-12, 3, 0.85), (2, -3, 0.7)) + placed(_FIELD, (9, 20, 1))

@@ -12,8 +12,9 @@ from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import parts_of, vectors_of
+from geohex.model.climate import Climate, guessed_climate
 from geohex.model.rules import Rules
-from geohex.model.terms import COAST_ACCESSES, RAPIDS, WATER_FEATURES
+from geohex.model.terms import COAST_ACCESSES, MONTHS, RAPIDS, WATER_FEATURES
 from geohex.model.world import Coasts, Lakes
 from geohex.pipeline.closeup.carried import carried
 from geohex.pipeline.closeup.cover import own_vegetation, roll_vegetation
@@ -89,7 +90,9 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
     land_ft = np.where(surface.is_land, elev_ft - sea_ft, np.nan)
     cover = _cover(parent, grid, land_ft, is_river, rules, dice)
     islet = np.array(own_vegetation(parent)), np.array((sea_ft + _ISLET_FT) * M_PER_FT)
-    land = Land(grid, coasts, surface, terrain, cover, lambda lon, lat: islet)
+    land = Land(
+        grid, coasts, surface, terrain, cover, _climate(parent, elev_ft), lambda lon, lat: islet
+    )
 
     streams = replace(
         rivers,
@@ -120,7 +123,25 @@ def _cover(
     by_river = is_river | grid.beside(is_river)
     rolled = roll_vegetation(parent, grid, land_ft, by_river, line_ft, rules.close_up, dice)
     vegetation, unknown = np.where(np.isnan(land_ft), -1, rolled), np.full(len(grid), np.nan)
-    return Cover(vegetation, vegetation_types(vegetation, rules.vegetation), unknown, unknown)
+    return Cover(
+        vegetation,
+        vegetation_types(vegetation, rules.vegetation),
+        unknown,
+        unknown,
+        np.full(len(grid), -1),
+    )
+
+
+def _climate(parent: Parent, elev_ft: Floats) -> Climate:
+    """Return the parent's climate, at the height of each subhex."""
+    if "climate" in parent.atlas.record.made:
+        (row,) = parent.own("climate").to_dict("records")
+        own = Climate(
+            *(np.array([[row[f"{m}_{unit}"] for m in MONTHS]], float) for unit in ("c", "mm"))
+        )
+    else:
+        own = guessed_climate(parent.near[parent.near["key"] == parent.key])
+    return own[np.zeros(len(elev_ft), int)].raised((elev_ft - parent.hex["elev_ft"]) * M_PER_FT)
 
 
 def _sea_ft(parent: Parent) -> float:

@@ -1,5 +1,7 @@
 """The layers of one hex's close-up. They are an atlas's own, so the same tools read them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -20,11 +22,15 @@ from geohex.pipeline.closeup.nesting import Nest
 from geohex.pipeline.closeup.parent import Parent, numbers
 from geohex.pipeline.closeup.places import passing_places, road_obstacles
 from geohex.pipeline.closeup.rivers import draw_streams, reach_areas_km2
+from geohex.pipeline.layers.climate import climate_columns, climate_table
 from geohex.pipeline.layers.hexes import Columns, hex_layer, only_where
 from geohex.pipeline.layers.waters import river_section, shore_layers
+from geohex.stages.land.landscape import Scenery, view_scenery
 from geohex.stages.people.hamlet_odds import AUTHORITY, SCATTERED, WILDERNESS
 from geohex.stages.water.coast_access import grade_harbours
 from geohex.stages.water.drainage import river_points
+
+_SPREADS_IN_RANGE = 3.5
 
 
 def close_up_layers(
@@ -68,10 +74,12 @@ def close_up_layers(
     columns = _own_columns(parent, nest, ground, points, has_road) | {
         "harbour": named(terms.HARBOURS, harbour),
         "habitation": named(terms.HABITATIONS, habitation),
+        **climate_columns(land, _scenery(parent, ground, rules)),
     }
     miles = shapely.length(parent.in_metres(roads)) / 1000 / KM_PER_MILE
     return {
         "hexes": hex_layer(land, ground.water, columns, rules),
+        "climate": climate_table(land),
         **shore_layers(land, ground.water, harbour),
         "rivers": _rivers(parent, ground, nest.outline, rules, dice),
         "roads": frame("roads", {"miles": np.round(miles, 2)}, roads, crs),
@@ -86,6 +94,14 @@ def close_up_layers(
         )
         for name, rows in points.items()
     }
+
+
+def _scenery(parent: Parent, ground: Ground, rules: Rules) -> Scenery:
+    land, water = ground.land, ground.water
+    farmed = np.full(len(land.grid), numbers(parent.hex[["farmed_fraction"]])[0])
+    spread_ft = (land.terrain.max_ft - land.terrain.min_ft) / _SPREADS_IN_RANGE
+    land = replace(land, cover=replace(land.cover, farmed=farmed))
+    return view_scenery(land, spread_ft, ground.is_river, water.features["marsh"], rules.landscape)
 
 
 def _marking(size: int, cells: object) -> Bools:
@@ -122,7 +138,9 @@ def _own_columns(
     labels = np.full(size, None)
     labels[grid.inside] = nest.labels
     lon, lat = to_lonlat(grid.centres)
+    seasons = (name for name in LAYERS["hexes"].columns if name.endswith("_months"))
     return marks | {
+        **{name: np.full(size, parent.hex[name], object) for name in seasons},
         "label": labels,
         "lon": np.round(lon, 7),
         "lat": np.round(lat, 7),

@@ -18,6 +18,7 @@ from geohex.model import terms
 from geohex.model.edits import positions
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
+from geohex.pipeline.layers.climate import climate_table
 from geohex.pipeline.layers.waters import (
     rapids_layer,
     river_layer,
@@ -68,6 +69,7 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         "roads": _roads(grid, roads),
         "sites": _sites(grid, roads, survey.lairs),
         "resources": _resources(grid, people, rules),
+        "climate": climate_table(land),
         "borders": _borders(land, water.drainage, roads, rules),
     }
     if survey.qhexes:

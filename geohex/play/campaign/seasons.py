@@ -7,9 +7,14 @@ from geohex.model.terms import SEASONS
 _NEW_YEAR = date(2001, 1, 1)
 
 
+def month_of(day_of_year: int) -> int:
+    """Return the month, from 1 to 12."""
+    return (_NEW_YEAR + timedelta(day_of_year % 365)).month
+
+
 def season_on(day_of_year: int, lat: float) -> str:
     """Return the local season. North of the equator, spring is March, April and May."""
-    month = (_NEW_YEAR + timedelta(day_of_year % 365)).month
+    month = month_of(day_of_year)
     if lat < 0:
         month += 6
     return SEASONS[(month - 3) // 3 % 4]

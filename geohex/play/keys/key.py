@@ -11,7 +11,7 @@ from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
 from geohex.model.lookup import find_hex
 from geohex.model.rules import Rules
-from geohex.play.keys import sentences
+from geohex.play.keys import scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
@@ -36,6 +36,7 @@ TOPICS = (
     Topic("Land", "Lasting", sentences.land, "land"),
     Topic("River", "Lasting", sentences.river, "land"),
     Topic("Shore", "Lasting", sentences.shore, "land"),
+    Topic("Climate", "Lasting", scenery.climate),
     Topic("People", "Built", sentences.people, "land"),
     Topic("Roads", "Built", sentences.roads, "land"),
     Topic("Resources", "Built", sentences.resources),

@@ -6,6 +6,7 @@ from math import prod
 
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
+from geohex.play.keys.scenery import country
 from geohex.play.rows import Facts
 
 _CRAFT = {
@@ -53,11 +54,17 @@ def water(facts: Facts, rules: Rules) -> list[str]:
 
 
 def land(facts: Facts, rules: Rules) -> list[str]:
-    return [
-        f"{facts['topography'].replace(',', ', ').capitalize()}, at {facts['elev_ft']:,} ft "
-        f"(from {facts['elev_min_ft']:,} to {facts['elev_max_ft']:,} ft).",
-        f"{facts['vegetation'].replace('_', ' ').capitalize()} (type {facts['vegetation_type']}).",
-    ]
+    heights = (
+        f"at {facts['elev_ft']:,} ft (from {facts['elev_min_ft']:,} to {facts['elev_max_ft']:,} ft)"
+    )
+    labels, vegetation = (
+        facts["topography"].replace(",", ", "),
+        facts["vegetation"].replace("_", " "),
+    )
+    grows = f"{vegetation} (type {facts['vegetation_type']})"
+    if seen := country(facts):
+        return [f"{seen}, {heights}.", f"By the rules: {labels}; {grows}."]
+    return [f"{labels.capitalize()}, {heights}.", f"{grows.capitalize()}."]
 
 
 def river(facts: Facts, rules: Rules) -> list[str]:

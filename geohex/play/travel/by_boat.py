@@ -4,9 +4,10 @@ import numpy as np
 
 from geohex.core.units import KM_PER_MILE, Bools, Ints
 from geohex.geo.sphere import distance_km
+from geohex.model.climate import lists_month
 from geohex.model.hex_tags import celsius_of
 from geohex.model.terms import NAVIGATIONS
-from geohex.play.campaign.seasons import season_on
+from geohex.play.campaign.seasons import month_of, season_on
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 from geohex.play.travel.paths import (
@@ -114,7 +115,8 @@ def _frozen(session: Session, waters: Waterways, day_of_year: int) -> Bools:
     hexes, ice = session.atlas["hexes"], session.rules.travel.ice_celsius
     north, south = (celsius_of(hexes, season_on(day_of_year, lat)) for lat in (1, -1))
     celsius = np.where(hexes["lat"].to_numpy(float) < 0, south, north)[waters.row]
-    return celsius < np.where(waters.is_sea, ice["sea"], ice["fresh"])
+    is_icebound = lists_month(hexes["frozen_months"], month_of(day_of_year))[waters.row]
+    return is_icebound | (celsius < np.where(waters.is_sea, ice["sea"], ice["fresh"]))
 
 
 def _is_dry(session: Session) -> Bools:

@@ -1,9 +1,9 @@
 """Reading one window of the bundled Earth."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import rasterio
 import shapely
 
 from geohex.core.arrays import find, named
@@ -12,13 +12,13 @@ from geohex.core.units import Floats, Shapes
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
-from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, parts_of, reprojected
 from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.geo.window import GLOBE, Window
 from geohex.model.world import Lakes, Places, World
 from geohex.sources.earth import DATA
 from geohex.sources.earth.packing import Polygons, read_points
+from geohex.sources.earth.rasters import load_climate, load_raster
 
 MAPPED, MOUTH, DELTA = 1, 2, 4
 """The bits of a river node's `flags`."""
@@ -38,6 +38,8 @@ def load_earth(grid: Grid) -> World:
         lakes=load_lakes(window, crs),
         heights_m=load_raster("heights.tif", window),
         cover=load_raster("cover.tif", window),
+        natural_cover=load_raster("natural.tif", window),
+        climate=replace(load_climate(window), floods=load_raster("floods.tif", window)),
         rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
         places=_places(window),
     )
@@ -50,23 +52,6 @@ def land_heights_m(lon: Floats, lat: Floats) -> Floats:
     shapely.prepare(land)
     on_land = shapely.intersects_xy(land, (lon + 180) % 360 - 180, lat)
     return np.where(on_land, load_raster("heights.tif", window).smooth(lon, lat), np.nan)
-
-
-def load_raster(name: str, window: Window) -> Raster:
-    """Return a window of a global raster."""
-    with rasterio.open(DATA / name) as source:
-        pixel, west, north = source.res[0], source.bounds.left, source.bounds.top
-        top = max(int((north - window.north) / pixel) - 1, 0)
-        rows = top, min(int((north - window.south) / pixel) + 2, source.height)
-        left, right = int((window.west - west) / pixel) - 1, int((window.east - west) / pixel) + 2
-        spans = [
-            (max(left - turn, 0), min(right - turn, source.width))
-            for turn in (-source.width, 0, source.width)
-        ]
-        values = np.hstack(
-            [source.read(1, window=(rows, span)) for span in spans if span[0] < span[1]]
-        )
-    return Raster(values, west + left * pixel, north - top * pixel, pixel)
 
 
 def load_lakes(window: Window, crs: str) -> Lakes:

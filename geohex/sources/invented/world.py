@@ -97,14 +97,17 @@ def make_world(
     network = with_profile(network.where(keep).smoothed(), (at_sea | np.isfinite(level_m))[keep])
     land_m = replace(floors_m, values=np.where(is_sea, np.nan, floors_m.values))
     is_delta = find_deltas(network.at, network.area_km2, network.height_m, at_sea[keep], land_m)
+    cover = replace(
+        floors_m,
+        values=grow_vegetation(above_m, climate, ndimage.maximum_filter(is_watered, 5)),
+    )
     world = World(
         land=_land(relief_m, fine_sea, sea_level_m),
         lakes=_lakes(floors_m, mesh, level_m, is_seasonal),
         heights_m=replace(relief_m, values=np.where(fine_sea, sea_level_m, relief_m.values)),
-        cover=replace(
-            floors_m,
-            values=grow_vegetation(above_m, climate, ndimage.maximum_filter(is_watered, 5)),
-        ),
+        cover=cover,
+        natural_cover=cover,
+        climate=climate.monthly,
         rivers=replace(network, is_delta=is_delta),
         places=Places.none(),
         sea_level_m=sea_level_m,

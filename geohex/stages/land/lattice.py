@@ -62,6 +62,7 @@ class Lattice:
     height_m: Floats
     """A smooth surface through the measured heights."""
     cover: Ints
+    natural_cover: Ints
 
     def mean(self, values: Floats | Bools, among: Bools | None = None) -> Floats:
         """Return for each row the mean of `values` over its land, or over `among`."""
@@ -143,4 +144,5 @@ def sample_ground(grid: Grid, surface: Surface, world: World) -> Lattice:
         world.heights_m.nearest(lon, lat).astype(float),
         world.heights_m.smooth(lon, lat),
         world.cover.nearest(lon, lat),
+        world.natural_cover.nearest(lon, lat),
     )

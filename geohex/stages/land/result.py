@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from geohex.core.units import Floats, Ints
 from geohex.geo.grids.grid import Grid
+from geohex.model.climate import Climate
 from geohex.model.world import Coasts
 from geohex.stages.land.surface import Surface
 from geohex.stages.land.topography import Terrain
@@ -18,6 +19,7 @@ class Land:
     surface: Surface
     terrain: Terrain
     cover: Cover
+    climate: Climate
     islets: Callable[[Floats, Floats], tuple[Ints, Floats]]
     """The vegetation and metres at longitudes and latitudes that are far from any land hex."""
 

@@ -25,6 +25,7 @@ class Cover:
     type: Ints
     farmed: Floats
     wetland: Floats
+    natural: Ints
 
 
 def vegetation_types(vegetation: Ints, rules: VegetationRules) -> Ints:
@@ -57,6 +58,8 @@ def assign_cover(
     is_rugged = terrain.max_ft[hexes] - terrain.min_ft[hexes] >= rules.rugged_ft
     vegetation[is_high & is_rugged & (vegetation != CODE["snowfield"])] = CODE["high_mountains"]
 
+    natural = lattice.shares(lattice.natural_cover, len(VEGETATIONS)).argmax(axis=1)
+    natural[vegetation == CODE["high_mountains"]] = CODE["high_mountains"]
     tilled = (farmed >= rules.farmed_share) & (vegetation_types(vegetation, rules) != 1)
     cleared = np.where(np.isin(vegetation, _WOODS), CODE["deciduous_forest"], CODE["grassland"])
     vegetation = np.where(given[hexes] >= 0, given[hexes], np.where(tilled, cleared, vegetation))
@@ -67,4 +70,5 @@ def assign_cover(
         vegetation_types(vegetation, rules),
         lattice.spread(farmed, np.nan),
         lattice.spread(wetland, np.nan),
+        lattice.spread(natural, -1),
     )

@@ -31,11 +31,12 @@ class Resources:
 
 
 def place_resources(
-    land: Land, drainage: Drainage, towns: Towns, blobs: Blobs, rules: Rules
+    land: Land, drainage: Drainage, growing: Ints, towns: Towns, blobs: Blobs, rules: Rules
 ) -> Resources:
     """Give each city the nearest sites of its hinterland, until it is fed.
 
     Between cities, a site goes to the one with the least distance for the root of its population.
+    `growing` counts each hex's growing months.
     """
     grid, surface, cover, scatter = land.grid, land.surface, land.cover, blobs.scatter
     economy = rules.economy
@@ -80,17 +81,19 @@ def place_resources(
     hexes, kind = np.append(hexes, fished), np.append(kind, np.full(len(fished), FISHERY))
 
     sites = np.flatnonzero(kind >= 0)
-    sites = sites[_needed(towns, town[sites], at[sites], kind[sites], rules)]
+    sites = sites[_needed(towns, growing, town[sites], at[sites], kind[sites], rules)]
     return Resources(town[sites], hexes[sites], at[sites], kind[sites])
 
 
-def _needed(towns: Towns, town: Ints, at: Floats, kind: Ints, rules: Rules) -> Ints:
+def _needed(towns: Towns, growing: Ints, town: Ints, at: Floats, kind: Ints, rules: Rules) -> Ints:
     """Return the sites that are worked: each kind's share first, then grain, then the rest."""
     economy, (cities, city) = rules.economy, np.unique(town, return_inverse=True)
     harvests = np.array(
         [
-            [len(economy.seasons_of(name, lat)) for name in RESOURCES]
-            for lat in to_lonlat(towns.at[cities])[1].tolist()
+            [len(economy.seasons_of(name, lat, months)) for name in RESOURCES]
+            for lat, months in zip(
+                to_lonlat(towns.at[cities])[1], growing[towns.hex[cities]], strict=True
+            )
         ]
     ).reshape(-1, len(RESOURCES))
     food = harvests[city, kind] * (economy.harvest_die + 1) / 2
