@@ -145,8 +145,9 @@ def _meanings(classes: list[str], rules: CoverRules, label: str, notes: list[str
     legend: str = rules.legend
     if legend == "auto" and unknown and not rules.classes:
         fitting = [name for name, table in _legends().items() if unknown <= table.keys()]
-        # IGBP's numbers are all among CORINE's, but no map of Europe has only those.
-        if fitting == ["igbp", "corine"] or len(fitting) == 1:
+        # CORINE's numbers include the others', but no real map of it has only those.
+        fitting = [name for name in fitting if name != "corine"] or fitting
+        if len(fitting) == 1:
             legend = fitting[0]
             notes.append(
                 f"The classes of {label} were taken as {legend}'s. The rule cover.legend overrules this."

@@ -1,0 +1,120 @@
+"""The user's own land, lakes, rivers and cover, on the Earth and off it."""
+
+import geopandas
+import numpy as np
+import pandas as pd
+import pytest
+import rasterio
+import shapely
+from atlases import course, hex_of, island_m, land, write_dem
+
+import geohex
+
+BOX = (10, 47.5, 13, 49.5)
+ISLE = shapely.Point(12.4, 43.6).buffer(1.6)
+MERE = shapely.Point(11.6, 44.2).buffer(0.3)
+WEND = shapely.LineString([(11.5, 43.2), (12.4, 43.7), (13.2, 43.3), (14.05, 43.6)])
+BECK = shapely.LineString([(12.5, 44.6), (12.405, 43.705)])
+
+
+def named(**shapes):
+    return geopandas.GeoDataFrame({"name": list(shapes)}, geometry=list(shapes.values()), crs=4326)
+
+
+def classes(path, west_class, east_class, dtype="uint8"):
+    values = np.full((40, 40), west_class, dtype)
+    values[:, 20:] = east_class
+    transform = rasterio.Affine(0.1, 0, 9.5, 0, -0.1, 50.5)
+    with rasterio.open(path, "w", "GTiff", 40, 40, 1, "EPSG:4326", transform, dtype) as out:
+        out.write(values, 1)
+    return path
+
+
+@pytest.mark.parametrize("grid", ["flat", "h3"])
+@pytest.mark.parametrize("has_dem", [False, True])
+def test_layers_of_an_invented_world_make_an_atlas(grid, has_dem, tmp_path):
+    cover = named(a=shapely.box(10, 41, 12.4, 46)).assign(vegetation="Jungle")
+    dem = write_dem(tmp_path / "a.tif", island_m(80) / 4, pixel=0.06) if has_dem else None
+    options = {"no_earth": True, "grid": grid, "dem": dem, "land": ISLE, "cover": cover}
+    atlas = geohex.build(**options, lakes=named(Mere=MERE), rivers=named(Wend=WEND, Beck=BECK))
+    hexes = atlas.hexes.to_crs("+proj=cea")
+    dry = geopandas.GeoSeries([ISLE - MERE], crs=4326).to_crs("+proj=cea").area.sum()
+    assert (hexes.land_fraction * hexes.area).sum() == pytest.approx(dry, rel=0.01)
+    assert atlas.lakes.name.tolist() == ["Mere"]
+    assert set(land(atlas).query("lon < 12.1").vegetation) == {"jungle"}
+    assert "jungle" not in set(land(atlas).query("lon > 12.7").vegetation)
+    downstream = course(atlas, "44.4,12.48")
+    assert list(downstream.river_name.dropna().unique()) == ["Beck", "Wend"]
+    assert downstream.lon.iloc[-1] > 13.7 and downstream.river_points.min() >= 2
+    assert len(atlas.roads) and not atlas.record.is_earth
+
+
+def test_rivers_may_be_drawn_either_way():
+    one, other = (
+        geohex.build(no_earth=True, land=ISLE, rivers=rivers).hexes
+        for rivers in (named(Wend=WEND, Beck=BECK), named(Wend=WEND.reverse(), Beck=BECK.reverse()))
+    )
+    pd.testing.assert_frame_equal(one, other)
+
+
+def test_on_earth_a_drawn_river_takes_the_water_of_its_valley_in_any_region():
+    towns = [
+        (9.99, 48.4),
+        (10.78, 48.71),
+        (11.43, 48.76),
+        (12.1, 49.02),
+        (12.57, 48.89),
+        (13.46, 48.57),
+    ]
+    rivers = named(Ister=shapely.LineString(towns[::-1]))
+    wide, narrow = (
+        geohex.build(bbox=box, rivers=rivers, origin=(48, 12)) for box in (BOX, (12, 48.5, 13, 49))
+    )
+    assert set(wide.rivers.name.dropna()) == {"Ister"}
+    assert course(wide, "48.71,10.78").lon.iloc[-1] > 12.8
+    real_km2 = hex_of(geohex.build(bbox=BOX, origin=(48, 12)), "48.89,12.57").drained_km2
+    assert hex_of(wide, "48.89,12.57").drained_km2 == pytest.approx(real_km2, rel=0.15)
+    columns = ["drained_km2", "flows_to", "drop_ft", "basin", "ac_count"]
+    both = [
+        atlas.hexes.set_index("hex_id").loc[narrow.hexes.hex_id, columns]
+        for atlas in (wide, narrow)
+    ]
+    pd.testing.assert_frame_equal(*both)
+
+
+def test_on_earth_land_and_lakes_take_the_place_of_the_real_ones():
+    lake = shapely.Point(11, 48.6).buffer(0.35)
+    atlas = geohex.build(
+        land=shapely.box(*BOX) - lake, lakes=named(Mere=lake).assign(level_ft=1000)
+    )
+    assert hex_of(atlas, "48.6,11").surface == "lake" and atlas.lakes.name.tolist() == ["Mere"]
+    assert set(atlas.hexes.query("lon > 13.3").surface) == {"sea"}
+    assert "Munich" in set(atlas.settlements.name)
+    assert course(atlas, "Regensburg").surface.iloc[-1] == "sea"
+
+
+@pytest.mark.parametrize(
+    ("west", "east", "rules", "legend"),
+    [
+        (1, 12, {}, "igbp"),
+        (10, 40, {}, "worldcover"),
+        (24, 12, {}, "corine"),
+        (312, 211, {}, "corine"),
+        (1, 2, {"classes": {"1": "evergreen_forest", "2": "farmland"}}, None),
+        (7, 40, {"legend": "worldcover", "classes": {"7": "forest"}}, None),
+    ],
+)
+def test_cover_by_a_known_legend_or_the_rules(west, east, rules, legend, tmp_path):
+    path = classes(tmp_path / "a.tif", west, east, "int16")
+    atlas = geohex.build(bbox=(10.5, 48.3, 12.5, 48.8), cover=path, rules={"cover": rules})
+    woods, fields = land(atlas).query("lon < 11.2"), land(atlas).query("lon > 11.8")
+    assert woods.vegetation.str.endswith("_forest").all() and (woods.farmed_fraction == 0).all()
+    assert set(fields.vegetation) == {"grassland"} and (fields.farmed_fraction == 1).all()
+    assert (f"taken as {legend}'s" in " ".join(atlas.record.notes)) == bool(legend)
+
+
+def test_cover_that_cannot_be_understood_is_refused(tmp_path):
+    with pytest.raises(geohex.GeohexError, match=r"unknown meaning \(7, 77\).*cover.classes"):
+        geohex.build(bbox=BOX, cover=classes(tmp_path / "a.tif", 7, 77))
+    with pytest.raises(geohex.GeohexError, match="nothing on this map"):
+        geohex.build("Malta", cover=tmp_path / "a.tif")
