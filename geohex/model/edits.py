@@ -13,6 +13,7 @@ from geohex.geo.grids.grid import Grid, tiling_from
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT, distance_km, to_vectors
 from geohex.model.atlas import Atlas
+from geohex.model.painting import painted_hexes
 from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
 
@@ -59,8 +60,11 @@ class Edits:
 def read_edits(atlas: Atlas) -> Edits:
     """Return what the `my_` layers ask for."""
     places, hexes = located(atlas, "my_places"), located(atlas, "my_hexes")
-    for layer, rows in (("my_places", places), ("my_hexes", hexes)):
+    painted = painted_hexes(atlas)
+    for layer, rows in (("my_places", places), ("my_hexes", hexes), ("my_hex_areas", painted)):
         _check_choices(layer, rows)
+    if len(painted):
+        hexes = pd.concat([painted, hexes], ignore_index=True)  # A point overrules a polygon.
     places["remove"] = ticked(places["remove"])
     places["population"] = places["population"].astype(float)
     for row in places["row"][places["population"] < 1]:

@@ -1,9 +1,7 @@
 """The columns of `hexes` that the user makes from their own files, with the option `layer`."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from geohex.errors import GeohexError, did_you_mean
 from geohex.model.schema import LAYERS
@@ -38,13 +36,6 @@ def layer_columns(layers: Iterable[str]) -> list[LayerColumn]:
             column = replace(column, files=earlier.files + column.files)
         columns[column.name.lower()] = column
     return list(columns.values())
-
-
-def layer_column_names(inputs: dict[str, Any]) -> list[str]:
-    """Return the names of the columns that an atlas with these `inputs` has from `layer`."""
-    return list(
-        dict.fromkeys(re.split("[:=]", text)[0].strip() for text in inputs.get("layer", ()))
-    )
 
 
 def check_name_is_free(column: LayerColumn) -> None:

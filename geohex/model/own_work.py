@@ -34,6 +34,11 @@ def own_columns(atlas: Atlas, name: str) -> list[str]:
     ]
 
 
+def added_columns(atlas: Atlas) -> list[str]:
+    """Return the columns of `hexes` that are not geohex's: from `layer`, a GIS or Python."""
+    return [c for c in atlas["hexes"].columns if c not in (*LAYERS["hexes"].columns, "geometry")]
+
+
 def with_own_work(new: Atlas, old: Atlas) -> Atlas:
     """Return `new` with the user's columns from `old`, and without any of ours that have their names."""
     layers, made, clashes = dict(new.layers), dict(new.record.made), []

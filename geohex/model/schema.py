@@ -184,6 +184,11 @@ LAYERS: dict[str, Layer] = {
         {"remove": Column("bool", "Remove the road here")},
         owner="user", shown="in QGIS",
     ),
+    "my_hex_areas": Layer(
+        "MultiPolygon", "My hex areas", "Your change for every hex whose centre it covers",
+        {name: column for name, column in _HEXES.items() if column.overridable},
+        owner="user", shown="in QGIS",
+    ),
     "my_hexes": Layer(
         "Point", "My hexes", "Your note, mark or change for the hex that it lies in",
         {

@@ -34,7 +34,7 @@ def plot(atlas: Atlas, column: str | None, style: str, ax: Any, options: dict[st
     """Draw on matplotlib axes, in the map's metres, and return the axes."""
     import matplotlib.pyplot as plt
 
-    hexes, style = atlas["hexes"], style_named(style)
+    hexes, style = atlas["hexes"], style_named(style, atlas)
     if column is not None and column not in hexes:
         raise GeohexError(
             f"`column` {column}: the hexes have no such column.{did_you_mean(column, hexes.columns)}"

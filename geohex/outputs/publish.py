@@ -55,6 +55,6 @@ def export(
     >>> [path.name for path in written["files"]]
     ['scene.json', 'scene.webp']
     """
-    options = ExportOptions(style_named(style), foundry_version)
     atlas = version_for(atlas, players, revealed, revealed_list)
+    options = ExportOptions(style_named(style, atlas), foundry_version)
     return export_atlas(atlas, Path(output), to, options)

@@ -77,6 +77,7 @@ class HexKey(HexColumns):
     sites: list[Row]
     resources: list[Row]
     notes: list[str]
+    own_columns: Row
     chance_steps: list[ChanceStep]
     rolls: dict[str, Roll]
     key: dict[str, list[str]]

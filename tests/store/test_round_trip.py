@@ -84,7 +84,14 @@ def test_hexes_alone_make_an_atlas(path: Path) -> None:
     sampler().write(path)
     Atlas({"hexes": sampler().hexes}, sampler().record).write(path)
     back = read_atlas(path)
-    assert set(back.layers) == {"hexes", "my_places", "my_roads", "my_hexes", "my_resources"}
+    assert set(back.layers) == {
+        "hexes",
+        "my_places",
+        "my_roads",
+        "my_hexes",
+        "my_hex_areas",
+        "my_resources",
+    }
     assert back.relief is None
 
 

@@ -13,9 +13,11 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, reprojected
 from geohex.model.atlas import Atlas
+from geohex.model.own_work import added_columns
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
+from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.hex_styles import HEX_STYLES
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import EMBLEM_HEXES, Fill, Style
@@ -45,6 +47,15 @@ class Chart:
     crs: str
     corner_m: tuple[float, float]
     hex_m: float
+
+    @cached_property
+    def hex_styles(self) -> dict[str, Style]:
+        return hex_styles(self.atlas)
+
+    def style_of(self, layer: str, name: str) -> Style:
+        """Return how a layer is drawn under the named style of the hexes."""
+        styles = self.hex_styles if layer == "hexes" else STYLES[layer]
+        return styles.get(name, [*styles.values()][-1])
 
     @cached_property
     def centres(self) -> Floats:
@@ -132,20 +143,20 @@ def _rejoined(cells: Shapes) -> Shapes:
     return cells
 
 
-def style_named(text: str) -> str:
-    """Return the style of the hexes that a user means by `river-basins` or "River basins"."""
-    names = {name.lower().replace(" ", "-"): name for name in HEX_STYLES}
-    key = text.strip().lower().replace(" ", "-").replace("_", "-")
-    if key not in names:
-        cure = did_you_mean(key, names) or f" Use one of {', '.join(names)}."
+def style_named(text: str, atlas: Atlas) -> str:
+    """Return the style of the hexes that a user means by `river-basins`, or by a column's name."""
+
+    def plain(name: str) -> str:
+        return name.strip().lower().replace(" ", "-").replace("_", "-")
+
+    styles = [*HEX_STYLES, *added_columns(atlas)]
+    names = {plain(name): name for name in reversed(styles)}
+    if text in styles:
+        return text
+    if plain(text) not in names:
+        cure = did_you_mean(plain(text), names) or f" Use one of {', '.join(map(plain, styles))}."
         raise GeohexError(f"`style` {text}: there is no such style.{cure}")
-    return names[key]
-
-
-def style_of(layer: str, name: str) -> Style:
-    """Return how a layer is drawn under the named style of the hexes."""
-    styles = STYLES[layer]
-    return styles.get(name, [*styles.values()][-1])
+    return names[plain(text)]
 
 
 def mixed(colour: str, other: str, share: float) -> str:

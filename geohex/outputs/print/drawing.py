@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geohex.core.units import Bools, Shapes
-from geohex.outputs.print.chart import Chart, fill_colours, style_of
+from geohex.outputs.print.chart import Chart, fill_colours
 from geohex.outputs.print.ink import Areas, Ink, Lines, Shading, Stamps
 from geohex.outputs.print.labels import Label, place_labels
 from geohex.outputs.style import palette, vocabulary
@@ -54,7 +54,7 @@ def draw_map(
     growth, outline = growth_at(hex_mm), on_page(chart.outline)
     shapes = {name: on_page(layer.shapes) for name, layer in chart.layers.items()}
     drawn = {
-        name: rows_drawn(style_of(name, style), layer.table, hex_mm)
+        name: rows_drawn(chart.style_of(name, style), layer.table, hex_mm)
         for name, layer in chart.layers.items()
     }
     ground: list[Ink] = []

@@ -8,7 +8,7 @@ import pandas as pd
 import shapely
 
 from geohex.core.units import Bools, Floats, Shapes
-from geohex.outputs.print.chart import Box, Chart, style_of
+from geohex.outputs.print.chart import Box, Chart
 from geohex.outputs.print.fonts import CAP_HEIGHT, advance_mm, one_line, width_mm
 from geohex.outputs.print.free_space import FreeSpace
 from geohex.outputs.print.ink import MM_PER_PT, Words
@@ -105,7 +105,7 @@ def place_labels(
             name,
         )
         for name in chart.layers
-        for lettering in style_of(name, style).lettering
+        for lettering in chart.style_of(name, style).lettering
         if lettering.from_hex_mm <= hex_mm
     ]
     radii = {name: 0.44 * growth * mark_sizes_mm(drawn[name], len(shapes[name])) for name in shapes}

@@ -33,7 +33,7 @@ def render_map(
 ) -> list[str]:
     """Write the map in the format that `path` ends in. Return what the user should be warned of."""
     check_output(path, (".png", ".svg", ".pdf"), "a map")
-    style, ending = style_named(style), path.suffix.lower()
+    style, ending = style_named(style, atlas), path.suffix.lower()
     _check_sizes(hex_mm, paper, path)
     chart, title = chart_of(atlas), one_line(atlas.record.title)
     hex_mm = hex_mm or sheet.fitting_hex_mm(chart)

@@ -1,4 +1,4 @@
-"""Conditions and sizes as QGIS expressions. No text of a user goes into them."""
+"""Conditions and sizes as QGIS expressions. A user's names and values are quoted."""
 
 from geohex.core.units import KM_PER_MILE
 from geohex.outputs.style.vocabulary import USUAL_HEX_MM, Condition, When
@@ -23,11 +23,13 @@ def growing(size: float, hex_miles: float, power: float, limits: tuple[float, fl
 def _literal(value: str | float) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return f"'{value}'" if isinstance(value, str) else f"{value:g}"
+    if isinstance(value, str):
+        return "'" + value.replace("\\", "\\\\").replace("'", "''") + "'"
+    return f"{value:.17g}" if isinstance(value, int) else repr(value)
 
 
 def _condition(condition: Condition) -> str:
-    column, values = f'"{condition.column}"', condition.values
+    column, values = '"' + condition.column.replace('"', '""') + '"', condition.values
     listed = ", ".join(map(_literal, values))
     holds = " OR ".join(f"strpos({column}, {_literal(word)}) > 0" for word in values)
     return {

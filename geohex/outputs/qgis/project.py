@@ -18,11 +18,13 @@ from geohex.outputs.qgis.markup import (
     spatial_reference,
     tag,
 )
-from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, style_body, style_document
+from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, style_body, style_document, styles_of
 from geohex.outputs.qgis.view import MapView, view_of
 from geohex.outputs.style import palette
-from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
+from geohex.outputs.style.column_styles import hex_styles
+from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.styles import STYLES
+from geohex.outputs.style.vocabulary import Style
 from geohex.store.relief import RELIEF
 
 _MY_GROUP = "My edits"
@@ -51,16 +53,19 @@ def _identity(name: str, source: str, provider: str, crs: Element) -> list[Eleme
     ]
 
 
-def _vector_layer(name: str, file_name: str, crs: Element, hex_miles: float) -> Element:
+def _vector_layer(
+    name: str, file_name: str, crs: Element, hex_miles: float, of_hexes: dict[str, Style]
+) -> Element:
+    styles = styles_of(name, of_hexes)
     others = (
-        tag("map-layer-style", style_document(*style_body(name, style, hex_miles)), name=style)
-        for style in STYLES.get(name, ())
-        if style != TERRAIN
+        tag("map-layer-style", style_document(*style_body(name, style, hex_miles)), name=title)
+        for title, style in styles.items()
+        if title != TERRAIN
     )
     return tag(
         "maplayer",
         *_identity(name, f"./{file_name}|layername={name}", "ogr", crs),
-        *style_body(name, TERRAIN, hex_miles),
+        *style_body(name, styles[TERRAIN], hex_miles),
         tag(
             "map-layer-style-manager",
             tag("map-layer-style", name=TERRAIN),
@@ -100,11 +105,11 @@ def _tree(layers: list[str]) -> Element:
     return tag("layer-tree-group", group, *nodes.values())
 
 
-def _themes(layers: list[str]) -> Element:
+def _themes(layers: list[str], of_hexes: dict[str, Style]) -> Element:
     """Return a map theme for each style of the hexes, which switches the fringes to match."""
 
     def entry(name: str, theme: str) -> Element:
-        styles = STYLES.get(name, {"default": None})
+        styles = styles_of(name, of_hexes) if name in STYLES else {"default": None}
         style = theme if theme in styles else list(styles)[-1]
         return tag("layer", id=layer_id(name), style=style, visible=1)
 
@@ -113,7 +118,7 @@ def _themes(layers: list[str]) -> Element:
         "visibility-presets",
         *(
             tag("visibility-preset", *(entry(name, theme) for name in shown), name=theme)
-            for theme in HEX_STYLES
+            for theme in of_hexes
         ),
     )
 
@@ -157,7 +162,10 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
     """Return the project for a GeoPackage called `file_name` in the project's own folder."""
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
     crs, hex_miles = spatial_reference(atlas["hexes"].crs), record.grid["hex_miles"]
-    map_layers = [_vector_layer(n, file_name, crs, hex_miles) for n in layers if n != RELIEF]
+    of_hexes = hex_styles(atlas)
+    map_layers = [
+        _vector_layer(n, file_name, crs, hex_miles, of_hexes) for n in layers if n != RELIEF
+    ]
     if atlas.relief:
         map_layers.append(_relief_layer(file_name, spatial_reference(CRS(atlas.relief.crs))))
     size = f"{hex_miles:.3g} miles" if hex_miles >= 0.5 else f"{hex_miles * 1760:.3g} yards"
@@ -170,7 +178,7 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
         _tree(layers),
         tag("projectlayers", *map_layers),
         _properties(),
-        _themes(layers),
+        _themes(layers, of_hexes),
         tag("projectMetadata", leaf("title", record.title), leaf("abstract", small_print)),
         tag("Layouts", layout(atlas, view)),
         version=QGIS_VERSION,

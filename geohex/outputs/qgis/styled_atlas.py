@@ -10,6 +10,7 @@ from geohex.outputs.qgis.project import project_xml
 from geohex.outputs.qgis.project_file import write_project
 from geohex.outputs.qgis.styles import stored_styles
 from geohex.outputs.qgis.view import relief_in_view
+from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.palette import relief_rgba
 from geohex.store.write import Styling, check_target, write_geopackage
 
@@ -18,7 +19,9 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     """Write both files. Return what the user should know."""
     check_target(path, force)
     relief = relief_in_view(atlas)
-    styles_of = partial(stored_styles, hex_miles=atlas.record.grid["hex_miles"])
+    styles_of = partial(
+        stored_styles, hex_miles=atlas.record.grid["hex_miles"], of_hexes=hex_styles(atlas)
+    )
     styling = Styling(styles_of, relief_rgba().tobytes())
     written = write_geopackage(replace(atlas, _relief=lambda: relief), path, styling, force=force)
     project = project_xml(without_clashes(written.atlas), path.name)

@@ -198,11 +198,18 @@ _KEYS = {
     "Coast access": _ACCESS,
     "Settlement chance": _SETTLEMENT,
 }
+
+
+def keyed_style(key: tuple[Entry, ...]) -> Style:
+    """Return a style that colours the land by `key`, under the grid and its numbers."""
+    return Style((*_WATER, *key, _GRID), (_NUMBERS,))
+
+
 HEX_STYLES = {
     TERRAIN: Style(
         (*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID, *_EMBLEMS), (_NUMBERS,)
     ),
-    **{name: Style((*_WATER, *key, _GRID), (_NUMBERS,)) for name, key in _KEYS.items()},
+    **{name: keyed_style(key) for name, key in _KEYS.items()},
 }
 
 # A fringe covers the edge of its hex, so it draws the grid again.

@@ -175,6 +175,7 @@ STYLES: dict[str, dict[str, Style]] = {
             )
         )
     },
+    "my_hex_areas": {TERRAIN: Style((Entry("Changed", (), (Pen(p.EDIT, 0.4, dash_mm=(2, 1)),)),))},
     "my_hexes": {TERRAIN: Style((Entry("Note or change", (), (Mark(g.MY_NOTE, 3),)),))},
     "my_places": {
         TERRAIN: Style(

@@ -12,7 +12,7 @@ from geohex.core.units import Shapes
 from geohex.model.atlas import Atlas
 from geohex.model.schema import LAYERS
 from geohex.outputs.hex_keys import keys_of, named_places
-from geohex.outputs.print.chart import Chart, chart_of, fill_colours, style_of
+from geohex.outputs.print.chart import Chart, chart_of, fill_colours
 from geohex.outputs.print.drawing import BEHIND_TOWN_FADE, EDGE, behind_towns
 from geohex.outputs.print.labels import (
     NUMBER_RISE,
@@ -23,7 +23,6 @@ from geohex.outputs.print.labels import (
     widest_points,
 )
 from geohex.outputs.style import palette, vocabulary
-from geohex.outputs.style.hex_styles import HEX_STYLES
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.vocabulary import Emblem, Fill, Lettering, Mark, Paint, Pen
 from geohex.outputs.targets import ExportOptions, Written, write_text
@@ -45,7 +44,7 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     chart, glyphs, sentences = chart_of(atlas), _Numbered(), _Numbered()
     hex_keys, places = keys_of(atlas), named_places(atlas)
     has_odds = atlas["hexes"]["ac_chance"].notna().any()
-    names = [name for name in HEX_STYLES if has_odds or name == style or "chance" not in name]
+    names = [name for name in chart.hex_styles if has_odds or name == style or "chance" not in name]
     data = {
         "size": chart.size,
         "steps": STEPS_PER_HEX,
@@ -136,7 +135,7 @@ def _paint(paint: Paint, glyphs: _Numbered) -> Json:
 def _entries(chart: Chart, layer: str, style: str, glyphs: _Numbered) -> list[Json]:
     """Return what draws a layer. An entry that is tinted by height becomes one for each tint."""
     table, entries = chart.layers[layer].table, []
-    for entry, rows in rows_drawn(style_of(layer, style), table, np.inf).items():
+    for entry, rows in rows_drawn(chart.style_of(layer, style), table, np.inf).items():
         parts = [(entry.label, entry.paints, rows)]
         if isinstance(fill := entry.paints[0], Fill) and fill.by_height:
             colours = fill_colours(fill, table)
@@ -158,7 +157,7 @@ def _entries(chart: Chart, layer: str, style: str, glyphs: _Numbered) -> list[Js
 
 def _letterings(chart: Chart, style: str) -> Iterator[Json]:
     for layer, (table, shapes) in chart.layers.items():
-        layer_style = style_of(layer, style)
+        layer_style = chart.style_of(layer, style)
         sizes_mm = mark_sizes_mm(rows_drawn(layer_style, table, np.inf), len(table))
         for how in layer_style.lettering:
             if len(rows := lettered_rows(how, table)):

@@ -5,6 +5,7 @@ import numpy as np
 from geohex.core.units import Ints
 from geohex.model.edits import located
 from geohex.model.hex_tags import choose, odds, tags_at
+from geohex.model.own_work import added_columns
 from geohex.model.rules.model import SettlementRules
 from geohex.model.terms import SHORES
 from geohex.play.campaign.marks import marked
@@ -19,15 +20,21 @@ _ROLLED_TABLES = ("weather", "events", "animals", "plants", "diseases")
 def hex_facts(session: Session, row: int) -> Facts:
     """Return the columns of a row of `hexes`, with what lies in that hex."""
     facts, below = session.hexes[row], session.once(_rows_below)[row]
-    return facts | {
-        "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
-        "river": next(iter(session.held("rivers", row)), None),
-        "settlements": session.held("settlements", row),
-        "chance_steps": _chance_steps(facts, session.rules.settlement),
-        "sites": session.held("sites", row),
-        "resources": _resources(session, row),
-        "notes": session.once(_notes).get(row, []),
-    }
+    own = {name: values[row] for name, values in session.once(_own_columns).items()}
+    return (
+        own
+        | facts
+        | {
+            "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
+            "river": next(iter(session.held("rivers", row)), None),
+            "settlements": session.held("settlements", row),
+            "chance_steps": _chance_steps(facts, session.rules.settlement),
+            "sites": session.held("sites", row),
+            "resources": _resources(session, row),
+            "own_columns": own,
+            "notes": session.once(_notes).get(row, []),
+        }
+    )
 
 
 def roll_tables(session: Session, row: int, season: str) -> dict[str, Facts]:
@@ -60,6 +67,11 @@ def _chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
         for reason, (applies, factor) in factors.items()
         if applies
     ]
+
+
+def _own_columns(session: Session) -> dict[str, list[object]]:
+    table = session.atlas["hexes"][added_columns(session.atlas)].astype(object)
+    return table.where(table.notna(), None).to_dict("list")
 
 
 def _rows_below(session: Session) -> Ints:

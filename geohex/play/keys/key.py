@@ -37,6 +37,7 @@ TOPICS = (
     Topic("River", "Lasting", sentences.river, "land"),
     Topic("Shore", "Lasting", sentences.shore, "land"),
     Topic("Climate", "Lasting", scenery.climate),
+    Topic("Yours", "Lasting", sentences.own_columns),
     Topic("People", "Built", sentences.people, "land"),
     Topic("Roads", "Built", sentences.roads, "land"),
     Topic("Resources", "Built", sentences.resources),

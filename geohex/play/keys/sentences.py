@@ -101,6 +101,22 @@ def shore(facts: Facts, rules: Rules) -> list[str]:
     ]
 
 
+def own_columns(facts: Facts, rules: Rules) -> list[str]:
+    return [
+        f"{(name[0].upper() + name[1:]).replace('_', ' ')}: {_in_words(value)}."
+        for name, value in facts["own_columns"].items()
+        if value is not None
+    ]
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return str(value).rstrip(".")
+
+
 def people(facts: Facts, rules: Rules) -> list[str]:
     if facts["settlements"]:
         return [_settlement(place) for place in facts["settlements"]]

@@ -56,7 +56,7 @@ def _by_hex(parts: pd.DataFrame, how: str) -> pd.Series:
 def _frame(grid: Grid) -> Raster:
     """Return the map as `View` needs it: its bounds, and a pixel that sets how borders are bent."""
     tiling = grid.tiling
-    pixel = tiling.hex_km / 24 * (1 / KM_PER_DEGREE if tiling.crs == LONLAT else 1000)
+    pixel = tiling.hex_km / 48 * (1 / KM_PER_DEGREE if tiling.crs == LONLAT else 1000)
     bounds = grid.window if tiling.crs == LONLAT else shapely.total_bounds(grid.polygons)
     west, south, east, north = bounds
     shape = int((north - south) / pixel), int((east - west) / pixel)

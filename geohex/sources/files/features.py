@@ -17,6 +17,7 @@ from geohex.geo.shapes import mended, parts_of, reprojected, wrapped
 from geohex.geo.sphere import LONLAT, wrap_lon
 from geohex.model.input_files import InputFile
 from geohex.sources.files.archives import holds_vectors
+from geohex.sources.files.numbers import parse_number
 from geohex.sources.files.vectors import geometries, read_features
 
 _KINDS = ("Point", "LineString", "Polygon")
@@ -56,16 +57,17 @@ class Features:
 
     def numbers(self, name: str) -> Floats:
         """Return a field as numbers, with NaN where it is empty."""
-        values = self.field(name).replace(r"^\s*$", None, regex=True)
-        texts = values.astype("string")
-        if texts.str.fullmatch(r"-?\d+,(\d{1,2}|\d{4,})").any():
-            values = texts.str.replace(",", ".")  # This comma cannot part thousands.
-        numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
-        for row in np.flatnonzero(~np.isfinite(numbers) & values.notna().to_numpy()):
-            raise GeohexError(
-                f"{self.label}, feature {row + 1}: {name} {values.iloc[row]!r} is not a number. "
-                "Write it as 12500.5, or use another field."
-            )
+        values = self.field(name)
+        if values.dtype.kind in "biuf":
+            return values.to_numpy(float, na_value=np.nan)
+        numbers = np.empty(len(values))
+        for row, text in enumerate(values.astype("string").fillna("")):
+            try:
+                numbers[row] = parse_number(text)
+            except ValueError as error:
+                raise GeohexError(
+                    f"{self.label}, feature {row + 1}: {name} {text!r} {error}."
+                ) from None
         return numbers
 
     def names(self) -> np.ndarray:

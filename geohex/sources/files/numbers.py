@@ -37,6 +37,21 @@ def parse_degrees(text: str, hemispheres: str) -> float:
     return sign * (degrees + minutes / 60 + seconds / 3600)
 
 
+def parse_number(text: str) -> float:
+    """Read 12500.5, 12,500.5, 12.500,5 or 12 500,5; NaN if blank. A lone point is a decimal one."""
+    if is_blank(text.strip()):
+        return math.nan
+    bare = re.sub(r"[\s'’]", "", text).replace("−", "-")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", bare):
+        raise ValueError("could mean thousands or decimals. Write it as 12500 or 12.5")
+    grouped = _GROUPED.fullmatch(bare.lstrip("+-"))
+    if grouped and len(re.findall("[.,]", bare)) > 1:
+        bare = bare.replace(grouped[1], "")
+    if not re.fullmatch(rf"[-+]?(?:{_PLAIN})(?:[eE][-+]?\d{{1,2}})?", bare):
+        raise ValueError("is not a number. Write it as 12500.5, or use another field")
+    return float(bare.replace(",", "."))
+
+
 def decimal_marks(texts: Iterable[str]) -> set[str]:
     """Return the marks that a column uses for three decimals, as 1200.000 shows."""
     return {text[-4] for text in texts if re.fullmatch(r"(\d{4,}|0)[.,]\d{3}", text)}

@@ -86,14 +86,20 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     numbers, first_line = count(1), 0
     for cells in reader:
         spanned, first_line = lines[first_line : reader.line_num], reader.line_num
-        swallowed = spanned if separator == "\t" and "\t" in "".join(cells) else spanned[1:]
-        if _are_rows(swallowed, separator):
+        if _are_rows(_swallowed(cells, separator), separator):
             # A stray quote has joined these rows. Tab-separated files often quote nothing.
             if separator != "\t":
                 raise csv.Error(f"row {next(numbers)} runs on into the next")
             yield from ((next(numbers), [*map(tidy, line.split(separator))]) for line in spanned)
         else:
             yield next(numbers), [tidy(cell) for cell in cells]
+
+
+def _swallowed(cells: list[str], separator: str) -> list[str]:
+    """Return the lines of those cells that quotes have carried over a line end or a tab."""
+    is_tabbed = separator == "\t"
+    long = [cell for cell in cells if "\n" in cell or (is_tabbed and "\t" in cell)]
+    return [line for cell in long for line in cell.split("\n")]
 
 
 def _are_rows(lines: list[str], separator: str) -> bool:

@@ -21,7 +21,17 @@ from geohex.store.read import read_atlas
 TITLE = "Tyrol [% 1 + 1 %] <b>&\"'"
 TOWN = "</script><b>\"&'"
 FRONT_TO_BACK = [
-    *("my_places", "my_hexes", "my_roads", "settlements", "sites", "rapids", "roads", "coast"),
+    *(
+        "my_places",
+        "my_hexes",
+        "my_hex_areas",
+        "my_roads",
+        "settlements",
+        "sites",
+        "rapids",
+        "roads",
+        "coast",
+    ),
     *("rivers", "lakes", "fringes", "hexes"),
 ]
 
