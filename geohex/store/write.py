@@ -20,7 +20,7 @@ from geohex.store import catalogue, metadata, swap, tables
 from geohex.store.basis import require_unchanged
 from geohex.store.database import Database, has_table, in_words, quoted
 from geohex.store.edits import follow_crs
-from geohex.store.input_copies import write_copies
+from geohex.store.input_copies import unpack_copies, write_copies
 from geohex.store.read import StoredLayers, read_atlas
 from geohex.store.relief import RELIEF, write_relief
 from geohex.store.styles import write_styles
@@ -65,6 +65,7 @@ class Written(NamedTuple):
 def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool) -> Written:
     """Write the file. Over an older atlas only the generated layers and our styles are replaced."""
     target, edition = path.resolve(), os.urandom(8).hex()
+    unpack_copies(atlas)
     basis = atlas._basis if atlas._basis and atlas._basis.path == target else None
     stored = atlas.layers if isinstance(atlas.layers, StoredLayers) else None
     own = [name for name in atlas.layers if is_own_layer(atlas, name)]

@@ -1,6 +1,8 @@
 """Batches: checked first, built side by side, and safe to stop or to run again."""
 
+import gzip
 import multiprocessing
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from geopandas.testing import assert_geodataframe_equal
 
 import geohex
 from geohex.batch import Job, Outcome, read_batch, run_batch
+from geohex.batch.cluster import _Order
 from geohex.cli import run
 from geohex.errors import GeohexError
 
@@ -190,3 +193,25 @@ def test_a_scheduler_without_geohex_is_named(config: Path) -> None:
                 run_batch(read_batch(config), scheduler=far.stdout.readline().strip())
         finally:
             far.kill()
+
+
+def test_a_worker_is_sent_no_path_objects_and_no_rules_file(config: Path) -> None:
+    order = _Order.of(read_batch(config)[0])
+    assert b"pathlib" not in pickle.dumps(order)
+    assert order.options["rules"]["settlement"]["first_chance"] == 0.9
+
+
+def test_an_atlas_of_the_first_release_is_built_over_with_a_new_column(config: Path) -> None:
+    saved = next((ROOT / "tests/store/formats").glob("format-1*.gpkg.gz"))
+    (config.parent / "old.gpkg").write_bytes(gzip.decompress(saved.read_bytes()))
+    old = geohex.open(config.parent / "old.gpkg")
+    labels, miles = set(old.hexes.label), old.record.grid["hex_miles"]
+    (config.parent / "wells.csv").write_text("lat,lon\n42.3,9.1\n")
+    config.write_text(
+        f'[[region]]\nplace = "Corsica"\nhex_miles = {miles}\noutput = "old.gpkg"\n'
+        'layer = ["wells=wells.csv"]\n'
+    )
+    assert [statuses(config), statuses(config)] == [["built"], ["up to date"]]
+    new = geohex.open(config.parent / "old.gpkg")
+    assert labels <= set(new.hexes.label) and new.hexes.wells.sum() == 1
+    assert new.my_hexes.note.tolist() == ["The miller lies"]

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import geopandas
 import numpy as np
@@ -119,6 +120,8 @@ def test_an_atlas_of_python_objects_is_rebuilt_by_another_process_in_another_fol
     assert atlas.record.title == "The lands of Ashford"
     assert atlas.hexes.folk.sum() == 12_000 and atlas.hexes.peak_m.max() > 600
     atlas.write(tmp_path / "a.gpkg")
+    for _, file in BuildOptions(**atlas.record.inputs).files():
+        Path(file.path).unlink(missing_ok=True)
     (tmp_path / "far").mkdir()
     shutil.move(tmp_path / "a.gpkg", tmp_path / "far")
     script = "import geohex; geohex.open('a.gpkg').write('b.gpkg'); geohex.rebuild('b.gpkg').write('c.gpkg')"

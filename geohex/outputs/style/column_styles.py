@@ -12,7 +12,7 @@ from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import HEX_STYLES, keyed_style
 from geohex.outputs.style.vocabulary import Condition, Entry, Fill, Style, When, between, where
 
-_RAMP = ("#f7f3cf", "#d9e8b0", "#acd5a2", "#7cbca0", "#5b9aa0", "#587599", "#64558a")
+_RAMP = ("#f9f5d5", "#e2edb8", "#bcdfa9", "#93cfae", "#77b8bf", "#799fcb", "#9486c4")
 _MOST_CLASSES = 24
 _GOLDEN_TURN = 0.381966
 
