@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     """Print what the atlas holds and what was assumed, and its warnings to standard error."""
+    from geohex.model.rules import load_rules
+
     hexes, rivers, grid = atlas["hexes"], atlas["rivers"], atlas.record.grid
     surfaces, kinds, sites = (
         atlas[layer][column].tolist()
@@ -31,11 +33,13 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     largest = [*dict.fromkeys(name for _, name in named if name)][:4]
     biggest = f", up to {counted(named[0][0], 'point')}" if named else ""
     biggest += f" ({', '.join(largest)})" if largest else ""
+    least_points = min(load_rules(atlas.record.rules).rivers.navigation.values())
+    is_hindered = (atlas["rapids"]["points"] >= least_points) & atlas["rapids"]["passes"].notna()
     lines = {
         "Hexes": f"{len(hexes):,}, {size}: "
         + ", ".join(f"{surfaces.count(s):,} {s}" for s in ("land", "sea", "lake")),
         "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}{biggest}; "
-        f"rapids in {counted(len(atlas['rapids']), 'hex', 'hexes')}; "
+        f"rapids in {counted(int(is_hindered.sum()), 'hex', 'hexes')} that boats could use; "
         f"{counted(len(atlas['lakes']), 'lake')}",
         "Towns": ", ".join(
             counted(kinds.count(kind), *words)

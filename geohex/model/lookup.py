@@ -1,14 +1,19 @@
-"""Finding a hex by its number, its id, a town's name or a position."""
+"""Finding a hex by its number, its id, the name of a town or a feature, or a position."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from geohex.core.names import fold
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.grids.grid import tiling_from
 from geohex.geo.position import parse_position
 from geohex.model.atlas import Atlas
+from geohex.model.own_work import is_own_layer
+
+_GENERIC = re.compile(r"\b(mount|mt|mountains?|lake|lago( d[ie])?|lac|pass|volcano|cape|desert)\b")
 
 
 class Found(NamedTuple):
@@ -42,7 +47,8 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         found = Found(row, note)
     # A real town comes before a hamlet whose invented name happens to be the same.
     if not found or same["serfs"].notna().iloc[0]:
-        found = _real_town(atlas, text, must=not found) or found
+        exact, loose = (_feature(atlas, text, loosely=loosely) for loosely in (False, True))
+        found = exact or _real_town(atlas, text, must=not (found or loose)) or found or loose
     if found:
         return found
     if text.replace(".", "").replace("-", "").isdigit():
@@ -50,6 +56,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         raise GeohexError(
             f"There is no hex {text} on this map. Its numbers look like {labels.iloc[len(labels) // 2]}."
         )
+    names += _features(atlas)["name"].fillna("").tolist()
     cure = did_you_mean(text.title(), names) or " Give a hex number, a town or LAT,LON."
     raise GeohexError(f'No place on this map is called "{text}".{cure}')
 
@@ -60,6 +67,31 @@ def row_at(atlas: Atlas, lat: float, lon: float) -> int | None:
     hex_id = tiling.ids(tiling.keys_at(np.array([lon]), np.array([lat])))[0]
     rows = np.flatnonzero(atlas["hexes"]["hex_id"].to_numpy(object) == hex_id)
     return int(rows[0]) if len(rows) else None
+
+
+def _features(atlas: Atlas) -> pd.DataFrame:
+    """An older atlas has no such layer, or one of its owner's."""
+    if "features" not in atlas.layers or is_own_layer(atlas, "features"):
+        return pd.DataFrame(columns=["hex_id", "name", "kind"])
+    return atlas["features"]
+
+
+def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
+    """Look among the map's features. Loosely, "Mt Fuji" is Fuji, and "Brenner" the Brenner Pass."""
+    from geohex.sources.earth.gazetteer import summits_also_called
+
+    def bare(text: str) -> str:
+        return _GENERIC.sub("", fold(text)).strip() if loosely else fold(text)
+
+    features, ids = _features(atlas), pd.Index(atlas["hexes"]["hex_id"].to_numpy(object))
+    wanted = {bare(name), *map(bare, summits_also_called(name))} - {""}
+    rows = ids.get_indexer(features["hex_id"].to_numpy(object, na_value=""))
+    for row, own, kind in zip(rows, features["name"].fillna(""), features["kind"], strict=True):
+        if row >= 0 and bare(own) in wanted:
+            return Found(
+                int(row), f"Took {own} ({kind}), in hex {atlas['hexes']['label'].iloc[row]}."
+            )
+    return None
 
 
 def _real_town(atlas: Atlas, name: str, *, must: bool) -> Found | None:

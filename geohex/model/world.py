@@ -1,5 +1,6 @@
 """What the stages are given: the world round one grid, be it Earth or another."""
 
+import dataclasses
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -22,6 +23,12 @@ class Lakes:
     name: Texts
     level_m: Floats
     is_seasonal: Bools
+    surface_m: Floats | None = None
+    """In a close-up, where `level_m` is the rule's."""
+
+    @property
+    def true_level_m(self) -> Floats:
+        return self.level_m if self.surface_m is None else self.surface_m
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,48 @@ class Places:
         return type(self)(*map(np.concatenate, pairs))
 
 
+@dataclass(frozen=True)
+class Features:
+    """Named peaks, capes, ranges, seas and the like."""
+
+    at: Floats
+    name: Texts
+    kind: Texts
+    elev_m: Floats
+    """NaN if it has no one height."""
+    shape: Shapes
+    """An area's outline in degrees; None for a point."""
+
+    @classmethod
+    def none(cls) -> Self:
+        texts = np.empty(0, object)
+        return cls(np.empty((0, 3)), texts, texts, np.empty(0), texts)
+
+    def where(self, keep: Any) -> Self:
+        return type(self)(*(values[keep] for values in vars(self).values()))
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(
+            *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+
+@dataclass(frozen=True)
+class Falls:
+    """Falls and cataracts that are known to stop or hinder boats."""
+
+    at: Floats
+    name: Texts
+    rivers: list[tuple[str, ...]]
+    """The names that the river of each may have."""
+    rapids: Ints
+    """Indexes into `RAPIDS`."""
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.empty((0, 3)), np.empty(0, object), [], np.empty(0, np.intp))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Coasts:
     """Where the land ends."""
@@ -76,6 +125,8 @@ class World(Coasts):
     climate: ClimateMap
     rivers: RiverNetwork
     places: Places
+    features: Features = dataclasses.field(default_factory=Features.none)
+    falls: Falls = dataclasses.field(default_factory=Falls.none)
 
     def ground_at(self, lon: Floats, lat: Floats) -> tuple[Ints, Floats]:
         """Return the index into `VEGETATIONS` and the height in metres at each position."""

@@ -9,17 +9,20 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
+from geohex.model.world import Falls
 from geohex.pipeline.inputs import Inputs
 from geohex.pipeline.layers.assemble import Survey
 from geohex.pipeline.layers.climate import climate_columns, season_columns
 from geohex.pipeline.layers.hexes import hex_layer, people_columns, road_columns
+from geohex.pipeline.layers.landmarks import landmark_columns
 from geohex.stages.land.dem_relief import Relief, bin_relief
+from geohex.stages.land.landmarks import place_landmarks, with_summits
 from geohex.stages.land.landscape import height_spread_ft, view_scenery
 from geohex.stages.land.result import Land
 from geohex.stages.land.shading import shade_relief
 from geohex.stages.land.surface import divide_surface
 from geohex.stages.land.topography import shape_terrain
-from geohex.stages.land.vegetation import assign_cover
+from geohex.stages.land.vegetation import CODE, assign_cover
 from geohex.stages.people.countryside import settle
 from geohex.stages.people.lairs import place_lairs, with_seen_sites
 from geohex.stages.people.place_names import REACH_HEXES
@@ -28,12 +31,14 @@ from geohex.stages.people.result import People
 from geohex.stages.people.town_choice import choose_towns
 from geohex.stages.people.towns import CITY
 from geohex.stages.travel.borders import survey_borders
+from geohex.stages.travel.passes import favouring_passes
 from geohex.stages.travel.qhex_scatter import Blobs, Scatter
 from geohex.stages.travel.qhexes import cut_qhexes
 from geohex.stages.travel.road_lines import lay_roads
 from geohex.stages.water.coast_access import grade_harbours, measure_shores
 from geohex.stages.water.drainage import grade_streams, trace_streams
-from geohex.stages.water.reaches import assign_reaches, draw_reaches
+from geohex.stages.water.falls import weigh_evidence
+from geohex.stages.water.reaches import draw_rivers
 from geohex.stages.water.result import Water
 from geohex.stages.water.seasons import reckon_seasons, with_wadis
 from geohex.stages.water.waterline import trace_waterline
@@ -46,11 +51,14 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
 
     land, relief = _land(grid, inputs, rules, part_of(progress, 0, 0.5))
     lattice = relief.lattice
+    if inputs.dem is None:
+        land = with_summits(land, world.features)
 
     progress("Tracing rivers", 0.5)
-    water = _water(land, relief, edits, rules)
+    water = _water(land, relief, world.falls, edits, rules)
     drainage = water.drainage
-    courses = draw_reaches(drainage.network, assign_reaches(drainage), grid.rings_out <= 3)
+    courses = draw_rivers(grid, drainage)
+    landmarks = place_landmarks(land, world.features)
     seasons = reckon_seasons(land, drainage, water.shores, world.climate, rules.climate)
     by_river = (drainage.points >= rules.climate.watering_points) & ~drainage.is_wadi
     spread_ft, is_marsh = height_spread_ft(lattice), water.features["marsh"]
@@ -64,6 +72,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
 
     progress("Laying roads", 0.65)
     borders = survey_borders(land, water, lattice, courses, towns, rules)
+    borders = favouring_passes(grid, borders, world.features, rules.roads)
     roads = lay_roads(land, drainage, courses, towns, borders, inputs.roads, rules.roads)
 
     progress("Settling hamlets", 0.8)
@@ -77,14 +86,18 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
 
     progress("Filling the wilds", 0.9)
     columns = climate_columns(land, scenery) | season_columns(seasons)
-    columns |= road_columns(roads) | people_columns(land, people)
+    columns |= (
+        landmark_columns(land, landmarks) | road_columns(roads) | people_columns(land, people)
+    )
     hexes = hex_layer(land, water, columns, rules)
     hexes = hexes.assign(**{name: c.array[grid.inside] for name, c in inputs.columns.items()})
     lairs = place_lairs(land, towns, borders.lattice, hexes, world.places, edits, rules, dice)
     lairs = with_seen_sites(grid, lairs, edits, seen)
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
     shading = shade_relief(land, world.heights_m, relief.detail_m)
-    return Survey(land, relief, water, courses, people, roads, hexes, lairs, qhexes, shading)
+    return Survey(
+        land, relief, water, courses, landmarks, people, roads, hexes, lairs, qhexes, shading
+    )
 
 
 def _land(grid: Grid, inputs: Inputs, rules: Rules, progress: Progress) -> tuple[Land, Relief]:
@@ -105,12 +118,16 @@ def _land(grid: Grid, inputs: Inputs, rules: Rules, progress: Progress) -> tuple
     return Land(grid, world, surface, terrain, cover, climate, world.ground_at), relief
 
 
-def _water(land: Land, relief: Relief, edits: Edits, rules: Rules) -> Water:
+def _water(land: Land, relief: Relief, falls: Falls, edits: Edits, rules: Rules) -> Water:
     grid, surface, lattice = land.grid, land.surface, relief.lattice
     rapids, access = edits.given_codes(grid, "rapids"), edits.given_codes(grid, "coast_access")
-    streams = trace_streams(grid, surface, land.terrain.elev_ft, relief.rivers, rules.rivers)
+    streams = trace_streams(
+        grid, surface, land.coasts.lakes.shapes, land.terrain.elev_ft, relief.rivers, rules.rivers
+    )
     streams = with_wadis(streams, land.climate, rules)
-    drainage = grade_streams(streams, surface.is_land, rapids, rules.rivers)
+    evidence = weigh_evidence(grid, streams, surface.is_land, falls, rapids)
+    is_ice = land.cover.vegetation == CODE["snowfield"]
+    drainage = grade_streams(streams, surface.is_land, is_ice, evidence, rules.rivers)
     features = find_water_features(land, lattice, drainage, rules.rivers)
     waterline = trace_waterline(grid, surface)
     shores = measure_shores(land, waterline, lattice, access, rules.shores)

@@ -34,6 +34,9 @@ class HexColumns(TypedDict):
     elev_max_ft: int | None
     topography: str | None
     flows_to: str | None
+    country: str | None
+    province: str | None
+    named_areas: str | None
     drained_km2: float | None
     basin: int | None
     river_points: int | None
@@ -41,6 +44,7 @@ class HexColumns(TypedDict):
     river_name: str | None
     is_wadi: bool | None
     drop_ft: int | None
+    rapids_evidence: str | None
     rapids: str | None
     navigation: str | None
     water_features: str | None
@@ -74,6 +78,7 @@ class HexKey(HexColumns):
     flows_to_label: str | None
     river: Row | None
     settlements: list[Row]
+    features: list[Row]
     sites: list[Row]
     resources: list[Row]
     notes: list[str]

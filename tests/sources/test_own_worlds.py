@@ -22,7 +22,7 @@ def isle(tmp_path_factory):
 
 def test_another_world_has_sea_rivers_a_lake_towns_and_roads(isle):
     atlas = geohex.build(dem=isle, no_earth=True)
-    assert not atlas.record.is_earth and atlas.rivers.name.isna().all()
+    assert not atlas.record.is_earth and atlas.rivers.name.notna().any()
     assert len(atlas.lakes) == 1
     assert atlas.lakes.to_crs(4326).contains(shapely.Point(13.05, 43.6)).all()
     for label in land(atlas).label.iloc[::5]:

@@ -166,6 +166,7 @@ class RoadRules(Section):
     max_cost_hexes: Amount
     detour: Annotated[Number, Field(ge=1)]
     trunk_discount: Annotated[Share, Field(gt=0)]
+    pass_discount: Annotated[Share, Field(gt=0)]
     climb_ft_per_mile: Positive
     altitude_ft: Positive
     crossing_miles: Amount

@@ -75,3 +75,8 @@ STEADING = (
     Shape("M-38 2 L-22 -22 L22 -22 L38 2 Z", p.GOLD, p.INK, 7),
 )
 OBSTACLE = _inked("M-36 26 L-24 -8 L-6 -2 L8 -28 L28 -10 L36 26 Z", p.ROCK_LIGHT, 8)
+
+PEAK = _inked("M-34 28 L0 -32 L34 28 Z", p.INK, 8)
+VOLCANO = _inked("M-38 28 L-12 -26 L12 -26 L38 28 Z", p.ROOF, 8)
+SPOT = (Shape(circle(4)),)
+"""Nothing to see: it only holds a name."""

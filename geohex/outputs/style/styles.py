@@ -1,5 +1,6 @@
 """How each layer is drawn."""
 
+from geohex.model import terms
 from geohex.outputs.style import palette as p
 from geohex.outputs.style import place_glyphs as g
 from geohex.outputs.style.drawing import Glyph
@@ -153,6 +154,26 @@ _RAPIDS = Style(
     )
 )
 
+_SEAS = where(kind=("sea", "bay", "strait", "reef"))
+_LANDS = unless("kind", *terms.SUMMITS, *terms.WATERS, "falls", "cape")
+_FEATURES = Style(
+    (
+        _kind("peak", "Peak", g.PEAK, 2, 7),
+        _kind("volcano", "Volcano", g.VOLCANO, 2.4, 5),
+        Entry("", where(kind="pass"), (Mark(g.PASS, 1.8),), 16),
+        Entry("", unless("kind", *terms.SUMMITS, "lake"), (Mark(g.SPOT, 1),)),
+    ),
+    (
+        Lettering("name", _SEAS, 9, "beside", 5, 5, p.WATER_INK, "italic", halo=False),
+        Lettering("name", _LANDS, 8.5, "beside", 5, 5, p.CLIFF, "italic"),
+        Lettering(
+            "name", where(kind=("peak", "volcano", "cape")), 6, "beside", 4, 12, face="italic"
+        ),
+        Lettering("name", where(kind="pass"), 6, "beside", 3, 16, p.ROAD, "italic"),
+        Lettering("name", where(kind="falls"), 6, "beside", 4, 12, p.WATER_INK, "italic"),
+    ),
+)
+
 _KEPT = unless("remove", True)
 _REMOVED = where(remove=True)
 
@@ -165,6 +186,7 @@ STYLES: dict[str, dict[str, Style]] = {
     "coast": {TERRAIN: _COAST},
     "roads": {TERRAIN: _ROADS},
     "rapids": {TERRAIN: _RAPIDS},
+    "features": {TERRAIN: _FEATURES},
     "sites": {TERRAIN: _SITES},
     "settlements": {TERRAIN: _SETTLEMENTS},
     "my_roads": {

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from geohex.core.arrays import lookup
@@ -26,9 +27,9 @@ from geohex.pipeline.closeup.slopes import lay_slopes
 from geohex.stages.land.result import Land
 from geohex.stages.land.surface import Surface, divide_surface
 from geohex.stages.land.topography import Terrain, label_topography
-from geohex.stages.land.vegetation import Cover, mountain_line_ft, vegetation_types
+from geohex.stages.land.vegetation import CODE, Cover, mountain_line_ft, vegetation_types
 from geohex.stages.water.coast_access import SEASHORE, Shores, grade_access, shore_kinds
-from geohex.stages.water.drainage import CALM, grade_streams, trace_streams
+from geohex.stages.water.drainage import CALM, Evidence, grade_streams, trace_streams
 from geohex.stages.water.result import Water
 from geohex.stages.water.waterline import trace_waterline
 
@@ -75,7 +76,9 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
     settled_at = vectors_of(parent.reaching("settlements").geometry.to_numpy(), grid.tiling.crs)
     islands = rules.surface.model_copy(update={"island_km2": grid.hex_km2 / 30})
     surface = divide_surface(grid, coasts, settled_at, islands)
-    rivers = trace_streams(grid, surface, np.zeros(len(grid)), network, rules.rivers)
+    rivers = trace_streams(
+        grid, surface, coasts.lakes.shapes, np.zeros(len(grid)), network, rules.rivers
+    )
     is_river = rivers.outlet >= 0
 
     real_ft = np.full((3, len(grid)), np.nan)
@@ -105,7 +108,13 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
     rapids = np.where(is_river, CALM, -1)
     marked = carried(parent, land, "rapids", is_river & surface.is_land)
     rapids[marked["cell"].to_numpy(np.intp)] = [RAPIDS.index(grade) for grade in marked["rapids"]]
-    drainage = grade_streams(streams, surface.is_land, rapids, rules.rivers)
+    names = np.full(len(grid), None)
+    if pd.notna(name := parent.hex.get("rapids_evidence")):
+        names[marked["cell"].to_numpy(np.intp)] = name
+    evidence = Evidence(rapids, names, streams.rapids_node)
+    drainage = grade_streams(
+        streams, surface.is_land, cover.vegetation == CODE["snowfield"], evidence, rules.rivers
+    )
     features = {
         name: is_river & surface.is_land & (name in str(parent.hex["water_features"]))
         for name in WATER_FEATURES
@@ -185,6 +194,7 @@ def _coasts(parent: Parent, ways: Ways, sea_ft: float) -> Coasts:
             lakes["name"].to_numpy(object, na_value=None)[rows],
             level_ft * M_PER_FT,
             is_seasonal[rows],
+            numbers(lakes.reindex(columns=["surface_ft"])["surface_ft"])[rows] * M_PER_FT,
         ),
         sea_level_m=sea_ft * M_PER_FT,
     )

@@ -24,7 +24,8 @@ from geohex.pipeline.closeup.places import passing_places, road_obstacles
 from geohex.pipeline.closeup.rivers import draw_streams, reach_areas_km2
 from geohex.pipeline.layers.climate import climate_columns, climate_table
 from geohex.pipeline.layers.hexes import Columns, hex_layer, only_where
-from geohex.pipeline.layers.waters import river_section, shore_layers
+from geohex.pipeline.layers.rivers import river_section
+from geohex.pipeline.layers.waters import shore_layers
 from geohex.stages.land.landscape import Scenery, view_scenery
 from geohex.stages.people.hamlet_odds import AUTHORITY, SCATTERED, WILDERNESS
 from geohex.stages.water.coast_access import grade_harbours
@@ -139,18 +140,26 @@ def _own_columns(
     labels[grid.inside] = nest.labels
     lon, lat = to_lonlat(grid.centres)
     seasons = (name for name in LAYERS["hexes"].columns if name.endswith("_months"))
-    return marks | {
-        **{name: np.full(size, parent.hex[name], object) for name in seasons},
-        "label": labels,
-        "lon": np.round(lon, 7),
-        "lat": np.round(lat, 7),
-        "drained_km2": np.round(ground.water.drainage.drained_km2, 6),
-        "basin": np.full(size, np.nan),
-        "has_road": np.any([has_road, *marks.values()], axis=0),
-        "ac_count": only_where(is_land, np.bincount(hamlets, minlength=size)),
-        "parent_id": np.full(size, parent.hex["hex_id"], object),
-        "source": named(["dice", "dem"], np.where(is_land, ground.is_measured, -1)),
+    inherited = {
+        column: np.full(size, name if isinstance(name := parent.hex.get(column), str) else None)
+        for column in ("country", "province", "named_areas")
     }
+    return (
+        marks
+        | inherited
+        | {
+            **{name: np.full(size, parent.hex[name], object) for name in seasons},
+            "label": labels,
+            "lon": np.round(lon, 7),
+            "lat": np.round(lat, 7),
+            "drained_km2": np.round(ground.water.drainage.drained_km2, 6),
+            "basin": np.full(size, np.nan),
+            "has_road": np.any([has_road, *marks.values()], axis=0),
+            "ac_count": only_where(is_land, np.bincount(hamlets, minlength=size)),
+            "parent_id": np.full(size, parent.hex["hex_id"], object),
+            "source": named(["dice", "dem"], np.where(is_land, ground.is_measured, -1)),
+        }
+    )
 
 
 def _rivers(

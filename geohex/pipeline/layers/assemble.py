@@ -19,12 +19,11 @@ from geohex.model.edits import positions
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
 from geohex.pipeline.layers.climate import climate_table
-from geohex.pipeline.layers.waters import (
-    rapids_layer,
-    river_layer,
-    shore_layers,
-)
+from geohex.pipeline.layers.landmarks import feature_layer
+from geohex.pipeline.layers.rivers import rapids_layer, river_layer
+from geohex.pipeline.layers.waters import shore_layers
 from geohex.stages.land.dem_relief import Relief
+from geohex.stages.land.landmarks import Landmarks
 from geohex.stages.land.result import Land
 from geohex.stages.people.lairs import Sites
 from geohex.stages.people.result import People
@@ -43,6 +42,7 @@ class Survey:
     relief: Relief
     water: Water
     courses: Courses
+    landmarks: Landmarks
     people: People
     roads: Roads
     hexes: GeoDataFrame
@@ -65,6 +65,7 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         **shore_layers(land, water, people.harbour),
         "rivers": river_layer(land, water.drainage, survey.courses, rules.rivers),
         "rapids": rapids_layer(grid, water.drainage),
+        "features": feature_layer(grid, survey.landmarks),
         "settlements": _settlements(grid, people),
         "roads": _roads(grid, roads),
         "sites": _sites(grid, roads, survey.lairs),

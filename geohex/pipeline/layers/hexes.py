@@ -13,7 +13,7 @@ from geohex.model.rules import Rules
 from geohex.stages.land.result import Land
 from geohex.stages.people.result import People
 from geohex.stages.travel.road_lines import Roads
-from geohex.stages.water.drainage import size_class
+from geohex.stages.water.drainage import find_basins, size_class
 from geohex.stages.water.result import Water
 
 Columns = dict[str, np.ndarray]
@@ -54,13 +54,16 @@ def water_columns(land: Land, water: Water, rules: Rules) -> Columns:
     return {
         "flows_to": lookup(land.grid.ids, streams.flows_to, None),
         "drained_km2": np.round(streams.drained_km2, 1),
-        "basin": only_where(streams.outlet >= 0, lookup(streams.network.basin, streams.outlet, 0)),
+        "basin": find_basins(land.grid, streams, is_land),
         "river_points": only_where(is_land, streams.points),
-        "river_class": named([s.name for s in rules.rivers.sizes], np.where(is_land, size, -1)),
+        "river_class": named(
+            [s.name for s in rules.rivers.sizes], np.where(streams.points > 0, size, -1)
+        ),
         "river_name": only_where(is_land, lookup(streams.network.name, streams.outlet, None)),
         "is_wadi": only_where(is_land, streams.is_wadi),
         "drop_ft": streams.drop_ft,
         "rapids": named(terms.RAPIDS, streams.rapids),
+        "rapids_evidence": streams.rapids_evidence,
         "navigation": named(terms.NAVIGATIONS, streams.navigation),
         "water_features": joined(water.features),
         "shore": named(terms.SHORES, shores.kind),

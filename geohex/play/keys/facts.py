@@ -5,7 +5,7 @@ import numpy as np
 from geohex.core.units import Ints
 from geohex.model.edits import located
 from geohex.model.hex_tags import choose, odds, tags_at
-from geohex.model.own_work import added_columns
+from geohex.model.own_work import added_columns, is_own_layer
 from geohex.model.rules.model import SettlementRules
 from geohex.model.terms import SHORES
 from geohex.play.campaign.marks import marked
@@ -20,13 +20,17 @@ _ROLLED_TABLES = ("weather", "events", "animals", "plants", "diseases")
 def hex_facts(session: Session, row: int) -> Facts:
     """Return the columns of a row of `hexes`, with what lies in that hex."""
     facts, below = session.hexes[row], session.once(_rows_below)[row]
+    reaches = session.held("rivers", row)
     own = {name: values[row] for name, values in session.once(_own_columns).items()}
     return (
         own
         | facts
         | {
             "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
-            "river": next(iter(session.held("rivers", row)), None),
+            "river": next((r for r in reaches if r["points"] == facts["river_points"]), None),
+            "features": []
+            if is_own_layer(session.atlas, "features")
+            else session.held("features", row),
             "settlements": session.held("settlements", row),
             "chance_steps": _chance_steps(facts, session.rules.settlement),
             "sites": session.held("sites", row),

@@ -34,6 +34,7 @@ TOPICS = (
     Topic("Notes", "Notes", sentences.notes),
     Topic("Water", "Lasting", sentences.water, "water"),
     Topic("Land", "Lasting", sentences.land, "land"),
+    Topic("Landmarks", "Lasting", sentences.landmarks),
     Topic("River", "Lasting", sentences.river, "land"),
     Topic("Shore", "Lasting", sentences.shore, "land"),
     Topic("Climate", "Lasting", scenery.climate),

@@ -67,7 +67,22 @@ def land(facts: Facts, rules: Rules) -> list[str]:
     return [f"{labels.capitalize()}, {heights}.", f"{grows.capitalize()}."]
 
 
+def landmarks(facts: Facts, rules: Rules) -> list[str]:
+    areas = facts.get("named_areas") or ""
+    lines = [f"Part of: {areas}."] if areas else []
+    for feature in facts["features"]:
+        if feature["name"] and feature["name"] not in (
+            *areas.split(", "),
+            facts.get("rapids_evidence"),
+        ):
+            height = "" if feature["elev_ft"] is None else f", {feature['elev_ft']:,} ft"
+            lines.append(f"{feature['name']} ({feature['kind']}{height}).")
+    return lines
+
+
 def river(facts: Facts, rules: Rules) -> list[str]:
+    if not facts["river_points"]:
+        return ["No stream runs on the ice."]
     kind = facts["river_class"]
     what = f"{kind} river" if kind in ("small", "medium", "large", "great") else kind
     size = f"{counted(facts['river_points'], 'point')}, draining {facts['drained_km2']:,.0f} km²"
@@ -82,9 +97,14 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         onward = "on its way off the map"
     falls = "runs" if facts["drop_ft"] is None else f"falls {facts['drop_ft']:,} ft"
     lines = [f"{opening} {what} ({size}).", f"It {falls} {onward}."]
+    if facts.get("rapids_evidence") not in (None, "my_hexes"):
+        lines.append(f"Here it meets {facts['rapids_evidence']}.")
     if facts["is_wadi"]:
-        lines.append("A wadi: it runs only after rain.")
-    lines.append(_RAPIDS.get(facts["rapids"], f"It carries {_CRAFT[facts['navigation']]}."))
+        lines.append("A wadi: it runs only after rain, and carries no boats.")
+    elif facts["rapids"] == "rapids" and facts["navigation"] == "none":
+        lines.append("It tumbles in rapids, and is too small for boats.")
+    else:
+        lines.append(_RAPIDS.get(facts["rapids"], f"It carries {_CRAFT[facts['navigation']]}."))
     if facts["water_features"]:
         features = (_FEATURES[name] for name in facts["water_features"].split(","))
         lines.append(f"It has {' and '.join(features)}.")

@@ -6,10 +6,12 @@ A hex may hold two waters that do not meet, on either side of an isthmus, so eac
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from geohex.core.arrays import find
 from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints
+from geohex.geo.hydrology.trees import roots
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT
 from geohex.play.session import Session
@@ -92,6 +94,19 @@ def chart_waters(session: Session) -> Waterways:
     )
 
 
+def _are_other_rivers(session: Session, upper: Ints, lower: Ints) -> Bools:
+    """Return which pairs of hexes have rivers of different names, that never meet on the map."""
+    rivers, names = (
+        session.atlas["rivers"],
+        session.atlas["hexes"]["river_name"].fillna("").to_numpy(object),
+    )
+    end = np.full(len(names) + 1, np.nan)
+    if "reach_id" in rivers and rivers["reach_id"].notna().all() and rivers["reach_id"].is_unique:
+        last = roots(pd.Index(rivers["reach_id"]).get_indexer(rivers["next_id"]))
+        end[session.rows_of(rivers["hex_id"])[::-1]] = last[::-1]  # A hex's own reach comes first.
+    return (np.abs(end[upper] - end[lower]) > 0) & (names[upper] != names[lower])
+
+
 def _flows(session: Session, tree: shapely.STRtree, row: Ints, is_sea: Bools, gap: float) -> Ints:
     """Return the links that rivers make, upper node first. `tree` holds the pieces of water."""
     hexes, rivers = session.atlas["hexes"], session.atlas["rivers"]
@@ -115,6 +130,7 @@ def _flows(session: Session, tree: shapely.STRtree, row: Ints, is_sea: Bools, ga
     lower, basin = below[upper], hexes["basin"].to_numpy(float, na_value=np.nan)
     # Two rivers in a hex may be of different basins, and two hexes of water may have land between.
     is_parted = is_land[upper] & is_land[lower] & (np.abs(basin[upper] - basin[lower]) > 0)
+    is_parted |= is_land[upper] & is_land[lower] & _are_other_rivers(session, upper, lower)
     has_river = is_land.copy()
     has_river[session.rows_of(rivers["hex_id"][rivers["navigation"] != "none"])] = True
     is_joined = ~is_parted & (has_river[upper] | has_river[lower])

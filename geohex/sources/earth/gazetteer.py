@@ -66,6 +66,12 @@ def find_regions(name: str) -> list[RegionEntry]:
     return [*titled, *_tabled().get(fold(name), []), *(r for r in found if r not in titled)]
 
 
+def summits_also_called(name: str) -> list[str]:
+    """Return the usual names of the peaks and passes that have this other name."""
+    rows = (row for row in read_table("peaks") if row["other_names"])
+    return [row["name"] for row in rows if fold(name) in map(fold, row["other_names"].split("|"))]
+
+
 def near_towns(name: str) -> list[str]:
     """Return the names of larger towns that are spelt much like `name`."""
     return _near(name, _titles("town_names.zip"))

@@ -13,10 +13,11 @@ from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.shapes import mended, parts_of, reprojected
-from geohex.geo.sphere import LONLAT, project, to_vectors
+from geohex.geo.sphere import LONLAT, project, to_lonlat, to_vectors
 from geohex.geo.window import GLOBE, Window
 from geohex.model.world import Lakes, Places, World
 from geohex.sources.earth import DATA
+from geohex.sources.earth.features import load_falls, load_features
 from geohex.sources.earth.packing import Polygons, read_points
 from geohex.sources.earth.rasters import load_climate, load_raster
 
@@ -42,6 +43,8 @@ def load_earth(grid: Grid) -> World:
         climate=replace(load_climate(window), floods=load_raster("floods.tif", window)),
         rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
         places=_places(window),
+        features=load_features(Window.around(*to_lonlat(grid.centres[grid.inside]), 0)),
+        falls=load_falls(),
     )
 
 

@@ -13,6 +13,7 @@ from geohex.errors import GeohexError
 from geohex.geo.contours import outlines
 from geohex.geo.grids.grid import blank_raster, hex_area_km2, outline_of
 from geohex.geo.grids.tiling import Tiling
+from geohex.geo.hydrology.edge import carried_off_the_map
 from geohex.geo.hydrology.profile import find_deltas
 from geohex.geo.hydrology.routing import Mesh, PixelFlow, drain_with_closed_basins, hollows
 from geohex.geo.hydrology.streams import mesh_over, network_of, valley_floors, with_profile
@@ -23,6 +24,7 @@ from geohex.geo.sphere import LONLAT, project
 from geohex.model.world import Lakes, Places, World
 from geohex.sources.dem import Dem
 from geohex.sources.invented.climate import find_climate, grow_vegetation
+from geohex.sources.invented.names import with_names
 from geohex.sources.invented.seas import SeaPlan, basin_floors, find_sea
 
 _MAX_PIXELS = 12e6
@@ -101,6 +103,9 @@ def make_world(
         floors_m,
         values=grow_vegetation(above_m, climate, ndimage.maximum_filter(is_watered, 5)),
     )
+    keys = _covered_keys(tiling, relief_m, is_known)
+    stops = network.is_mouth & ~at_sea[keep]
+    network = carried_off_the_map(replace(network, is_delta=is_delta), stops, tiling, keys)
     world = World(
         land=_land(relief_m, fine_sea, sea_level_m),
         lakes=_lakes(floors_m, mesh, level_m, is_seasonal),
@@ -108,7 +113,7 @@ def make_world(
         cover=cover,
         natural_cover=cover,
         climate=climate.monthly,
-        rivers=replace(network, is_delta=is_delta),
+        rivers=network,
         places=Places.none(),
         sea_level_m=sea_level_m,
     )
@@ -118,7 +123,7 @@ def make_world(
             "Some ground lies below the sea but is cut off from it, and was flooded. "
             "The rule surface.dry_basins = true keeps it dry."
         )
-    return OtherWorld(world, _covered_keys(tiling, relief_m, is_known), notes)
+    return OtherWorld(with_names(world, hex_km2, dice), keys, notes)
 
 
 def _fill_gaps(relief_m: Raster, extent: shapely.Geometry, sea_level_m: float) -> Bools:

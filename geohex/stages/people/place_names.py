@@ -7,61 +7,25 @@ import numpy as np
 
 from geohex.core.arrays import lookup
 from geohex.core.dice import Dice
+from geohex.core.tongues import VOWELS, invent_name, tongues_at
 from geohex.core.units import Ints, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.model.world import Places
 
 REACH_HEXES = 12
 _DONORS = 6
-_VOWELS = (
-    "aeiouyàáâãäåæèéêëìíîïòóôõöøùúûüýāăąēĕėęě"
-    "īĭįıōŏőœūŭůűųơưạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựə"
-)
-_JOINT = re.compile(f"(?<=[{_VOWELS}])(?=[^{_VOWELS}])")
-_OPENING = re.compile("^[^aeiouyAEIOUY]*[aeiouyAEIOUY]+")
+_JOINT = re.compile(f"(?<=[{VOWELS}])(?=[^{VOWELS}])")
 _WORD = re.compile(r"[^\W\d_]+")
-# Each tongue has first, middle and last parts.
-_TONGUES = [
-    [part.split() for part in tongue]
-    for tongue in (
-        (
-            "Ald Ash Bram Cald Dun El Fen Gar Hal Ket Lang Mar Nor Oak Pen Red Stan Thorn "
-            "Wen Wil Bar Cran Hart Os",
-            "- - - en er ing el",
-            "ford wick ton by mere stead holm bury dale ley worth field hurst combe well marsh",
-        ),
-        (
-            "Al Bel Cas Cor Dor Est Fal Gal Lor Mir Mont Nar Or Pal Riv Sal Tor Val Ver Zar "
-            "Ar Cal Lun Ser",
-            "- a e i an er ol ev",
-            "ona ena ara esa ano illa ento oria ia essa ello aro ura ino enza ora",
-        ),
-        (
-            "Ar Bjor Dal Eid Fal Grim Hav Is Kal Lin Mor Nes Ran Sol Tor Ul Var Vin Yr Sten "
-            "Hol Kvar Ask Rim",
-            "- - a e en ar",
-            "vik heim stad dal nes borg fell lund berg havn mark gard rud voll sund by",
-        ),
-        (
-            "Ak Bas Dar Far Har Is Jal Kar Kesh Mar Nash Qal Ram Sam Tab Ur Yaz Zar Sul Mir "
-            "Kaz Teh Osh Bal",
-            "- a i u ar am al",
-            "abad an esh ir ut and ara im oun esht ana iya ur at akh ez",
-        ),
-    )
-]
 
 
 def make_names(grid: Grid, real: Places, hexes: Ints, number: Ints, dice: Dice) -> Texts:
     """Return a name for each place, which is known by its hex and its number there."""
     keys = grid.keys[hexes], number
     donors = _donors(grid, real, hexes, number, dice)
-    tongue = dice.between(
-        0, len(_TONGUES) - 1, "tongue", *np.floor(grid.centres[hexes] * 8).astype(np.int64).T
-    )
+    tongue = tongues_at(grid.centres[hexes], dice)
     rolls = dice.uniform("name", keys[0][:, None], keys[1][:, None], np.arange(5))
     names = [
-        _splice(words, int(roll[0] * 3) - 1) or _invent(_TONGUES[kind], roll)
+        _splice(words, int(roll[0] * 3) - 1) or invent_name(kind, roll[1:])
         for words, kind, roll in zip(donors.tolist(), tongue.tolist(), rolls.tolist(), strict=True)
     ]
     return np.array(names, dtype=object)
@@ -109,15 +73,3 @@ def _halves(name: str, shift: int) -> tuple[str, str] | None:
         return None
     joint = min(joints, key=lambda at: abs(at - len(word) / 2 + 0.25 - 1.5 * shift))
     return word[:joint], word[joint:]
-
-
-def _invent(tongue: list[list[str]], rolls: list[float]) -> str:
-    firsts, middles, lasts = tongue
-    opening, closing, middle, last = (
-        parts[int(roll * len(parts))]
-        for parts, roll in zip((firsts, firsts, middles, lasts), rolls[1:], strict=True)
-    )
-    # The start of one first part and the end of another give hundreds from two dozen.
-    first = _OPENING.findall(opening)[0] + _OPENING.sub("", closing).lower()
-    middle = middle.strip("-").rstrip(_VOWELS if last[0] in _VOWELS else "")
-    return (first + middle + last).capitalize()

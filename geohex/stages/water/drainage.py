@@ -3,11 +3,15 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from geohex.core.arrays import largest_in_group, lookup
-from geohex.core.units import M_PER_FT, Bools, Floats, Ints
+from geohex.core.units import M_PER_FT, Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.grids.grid import Grid
+from geohex.geo.hydrology.lakes import drained_into_lakes, lakes_touched, outlets
 from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.trees import roots
+from geohex.geo.shapes import points_at
 from geohex.model.rules.model import RiverRules
 from geohex.model.terms import NAVIGATIONS, RAPIDS
 from geohex.stages.land.surface import LAKE, LAND, Surface
@@ -29,6 +33,23 @@ class Streams:
     drained_km2: Floats
     is_wadi: Bools
     drop_ft: Floats
+    rapids_node: Ints
+    """The last node of the stream in the hex that is not in a lake, or -1."""
+    is_in_lake: Bools
+    """For each node, as is the next."""
+    is_outflow: Bools
+    """A lake spills by it."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What overrules the drop in each hex."""
+
+    rapids: Ints
+    """Indexes into `RAPIDS`, or -1."""
+    name: Texts
+    node: Ints
+    """Where the rapids are."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +59,7 @@ class Drainage(Streams):
     points: Ints
     rapids: Ints
     navigation: Ints
+    rapids_evidence: Texts
 
 
 def river_points(area_km2: Floats, rules: RiverRules) -> Ints:
@@ -50,6 +72,11 @@ def size_class(points: Ints, rules: RiverRules) -> Ints:
     return np.maximum(
         np.searchsorted([size.points for size in rules.sizes], points, "right") - 1, 0
     )
+
+
+def runs_dry(area_km2: Floats, wet_share: Floats, rules: RiverRules) -> Bools:
+    """Return which streams are wadis."""
+    return (wet_share < rules.wadi_wet_share) & (wet_share * area_km2 < rules.wadi_wet_km2)
 
 
 def grade_rapids(drop_ft: Floats, rules: RiverRules) -> Ints:
@@ -68,11 +95,29 @@ def largest_craft(points: Ints, rapids: Ints, rules: RiverRules) -> Ints:
 
 
 def trace_streams(
-    grid: Grid, surface: Surface, elev_ft: Floats, network: RiverNetwork, rules: RiverRules
+    grid: Grid,
+    surface: Surface,
+    lakes: Shapes,
+    elev_ft: Floats,
+    network: RiverNetwork,
+    rules: RiverRules,
 ) -> Streams:
     """Give each hex the largest stream in it."""
     network = network.subdivided(grid.tiling.hex_km / 2)
     node_hex = grid.locate(network.at)
+    by_lake = lookup((surface.lake >= 0) | (surface.seasonal_lake >= 0), node_hex, False)
+    by_lake |= lookup(by_lake, network.down, False)
+    lake = lakes_touched(network.at, network.down, by_lake, lakes, grid.tiling.crs)
+    is_outflow = np.isin(
+        np.arange(len(network)), outlets(network.down, lake, network.area_km2, len(lakes))
+    )
+    is_in_lake = lake >= 0
+    is_in_lake[lake >= 0] = shapely.intersects(
+        lakes[lake[lake >= 0]], points_at(network.at[lake >= 0], grid.tiling.crs)
+    )
+    down = drained_into_lakes(network.at, network.down, lake, network.area_km2, ~network.is_mapped)
+    network = replace(network, down=down)
+
     outlet = largest_in_group(node_hex, network.area_km2, len(grid))
     is_lake = (surface.kind == LAKE) & ~lookup(network.is_mouth, outlet, True)
     outlet[~surface.is_land & ~is_lake] = -1
@@ -84,30 +129,66 @@ def trace_streams(
     drained_km2[bare] = np.ceil(np.minimum(surface.land_fraction[bare], 0.05) * grid.hex_km2)
     flows_to[bare] = _downhill(grid, surface, elev_ft, bare, drained_km2, outlet >= 0)
 
-    wet_share = lookup(network.wet_share, outlet, 1)
-    is_wadi = (wet_share < rules.wadi_wet_share) & (wet_share * drained_km2 < rules.wadi_wet_km2)
+    is_wadi = runs_dry(drained_km2, lookup(network.wet_share, outlet, 1), rules)
     drop_ft = np.round(_drop_m(network, outlet, grid.tiling.hex_km) / M_PER_FT)
-    return Streams(network, node_hex, outlet, flows_to, drained_km2, is_wadi, drop_ft)
+    rapids_node = _last_ashore(network, node_hex, outlet, is_in_lake)
+    drop_ft = np.where(rapids_node >= 0, np.maximum(drop_ft, 0), 0)
+    return Streams(
+        network,
+        node_hex,
+        outlet,
+        flows_to,
+        drained_km2,
+        is_wadi,
+        drop_ft,
+        rapids_node,
+        is_in_lake,
+        is_outflow,
+    )
 
 
 def grade_streams(
-    streams: Streams, is_land: Bools, given_rapids: Ints, rules: RiverRules
+    streams: Streams, is_land: Bools, is_ice: Bools, evidence: Evidence, rules: RiverRules
 ) -> Drainage:
-    """Size each stream and find its rapids and boats. `given_rapids` holds any evidence, or -1."""
-    points = np.where(is_land, river_points(streams.drained_km2, rules), 0)
-    rapids = np.where(given_rapids >= 0, given_rapids, grade_rapids(streams.drop_ft, rules))
+    """Size each stream and find its rapids and boats. Ice sheds no creek of its own."""
+    runs = is_land & ~(is_ice & (streams.outlet < 0))
+    points = np.where(runs, river_points(streams.drained_km2, rules), 0)
+    rapids = np.where(evidence.rapids >= 0, evidence.rapids, grade_rapids(streams.drop_ft, rules))
     navigation = np.where(streams.is_wadi, 0, largest_craft(points, rapids, rules))
     ashore = replace(
         streams,
         is_wadi=streams.is_wadi & is_land,
         drop_ft=np.where(is_land, streams.drop_ft, np.nan),
+        rapids_node=evidence.node,
     )
     return Drainage(
         **vars(ashore),
         points=points,
         rapids=np.where(is_land, rapids, -1),
         navigation=np.where(is_land, navigation, -1),
+        rapids_evidence=np.where(is_land, evidence.name, np.array(None)),
     )
+
+
+def find_basins(grid: Grid, streams: Streams, is_land: Bools) -> Floats:
+    """Return the basin of the last hex that each one's water reaches, or NaN if that has no stream.
+
+    So a river that shares its last hexes with a larger one counts to the larger's basin.
+    """
+    has_stream = streams.outlet >= 0
+    # On the margin's rim a stream's own next hex is missing, and another river's may stand in.
+    is_followed = lookup(is_land | has_stream, streams.flows_to, False)
+    is_followed &= grid.rings_out < max(grid.rings_out.max(), 1)
+    end = roots(np.where(is_followed, streams.flows_to, -1))
+    return lookup(streams.network.basin.astype(float), streams.outlet[end], np.nan)
+
+
+def _last_ashore(network: RiverNetwork, node_hex: Ints, outlet: Ints, is_in_lake: Bools) -> Ints:
+    node = outlet.copy()
+    while len(hexes := np.flatnonzero(lookup(is_in_lake, node, False))):
+        above = network.up[node[hexes]]
+        node[hexes] = np.where(lookup(node_hex, above, -1) == hexes, above, -1)
+    return node
 
 
 def _follow_streams(

@@ -1,4 +1,4 @@
-"""The stretch of river that each hex draws."""
+"""The stretches of river that are drawn, and the hex that each belongs to."""
 
 from dataclasses import dataclass
 
@@ -6,24 +6,45 @@ import numpy as np
 
 from geohex.core.arrays import count_off, lookup
 from geohex.core.units import Bools, Floats, Ints
+from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.trees import downstream_of, roots
 from geohex.geo.sphere import normalised
 from geohex.stages.water.drainage import Drainage
+
+_ALWAYS_DRAWN_KM2 = 10_000
 
 
 @dataclass(frozen=True)
 class Courses:
-    """Lines as vertices in order, with the number of each vertex's line."""
+    """Lines as vertices in order, with the number of each vertex's line.
+
+    A line ends where streams meet or its hex changes, and exactly there the next begins.
+    """
 
     at: Floats
     line: Ints
     hexes: Ints
     """The hex of each line."""
+    last: Ints
+    """The node from which each line makes its last step."""
+    is_side: Bools
+    """For each line, whether it is another stream than its hex's own."""
     is_drawn: Bools
     """For each node of the network, whether any hex draws it."""
 
 
-def assign_reaches(drainage: Drainage) -> Ints:
+def draw_rivers(grid: Grid, drainage: Drainage) -> Courses:
+    """Return each hex's own stream and, beside those, the outflows of lakes and the arms of deltas."""
+    network, owner = drainage.network, _assign_reaches(drainage)
+    is_large = network.is_mapped & (network.area_km2 >= _ALWAYS_DRAWN_KM2)
+    is_side = downstream_of(network.down, is_large | drainage.is_outflow) & (owner < 0)
+    is_side &= network.down >= 0
+    owner = np.where(is_side, drainage.node_hex, owner)
+    return draw_reaches(network, owner, grid.rings_out <= 3, is_side=is_side)
+
+
+def _assign_reaches(drainage: Drainage) -> Ints:
     """Return for each node the hex that draws it, or -1.
 
     A hex draws its stream from the last hex's outlet to its own, and on to the larger stream that
@@ -58,13 +79,23 @@ def assign_reaches(drainage: Drainage) -> Ints:
 
 
 def draw_reaches(
-    network: RiverNetwork, owner: Ints, wanted: Bools, step_km: float = 2.5
+    network: RiverNetwork,
+    owner: Ints,
+    wanted: Bools,
+    step_km: float = 2.5,
+    is_side: Bools | None = None,
 ) -> Courses:
     """Return the reaches of the wanted hexes as curves through their nodes, drawn downstream."""
+    is_side = np.zeros(len(network), bool) if is_side is None else is_side
     nodes = np.flatnonzero(lookup(wanted, owner, False))
-    nodes = nodes[np.lexsort((network.area_km2[nodes], owner[nodes]))]
-    hexes, line = np.unique(owner[nodes], return_inverse=True)
     below = network.down[nodes]
+    meeting = np.bincount(network.down[owner >= 0], minlength=len(network))[below] > 1
+    runs_on = (owner[below] == owner[nodes]) & (is_side[below] == is_side[nodes]) & ~meeting
+    last = nodes[roots(np.where(runs_on, np.searchsorted(nodes, below), -1))]
+    order = np.lexsort((network.area_km2[nodes], last, owner[nodes]))
+    nodes, below, last = nodes[order], below[order], last[order]
+    is_first = np.diff(last, prepend=-1) != 0
+    line, last = np.cumsum(is_first) - 1, last[is_first]
     before = np.where(network.up[nodes] >= 0, network.up[nodes], nodes)
     after = np.where(
         (network.down[below] >= 0) & (network.up[below] == nodes), network.down[below], below
@@ -85,4 +116,4 @@ def draw_reaches(
         + t**2 * (3 - 2 * t) * end[segment]
         + t**2 * (t - 1) * arriving[segment]
     )
-    return Courses(normalised(at), line[segment], hexes, owner >= 0)
+    return Courses(normalised(at), line[segment], owner[last], last, is_side[last], owner >= 0)

@@ -1,0 +1,63 @@
+"""Known falls and cataracts, which overrule the drop (rules §2)."""
+
+import numpy as np
+
+from geohex.core.arrays import largest_in_group, lookup
+from geohex.core.units import EARTH_RADIUS_KM, Bools, Ints, Texts
+from geohex.geo.grids.grid import Grid
+from geohex.model.world import Falls
+from geohex.stages.water.drainage import Evidence, Streams
+
+_TO_NAMED_RIVER_KM, _TO_UNNAMED_STREAM_KM = 25, 10
+_OTHER_HEX_KM = 5
+"""A node in the falls' own hex is taken before one this much nearer in the next."""
+BY_HAND = "my_hexes"
+
+
+def weigh_evidence(
+    grid: Grid, streams: Streams, is_land: Bools, falls: Falls, given_rapids: Ints
+) -> Evidence:
+    """Return what is known of each hex's rapids. The user's `given_rapids` come before the falls."""
+    falls_hex = grid.locate(falls.at)
+    hexes, nodes = np.full((2, len(falls_hex)), -1)
+    for row in np.flatnonzero(falls_hex >= 0):
+        near = _nearest_node(streams, falls.at[row], falls_hex[row], falls.rivers[row])
+        hexes[row], nodes[row] = _closed_by(streams, is_land, near), near
+    worst = largest_in_group(hexes, falls.rapids, len(grid))
+    is_given, node = given_rapids >= 0, lookup(nodes, worst, -1)
+    names: Texts = np.where(is_given, BY_HAND, lookup(falls.name, worst, None))
+    is_here = (lookup(streams.node_hex, node, -1) == np.arange(len(grid))) & ~lookup(
+        streams.is_in_lake, node, True
+    )
+    return Evidence(
+        np.where(is_given, given_rapids, lookup(falls.rapids, worst, -1)),
+        names,
+        np.where(is_here, node, streams.rapids_node),
+    )
+
+
+def _nearest_node(streams: Streams, at: np.ndarray, home: int, rivers: tuple[str, ...]) -> int:
+    """Return the nearest node of the falls' river or else of an unnamed stream; -1 if none is near."""
+    network = streams.network
+    near = np.flatnonzero(network.at @ at > np.cos(_TO_NAMED_RIVER_KM / EARTH_RADIUS_KM))
+    km = np.linalg.norm(network.at[near] - at, axis=1) * EARTH_RADIUS_KM
+    names = network.name[near]
+    if (is_named := np.isin(names, np.array(rivers, object))).any():
+        cost = km + _OTHER_HEX_KM * (streams.node_hex[near] != home)
+        return int(near[np.where(is_named, cost, np.inf).argmin()])
+    # An inferred stream lies some way off the true one. Falls of any note are on the largest.
+    near = near[~names.astype(bool) & (km <= _TO_UNNAMED_STREAM_KM)]
+    order = np.lexsort((network.area_km2[near], streams.node_hex[near] == home))
+    return int(near[order[-1]]) if len(near) else -1
+
+
+def _closed_by(streams: Streams, is_land: Bools, node: int) -> int:
+    """Return the first land hex whose own stream the node is on; -1 if a larger takes it first."""
+    network = streams.network
+    while node >= 0:
+        here = int(streams.node_hex[node])
+        if here >= 0 and is_land[here] and streams.outlet[here] == node:
+            return here
+        below = int(network.down[node])
+        node = below if network.up[below] == node else -1
+    return -1
