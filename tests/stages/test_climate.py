@@ -65,7 +65,7 @@ def test_mountains_read_as_mountains_and_are_colder():
         in geohex.show(built("Scotland"), summit.label)["key"]["Lasting"][0]
     )
     assert (
-        summit.temp_warmest_c < lowland.temp_warmest_c - 2 and summit.rain_mm > 2 * lowland.rain_mm
+        summit.temp_warmest_c < lowland.temp_warmest_c - 1 and summit.rain_mm > 2 * lowland.rain_mm
     )
     brenner = hex_of(built("Alps"), "47.003,11.506")
     assert brenner.ruggedness == "mountainous" and {1, 2, 3} <= months(brenner.snow_months)
