@@ -54,6 +54,7 @@ def build(
     hex_miles: float | None = _LEFT_OUT,
     h3_res: int | None = _LEFT_OUT,
     origin: Numbers | None = _LEFT_OUT,
+    year: int | None = _LEFT_OUT,
     seed: int | None = _LEFT_OUT,
     rules: HouseRules | None = _LEFT_OUT,
     places: Shapes | None = _LEFT_OUT,
@@ -73,7 +74,8 @@ def build(
 
     The region is a named `place`, a `bbox` (W, S, E, N), `radius` miles `around` a town or
     (lat, lon), the polygons of an `area` file, or else all of the `dem`. The `grid` is "flat", with
-    hexes of 20 `hex_miles`, or "h3", at `h3_res` 4. The `seed` is 0. `rules` are house rules, and
+    hexes of 20 `hex_miles`, or "h3", at `h3_res` 4. The `seed` is 0. A `year` from -500 (500 BC) to
+    1850 gives the towns and land of that time. `rules` are house rules, and
     `places`, `roads`, `land`, `lakes`, `rivers` and `cover` are files of your own. `layer` makes
     columns: {"rain:mean": "rain.tif"}. In place of a file, give a list of them, a GeoDataFrame, a
     shapely geometry in degrees or an open rasterio dataset. The atlas keeps a copy of such objects.

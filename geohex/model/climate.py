@@ -83,6 +83,12 @@ class Climate:
             soil_mm = water - drunk[month] - shed[month]
         return lying.T, drunk.T, shed.T
 
+    @cached_property
+    def streamflow_mm(self) -> Floats:
+        """What reaches the streams: the runoff, and some of any rain, the more the wetter the month."""
+        wetness = np.minimum(self.rain_mm / np.maximum(self.thirst_mm, 1), 1.5)
+        return self.water_balance[2] + 0.1 * self.rain_mm * wetness**2 * (self.temp_c > 0)
+
     def koppen(self) -> Texts:
         """Return the Köppen–Geiger class, by the limits of Peel, Finlayson and McMahon (2007)."""
         rain, year, is_summer = self.rain_mm, self.year_mm, self.is_summer

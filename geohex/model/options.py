@@ -1,6 +1,7 @@
 """The options of a build: one set of names for Python, the command line, batches and QGIS."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 
 from geohex.model.input_copies import saved_as_file
 from geohex.model.input_files import InputFile
+from geohex.model.years import FIRST_YEAR, LAST_YEAR
 
 GENERATE = "generate"
 """In place of a file of places, asks for invented towns."""
@@ -83,6 +85,21 @@ Files = Annotated[
 RuleSet = str | dict[str, Any]
 
 
+def _year(value: Any) -> Any:
+    """Accept "400 BC" and "AD 100" as well as -400 and 100."""
+    if isinstance(value, str):
+        form = r"(?:AD|CE)?\s*([-−]?\d+)\s*(?:AD|CE|(BCE?))?"
+        if not (found := re.fullmatch(form, value.strip().upper().replace(".", ""))) or re.search(
+            r"\d\.\d", value
+        ):
+            raise ValueError("give a year such as 1300, or -400 for 400 BC")
+        number = int(found[1].replace("−", "-"))
+        value = -abs(number) if found[2] else number
+    if isinstance(value, bool) or value == 0:
+        raise ValueError("there is no such year. 1 BC is -1, and AD 1 is 1")
+    return value
+
+
 class BuildOptions(BaseModel):
     """What to build. Each field is the flag of the same name."""
 
@@ -105,6 +122,7 @@ class BuildOptions(BaseModel):
     hex_miles: float = Field(default=20, ge=0.5, le=200)
     h3_res: int = Field(default=4, ge=2, le=8)
     origin: Annotated[tuple[float, float], _numbers("LAT,LON")] | None = None
+    year: Annotated[int, Field(ge=-10_000, le=3000), BeforeValidator(_year)] | None = None
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     rules: Annotated[RuleSet | list[RuleSet] | None, BeforeValidator(rule_sets), _NAMES_FILES] = (
         None
@@ -147,6 +165,16 @@ class BuildOptions(BaseModel):
             raise ValueError("`keep_real_places` adds to a file of places. Give `places` FILE")
         if self.origin and not (abs(self.origin[0]) <= 90 and abs(self.origin[1]) <= 360):
             raise ValueError(f"`origin` {_text(self.origin)} is not on the globe. Give LAT,LON")
+        if (
+            self.year is not None
+            and not FIRST_YEAR <= self.year <= LAST_YEAR
+            and not self.place_files
+            and not self.no_earth
+        ):
+            raise ValueError(
+                f"`year` {self.year} is outside the record. Give {FIRST_YEAR} (500 BC) to {LAST_YEAR}, "
+                "or towns of your own as `places`"
+            )
         if self.bbox:
             _check_box(*self.bbox)
         return self

@@ -57,3 +57,4 @@ LANDSCAPES = (
     ),
     *("scrub", "stony_desert", "salt_flat", "dunes", "badlands", "tundra", "fell", "crags", "ice"),
 )
+EVIDENCES = ("recorded", "inferred", "invented", "yours")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from geohex.core.units import Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.hydrology.network import RiverNetwork
@@ -101,6 +102,22 @@ class Falls:
         return cls(np.empty((0, 3)), np.empty(0, object), [], np.empty(0, np.intp))
 
 
+@dataclass(frozen=True)
+class Past:
+    """The people of a chosen year. The last three arrays run over the hexes."""
+
+    year: int
+    recorded: pd.DataFrame
+    """`name`, `name_today`, `lon`, `lat`, `population_today` and `population`, which is 0 out of its time."""
+    not_yet: Floats
+    """The positions of today's places that were founded later."""
+    per_km2: Floats
+    """People on each km² of the land that can be farmed. 0 where nobody had come."""
+    has_names: Bools
+    """Its lesser places already had today's names."""
+    has_roads: Bools
+
+
 @dataclass(frozen=True, kw_only=True)
 class Coasts:
     """Where the land ends."""
@@ -127,6 +144,7 @@ class World(Coasts):
     places: Places
     features: Features = dataclasses.field(default_factory=Features.none)
     falls: Falls = dataclasses.field(default_factory=Falls.none)
+    past: Past | None = None
 
     def ground_at(self, lon: Floats, lat: Floats) -> tuple[Ints, Floats]:
         """Return the index into `VEGETATIONS` and the height in metres at each position."""

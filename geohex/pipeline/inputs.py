@@ -96,17 +96,30 @@ def read_inputs(
     large = world.places.population >= plan.rules.surface.place_population
     founded = edits.towns[~edits.towns["remove"].astype(bool)]
     own = [positions(rows) for rows in (given, founded, edits.hamlets, seen.towns, seen.hamlets)]
+    if past := world.past:
+        # Most recorded towns stand on a site of today's, which is ashore already.
+        is_placed = past.recorded["population_today"].notna() | (past.recorded["population"] == 0)
+        others = put_ashore(grid, world, past.recorded[~is_placed], None)
+        past = replace(past, recorded=pd.concat([past.recorded[is_placed], others]).sort_index())
+        own.append(positions(past.recorded.query("population > 0")))
     return Inputs(
         replace(world, climate=world.climate.warmed(plan.rules.climate.warmer_c)),
         dem,
         TownPlan(
             real=real if is_usual else Places.none(),
+            past=past if is_usual else None,
             invent=GENERATE in options.places or (not is_earth and is_usual),
             given=places_from(given),
             seen=seen,
         ),
         settled_at=np.concatenate([world.places.at[large], real.at, *own]),
-        roads=RoadPlan(not options.roads, added, edits.roads_removed, seen),
+        roads=RoadPlan(
+            not options.roads,
+            added,
+            edits.roads_removed,
+            seen,
+            past.has_roads if past and is_usual else None,
+        ),
         edits=edits,
         seen=seen,
         province=province.shape if province else None,

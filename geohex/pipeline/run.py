@@ -16,6 +16,7 @@ from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas, Record
 from geohex.model.options import BuildOptions
 from geohex.model.own_work import columns_of, with_own_work
+from geohex.model.years import year_name
 from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
@@ -62,7 +63,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     layers = assemble(survey, rules)
     shading = survey.shading
     record = Record(
-        title=plan.title or _title_from(survey),
+        title=_dated(plan.title or _title_from(survey), plan),
         seed=options.seed,
         grid=grid.tiling.describe(),
         rules=rules.model_dump(mode="json"),
@@ -83,6 +84,13 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
 def _drawn_steps(grid: Grid, sides: Bools) -> list[list[int]]:
     hexes, side = np.nonzero(sides & (grid.neighbours > np.arange(len(grid))[:, None]))
     return grid.keys[np.column_stack([hexes, grid.neighbours[hexes, side]])].tolist()
+
+
+def _dated(title: str, plan: Plan) -> str:
+    """Return the title with the year, in place of any that it had."""
+    if plan.earlier and (earlier := plan.earlier.record.inputs.get("year")):
+        title = title.removesuffix(f" in {year_name(earlier)}")
+    return f"{title} in {year_name(plan.options.year)}" if plan.options.year else title
 
 
 def _title_from(survey: Survey) -> str:
@@ -144,8 +152,14 @@ def _what_was_used(survey: Survey, inputs: Inputs, options: BuildOptions) -> lis
             f"The DEM's pixels, {inputs.dem.longest_pixel_km / KM_PER_MILE:.2g} miles across, are "
             "larger than the hexes, so heights were interpolated. A finer DEM would show more."
         )
-    if len(inputs.towns.real):
+    if inputs.towns.past:
         notes.append(
-            "Today's populations chose the towns, which were scaled to pre-industrial sizes."
+            f"The towns and land of {year_name(inputs.towns.past.year)} come from model-labelled tables, "
+            "and are approximate. Each settlement's evidence says whether it is on record."
+        )
+    elif len(inputs.towns.real):
+        notes.append(
+            "Today's populations chose the towns, which were scaled to pre-industrial sizes. "
+            "For those of a year from 500 BC to 1850, give `year`."
         )
     return notes

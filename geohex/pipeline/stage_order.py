@@ -115,7 +115,8 @@ def _land(grid: Grid, inputs: Inputs, rules: Rules, progress: Progress) -> tuple
     cover = assign_cover(grid, relief.lattice, terrain, sea_ft, vegetation, rules.vegetation)
     above_m = np.nan_to_num(terrain.elev_ft - sea_ft) * M_PER_FT
     climate = world.climate.at(*to_lonlat(grid.centres), above_m)
-    return Land(grid, world, surface, terrain, cover, climate, world.ground_at), relief
+    is_reached = world.past.per_km2 > 0 if world.past else True
+    return Land(grid, world, surface, terrain, cover, climate, world.ground_at, is_reached), relief
 
 
 def _water(land: Land, relief: Relief, falls: Falls, edits: Edits, rules: Rules) -> Water:

@@ -71,6 +71,10 @@ def read_world(
     if dem is None or dem.is_earth:
         grid = lay_grid(plan.tiling, plan.keys, margin)
         world = load_earth(grid)
+        if plan.options.year is not None:
+            from geohex.sources.earth.history.world import earth_in
+
+            world = earth_in(plan.options.year, world, grid, plan.rules.history)
     else:
         grid, world = _other_world(plan, margin, dem, own.get("land"), dice, progress, notes)
     if own:

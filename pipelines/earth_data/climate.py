@@ -60,7 +60,7 @@ def write_floods(target: Path, rivers: RiverNetwork, climate: ClimateMap) -> Non
     """Write the months of high and low water of the largest river in each cell, from all upstream."""
     lon, lat = to_lonlat(rivers.at)
     inflow_km2 = np.bincount(rivers.down + 1, rivers.area_km2, len(rivers) + 1)[1:]
-    runoff = climate.at(lon, lat, rivers.height_m).water_balance[2]
+    runoff = climate.at(lon, lat, rivers.height_m).streamflow_mm
     flow = np.column_stack(
         accumulate(rivers.down, *(runoff.T * np.maximum(rivers.area_km2 - inflow_km2, 0)))
     )

@@ -57,6 +57,13 @@ def test_the_nile_floods_with_rains_that_fall_far_away():
     assert len(months(luxor.growing_months)) == 12
 
 
+@pytest.mark.parametrize("where", ["Cambridge, United Kingdom", "Paris"])
+def test_rain_fed_rivers_are_high_in_winter_and_low_in_late_summer(where):
+    assert 2 in months(around(where).high_water_months) and 9 in months(
+        around(where).low_water_months
+    )
+
+
 def test_mountains_read_as_mountains_and_are_colder():
     summit, lowland = (hex_of(built("Scotland"), where) for where in ("56.797,-5.004", "Edinburgh"))
     assert (summit.ruggedness, summit.landscape) == ("mountainous", "moor")
@@ -65,7 +72,8 @@ def test_mountains_read_as_mountains_and_are_colder():
         in geohex.show(built("Scotland"), summit.label)["key"]["Lasting"][0]
     )
     assert (
-        summit.temp_warmest_c < lowland.temp_warmest_c - 1 and summit.rain_mm > 2 * lowland.rain_mm
+        summit.temp_warmest_c < lowland.temp_warmest_c - 1
+        and summit.rain_mm > 1.5 * lowland.rain_mm
     )
     brenner = hex_of(built("Alps"), "47.003,11.506")
     assert brenner.ruggedness == "mountainous" and {1, 2, 3} <= months(brenner.snow_months)

@@ -104,6 +104,9 @@ def build(
             "Grid", "Where the grid is centred. Atlases that share it share their hexes.", "LAT,LON"
         ),
     ] = None,
+    year: Annotated[
+        str | None, _flag("Game", "The world of this year, from -500 (500 BC) to 1850.", "YEAR")
+    ] = None,
     seed: Annotated[
         int | None, _flag("Game", "Another seed gives other hamlets. Default 0.", "N")
     ] = None,

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
+from geohex.model.rules.history import HistoryRules
 from geohex.model.rules.play import (
     EconomyRules,
     NavigationRules,
@@ -231,6 +232,7 @@ class Rules(Section):
     climate: ClimateRules
     landscape: LandscapeRules
     towns: TownRules
+    history: HistoryRules
     roads: RoadRules
     settlement: SettlementRules
     qhexes: QhexRules

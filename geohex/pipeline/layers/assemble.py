@@ -88,6 +88,9 @@ def _settlements(grid: Grid, people: People) -> GeoDataFrame:
         "population": towns.population,
         "kind": named(terms.CTV_KINDS, towns.kind),
         "population_today": towns.population_today,
+        "name_today": towns.name_today,
+        "evidence": towns.evidence,
+        "also_recorded": towns.also_recorded,
     }
     rows = pd.concat([pd.DataFrame(of_towns), hamlets], ignore_index=True)
     rows["hex_id"] = grid.ids[rows["hex"].to_numpy(np.intp)]

@@ -148,13 +148,19 @@ def people(facts: Facts, rules: Rules) -> list[str]:
 def _settlement(place: Facts) -> str:
     kind = _PLACES.get(place["kind"], place["kind"])
     line = f"{place['name']}, a {kind} of {place['population']:,}"
-    if place["population_today"]:
+    if place["name_today"] not in (None, place["name"]):
+        line += f" ({place['name_today']} today)"
+    elif place["population_today"]:
         line += f" ({place['population_today']:,} today)"
     if place["structure"]:
         line += f" round its {place['structure']}"
     serfs, elite, children = place["serfs"], place["elite"], place["children"]
     if serfs is not None and serfs + elite + children == place["population"]:
         line += f": {serfs} serfs, {elite} elite, {children} children"
+    if place["evidence"] == "recorded":
+        line += ", on record"
+    if place["also_recorded"]:
+        line += f". Also on record here: {place['also_recorded']}"
     return f"{line}."
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from geohex.core.names import fold
 from geohex.sources.earth import DATA
+from geohex.sources.earth.history.towns import towns_once_called
 from geohex.sources.earth.tables import read_table
 
 _MOST_TITLES = 20_000
@@ -46,7 +47,11 @@ def find_towns(name: str) -> list[Town]:
     if not rows and fold(country):
         rows = [row for row in _rows("town_names.zip", own) if fold(country) in fold(row[2])]
         rows.sort(key=lambda row: fold(row[2]) != fold(country))  # Niger is not Nigeria.
-    return [Town(row[1], row[2], float(row[3]), float(row[4])) for row in rows]
+    today = [Town(row[1], row[2], float(row[3]), float(row[4])) for row in rows]
+    old = [Town(*town) for town in towns_once_called(name)]
+    # A great city of the past comes before its small namesakes, such as Carthage, Missouri.
+    is_living = any(abs(a.lat - b.lat) + abs(a.lon - b.lon) < 0.3 for a in today for b in old)
+    return today if is_living else old + today
 
 
 def find_regions(name: str) -> list[RegionEntry]:

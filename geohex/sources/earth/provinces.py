@@ -64,6 +64,11 @@ def provinces_in(parts: str) -> Ints:
     return np.array(sorted(numbers))
 
 
+def country_name(code: str) -> str:
+    """Return the name of the country with this code, or else the code."""
+    return _file().columns["country"][_by_country()[code][""][0]] if code in _by_country() else code
+
+
 def shape_of(parts: str) -> shapely.Geometry:
     """Return in degrees all that `parts` list, far-off islands too."""
     return joined_provinces(provinces_in(parts))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from geohex.core.units import Floats, Ints
+from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.model.climate import Climate
 from geohex.model.world import Coasts
@@ -22,6 +22,8 @@ class Land:
     climate: Climate
     islets: Callable[[Floats, Floats], tuple[Ints, Floats]]
     """The vegetation and metres at longitudes and latitudes that are far from any land hex."""
+    is_reached: Bools | bool = True
+    """False where nobody had come by the chosen year."""
 
     def cleared_at(self, hexes: Ints) -> "Land":
         """Return the land with type 3 lifted to 2 in these hexes: a town proves an oasis."""

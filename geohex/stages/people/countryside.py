@@ -54,7 +54,7 @@ def settle(
     factors = hamlet_odds.chance_factors(
         roads.has_road, is_junction, shores.kind, cover.type, rules
     )
-    is_open = surface.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1)
+    is_open = surface.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1) & land.is_reached
     chance = np.where(is_open, hamlet_odds.hamlet_chance(nearest.distance, factors, rules), 0)
     most = hamlet_odds.most_hamlets(nearest.distance, rules)
     count, outposts = hamlet_odds.roll_hamlets(
@@ -66,7 +66,7 @@ def settle(
         names = make_names(grid, real, sites["hex"].to_numpy(), sites["number"].to_numpy(), dice)
         return people_hamlets(
             sites, grid, cover.vegetation, is_mountain, nearest.distance, rules, dice
-        ).assign(name=names)
+        ).assign(name=names, evidence="invented")
 
     sites = site_hamlets(land, roads, count, outposts, dice)
     hamlets, added = amend_hamlets(grid, peopled(sites), edits, seen)
@@ -77,7 +77,7 @@ def settle(
         added = added[added["hex"] >= 0].assign(
             number=lambda rows: _FIRST_ADDED + rows.groupby("hex").cumcount()
         )
-        new = peopled(added[list(sites)])
+        new = peopled(added[list(sites)]).assign(evidence="yours")
         for column in ("name", "population"):
             new[column] = added[column].astype(object).where(added[column].notna(), new[column])
         hamlets = pd.concat([hamlets, new])

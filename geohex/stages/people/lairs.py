@@ -60,7 +60,7 @@ def place_lairs(
     is_wild = layer["habitation"].isin(["wilderness"]).to_numpy(bool)
     lairs = np.flatnonzero(is_wild & (dice.uniform("lair", keys) < wilds.lair_chance))
     is_enclave = is_wild & (dice.uniform("enclave", keys) < wilds.enclave_chance)
-    enclaves = np.flatnonzero(is_enclave & (land.cover.type[inside] < 3))
+    enclaves = np.flatnonzero(is_enclave & ((land.cover.type < 3) & land.is_reached)[inside])
     adults = sum(
         dice.between(*span, "enclave people", keys[enclaves], number)
         for number, span in enumerate((rules.settlement.serfs, rules.settlement.elite))

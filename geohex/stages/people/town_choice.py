@@ -8,12 +8,13 @@ from geohex.core.dice import Dice
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
 from geohex.model.seen import Seen
-from geohex.model.world import Places
+from geohex.model.world import Past, Places
 from geohex.stages.land.lattice import Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.people.dungeons import pull_of
 from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns, given_towns, invent_towns, named, real_towns
+from geohex.stages.people.towns_of_year import towns_of_year
 from geohex.stages.people.user_places import amend_towns, with_seen_towns
 from geohex.stages.water.result import Water
 
@@ -26,6 +27,8 @@ class TownPlan:
     """Where the towns are to come from."""
 
     real: Places
+    past: Past | None
+    """With a year, `real` only gives sites."""
     invent: bool
     given: Places
     seen: Seen
@@ -45,6 +48,8 @@ def choose_towns(
     if plan.invent:
         pull = pull_of(grid, edits.dungeons, rules.wilds)
         towns = invent_towns(land, water, lattice, pull, rules.towns, dice)
+    elif plan.past:
+        towns = towns_of_year(land, plan.real, plan.past, rules)
     else:
         towns = real_towns(grid, is_land, plan.real, rules.towns)
     towns = towns.under(given_towns(grid, is_land, plan.given, rules.towns))

@@ -32,20 +32,36 @@ class Towns:
     at: Floats
     name: Texts
     population: Floats
-    population_today: Floats
     kind: Ints
+    evidence: Texts
+    population_today: Floats
+    name_today: Texts
+    also_recorded: Texts
+    """The other towns that were recorded in its hex."""
+
+    @classmethod
+    def new(
+        cls, hexes: Ints, at: Floats, name: Texts, population: Floats, kind: Ints, evidence: str
+    ) -> "Towns":
+        """Return towns of which nothing else is known."""
+        unknown = np.full(len(hexes), None)
+        evidences = np.full(len(hexes), evidence, object)
+        return cls(
+            hexes, at, name, population, kind, evidences, unknown.astype(float), unknown, unknown
+        )
 
     @classmethod
     def from_rows(cls, hexes: Ints, rows: pd.DataFrame) -> "Towns":
         """Return rows of `settlements`, which lie in `hexes`, as towns again."""
         rows = rows.reindex(columns=[*LAYERS["settlements"].columns, "lon", "lat"])
+        texts = ("name", "evidence", "name_today", "also_recorded")
+        numbers = ("population", "population_today")
         return cls(
-            hexes,
-            positions(rows),
-            rows["name"].to_numpy(object, na_value=None),
-            rows["population"].to_numpy(float, na_value=np.nan),
-            rows["population_today"].to_numpy(float, na_value=np.nan),
-            np.array([CTV_KINDS.index(kind) for kind in rows["kind"]], np.intp),
+            hex=hexes,
+            at=positions(rows),
+            kind=np.array([CTV_KINDS.index(kind) for kind in rows["kind"]], np.intp),
+            **{name: rows[name].astype(object).to_numpy(object, na_value=None) for name in texts},
+            **{name: rows[name].to_numpy(float, na_value=np.nan) for name in numbers},
         )
 
     def __len__(self) -> int:
@@ -78,21 +94,28 @@ def kind_by_population(population: Floats, rules: TownRules) -> Ints:
 
 def dominant(places: Places, hex_km: float, rules: TownRules) -> Places:
     """Return the real places that have no larger one near. No grid or region enters the choice."""
-    places = places.where(places.population * rules.density >= max(rules.min_population_today, 1))
+    return places.where(is_dominant(places, hex_km, rules.density, rules))
+
+
+def is_dominant(places: Places, hex_km: float, density: Floats | float, rules: TownRules) -> Bools:
+    """Return which places are large and lonely enough, at a `density` of towns."""
     # However large, a place this near another is one of its districts.
-    spacing = np.maximum((places.population / 1e5) ** -rules.spacing_exponent, rules.least_spacing)
-    spacing_km = rules.spacing_hexes * hex_km * spacing
-    return places.where(places.isolation_km * np.sqrt(rules.density) >= spacing_km)
+    spacing = np.maximum(
+        (np.maximum(places.population, 1) / 1e5) ** -rules.spacing_exponent, rules.least_spacing
+    )
+    is_large = places.population * density >= max(rules.min_population_today, 1)
+    return is_large & (
+        places.isolation_km * np.sqrt(density) >= rules.spacing_hexes * hex_km * spacing
+    )
 
 
 def real_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) -> Towns:
     """Return the places at pre-industrial sizes."""
-    population = _two_figures(rules.population_scale * places.population**rules.population_exponent)
+    population = two_figures(rules.population_scale * places.population**rules.population_exponent)
     kind = kind_by_population(population, rules)
-    towns = Towns(
-        grid.locate(places.at), places.at, places.name, population, places.population, kind
-    )
-    return _largest_in_each_hex(towns, is_land, places.population)
+    towns = Towns.new(grid.locate(places.at), places.at, places.name, population, kind, "inferred")
+    towns = replace(towns, population_today=places.population, name_today=places.name)
+    return largest_in_each_hex(towns, is_land, places.population)
 
 
 def given_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) -> Towns:
@@ -101,10 +124,8 @@ def given_towns(grid: Grid, is_land: Bools, places: Places, rules: TownRules) ->
     usual = np.array([rules.city_population, rules.town_population, rules.village_population])
     population = np.where(np.isnan(places.population), usual[kind], places.population)
     kind = np.where(kind < 0, kind_by_population(population, rules), kind)
-    towns = Towns(
-        grid.locate(places.at), places.at, places.name, population, np.full(len(kind), np.nan), kind
-    )
-    return _largest_in_each_hex(towns, is_land, population)
+    towns = Towns.new(grid.locate(places.at), places.at, places.name, population, kind, "yours")
+    return largest_in_each_hex(towns, is_land, population)
 
 
 def invent_towns(
@@ -147,16 +168,9 @@ def invent_towns(
     doublings = np.minimum(
         (score[hexes] - worth.min_score) / worth.score_doubling, worth.most_doublings
     )
-    population = _two_figures(rules.village_population * 2**doublings)
-    unknown = np.full(len(hexes), np.nan)
-    return Towns(
-        hexes,
-        at,
-        np.full(len(hexes), None),
-        population,
-        unknown,
-        kind_by_population(population, rules),
-    )
+    population = two_figures(rules.village_population * 2**doublings)
+    kind = kind_by_population(population, rules)
+    return Towns.new(hexes, at, np.full(len(hexes), None), population, kind, "invented")
 
 
 def named(towns: Towns, names: Texts) -> Towns:
@@ -164,11 +178,11 @@ def named(towns: Towns, names: Texts) -> Towns:
     return replace(towns, name=np.where(towns.name.astype(bool), towns.name, names))
 
 
-def _largest_in_each_hex(towns: Towns, is_land: Bools, size: Floats) -> Towns:
+def largest_in_each_hex(towns: Towns, is_land: Bools, size: Floats) -> Towns:
     largest = largest_in_group(towns.hex, size, len(is_land))
     return towns.where(largest[(largest >= 0) & is_land])
 
 
-def _two_figures(values: Floats) -> Floats:
+def two_figures(values: Floats) -> Floats:
     unit = 10 ** np.maximum(np.floor(np.log10(np.maximum(values, 1))) - 1, 0)
     return np.maximum(np.round(values / unit) * unit, 1)

@@ -33,8 +33,11 @@ def places_from(rows: pd.DataFrame) -> Places:
     )
 
 
-def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str) -> pd.DataFrame:
-    """Move places that lie just off the simplified shore onto it, and refuse any further out."""
+def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str | None) -> pd.DataFrame:
+    """Move places that lie just off the simplified shore onto it, and refuse any further out.
+
+    With no `source` to blame, those are left out.
+    """
     at, crs = positions(rows), grid.tiling.crs
     hexes = grid.locate(at)
     rows, at, hexes = rows[hexes >= 0].copy(), at[hexes >= 0], hexes[hexes >= 0]
@@ -59,7 +62,7 @@ def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str) -> pd.
                 lon[0],
                 lat[0],
             ]
-        elif grid.inside[hexes[index]]:
+        elif source and grid.inside[hexes[index]]:
             row = rows.iloc[index]
             name = row["name"] if isinstance(row["name"], str) else "the place"
             raise GeohexError(
@@ -99,7 +102,11 @@ def amend_towns(
             )
             name = new.name if new.name[0] else old.name
             new = replace(
-                old, name=name, population=population, kind=new.kind if place.kind[0] else by_size
+                old,
+                name=name,
+                evidence=new.evidence,
+                population=population,
+                kind=new.kind if place.kind[0] else by_size,
             )
         towns = towns.under(new)
     return towns
@@ -130,7 +137,10 @@ def amend_hamlets(
         else:
             for column in ("name", "kind", "population"):
                 if pd.notna(row[column]):
-                    hamlets.loc[hamlets.index[gap_km.argmin()], column] = row[column]
+                    hamlets.loc[hamlets.index[gap_km.argmin()], [column, "evidence"]] = (
+                        row[column],
+                        "yours",
+                    )
     return hamlets, rows[is_new]
 
 

@@ -38,6 +38,8 @@ class RoadPlan:
     added: Shapes
     removed: Shapes
     seen: Seen
+    is_paved: Bools | None = None
+    """With a year, the hexes whose people built roads."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,11 @@ def lay_roads(
     added = without_triangles(grid, added, np.zeros(added.shape))
     routed = np.zeros_like(added)
     if plan.generate:
-        routed = join_towns_keeping_seen(grid, towns, borders.cost_miles, plan.seen, rules)
+        cost_miles = borders.cost_miles
+        if plan.is_paved is not None:
+            may_pave = plan.is_paved | np.isin(grid.keys, plan.seen.keys)
+            cost_miles = np.where(may_pave[:, None] & may_pave[grid.neighbours], cost_miles, np.inf)
+        routed = join_towns_keeping_seen(grid, towns, cost_miles, plan.seen, rules)
         if len(plan.removed):
             routed &= ~_struck_out(grid, lattice, borders, routed, plan.removed)
             routed = without_dead_ends(grid, routed, has_ctv | touched, rules.reach_hexes)

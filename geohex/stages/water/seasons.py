@@ -44,7 +44,7 @@ def reckon_seasons(
     """Return the months of each."""
     climate, is_land = land.climate, land.surface.is_land[:, None]
     lon, lat = to_lonlat(land.grid.centres)
-    snow_mm, drunk_mm, runoff_mm = climate.water_balance
+    snow_mm, drunk_mm, _ = climate.water_balance
 
     # Rivers and lakes freeze and thaw some weeks after the air.
     fresh_ice = (2 * climate.temp_c + np.roll(climate.temp_c, 1, axis=1)) / 3 <= rules.fresh_ice_c
@@ -53,8 +53,7 @@ def reckon_seasons(
     sea_ice = source.temp_c.smooth(lon, lat) <= freezes_c
     by_sea = (land.surface.kind == SEA) | (shores.kind == SEASHORE)
 
-    # A wadi, or any stream whose land sheds nothing, runs when it rains.
-    high, low = high_and_low(runoff_mm + 0.02 * climate.rain_mm)
+    high, low = high_and_low(climate.streamflow_mm)
     if source.floods and len(drainage.network):
         afar = source.floods.nearest(*to_lonlat(drainage.network.at[drainage.outlet]))
         is_large = (

@@ -1,0 +1,1 @@
+"""The Earth of a chosen year, from our own model-labelled tables."""

@@ -1,0 +1,94 @@
+"""The recorded towns."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from geohex.core.names import fold
+from geohex.geo.window import Window
+from geohex.sources.earth.history.notation import grown_to, series
+from geohex.sources.earth.provinces import country_name
+from geohex.sources.earth.tables import read_table
+
+_AT_FOUNDING = 0.5
+"""In thousands."""
+_FEWEST = 250
+
+
+class OldName(NamedTuple):
+    name: str
+    country: str
+    lat: float
+    lon: float
+
+
+def recorded_towns(window: Window, year: int) -> pd.DataFrame:
+    """Return `name`, `name_today`, `lon`, `lat` and `population`, which is 0 if it did not stand then."""
+    rows = _within(read_table("towns"), window)
+    columns = {
+        "name": [name_in(row, year) for row in rows],
+        "name_today": [row["name_today"] or None for row in rows],
+        "population": np.array([population_in(row, year) for row in rows], float),
+    }
+    return pd.DataFrame(
+        {
+            name: pd.Series(values, dtype=float if name == "population" else object)
+            for name, values in columns.items()
+        }
+        | _positions(rows)
+    )
+
+
+def later_foundings(window: Window, year: int) -> pd.DataFrame:
+    """Return the `lon` and `lat` of today's large places that were not founded yet."""
+    rows = [row for row in read_table("foundings") if int(row["founded"]) > year]
+    return pd.DataFrame(_positions(_within(rows, window)))
+
+
+def towns_once_called(name: str) -> list[OldName]:
+    """Return the towns that have ever had this name, the greatest first."""
+    wanted = fold(name)
+    rows = [
+        row
+        for row in read_table("towns")
+        if wanted in map(fold, [row["name_today"], *(n for _, n in _names(row))])
+    ]
+    rows.sort(key=lambda row: -max(value for _, value in series(row["thousands"])))
+    return [
+        OldName(
+            row["name_today"] or _names(row)[-1][1],
+            country_name(row["country"]),
+            float(row["lat"]),
+            float(row["lon"]),
+        )
+        for row in rows
+        if wanted
+    ]
+
+
+def name_in(row: dict[str, str], year: int) -> str:
+    return [name for since, name in _names(row) if since <= year][-1]
+
+
+def population_in(row: dict[str, str], year: int) -> float:
+    founded, points = int(row["founded"]), series(row["thousands"])
+    if year < founded or (row["abandoned"] and year > int(row["abandoned"])):
+        return 0
+    if founded < points[0][0]:
+        points.insert(0, (founded, min(_AT_FOUNDING, points[0][1])))
+    people = 1000 * grown_to(year, points)
+    return people if people >= _FEWEST else 0
+
+
+def _names(row: dict[str, str]) -> list[tuple[float, str]]:
+    first, *later = (row["names"] or row["name_today"]).split(";")
+    return [(-np.inf, first), *((int(year), name) for year, name in (p.split(":") for p in later))]
+
+
+def _within(rows: list[dict[str, str]], window: Window) -> list[dict[str, str]]:
+    return [rows[number] for number in np.flatnonzero(window.holds(**_positions(rows)))]
+
+
+def _positions(rows: list[dict[str, str]]) -> dict[str, np.ndarray]:
+    return {axis: np.array([row[axis] for row in rows], float) for axis in ("lon", "lat")}

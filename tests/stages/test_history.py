@@ -1,0 +1,117 @@
+"""The towns and land of a chosen year, and the tables behind them."""
+
+import numpy as np
+import pytest
+from atlases import built, hex_of, land
+from hypothesis import given
+from hypothesis import strategies as st
+
+import geohex
+from geohex.geo.window import GLOBE
+from geohex.sources.earth.history.notation import series, spans_hold
+from geohex.sources.earth.history.towns import recorded_towns
+from geohex.sources.earth.provinces import provinces_at, provinces_in
+from geohex.sources.earth.tables import read_table
+
+
+def towns(place=None, **options):
+    return built(place, **options).settlements.query("serfs.isna()").set_index("name")
+
+
+@pytest.mark.parametrize("table", ["towns", "foundings"])
+def test_every_town_is_on_land_and_in_its_country(table):
+    rows = read_table(table)
+    lon, lat = (np.array([row[axis] for row in rows], float) for axis in ("lon", "lat"))
+    near = [(0, 0), (0.15, 0), (-0.15, 0), (0, 0.15), (0, -0.15)]
+    codes = np.array([provinces_at(lon + east, lat + north, 0.15).code for east, north in near])
+    assert codes.astype(bool).any(axis=0).all()
+    # Natural Earth codes Åland and the French islands otherwise, lacks Gibraltar, and gives Aydhab to Egypt.
+    astray = [row for row, found in zip(rows, codes.T, strict=True) if row["country"] not in found]
+    assert {row["country"] for row in astray} <= {"FI", "GI", "MQ", "RE", "SD"} and len(astray) < 20
+
+
+def test_every_date_is_in_order():
+    assert len(read_table("towns")) >= 2500
+    for row in read_table("towns"):
+        years = [year for year, _ in series(row["thousands"])]
+        renamed = [int(part.split(":")[0]) for part in row["names"].split(";")[1:]]
+        assert years == sorted(set(years)) and renamed == sorted(set(renamed)), row
+        assert int(row["founded"]) <= years[0] and years[-1] <= int(row["abandoned"] or 1850), row
+    for row in read_table("peopling"):
+        years = [year for year, _ in series(row["per_km2"])]
+        assert years == sorted(set(years)) and not spans_hold(row["roads"], 1851), row
+        assert row["parts"] == "*" or len(provinces_in(row["parts"]))
+
+
+@given(st.integers(-500, 1850))
+def test_every_year_has_great_cities_and_none_of_millions_too_soon(year):
+    people = recorded_towns(GLOBE, year).population
+    assert (people >= 20_000).sum() >= 20 and 100_000 <= people.max() <= (
+        2.5e6 if year > 1800 else 1.3e6
+    )
+
+
+def test_england_in_1300():
+    atlas, places = built("England", year=1300), towns("England", year=1300)
+    assert atlas.record.title == "England in 1300"
+    assert (places.evidence[["London", "York", "Oxford", "Canterbury"]] == "recorded").all()
+    assert 50_000 <= places.population["London"] <= 100_000
+    assert not {"Milton Keynes", "Blackpool", "Telford"} & set(places.index)
+    assert places.population[places.evidence != "recorded"].max() <= 4000
+    assert {"forest", "woods_and_fields", "fen"} <= set(land(atlas).landscape)
+    assert land(atlas).farmed_fraction.mean() < 0.7 * land(built("England")).farmed_fraction.mean()
+
+
+@pytest.mark.parametrize(("year", "name"), [(-400, "Byzantium"), (1000, "Constantinople")])
+def test_a_town_has_its_name_of_the_year_and_answers_to_all(year, name):
+    atlas = built(around="Istanbul", radius=40, year=year)
+    (home,) = atlas.settlements.query("name == @name").hex_id
+    assert {hex_of(atlas, x).hex_id for x in ("Byzantium", "Constantinople", "Istanbul")} == {home}
+
+
+def test_lesser_recorded_towns_are_named_in_the_key():
+    atlas = built("England", year=1300)
+    town = atlas.settlements.dropna(subset="also_recorded").iloc[0]
+    lesser = town.also_recorded.split(" (")[0]
+    assert lesser in " ".join(geohex.show(atlas, town["name"])["key"]["Built"])
+
+
+def test_the_ohio_valley_is_forest_with_no_roads_and_no_later_names():
+    atlas = built("Ohio", year=1400)
+    assert (land(atlas).landscape == "forest").mean() > 0.9 and atlas.roads.empty
+    places = towns("Ohio", year=1400)
+    assert 0 < len(places) < len(towns("Ohio")) / 3
+    assert not set(places.index) & set(places.name_today)
+
+
+def test_land_that_nobody_had_reached_is_empty():
+    assert built("Iceland", year=800).settlements.empty
+    assert "enclave" not in set(built("Iceland", year=800).sites.kind)
+    assert len(built("Iceland", year=1200).settlements)
+
+
+def test_the_aral_sea_is_full():
+    lakes = built(around="45,60", radius=160, year=1500).lakes
+    assert 55_000 < lakes.area[lakes.name == "Aral Sea"].sum() / 1e6 < 75_000
+
+
+@pytest.mark.parametrize(
+    ("year", "cause"),
+    [
+        (1851, "outside"),
+        (-501, "outside"),
+        (0, "no such year"),
+        ("soon", "such as"),
+        ("13.5", "such as"),
+    ],
+)
+def test_a_year_out_of_range_is_refused(cli, year, cause):
+    status, _, error = cli("build", "Malta", "--year", year, "-o", "m.gpkg")
+    assert status == 2 and "--year" in error and cause in error
+
+
+def test_years_bc_as_people_write_them():
+    titles = {
+        geohex.build("Malta", year=year).record.title for year in (-400, "400 BC", "400 b.c.e.")
+    }
+    assert titles == {"Malta in 400 BC"}
