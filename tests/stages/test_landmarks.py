@@ -66,6 +66,13 @@ def test_another_world_names_its_own_features_whatever_the_region():
         assert whole[column].fillna("").tolist() == part.hexes[column].fillna("").tolist()
 
 
+def test_an_invented_land_has_lakes_where_it_is_wet_and_pans_where_it_is_dry(tmp_path):
+    geohex.invent(tmp_path / "land.tif", seed=3, latitude=30)
+    atlas = geohex.build(dem=tmp_path / "land.tif")
+    assert set(atlas.lakes.is_seasonal) == {True, False}
+    assert {"desert", "island", *atlas.lakes.name} <= {*atlas.features.kind, *atlas.features.name}
+
+
 @pytest.mark.parametrize("origin", [(55, 15), (55.1, 14.7), (54.9, 15.2), (55.3, 15.1), (56, 14)])
 def test_the_hex_with_most_of_an_island_is_land(origin):
     hexes = built(bbox=(14.7, 55, 15.2, 55.3), origin=origin).hexes

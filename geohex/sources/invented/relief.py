@@ -1,4 +1,4 @@
-"""Believable relief inside a coast: ranges are raised, and rivers carve them until all of it drains."""
+"""Believable relief inside a coast: ranges are raised, and rivers carve them, and a few basins sink."""
 
 from dataclasses import replace
 
@@ -17,6 +17,9 @@ from geohex.twisty import Roll, twist_edge
 
 # For each pass, the land's length in pixels and the rounds of carving. Coarse passes are cheap.
 _STAGES = (130, 8), (260, 4), (520, 3)
+_KM2_PER_BASIN, _MOST_BASINS = 35_000, 16
+_BASIN_RADIUS_KM = 8, 20
+_BASIN_DEPTH_M = 30
 
 
 def raise_relief(
@@ -51,8 +54,35 @@ def raise_relief(
     land_m = 1 + ndimage.gaussian_filter(height, 0.6) * peak_m / np.percentile(
         height[is_land], 99.99
     )
+    land_m = _with_basins(land_m, is_land, frame.pixel / 1000, dice)
     sea_m = -1 - 3000 * np.tanh(ndimage.distance_transform_edt(~is_land) / 90) ** 1.5
     return replace(frame, values=np.where(is_land, land_m, sea_m))
+
+
+def _with_basins(land_m: Floats, is_land: Bools, pixel_km: float, dice: Dice) -> Floats:
+    """Return the land with hollows sunk in its valleys. The climate makes each a lake or a salt pan."""
+    land_m, inland = land_m.copy(), ndimage.distance_transform_edt(is_land)
+    at = np.stack(np.indices(land_m.shape), axis=-1)
+    count = min(round(is_land.sum() * pixel_km**2 / _KM2_PER_BASIN), _MOST_BASINS)
+    for number in range(count):
+        size, place = dice.uniform("basin", np.array([number]), np.arange(2))
+        radius = max(np.interp(size, [0, 1], _BASIN_RADIUS_KM) / pixel_km, 4)
+        lowest_m = ndimage.minimum_filter(land_m, int(4 * radius))
+        sites = np.argwhere((inland > 3 * radius) & (lowest_m > _BASIN_DEPTH_M + 2))
+        if not len(sites):
+            continue
+        # Of the places that stand high enough, the more level half.
+        sites = sites[np.argsort((land_m - lowest_m)[*sites.T], kind="stable")]
+        site = sites[int(place * len(sites) / 2)]
+        out = np.linalg.norm(at - site, axis=-1) / radius
+        near = out < 3
+        ragged = out[near] * np.exp(
+            0.6 * rough_noise(at[near] / radius / 1.5, 3, dice, "basin shore")
+        )
+        sunk = np.clip((1.5 - np.maximum(ragged, out[near] - 0.5)) / 0.7, 0, 1)
+        land_m[near] += sunk * (lowest_m[*site] - _BASIN_DEPTH_M - land_m[near])
+        inland[near] = 0
+    return land_m
 
 
 def _frayed(is_land: Bools, at: Floats, pixels: int, dice: Dice) -> Bools:

@@ -7,6 +7,7 @@ import shapely
 
 from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.units import M_PER_FT, Ints, Texts
+from geohex.geo.grids.overlap import Overlap, overlap
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.terms import SUMMITS, WATERS
@@ -54,7 +55,11 @@ def place_landmarks(land: Land, features: Features) -> Landmarks:
     is_moved = ~lookup(grid.inside, grid.locate(features.at), False)
     is_moved &= np.bincount(area, minlength=len(total)) >= _LEAST_HEXES
     at = np.where(is_moved[:, None], grid.centres[middle], features.at)
-    features = replace(features, at=at).joined(_lakes(land))
+    features = replace(features, at=at)
+    pans = np.flatnonzero(land.coasts.lakes.is_seasonal)
+    dry = overlap(grid, land.coasts.lakes.shapes[pans])
+    for parts in (land.surface.lake_parts, replace(dry, shape=pans[dry.shape])):
+        features = features.joined(_lakes(land, parts))
     home = grid.locate(features.at)
     shown = lookup(grid.inside, home, False)
     return Landmarks(features.where(shown), home[shown], listed)
@@ -69,9 +74,9 @@ def with_summits(land: Land, features: Features) -> Land:
     return replace(land, terrain=replace(land.terrain, max_ft=max_ft))
 
 
-def _lakes(land: Land) -> Features:
+def _lakes(land: Land, parts: Overlap) -> Features:
     """Return each named lake, at a point in its largest part in one hex of the map."""
-    lakes, parts = land.coasts.lakes, land.surface.lake_parts
+    lakes = land.coasts.lakes
     parts = parts.where(land.grid.inside[parts.hex] & lakes.name[parts.shape].astype(bool))
     largest = largest_in_group(parts.shape, parts.fraction, len(lakes.name))
     named = np.flatnonzero(largest >= 0)
