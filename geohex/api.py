@@ -61,6 +61,7 @@ def build(
     keep_real_places: bool | None = _LEFT_OUT,
     roads: Shapes | None = _LEFT_OUT,
     qhexes: str | None = _LEFT_OUT,
+    enrich: str | Sequence[str] | None = _LEFT_OUT,
     land: Shapes | None = _LEFT_OUT,
     lakes: Shapes | None = _LEFT_OUT,
     rivers: Shapes | None = _LEFT_OUT,

@@ -39,6 +39,10 @@ def _text(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def _names(value: Any) -> Any:
+    return (value,) if isinstance(value, str) else value or ()
+
+
 def _file(value: Any) -> str:
     return os.fspath(value) if isinstance(value, str | os.PathLike) else saved_as_file(value)
 
@@ -131,6 +135,7 @@ class BuildOptions(BaseModel):
     keep_real_places: bool = False
     roads: Files = ()
     qhexes: str | None = None
+    enrich: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
     land: Files = ()
     lakes: Files = ()
     rivers: Files = ()

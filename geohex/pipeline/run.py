@@ -17,6 +17,7 @@ from geohex.model.atlas import Atlas, Record
 from geohex.model.options import BuildOptions
 from geohex.model.own_work import columns_of, with_own_work
 from geohex.model.years import year_name
+from geohex.pipeline.enrich import check_enrichers, enriched
 from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
@@ -36,6 +37,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     """Carry out a plan."""
     options, rules, dice = plan.options, plan.rules, Dice(plan.options.seed)
     notes, warnings = [*plan.notes, *(dem.notes if dem else [])], []
+    check_enrichers(options.enrich, plan.earlier)
     basis = basis_of_rebuild(plan.earlier) if plan.earlier else None
     progress("Reading the world", 0.02)
     grid, world = read_world(
@@ -78,7 +80,8 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
         drawn_steps=_drawn_steps(grid, survey.roads.drawn_sides),
     )
     atlas = Atlas(layers, record, lambda: shading, _basis=basis)
-    return with_own_work(atlas, plan.earlier) if plan.earlier else atlas
+    atlas = with_own_work(atlas, plan.earlier) if plan.earlier else atlas
+    return enriched(atlas, options.enrich, plan.earlier)
 
 
 def _drawn_steps(grid: Grid, sides: Bools) -> list[list[int]]:

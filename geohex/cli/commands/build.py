@@ -133,6 +133,10 @@ def build(
     preview: Annotated[
         bool, typer.Option("--preview", help="Also draw the map, as a PNG beside the atlas.")
     ] = False,
+    enrich: Annotated[
+        list[str] | None,
+        _flag("Game", "Run an installed enricher, now and on every rebuild. Repeatable.", "NAME"),
+    ] = None,
     qhexes: Annotated[
         str | None,
         _flag("Game", "Make qhexes only here. A very large atlas has none otherwise.", "PROVINCE"),
