@@ -66,6 +66,10 @@ def _saved_raster(dataset: Any, draft: Path) -> str:
 def _saved_features(frame: Any, draft: Path) -> str:
     spare_shapes = frame.select_dtypes("geometry").columns.drop(frame.active_geometry_name)
     frame = frame.drop(columns=spare_shapes).rename(columns=str)
+    # Through WKB, a LinearRing becomes a LineString. As it is, it would crash GDAL.
+    frame[frame.active_geometry_name] = frame.geometry.from_wkb(
+        frame.geometry.to_wkb(), crs=frame.crs
+    )
     with warnings.catch_warnings(action="ignore"):  # A frame with no CRS is read as degrees.
         frame.to_file(
             draft,

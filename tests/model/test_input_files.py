@@ -114,7 +114,7 @@ def test_an_atlas_of_python_objects_is_rebuilt_by_another_process_in_another_fol
                 dem=dem,
                 no_earth=True,
                 places=[towns, pd.DataFrame({"name": ["Brill"], "lat": [45.5], "lon": [10.6]})],
-                roads=shapely.LineString([(10.8, 45.2), (10.6, 45.5)]),
+                roads=shapely.LinearRing([(10.8, 45.2), (10.6, 45.5), (10.5, 45.2)]),
                 layer={"peak_m:max": dem, "folk:sum:population": towns},
             )
     assert atlas.record.title == "The lands of Ashford"

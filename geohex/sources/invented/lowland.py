@@ -49,9 +49,9 @@ def _frame(land: Shapes) -> Raster:
     lon, lat = shapely.get_coordinates(shapely.segmentize(land, 0.5)).T
     window = Window.around(lon, lat, 0)
     lon = wrap_lon(lon, (window.west + window.east) / 2)
-    sea = _SEA_SHARE * float(max(np.ptp(lon), np.ptp(lat)))
+    sea = _SEA_SHARE * float(max(np.ptp(lon) * np.cos(np.radians(np.abs(lat).max())), np.ptp(lat)))
     south, north = max(lat.min() - sea, -90), min(lat.max() + sea, 90)
-    width = min(float(np.ptp(lon)) + 2 * sea, 360)
+    width = min(float(np.ptp(lon) + 2 * sea / np.cos(np.radians(np.abs(lat).min()))), 360)
     pixel = max(width, north - south) / _PIXELS
-    shape = int((north - south) / pixel), round(width / pixel)
+    shape = max(int((north - south) / pixel), 2), round(width / pixel)
     return Raster(np.empty(shape), (lon.min() + lon.max() - width) / 2, north, pixel)
