@@ -62,7 +62,7 @@ def raise_relief(
 def _with_basins(land_m: Floats, is_land: Bools, pixel_km: float, dice: Dice) -> Floats:
     """Return the land with hollows sunk in its valleys. The climate makes each a lake or a salt pan."""
     land_m, inland = land_m.copy(), ndimage.distance_transform_edt(is_land)
-    at = np.stack(np.indices(land_m.shape), axis=-1)
+    at = np.moveaxis(np.indices(land_m.shape), 0, -1)
     count = min(round(is_land.sum() * pixel_km**2 / _KM2_PER_BASIN), _MOST_BASINS)
     for number in range(count):
         size, place = dice.uniform("basin", np.array([number]), np.arange(2))
