@@ -65,7 +65,7 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
         usual = np.where(is_tropical, season == by_zone["tropical"], season == by_zone["other"])
         return np.where(hexes["koppen"].isna(), usual, lists_month(hexes[column], month))
 
-    return tags | {
+    tags |= {
         "mountains": tags["mountains"]
         | tags["high_mountains"]
         | among("ruggedness", "mountainous"),
@@ -96,6 +96,10 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
         "settled": among("habitation", *CTV_KINDS, "authority"),
         "town": among("habitation", *CTV_KINDS),
     }
+    own = {word for text in hexes["tags"].dropna().unique() for word in text.split(",")}
+    return tags | {
+        word: mask | tags.get(word, False) for word, mask in listed("tags", tuple(own)).items()
+    }
 
 
 def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:
@@ -116,11 +120,15 @@ def tags_on_water(tags: Tags, water: str) -> dict[str, Bools]:
 def odds(table: Table, tags: Tags) -> Floats:
     """Return each row's chance, shaped (hexes, rows). They are all 0 where no row fits."""
     weights = np.zeros((len(tags["land"]), len(table)))
+    nowhere = np.zeros(len(weights), bool)  # A tag of the user's may hold in no hex.
     for column, (weight, where, _) in enumerate(table.values()):
         fits = np.ones(len(weights), bool)
         for term in where.split():
             fits &= np.logical_or.reduce(
-                [~tags[tag[1:]] if tag[0] == "!" else tags[tag] for tag in term.split("|")]
+                [
+                    ~tags.get(tag[1:], nowhere) if tag[0] == "!" else tags.get(tag, nowhere)
+                    for tag in term.split("|")
+                ]
             )
         weights[:, column] = weight * fits
     return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)

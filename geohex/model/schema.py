@@ -69,6 +69,8 @@ _HEXES: dict[str, Column] = {
     "high_water_months": Known("text", "Months of high water"),
     "low_water_months": Known("text", "Months of low water"),
     "growing_months": Known("text", "Growing season", "The months that are warm and moist enough"),
+    "house_rules": Column("text", "House rules", "Those of your own whose condition holds here"),
+    "tags": Column("text", "Tags", "Those that your house rules add"),
     "parent_id": Column("text", "Part of hex", "In a close-up, the hex that was zoomed"),
     "source": Column("text", "Height from", "In a close-up, dice or dem"),
 }

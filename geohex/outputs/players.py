@@ -63,7 +63,14 @@ def without_secrets(atlas: Atlas) -> Atlas:
             table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
             secret = dict.fromkeys(column for column in layer.columns if column not in known)
             layers[name] = table.filter([*known, "geometry"]).assign(**secret)
-    record = replace(atlas.record, seed=0, inputs={}, notes=[], warnings=[])
+    record = replace(
+        atlas.record,
+        seed=0,
+        rules=atlas.record.rules | {"house": {}, "tables": {}},
+        inputs={},
+        notes=[],
+        warnings=[],
+    )
     return Atlas(layers, record, lambda: atlas.relief)
 
 

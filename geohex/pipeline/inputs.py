@@ -13,6 +13,7 @@ from geohex.geo.planets import Planet
 from geohex.model.edits import Edits, positions, read_edits
 from geohex.model.layer_option import layer_columns
 from geohex.model.options import GENERATE, BuildOptions
+from geohex.model.schema import LAYERS
 from geohex.model.seen import Seen, read_seen
 from geohex.model.world import Places, World
 from geohex.pipeline.plan import Plan
@@ -43,6 +44,8 @@ class Inputs:
     """In degrees, the only part that gets qhexes."""
     columns: dict[str, pd.Series]
     """The columns of the option `layer`, for every hex of the grid and its margin."""
+    earlier_columns: dict[str, pd.Series]
+    """For house rules, the columns that the user or an enricher gave the atlas that is rebuilt."""
 
 
 def check_inputs(options: BuildOptions) -> None:
@@ -123,8 +126,17 @@ def read_inputs(
         edits=edits,
         seen=seen,
         province=province.shape if province else None,
+        earlier_columns=_earlier_columns(plan, grid),
         columns=_bin_layers(options, grid, planet, notes),
     )
+
+
+def _earlier_columns(plan: Plan, grid: Grid) -> dict[str, pd.Series]:
+    if not (plan.earlier and plan.rules.house):
+        return {}
+    hexes = plan.earlier["hexes"].set_index("hex_id")
+    names = hexes.columns.difference([*LAYERS["hexes"].columns, "geometry"])
+    return {name: hexes[name].reindex(grid.ids) for name in names}
 
 
 def _bin_layers(

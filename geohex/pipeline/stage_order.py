@@ -1,5 +1,7 @@
 """The map of the program: every stage, in order, with what it needs."""
 
+from typing import Any
+
 import numpy as np
 
 from geohex.core.dice import Dice
@@ -13,17 +15,28 @@ from geohex.model.world import Falls
 from geohex.pipeline.inputs import Inputs
 from geohex.pipeline.layers.assemble import Survey
 from geohex.pipeline.layers.climate import climate_columns, season_columns
-from geohex.pipeline.layers.hexes import hex_layer, people_columns, road_columns
+from geohex.pipeline.layers.hexes import (
+    Columns,
+    hamlet_columns,
+    hex_layer,
+    land_columns,
+    road_columns,
+    town_columns,
+    water_columns,
+)
 from geohex.pipeline.layers.landmarks import landmark_columns
+from geohex.stages.house_rules import HouseRuling
 from geohex.stages.land.dem_relief import Relief, bin_relief
 from geohex.stages.land.landmarks import place_landmarks, with_summits
 from geohex.stages.land.landscape import height_spread_ft, view_scenery
+from geohex.stages.land.lattice import Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.land.shading import shade_relief
 from geohex.stages.land.surface import divide_surface
 from geohex.stages.land.topography import shape_terrain
 from geohex.stages.land.vegetation import CODE, assign_cover
 from geohex.stages.people.countryside import settle
+from geohex.stages.people.hamlet_odds import chance_factors, nearest_towns
 from geohex.stages.people.lairs import place_lairs, with_seen_sites
 from geohex.stages.people.place_names import REACH_HEXES
 from geohex.stages.people.resources import place_resources
@@ -60,35 +73,48 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     courses = draw_rivers(grid, drainage)
     landmarks = place_landmarks(land, world.features)
     seasons = reckon_seasons(land, drainage, water.shores, world.climate, rules.climate)
-    by_river = (drainage.points >= rules.climate.watering_points) & ~drainage.is_wadi
-    spread_ft, is_marsh = height_spread_ft(lattice), water.features["marsh"]
-    scenery = view_scenery(land, spread_ft, by_river, is_marsh, rules.landscape)
+    columns = season_columns(seasons) | landmark_columns(land, landmarks)
+
+    def so_far() -> dict[str, Any]:
+        """What a house rule's condition can see."""
+        ours = land_columns(land) | water_columns(land, water, rules) | columns
+        return (
+            _scenery(land, water, lattice, rules) | ours | inputs.earlier_columns | inputs.columns
+        )
+
+    house = HouseRuling(rules, len(grid))
+    land, vegetation = house.plant(land, so_far, edits.given_codes(grid, "vegetation"))
+    columns |= _scenery(land, water, lattice, rules)
 
     progress("Placing towns", 0.6)
     towns = choose_towns(land, water, lattice, inputs.towns, edits, rules, dice)
     land = land.cleared_at(towns.hex)
     has_town, has_city = towns.mask(len(grid)), towns.mask(len(grid), CITY)
     harbour = grade_harbours(water.shores, has_town, has_city, edits.given_codes(grid, "harbour"))
+    nearest = nearest_towns(grid, land.terrain.elev_ft, towns, rules.settlement)
+    columns |= town_columns(land, towns, nearest, harbour)
 
     progress("Laying roads", 0.65)
     borders = survey_borders(land, water, lattice, courses, towns, rules)
     borders = favouring_passes(grid, borders, world.features, rules.roads)
     roads = lay_roads(land, drainage, courses, towns, borders, inputs.roads, rules.roads)
+    columns |= road_columns(roads)
 
     progress("Settling hamlets", 0.8)
-    countryside = settle(
-        land, water.shores, towns, roads, world.places, edits, seen, rules.settlement, dice
+    factors = chance_factors(
+        roads.has_road, roads.is_junction, water.shores.kind, land.cover.type, rules.settlement
     )
-    scatter = Scatter(rules.qhexes.miles, dice)
-    blobs = Blobs(scatter, world, relief.detail_m, edits.given_codes(grid, "vegetation"))
+    factors |= house.hamlet_factors(so_far)
+    countryside = settle(
+        land, towns, roads, nearest, factors, world.places, edits, seen, rules.settlement, dice
+    )
+    columns |= hamlet_columns(land, towns, countryside)
+    blobs = Blobs(Scatter(rules.qhexes.miles, dice), world, relief.detail_m, vegetation)
     resources = place_resources(land, drainage, seasons.growing.sum(axis=1), towns, blobs, rules)
     people = People(towns, harbour, countryside, resources)
 
     progress("Filling the wilds", 0.9)
-    columns = climate_columns(land, scenery) | season_columns(seasons)
-    columns |= (
-        landmark_columns(land, landmarks) | road_columns(roads) | people_columns(land, people)
-    )
+    columns |= house.listed(so_far)
     hexes = hex_layer(land, water, columns, rules)
     hexes = hexes.assign(**{name: c.array[grid.inside] for name, c in inputs.columns.items()})
     lairs = place_lairs(land, towns, borders.lattice, hexes, world.places, edits, rules, dice)
@@ -133,6 +159,12 @@ def _water(land: Land, relief: Relief, falls: Falls, edits: Edits, rules: Rules)
     waterline = trace_waterline(grid, surface)
     shores = measure_shores(land, waterline, lattice, access, rules.shores)
     return Water(drainage, features, waterline, shores)
+
+
+def _scenery(land: Land, water: Water, lattice: Lattice, rules: Rules) -> Columns:
+    by_river = (water.drainage.points >= rules.climate.watering_points) & ~water.drainage.is_wadi
+    spread_ft, is_marsh = height_spread_ft(lattice), water.features["marsh"]
+    return climate_columns(land, view_scenery(land, spread_ft, by_river, is_marsh, rules.landscape))
 
 
 def margin_hexes(rules: Rules) -> int:

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
 from geohex.model.rules.history import HistoryRules
+from geohex.model.rules.house import HouseRules
 from geohex.model.rules.play import (
     EconomyRules,
     NavigationRules,
@@ -17,6 +18,7 @@ from geohex.model.rules.play import (
     TravelRules,
     Vegetation,
     WildRules,
+    check_tags,
 )
 from geohex.model.rules.section import (
     Amount,
@@ -243,3 +245,9 @@ class Rules(Section):
     tags: TagRules
     tables: Tables
     close_up: CloseUpRules
+    house: HouseRules = {}  # noqa: RUF012 (pydantic copies it)
+
+    @model_validator(mode="after")
+    def _tags_are_known(self) -> Self:
+        check_tags(self.tables, [rule.tag for rule in self.house.values() if rule.tag])
+        return self

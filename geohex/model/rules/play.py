@@ -44,15 +44,15 @@ TABLES = (
 )
 
 
-def _words_among(names: tuple[str, ...]) -> AfterValidator:
-    def check(text: str) -> str:
-        for word in re.split(r"[\s|]+", text.strip()) if text.strip() else ():
-            if word.removeprefix("!") not in names:
-                cure = did_you_mean(word, names) or f" Use {', '.join(names)}"
-                raise ValueError(f"unknown word {word!r}.{cure}")
-        return text
-
-    return AfterValidator(check)
+def check_tags(tables: "dict[str, Table]", own: list[str]) -> None:
+    """Refuse a row that asks for a tag which is neither ours nor one of the user's `own`."""
+    names = (*TAGS, *own)
+    for name, table in tables.items():
+        for row, (_, where, _) in table.items():
+            for word in re.split(r"[\s|]+", where.strip()) if where.strip() else ():
+                if word.removeprefix("!") not in names:
+                    cure = did_you_mean(word, names) or f" Use {', '.join(names)}"
+                    raise ValueError(f"tables.{name}.{row}: unknown word {word!r}.{cure}")
 
 
 def _one_of(names: tuple[str, ...]) -> AfterValidator:
@@ -67,7 +67,7 @@ def _one_of(names: tuple[str, ...]) -> AfterValidator:
 Die = Annotated[int, Field(ge=1, le=1000, strict=True)]
 Rings = Annotated[Count, Field(le=5)]
 Vegetation = Annotated[str, _one_of(VEGETATIONS)]
-Table = dict[str, tuple[Amount, Annotated[str, _words_among(TAGS)], str]]
+Table = dict[str, tuple[Amount, str, str]]
 """By name: a weight, the tags that must hold, and the words."""
 Tables = Annotated[dict[str, Table], keys_among(TABLES)]
 Latitude = Annotated[Amount, Field(le=90)]

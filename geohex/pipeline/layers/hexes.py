@@ -4,14 +4,16 @@ import numpy as np
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import joined, lookup, named
-from geohex.core.units import Bools
+from geohex.core.units import Bools, Ints
 from geohex.geo.grids.h3 import cells_under
 from geohex.geo.sphere import to_lonlat
 from geohex.model import terms
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
 from geohex.stages.land.result import Land
-from geohex.stages.people.result import People
+from geohex.stages.people.countryside import Countryside
+from geohex.stages.people.hamlet_odds import Nearest
+from geohex.stages.people.towns import Towns
 from geohex.stages.travel.road_lines import Roads
 from geohex.stages.water.drainage import find_basins, size_class
 from geohex.stages.water.result import Water
@@ -81,14 +83,20 @@ def road_columns(roads: Roads) -> Columns:
     }
 
 
-def people_columns(land: Land, people: People) -> Columns:
-    is_land, towns, country = land.surface.is_land, people.towns, people.countryside
+def town_columns(land: Land, towns: Towns, nearest: Nearest, harbour: Ints) -> Columns:
+    is_land = land.surface.is_land
+    return {
+        "harbour": named(terms.HARBOURS, harbour),
+        "ctv_distance": only_where(is_land, nearest.distance),
+        "ctv_name": only_where(is_land, lookup(towns.name, nearest.town, None)),
+        "ctv_hexes": only_where(is_land, nearest.hexes),
+    }
+
+
+def hamlet_columns(land: Land, towns: Towns, country: Countryside) -> Columns:
+    is_land = land.surface.is_land
     is_open = is_land & ~towns.mask(len(is_land))
     return {
-        "harbour": named(terms.HARBOURS, people.harbour),
-        "ctv_distance": only_where(is_land, country.nearest.distance),
-        "ctv_name": only_where(is_land, lookup(towns.name, country.nearest.town, None)),
-        "ctv_hexes": only_where(is_land, country.nearest.hexes),
         "ac_chance": only_where(is_open, country.chance),
         "ac_max": only_where(is_open, country.most),
         "ac_count": only_where(is_land, country.count),

@@ -6,7 +6,7 @@ from geohex.core.units import Ints
 from geohex.model.edits import located
 from geohex.model.hex_tags import choose, odds, tags_at
 from geohex.model.own_work import added_columns, is_own_layer
-from geohex.model.rules.model import SettlementRules
+from geohex.model.rules import Rules
 from geohex.model.terms import SHORES
 from geohex.play.campaign.marks import marked
 from geohex.play.economy import states_of
@@ -32,7 +32,7 @@ def hex_facts(session: Session, row: int) -> Facts:
             if is_own_layer(session.atlas, "features")
             else session.held("features", row),
             "settlements": session.held("settlements", row),
-            "chance_steps": _chance_steps(facts, session.rules.settlement),
+            "chance_steps": _chance_steps(facts, session.rules),
             "sites": session.held("sites", row),
             "resources": _resources(session, row),
             "own_columns": own,
@@ -55,7 +55,7 @@ def roll_tables(session: Session, row: int, season: str) -> dict[str, Facts]:
     return rolls
 
 
-def _chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
+def _chance_steps(facts: Facts, rules: Rules) -> list[Facts]:
     """Return each `factor` of the chance of hamlets, with its `reason`."""
     if facts["ac_chance"] is None or not facts["ac_max"]:
         return []
@@ -64,8 +64,11 @@ def _chance_steps(facts: Facts, rules: SettlementRules) -> list[Facts]:
     road, junction, water, cover = map(
         np.array, (facts["has_road"], is_junction, shore, facts["vegetation_type"])
     )
-    factors = chance_factors(road, junction, water, cover, rules)
-    base = float(base_chance(np.array(facts["ctv_distance"]), rules))
+    factors = chance_factors(road, junction, water, cover, rules.settlement)
+    for name in (facts["house_rules"] or "").split(","):
+        if name in rules.house and (factor := rules.house[name].hamlets) is not None:
+            factors[f"house rule {name}"] = np.array(True), factor
+    base = float(base_chance(np.array(facts["ctv_distance"]), rules.settlement))
     return [{"reason": f"distance {facts['ctv_distance']}", "factor": base}] + [
         {"reason": reason, "factor": factor}
         for reason, (applies, factor) in factors.items()

@@ -46,6 +46,7 @@ TOPICS = (
     Topic("Passing", "Passing", sentences.passing_things),
     Topic("Living", "Living", sentences.living_things),
     Topic("Secret", "Secret", sentences.secrets),
+    Topic("House rules", "Secret", sentences.house_rules),
     Topic("Odds", "Hamlets", sentences.hamlet_odds, "land"),
 )
 

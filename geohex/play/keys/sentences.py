@@ -254,3 +254,17 @@ def hamlet_odds(facts: Facts, rules: Rules) -> list[str]:
 
 def _factor(factor: float) -> str:
     return str(Fraction(factor).limit_denominator(12)) if factor < 1 else f"{factor:g}"
+
+
+def house_rules(facts: Facts, rules: Rules) -> list[str]:
+    lines = []
+    for name in (facts["house_rules"] or "").split(","):
+        if rule := rules.house.get(name):
+            effects = []
+            if rule.vegetation and facts["surface"] == "land":
+                effects.append(f"the vegetation is {rule.vegetation.replace('_', ' ')}")
+            if rule.tag:
+                effects.append(f"it is tagged {rule.tag}")
+            if effects:
+                lines.append(f"By your rule {name} ({rule.where}), {' and '.join(effects)}.")
+    return lines

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geohex.core.dice import Dice
-from geohex.core.units import Floats, Ints
+from geohex.core.units import Bools, Floats, Ints
 from geohex.model.edits import Edits, positions
 from geohex.model.rules.model import SettlementRules
 from geohex.model.seen import Seen
@@ -20,7 +20,6 @@ from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns
 from geohex.stages.people.user_places import amend_hamlets
 from geohex.stages.travel.road_lines import Roads
-from geohex.stages.water.coast_access import Shores
 
 _FIRST_ADDED = 100
 """The number, within its hex, of the first hamlet that the user adds."""
@@ -28,7 +27,6 @@ _FIRST_ADDED = 100
 
 @dataclass(frozen=True)
 class Countryside:
-    nearest: Nearest
     chance: Floats
     most: Ints
     count: Ints
@@ -38,9 +36,10 @@ class Countryside:
 
 def settle(
     land: Land,
-    shores: Shores,
     towns: Towns,
     roads: Roads,
+    nearest: Nearest,
+    factors: dict[str, tuple[Bools, float]],
     real: Places,
     edits: Edits,
     seen: Seen,
@@ -49,11 +48,7 @@ def settle(
 ) -> Countryside:
     """Settle the region, and one ring beyond it for the sake of its scattered folk."""
     grid, surface, terrain, cover = land.grid, land.surface, land.terrain, land.cover
-    nearest = hamlet_odds.nearest_towns(grid, terrain.elev_ft, towns, rules)
-    is_junction = roads.is_crossroads | roads.is_bridge
-    factors = hamlet_odds.chance_factors(
-        roads.has_road, is_junction, shores.kind, cover.type, rules
-    )
+    is_junction = roads.is_junction
     is_open = surface.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1) & land.is_reached
     chance = np.where(is_open, hamlet_odds.hamlet_chance(nearest.distance, factors, rules), 0)
     most = hamlet_odds.most_hamlets(nearest.distance, rules)
@@ -83,6 +78,4 @@ def settle(
         hamlets = pd.concat([hamlets, new])
     count = np.bincount(hamlets["hex"].to_numpy(np.intp), minlength=len(grid))
     habitation = hamlet_odds.grade_habitation(grid, towns, count, cover.type)
-    return Countryside(
-        nearest, chance, most, count, habitation, hamlets.sort_values(["hex", "number"])
-    )
+    return Countryside(chance, most, count, habitation, hamlets.sort_values(["hex", "number"]))

@@ -59,6 +59,10 @@ class Roads:
     """For each lattice point."""
 
     @property
+    def is_junction(self) -> Bools:
+        return self.is_crossroads | self.is_bridge
+
+    @property
     def is_bridge(self) -> Bools:
         return np.isfinite(self.bridge_at[:, 0])
 
