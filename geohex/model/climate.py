@@ -132,8 +132,8 @@ class ClimateMap:
     def at(self, lon: Floats, lat: Floats, height_m: Floats) -> Climate:
         """Return the climate at each position, so far above the sea."""
         here = Climate(self.temp_c.smooth(lon, lat), self.rain_mm.smooth(lon, lat)).raised(height_m)
-        # Kept to the digits that an atlas stores, so that a class agrees with the stored numbers.
-        return Climate(np.round(here.temp_c + 1e-7, 1), np.round(here.rain_mm + 1e-7))
+        # Kept to the digits that an atlas stores, so that a class agrees with them. Adding 0 mends -0.
+        return Climate(np.round(here.temp_c + 1e-7, 1) + 0.0, np.round(here.rain_mm + 1e-7))
 
     def warmed(self, by_c: float) -> "ClimateMap":
         """Return the climate of a warmer age."""

@@ -77,7 +77,8 @@ class HouseRuling:
             for column in set(columns_in(rule.where)) - known.keys():
                 if column in LAYERS["hexes"].columns:
                     raise GeohexError(
-                        f"house.{name} cannot set {effect} by {column}, which is worked out later. Use another."
+                        f"house.{name} cannot set {effect} by {column}, which is worked out later. "
+                        "Use another column."
                     )
                 cure = (
                     did_you_mean(column, known)

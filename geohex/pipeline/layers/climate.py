@@ -18,8 +18,8 @@ def climate_columns(land: Land, scenery: Scenery) -> dict[str, np.ndarray]:
         "landscape": named(terms.LANDSCAPES, scenery.landscape),
         "ruggedness": named(terms.RUGGEDNESSES, scenery.ruggedness),
         "koppen": land.climate.koppen(),
-        "temp_coldest_c": np.round(land.climate.coldest_c, 1),
-        "temp_warmest_c": np.round(land.climate.warmest_c, 1),
+        "temp_coldest_c": np.round(land.climate.coldest_c, 1) + 0.0,
+        "temp_warmest_c": np.round(land.climate.warmest_c, 1) + 0.0,
         "rain_mm": land.climate.year_mm,
     }
 
@@ -32,6 +32,6 @@ def climate_table(land: Land) -> GeoDataFrame:
     grid, climate = land.grid, land.climate[land.grid.inside]
     columns: dict[str, np.ndarray] = {"hex_id": grid.ids[grid.inside]}
     for number, month in enumerate(terms.MONTHS):
-        columns[f"{month}_c"] = np.round(climate.temp_c[:, number], 1)
+        columns[f"{month}_c"] = np.round(climate.temp_c[:, number], 1) + 0.0
         columns[f"{month}_mm"] = climate.rain_mm[:, number]
     return frame("climate", columns, None, grid.tiling.crs)
