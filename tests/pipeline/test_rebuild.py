@@ -48,7 +48,7 @@ def test_a_new_town_gathers_hamlets_and_far_hexes_stay(cli, path):
     old = built("Poland").hexes
     site = old.query(
         "surface == 'land' and vegetation_type == 1 and ctv_distance >= 3 and ac_count == 0"
-    ).iloc[5]
+    ).iloc[0]
     draw(path, "my_places", site.geometry.centroid, name="Newholm", population=20_000)
     before = path.read_bytes()
     assert f"{site.label}: gains Newholm (city, 20,000)" in cli("rebuild", path, "--dry-run")[1]

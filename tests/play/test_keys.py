@@ -30,12 +30,14 @@ def chance(atlas, table, entry, season):
 def test_hazards_follow_the_ground_and_the_season():
     alps = built("Alps")
     is_steep = alps.hexes.topography.str.contains("mountains") | (
-        alps.hexes.vegetation == "high_mountains"
+        alps.hexes.ruggedness == "mountainous"
     )
     winter, summer = (chance(alps, "events", "avalanche", s) > 0 for s in ("winter", "summer"))
     assert is_steep[winter].all()
     assert winter.sum() > 50 > summer.sum()
-    assert ((chance(alps, "events", "flood", "spring") > 0) == (alps.hexes.river_points > 1)).all()
+    in_april = alps.hexes.high_water_months.str.contains(r"\b4\b", na=False)
+    floods = chance(alps, "events", "flood", "spring") > 0
+    assert floods.any() and (floods == (in_april & (alps.hexes.river_points > 1))).all()
     france = built("France")
     fever = chance(france, "diseases", "marsh_fever", "summer") > 0
     is_marsh = france.hexes.water_features.str.contains("marsh", na=False)

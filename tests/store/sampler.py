@@ -32,6 +32,14 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
                 "land_fraction": 1.0 if topography else 0.0,
                 "elev_ft": (0, 0, 2_000, 6_000, 0)[row],
                 "topography": topography,
+                "ruggedness": topography
+                and (
+                    "mountainous"
+                    if "mountains" in topography
+                    else "hilly"
+                    if "hills" in topography
+                    else "flat"
+                ),
                 "vegetation": topography and vegetation,
                 "farmed_fraction": 0.8 * (row == 1),
                 "basin": column if topography else None,
