@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from geohex.model.atlas import Atlas
+from geohex.model.own_work import is_own_layer
 from geohex.play.keys.key import book_key
 from geohex.play.session import Session
 
@@ -17,13 +18,13 @@ class Key(NamedTuple):
     sections: dict[str, list[str]]
 
 
-def named_places(atlas: Atlas) -> pd.DataFrame:
-    """Return the named settlements, largest first, then the named sites, with their hex's `row`."""
+def named_places(atlas: Atlas, layers: tuple[str, ...] = ("settlements", "sites")) -> pd.DataFrame:
+    """Return the named settlements, largest first, then the rest of `layers`, with their hex's `row`."""
     columns = ["hex_id", "name", "kind", "population"]
     tables = [
         pd.DataFrame(atlas[name]).reindex(columns=columns).astype(object)
-        for name in ("settlements", "sites")
-        if name in atlas.layers
+        for name in layers
+        if name in atlas.layers and not is_own_layer(atlas, name)
     ]
     places = pd.concat([pd.DataFrame(columns=columns), *tables], ignore_index=True)
     places = places[places["name"].notna()].sort_values(

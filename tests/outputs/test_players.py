@@ -52,9 +52,11 @@ def test_a_new_layer_or_column_is_hidden_and_a_dungeon_is_only_a_rumour():
         "coast",
         "roads",
         "rapids",
+        "features",
         "sites",
         "settlements",
         "borders",
+        "climate",
     }
     assert "curse" not in known.hexes
     dungeons = known.sites.query("kind == 'dungeon'")

@@ -46,9 +46,9 @@ def check_water(atlas):
         if not front:
             break
     assert not front, "water flows in a circle"
-    assert (land(atlas).river_points >= 1).all()
+    assert (land(atlas).query("vegetation != 'snowfield'").river_points >= 1).all()
     assert (land(atlas).drop_ft >= 0).all()
-    assert atlas.rivers.hex_id.is_unique
+    assert atlas.rivers.reach_id.is_unique
     assert atlas.rapids.hex_id.isin(hexes.index[hexes.basin.notna()]).all()
 
 

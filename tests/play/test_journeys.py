@@ -50,7 +50,7 @@ def test_a_cog_sails_from_cologne_to_the_sea_and_cannot_reach_chur():
         x["ground"] for x in moves(geohex.route(atlas, "Cologne", "52.3,3.6", by="cog"), "qhex")
     ]
     assert (grounds[0], grounds[-1]) == ("down the Rhine", "sea")
-    with pytest.raises(GeohexError, match=r"Rhine in hex .* too shallow"):
+    with pytest.raises(GeohexError, match=r"Rhine in hex .* has rapids"):
         geohex.route(atlas, "Cologne", "Chur", by="cog")
     with pytest.raises(GeohexError, match="unfit for the"):
         geohex.route(atlas, "Cologne", "52.3,3.6", by="ketch")

@@ -56,10 +56,15 @@ def test_a_coasting_galley_meets_only_boats():
 
 def test_a_river_between_lakes_runs_one_way():
     there, back = (
-        {x.split()[0] for x in grounds(built(**ONTARIO), *ends, by="boat")}
-        for ends in (("43.5,-79", "42.65,-79.3"), ("42.65,-79.3", "43.5,-79"))
+        {x.split()[0] for x in grounds(built(bbox=(30, 59.8, 36.5, 62)), *ends, by="boat")}
+        for ends in (("60.7,31.8", "61.4,35.6"), ("61.4,35.6", "60.7,31.8"))
     )
     assert (there, back) == ({"lake", "up"}, {"lake", "down"})
+
+
+def test_no_boat_passes_known_falls():
+    with pytest.raises(geohex.GeohexError, match=r"Niagara in hex .* has falls"):
+        geohex.route(built(**ONTARIO), "43.5,-79", "42.65,-79.3", by="boat")
 
 
 def test_a_boat_lands_in_the_hex_next_to_a_dry_one():

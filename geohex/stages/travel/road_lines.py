@@ -209,7 +209,9 @@ def _bridges(
     rules: RoadRules,
 ) -> Floats:
     """Return where a drawn road crosses a drawn large river."""
-    is_large = (drainage.points[courses.hexes] >= rules.bridge_points)[courses.line]
+    is_large = ((drainage.points[courses.hexes] >= rules.bridge_points) & ~courses.is_side)[
+        courses.line
+    ]
     rivers = lines_through(
         courses.at[is_large],
         np.unique(courses.line[is_large], return_inverse=True)[1],

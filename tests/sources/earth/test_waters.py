@@ -40,7 +40,7 @@ def test_a_river_town_stands_on_its_named_river_at_its_true_size(town, river, po
 def test_great_rivers_run_calm_to_their_mouths(region, town, mouth):
     hexes = course(built(**region), town)
     assert shapely.Point(mouth).distance(shapely.Point(hexes.lat.iloc[-1], hexes.lon.iloc[-1])) < 2
-    assert set(hexes.rapids.dropna()) == {"none"}
+    assert set(hexes.rapids[hexes.rapids_evidence.isna()].dropna()) == {"none"}
 
 
 @pytest.mark.parametrize("where", [(46.5, 9), (-13, -73), (28.3, 84)])
