@@ -1,7 +1,5 @@
 """The notations that the tables of history share."""
 
-import numpy as np
-
 _DESERTED = 1e-3
 
 
@@ -12,9 +10,12 @@ def series(text: str) -> list[tuple[int, float]]:
 
 def grown_to(year: int, points: list[tuple[int, float]]) -> float:
     """Return a value that grows at a steady rate between the points, and holds beyond them."""
-    years, values = np.transpose(points)
-    value = float(np.exp(np.interp(year, years, np.log(np.maximum(values, _DESERTED)))))
-    return value if value > _DESERTED * 1.001 else 0
+    before = max((point for point in points if point[0] <= year), default=points[0])
+    after = min((point for point in points if point[0] >= year), default=points[-1])
+    if before[0] >= after[0] or not (before[1] or after[1]):
+        return before[1]
+    first, last = max(before[1], _DESERTED), max(after[1], _DESERTED)
+    return first * (last / first) ** ((year - before[0]) / (after[0] - before[0]))
 
 
 def spans_hold(text: str, year: int) -> bool:
