@@ -65,4 +65,8 @@ def middle_of(vectors: Floats) -> Floats:
 
 def azimuthal_crs(lat: float, lon: float) -> str:
     """Return the equal-area projection centred on a position, in metres."""
-    return f"+proj=laea +lat_0={lat:.10g} +lon_0={lon:.10g} +datum=WGS84 +units=m +no_defs"
+    centre = f"{abs(lat):g}{'S' if lat < 0 else 'N'} {abs(lon):g}{'W' if lon < 0 else 'E'}"
+    return (
+        f"+proj=laea +lat_0={lat:.10g} +lon_0={lon:.10g} +datum=WGS84 +units=m +no_defs "
+        f'+title="WGS 84 / Hex atlas at {centre}"'
+    )

@@ -24,6 +24,11 @@ class LayerColumn:
     def __str__(self) -> str:
         return f"`layer` {self.name}"
 
+    @property
+    def description(self) -> str:
+        what = " of ".join(filter(None, (self.how, self.field)))
+        return f"Binned from {', '.join(self.files)}" + (f": {what}." if what else ".")
+
 
 def layer_columns(layers: Iterable[str]) -> list[LayerColumn]:
     """Return the columns that the option asks for. A column given twice merges its files."""

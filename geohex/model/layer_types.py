@@ -1,5 +1,6 @@
 """The words in which the table of layers and columns, in `schema.py`, is written."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -22,6 +23,11 @@ class Column:
     @property
     def heading(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    @property
+    def description(self) -> str:
+        choices = f"Values: {', '.join(self.choices)}" if self.choices else ""
+        return ". ".join(filter(None, (self.heading, self.meaning, choices))) + "."
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,19 @@ class Layer:
     """Its heading in a printed legend, if that is not its title."""
     players_see: bool | tuple[str, ...] = False
     """Whether the players may see its rows, or which values of `kind` they may."""
+    tabs: dict[str, str] = field(default_factory=dict)
+    """The tab of a form that begins at a column. The columns that follow it are on that tab too."""
+
+    @property
+    def description(self) -> str:
+        return f"{self.title}. Each row: {self.meaning[:1].lower()}{self.meaning[1:]}."
+
+    def columns_by_tab(self) -> dict[str, list[str]]:
+        title, groups = self.title, defaultdict(list)
+        for name in self.columns:
+            title = self.tabs.get(name, title)
+            groups[title].append(name)
+        return dict(groups)
 
     @property
     def legend_heading(self) -> str:

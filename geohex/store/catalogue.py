@@ -78,7 +78,7 @@ def srs_id_of(db: Database, crs: CRS) -> int:
         return 4326
     (last,) = db.execute("SELECT max(srs_id) FROM gpkg_spatial_ref_sys").fetchone()
     srs_id = max(last + 1, _FIRST_CUSTOM_SRS_ID)
-    _add_srs(db, "Hex atlas", srs_id, "NONE", wkt)
+    _add_srs(db, crs.name, srs_id, "NONE", wkt)
     return srs_id
 
 

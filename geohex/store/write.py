@@ -19,6 +19,7 @@ from geohex.model.schema import GENERATED, LAYERS
 from geohex.store import catalogue, metadata, swap, tables
 from geohex.store.basis import require_unchanged
 from geohex.store.database import Database, has_table, in_words, quoted
+from geohex.store.descriptions import describe
 from geohex.store.edits import follow_crs
 from geohex.store.input_copies import unpack_copies, write_copies
 from geohex.store.read import StoredLayers, read_atlas
@@ -163,6 +164,8 @@ def _declared(atlas: Atlas, name: str) -> Layer | None:
     """Return what the schema says of a layer, but not of anything that is the user's own."""
     if name not in LAYERS or (name in GENERATED and is_own_layer(atlas, name)):
         return None
+    if name in GENERATED and name not in atlas.layers:
+        return None
     own = {column.lower() for column in own_columns(atlas, name)} if name in GENERATED else ()
     layer = LAYERS[name]
     return replace(layer, columns={c: spec for c, spec in layer.columns.items() if c not in own})
@@ -190,3 +193,5 @@ def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
         if name.startswith("my_"):
             follow_crs(db, name, crs)
     write_styles(db, styling.styles_of)
+    layers = {name: _declared(atlas, name) for name in catalogue.vector_layers(db)}
+    describe(db, atlas.record, {name: layer for name, layer in layers.items() if layer})

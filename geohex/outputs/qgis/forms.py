@@ -1,12 +1,15 @@
 """What QGIS shows of a row: the names of its fields, its form and its tip on hovering."""
 
-from xml.etree.ElementTree import Element
+from collections.abc import Sequence
+from functools import cache
 
 from geohex.model.layer_types import Column, Layer
-from geohex.outputs.qgis.markup import leaf, option, tag
+from geohex.model.schema import LAYERS
+from geohex.outputs.qgis.markup import Element, leaf, option, tag
 
 _NULL_CHOICE = "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}"
 """The value that QGIS's drop-down lists save as NULL."""
+_NAMING_COLUMNS = ("label", "name", "note", "hex_id")
 _CHOICE_LABELS = {"authority": "Hamlet (authority centre)"}
 
 
@@ -26,7 +29,7 @@ def _field(name: str, kind: str, config: dict[str, object]) -> Element:
     return tag("field", tag("editWidget", tag("config", option(config)), type=kind), name=name)
 
 
-def aliases(layer: Layer) -> Element:
+def _aliases(layer: Layer) -> Element:
     """Return the readable names of the fields."""
     names = (
         tag("alias", field=name, name=column.heading) for name, column in layer.columns.items()
@@ -34,7 +37,7 @@ def aliases(layer: Layer) -> Element:
     return tag("aliases", *names)
 
 
-def form(layer: Layer) -> list[Element]:
+def _widgets(layer: Layer) -> list[Element]:
     """Return the widgets of a `my_` layer."""
     fields = (_field(name, *_widget(name, column)) for name, column in layer.columns.items())
     elements = [tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)]
@@ -42,6 +45,39 @@ def form(layer: Layer) -> list[Element]:
         # Without a default, a box of several lines opens with the word NULL in it.
         elements.append(tag("defaults", tag("default", field="note", expression="''")))
     return elements
+
+
+def relation_id(name: str) -> str:
+    """Return the id of the join from a layer's `hex_id` to the hexes."""
+    return f"geohex_layer_{name}_in_hex"
+
+
+def _tabs(layer: Layer, added: Sequence[str], listed: Sequence[str]) -> list[Element]:
+    """Return a form with the layer's own tabs, one of `added` columns and one of `listed` layers."""
+    columns = layer.columns_by_tab()
+    columns.setdefault("Yours", []).extend(added)
+    tabs = {
+        title: [tag("attributeEditorField", name=name, showLabel=1) for name in names]
+        for title, names in columns.items()
+    }
+    tabs["Places"] = [
+        tag(
+            "attributeEditorRelation",
+            tag("editor_configuration", option({"buttons": "ZoomToChildFeature"})),
+            name=relation_id(name),
+            relation=relation_id(name),
+            relationWidgetTypeId="relation_editor",
+            label=LAYERS[name].title,
+            showLabel=1,
+        )
+        for name in listed
+    ]
+    containers = (
+        tag("attributeEditorContainer", *items, name=title, groupBox=0, columnCount=1, showLabel=1)
+        for title, items in tabs.items()
+        if items
+    )
+    return [leaf("editorlayout", "tablayout"), tag("attributeEditorForm", *containers)]
 
 
 def _plain(column: str) -> str:
@@ -94,6 +130,25 @@ _TIPS = {
 }
 
 
-def map_tip(name: str) -> list[Element]:
-    """Return what hovering over a feature of the layer shows, if anything."""
-    return [leaf("mapTip", _TIPS[name])] if name in _TIPS else []
+@cache
+def _names_and_widgets(name: str) -> tuple[Element, ...]:
+    layer = LAYERS[name]
+    parts = [_aliases(layer)]
+    if name in _TIPS:
+        parts.append(leaf("mapTip", _TIPS[name]))
+    if layer.owner != "build":
+        parts += _widgets(layer)
+    if naming := [f'"{column}"' for column in _NAMING_COLUMNS if column in layer.columns]:
+        # A bridge or a lair has no name.
+        choices = [naming[0], '"kind"'] if "kind" in layer.columns else naming[:1]
+        parts.append(leaf("previewExpression", f"coalesce({', '.join(choices)})"))
+    return tuple(parts)
+
+
+def row_display(
+    name: str, added_to_hexes: Sequence[str], listed_in_hex: Sequence[str] = ()
+) -> list[Element]:
+    """Return all that a layer's styles share. Only a project can join layers, to list them."""
+    layer = LAYERS[name]
+    tabs = _tabs(layer, added_to_hexes, listed_in_hex) if name == "hexes" else []
+    return [*_names_and_widgets(name), *tabs]

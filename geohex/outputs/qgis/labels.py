@@ -1,9 +1,8 @@
 """The lettering of a style as QGIS labels, which QGIS keeps from colliding."""
 
-from xml.etree.ElementTree import Element
-
-from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
-from geohex.outputs.qgis.markup import computed, tag, text_style, uuid
+from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
+from geohex.outputs.qgis.expressions import all_of, growing, scale_limit
+from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
 from geohex.outputs.style.vocabulary import FONTS, TEXT_GROWTH, TEXT_GROWTH_LIMITS, Lettering
 
 _OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
@@ -31,16 +30,29 @@ _PLACEMENTS: dict[str, dict[str, object]] = {
         "repeatDistanceUnits": "MM",
     },
     "within": {"placement": _HORIZONTAL},
-    "top": {"placement": _OVER_POINT, "centroidWhole": 1, "quadOffset": 4, "offsetUnits": "MM"},
+    "top": {"placement": _OVER_POINT, "quadOffset": 4},
 }
 _SHORTEST_MM = {"along": 14, "within": 9}
+
+
+def _near_top_of_hex(hex_miles: float) -> dict[str, object]:
+    """Anchor a label on the ground, so that it is in its own hex in any projection."""
+    rise_km = _NUMBER_RISE * hex_miles * KM_PER_MILE
+    point = (
+        f"if(@layer_crs = 'EPSG:4326', make_point(lon, min(90, lat + {rise_km / KM_PER_DEGREE:.6g})), "
+        f"translate(centroid($geometry), 0, {rise_km * 1000:.6g}))"
+    )
+    return {
+        "geometryGenerator": point,
+        "geometryGeneratorEnabled": 1,
+        "geometryGeneratorType": "PointGeometry",
+    }
 
 
 def _settings(lettering: Lettering, hex_miles: float) -> Element:
     place = lettering.place
     expressions = {"Size": growing(lettering.size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)}
-    if place == "top":
-        expressions["OffsetXY"] = f"array(0, -{scale_at(hex_miles, 1 / _NUMBER_RISE)} / @map_scale)"
+    anchor = _near_top_of_hex(hex_miles) if place == "top" else {}
     style = text_style(
         FONTS,
         lettering.size_pt,
@@ -53,7 +65,7 @@ def _settings(lettering: Lettering, hex_miles: float) -> Element:
         "settings",
         style,
         tag("text-format"),
-        tag("placement", priority=lettering.rank, **_PLACEMENTS[place]),
+        tag("placement", priority=lettering.rank, **_PLACEMENTS[place], **anchor),
         tag(
             "rendering",
             drawLabels=1,

@@ -1,10 +1,9 @@
 """The list of layers, as the Layers panel and a printed legend show it."""
 
 from collections.abc import Container
-from xml.etree.ElementTree import Element
 
 from geohex.model.schema import LAYERS
-from geohex.outputs.qgis.markup import option, tag
+from geohex.outputs.qgis.markup import Element, option, tag
 from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Entry

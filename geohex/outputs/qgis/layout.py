@@ -1,13 +1,13 @@
 """The print layout: an A3 sheet with title, map, legend, scale and credits."""
 
 import math
-from xml.etree.ElementTree import Element
 
 from geohex.core.units import KM_PER_MILE
 from geohex.model.atlas import Atlas
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.markup import (
+    Element,
     box,
     channels,
     tag,

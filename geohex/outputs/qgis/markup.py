@@ -1,14 +1,19 @@
-"""The pieces of XML that QGIS's styles and projects are made of."""
+"""The pieces of XML that QGIS's styles and projects are made of.
+
+An element is finished text, so one that many styles share is written out only once.
+"""
 
 import hashlib
 import re
 from collections.abc import Mapping
-from typing import Any
-from xml.etree.ElementTree import Element, tostring
+from html import escape
+from typing import Any, NewType
 
 from pyproj import CRS
 
 from geohex.outputs.style.palette import PAPER
+
+Element = NewType("Element", str)
 
 QGIS_VERSION = "3.22.0"
 _DOCTYPE = "<!DOCTYPE qgis PUBLIC 'http://mrcc.com/qgis.dtd' 'SYSTEM'>\n"
@@ -18,28 +23,29 @@ _OPTION_TYPES = {bool: "bool", int: "int"}
 
 
 def _text(value: object) -> str:
-    if isinstance(value, str):
-        return value if value.isprintable() else _NOT_IN_XML.sub("", value)
-    return str(int(value)) if isinstance(value, bool) else str(value)
+    if isinstance(value, int | float):
+        return str(int(value) if isinstance(value, bool) else value)
+    text = escape(str(value))
+    if text.isprintable():
+        return text
+    return _NOT_IN_XML.sub("", text).replace("\n", "&#10;").replace("\t", "&#9;")
 
 
 def tag(name: str, /, *children: Element, **attributes: object) -> Element:
     """Return an element that holds others."""
-    element = Element(name, {key: _text(value) for key, value in attributes.items()})
-    element.extend(children)
-    return element
+    pairs = "".join([f' {key}="{_text(value)}"' for key, value in attributes.items()])
+    ending = f">{''.join(children)}</{name}>" if children else "/>"
+    return Element(f"<{name}{pairs}{ending}")
 
 
 def leaf(name: str, text: object, /, **attributes: object) -> Element:
     """Return an element that holds text."""
-    element = tag(name, **attributes)
-    element.text = _text(text)
-    return element
+    return tag(name, Element(_text(text)), **attributes)
 
 
 def document(root: Element) -> str:
     """Return the text of a style or a project."""
-    return _DOCTYPE + tostring(root, encoding="unicode")
+    return _DOCTYPE + root
 
 
 def option(value: Any, **attributes: str) -> Element:

@@ -1,16 +1,16 @@
 """The QGIS project of an atlas."""
 
-from xml.etree.ElementTree import Element
-
 from pyproj import CRS
 
 from geohex.model.atlas import Atlas
+from geohex.model.own_work import added_columns
 from geohex.model.schema import GENERATED, LAYERS
-from geohex.outputs.qgis import layer_tree
+from geohex.outputs.qgis import forms, layer_tree
 from geohex.outputs.qgis.layer_tree import layer_id
 from geohex.outputs.qgis.layout import layout
 from geohex.outputs.qgis.markup import (
     QGIS_VERSION,
+    Element,
     box,
     channels,
     document,
@@ -18,7 +18,7 @@ from geohex.outputs.qgis.markup import (
     spatial_reference,
     tag,
 )
-from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, style_body, style_document, styles_of
+from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, drawing, style_document, styles_of
 from geohex.outputs.qgis.view import MapView, view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
@@ -27,6 +27,7 @@ from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Style
 from geohex.store.relief import RELIEF
 
+_LISTED_IN_HEX = ("settlements", "sites")
 _MY_GROUP = "My edits"
 _OPEN_IN_LEGEND = ("settlements", "sites", "rivers")
 
@@ -54,18 +55,27 @@ def _identity(name: str, source: str, provider: str, crs: Element) -> list[Eleme
 
 
 def _vector_layer(
-    name: str, file_name: str, crs: Element, hex_miles: float, of_hexes: dict[str, Style]
+    name: str,
+    file_name: str,
+    crs: Element,
+    hex_miles: float,
+    of_hexes: dict[str, Style],
+    shared: list[Element],
 ) -> Element:
     styles = styles_of(name, of_hexes)
     others = (
-        tag("map-layer-style", style_document(*style_body(name, style, hex_miles)), name=title)
+        tag(
+            "map-layer-style", style_document(*shared, *drawing(name, style, hex_miles)), name=title
+        )
         for title, style in styles.items()
         if title != TERRAIN
     )
     return tag(
         "maplayer",
         *_identity(name, f"./{file_name}|layername={name}", "ogr", crs),
-        *style_body(name, styles[TERRAIN], hex_miles),
+        tag("resourceMetadata", leaf("abstract", LAYERS[name].description)),
+        *shared,
+        *drawing(name, styles[TERRAIN], hex_miles),
         tag(
             "map-layer-style-manager",
             tag("map-layer-style", name=TERRAIN),
@@ -95,6 +105,18 @@ def _relief_layer(file_name: str, crs: Element) -> Element:
             ),
         ),
         type="raster",
+    )
+
+
+def _relation(name: str) -> Element:
+    return tag(
+        "relation",
+        tag("fieldRef", referencingField="hex_id", referencedField="hex_id"),
+        id=forms.relation_id(name),
+        name=LAYERS[name].title,
+        referencingLayer=layer_id(name),
+        referencedLayer=layer_id("hexes"),
+        strength="Association",
     )
 
 
@@ -163,8 +185,11 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
     crs, hex_miles = spatial_reference(atlas["hexes"].crs), record.grid["hex_miles"]
     of_hexes = hex_styles(atlas)
+    added, listed = added_columns(atlas), [name for name in _LISTED_IN_HEX if name in layers]
     map_layers = [
-        _vector_layer(n, file_name, crs, hex_miles, of_hexes) for n in layers if n != RELIEF
+        _vector_layer(n, file_name, crs, hex_miles, of_hexes, forms.row_display(n, added, listed))
+        for n in layers
+        if n != RELIEF
     ]
     if atlas.relief:
         map_layers.append(_relief_layer(file_name, spatial_reference(CRS(atlas.relief.crs))))
@@ -177,6 +202,7 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
         *_canvas(view),
         _tree(layers),
         tag("projectlayers", *map_layers),
+        tag("relations", *map(_relation, listed)),
         _properties(),
         _themes(layers, of_hexes),
         tag("projectMetadata", leaf("title", record.title), leaf("abstract", small_print)),

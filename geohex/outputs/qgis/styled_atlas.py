@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import without_clashes
+from geohex.model.own_work import added_columns, without_clashes
 from geohex.outputs.qgis.project import project_xml
 from geohex.outputs.qgis.project_file import write_project
 from geohex.outputs.qgis.styles import stored_styles
@@ -20,7 +20,10 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     check_target(path, force)
     relief = relief_in_view(atlas)
     styles_of = partial(
-        stored_styles, hex_miles=atlas.record.grid["hex_miles"], of_hexes=hex_styles(atlas)
+        stored_styles,
+        hex_miles=atlas.record.grid["hex_miles"],
+        of_hexes=hex_styles(atlas),
+        added_to_hexes=added_columns(atlas),
     )
     styling = Styling(styles_of, relief_rgba().tobytes())
     written = write_geopackage(replace(atlas, _relief=lambda: relief), path, styling, force=force)

@@ -2,10 +2,9 @@
 
 from base64 import b64encode
 from functools import cache
-from xml.etree.ElementTree import Element
 
 from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
-from geohex.outputs.qgis.markup import computed, option, rgba, tag, uuid
+from geohex.outputs.qgis.markup import Element, computed, option, rgba, tag, uuid
 from geohex.outputs.style import palette, vocabulary
 from geohex.outputs.style.drawing import Glyph, to_svg
 from geohex.outputs.style.vocabulary import (
@@ -93,8 +92,13 @@ def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> Element:
             return _layer("CentroidFill", _OVER_ALL_LINES, {"point_on_all_parts": "0"}, inner)
 
 
-def renderer(entries: tuple[Entry, ...], geometry: str, hex_miles: float) -> Element:
-    """Return the renderer for a layer whose geometry type is as in the schema."""
+def renderer(
+    entries: tuple[Entry, ...], geometry: str, hex_miles: float, only_if: str = ""
+) -> Element:
+    """Return the renderer for a layer whose geometry type is as in the schema.
+
+    Nothing is drawn unless the expression `only_if` holds.
+    """
     kind = "fill" if "Polygon" in geometry else "line" if "Line" in geometry else "marker"
     rules, symbols = [], []
     for number, entry in enumerate(entries):
@@ -106,7 +110,7 @@ def renderer(entries: tuple[Entry, ...], geometry: str, hex_miles: float) -> Ele
         symbols.append(_symbol(name, kind, *layers))
     return tag(
         "renderer-v2",
-        tag("rules", *rules, key=uuid("rules")),
+        tag("rules", *rules, key=uuid("rules"), filter=only_if),
         tag("symbols", *symbols),
         type="RuleRenderer",
         symbollevels=0,

@@ -9,10 +9,10 @@ from pyproj import CRS
 
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
 from geohex.geo.raster import Raster
-from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
+from geohex.geo.sphere import LONLAT, azimuthal_crs, distance_km, project, to_vectors
 from geohex.model.atlas import Atlas
 
-_WORLD = "+proj=eqearth +datum=WGS84 +units=m"
+_WORLD = '+proj=eqearth +datum=WGS84 +units=m +title="Equal Earth"'
 _WIDEST_AZIMUTHAL_KM = 8_000
 _MOST_RELIEF_PIXELS = 4e6
 
@@ -32,7 +32,7 @@ def view_of(atlas: Atlas) -> MapView:
         lon, lat = hexes["lon"].to_numpy(float), hexes["lat"].to_numpy(float)
         lat_0, lon_0 = grid["origin"]
         reach_km = distance_km(to_vectors(lon, lat), to_vectors(lon_0, lat_0)).max()
-        azimuthal = f"+proj=laea +lat_0={lat_0} +lon_0={lon_0} +datum=WGS84 +units=m"
+        azimuthal = azimuthal_crs(lat_0, lon_0)
         projection = azimuthal if reach_km < _WIDEST_AZIMUTHAL_KM else _WORLD
         x, y = project(lon, lat, LONLAT, projection)
         crs, bounds = CRS(projection), np.array([x.min(), y.min(), x.max(), y.max()])

@@ -71,6 +71,27 @@ def rows_by_label(layer):
     return rows
 
 
+def hex_form(hexes, style):
+    """Return the fields on each tab of a city's form, and the names that it lists."""
+    hexes.styleManager().setCurrentStyle(style)
+    place = layer_named("Settlements").getFeature(1)
+    city = next(hexes.getFeatures(f"hex_id = '{place['hex_id']}'"))
+    seen = {"city": place["name"], "tabs": {}, "listed": {}}
+    for tab in hexes.editFormConfig().tabs():
+        for item in tab.children():
+            if isinstance(item, core.QgsAttributeEditorRelation):
+                rows = item.relation().getRelatedFeatures(city)
+                seen["listed"][item.relation().name()] = [row["name"] or None for row in rows]
+            else:
+                seen["tabs"].setdefault(tab.name(), []).append(item.name())
+    return seen
+
+
+def hex_forms(path):
+    assert PROJECT.read(path)
+    return [hex_form(layer_named("Hexes"), style) for style in ("Elevation", "Terrain")]
+
+
 def open_project(path):
     assert PROJECT.read(path)
     sheet = PROJECT.layoutManager().layouts()[0]
@@ -84,6 +105,7 @@ def open_project(path):
             for rule in layer_named("Settlements").labeling().rootRule().children()
         },
         "projection": PROJECT.crs().toProj(),
+        "crs_names": [x.crs().userFriendlyIdentifier() for x in (PROJECT, layer_named("Hexes"))],
         "themes": {name: draw_project(name) for name in PROJECT.mapThemeCollection().mapThemes()},
         "from_afar": draw_project(zoom_out=8),
         "tips": [tip(layer_named("Hexes"), 3), tip(layer_named("Settlements"), 1)],

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from atlases import built
 from store.sampler import ALPINE, sampler
 
+from geohex.model.schema import LAYERS
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
@@ -160,3 +162,18 @@ def test_gdal_finds_the_geopackage_valid(qgis_python: list[str], tmp_path: Path)
         validator = ["-m", "osgeo_utils.samples.validate_gpkg", "--extra", "--warning-as-error"]
         done = subprocess.run([*qgis_python, *validator, path], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_coordinate_system_has_a_name(project: Any) -> None:
+    assert project["crs_names"] == ["WGS 84 / Hex atlas at 46N 10E"] * 2
+
+
+def test_the_hex_form_has_tabs_and_lists_the_places_in_every_style(
+    in_qgis: Any, tmp_path: Path
+) -> None:
+    built("Sicily").write(tmp_path / "sicily.gpkg")
+    for form in in_qgis("hex_forms", tmp_path / "sicily.qgz"):
+        assert form["tabs"] == LAYERS["hexes"].columns_by_tab()
+        assert max(map(len, form["tabs"].values())) < len(LAYERS["hexes"].columns) / 3
+        assert list(form["listed"]) == ["Settlements", "Sites"]
+        assert form["city"] in form["listed"]["Settlements"]
