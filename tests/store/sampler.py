@@ -8,10 +8,11 @@ import shapely
 from geopandas import GeoDataFrame
 
 from geohex.geo.raster import Raster
+from geohex.geo.sphere import azimuthal_crs
 from geohex.model import terms
 from geohex.model.atlas import Atlas, Record
 
-ALPINE = "+proj=laea +lat_0=46 +lon_0=10 +datum=WGS84 +units=m"
+ALPINE = azimuthal_crs(46, 10)
 HEX_M = 32_186.88
 LANDFORMS = ("plain", "plain,valley", "hills", "hills,highlands,mountains")
 
