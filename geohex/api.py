@@ -54,6 +54,8 @@ def build(
     hex_miles: float | None = _LEFT_OUT,
     h3_res: int | None = _LEFT_OUT,
     origin: Numbers | None = _LEFT_OUT,
+    beside: PathLike | None = _LEFT_OUT,
+    title: str | None = _LEFT_OUT,
     year: int | None = _LEFT_OUT,
     seed: int | None = _LEFT_OUT,
     rules: HouseRules | None = _LEFT_OUT,
@@ -81,6 +83,9 @@ def build(
     columns: {"rain:mean": "rain.tif"}. In place of a file, give a list of them, a GeoDataFrame, a
     shapely geometry in degrees or an open rasterio dataset. The atlas keeps a copy of such objects.
 
+    `beside` names an atlas whose grid, hex numbers, seed, year, rules and input files this one
+    takes. With no `title`, the map is called after its regions.
+
     `over` is the file that it will be written to. If that is an atlas of the same or neighbouring
     ground, the new one extends it: its hexes, their numbers and the user's edits all carry on,
     and so does any option that is left out. None puts an option back to its default.
@@ -99,11 +104,7 @@ def build(
 def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -> Atlas:
     from geohex.core.settings import validate
     from geohex.model.options import BuildOptions
-    from geohex.model.rules import load_rules
-    from geohex.pipeline.plan import carry_on, plan_new
-    from geohex.pipeline.run import make_atlas
-    from geohex.pipeline.world import open_terrain
-    from geohex.sources.regions import region_of
+    from geohex.pipeline.request import build_atlas
 
     fields = BuildOptions.model_fields
     given = {
@@ -114,13 +115,7 @@ def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -
         checked = validate(BuildOptions, given).relative_to(Path.cwd())
     except GeohexError as error:
         raise GeohexError(re.sub(r"^(\w+) = ", r"`\1` ", str(error))) from None
-    rules = load_rules(checked.rules)
-    region, dem = region_of(checked), open_terrain(checked)
-    earlier = _atlas_at(over)
-    plan = earlier and carry_on(earlier, checked, region, dem)
-    if plan and (plan.options.dem != checked.dem or not checked.dem):
-        dem = open_terrain(plan.options)
-    return make_atlas(plan or plan_new(checked, rules, region, dem), dem, progress)
+    return build_atlas(checked, None if over is None else Path(over), progress)
 
 
 def rebuild(
@@ -152,10 +147,3 @@ def open(path: PathLike) -> Atlas:
     from geohex.store.read import read_atlas
 
     return read_atlas(Path(path))
-
-
-def _atlas_at(path: PathLike | None) -> Atlas | None:
-    try:
-        return None if path is None else open(path)
-    except GeohexError:
-        return None  # Writing to it will say what is wrong with it, if that matters.

@@ -30,13 +30,16 @@ class _Order(NamedTuple):
     over: str | None
     """The atlas that is there already, whose hex numbers and edits must be kept."""
     version: str
+    grid: dict[str, Any] | None
+    parts: list[dict[str, Any]]
 
     @classmethod
     def of(cls, job: Job) -> Self:
         options = job.options.model_dump(mode="json")
         options["rules"] = load_rules(job.options.rules).model_dump(mode="json")
         over = str(job.output) if job.output.exists() and not job.force else None
-        return cls(job.name, options, over, __version__)
+        parts = [part.model_dump(mode="json") for part in job.parts]
+        return cls(job.name, options, over, __version__, job.grid, parts)
 
 
 def run_on_cluster(
@@ -137,7 +140,7 @@ def _collect(job: Job, future: Any) -> Outcome:
 def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
     from distributed import get_worker
 
-    from geohex.api import build
+    from geohex.pipeline.request import build_atlas
 
     if order.version != __version__:
         raise GeohexError(
@@ -153,7 +156,10 @@ def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
     def progress(step: str, done: float) -> None:
         worker.log_event(topic, (order.name, step, float(done)))
 
-    options = BuildOptions(**order.options).looked_for_in(Path.cwd())
-    atlas = build(**options.model_dump(), over=order.over, progress=progress)
+    options, *parts = (
+        BuildOptions(**given).looked_for_in(Path.cwd()) for given in (order.options, *order.parts)
+    )
+    over = Path(order.over) if order.over else None
+    atlas = build_atlas(options, over, progress, grid=order.grid, parts=parts)
     relief = atlas.relief
     return Atlas(dict(atlas.layers), atlas.record, lambda: relief), time.monotonic() - started

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from geohex.batch.stamp import stamp
 from geohex.core.progress import Progress, silent
@@ -34,13 +34,22 @@ class Job:
     force: bool
     fingerprint: str
     preview: Path | None = None
+    grid: dict[str, Any] | None = None
+    """The grid of its neighbours, which it takes if it is a new map."""
+    parts: tuple[BuildOptions, ...] = ()
+    """For `merge`, the regions that it is made of."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def all_options(self) -> BuildOptions:
+        """With every option given, so that one taken out of the batch file goes back to its default."""
+        return BuildOptions(**self.options.model_dump())
 
     def build(self, progress: Progress = silent) -> Atlas:
-        from geohex.api import build
+        from geohex.pipeline.request import build_atlas
 
         over = None if self.force else self.output
-        # Every option is given, so that one taken out of the batch file goes back to its default.
-        return build(**self.options.model_dump(), over=over, progress=progress)
+        return build_atlas(self.all_options, over, progress, grid=self.grid, parts=self.parts)
 
     def finish(self, get_atlas: Callable[[], Atlas], started: float) -> Outcome:
         """Write the atlas. Whatever goes wrong is this job's outcome, and no other's."""
@@ -60,5 +69,5 @@ class Job:
         except Exception as error:
             traceback.print_exc()
             return Outcome("failed", (f"A bug in geohex: {error!r}",))
-        notes = [*atlas.record.warnings, *notes]
+        notes = [*self.warnings, *atlas.record.warnings, *notes]
         return Outcome("built", tuple(notes), len(atlas.hexes), time.monotonic() - started)

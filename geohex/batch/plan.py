@@ -1,5 +1,6 @@
 """Reading a batch file, and checking every region in it before any is built."""
 
+import hashlib
 import os
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,16 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, create_model
 
 from geohex.batch.job import Job
+from geohex.batch.neighbours import on_shared_grids
 from geohex.batch.stamp import fingerprint
 from geohex.core.settings import read_toml, validate
 from geohex.errors import GeohexError, worded
 from geohex.model.options import BuildOptions, Text
 from geohex.model.rules import load_rules
 from geohex.outputs.targets import preview_path
+from geohex.pipeline.beside import inherit
 from geohex.pipeline.inputs import check_inputs
+from geohex.pipeline.plan import MAP_OPTIONS
 from geohex.store.write import check_target
 
 MAX_REGIONS = 10_000
@@ -34,6 +38,7 @@ _Keys = create_model("_Keys", __config__=_STRICT, **_ANY_VALUES)
 class _File(BaseModel):
     model_config = _STRICT
 
+    merge: str | None = None
     defaults: dict[str, Any] = {}
     region: list[dict[str, Any]] = []
 
@@ -68,7 +73,46 @@ def read_batch(path: str | Path) -> list[Job]:
         shown = [f"{region}: {fault}" for fault, region in faults.items()][:_FAULTS_SHOWN]
         more = f" And {len(faults) - len(shown)} more." if len(faults) > len(shown) else ""
         raise GeohexError(f"{path}, {' Also '.join(shown)}{more}")
-    return list(jobs.values())
+    if batch.merge is not None:
+        try:
+            whole = _merged(batch.merge, list(jobs.values()), folder)
+            if jobs.setdefault(str(whole.output.resolve()).casefold(), whole) is not whole:
+                raise GeohexError("a region also writes that file. Give each its own.")
+        except GeohexError as error:
+            raise GeohexError(f"{path}, merge = {batch.merge}: {worded(str(error), str)}") from None
+    return on_shared_grids(list(jobs.values()))
+
+
+def _merged(name: str, jobs: list[Job], folder: Path) -> Job:
+    """Return the job that builds all the regions as one atlas."""
+    first, parts = jobs[0], tuple(job.options for job in jobs)
+    world = _world_of(first.options)
+    for job in jobs[1:]:
+        for key, value in _world_of(job.options).items():
+            if value != world[key]:
+                raise GeohexError(
+                    f"{first.name} and {job.name} differ in `{key}`, so they are not one world. "
+                    "Set it once, under [defaults]."
+                )
+    update: dict[str, Any] = {"dem": tuple(dict.fromkeys(d for part in parts for d in part.dem))}
+    update |= {
+        key: None for key in ("title", "qhexes") if len({getattr(p, key) for p in parts}) > 1
+    }
+    options, output = first.options.model_copy(update=update), _output(name, folder)
+    force = all(job.force for job in jobs)
+    check_target(output, force)
+    preview = preview_path(output) if all(job.preview for job in jobs) else None
+    digest = hashlib.sha256(" ".join(job.fingerprint for job in jobs).encode()).hexdigest()
+    return Job(name, options, output, force, digest, preview, first.grid, parts)
+
+
+def _world_of(options: BuildOptions) -> dict[str, Any]:
+    """Return all that regions must have in common to be merged. Their DEMs are joined."""
+    return options.model_dump(exclude={*MAP_OPTIONS, "dem"}) | {"rules": load_rules(options.rules)}
+
+
+def _output(name: str, folder: Path) -> Path:
+    return Path(os.path.normpath(folder / Path(name).expanduser()))
 
 
 def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
@@ -86,8 +130,18 @@ def _job(defaults: dict[str, Any], own: dict[str, Any], folder: Path) -> Job:
     options = BuildOptions(
         **region.model_dump(exclude={"output", "force", "preview"}, exclude_unset=True)
     )
-    output = Path(os.path.normpath(folder / Path(region.output).expanduser()))
+    options, grid, warnings = inherit(options, folder)
+    output = _output(region.output, folder)
     check_target(output, region.force)
     check_inputs(options)
     preview = preview_path(output) if region.preview else None
-    return Job(region.output, options, output, region.force, fingerprint(options), preview)
+    return Job(
+        region.output,
+        options,
+        output,
+        region.force,
+        fingerprint(options),
+        preview,
+        grid,
+        warnings=tuple(warnings),
+    )

@@ -24,7 +24,7 @@ def run_batch(
     for job in jobs:
         lacks_picture = job.preview and not job.preview.exists()
         if is_up_to_date(job.output, job.fingerprint) and not lacks_picture:
-            outcomes[job.name] = Outcome("up to date")
+            outcomes[job.name] = Outcome("up to date", job.warnings)
             ended(job, outcomes[job.name])
         else:
             due.append(job)

@@ -38,6 +38,8 @@ class Record:
     """The keys of each two neighbours that only a road of the user's joins."""
     enriched: dict[str, list[str]] = field(default_factory=dict)
     """The columns of `hexes` and the layers that each enricher added."""
+    region_names: list[str] = field(default_factory=list)
+    """Those of the regions that make up the map, for its title. "" stands for unnamed ground."""
 
 
 @dataclass

@@ -7,7 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    model_validator,
+)
 
 from geohex.model.input_copies import saved_as_file
 from geohex.model.input_files import InputFile
@@ -104,6 +112,12 @@ def _year(value: Any) -> Any:
     return value
 
 
+def _title(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty. Give some words, or leave it out")
+    return text
+
+
 class BuildOptions(BaseModel):
     """What to build. Each field is the flag of the same name."""
 
@@ -126,6 +140,8 @@ class BuildOptions(BaseModel):
     hex_miles: float = Field(default=20, ge=0.5, le=200)
     h3_res: int = Field(default=4, ge=2, le=8)
     origin: Annotated[tuple[float, float], _numbers("LAT,LON")] | None = None
+    beside: Annotated[Text, Field(min_length=1)] | None = None
+    title: Annotated[str, Field(max_length=200), AfterValidator(_title)] | None = None
     year: Annotated[int, Field(ge=-10_000, le=3000), BeforeValidator(_year)] | None = None
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     rules: Annotated[RuleSet | list[RuleSet] | None, BeforeValidator(rule_sets), _NAMES_FILES] = (

@@ -67,7 +67,8 @@ def without_secrets(atlas: Atlas) -> Atlas:
         atlas.record,
         seed=0,
         rules=atlas.record.rules | {"house": {}, "tables": {}},
-        inputs={},
+        inputs={"title": atlas.record.inputs.get("title")},
+        region_names=[],
         notes=[],
         warnings=[],
     )
@@ -92,7 +93,8 @@ def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
     # An atlas may be named after a town that the party has not seen.
     names = atlas["settlements"]["name"].dropna()
     hidden = set(names) - set(layers["settlements"]["name"].dropna())
-    is_telling = any(name in atlas.record.title for name in hidden)
+    is_ours = not atlas.record.inputs.get("title")
+    is_telling = is_ours and any(name in atlas.record.title for name in hidden)
     record = replace(atlas.record, title="The known lands") if is_telling else atlas.record
     return Atlas(layers, record, cache(lambda: _relief_of(atlas, cells)))
 

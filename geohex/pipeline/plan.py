@@ -1,18 +1,18 @@
 """Deciding which hexes to build, on which grid, and which older atlas they carry on."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from geohex.core.scratch import scratch_folder
 from geohex.core.settings import validate
-from geohex.core.units import KM_PER_MILE, Ints
+from geohex.core.units import KM_PER_MILE, Floats, Ints
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import cover, outline_of, tiling_from, widened
 from geohex.geo.grids.tiling import Tiling
 from geohex.geo.sphere import distance_km, middle_of, to_lonlat
-from geohex.model.atlas import Atlas
+from geohex.model.atlas import Atlas, Record
 from geohex.model.edits import stored_keys
 from geohex.model.input_copies import is_copy
 from geohex.model.options import BuildOptions, RuleSet
@@ -24,13 +24,16 @@ if TYPE_CHECKING:
     from geohex.sources.dem import Dem
 
 REGION_OPTIONS = ("place", "bbox", "around", "radius", "area")
-_GRID_OPTIONS = ("grid", "hex_miles", "h3_res")
+MAP_OPTIONS = (*REGION_OPTIONS, "title", "qhexes", "beside")
+"""These belong to one map. All the others describe its world, which neighbours share."""
+GRID_OPTIONS = ("grid", "hex_miles", "h3_res")
 _JOINS_HEXES = 10
 
 
 @dataclass(frozen=True)
 class Plan:
-    title: str
+    region_names: list[str]
+    """As in `Record`."""
     options: BuildOptions
     rules: Rules
     tiling: Tiling
@@ -40,36 +43,45 @@ class Plan:
     """The atlas whose edits apply."""
 
 
-def plan_new(options: BuildOptions, rules: Rules, region: Region | None, dem: "Dem | None") -> Plan:
-    """Plan an atlas of the region, or else of the DEM's footprint."""
-    region = region or _footprint(dem)
+def plan_new(
+    options: BuildOptions, rules: Rules, regions: list[Region], grid: dict[str, Any] | None
+) -> Plan:
+    """Plan an atlas of the regions, on a neighbour's `grid` or on one of its own."""
+    tiling = tiling_from(grid) if grid else new_tiling(options, regions)
+    names = list(dict.fromkeys(region.title for region in regions))
+    return Plan(names, options, rules, tiling, keys_of(tiling, regions), _notes_of(regions))
+
+
+def new_tiling(options: BuildOptions, regions: list[Region]) -> Tiling:
+    """Return the tiling that the options ask for. With no `origin`, it is centred on the regions."""
     origin = options.origin
     if origin is None:
-        lon, lat = to_lonlat(middle_of(outline_of(region.shape, 50)))
-        is_global = (
-            region.shape.bounds[2] - region.shape.bounds[0] == 360 and region.shape.area > 32_400
+        lon, lat = to_lonlat(middle_of(_outline_of(regions, 50)))
+        is_global = any(
+            r.shape.bounds[2] - r.shape.bounds[0] == 360 and r.shape.area > 32_400 for r in regions
         )
         origin = (0.0, 0.0) if is_global else (float(np.round(lat)) + 0, float(np.round(lon)) + 0)
-    tiling = tiling_from(
+    return tiling_from(
         {"kind": options.grid, "origin": origin}
         | options.model_dump(include={"hex_miles", "h3_res"})
     )
-    return Plan(region.title, options, rules, tiling, _keys_of(tiling, region), region.notes)
 
 
-def carry_on(
-    earlier: Atlas, options: BuildOptions, region: Region | None, dem: "Dem | None"
-) -> Plan | None:
-    """Plan to build over an atlas, keeping its hexes and their numbers. None if this is another map."""
-    record, region, old = earlier.record, region or _footprint(dem), stored_options(earlier)
-    given = options.model_dump(include=options.model_fields_set | set(REGION_OPTIONS))
+def same_map_keys(
+    earlier: Atlas, options: BuildOptions, regions: list[Region], is_earth: bool | None
+) -> Ints | None:
+    """Return the regions' keys on an atlas's grid; None if they would make another map.
+
+    `is_earth` is what the DEM says, if there is one.
+    """
+    record, old = earlier.record, stored_options(earlier)
     is_other_grid = any(
-        given.get(name, value) != value for name, value in old if name in _GRID_OPTIONS
+        getattr(options, name) != getattr(old, name)
+        for name in options.model_fields_set.intersection(GRID_OPTIONS)
     )
-    is_other_world = dem is not None and dem.is_earth != record.is_earth
     if (
         is_other_grid
-        or is_other_world
+        or is_earth not in (None, record.is_earth)
         or options.origin not in (None, tuple(record.grid["origin"]))
     ):
         return None
@@ -81,21 +93,35 @@ def carry_on(
         return None
     tiling, old_keys = tiling_from(record.grid), stored_keys(earlier)
     # A region on the far side of the globe cannot even be laid on this grid.
-    old_at, new_at = tiling.centres(old_keys), outline_of(region.shape, 20)
+    old_at, new_at = tiling.centres(old_keys), _outline_of(regions, 20)
     radii_km = sum(distance_km(at, middle_of(at)).max() for at in (old_at, new_at))
     if distance_km(middle_of(old_at), middle_of(new_at)) > radii_km + _JOINS_HEXES * tiling.hex_km:
         return None
-    keys = _keys_of(tiling, region)
-    if not np.isin(widened(tiling, old_keys, _JOINS_HEXES), keys).any():
+    keys = keys_of(tiling, regions)
+    return keys if np.isin(widened(tiling, old_keys, _JOINS_HEXES), keys).any() else None
+
+
+def carry_on(
+    earlier: Atlas, options: BuildOptions, regions: list[Region], is_earth: bool | None
+) -> Plan | None:
+    """Plan to build over an atlas, keeping its hexes and their numbers. None if this is another map."""
+    if (keys := same_map_keys(earlier, options, regions, is_earth)) is None:
         return None
+    record, old_keys = earlier.record, stored_keys(earlier)
     # The old hexes must come out the same, so whatever was not asked for afresh stays as it was.
-    options = validate(BuildOptions, old.model_dump() | given)
+    given = options.model_dump(include=options.model_fields_set | set(REGION_OPTIONS))
+    options = validate(BuildOptions, stored_options(earlier).model_dump() | given)
     rules = load_rules(given.get("rules", record.rules))
     notes = [
-        *region.notes,
+        *_notes_of(regions),
         "Kept the old atlas's hexes, numbers, edits and other settings. For a new map, use `force`.",
     ]
-    return Plan(record.title, options, rules, tiling, np.union1d(old_keys, keys), notes, earlier)
+    names, new_names = _region_names(record), [region.title for region in regions]
+    if not np.isin(keys, old_keys).all():
+        is_engulfed = any(new_names) and np.isin(old_keys, keys).all()
+        names = list(dict.fromkeys(new_names if is_engulfed else names + new_names))
+    tiling = tiling_from(record.grid)
+    return Plan(names, options, rules, tiling, np.union1d(old_keys, keys), notes, earlier)
 
 
 def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSet] | None) -> Plan:
@@ -110,7 +136,7 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSe
         tiling, stored_keys(earlier), int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9))
     )
     return Plan(
-        record.title,
+        list(dict.fromkeys([*_region_names(record), *([""] if grow_miles else [])])),
         stored_options(earlier),
         load_rules(record.rules, rules),
         tiling,
@@ -131,12 +157,32 @@ def stored_options(atlas: Atlas) -> BuildOptions:
     )
 
 
-def _footprint(dem: "Dem | None") -> Region:
+def _region_names(record: Record) -> list[str]:
+    """An atlas that does not record them has only its title to go by."""
+    is_of_a_box = record.title.startswith(("The lands of ", "The World", "The wilds"))
+    return record.region_names or ["" if is_of_a_box else record.title]
+
+
+def _notes_of(regions: list[Region]) -> list[str]:
+    return [note for region in regions for note in region.notes]
+
+
+def _outline_of(regions: list[Region], step_km: float) -> Floats:
+    return np.concatenate([outline_of(region.shape, step_km) for region in regions])
+
+
+def footprint_of(dem: "Dem | None") -> Region:
+    """Return the region of a build that names none."""
     assert dem is not None
     return Region(dem.name, dem.footprint() if dem.is_earth else dem.extent())
 
 
-def _keys_of(tiling: Tiling, region: Region) -> Ints:
+def keys_of(tiling: Tiling, regions: list[Region]) -> Ints:
+    """Return the sorted keys of the regions' hexes."""
+    return np.unique(np.concatenate([_keys_of_one(tiling, region) for region in regions]))
+
+
+def _keys_of_one(tiling: Tiling, region: Region) -> Ints:
     keys = cover(tiling, region.shape)
     if not region.border_rings:
         return keys

@@ -22,6 +22,7 @@ from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.stage_order import margin_hexes, run_stages
+from geohex.pipeline.titles import title_of_map
 from geohex.pipeline.world import read_world
 from geohex.sources.earth import CREDITS
 from geohex.store.basis import basis_of_rebuild
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from geohex.sources.dem import Dem
 
 _MAX_DISTORTION = 0.05
-_WORLD_KM2 = 400e6
 
 
 def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
@@ -51,7 +51,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     survey = run_stages(grid, inputs, rules, dice, part_of(progress, 0.15, 0.85))
     if not (survey.land.surface.is_land & grid.inside).any():
         raise GeohexError(
-            f"{plan.title or 'That box'} has no land. Choose a region with a shore in it."
+            f"{plan.region_names[0] or 'That box'} has no land. Choose a region with a shore in it."
         )
     notes += _what_was_used(survey, inputs, options)
     if not np.isin(plan.keys, grid.keys[grid.inside]).all() and plan.earlier:
@@ -65,7 +65,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     layers = assemble(survey, rules)
     shading = survey.shading
     record = Record(
-        title=_dated(plan.title or _title_from(survey), plan),
+        title=title_of_map(plan, survey, inputs),
         seed=options.seed,
         grid=grid.tiling.describe(),
         rules=rules.model_dump(mode="json"),
@@ -73,6 +73,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
         credits=[*(dem.credits if dem else []), *(CREDITS if world.is_known is None else [])],
         notes=notes,
         warnings=warnings,
+        region_names=plan.region_names,
         geohex_version=__version__,
         is_earth=world.is_known is None,
         made=columns_of(layers),
@@ -87,21 +88,6 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
 def _drawn_steps(grid: Grid, sides: Bools) -> list[list[int]]:
     hexes, side = np.nonzero(sides & (grid.neighbours > np.arange(len(grid))[:, None]))
     return grid.keys[np.column_stack([hexes, grid.neighbours[hexes, side]])].tolist()
-
-
-def _dated(title: str, plan: Plan) -> str:
-    """Return the title with the year, in place of any that it had."""
-    if plan.earlier and (earlier := plan.earlier.record.inputs.get("year")):
-        title = title.removesuffix(f" in {year_name(earlier)}")
-    return f"{title} in {year_name(plan.options.year)}" if plan.options.year else title
-
-
-def _title_from(survey: Survey) -> str:
-    """Name a box after its largest town."""
-    if survey.land.grid.inside.sum() * survey.land.grid.hex_km2 > _WORLD_KM2:
-        return "The World"
-    towns = survey.people.towns.where(survey.land.grid.inside[survey.people.towns.hex])
-    return f"The lands of {towns.name[towns.population.argmax()]}" if len(towns) else "The wilds"
 
 
 def _roads_over_water(survey: Survey, inputs: Inputs) -> Texts:

@@ -27,14 +27,25 @@ def _write_draft(draft: Path, change: Change, start_from: Path | None = None) ->
             db.execute("VACUUM")
 
 
-def create(path: Path, change: Change) -> None:
-    """Write a new database beside `path`, and move it over whatever is there."""
+def create(path: Path, change: Change, is_taken: Callable[[Path], bool]) -> bool:
+    """Write a new database beside `path`, and move it over whatever is there.
+
+    Return False, with nothing changed, if another writer has got there first.
+    """
     with draft_of(path) as draft:
         _write_draft(draft, change)
+        if is_taken(path):
+            return False
         # SQLite would apply the leftovers of an earlier file of this name to the new one.
         for ending in ("-wal", "-shm", "-journal"):
             beside(path, ending).unlink(missing_ok=True)
-        draft.replace(path)
+        try:
+            os.link(draft, path)  # Unlike a move, this fails if the name is in use.
+        except OSError:  # Or if the disk has no links.
+            if is_taken(path):
+                return False
+            draft.replace(path)
+    return True
 
 
 def copy(path: Path, target: Path) -> None:

@@ -88,10 +88,10 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
 
     with in_words(path):
         target.parent.mkdir(parents=True, exist_ok=True)
-        if metadata.is_atlas(target):
+        if metadata.is_atlas(target) or not swap.create(
+            target, lambda db: _fill(db, loaded, styling, edition), metadata.is_atlas
+        ):
             swap.revise(target, revise)
-        else:
-            swap.create(target, lambda db: _fill(db, loaded, styling, edition))
     if basis:
         basis.edition, basis.edits = edition, None
         if stored is not None:

@@ -104,6 +104,17 @@ def build(
             "Grid", "Where the grid is centred. Atlases that share it share their hexes.", "LAT,LON"
         ),
     ] = None,
+    beside: Annotated[
+        str | None,
+        _flag(
+            "Grid",
+            "Join this atlas's world: take its grid, numbers, seed, year, rules and inputs.",
+            "ATLAS",
+        ),
+    ] = None,
+    title: Annotated[
+        str | None, _flag("Game", "What the map is called. By default, after its regions.", "TEXT")
+    ] = None,
     year: Annotated[
         str | None, _flag("Game", "The world of this year, from -500 (500 BC) to 1850.", "YEAR")
     ] = None,
