@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from . import loading, program
 
 PROGRAM_SETTING = "GEOHEX_PROGRAM"
 ATLAS_FILES = "GeoPackage (*.gpkg)"
+
+_FLAG = re.compile(r"(?<![\w-])--([a-z][a-z0-9-]*)")
 
 Parameters = dict[str, Any]
 
@@ -69,6 +72,17 @@ class Command(QgsProcessingAlgorithm):
         """Return what follows the command's name."""
         raise NotImplementedError
 
+    def in_own_words(self, text: str) -> str:
+        """Return what the program said, with each flag called as the dialog calls it."""
+
+        def label(flag: re.Match[str]) -> str:
+            parameter = self.parameterDefinition(flag[1].upper().replace("-", "_"))
+            if parameter is None:
+                return flag[0]
+            return f"“{re.split(r'[,(]', parameter.description())[0].strip()}”"
+
+        return _FLAG.sub(label, text)
+
     def will_write(self, atlas: Path, context: QgsProcessingContext) -> None:
         """Note the atlas to show afterwards, and refuse if QGIS holds unsaved edits to it."""
         if context.project() and (names := loading.unsaved(context.project(), atlas)):
@@ -86,7 +100,7 @@ class Command(QgsProcessingAlgorithm):
             self._command_line = [*start, self.command, *self.arguments(parameters, context)]
         except QgsProcessingException as error:
             # Raised here, it would reach the user as "There were errors executing the algorithm".
-            self._refusal = str(error)
+            self._refusal = self.in_own_words(str(error))
         return True
 
     def processAlgorithm(
@@ -94,7 +108,7 @@ class Command(QgsProcessingAlgorithm):
     ) -> Parameters:
         if self._refusal:
             raise QgsProcessingException(self._refusal)
-        report = program.run(self._command_line, feedback)
+        report = program.run(self._command_line, feedback, self.in_own_words)
         if report is not None:
             self._results = {"REPORT": report} | ({"OUTPUT": str(self.atlas)} if self.atlas else {})
         return self._results
@@ -103,8 +117,9 @@ class Command(QgsProcessingAlgorithm):
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Parameters:
         project = context.project()
-        if self._results and self.atlas and project and not loading.show(project, self.atlas):
-            feedback.pushInfo(f"The atlas has no project. Drag {self.atlas} into QGIS to see it.")
+        if self._results and self.atlas and project:
+            for remark in loading.show(project, self.atlas):
+                feedback.pushInfo(remark)
         return self._results
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
+    QgsCoordinateTransform,
+    QgsCsException,
     QgsLineSymbol,
     QgsProcessingContext,
     QgsProcessingException,
@@ -19,6 +21,7 @@ from qgis.core import (
 
 from . import loading
 from .algorithms import ATLAS_FILES, Command, Parameters, chosen_atlas
+from .inputs import LONLAT, crs_or_the_projects
 
 SEASONS = ["summer", "autumn", "winter", "spring"]
 _WAYS = ["foot", "horse", "wagon", "boat", "rowboat", "barge", "ketch", "galley", "cog"]
@@ -61,8 +64,16 @@ class Question(Command):
             return text
         if not parameters.get(f"{name}_POINT"):
             raise QgsProcessingException(f"{title}: give a town, a hex number or a point.")
-        lonlat = QgsCoordinateReferenceSystem("EPSG:4326")
-        point = self.parameterAsPoint(parameters, f"{name}_POINT", context, lonlat)
+        crs = self.parameterAsPointCrs(parameters, f"{name}_POINT", context)
+        to_lonlat = QgsCoordinateTransform(
+            crs_or_the_projects(crs, context),
+            QgsCoordinateReferenceSystem(LONLAT),
+            context.transformContext(),
+        )
+        try:
+            point = to_lonlat.transform(self.parameterAsPoint(parameters, f"{name}_POINT", context))
+        except QgsCsException as error:
+            raise QgsProcessingException(f"{title}: that point is off the globe.") from error
         return f"{point.y():.5f},{point.x():.5f}"
 
 

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, Queue
@@ -21,6 +22,7 @@ _PROGRESS = re.compile(r"progress (\d\.\d+) (.*)")
 _QGIS_VARIABLES = re.compile(
     r"PYTHON|__PYVENV|GDAL_(?!HTTP)|OGR_|PROJ_|GEOTIFF_|QT_|QGIS|LD_LIBRARY_PATH|DYLD_"
 )
+_REMARKS = ("geohex: ", "Warning: ", "- ")
 _USER_MISTAKE = 2
 _POLL_S, _GRACE_S = 0.05, 3
 
@@ -102,7 +104,9 @@ def _forward(stream: IO[str], lines: Queue[str | None]) -> None:
     lines.put(None)
 
 
-def run(command: list[str], feedback: QgsProcessingFeedback) -> str | None:
+def run(
+    command: list[str], feedback: QgsProcessingFeedback, reword: Callable[[str], str]
+) -> str | None:
     """Run a command and relay its progress. Return what it printed, or None if it was cancelled."""
     process = _start(command)
     lines: Queue[str | None] = Queue()
@@ -122,8 +126,9 @@ def run(command: list[str], feedback: QgsProcessingFeedback) -> str | None:
             if progress[2] != step:
                 feedback.setProgressText(step := progress[2])
         elif line:
-            said.append(line)
-            feedback.pushInfo(line)
+            # Errors and notes name flags. A key, with the user's own text in it, stays as it is.
+            said.append(reword(line) if line.lstrip().startswith(_REMARKS) else line)
+            feedback.pushInfo(said[-1])
     _stop(process)
     return None
 

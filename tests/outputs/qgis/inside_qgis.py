@@ -184,6 +184,14 @@ def column(name, field):
     return [feature[field] or None for feature in layer_named(name).getFeatures()]
 
 
+def relief_shades():
+    """Return the pixels of each shade in a close view of the relief. Blocks have few shades."""
+    relief = layer_named("Relief")
+    extent = relief.extent()
+    extent.scale(0.3)
+    return draw([relief], PROJECT.crs(), extent)["colours"]
+
+
 def play(plugins, atlas, lon, lat):
     """Build an atlas, found a city in it, rebuild, and go on editing."""
     run = start_plugin(plugins)
@@ -193,11 +201,14 @@ def play(plugins, atlas, lon, lat):
     assert "error" not in seen["build"], seen
     seen["layers"] = {x.name(): x.isValid() for x in PROJECT.layerTreeRoot().layerOrder()}
     seen["styles"] = layer_named("Hexes").styleManager().styles()
+    seen["themes"] = PROJECT.mapThemeCollection().mapThemes()
     seen["chances"] = column("Hexes", "ac_chance")
     add_point(layer_named("My places"), lon, lat, name="Newhold", population=30_000, kind="city")
     seen["unsaved"] = run("rebuild")
+    seen["relief_shades"] = [relief_shades()]
     assert layer_named("My places").commitChanges(False)
     seen["rebuild"] = run("rebuild")
+    seen["relief_shades"].append(relief_shades())
     seen["chances_after"] = column("Hexes", "ac_chance")
     seen["towns_after"] = column("Settlements", "name")
     assert layer_named("My places").commitChanges()
@@ -205,6 +216,7 @@ def play(plugins, atlas, lon, lat):
     seen["hexes_grown"] = len(column("Hexes", "label"))
     add_point(layer_named("My hexes"), lon, lat, note="A later note")
     assert layer_named("My hexes").commitChanges()
+    seen["forms"] = [hex_form(layer_named("Hexes"), style) for style in ("Terrain", "Elevation")]
     seen["layer_count"] = len(PROJECT.mapLayers())
     seen["widths"] = {name: layer_named(name).extent().width() for name in ("Hexes", "Relief")}
     seen["tip"] = tip(layer_named("Hexes"), column("Hexes", "habitation").index("city") + 1)
@@ -256,6 +268,76 @@ def edit_across_writes(project, *write):
         PROJECT.read(project)
         notes = layer_named("My hexes")
     return column("My hexes", "note")
+
+
+def scratch_layer(definition, name, *rows):
+    layer = core.QgsVectorLayer(definition, name, "memory")
+    for wkt, *values in rows:
+        feature = core.QgsFeature(layer.fields())
+        feature.setGeometry(core.QgsGeometry.fromWkt(wkt))
+        feature.setAttributes(values)
+        layer.dataProvider().addFeatures([feature])
+    return PROJECT.addMapLayer(layer)
+
+
+def misplaced_numbers(crs):
+    """Return how many hex numbers are drawn in a projection, and those that are in another hex."""
+    hexes, settings = layer_named("Hexes"), core.QgsMapSettings()
+    settings.setLayers([hexes])
+    settings.setDestinationCrs(crs)
+    settings.setOutputSize(QSize(900, 900))
+    settings.setExtent(settings.layerExtentToOutputExtent(hexes, hexes.extent()))
+    context = core.QgsExpressionContext()
+    context.appendScope(core.QgsExpressionContextUtils.mapSettingsScope(settings))
+    settings.setExpressionContext(context)
+    job = core.QgsMapRendererParallelJob(settings)
+    job.start()
+    job.waitForFinished()
+    placed = job.takeLabelingResults()
+    labels = placed.labelsWithinRect(settings.visibleExtent())
+    middles = [settings.mapToLayerCoordinates(hexes, x.labelRect.center()) for x in labels]
+    return len(labels), [
+        label.labelText
+        for label, middle in zip(labels, middles)  # noqa: B905 (QGIS may have Python 3.9)
+        if not hexes.getFeature(label.featureId).geometry().contains(middle)
+    ]
+
+
+def from_loaded_layers(plugins, folder, *dems):
+    """Build from layers into a project in degrees, and then from the canvas of that project."""
+    run = start_plugin(plugins)
+    PROJECT.setCrs(LONLAT)
+    tiles = [PROJECT.addMapLayer(core.QgsRasterLayer(dem, Path(dem).stem)) for dem in dems]
+    towns = scratch_layer(
+        "Point?crs=EPSG:4326&field=name:string&field=population:integer",
+        "towns",
+        ("POINT (10.5 45.5)", "Ashford", 20_000),
+        ("POINT (11.5 45.5)", "Filtered", 9_000),
+    )
+    towns.setSubsetString("population > 10000")
+    duchies = scratch_layer(
+        "Polygon?crs=EPSG:4326&field=name:string",
+        "duchies",
+        ("POLYGON ((9 44, 13 44, 13 47, 9 47, 9 44))", "Aster"),
+    )
+    given = {"LAYER": [duchies, tiles[0]], "LAYER_COLUMNS": "duchy:majority:name", "TITLE": "Mine"}
+    seen = {"build": run("build", DEM=tiles, PLACES=[towns], OUTPUT=f"{folder}/own.gpkg", **given)}
+    assert "error" not in seen["build"], seen
+    seen["projection"] = PROJECT.crs().toProj()
+    seen["numbers"] = [misplaced_numbers(crs) for crs in (PROJECT.crs(), LONLAT)]
+    seen["in_theme"] = [
+        x.name() for x in PROJECT.mapThemeCollection().mapThemeVisibleLayers("Elevation")
+    ]
+    seen["key"] = run("show", HEX_POINT="0,50000 []")
+    seen["canvas"] = run("build", EXTENT="-4e4,4e4,-4e4,4e4 []", OUTPUT=f"{folder}/canvas.gpkg")
+    seen["themes"] = PROJECT.mapThemeCollection().mapThemes()
+    seen["joins"] = [x.isValid() for x in PROJECT.relationManager().relations().values()]
+    seen["refused"] = run(
+        "build", PLACE="Malta", H3_RES=5, PLACES=[towns], OUTPUT=f"{folder}/no.gpkg"
+    )
+    algorithm = core.QgsApplication.processingRegistry().algorithmById("geohex:build")
+    seen["parameters"] = [parameter.name() for parameter in algorithm.parameterDefinitions()]
+    return seen
 
 
 def other_runs(plugins, folder, dem):

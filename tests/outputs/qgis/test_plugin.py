@@ -4,9 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pytest
-from atlases import built
+from atlases import built, write_dem
 
+import geohex
+from geohex.model.options import BuildOptions
 from geohex.outputs.qgis.install import install
 from geohex.store.read import read_atlas
 
@@ -106,3 +109,62 @@ def test_mistakes_come_back_in_words(runs: Any) -> None:
     assert "Traceback" not in runs["unknown"]["error"]
     assert "Give one region" in runs["two"]["error"]
     assert "geohex qgis-plugin install" in runs["absent"]["error"]
+
+
+@pytest.fixture(scope="module")
+def loaded(in_qgis: Callable[..., Any], tmp_path_factory: pytest.TempPathFactory) -> Any:
+    folder = tmp_path_factory.mktemp("loaded")
+    dems = [
+        write_dem(folder / f"{name}.tif", np.full((50, 50), height_m), west=west)
+        for name, west, height_m in (("west", 10, 300), ("east", 11, 900))
+    ]
+    return in_qgis("from_loaded_layers", install(folder).parent, folder, *dems)
+
+
+def test_the_plugin_offers_every_option_of_build(loaded: Any) -> None:
+    offered = {name.lower() for name in loaded["parameters"]}
+    others = {"output", "force", "preview", "extent", "towns", "layer_columns"}
+    assert offered == {*BuildOptions.model_fields, *others}, "See qgis_plugin/build.py"
+
+
+def test_loaded_layers_are_used_as_qgis_shows_them(loaded: Any) -> None:
+    path = Path(loaded["build"]["OUTPUT"])
+    atlas = geohex.rebuild(path)
+    assert atlas.record.title == "Mine"
+    assert {"Ashford", "Filtered"} & set(atlas.settlements.name) == {"Ashford"}
+    assert set(atlas.hexes.duchy) == {"Aster"}
+    assert set(atlas.hexes.west.dropna().round()) == {300}
+    assert [Path(dem).stem for dem in atlas.record.inputs["dem"]] == ["west", "east"]
+    assert not [*path.parent.glob("no.*"), *path.parent.glob(".*")]
+
+
+def test_a_project_in_degrees_gets_true_hexes_and_the_themes(loaded: Any) -> None:
+    assert "+proj=laea" in loaded["projection"]
+    assert {"Hexes", "towns"} <= set(loaded["in_theme"])
+    assert {"Elevation", "Elevation (canvas)"} <= set(loaded["themes"])
+    assert loaded["joins"] == [True] * 4
+
+
+def test_hex_numbers_are_in_their_own_hexes_in_any_projection(loaded: Any) -> None:
+    for drawn, misplaced in loaded["numbers"]:
+        assert drawn > 10 and misplaced == []
+
+
+def test_the_canvas_of_our_own_project_gives_extents_and_points(loaded: Any) -> None:
+    lat, lon = read_atlas(Path(loaded["build"]["OUTPUT"])).record.grid["origin"]
+    hexes = read_atlas(Path(loaded["canvas"]["OUTPUT"])).hexes
+    assert (hexes.lat.mean(), hexes.lon.mean()) == pytest.approx((lat, lon), abs=0.2)
+    assert "Hex" in loaded["key"]["REPORT"]
+
+
+def test_errors_and_notes_name_parameters_and_not_flags(loaded: Any) -> None:
+    assert loaded["refused"]["error"].startswith("“H3 level” sizes H3 cells. Give “Grid” h3")
+    assert "Give “Your own heights”" in loaded["canvas"]["REPORT"]
+
+
+def test_a_rebuild_keeps_the_relief_smooth_and_the_form_whole(played: Any) -> None:
+    before, after = played["relief_shades"]
+    assert len(before) > 3 and after == before
+    assert "Elevation" in played["themes"]
+    for form in played["forms"]:
+        assert form["city"] in form["listed"]["Settlements"]
