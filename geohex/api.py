@@ -62,6 +62,7 @@ def build(
     places: Shapes | None = _LEFT_OUT,
     keep_real_places: bool | None = _LEFT_OUT,
     roads: Shapes | None = _LEFT_OUT,
+    realms: Shapes | None = _LEFT_OUT,
     qhexes: str | None = _LEFT_OUT,
     enrich: str | Sequence[str] | None = _LEFT_OUT,
     land: Shapes | None = _LEFT_OUT,
@@ -78,7 +79,8 @@ def build(
     The region is a named `place`, a `bbox` (W, S, E, N), `radius` miles `around` a town or
     (lat, lon), the polygons of an `area` file, or else all of the `dem`. The `grid` is "flat", with
     hexes of 20 `hex_miles`, or "h3", at `h3_res` 4. The `seed` is 0. A `year` from -500 (500 BC) to
-    1850 gives the towns and land of that time. `rules` are house rules, and
+    1850 gives the towns, realms and land of that time. `realms` may also be a file of polygons,
+    "generate" (the default off Earth) or "none". `rules` are house rules, and
     `places`, `roads`, `land`, `lakes`, `rivers` and `cover` are files of your own. `layer` makes
     columns: {"rain:mean": "rain.tif"}. In place of a file, give a list of them, a GeoDataFrame, a
     shapely geometry in degrees or an open rasterio dataset. The atlas keeps a copy of such objects.

@@ -22,7 +22,9 @@ from geohex.model.input_files import InputFile
 from geohex.model.years import FIRST_YEAR, LAST_YEAR
 
 GENERATE = "generate"
-"""In place of a file of places, asks for invented towns."""
+"""In place of a file of places or realms, asks for invented ones."""
+NONE = "none"
+_NOT_FILES = {("places", GENERATE), ("realms", GENERATE), ("realms", NONE)}
 
 
 def _numbers(form: str) -> BeforeValidator:
@@ -150,6 +152,7 @@ class BuildOptions(BaseModel):
     places: Files = ()
     keep_real_places: bool = False
     roads: Files = ()
+    realms: Files = ()
     qhexes: str | None = None
     enrich: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
     land: Files = ()
@@ -175,6 +178,8 @@ class BuildOptions(BaseModel):
             raise ValueError("`no_earth` needs the shape of the land. Give `dem` or `land`")
         if GENERATE in self.places and self.place_files:
             raise ValueError("`places` generate takes the place of a file. Give one or the other")
+        if len(self.realms) > 1 and self.realms != self.realm_files:
+            raise ValueError("`realms` takes files, generate or none. Give one of the three")
         for name in ("dem_units", "dem_crs", "dem_encoding", "dem_width_miles", "dem_range"):
             if getattr(self, name) is not None and not self.dem:
                 raise ValueError(f"`{name}` describes a DEM. Give `dem` too")
@@ -190,11 +195,12 @@ class BuildOptions(BaseModel):
             self.year is not None
             and not FIRST_YEAR <= self.year <= LAST_YEAR
             and not self.place_files
+            and not self.realm_files
             and not self.no_earth
         ):
             raise ValueError(
                 f"`year` {self.year} is outside the record. Give {FIRST_YEAR} (500 BC) to {LAST_YEAR}, "
-                "or towns of your own as `places`"
+                "or a file of your own as `places` or `realms`"
             )
         if self.bbox:
             _check_box(*self.bbox)
@@ -203,6 +209,10 @@ class BuildOptions(BaseModel):
     @property
     def place_files(self) -> tuple[str, ...]:
         return tuple(name for name in self.places if name != GENERATE)
+
+    @property
+    def realm_files(self) -> tuple[str, ...]:
+        return tuple(name for name in self.realms if ("realms", name) not in _NOT_FILES)
 
     def files(self) -> list[tuple[str, InputFile]]:
         """Return every input file, with the option that names it."""
@@ -248,7 +258,7 @@ def _listed(value: Any) -> list[Any]:
 
 def _input_file(option: str, value: Any) -> InputFile | None:
     """Return the file in one value of an option; None for rules written in place, and the like."""
-    if not isinstance(value, str) or (option, value) == ("places", GENERATE):
+    if not isinstance(value, str) or (option, value) in _NOT_FILES:
         return None
     if option != "layer":
         return InputFile.parse(value)

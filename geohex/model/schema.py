@@ -20,6 +20,7 @@ _HEXES: dict[str, Column] = {
     "lat": Known("float", "Latitude", "Of the centre"),
     "country": Known("text", "Country", "Today's, at the centre or nearest to it; NULL at sea"),
     "province": Known("text", "Province", "Today's, in that country; NULL at sea"),
+    "realm": Known("text", "Realm", "NULL on water, and where there is no state"),
     "named_areas": Known("text", "Lies in", "The two smallest named ranges, islands, seas and the like"),
     "surface": Known(
         "text", "Surface", "What most of it is; a hex with a town, or most of an island, is land",
@@ -178,6 +179,25 @@ LAYERS: dict[str, Layer] = {
         },
         players_see=True,
     ),
+    "realms": Layer(
+        "MultiPolygon", "Realms", "The land hexes of a state",
+        {
+            "name": _NAME,
+            "capital": Column("text", "Capital", "It may be off the map"),
+            "overlord": Known("text", "Overlord", "The realm that it is subject to"),
+            "evidence": Column("text", "Evidence", "How it is known", choices=terms.EVIDENCES),
+        },
+        players_see=True,
+    ),
+    "frontiers": Layer(
+        "MultiLineString", "Frontiers", "Where a realm meets another, or land with no state",
+        {
+            "realm": Column("text", "Realm"),
+            "neighbour": Column("text", "Neighbour"),
+            "is_inner": Known("bool", "Under one overlord"),
+        },
+        legend="Roads and sites", players_see=True,
+    ),
     "roads": Layer(
         "MultiLineString", "Roads", "A stretch between junctions or towns",
         {
@@ -238,6 +258,7 @@ LAYERS: dict[str, Layer] = {
             "structure": Known("text", "Lasting building", "Of a hamlet"),
             "name_today": Column("text", "Name today", "Of the real town that stands there now"),
             "evidence": Column("text", "Evidence", "How it is known", choices=terms.EVIDENCES),
+            "realm": Known("text", "Realm", "That of its hex"),
             "also_recorded": Known("text", "Also on record", "The hex's lesser towns, and their people"),
         },
         players_see=terms.SETTLEMENTS,
@@ -250,6 +271,15 @@ LAYERS: dict[str, Layer] = {
     "my_hex_areas": Layer(
         "MultiPolygon", "My hex areas", "Your change for every hex whose centre it covers",
         {name: column for name, column in _HEXES.items() if column.overridable},
+        owner="user", shown="in QGIS",
+    ),
+    "my_realms": Layer(
+        "MultiPolygon", "My realms", "Land that you give to a realm",
+        {
+            "name": Column("text", "Name", "Of a new realm or an old one. Blank is no state"),
+            "capital": Column("text", "Capital"),
+            "overlord": Column("text", "Overlord"),
+        },
         owner="user", shown="in QGIS",
     ),
     "my_hexes": Layer(

@@ -16,14 +16,30 @@ from geohex.stages.people.user_places import put_ashore
 
 
 def given_places(
-    grid: Grid, world: World, paths: Sequence[str], planet: Planet | None, warnings: list[str]
+    grid: Grid,
+    world: World,
+    paths: Sequence[str],
+    year: int | None,
+    planet: Planet | None,
+    warnings: list[str],
 ) -> pd.DataFrame:
     """Return the places of all the files. Those that are left out are named in `warnings`."""
     tables = []
     for path in paths:
-        rows = read_places(path, planet)
-        warnings += [*rows.attrs["notes"], *_off_the_map(grid, rows, path)]
-        tables.append(put_ashore(grid, world, rows, path).assign(path=path))
+        rows = read_places(path, planet, year)
+        warnings += rows.attrs["notes"]
+        if rows.attrs["is_dated"]:
+            # A scholar's list covers more than any one map, and the user cannot be asked to mend it.
+            ashore = put_ashore(grid, world, rows, None)
+            on_map = np.append(grid.inside, False)[grid.locate(positions(rows))]
+            if not on_map.any():
+                warnings.append(f"{path} has no town of that year on this map.")
+            if len(adrift := rows["row"][on_map & ~rows["row"].isin(ashore["row"])]):
+                warnings.append(f"{path} row {_listed(adrift)}: left out, as in open water.")
+        else:
+            warnings += _off_the_map(grid, rows, path)
+            ashore = put_ashore(grid, world, rows, path)
+        tables.append(ashore.assign(path=path))
     rows = pd.concat(tables, ignore_index=True)
     hexes = grid.locate(positions(rows))
     by_size = rows.assign(hex=hexes)[grid.inside[hexes]].sort_values(

@@ -17,8 +17,10 @@ from geohex.model.schema import LAYERS
 from geohex.model.seen import Seen, read_seen
 from geohex.model.world import Places, World
 from geohex.pipeline.plan import Plan
+from geohex.pipeline.realms import plan_realms
 from geohex.pipeline.world import open_terrain, read_own_shapes
 from geohex.sources.regions import find_region, region_of
+from geohex.stages.people.realms import RealmPlan
 from geohex.stages.people.town_choice import TownPlan
 from geohex.stages.people.towns import dominant
 from geohex.stages.people.user_places import places_from, put_ashore
@@ -38,6 +40,7 @@ class Inputs:
     settled_at: Floats
     """The positions whose hexes must be land, however little of it they have."""
     roads: RoadPlan
+    realms: RealmPlan
     edits: Edits
     seen: Seen
     province: shapely.Geometry | None
@@ -54,12 +57,15 @@ def check_inputs(options: BuildOptions) -> None:
     from geohex.sources.dem.thematic import open_thematic
     from geohex.sources.files.features import are_vectors, read_shapes
     from geohex.sources.files.places import read_places
+    from geohex.sources.files.realms import read_realms
     from geohex.sources.files.shapes import read_lines
 
     region_of(options)
     read_own_shapes(options, open_terrain(options))
     for path in options.place_files:
-        read_places(path)
+        read_places(path, year=options.year)
+    if options.realm_files:
+        read_realms(options.realm_files, options.year, None, [])
     for path in options.roads:
         read_lines(path)
     for column in layer_columns(options.layer):
@@ -81,7 +87,7 @@ def read_inputs(
     if options.place_files:
         from geohex.pipeline.given_places import given_places
 
-        given = given_places(grid, world, options.place_files, planet, warnings)
+        given = given_places(grid, world, options.place_files, options.year, planet, warnings)
     added = edits.roads_added
     if options.roads:
         from geohex.sources.files.shapes import read_lines
@@ -123,6 +129,7 @@ def read_inputs(
             seen,
             past.has_roads if past and is_usual else None,
         ),
+        realms=plan_realms(plan, is_earth, planet, notes),
         edits=edits,
         seen=seen,
         province=province.shape if province else None,

@@ -21,6 +21,7 @@ from geohex.pipeline.enrich import check_enrichers, enriched
 from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
+from geohex.pipeline.realms import generates_realms
 from geohex.pipeline.stage_order import margin_hexes, run_stages
 from geohex.pipeline.titles import title_of_map
 from geohex.pipeline.world import read_world
@@ -40,9 +41,8 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas:
     check_enrichers(options.enrich, plan.earlier)
     basis = basis_of_rebuild(plan.earlier) if plan.earlier else None
     progress("Reading the world", 0.02)
-    grid, world = read_world(
-        plan, margin_hexes(rules), dem, dice, part_of(progress, 0.02, 0.15), notes
-    )
+    margin = margin_hexes(rules, generates_realms(options, dem is None or dem.is_earth))
+    grid, world = read_world(plan, margin, dem, dice, part_of(progress, 0.02, 0.15), notes)
     if (bend := distortion(grid)) > _MAX_DISTORTION:
         warnings.append(
             f"At the edge of this map, flat hexes are bent by {bend:.0%}. Use `grid` h3 for true ones."

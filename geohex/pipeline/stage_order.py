@@ -39,6 +39,7 @@ from geohex.stages.people.countryside import settle
 from geohex.stages.people.hamlet_odds import chance_factors, nearest_towns
 from geohex.stages.people.lairs import place_lairs, with_seen_sites
 from geohex.stages.people.place_names import REACH_HEXES
+from geohex.stages.people.realms import RINGS_HELD, hold_realms, toll_hexes
 from geohex.stages.people.resources import place_resources
 from geohex.stages.people.result import People
 from geohex.stages.people.town_choice import choose_towns
@@ -100,18 +101,32 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     roads = lay_roads(land, drainage, courses, towns, borders, inputs.roads, rules.roads)
     columns |= road_columns(roads)
 
+    realms = hold_realms(land, drainage, towns, borders, inputs.realms, rules)
+    takes_tolls = toll_hexes(grid, land.surface.is_land, realms.holder, roads.sides)
+    columns |= {"realm": realms.names}
+
     progress("Settling hamlets", 0.8)
     factors = chance_factors(
         roads.has_road, roads.is_junction, water.shores.kind, land.cover.type, rules.settlement
     )
     factors |= house.hamlet_factors(so_far)
     countryside = settle(
-        land, towns, roads, nearest, factors, world.places, edits, seen, rules.settlement, dice
+        land,
+        towns,
+        roads,
+        takes_tolls,
+        nearest,
+        factors,
+        world.places,
+        edits,
+        seen,
+        rules.settlement,
+        dice,
     )
     columns |= hamlet_columns(land, towns, countryside)
     blobs = Blobs(Scatter(rules.qhexes.miles, dice), world, relief.detail_m, vegetation)
     resources = place_resources(land, drainage, seasons.growing.sum(axis=1), towns, blobs, rules)
-    people = People(towns, harbour, countryside, resources)
+    people = People(towns, harbour, realms, countryside, resources)
 
     progress("Filling the wilds", 0.9)
     columns |= house.listed(so_far)
@@ -167,10 +182,13 @@ def _scenery(land: Land, water: Water, lattice: Lattice, rules: Rules) -> Column
     return climate_columns(land, view_scenery(land, spread_ft, by_river, is_marsh, rules.landscape))
 
 
-def margin_hexes(rules: Rules) -> int:
+def margin_hexes(rules: Rules, generates_realms: bool) -> int:
     """Return how far away something can be and still change a hex."""
     # A lane depends on a highway, which depends on its towns.
     roads = 2 * rules.roads.reach_hexes + 3
     # An invented town looks at its own surroundings.
     towns = rules.settlement.empty_distance + 8
-    return max(roads, towns, rules.shores.inland_sea_hexes + 3, REACH_HEXES + 2)
+    # A hex falls to a capital, which has no larger town near it.
+    reach = rules.realms.reach_hexes + rules.realms.capital_spacing_hexes
+    realms = RINGS_HELD + reach + 8 if generates_realms else 0
+    return max(roads, towns, realms, rules.shores.inland_sea_hexes + 3, REACH_HEXES + 2)

@@ -77,6 +77,9 @@ class HexKey(HexColumns):
     season: str
     flows_to_label: str | None
     river: Row | None
+    realm_capital: str | None
+    realm_overlord: str | None
+    realms_beside: list[str | None]
     settlements: list[Row]
     features: list[Row]
     sites: list[Row]

@@ -37,7 +37,7 @@ def layers_from(project: QgsProject, atlas: Path) -> list[QgsMapLayer]:
 def open_atlases(project: QgsProject) -> set[Path]:
     """Return the files whose hexes or `my_` layers are in the project."""
     sources = (_source(layer) for layer in project.mapLayers().values())
-    ours = ("hexes", "my_places", "my_roads", "my_hexes", "my_hex_areas")
+    ours = ("hexes", "my_places", "my_roads", "my_hexes", "my_hex_areas", "my_realms")
     return {Path(s["path"]).resolve() for s in sources if s.get("layerName") in ours}
 
 

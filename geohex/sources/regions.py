@@ -44,7 +44,7 @@ class Region:
 def region_of(options: BuildOptions) -> Region | None:
     """Return the region that the options name, or None if they leave it to the DEM."""
     if options.place is not None:
-        return find_region(options.place)
+        return _realm(options.place, options) or find_region(options.place)
     if options.bbox:
         west, south, east, north = options.bbox
         box = shapely.box(west, south, east + 360 * (east < west), north)
@@ -80,6 +80,27 @@ def find_region(name: str) -> Region:
                 f"Left out {left_km2:,.0f} km² of far-off parts, which can be built by name."
             )
     return Region(best.title, shape, notes, border_rings=1)
+
+
+def _realm(name: str, options: BuildOptions) -> Region | None:
+    """Return the realm of this name, unless today's map has the name: for that, "France, realm"."""
+    own, _, which = name.rpartition(",")
+    is_asked_for = fold(which) == "realm" and bool(own)
+    name, matches = (own, []) if is_asked_for else (name, _matches(name))
+    if matches and (matches[0].kind != "historical" or not (options.year or options.realm_files)):
+        return None
+    from geohex.sources.realm_lands import no_such_realm, realm_lands
+
+    lands = realm_lands(name, options)
+    if lands is None or (matches and fold(lands.name) != fold(name)):
+        if not matches and (message := no_such_realm(name, options, is_asked_for)):
+            raise GeohexError(message)
+        return None
+    shape = _heartland(lands.with_vassals, _heartland(lands.own))
+    notes = [f"Took {lands.name} (realm), with any vassals."]
+    if (left_km2 := area_km2(lands.with_vassals) - area_km2(shape)) > _ISLET_KM2:
+        notes.append(f"Left out {left_km2:,.0f} km² of far-off parts.")
+    return Region(lands.name, shape, notes, border_rings=1)
 
 
 def _matches(name: str) -> list[RegionEntry]:
@@ -127,14 +148,16 @@ def _circle(centre: str, radius_miles: float) -> Region:
     return Region(f"{radius_miles:g} miles around {centre}", shape, notes)
 
 
-def _heartland(shape: shapely.Geometry) -> shapely.Geometry:
-    """Return the large parts, and every part that a chain of short crossings joins to them."""
+def _heartland(shape: shapely.Geometry, core: shapely.Geometry | None = None) -> shapely.Geometry:
+    """Return the large parts, or those in `core`, and all that short crossings join to them."""
     parts = shapely.get_parts(shape)
     size_km2 = area_km2(parts)
     xy, part = shapely.get_coordinates(shapely.simplify(parts, 0.15), return_index=True)
     at = to_vectors(*xy.T)
     reach = np.cos(np.where(size_km2 < _ISLET_KM2, _ISLET_NEAR_KM, _NEAR_KM) / EARTH_RADIUS_KM)
     kept = added = size_km2 >= min(_MAJOR_SHARE * size_km2.sum(), size_km2.max())
+    if core is not None:
+        kept = added = shapely.intersects(core, parts)
     while added.any():
         waiting = ~kept[part]
         near = (at[waiting] @ at[added[part]].T).max(axis=1) >= reach[part[waiting]]

@@ -89,6 +89,7 @@ def test_hexes_alone_make_an_atlas(path: Path) -> None:
         "my_places",
         "my_roads",
         "my_hexes",
+        "my_realms",
         "my_hex_areas",
         "my_resources",
     }

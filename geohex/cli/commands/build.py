@@ -141,6 +141,10 @@ def build(
     roads: Annotated[
         list[str] | None, _flag("Game", "Your own roads, as a vector file of lines.", "FILE")
     ] = None,
+    realms: Annotated[
+        list[str] | None,
+        _flag("Game", "Your own realms, as named polygons; or invent them.", "FILE|generate|none"),
+    ] = None,
     preview: Annotated[
         bool, typer.Option("--preview", help="Also draw the map, as a PNG beside the atlas.")
     ] = False,

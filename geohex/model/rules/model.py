@@ -20,6 +20,7 @@ from geohex.model.rules.play import (
     WildRules,
     check_tags,
 )
+from geohex.model.rules.realms import RealmRules
 from geohex.model.rules.section import (
     Amount,
     Choices,
@@ -235,6 +236,7 @@ class Rules(Section):
     landscape: LandscapeRules
     towns: TownRules
     history: HistoryRules
+    realms: RealmRules
     roads: RoadRules
     settlement: SettlementRules
     qhexes: QhexRules

@@ -26,6 +26,7 @@ ROAD = "#9c3221"
 ROOF = "#b5392a"
 WALL = "#fffaf0"
 GOLD = "#f0c24b"
+REALM = "#6d2457"
 EDIT = "#8a2bb0"
 
 ROCK_LIGHT = "#f0e2c4"

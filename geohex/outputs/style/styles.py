@@ -97,6 +97,22 @@ _LAKES = Style(
     (Lettering("name", (), 7, "within", 4, 10, p.WATER_INK, "italic"),),
 )
 
+# The frontiers are the lines that show. QGIS letters only what it draws, hence a clear pen.
+_REALMS = Style(
+    (Entry("", (), (Pen(p.REALM, 0.1, opacity=0),)),),
+    (Lettering("name", (), 12, "within", 7, 0, p.REALM, "italic"),),
+)
+_FRONTIERS = Style(
+    (
+        Entry(
+            "Frontier",
+            unless("is_inner", True),
+            (Pen(p.REALM, 2.2, opacity=0.22), Pen(p.REALM, 0.6)),
+        ),
+        Entry("Vassal's frontier", where(is_inner=True), (Pen(p.REALM, 0.5, dash_mm=(1.6, 1)),)),
+    )
+)
+
 _ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.95, opacity=0.7), Pen(p.ROAD, 0.45)), 3),))
 
 
@@ -184,6 +200,8 @@ STYLES: dict[str, dict[str, Style]] = {
     "lakes": {TERRAIN: _LAKES},
     "rivers": {TERRAIN: _RIVERS},
     "coast": {TERRAIN: _COAST},
+    "realms": {TERRAIN: _REALMS},
+    "frontiers": {TERRAIN: _FRONTIERS},
     "roads": {TERRAIN: _ROADS},
     "rapids": {TERRAIN: _RAPIDS},
     "features": {TERRAIN: _FEATURES},
@@ -198,6 +216,7 @@ STYLES: dict[str, dict[str, Style]] = {
         )
     },
     "my_hex_areas": {TERRAIN: Style((Entry("Changed", (), (Pen(p.EDIT, 0.4, dash_mm=(2, 1)),)),))},
+    "my_realms": {TERRAIN: Style((Entry("Given", (), (Pen(p.EDIT, 0.6, dash_mm=(3, 1)),)),))},
     "my_hexes": {TERRAIN: Style((Entry("Note or change", (), (Mark(g.MY_NOTE, 3),)),))},
     "my_places": {
         TERRAIN: Style(

@@ -142,7 +142,7 @@ def _own_columns(
     seasons = (name for name in LAYERS["hexes"].columns if name.endswith("_months"))
     inherited = {
         column: np.full(size, name if isinstance(name := parent.hex.get(column), str) else None)
-        for column in ("country", "province", "named_areas")
+        for column in ("country", "province", "realm", "named_areas")
     }
     return (
         marks

@@ -20,6 +20,7 @@ from geohex.model.frames import frame
 from geohex.model.rules import Rules
 from geohex.pipeline.layers.climate import climate_table
 from geohex.pipeline.layers.landmarks import feature_layer
+from geohex.pipeline.layers.realms import realm_layers
 from geohex.pipeline.layers.rivers import rapids_layer, river_layer
 from geohex.pipeline.layers.waters import shore_layers
 from geohex.stages.land.dem_relief import Relief
@@ -67,6 +68,7 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         "rapids": rapids_layer(grid, water.drainage),
         "features": feature_layer(grid, survey.landmarks),
         "settlements": _settlements(grid, people),
+        **realm_layers(grid, land.surface.is_land, people.realms),
         "roads": _roads(grid, roads),
         "sites": _sites(grid, roads, survey.lairs),
         "resources": _resources(grid, people, rules),
@@ -94,6 +96,7 @@ def _settlements(grid: Grid, people: People) -> GeoDataFrame:
     }
     rows = pd.concat([pd.DataFrame(of_towns), hamlets], ignore_index=True)
     rows["hex_id"] = grid.ids[rows["hex"].to_numpy(np.intp)]
+    rows["realm"] = people.realms.names[rows["hex"].to_numpy(np.intp)]
     at = np.concatenate([towns.at, positions(hamlets)])
     return frame(
         "settlements",

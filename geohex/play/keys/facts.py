@@ -10,6 +10,7 @@ from geohex.model.rules import Rules
 from geohex.model.terms import SHORES
 from geohex.play.campaign.marks import marked
 from geohex.play.economy import states_of
+from geohex.play.realms import realm_facts
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 from geohex.stages.people.hamlet_odds import base_chance, chance_factors
@@ -25,6 +26,7 @@ def hex_facts(session: Session, row: int) -> Facts:
     return (
         own
         | facts
+        | realm_facts(session, row)
         | {
             "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
             "river": next((r for r in reaches if r["points"] == facts["river_points"]), None),

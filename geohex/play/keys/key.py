@@ -13,6 +13,7 @@ from geohex.model.lookup import find_hex
 from geohex.model.rules import Rules
 from geohex.play.keys import scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables
+from geohex.play.realms import tell_realm
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
@@ -40,6 +41,7 @@ TOPICS = (
     Topic("Climate", "Lasting", scenery.climate),
     Topic("Yours", "Lasting", sentences.own_columns),
     Topic("People", "Built", sentences.people, "land"),
+    Topic("Realm", "Built", tell_realm, "land"),
     Topic("Roads", "Built", sentences.roads, "land"),
     Topic("Resources", "Built", sentences.resources),
     Topic("Sites", "Built", sentences.sites),

@@ -9,6 +9,7 @@ from geohex.core.units import Floats
 from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import choose, tags_at, tags_on_water
 from geohex.play.campaign.seasons import date_of, season_on
+from geohex.play.realms import toll_posts
 from geohex.play.results import Day
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
@@ -138,7 +139,7 @@ class Journey:
                 return {"kind": "lost", "navigation": test}
             self.progress.qhexes_owed += test["minutes"] / 60 / travel.qhex_hours
         self.progress.qhexes_owed += step.cost - 1
-        self.row = step.row
+        left, self.row = self.row, step.row
         die = encounter_die(party, travel)
         rolled = self._roll(die, "encounter", turn)
         kind = meets(rolled, step.cell["person_density"], step.cell["beast_density"])
@@ -163,11 +164,26 @@ class Journey:
                 for x in held + sites
                 if x["kind"] in ("city", "town", "village", "outpost", "pass", "dungeon")
             ],
+            **self._realm_news(left, step),
             "navigation": test,
             "encounter_die": die,
             "encounter_roll": rolled,
             "encounter": encounter,
         }
+
+    def _realm_news(self, left: int, step: Step) -> Facts:
+        """Return the `realm` of a move, whether it `enters_realm`, and the `tolls` on the way."""
+        hexes, rules = self.session.hexes, self.session.rules.realms
+        realm = hexes[step.row].get("realm")
+        is_new = realm != hexes[left].get("realm") and hexes[step.row]["surface"] == "land"
+        owed = self.party.people * rules.toll["boat" if self.party.is_by_boat else self.party.by]
+        tolls = [
+            {"outpost": post["name"], "realm": hexes[row]["realm"], "owed": owed, "in": rules.coins}
+            for row in step.reaches
+            for post in toll_posts(self.session, row)
+            if owed and step.water != "sea"
+        ]
+        return {"realm": realm, "enters_realm": is_new, "tolls": tolls}
 
     def _cross(self, step: Step, river: Facts) -> Facts:
         move = {"kind": "river", **river, "at": [float(x) for x in to_lonlat(step.at)]}

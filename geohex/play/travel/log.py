@@ -59,6 +59,12 @@ def _qhex(move: Facts) -> list[str]:
         for place in move["places"]
     )
     lines = [f"{move['label']}  {ground}{': ' + places if places else ''}."]
+    if move["enters_realm"]:
+        lines.append(f"      Over the frontier: {move['realm'] or 'land with no state'}.")
+    lines += [
+        f"      {toll['outpost']} takes a toll for {toll['realm']}: {toll['owed']:,} {toll['in']}."
+        for toll in move["tolls"]
+    ]
     if move["navigation"]:
         lines.append(f"      {tell_test(move['navigation'], 'minutes lost')}")
     if met := move["encounter"]:

@@ -12,10 +12,10 @@ import numpy as np
 import shapely
 
 from geohex.core.arrays import named
-from geohex.core.units import Floats, Ints, Texts
+from geohex.core.units import Floats, Ints, Shapes, Texts
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.antimeridian import GLOBE
-from geohex.geo.window import Window
+from geohex.geo.window import Box, Window
 from geohex.sources.earth import DATA
 from geohex.sources.earth.packing import Polygons
 
@@ -72,6 +72,16 @@ def country_name(code: str) -> str:
 def shape_of(parts: str) -> shapely.Geometry:
     """Return in degrees all that `parts` list, far-off islands too."""
     return joined_provinces(provinces_in(parts))
+
+
+def provinces_touching(box: Box) -> Ints:
+    """Return the sorted numbers of the provinces whose bounds meet a box."""
+    return _file().touching(box)
+
+
+def province_shapes(numbers: Ints) -> Shapes:
+    """Return in degrees the provinces with these sorted numbers."""
+    return _file().shapes(numbers)
 
 
 def joined_provinces(numbers: Ints) -> shapely.Geometry:

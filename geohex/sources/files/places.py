@@ -12,6 +12,7 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.planets import Planet
 from geohex.geo.sphere import wrap_lon
 from geohex.model.terms import CTV_KINDS
+from geohex.sources.files.dated_places import counts_thousands, figures_in, is_dated, people_in
 from geohex.sources.files.geonames import is_geonames, populated_places
 from geohex.sources.files.numbers import decimal_marks, is_blank, parse_people
 from geohex.sources.files.sheet import Columns, Sheet, columns_of, has_positions
@@ -23,11 +24,14 @@ _MOST_PEOPLE = 100_000_000
 _LARGEST_RANK = 100
 
 
-def read_places(path: str | Path, planet: Planet | None = None) -> pd.DataFrame:
+def read_places(
+    path: str | Path, planet: Planet | None = None, year: int | None = None
+) -> pd.DataFrame:
     """Return `name`, `lon`, `lat`, `population`, `kind`, and the `row` that the user sees.
 
     A name or kind that is not given is None, and a population NaN. `attrs["notes"]` says what was
-    left out, and `attrs["may_be_swapped"]` is false if the positions were projected.
+    left out, and `attrs["may_be_swapped"]` is false if the positions were projected. If a `year` is
+    given and the file dates its figures, `attrs["is_dated"]` is true and the places are that year's.
     """
     notes: list[str] = []
     text = table_text(path)
@@ -44,21 +48,32 @@ def read_places(path: str | Path, planet: Planet | None = None) -> pd.DataFrame:
         del sheet.columns["population"]
         if not _KINDS.keys() & map(str.lower, sheet.cells("kind")):
             notes.append(f"{path}: size does not hold numbers of people, and was left out.")
-    decimals = decimal_marks(sheet.cells("population"))
+    dated = is_dated(sheet)
+    if dated and year is not None:
+        people = people_in(sheet, year).tolist()
+    else:
+        decimals = decimal_marks(sheet.cells("population"))
+        people = sheet.parsed("population", partial(_parse_population, decimals=decimals))
+        if counts_thousands(sheet):
+            people = figures_in(sheet, sheet.columns["population"]).tolist()
+        if dated:
+            notes.append(f"{path} dates its populations. Give `year` for the towns of one year.")
     kinds = sheet.parsed("kind", partial(_parse_kind, is_strict=sheet.heading("kind") == "kind"))
     places = pd.DataFrame(
         {
             "name": pd.Series([name or None for name in sheet.cells("name")], dtype=object),
             "lon": lon,
             "lat": lat,
-            "population": sheet.parsed("population", partial(_parse_population, decimals=decimals)),
+            "population": people,
             "kind": pd.Series(kinds, dtype=object),
             "row": [row for row, _ in sheet.table.rows],
         }
     )
     _check_positions(places, path)
     places["lon"] = wrap_lon(lon)
-    places.attrs.update(notes=notes, may_be_swapped=not was_projected)
+    if dated := dated and year is not None:
+        places = places[places["population"] > 0].reset_index(drop=True)
+    places.attrs.update(notes=notes, may_be_swapped=not was_projected, is_dated=dated)
     return places
 
 

@@ -18,13 +18,13 @@ from geohex.sources.files.table import Table, plain_heading
 _HEADINGS = {
     "name": "name (place|town|city|settlement)name nom|nombre|nome|naam town|city|settlement|burg "
     "place|village|ort|stadt|ville title|label|nameen",
-    "lat": "latitude? lat lat(itude)?(dd|deg|degrees|n|wgs84) decimallatitude breite(ngrad)? "
+    "lat": "latitude? lat lat(itude)?(dd|deg|(in)?degrees|n|wgs84) decimallatitude breite(ngrad)? "
     "(point)?y(coord)?",
-    "lon": "longitude? lon|long|lng (lon|long|longitude)(dd|deg|degrees|e|wgs84) decimallongitude "
+    "lon": "longitude? lon|long|lng (lon|long|longitude)(dd|deg|(in)?degrees|e|wgs84) decimallongitude "
     "lae?nge(ngrad)? (point)?x(coord)?",
     "population": "population pop people|inhabitants|residents "
     r"einwohner(zahl)?|habitante?s|poblacion|popolazione pop(ulation)?(max|est|total|\d+) "
-    "totalpopulation size",
+    "(population|pop|inhabitants)(in)?(1?000|thousand)s? totalpopulation size",
     "kind": "kind type|class|category|rank size place",
     "wkt": "wkt geometry geom wktgeom",
 }

@@ -38,6 +38,7 @@ def settle(
     land: Land,
     towns: Towns,
     roads: Roads,
+    takes_tolls: Bools,
     nearest: Nearest,
     factors: dict[str, tuple[Bools, float]],
     real: Places,
@@ -55,6 +56,7 @@ def settle(
     count, outposts = hamlet_odds.roll_hamlets(
         grid.keys, chance, most, is_junction, roads.is_pass, rules, dice
     )
+    outposts = np.maximum(outposts, takes_tolls & (count > 0))
     is_mountain = terrain.labels["mountains"] | (cover.vegetation == CODE["high_mountains"])
 
     def peopled(sites: pd.DataFrame) -> pd.DataFrame:

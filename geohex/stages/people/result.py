@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from geohex.core.units import Ints
+from geohex.model.realms import Holdings
 from geohex.stages.people.countryside import Countryside
 from geohex.stages.people.resources import Resources
 from geohex.stages.people.towns import Towns
@@ -13,5 +14,6 @@ class People:
     towns: Towns
     harbour: Ints
     """For each hex, an index into `HARBOURS`, or -1."""
+    realms: Holdings
     countryside: Countryside
     resources: Resources

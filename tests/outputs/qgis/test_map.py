@@ -26,6 +26,7 @@ FRONT_TO_BACK = [
     *(
         "my_places",
         "my_hexes",
+        "my_realms",
         "my_hex_areas",
         "my_roads",
         "settlements",

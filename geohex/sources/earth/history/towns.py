@@ -52,12 +52,12 @@ def towns_once_called(name: str) -> list[OldName]:
     rows = [
         row
         for row in read_table("towns")
-        if wanted in map(fold, [row["name_today"], *(n for _, n in _names(row))])
+        if wanted in map(fold, [row["name_today"], *(n for _, n in names_of(row))])
     ]
     rows.sort(key=lambda row: -max(value for _, value in series(row["thousands"])))
     return [
         OldName(
-            row["name_today"] or _names(row)[-1][1],
+            row["name_today"] or names_of(row)[-1][1],
             country_name(row["country"]),
             float(row["lat"]),
             float(row["lon"]),
@@ -68,7 +68,7 @@ def towns_once_called(name: str) -> list[OldName]:
 
 
 def name_in(row: dict[str, str], year: int) -> str:
-    return [name for since, name in _names(row) if since <= year][-1]
+    return [name for since, name in names_of(row) if since <= year][-1]
 
 
 def population_in(row: dict[str, str], year: int) -> float:
@@ -81,7 +81,7 @@ def population_in(row: dict[str, str], year: int) -> float:
     return people if people >= _FEWEST else 0
 
 
-def _names(row: dict[str, str]) -> list[tuple[float, str]]:
+def names_of(row: dict[str, str]) -> list[tuple[float, str]]:
     first, *later = (row["names"] or row["name_today"]).split(";")
     return [(-np.inf, first), *((int(year), name) for year, name in (p.split(":") for p in later))]
 

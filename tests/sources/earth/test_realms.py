@@ -1,0 +1,140 @@
+"""The table of realms, checked by machine and against what any history book says."""
+
+import numpy as np
+import pytest
+import shapely
+
+from geohex.errors import GeohexError
+from geohex.model.options import BuildOptions
+from geohex.sources.earth.history.realms import (
+    all_dates,
+    dates_for,
+    lines_of,
+    outline_of,
+    realms_at,
+    towns_by_id,
+)
+from geohex.sources.earth.history.towns import name_in, names_of, population_in
+from geohex.sources.earth.provinces import provinces_in
+from geohex.sources.earth.tables import read_table
+from geohex.sources.regions import region_of
+
+AT = {
+    "York": (-1.08, 53.96),
+    "Bordeaux": (-0.58, 44.84),
+    "Riga": (24.11, 56.95),
+    "Lund": (13.19, 55.7),
+    "Istanbul": (28.95, 41.02),
+    "Cairo": (31.25, 30.05),
+    "Timbuktu": (-3.0, 16.77),
+    "Beijing": (116.4, 39.9),
+    "Cusco": (-71.97, -13.53),
+    "Mexico": (-99.13, 19.43),
+    "Cincinnati": (-84.5, 39.1),
+    "Hamburg": (10.0, 53.55),
+}
+
+
+def realm_of(place, year):
+    held = realms_at(year, *np.array([AT[place]]).T)
+    return held.realms[held.holder[0]] if held.holder[0] >= 0 else None
+
+
+def test_every_line_is_well_formed():
+    assert {-400, 100, 800, 1000, 1200, 1300, 1400, 1500, 1650, 1800} <= set(all_dates())
+    for line in read_table("realms"):
+        assert line["parts"] or line["outline"], line
+        assert not line["parts"] or len(provinces_in(line["parts"])), line
+        assert not line["outline"] or shapely.Polygon(outline_of(line)).is_valid, line
+        renamed = [year for year, _ in names_of(line)]
+        assert renamed == sorted(set(renamed)), line
+
+
+@pytest.mark.parametrize("date", all_dates())
+def test_each_realm_exists_at_its_date_under_a_known_lord_and_holds_its_capital(date):
+    lines, seats = lines_of(date), {}
+    names = {name for line in lines for _, name in names_of(line)}
+    for line in lines:
+        first, last = map(int, line["years"].split(".."))
+        assert first <= date <= last, line
+        assert line["overlord"] in {"", *names} - {name_in(line, date)}, line
+        if line["capital"]:
+            (town,) = (t for t in towns_by_id()[line["capital"]] if population_in(t, date))
+            seats[name_in(line, date)] = float(town["lon"]), float(town["lat"])
+    assert list(realms_at(date, *np.transpose([*seats.values()])).names) == list(seats)
+
+
+@pytest.mark.parametrize(
+    ("place", "year", "name", "capital"),
+    [
+        ("York", 100, "Roman Empire", "Rome"),
+        ("York", 1300, "England", "London"),
+        ("Bordeaux", 1300, "England", "London"),
+        ("Bordeaux", 1500, "France", "Paris"),
+        ("Riga", 1650, "Sweden", "Stockholm"),
+        ("Lund", 1650, "Denmark-Norway", "Copenhagen"),
+        ("Istanbul", 1000, "Byzantine Empire", "Constantinople"),
+        ("Timbuktu", 1350, "Mali Empire", "Niani"),
+        ("Mexico", 1500, "Aztec Empire", "Tenochtitlan"),
+    ],
+)
+def test_well_known_realms(place, year, name, capital):
+    assert realm_of(place, year)[:2] == (name, capital)
+
+
+@pytest.mark.parametrize(
+    ("place", "year", "name"),
+    [
+        ("Istanbul", 1452, "Byzantine Empire"),
+        ("Istanbul", 1454, "Ottoman Empire"),
+        ("Cairo", 1516, "Mamluk Sultanate"),
+        ("Cairo", 1518, "Ottoman Empire"),
+        ("Beijing", 1260, "Mongol Empire"),
+        ("Mexico", 1525, "New Spain"),
+        ("Cusco", 1430, "Kingdom of Cusco"),
+    ],
+)
+def test_no_realm_comes_before_its_founding_or_outlasts_its_fall(place, year, name):
+    assert realm_of(place, year).name == name
+
+
+def test_land_with_no_state_has_none():
+    assert realm_of("Cincinnati", 1400) is None
+    assert realm_of("Hamburg", 100) is None
+
+
+def test_the_nearer_date_comes_first():
+    assert [dates_for(y) for y in (-500, 1300, 1290, 1210)] == [
+        [-400],
+        [1300],
+        [1300, 1200],
+        [1200, 1300],
+    ]
+
+
+def holds(name, year, place):
+    return region_of(BuildOptions(place=name, year=year)).shape.contains(shapely.Point(AT[place]))
+
+
+def test_a_realm_is_a_region_in_its_year():
+    assert holds("Ottoman Empire", 1650, "Cairo")
+    assert not holds("ottoman empire", 1500, "Cairo")
+    assert holds("Holy Roman Empire", 1500, "Hamburg")
+
+
+def test_todays_name_is_todays_land_unless_the_realm_is_asked_for():
+    assert not holds("Sweden", 1650, "Riga")
+    assert holds("Sweden, realm", 1650, "Riga")
+
+
+@pytest.mark.parametrize(
+    ("name", "year", "message"),
+    [
+        ("Ottoman Empire", 1000, "1300, .* not in 1000"),
+        ("Ottoman Empire", None, "`year`"),
+        ("Otoman Empire", 1650, "Ottoman Empire"),
+    ],
+)
+def test_a_realm_out_of_its_time_is_refused(name, year, message):
+    with pytest.raises(GeohexError, match=message):
+        region_of(BuildOptions(place=name, year=year))
