@@ -60,7 +60,7 @@ def project(in_qgis: Callable[..., Any], tmp_path_factory: pytest.TempPathFactor
 def test_a_moved_project_has_every_layer_valid_and_in_order(project: Any) -> None:
     assert all(project["layers"].values())
     assert list(project["layers"]) == [
-        *("My resources", "My places", "My hexes", "My hex areas", "My roads"),
+        *("My resources", "My places", "My hexes", "My realms", "My hex areas", "My roads"),
         *("Settlements", "Sites", "Rapids"),
         *("Roads", "Coast", "Rivers", "Lakes", "Relief", "Capes and bays", "Hexes"),
     ]
