@@ -36,6 +36,11 @@ _Type = QgsProcessing.SourceType
 _CHOICES = {
     "GRID": {"Flat hexes": [], "H3 cells, for very large regions": ["--grid=h3"]},
     "TOWNS": {"Real towns": [], "Invented towns": ["--places=generate"]},
+    "STATES": {
+        "As the year and the world have them": [],
+        "Invented realms": ["--realms=generate"],
+        "No realms": ["--realms=none"],
+    },
     "DEM_UNITS": {"As the file says": [], "Metres": ["--dem-units=m"], "Feet": ["--dem-units=ft"]},
     "DEM_ENCODING": {
         "Plain heights": [],
@@ -96,6 +101,8 @@ def _parameters() -> list[Parameter]:
         _layers("PLACES", "Your own towns", _Type.TypeVector),
         _tick("KEEP_REAL_PLACES", "Keep the real towns too"),
         _layers("ROADS", "Your own roads", _Type.TypeVectorLine),
+        _choice("STATES", "Realms"),
+        _layers("REALMS", "Your own realms", polygons),
         _layers("LAND", "Your own land", polygons),
         _layers("LAKES", "Your own lakes", polygons),
         _layers("RIVERS", "Your own rivers", _Type.TypeVectorLine),

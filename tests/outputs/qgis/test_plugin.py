@@ -123,7 +123,7 @@ def loaded(in_qgis: Callable[..., Any], tmp_path_factory: pytest.TempPathFactory
 
 def test_the_plugin_offers_every_option_of_build(loaded: Any) -> None:
     offered = {name.lower() for name in loaded["parameters"]}
-    others = {"output", "force", "preview", "extent", "towns", "layer_columns"}
+    others = {"output", "force", "preview", "extent", "towns", "states", "layer_columns"}
     assert offered == {*BuildOptions.model_fields, *others}, "See qgis_plugin/build.py"
 
 
