@@ -180,14 +180,15 @@ def _beside(text: str, x: float, y: float, radius: float, how: Lettering) -> Cho
             yield order * 1.2 + gap * 14, _level(text, *middle, width, how)
 
 
-def _within(text: str, lake: shapely.Geometry, how: Lettering) -> Choices:
-    if lake.length < 8 * how.size_pt * MM_PER_PT:
+def _within(text: str, area: shapely.Geometry, how: Lettering) -> Choices:
+    if area.length < 8 * how.size_pt * MM_PER_PT:
         return
-    width, middle = width_mm(text, how.size_pt, how.face), widest_points(lake)
+    width, middle = width_mm(text, how.size_pt, how.face), widest_points(area)
     for right in (0, 0.55, -0.55):
-        for down in (0, 1, -1, 2, -2):
+        for down in sorted(range(-8, 9), key=abs):
             x, y = middle.x + right * width, middle.y + down * how.size_pt * MM_PER_PT
-            yield 12 * abs(down) + 30 * abs(right), _level(text, x, y, width, how)
+            if abs(down) <= 2 or shapely.contains_xy(area, x, y):
+                yield 12 * abs(down) + 30 * abs(right), _level(text, x, y, width, how)
 
 
 def _along(

@@ -100,7 +100,7 @@ _LAKES = Style(
 # The frontiers are the lines that show. QGIS letters only what it draws, hence a clear pen.
 _REALMS = Style(
     (Entry("", (), (Pen(p.REALM, 0.1, opacity=0),)),),
-    (Lettering("name", (), 12, "within", 7, 0, p.REALM, "italic"),),
+    (Lettering("name", (), 12.5, "within", 9, 0, p.REALM, "bold"),),
 )
 _FRONTIERS = Style(
     (

@@ -83,7 +83,9 @@ function letter(pen, view, width, height, marks) {
       } else if (extent * view.scale < across * 0.9) {
         continue;
       } else if (how.place === "within") {
-        write(how, text, x, y, across, size);
+        // In a wide area, a name may move a few lines to find room.
+        const lines = [0, 1, -1, 2, -2, 3, -3, 4, -4].filter((line) => Math.abs(line) * size * 10 <= extent * view.scale);
+        lines.some((line) => write(how, text, x, y + line * size, across, size));
       } else if (!written.some((old) => old.text === text && Math.hypot(old.x - x, old.y - y) < REPEAT_PX)) {
         const lift = size * 0.85;
         if (write(how, text, x + Math.sin(angle) * lift, y - Math.cos(angle) * lift, across, size, angle)) {
