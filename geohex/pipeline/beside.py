@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from geohex import __version__
 from geohex.core.settings import validate
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
@@ -54,6 +55,11 @@ def inherit(options: BuildOptions, folder: Path) -> Inherited:
     if changed:
         listed = ", ".join(f"`{name}`" for name in changed)
         warnings.append(f"{asked} was built with another {listed}, so shared hexes may differ.")
+    if record.geohex_version != __version__:
+        warnings.append(
+            f"{asked} was made by geohex {record.geohex_version}, so shared hexes may differ "
+            "until you rebuild it."
+        )
     if edited := _edited_layers(other):
         warnings.append(
             f"{asked} keeps its edits to itself, so hexes near them may differ. "

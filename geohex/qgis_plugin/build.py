@@ -80,9 +80,9 @@ def _parameters() -> list[Parameter]:
     polygons = _Type.TypeVectorPolygon
     main = [
         _text("PLACE", "Place, such as Alps or Iceland"),
-        QgsProcessingParameterExtent("EXTENT", "Extent, in place of that", optional=True),
+        QgsProcessingParameterExtent("EXTENT", "Extent (instead of a place)", optional=True),
         QgsProcessingParameterFeatureSource(
-            "AREA", "Polygons, likewise", [polygons], optional=True
+            "AREA", "Polygons (instead of a place)", [polygons], optional=True
         ),
         _layers("DEM", "Your own heights (DEMs)", _Type.TypeRaster),
         _text("YEAR", "Year, from 500 BC to 1850"),

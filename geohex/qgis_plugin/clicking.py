@@ -28,7 +28,8 @@ def _key_html(facts: dict[str, Any]) -> str:
     parts = [f"<h3>Hex {escape(facts['label'])}</h3>"]
     for heading, lines in facts["key"].items():
         shown = (f"<small>{escape(x)}</small>" if x.startswith(" ") else escape(x) for x in lines)
-        parts.append(f"<p><b>{escape(heading)}</b><br>{'<br>'.join(shown)}</p>")
+        parts.append(f"<p style='margin: 10px 0 0'><b>{escape(heading)}</b></p>")
+        parts += [f"<p style='margin: 3px 0 0'>{line}</p>" for line in shown]
     return "".join(parts)
 
 
@@ -40,6 +41,7 @@ class KeyOnClick:
         self._season, self._text, body = QComboBox(), QTextEdit(), QWidget()
         self._season.addItems([season.capitalize() for season in SEASONS])
         self._text.setReadOnly(True)
+        self._text.setPlaceholderText("Choose Hex key on the toolbar, and click a hex.")
         column = QVBoxLayout(body)
         column.addWidget(self._season)
         column.addWidget(self._text)

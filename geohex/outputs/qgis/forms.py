@@ -53,25 +53,23 @@ def relation_id(name: str) -> str:
 
 
 def _tabs(layer: Layer, added: Sequence[str], listed: Sequence[str]) -> list[Element]:
-    """Return a form with the layer's own tabs, one of `added` columns and one of `listed` layers."""
+    """Return a form with the layer's own tabs, one of `added` columns and one for each `listed` layer."""
     columns = layer.columns_by_tab()
     columns.setdefault("Yours", []).extend(added)
     tabs = {
         title: [tag("attributeEditorField", name=name, showLabel=1) for name in names]
         for title, names in columns.items()
     }
-    tabs["Places"] = [
-        tag(
-            "attributeEditorRelation",
-            tag("editor_configuration", option({"buttons": "ZoomToChildFeature"})),
-            name=relation_id(name),
-            relation=relation_id(name),
-            relationWidgetTypeId="relation_editor",
-            label=LAYERS[name].title,
-            showLabel=1,
-        )
-        for name in listed
-    ]
+    for name in listed:
+        tabs[LAYERS[name].title] = [
+            tag(
+                "attributeEditorRelation",
+                name=relation_id(name),
+                relation=relation_id(name),
+                relationWidgetTypeId="relation_editor",
+                showLabel=0,
+            )
+        ]
     containers = (
         tag("attributeEditorContainer", *items, name=title, groupBox=0, columnCount=1, showLabel=1)
         for title, items in tabs.items()
@@ -138,6 +136,9 @@ def _names_and_widgets(name: str) -> tuple[Element, ...]:
         parts.append(leaf("mapTip", _TIPS[name]))
     if layer.owner != "build":
         parts += _widgets(layer)
+    elif "hex_id" in layer.columns:
+        # In a joined layer, QGIS would show the hex's number in place of its id.
+        parts.append(tag("fieldConfiguration", _field("hex_id", "TextEdit", {})))
     if naming := [f'"{column}"' for column in _NAMING_COLUMNS if column in layer.columns]:
         # A bridge or a lair has no name.
         choices = [naming[0], '"kind"'] if "kind" in layer.columns else naming[:1]

@@ -332,6 +332,8 @@ def from_loaded_layers(plugins, folder, *dems):
     seen["canvas"] = run("build", EXTENT="-4e4,4e4,-4e4,4e4 []", OUTPUT=f"{folder}/canvas.gpkg")
     seen["themes"] = PROJECT.mapThemeCollection().mapThemes()
     seen["joins"] = [x.isValid() for x in PROJECT.relationManager().relations().values()]
+    PROJECT.setCrs(core.QgsCoordinateReferenceSystem("PROJ:+proj=laea +lat_0=-17 +lon_0=180"))
+    seen["fiji"] = run("build", EXTENT="-9e4,9e4,-9e4,9e4 []", OUTPUT=f"{folder}/fiji.gpkg")
     seen["refused"] = run(
         "build", PLACE="Malta", H3_RES=5, PLACES=[towns], OUTPUT=f"{folder}/no.gpkg"
     )

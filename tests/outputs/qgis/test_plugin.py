@@ -155,6 +155,8 @@ def test_the_canvas_of_our_own_project_gives_extents_and_points(loaded: Any) -> 
     hexes = read_atlas(Path(loaded["canvas"]["OUTPUT"])).hexes
     assert (hexes.lat.mean(), hexes.lon.mean()) == pytest.approx((lat, lon), abs=0.2)
     assert "Hex" in loaded["key"]["REPORT"]
+    across_180 = read_atlas(Path(loaded["fiji"]["OUTPUT"])).hexes.lon
+    assert across_180.abs().min() > 178 and across_180.min() < 0 < across_180.max()
 
 
 def test_errors_and_notes_name_parameters_and_not_flags(loaded: Any) -> None:
