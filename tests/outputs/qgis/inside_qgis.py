@@ -184,14 +184,6 @@ def column(name, field):
     return [feature[field] or None for feature in layer_named(name).getFeatures()]
 
 
-def relief_shades():
-    """Return the pixels of each shade in a close view of the relief. Blocks have few shades."""
-    relief = layer_named("Relief")
-    extent = relief.extent()
-    extent.scale(0.3)
-    return draw([relief], PROJECT.crs(), extent)["colours"]
-
-
 def play(plugins, atlas, lon, lat):
     """Build an atlas, found a city in it, rebuild, and go on editing."""
     run = start_plugin(plugins)
@@ -205,10 +197,11 @@ def play(plugins, atlas, lon, lat):
     seen["chances"] = column("Hexes", "ac_chance")
     add_point(layer_named("My places"), lon, lat, name="Newhold", population=30_000, kind="city")
     seen["unsaved"] = run("rebuild")
-    seen["relief_shades"] = [relief_shades()]
     assert layer_named("My places").commitChanges(False)
     seen["rebuild"] = run("rebuild")
-    seen["relief_shades"].append(relief_shades())
+    relief = layer_named("Relief")
+    seen["smoothing"] = relief.resampleFilter().zoomedInResampler().type()
+    seen["is_reprojected"] = relief.crs() != PROJECT.crs()
     seen["chances_after"] = column("Hexes", "ac_chance")
     seen["towns_after"] = column("Settlements", "name")
     assert layer_named("My places").commitChanges()
