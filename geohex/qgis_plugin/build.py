@@ -15,7 +15,6 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingParameterBoolean,
-    QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
     QgsProcessingParameterExtent,
     QgsProcessingParameterFeatureSource,
@@ -25,11 +24,11 @@ from qgis.core import (
     QgsProcessingParameterNumber,
     QgsProcessingParameterString,
 )
+from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from .algorithms import ATLAS_FILES, Command, Parameters, decimal
 from .inputs import LONLAT, InputFiles, crs_or_the_projects
 
-Parameter = QgsProcessingParameterDefinition
 _Type = QgsProcessing.SourceType
 
 # For each drop-down list, its labels and their flags.
@@ -38,6 +37,11 @@ _CHOICES = {
     "TOWNS": {"Real towns": [], "Invented towns": ["--places=generate"]},
     "STATES": {
         "As the year and the world have them": [],
+        "Invented realms": ["--realms=generate"],
+        "No realms": ["--realms=none"],
+    },
+    "REALMS_FROM": {
+        "As usual for the year": [],
         "Invented realms": ["--realms=generate"],
         "No realms": ["--realms=none"],
     },
@@ -87,6 +91,7 @@ def _parameters() -> list[Parameter]:
         _layers("DEM", "Your own heights (DEMs)", _Type.TypeRaster),
         _text("YEAR", "Year, from 500 BC to 1850"),
         _choice("TOWNS", "Towns"),
+        _choice("REALMS_FROM", "Realms"),
         _whole("SEED", "Seed of the dice"),
         _text("TITLE", "Title"),
     ]
@@ -100,6 +105,7 @@ def _parameters() -> list[Parameter]:
         _text("ORIGIN", "Origin of the grid (LAT,LON)"),
         _layers("PLACES", "Your own towns", _Type.TypeVector),
         _tick("KEEP_REAL_PLACES", "Keep the real towns too"),
+        _layers("REALMS", "Your own realms", polygons),
         _layers("ROADS", "Your own roads", _Type.TypeVectorLine),
         _choice("STATES", "Realms"),
         _layers("REALMS", "Your own realms", polygons),

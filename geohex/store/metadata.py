@@ -4,7 +4,7 @@ The table is named as extensions of a GeoPackage are, so that GDAL and QGIS do n
 """
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +34,7 @@ def write_record(db: Database, record: Record) -> None:
     """Make the file an atlas of the present format."""
     db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
     put(db, "format_version", FORMAT_VERSION)
-    put(db, "record", asdict(record))
+    put(db, "record", vars(record))
 
 
 def read_record(db: Database) -> Record:

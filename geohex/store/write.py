@@ -162,9 +162,7 @@ def _back_up(path: Path) -> str:
 
 def _declared(atlas: Atlas, name: str) -> Layer | None:
     """Return what the schema says of a layer, but not of anything that is the user's own."""
-    if name not in LAYERS or (name in GENERATED and is_own_layer(atlas, name)):
-        return None
-    if name in GENERATED and name not in atlas.layers:
+    if name in GENERATED and (name not in atlas.layers or is_own_layer(atlas, name)):
         return None
     own = {column.lower() for column in own_columns(atlas, name)} if name in GENERATED else ()
     layer = LAYERS[name]
@@ -180,9 +178,10 @@ def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
     metadata.put(db, "crs", crs.to_wkt())
     # QGIS stacks the layers of a file in the order that it lists them, with the first on top.
     shown = [name for name in reversed(LAYERS) if LAYERS[name].shown != "on request"]
+    declared = {name: _declared(atlas, name) for name in LAYERS}
     for name in [*shown, *LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
-            layer = tables.layer_of(atlas[name], _declared(atlas, name))
+            layer = tables.layer_of(atlas[name], declared.get(name))
             tables.write_table(db, name, layer, atlas[name], crs)
         elif name in LAYERS and LAYERS[name].owner == "user":
             tables.ensure_table(db, name, LAYERS[name], crs)
@@ -193,5 +192,5 @@ def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
         if name.startswith("my_"):
             follow_crs(db, name, crs)
     write_styles(db, styling.styles_of)
-    layers = {name: _declared(atlas, name) for name in catalogue.vector_layers(db)}
-    describe(db, atlas.record, {name: layer for name, layer in layers.items() if layer})
+    present = catalogue.vector_layers(db)
+    describe(db, atlas.record, {name: spec for name in present if (spec := declared.get(name))})

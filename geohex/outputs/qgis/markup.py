@@ -6,6 +6,7 @@ An element is finished text, so one that many styles share is written out only o
 import hashlib
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from html import escape
 from typing import Any, NewType
 
@@ -22,6 +23,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPTION_TYPES = {bool: "bool", int: "int"}
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _text(value: object) -> str:
     if isinstance(value, int | float):
         return str(int(value) if isinstance(value, bool) else value)

@@ -314,6 +314,7 @@ def from_loaded_layers(plugins, folder, *dems):
         ("POLYGON ((9 44, 13 44, 13 47, 9 47, 9 44))", "Aster"),
     )
     given = {"LAYER": [duchies, tiles[0]], "LAYER_COLUMNS": "duchy:majority:name", "TITLE": "Mine"}
+    given["REALMS"] = [duchies]
     seen = {"build": run("build", DEM=tiles, PLACES=[towns], OUTPUT=f"{folder}/own.gpkg", **given)}
     assert "error" not in seen["build"], seen
     seen["projection"] = PROJECT.crs().toProj()

@@ -123,7 +123,16 @@ def loaded(in_qgis: Callable[..., Any], tmp_path_factory: pytest.TempPathFactory
 
 def test_the_plugin_offers_every_option_of_build(loaded: Any) -> None:
     offered = {name.lower() for name in loaded["parameters"]}
-    others = {"output", "force", "preview", "extent", "towns", "states", "layer_columns"}
+    others = {
+        "output",
+        "force",
+        "preview",
+        "extent",
+        "towns",
+        "realms_from",
+        "states",
+        "layer_columns",
+    }
     assert offered == {*BuildOptions.model_fields, *others}, "See qgis_plugin/build.py"
 
 
@@ -132,7 +141,7 @@ def test_loaded_layers_are_used_as_qgis_shows_them(loaded: Any) -> None:
     atlas = geohex.rebuild(path)
     assert atlas.record.title == "Mine"
     assert {"Ashford", "Filtered"} & set(atlas.settlements.name) == {"Ashford"}
-    assert set(atlas.hexes.duchy) == {"Aster"}
+    assert set(atlas.hexes.duchy) == set(atlas.hexes.realm.dropna()) == {"Aster"}
     assert set(atlas.hexes.west.dropna().round()) == {300}
     assert [Path(dem).stem for dem in atlas.record.inputs["dem"]] == ["west", "east"]
     assert not [*path.parent.glob("no.*"), *path.parent.glob(".*")]
