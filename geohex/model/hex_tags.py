@@ -1,6 +1,9 @@
 """What a hex is like, as tags, and the rows of a table that fit them (rules §7)."""
 
+import re
 from collections.abc import Mapping
+from functools import reduce
+from operator import or_
 
 import numpy as np
 import pandas as pd
@@ -10,11 +13,14 @@ from geohex.errors import GeohexError
 from geohex.model.climate import extremes_c, lists_month
 from geohex.model.rules.play import Table, TagRules
 from geohex.model.terms import CTV_KINDS, SEASONS, TOPOGRAPHIES, VEGETATIONS
+from geohex.model.world_parts import WORLD_TAGS, parts_at, parts_off_earth
 
 Tags = Mapping[str, Bools]
 
 _WARMTH = {"spring": 0.45, "summer": 1, "autumn": 0.55, "winter": 0}
 _CLIMATE = ("high_water", "low_water", "tropical", "polar", "old_world", "hot", "cool", "freezing")
+_YEAR = "the year"
+"""Kept among the masks for the tags `since_1500` and the like. No tag has a space."""
 
 
 def check_season(season: str) -> str:
@@ -31,7 +37,14 @@ def celsius_of(hexes: pd.DataFrame, season: str) -> Floats:
     return coldest_c + _WARMTH[season] * (warmest_c - coldest_c)
 
 
-def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dict[str, Bools]:
+def tags_of(
+    hexes: pd.DataFrame,
+    rules: TagRules,
+    season: str = "summer",
+    *,
+    year: int | None = None,
+    is_earth: bool = True,
+) -> dict[str, Bools]:
     """Return a mask over the rows of the `hexes` layer for each tag, in a local season."""
 
     def among(column: str, *values: object) -> Bools:
@@ -55,8 +68,7 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
     is_arid = is_arid | tags["barren_rock"] & (lat < rules.arid_rock_latitude)
     is_cold = (celsius < rules.freezing_celsius) | tags["snowfield"]
     is_farmed = number("farmed_fraction") >= rules.farmed_share
-    corner_lat, corner_lon = rules.australia_corner
-    is_australian = (number("lat") <= corner_lat) & (number("lon") >= corner_lon)
+    tags |= _place_and_time(number("lon"), number("lat"), rules, year or rules.usual_year, is_earth)
 
     month = (3 * SEASONS.index(season) + 3 + 6 * (number("lat") < 0)) % 12 + 1
 
@@ -87,10 +99,10 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
         "cliffs": among("coast_access", "difficult"),
         "tropical": is_tropical,
         "polar": lat >= rules.polar_latitude,
-        "old_world": (number("lon") > rules.old_world_west) & ~is_australian,
         "hot": (celsius + rules.arid_extra_celsius * is_arid >= rules.hot_celsius) & ~is_cold,
         "cool": (celsius < rules.cool_celsius) & ~is_cold,
         "freezing": is_cold,
+        "peopled": hexes["culture"].notna().to_numpy() | ~is_land | (year is None),
         "road": number("has_road") > 0,
         "farmed": is_farmed & ~among("habitation", "wilderness"),
         "settled": among("habitation", *CTV_KINDS, "authority"),
@@ -102,6 +114,24 @@ def tags_of(hexes: pd.DataFrame, rules: TagRules, season: str = "summer") -> dic
     }
 
 
+def _place_and_time(
+    lon: Floats, lat: Floats, rules: TagRules, year: int, is_earth: bool
+) -> dict[str, Bools]:
+    years, has_livestock = {_YEAR: np.full(len(lon), year)}, np.ones(len(lon), bool)
+    if not is_earth:
+        return (
+            parts_off_earth(len(lon))
+            | years
+            | dict.fromkeys(("livestock", "old_world"), has_livestock)
+        )
+    parts = parts_at(lon, lat)
+    for part, since in rules.livestock_since.items():
+        has_livestock[parts[part]] = year >= since
+    corner_lat, corner_lon = rules.australia_corner
+    is_old = (lon > rules.old_world_west) & ~((lat <= corner_lat) & (lon >= corner_lon))
+    return parts | years | {"livestock": has_livestock, "old_world": is_old}
+
+
 def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:
     """Return the tags of some rows."""
     return {name: mask[np.atleast_1d(np.asarray(rows))] for name, mask in tags.items()}
@@ -111,7 +141,7 @@ def tags_on_water(tags: Tags, water: str) -> dict[str, Bools]:
     """Return the tags on a hex's `sea`, `river` or other water: its climate, but not its ground."""
     return {
         name: mask
-        if name in (*SEASONS, *_CLIMATE)
+        if name in (*SEASONS, *_CLIMATE, *WORLD_TAGS, _YEAR)
         else np.full_like(mask, name in ("water", water))
         for name, mask in tags.items()
     }
@@ -121,15 +151,18 @@ def odds(table: Table, tags: Tags) -> Floats:
     """Return each row's chance, shaped (hexes, rows). They are all 0 where no row fits."""
     weights = np.zeros((len(tags["land"]), len(table)))
     nowhere = np.zeros(len(weights), bool)  # A tag of the user's may hold in no hex.
+
+    def holds(tag: str) -> Bools:
+        if tag[0] == "!":
+            return ~holds(tag[1:])
+        if tag not in tags and (since := re.fullmatch(r"since_(-?\d+)", tag)):
+            return tags[_YEAR] >= int(since[1])
+        return tags.get(tag, nowhere)
+
     for column, (weight, where, _) in enumerate(table.values()):
         fits = np.ones(len(weights), bool)
         for term in where.split():
-            fits &= np.logical_or.reduce(
-                [
-                    ~tags.get(tag[1:], nowhere) if tag[0] == "!" else tags.get(tag, nowhere)
-                    for tag in term.split("|")
-                ]
-            )
+            fits &= reduce(or_, map(holds, term.split("|")))
         weights[:, column] = weight * fits
     return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
 

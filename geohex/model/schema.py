@@ -21,6 +21,7 @@ _HEXES: dict[str, Column] = {
     "country": Known("text", "Country", "Today's, at the centre or nearest to it; NULL at sea"),
     "province": Known("text", "Province", "Today's, in that country; NULL at sea"),
     "realm": Known("text", "Realm", "NULL on water, and where there is no state"),
+    "culture": Known("text", "Culture", "Of its countryside; NULL on water, and where nobody had come"),
     "named_areas": Known("text", "Lies in", "The two smallest named ranges, islands, seas and the like"),
     "surface": Known(
         "text", "Surface", "What most of it is; a hex with a town, or most of an island, is land",
@@ -256,6 +257,9 @@ LAYERS: dict[str, Layer] = {
             "elite": Column("int", "Elite", "Of a hamlet"),
             "children": Column("int", "Children", "Of a hamlet"),
             "structure": Known("text", "Lasting building", "Of a hamlet"),
+            "head": Known("text", "Head", "Of a hamlet, by name and title"),
+            "faith": Known("text", "Faith", "Of a hamlet"),
+            "crop": Known("text", "Crop", "What a hamlet chiefly lives on"),
             "name_today": Column("text", "Name today", "Of the real town that stands there now"),
             "evidence": Column("text", "Evidence", "How it is known", choices=terms.EVIDENCES),
             "realm": Known("text", "Realm", "That of its hex"),

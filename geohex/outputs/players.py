@@ -67,7 +67,7 @@ def without_secrets(atlas: Atlas) -> Atlas:
         atlas.record,
         seed=0,
         rules=atlas.record.rules | {"house": {}, "tables": {}},
-        inputs={"title": atlas.record.inputs.get("title")},
+        inputs={name: atlas.record.inputs.get(name) for name in ("title", "year")},
         region_names=[],
         notes=[],
         warnings=[],

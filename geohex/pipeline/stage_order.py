@@ -12,6 +12,7 @@ from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
 from geohex.model.world import Falls
+from geohex.pipeline.cultures import culture_column, find_cultures
 from geohex.pipeline.inputs import Inputs
 from geohex.pipeline.layers.assemble import Survey
 from geohex.pipeline.layers.climate import climate_columns, season_columns
@@ -38,7 +39,6 @@ from geohex.stages.land.vegetation import CODE, assign_cover
 from geohex.stages.people.countryside import settle
 from geohex.stages.people.hamlet_odds import chance_factors, nearest_towns
 from geohex.stages.people.lairs import place_lairs, with_seen_sites
-from geohex.stages.people.place_names import REACH_HEXES
 from geohex.stages.people.realms import RINGS_HELD, hold_realms, toll_hexes
 from geohex.stages.people.resources import place_resources
 from geohex.stages.people.result import People
@@ -75,6 +75,8 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     landmarks = place_landmarks(land, world.features)
     seasons = reckon_seasons(land, drainage, water.shores, world.climate, rules.climate)
     columns = season_columns(seasons) | landmark_columns(land, landmarks)
+    cultures = find_cultures(land, world, rules, dice)
+    columns |= culture_column(land, cultures)
 
     def so_far() -> dict[str, Any]:
         """What a house rule's condition can see."""
@@ -88,7 +90,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     columns |= _scenery(land, water, lattice, rules)
 
     progress("Placing towns", 0.6)
-    towns = choose_towns(land, water, lattice, inputs.towns, edits, rules, dice)
+    towns = choose_towns(land, water, lattice, inputs.towns, cultures, edits, rules, dice)
     land = land.cleared_at(towns.hex)
     has_town, has_city = towns.mask(len(grid)), towns.mask(len(grid), CITY)
     harbour = grade_harbours(water.shores, has_town, has_city, edits.given_codes(grid, "harbour"))
@@ -117,7 +119,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
         takes_tolls,
         nearest,
         factors,
-        world.places,
+        cultures,
         edits,
         seen,
         rules.settlement,
@@ -132,7 +134,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     columns |= house.listed(so_far)
     hexes = hex_layer(land, water, columns, rules)
     hexes = hexes.assign(**{name: c.array[grid.inside] for name, c in inputs.columns.items()})
-    lairs = place_lairs(land, towns, borders.lattice, hexes, world.places, edits, rules, dice)
+    lairs = place_lairs(land, towns, borders.lattice, hexes, cultures, edits, rules, dice)
     lairs = with_seen_sites(grid, lairs, edits, seen)
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
     shading = shade_relief(land, world.heights_m, relief.detail_m)
@@ -191,4 +193,4 @@ def margin_hexes(rules: Rules, generates_realms: bool) -> int:
     # A hex falls to a capital, which has no larger town near it.
     reach = rules.realms.reach_hexes + rules.realms.capital_spacing_hexes
     realms = RINGS_HELD + reach + 8 if generates_realms else 0
-    return max(roads, towns, realms, rules.shores.inland_sea_hexes + 3, REACH_HEXES + 2)
+    return max(roads, towns, realms, rules.shores.inland_sea_hexes + 3)

@@ -69,7 +69,14 @@ class Session:
     def tags(self, season: str) -> Tags:
         """Return the tags of every hex."""
         if season not in self._cache:
-            self._cache[season] = tags_of(self.atlas["hexes"], self.rules.tags, season)
+            record, hexes = self.atlas.record, self.atlas["hexes"]
+            self._cache[season] = tags_of(
+                hexes,
+                self.rules.tags,
+                season,
+                year=record.inputs.get("year"),
+                is_earth=record.is_earth,
+            )
         return self._cache[season]
 
     def once(self, make: Callable[["Session"], _Made]) -> _Made:

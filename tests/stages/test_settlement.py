@@ -3,6 +3,7 @@ import pytest
 from atlases import CTV, built, land
 
 from geohex.core.dice import Dice
+from geohex.model.cultures import load_culture
 from geohex.model.rules import load_rules
 from geohex.stages.people import hamlet_odds
 from geohex.stages.travel.road_network import find_passes
@@ -118,6 +119,8 @@ def test_a_remote_hamlet_has_a_greater_building():
     hamlets = atlas.settlements.query("kind == 'authority'").merge(
         atlas.hexes[["hex_id", "ctv_distance"]]
     )
-    greatest = {name for ranks in RULES.structures.values() for name in ranks[2]}
-    assert (hamlets.structure.isin(greatest) == (hamlets.ctv_distance >= 5)).all()
-    assert hamlets.structure.isin(greatest).any()
+    hamlets = hamlets.merge(atlas.hexes[["hex_id", "culture"]])
+    far = {name: load_culture(name, {}, 1490).choices("far") for name in set(hamlets.culture)}
+    is_great = [row.structure in far[row.culture] for row in hamlets.itertuples()]
+    assert is_great == (hamlets.ctv_distance >= 5).tolist()
+    assert any(is_great)

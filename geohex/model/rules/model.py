@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
+from geohex.model.rules.cultures import OwnCultures
 from geohex.model.rules.history import HistoryRules
 from geohex.model.rules.house import HouseRules
 from geohex.model.rules.play import (
@@ -201,6 +202,10 @@ class SettlementRules(Section):
     elite: Span
     children_share: Annotated[Amount, Field(le=100)]
     remote_distances: Span
+    serf_cultures: list[str]
+    women_heads: Share
+    culture_hexes: Annotated[Number, Field(ge=2)]
+    crop_needs: dict[str, tuple[Number, Number, Number]]
     factors: SettlementFactors
     structures: Annotated[
         dict[str, tuple[Choices, Choices, Choices]],
@@ -247,6 +252,7 @@ class Rules(Section):
     tags: TagRules
     tables: Tables
     close_up: CloseUpRules
+    cultures: OwnCultures = {}  # noqa: RUF012 (pydantic copies it)
     house: HouseRules = {}  # noqa: RUF012 (pydantic copies it)
 
     @model_validator(mode="after")

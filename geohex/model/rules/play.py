@@ -27,6 +27,7 @@ from geohex.model.terms import (
     TOPOGRAPHIES,
     VEGETATIONS,
 )
+from geohex.model.world_parts import PARTS, WORLD_TAGS
 
 TAGS = (
     *VEGETATIONS,
@@ -36,7 +37,8 @@ TAGS = (
     *("river", "wadi", "high_water", "low_water"),
     *("shore", "seashore", "lakeshore", "tidal", "cliffs"),
     *("tropical", "polar", "old_world", "hot", "cool", "freezing"),
-    *("road", "farmed", "settled", "town"),
+    *("road", "farmed", "settled", "town", "peopled"),
+    *WORLD_TAGS,
 )
 TABLES = (
     *("weather", "events", "animals", "plants", "diseases", "people"),
@@ -50,7 +52,9 @@ def check_tags(tables: "dict[str, Table]", own: list[str]) -> None:
     for name, table in tables.items():
         for row, (_, where, _) in table.items():
             for word in re.split(r"[\s|]+", where.strip()) if where.strip() else ():
-                if word.removeprefix("!") not in names:
+                if word.removeprefix("!") not in names and not re.fullmatch(
+                    r"!?since_-?\d{1,4}", word
+                ):
                     cure = did_you_mean(word, names) or f" Use {', '.join(names)}"
                     raise ValueError(f"tables.{name}.{row}: unknown word {word!r}.{cure}")
 
@@ -70,6 +74,7 @@ Vegetation = Annotated[str, _one_of(VEGETATIONS)]
 Table = dict[str, tuple[Amount, str, str]]
 """By name: a weight, the tags that must hold, and the words."""
 Tables = Annotated[dict[str, Table], keys_among(TABLES)]
+Year = Annotated[int, Field(ge=-9999, le=9999, strict=True)]
 Latitude = Annotated[Amount, Field(le=90)]
 SeasonByZone = Annotated[
     dict[str, Annotated[str, _one_of(SEASONS)]], keys_among(("tropical", "other"))
@@ -92,6 +97,8 @@ class TagRules(Section):
     arid_extra_celsius: Number
     high_water: SeasonByZone
     low_water: SeasonByZone
+    usual_year: Year
+    livestock_since: Annotated[dict[str, Year], keys_among(PARTS)]
     old_world_west: Number
     australia_corner: tuple[Number, Number]
 

@@ -22,6 +22,7 @@ from geohex.pipeline.closeup.nesting import Nest
 from geohex.pipeline.closeup.parent import Parent, numbers
 from geohex.pipeline.closeup.places import passing_places, road_obstacles
 from geohex.pipeline.closeup.rivers import draw_streams, reach_areas_km2
+from geohex.pipeline.cultures import culture_of_hex
 from geohex.pipeline.layers.climate import climate_columns, climate_table
 from geohex.pipeline.layers.hexes import Columns, hex_layer, only_where
 from geohex.pipeline.layers.rivers import river_section
@@ -57,8 +58,16 @@ def close_up_layers(
         sites.loc[sites.index[on_road], "point"] = shapely.get_point(links, 0)
         sites.loc[sites.index[on_road], "cell"] = cells_of(ground.grid, shapely.get_point(links, 0))
     rapids = carried(parent, ground.land, "rapids", ground.is_river & is_land)
+    culture = culture_of_hex(parent.hex, parent.atlas.record, rules)
     passing = passing_places(
-        parent, nest, ground, _marking(len(grid), places["cell"]), has_road, rules.close_up, dice
+        parent,
+        nest,
+        ground,
+        _marking(len(grid), places["cell"]),
+        has_road,
+        culture,
+        rules.close_up,
+        dice,
     )
     points = {
         "settlements": pd.concat([places, passing], ignore_index=True),
@@ -142,7 +151,7 @@ def _own_columns(
     seasons = (name for name in LAYERS["hexes"].columns if name.endswith("_months"))
     inherited = {
         column: np.full(size, name if isinstance(name := parent.hex.get(column), str) else None)
-        for column in ("country", "province", "realm", "named_areas")
+        for column in ("country", "province", "realm", "named_areas", "culture")
     }
     return (
         marks

@@ -8,11 +8,11 @@ from geohex.core.dice import Dice
 from geohex.core.units import Bools
 from geohex.geo.shapes import points_at
 from geohex.model.rules.model import CloseUpRules
-from geohex.model.world import Places
 from geohex.pipeline.closeup.carried import cells_of
 from geohex.pipeline.closeup.ground import Ground
 from geohex.pipeline.closeup.nesting import Nest
 from geohex.pipeline.closeup.parent import Parent
+from geohex.stages.people.cultures import Cultures
 from geohex.stages.people.place_names import make_names
 
 
@@ -22,6 +22,7 @@ def passing_places(
     ground: Ground,
     is_taken: Bools,
     has_road: Bools,
+    culture: Cultures,
     rules: CloseUpRules,
     dice: Dice,
 ) -> pd.DataFrame:
@@ -52,7 +53,7 @@ def passing_places(
         & (habitation != "wilderness")
         & (dice.uniform(f"{purpose} kind", keys) < rules.steading_share)
     )
-    names = make_names(grid, Places.none(), found, np.full(len(found), 200), dice)
+    names = make_names(culture, np.zeros_like(found), np.full(len(found), parent.key), keys, dice)
     return pd.DataFrame(
         {
             "cell": found,

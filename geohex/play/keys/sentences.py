@@ -138,14 +138,17 @@ def _in_words(value: object) -> str:
 
 
 def people(facts: Facts, rules: Rules) -> list[str]:
+    culture = [f"Culture: {facts['culture']}."] if facts.get("culture") else []
     if facts["settlements"]:
-        return [_settlement(place) for place in facts["settlements"]]
+        has_serfs = facts.get("culture") in (None, *rules.settlement.serf_cultures)
+        folk = "serfs" if has_serfs else "commoners"
+        return [_settlement(place, folk) for place in facts["settlements"]] + culture
     if facts["habitation"] == "scattered":
-        return ["Scattered hunters, herders and cotters."]
-    return ["Wilderness."]
+        return ["Scattered households.", *culture]
+    return ["Wilderness.", *culture]
 
 
-def _settlement(place: Facts) -> str:
+def _settlement(place: Facts, folk: str) -> str:
     kind = _PLACES.get(place["kind"], place["kind"])
     line = f"{place['name']}, a {kind} of {place['population']:,}"
     if place["name_today"] not in (None, place["name"]):
@@ -156,11 +159,14 @@ def _settlement(place: Facts) -> str:
         line += f" round its {place['structure']}"
     serfs, elite, children = place["serfs"], place["elite"], place["children"]
     if serfs is not None and serfs + elite + children == place["population"]:
-        line += f": {serfs} serfs, {elite} elite, {children} children"
+        line += f": {serfs} {folk}, {elite} elite, {children} children"
     if place["evidence"] == "recorded":
         line += ", on record"
     if place["also_recorded"]:
         line += f". Also on record here: {place['also_recorded']}"
+    for column, opening in (("head", "Its head is"), ("faith", "Faith:"), ("crop", "It lives on")):
+        if place.get(column):
+            line += f". {opening} {place[column]}"
     return f"{line}."
 
 

@@ -10,13 +10,12 @@ from geohex.core.units import Bools, Floats, Ints
 from geohex.model.edits import Edits, positions
 from geohex.model.rules.model import SettlementRules
 from geohex.model.seen import Seen
-from geohex.model.world import Places
 from geohex.stages.land.result import Land
-from geohex.stages.land.vegetation import CODE
 from geohex.stages.people import hamlet_odds
+from geohex.stages.people.cultures import Cultures
+from geohex.stages.people.hamlet_life import enliven
 from geohex.stages.people.hamlet_odds import Nearest
 from geohex.stages.people.hamlet_sites import people_hamlets, site_hamlets
-from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns
 from geohex.stages.people.user_places import amend_hamlets
 from geohex.stages.travel.road_lines import Roads
@@ -41,14 +40,14 @@ def settle(
     takes_tolls: Bools,
     nearest: Nearest,
     factors: dict[str, tuple[Bools, float]],
-    real: Places,
+    cultures: Cultures,
     edits: Edits,
     seen: Seen,
     rules: SettlementRules,
     dice: Dice,
 ) -> Countryside:
     """Settle the region, and one ring beyond it for the sake of its scattered folk."""
-    grid, surface, terrain, cover = land.grid, land.surface, land.terrain, land.cover
+    grid, surface, cover = land.grid, land.surface, land.cover
     is_junction = roads.is_junction
     is_open = surface.is_land & ~towns.mask(len(grid)) & (grid.rings_out <= 1) & land.is_reached
     chance = np.where(is_open, hamlet_odds.hamlet_chance(nearest.distance, factors, rules), 0)
@@ -57,13 +56,10 @@ def settle(
         grid.keys, chance, most, is_junction, roads.is_pass, rules, dice
     )
     outposts = np.maximum(outposts, takes_tolls & (count > 0))
-    is_mountain = terrain.labels["mountains"] | (cover.vegetation == CODE["high_mountains"])
 
     def peopled(sites: pd.DataFrame) -> pd.DataFrame:
-        names = make_names(grid, real, sites["hex"].to_numpy(), sites["number"].to_numpy(), dice)
-        return people_hamlets(
-            sites, grid, cover.vegetation, is_mountain, nearest.distance, rules, dice
-        ).assign(name=names, evidence="invented")
+        sites = people_hamlets(sites, grid, rules, dice).assign(evidence="invented")
+        return enliven(sites, land, cultures, nearest.distance, rules, dice)
 
     sites = site_hamlets(land, roads, count, outposts, dice)
     hamlets, added = amend_hamlets(grid, peopled(sites), edits, seen)
@@ -74,7 +70,9 @@ def settle(
         added = added[added["hex"] >= 0].assign(
             number=lambda rows: _FIRST_ADDED + rows.groupby("hex").cumcount()
         )
-        new = peopled(added[list(sites)]).assign(evidence="yours")
+        # They are rolled after the others of their hex, so as to differ from them.
+        new = peopled(pd.concat([sites, added[list(sites)]])).iloc[len(sites) :]
+        new = new.assign(evidence="yours")
         for column in ("name", "population"):
             new[column] = added[column].astype(object).where(added[column].notna(), new[column])
         hamlets = pd.concat([hamlets, new])

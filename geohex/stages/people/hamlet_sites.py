@@ -1,4 +1,4 @@
-"""Each authority centre: where it stands, its people and its lasting building (rules §6)."""
+"""Each authority centre: where it stands, and its people (rules §6)."""
 
 import numpy as np
 import pandas as pd
@@ -6,21 +6,15 @@ import shapely
 
 from geohex.core.arrays import count_off
 from geohex.core.dice import Dice
-from geohex.core.units import Bools, Floats, Ints, Shapes, Texts
+from geohex.core.units import Ints, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.rules.model import SettlementRules
 from geohex.stages.land.lattice import INNER, LINKS, STEPS_APART
 from geohex.stages.land.result import Land
-from geohex.stages.land.vegetation import CODE
 from geohex.stages.travel.road_lines import Roads
 
-_COUNTRY = {
-    "north": ("tundra", "evergreen_forest", "snowfield", "bog"),
-    "tropics": ("rainforest", "jungle", "swamp"),
-    "desert": ("semi_desert", "erg", "barren_rock"),
-}
 _TOUCHES = np.zeros((len(LINKS), len(STEPS_APART)), np.float32)
 _TOUCHES[np.arange(len(LINKS))[:, None], LINKS] = 1
 
@@ -72,15 +66,9 @@ def site_hamlets(land: Land, roads: Roads, count: Ints, outposts: Ints, dice: Di
 
 
 def people_hamlets(
-    hamlets: pd.DataFrame,
-    grid: Grid,
-    vegetation: Ints,
-    is_mountain: Bools,
-    distance: Floats,
-    rules: SettlementRules,
-    dice: Dice,
+    hamlets: pd.DataFrame, grid: Grid, rules: SettlementRules, dice: Dice
 ) -> pd.DataFrame:
-    """Return the hamlets with their people and buildings."""
+    """Return the hamlets with their people."""
     hexes, number = hamlets["hex"].to_numpy(), hamlets["number"].to_numpy()
     keys = grid.keys[hexes], number
     serfs, elite = (
@@ -88,31 +76,11 @@ def people_hamlets(
         dice.between(*rules.elite, "elite", *keys),
     )
     children = np.round(rules.children_share * (serfs + elite)).astype(np.intp)
-    fits = {
-        "outpost": hamlets["kind"].to_numpy() == "outpost",
-        "mountains": is_mountain[hexes],
-        **{
-            name: np.isin(vegetation[hexes], [CODE[v] for v in kinds])
-            for name, kinds in _COUNTRY.items()
-        },
-    }
-    fits["tropics"] |= (np.abs(hamlets["lat"].to_numpy()) < 20) & ~fits["desert"]
-    country = np.select(list(fits.values()), list(fits), "farmland")
-    rank = np.searchsorted(rules.remote_distances, distance[hexes], "right")
-    structure: Texts = np.empty(len(hexes), object)
-    roll = dice.uniform("structure", *keys)
-    for name, ranks in rules.structures.items():
-        for level, choices in enumerate(ranks):
-            these = (country == name) & (rank == level)
-            structure[these] = np.array(choices, object)[
-                (roll[these] * len(choices)).astype(np.intp)
-            ]
     return hamlets.assign(
         population=serfs + elite + children,
         serfs=serfs,
         elite=elite,
         children=children,
-        structure=structure,
     )
 
 

@@ -13,9 +13,9 @@ from geohex.model.edits import Edits, positions
 from geohex.model.hex_tags import choose, tags_at, tags_of
 from geohex.model.rules import Rules
 from geohex.model.seen import Seen
-from geohex.model.world import Places
 from geohex.stages.land.lattice import INNER, Lattice
 from geohex.stages.land.result import Land
+from geohex.stages.people.cultures import Cultures
 from geohex.stages.people.dungeons import fill_gaps
 from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns
@@ -38,7 +38,7 @@ def place_lairs(
     towns: Towns,
     lattice: Lattice,
     layer: pd.DataFrame,
-    real: Places,
+    cultures: Cultures,
     edits: Edits,
     rules: Rules,
     dice: Dice,
@@ -47,7 +47,8 @@ def place_lairs(
     grid, wilds = land.grid, rules.wilds
     has_dungeon = fill_gaps(grid, land.surface.is_land, towns, edits.dungeons, wilds, dice)
     inside = np.flatnonzero(grid.inside)
-    keys, all_tags = grid.keys[inside], tags_of(layer, rules.tags)
+    keys, is_earth = grid.keys[inside], land.coasts.is_known is None
+    all_tags = tags_of(layer, rules.tags, year=cultures.year, is_earth=is_earth)
 
     def words(table: str, rows: Ints) -> np.ndarray:
         return choose(rules.tables[table], tags_at(all_tags, rows), dice.uniform(table, keys[rows]))
@@ -71,7 +72,7 @@ def place_lairs(
     rolled = np.flatnonzero(has_dungeon[inside])
     dungeons = np.append(rolled, find(keys, given["key"].to_numpy()))
     numbers = np.full(len(dungeons), _NAME_NUMBER)
-    places = make_names(grid, real, inside[dungeons], numbers, dice)
+    places = make_names(cultures, inside[dungeons], keys[dungeons], numbers, dice)
     names = np.array(
         [
             f"The {what or 'Dungeon'} of {place}"

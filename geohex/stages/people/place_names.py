@@ -1,75 +1,75 @@
-"""Names for invented places: spliced from the real ones around, or made from syllables."""
+"""Names for invented places and people, each from the parts of one culture."""
 
-import re
-from functools import lru_cache
+from itertools import product
+from math import prod
 
 import numpy as np
+import pandas as pd
 
-from geohex.core.arrays import lookup
 from geohex.core.dice import Dice
-from geohex.core.tongues import VOWELS, invent_name, tongues_at
-from geohex.core.units import Ints, Texts
-from geohex.geo.grids.grid import Grid
-from geohex.model.world import Places
+from geohex.core.units import Floats, Ints, Texts
+from geohex.model.cultures import Culture
+from geohex.stages.people.cultures import Cultures
 
-REACH_HEXES = 12
-_DONORS = 6
-_JOINT = re.compile(f"(?<=[{VOWELS}])(?=[^{VOWELS}])")
-_WORD = re.compile(r"[^\W\d_]+")
+_TRIES = 40
+_SIZE_POWER = 0.4
+"""A pattern is chosen by its number of names to this power, so that short forms are heard too."""
+
+Pattern = list[Texts]
+"""For each part of a name, its choices."""
 
 
-def make_names(grid: Grid, real: Places, hexes: Ints, number: Ints, dice: Dice) -> Texts:
-    """Return a name for each place, which is known by its hex and its number there."""
-    keys = grid.keys[hexes], number
-    donors = _donors(grid, real, hexes, number, dice)
-    tongue = tongues_at(grid.centres[hexes], dice)
-    rolls = dice.uniform("name", keys[0][:, None], keys[1][:, None], np.arange(5))
-    names = [
-        _splice(words, int(roll[0] * 3) - 1) or invent_name(kind, roll[1:])
-        for words, kind, roll in zip(donors.tolist(), tongue.tolist(), rolls.tolist(), strict=True)
+def make_names(cultures: Cultures, hexes: Ints, keys: Ints, number: Ints, dice: Dice) -> Texts:
+    """Return a name for each place, which is known by a key and a number. No key has one twice."""
+    names = np.empty(len(hexes), object)
+    for culture, rows in cultures.among(hexes):
+        patterns, barred, todo = patterns_of(culture, "places"), culture.choices("barred"), rows
+        for attempt in range(_TRIES):
+            names[todo] = spell(patterns, dice, f"name {attempt}", keys[todo], number[todo])
+            made = pd.DataFrame({"key": keys[rows], "name": names[rows]}, dtype=object)
+            if not len(todo := rows[made.duplicated() | made["name"].isin(barred)]):
+                break
+        else:  # The user's list is shorter than the hex needs.
+            twins = made.groupby(["key", "name"]).cumcount()
+            names[rows] += np.array([f" {twin + 1}" if twin else "" for twin in twins], object)
+    return names
+
+
+def patterns_of(culture: Culture, key: str) -> list[Pattern]:
+    """Return a list's patterns, with * and @ spelt out as `common.toml` explains."""
+    texts = culture.lists[key]
+    known = {"@": np.array(culture.lists["people"][0].split("+")[0].split("|"), object)}
+
+    def parsed(text: str) -> Pattern:
+        return [known.get(part, np.array(part.split("|"), object)) for part in text.split("+")]
+
+    if any("*" in text.split("+") for text in texts):
+        stems, barred = (
+            list(map("".join, product(*parsed(texts[0])))),
+            set(culture.choices("barred")),
+        )
+        known["*"] = np.array([stem for stem in stems if stem not in barred] or stems, object)
+    return [parsed(text) for text in texts]
+
+
+def spell(
+    patterns: list[Pattern], dice: Dice, purpose: str, *keys: Ints, turn: Ints | None = None
+) -> Texts:
+    """Return a name for each of the keys. A `turn` moves every part on by so many choices."""
+    weights = np.cumsum([prod(map(len, pattern)) ** _SIZE_POWER for pattern in patterns])
+    parts = np.arange(max(map(len, patterns)) + 1)
+    rolls = dice.uniform(purpose, *(key[:, None] for key in keys), parts)
+    form = np.searchsorted(weights / weights[-1], rolls[:, -1], "right")
+    names = np.full(len(rolls), "", object)
+    for index in np.unique(form):
+        rows = np.flatnonzero(form == index)
+        for part, choices in enumerate(patterns[index]):
+            names[rows] += pick(choices, rolls[rows, part], 0 if turn is None else turn[rows])
+    return names
+
+
+def pick(choices: Texts | list[str], rolls: Floats, turn: Ints | int = 0) -> Texts:
+    """Return the choice that each roll, from 0 up to 1, gives, or the one `turn` after it."""
+    return np.asarray(choices, object)[
+        ((rolls * len(choices)).astype(np.intp) + turn) % len(choices)
     ]
-    return np.array(names, dtype=object)
-
-
-def _donors(grid: Grid, real: Places, hexes: Ints, number: Ints, dice: Dice) -> Texts:
-    """Return real names from around each hex, found by walking off in several directions."""
-    place_hex = grid.locate(real.at)
-    order = np.argsort(place_hex, kind="stable")
-    first = np.searchsorted(place_hex[order], np.arange(len(grid) + 1))
-    held = np.diff(first)
-    keys = grid.keys[hexes, None], number[:, None], np.arange(_DONORS)
-    side = dice.between(0, 5, "donor side", *keys).ravel()
-    here = np.repeat(hexes, _DONORS)
-    # Half of the walkers set out even from a hex that has names, for variety.
-    walking = np.flatnonzero((held[here] == 0) | (np.arange(len(here)) % 2 == 1))
-    for _ in range(REACH_HEXES):
-        onward = grid.neighbours[here[walking], side[walking]]
-        side[walking] = (grid.back_sides[here[walking], side[walking]] + 3) % 6
-        here[walking] = onward
-        walking = walking[lookup(held, onward, 1) == 0]
-    pick = first[here] + (dice.uniform("donor", *keys).ravel() * held[here]).astype(np.intp)
-    found = lookup(held, here, 0) > 0
-    return lookup(real.name, lookup(order, np.where(found, pick, -1), -1), None).reshape(
-        -1, _DONORS
-    )
-
-
-def _splice(donors: list[str | None], shift: int) -> str | None:
-    """Join the start of one name to the end of another, where a vowel meets a consonant."""
-    halves = [half for donor in donors if donor and (half := _halves(donor, shift))]
-    words = {head + tail for head, tail in halves}
-    for skip in range(1, len(halves)):
-        for (head, _), (_, tail) in zip(halves, halves[skip:] + halves[:skip], strict=True):
-            if 4 <= len(head + tail) <= 13 and head + tail not in words:
-                return (head + tail).capitalize()
-    return None
-
-
-@lru_cache(maxsize=50_000)
-def _halves(name: str, shift: int) -> tuple[str, str] | None:
-    word = max(_WORD.findall(name), key=len, default="").lower()
-    joints = [m.start() for m in _JOINT.finditer(word) if 2 <= m.start() <= len(word) - 2]
-    if not joints:
-        return None
-    joint = min(joints, key=lambda at: abs(at - len(word) / 2 + 0.25 - 1.5 * shift))
-    return word[:joint], word[joint:]

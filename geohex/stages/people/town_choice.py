@@ -11,6 +11,7 @@ from geohex.model.seen import Seen
 from geohex.model.world import Past, Places
 from geohex.stages.land.lattice import Lattice
 from geohex.stages.land.result import Land
+from geohex.stages.people.cultures import Cultures
 from geohex.stages.people.dungeons import pull_of
 from geohex.stages.people.place_names import make_names
 from geohex.stages.people.towns import Towns, given_towns, invent_towns, named, real_towns
@@ -39,6 +40,7 @@ def choose_towns(
     water: Water,
     lattice: Lattice,
     plan: TownPlan,
+    cultures: Cultures,
     edits: Edits,
     rules: Rules,
     dice: Dice,
@@ -58,4 +60,4 @@ def choose_towns(
     if towns.name.astype(bool).all():
         return towns
     numbers = np.full(len(towns), _NAME_NUMBER)
-    return named(towns, make_names(grid, Places.none(), towns.hex, numbers, dice))
+    return named(towns, make_names(cultures, towns.hex, grid.keys[towns.hex], numbers, dice))

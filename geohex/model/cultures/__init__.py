@@ -1,0 +1,73 @@
+"""What each people builds, grows and calls things. `common.toml` explains the files here.
+
+A file is parsed only when a build meets its culture, and none is stored with an atlas's rules.
+"""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+COMMON = "Common"
+"""The culture that gives whatever another leaves out."""
+ALL = "all"
+"""The heading in house rules whose lists every culture takes."""
+
+_FOLDER = Path(__file__).parent
+_DATED = re.compile(r"(.+) (-?\d*)\.\.(-?\d*)")
+
+
+@dataclass(frozen=True)
+class Culture:
+    """Each list of a culture, as it stood in one year."""
+
+    lists: dict[str, list[str]]
+    year: int
+
+    def choices(self, key: str) -> list[str]:
+        """Return those of a list that were known in the year, or all if none was."""
+        dated = [_dated(one) for text in self.lists.get(key, []) for one in text.split("|")]
+        known = [words for words, first, last in dated if first <= self.year < last]
+        return known or [words for words, _, _ in dated]
+
+
+@cache
+def bundled() -> dict[str, Path]:
+    """Return the file of each culture that comes with geohex."""
+    return {path.stem.replace("_", " ").title(): path for path in sorted(_FOLDER.glob("*.toml"))}
+
+
+def load_culture(name: str, own: Mapping[str, Any], year: int) -> Culture:
+    """Return a culture, under the user's `own`, which are the rules' `cultures`."""
+    layers: list[dict[str, Any]] = [_given(own, ALL)]
+    lineage: list[str] = []
+    while name not in lineage:
+        lineage.append(name)
+        mine, ours = _given(own, name), _read(bundled()[name]) if name in bundled() else {}
+        layers += [mine, ours]
+        name = (ours | mine).get("like", COMMON)
+    lists: dict[str, Any] = {}
+    for layer in reversed(layers):
+        # New names do without the women's names and the bars that went with the old ones.
+        lists |= {"women": []} if "people" in layer else {}
+        lists |= {"barred": []} if "places" in layer else {}
+        lists |= layer
+    return Culture({k: [v] if isinstance(v, str) else v for k, v in lists.items()}, year)
+
+
+def _given(own: Mapping[str, Any], name: str) -> dict[str, Any]:
+    return own[name].model_dump(exclude_none=True) if name in own else {}
+
+
+@cache
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _dated(choice: str) -> tuple[str, float, float]:
+    if found := _DATED.fullmatch(choice):
+        return found[1], float(found[2] or "-inf"), float(found[3] or "inf")
+    return choice, float("-inf"), float("inf")

@@ -1,0 +1,91 @@
+"""What a hamlet has of its culture: a building, a head, a faith and a crop."""
+
+import numpy as np
+import pandas as pd
+
+from geohex.core.dice import Dice
+from geohex.core.units import Floats, Ints, Texts
+from geohex.model.climate import Climate
+from geohex.model.cultures import Culture
+from geohex.model.rules.model import SettlementRules
+from geohex.stages.land.result import Land
+from geohex.stages.land.vegetation import CODE
+from geohex.stages.people.cultures import Cultures
+from geohex.stages.people.place_names import make_names, patterns_of, pick, spell
+
+_RANKS = ("near", "remote", "far")
+_COUNTRY = {
+    "north": ("tundra", "evergreen_forest", "snowfield", "bog"),
+    "tropics": ("rainforest", "jungle", "swamp"),
+    "desert": ("semi_desert", "erg", "barren_rock"),
+}
+
+
+def enliven(
+    hamlets: pd.DataFrame,
+    land: Land,
+    cultures: Cultures,
+    distance: Floats,
+    rules: SettlementRules,
+    dice: Dice,
+) -> pd.DataFrame:
+    """Return the hamlets with their `name`, `structure`, `head`, `faith` and `crop`."""
+    hexes, number = hamlets["hex"].to_numpy(np.intp), hamlets["number"].to_numpy(np.intp)
+    keys, is_outpost = land.grid.keys[hexes], hamlets["kind"].to_numpy() == "outpost"
+    rank = np.searchsorted(rules.remote_distances, distance[hexes], "right")
+    # A hex's hamlets take their buildings in turn from the list, so that each has another.
+    start, turn = dice.uniform("structure", keys), hamlets.groupby("hex").cumcount().to_numpy()
+    structure, head, faith, crop = np.empty((4, len(hexes)), object)
+
+    def build(rows: Ints, choices: list[str]) -> None:
+        structure[rows] = pick(choices, start[rows], turn[rows])
+
+    for culture, rows in cultures.among(hexes):
+        for level, name in enumerate(_RANKS):
+            build(rows[rank[rows] == level], culture.choices(name))
+        build(rows[is_outpost[rows]], culture.choices("outposts"))
+        head[rows] = _heads(culture, keys[rows], number[rows], rules, dice)
+        faith[rows] = pick(culture.choices("faiths"), dice.uniform("faith", keys[rows]))
+        luck = dice.uniform("crop", keys[rows], number[rows])
+        crop[rows] = _crops(culture.choices("crops"), land.climate[hexes[rows]], luck, rules)
+    for country, ranks in rules.structures.items():
+        is_there = _countries(land, hexes, is_outpost, hamlets["lat"].to_numpy()) == country
+        for level, choices in enumerate(ranks):
+            build(np.flatnonzero(is_there & (rank == level)), choices)
+    names = make_names(cultures, hexes, keys, number, dice)
+    return hamlets.assign(name=names, structure=structure, head=head, faith=faith, crop=crop)
+
+
+def _heads(culture: Culture, keys: Ints, number: Ints, rules: SettlementRules, dice: Dice) -> Texts:
+    titles = pick(culture.choices("titles"), dice.uniform("title", keys, number))
+    men = spell(patterns_of(culture, "people"), dice, "head", keys, turn=number)
+    women, is_woman = men, dice.uniform("head's sex", keys, number) < rules.women_heads
+    if culture.lists["women"]:
+        women = spell(patterns_of(culture, "women"), dice, "head", keys, turn=number)
+    heads = []
+    for title, man, woman, may_be_hers in zip(titles, men, women, is_woman, strict=True):
+        his, _, hers = title.partition("/")
+        is_hers = hers and (may_be_hers or not his)
+        heads.append(f"{woman}, the {hers}" if is_hers else f"{man}, the {his}")
+    return np.array(heads, object)
+
+
+def _crops(crops: list[str], climate: Climate, luck: Floats, rules: SettlementRules) -> Texts:
+    """Return one of the crops that each climate allows; where it allows none, the last."""
+    needs = np.array([rules.crop_needs.get(crop, (-np.inf,) * 3) for crop in crops])
+    has = np.column_stack([climate.coldest_c, climate.warmest_c, climate.year_mm])
+    fitting = (has[:, None] >= needs).all(axis=2).cumsum(axis=1)
+    index = (fitting <= (luck * fitting[:, -1])[:, None]).sum(axis=1)
+    return np.array(crops, object)[index.clip(max=len(crops) - 1)]
+
+
+def _countries(land: Land, hexes: Ints, is_outpost: np.ndarray, lat: Floats) -> Texts:
+    """Return the key of `settlement.structures` under which each hamlet falls."""
+    vegetation = land.cover.vegetation[hexes]
+    is_mountain = land.terrain.labels["mountains"][hexes] | (vegetation == CODE["high_mountains"])
+    fits = {"outpost": is_outpost, "mountains": is_mountain} | {
+        name: np.isin(vegetation, [CODE[kind] for kind in kinds])
+        for name, kinds in _COUNTRY.items()
+    }
+    fits["tropics"] |= (np.abs(lat) < 20) & ~fits["desert"]
+    return np.select(list(fits.values()), list(fits), "farmland")
