@@ -193,9 +193,9 @@ LAYERS: dict[str, Layer] = {
     "frontiers": Layer(
         "MultiLineString", "Frontiers", "Where a realm meets another, or land with no state",
         {
-            "realm": Column("text", "Realm"),
-            "neighbour": Column("text", "Neighbour"),
-            "is_inner": Known("bool", "Under one overlord"),
+            "realm": Column("text", "Realm", "The one on one side"),
+            "neighbour": Column("text", "Neighbour", "The one on the other side, if there is one"),
+            "is_inner": Known("bool", "Under one overlord", "Whether both sides answer to the same"),
         },
         legend="Roads and sites", players_see=True,
     ),
@@ -281,8 +281,8 @@ LAYERS: dict[str, Layer] = {
         "MultiPolygon", "My realms", "Land that you give to a realm",
         {
             "name": Column("text", "Name", "Of a new realm or an old one. Blank is no state"),
-            "capital": Column("text", "Capital"),
-            "overlord": Column("text", "Overlord"),
+            "capital": Column("text", "Capital", "The town that it is ruled from"),
+            "overlord": Column("text", "Overlord", "The realm that it is subject to"),
         },
         owner="user", shown="in QGIS",
     ),
