@@ -40,11 +40,6 @@ _CHOICES = {
         "Invented realms": ["--realms=generate"],
         "No realms": ["--realms=none"],
     },
-    "REALMS_FROM": {
-        "As usual for the year": [],
-        "Invented realms": ["--realms=generate"],
-        "No realms": ["--realms=none"],
-    },
     "DEM_UNITS": {"As the file says": [], "Metres": ["--dem-units=m"], "Feet": ["--dem-units=ft"]},
     "DEM_ENCODING": {
         "Plain heights": [],
@@ -91,7 +86,6 @@ def _parameters() -> list[Parameter]:
         _layers("DEM", "Your own heights (DEMs)", _Type.TypeRaster),
         _text("YEAR", "Year, from 500 BC to 1850"),
         _choice("TOWNS", "Towns"),
-        _choice("REALMS_FROM", "Realms"),
         _whole("SEED", "Seed of the dice"),
         _text("TITLE", "Title"),
     ]
@@ -105,7 +99,6 @@ def _parameters() -> list[Parameter]:
         _text("ORIGIN", "Origin of the grid (LAT,LON)"),
         _layers("PLACES", "Your own towns", _Type.TypeVector),
         _tick("KEEP_REAL_PLACES", "Keep the real towns too"),
-        _layers("REALMS", "Your own realms", polygons),
         _layers("ROADS", "Your own roads", _Type.TypeVectorLine),
         _choice("STATES", "Realms"),
         _layers("REALMS", "Your own realms", polygons),

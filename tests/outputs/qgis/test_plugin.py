@@ -127,10 +127,8 @@ def test_the_plugin_offers_every_option_of_build(loaded: Any) -> None:
         "output",
         "force",
         "preview",
-        "realms_from",
         "extent",
         "towns",
-        "realms_from",
         "states",
         "layer_columns",
     }
