@@ -1,5 +1,6 @@
 """Boats, ferries, refusals and keys where the world is awkward."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -48,7 +49,9 @@ def test_nothing_of_the_land_is_met_afloat(water):
 
 
 def test_a_coasting_galley_meets_only_boats():
-    afloat = {words for _, where, words in TABLES["people"].values() if where in ("sea", "water")}
+    afloat = {
+        words for _, where, words in TABLES["people"].values() if re.match("sea|water", where)
+    }
     log = geohex.route(built("Sicily"), "Palermo", "Catania", by="galley")
     met = [x["encounter"] for x in moves(log) if x.get("encounter")]
     assert set() < {x["what"] for x in met if x["kind"] == "people"} <= afloat
