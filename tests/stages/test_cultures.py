@@ -100,7 +100,7 @@ def test_house_rules_give_names_buildings_and_cultures():
     }
     atlas = geohex.build(**KANTO, rules=rules)
     hamlets = hamlets_of(atlas).merge(atlas.hexes[["hex_id", "culture", "tags"]])
-    assert hamlets.name.str.fullmatch(r"(East|West)wold( \d)?").all()
+    assert hamlets.name.str.fullmatch(r"(East|West)wold( \d+)?").all()
     assert not hamlets.duplicated(["hex_id", "name"]).any()
     assert set(hamlets[hamlets.kind == "outpost"].structure) == {"hut"}
     theirs = hamlets[hamlets.culture == "Hill Folk"]

@@ -4,7 +4,6 @@ from itertools import product
 from math import prod
 
 import numpy as np
-import pandas as pd
 
 from geohex.core.dice import Dice
 from geohex.core.units import Floats, Ints, Texts
@@ -12,6 +11,7 @@ from geohex.model.cultures import Culture
 from geohex.stages.people.cultures import Cultures
 
 _TRIES = 40
+_MOST_TWINS = 997
 _SIZE_POWER = 0.4
 """A pattern is chosen by its number of names to this power, so that short forms are heard too."""
 
@@ -23,15 +23,20 @@ def make_names(cultures: Cultures, hexes: Ints, keys: Ints, number: Ints, dice: 
     """Return a name for each place, which is known by a key and a number. No key has one twice."""
     names = np.empty(len(hexes), object)
     for culture, rows in cultures.among(hexes):
-        patterns, barred, todo = patterns_of(culture, "places"), culture.choices("barred"), rows
+        patterns, barred = patterns_of(culture, "places"), set(culture.choices("barred"))
+        taken: set[tuple[int, str]] = set()
+        todo = rows
         for attempt in range(_TRIES):
             names[todo] = spell(patterns, dice, f"name {attempt}", keys[todo], number[todo])
-            made = pd.DataFrame({"key": keys[rows], "name": names[rows]}, dtype=object)
-            if not len(todo := rows[made.duplicated() | made["name"].isin(barred)]):
+            again = []
+            for row, key, name in zip(todo.tolist(), keys[todo].tolist(), names[todo], strict=True):
+                if name in barred or (key, name) in taken:
+                    again.append(row)
+                taken.add((key, name))
+            if not len(todo := np.array(again, np.intp)):
                 break
-        else:  # The user's list is shorter than the hex needs.
-            twins = made.groupby(["key", "name"]).cumcount()
-            names[rows] += np.array([f" {twin + 1}" if twin else "" for twin in twins], object)
+        # Any that are left have a list of the user's that is shorter than their hex needs.
+        names[todo] += np.array([f" {n % _MOST_TWINS + 1}" for n in number[todo]], object)
     return names
 
 
