@@ -58,6 +58,8 @@ def _changed_rows(
 ) -> Iterator[_Change]:
     if added and name in LAYERS and LAYERS[name].geometry == "MultiLineString":
         return  # A wider map joins the lines that its edge had cut. Other layers tell what they would.
+    if added and name == "realms":
+        return  # They grow with the map, and each hex's `realm` tells what changed.
     was, now = (_rows(name, columns, atlas, added) for atlas in (old, new))
     lost, gained = (Counter(row[:2] for row in rows.elements()) for rows in (was - now, now - was))
     for verb, rows in (

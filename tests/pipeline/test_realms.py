@@ -8,6 +8,7 @@ from atlases import built, hex_of, island_m, land, write_dem
 
 import geohex
 from geohex.errors import GeohexError
+from geohex.model.changes import list_changes
 
 MARCHES = (-4.5, 54.2, -0.8, 56.3)
 
@@ -132,3 +133,9 @@ def test_another_world_has_realms_unasked(tmp_path):
     atlas = geohex.build(dem=write_dem(tmp_path / "a.tif", island_m()), no_earth=True)
     assert set(atlas["realms"].evidence) == {"invented"}
     assert land(atlas).realm.notna().mean() > 0.9
+
+
+def test_a_growing_map_reports_no_change_of_realm(tmp_path):
+    marches().write(path := tmp_path / "a.gpkg")
+    changes = list_changes(marches(), geohex.rebuild(path, grow=40))
+    assert not [text for texts in changes.values() for text in texts if "realm" in text]
