@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from pyproj import Transformer
+from pyproj import CRS, Transformer
 
 from geohex.core.units import EARTH_RADIUS_KM, Floats
 
@@ -63,10 +63,11 @@ def middle_of(vectors: Floats) -> Floats:
     return normalised(centre + 1e-12)
 
 
+@cache
 def azimuthal_crs(lat: float, lon: float) -> str:
-    """Return the equal-area projection centred on a position, in metres."""
+    """Return the WKT of the equal-area projection centred on a position, in metres."""
     centre = f"{abs(lat):g}{'S' if lat < 0 else 'N'} {abs(lon):g}{'W' if lon < 0 else 'E'}"
-    return (
+    return CRS(
         f"+proj=laea +lat_0={lat:.10g} +lon_0={lon:.10g} +datum=WGS84 +units=m +no_defs "
         f'+title="WGS 84 / Hex atlas at {centre}"'
-    )
+    ).to_wkt()
