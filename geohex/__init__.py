@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from geohex.pipeline.closeup.zoom import zoom
     from geohex.play.campaign.marks import mark
     from geohex.play.economy import economy
+    from geohex.play.editing.lands import edit_hex, edit_realm, edit_title
+    from geohex.play.editing.places import edit_place
+    from geohex.play.editing.roads import edit_road
+    from geohex.play.editing.steps import history, undo
     from geohex.play.keys.key import show
     from geohex.play.travel.navigation import navigate
     from geohex.play.travel.routing import route
@@ -27,7 +31,13 @@ __all__ = [
     "GeohexError",
     "build",
     "economy",
+    "edit_hex",
+    "edit_place",
+    "edit_realm",
+    "edit_road",
+    "edit_title",
     "export",
+    "history",
     "invent",
     "mark",
     "navigate",
@@ -36,6 +46,7 @@ __all__ = [
     "render",
     "route",
     "show",
+    "undo",
     "zoom",
 ]
 
@@ -52,6 +63,13 @@ _HOMES = {
     "route": "play.travel.routing",
     "economy": "play.economy",
     "mark": "play.campaign.marks",
+    "edit_place": "play.editing.places",
+    "edit_road": "play.editing.roads",
+    "edit_hex": "play.editing.lands",
+    "edit_realm": "play.editing.lands",
+    "edit_title": "play.editing.lands",
+    "undo": "play.editing.steps",
+    "history": "play.editing.steps",
     "render": "outputs.publish",
     "export": "outputs.publish",
 }

@@ -54,6 +54,8 @@ class Basis:
     """Each write of the file makes a new one. None if there was no atlas there."""
     edits: str | None = None
     """For a rebuild, a digest of the edits that it read."""
+    written_with: Callable[[Any], None] | None = None
+    """Changes the `my_` layers of the database, in the transaction that writes the atlas."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -15,7 +15,7 @@ from geohex.geo.sphere import LONLAT, distance_km, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.painting import painted_hexes
 from geohex.model.schema import LAYERS
-from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
+from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, SUBKINDS
 
 HAMLET_REACH_HEXES = 0.1
 """A point of `my_places` this near a hamlet means that hamlet."""
@@ -36,6 +36,8 @@ class Edits:
     hexes: pd.DataFrame = field(default_factory=no_places)
     roads_added: Shapes = field(default_factory=lambda: np.empty(0, object))
     roads_removed: Shapes = field(default_factory=lambda: np.empty(0, object))
+    sites: pd.DataFrame = field(default_factory=no_places)
+    """Landmarks, lairs and enclaves."""
 
     def given_numbers(self, grid: Grid, column: str) -> Floats:
         """Return a column of `my_hexes` for every hex: the last value given, or NaN."""
@@ -72,19 +74,34 @@ def read_edits(atlas: Atlas) -> Edits:
             f"my_places row {row}: a population must be 1 or more. Tick remove to remove a place."
         )
     settlements = located(atlas, "settlements")
+    places = _with_subkinds(places)
     is_hamlet = places["kind"].isin(HAMLET_KINDS) | _means_a_hamlet(atlas, places, settlements)
+    is_site = places["kind"].isin(OWN_SITES)
     is_dungeon = places["kind"].isin(["dungeon"])
     roads = atlas["my_roads"].to_crs(LONLAT)
     lines, row = parts_of(roads.geometry.to_numpy(), 1)
     removes = ticked(roads["remove"])[row]
     return Edits(
-        places[~is_hamlet & ~is_dungeon],
+        places[~is_hamlet & ~is_dungeon & ~is_site],
         places[is_hamlet],
         places[is_dungeon],
         hexes,
         lines[~removes],
         lines[removes],
+        places[is_site],
     )
+
+
+def _with_subkinds(places: pd.DataFrame) -> pd.DataFrame:
+    """Fill in each `kind` that its `subkind` tells. An older atlas lacks the newer columns."""
+    places = places.reindex(columns=places.columns.union(list(LAYERS["my_places"].columns)))
+    usual = np.where(places["population"].notna(), "authority", "landmark")
+    told = [
+        SUBKINDS.get(word.strip().lower(), other) if isinstance(word, str) else None
+        for word, other in zip(places["subkind"], usual.tolist(), strict=True)
+    ]
+    kind = places["kind"].astype(object)
+    return places.assign(kind=kind.where(kind.notna(), np.array(told, object)).astype("string"))
 
 
 def stored_keys(atlas: Atlas) -> Ints:

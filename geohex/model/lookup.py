@@ -39,7 +39,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     found = None
     if len(same):
         row = int(np.flatnonzero(hexes["hex_id"].to_numpy(object) == same["hex_id"].iloc[0])[0])
-        kind = same["kind"].iloc[0].replace("authority", "hamlet")
+        kind = same["subkind"].fillna(same["kind"]).iloc[0].replace("authority", "hamlet")
         note = f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
         others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
         if len(same) > 1:
@@ -70,10 +70,12 @@ def row_at(atlas: Atlas, lat: float, lon: float) -> int | None:
 
 
 def _features(atlas: Atlas) -> pd.DataFrame:
-    """An older atlas has no such layer, or one of its owner's."""
-    if "features" not in atlas.layers or is_own_layer(atlas, "features"):
-        return pd.DataFrame(columns=["hex_id", "name", "kind"])
-    return atlas["features"]
+    """Return the named sites and features. An older atlas has no `features`, or one of its owner's."""
+    sites = atlas["sites"][atlas["sites"]["name"].notna()]
+    sites = sites.assign(kind=sites["subkind"].fillna(sites["kind"]))
+    has_features = "features" in atlas.layers and not is_own_layer(atlas, "features")
+    tables = [sites, atlas["features"]] if has_features else [sites]
+    return pd.concat([table[["hex_id", "name", "kind"]] for table in tables])
 
 
 def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:

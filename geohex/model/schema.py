@@ -11,6 +11,8 @@ FORMAT_VERSION = 2
 # fmt: off
 _HEX_ID = Known("text", "Hex id", "The hex that it lies in")
 _NAME = Known("text", "Name", "As the map shows it; NULL if it has none")
+_SUBKIND = Known("text", "Subkind", "A finer word than its kind, such as castle, inn, shrine or ruin")
+_TEXT = Column("text", "Your text", "What its key says in place of ours. Players never see it")
 
 _HEXES: dict[str, Column] = {
     "hex_id": Known("text", "Hex id", "A lasting id, the same in every atlas on this grid"),
@@ -242,8 +244,11 @@ LAYERS: dict[str, Layer] = {
             "rumour": Known("text", "Rumour", "What is said of it nearby"),
             "population": Column("int", "Population", "Of a site where people live"),
             "is_secret": Column("bool", "Unknown to the players", "Whether it is left off their maps"),
+            "subkind": _SUBKIND,
+            "text": _TEXT,
         },
-        legend="Roads and sites", players_see=("crossroads", "bridge", "pass", "obstacle", "dungeon"),
+        legend="Roads and sites",
+        players_see=("crossroads", "bridge", "pass", "obstacle", "dungeon", "landmark"),
     ),
     "settlements": Layer(
         "Point", "Settlements", "A city, town, village or hamlet",
@@ -264,6 +269,8 @@ LAYERS: dict[str, Layer] = {
             "evidence": Column("text", "Evidence", "How it is known", choices=terms.EVIDENCES),
             "realm": Known("text", "Realm", "That of its hex"),
             "also_recorded": Known("text", "Also on record", "The hex's lesser towns, and their people"),
+            "subkind": _SUBKIND,
+            "text": _TEXT,
         },
         players_see=terms.SETTLEMENTS,
     ),
@@ -304,12 +311,15 @@ LAYERS: dict[str, Layer] = {
                 "int", "Population", "A new place's people, or another number for the place here",
             ),
             "kind": Column(
-                "text", "Kind", "Left empty, it follows from the population",
-                choices=(*terms.CTV_KINDS, *terms.HAMLET_KINDS, "dungeon"),
+                "text", "Kind", "Left empty, it follows from the subkind or the population",
+                choices=terms.PLACE_KINDS,
             ),
             "remove": Column(
                 "bool", "Remove the place here", "Takes away the town or hamlet, instead of adding one",
             ),
+            "subkind": Column("text", _SUBKIND.title, _SUBKIND.meaning),
+            "text": _TEXT,
+            "is_secret": Column("bool", "Unknown to the players", "Whether a site is left off their maps"),
         },
         owner="user", shown="in QGIS",
     ),

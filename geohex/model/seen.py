@@ -33,14 +33,20 @@ class Seen:
     """Hexes from which a row of `my_places` has been taken away. What it made must go with it."""
 
 
-def read_seen(atlas: Atlas, edits: Edits) -> Seen:
-    """Return what a rebuild with these edits must keep."""
+def seen_keys(atlas: Atlas) -> Ints:
+    """Return the keys of the hexes that are revealed, noted or pinned."""
     marks = located(atlas, "my_hexes")
     is_seen = ticked(marks["pinned"]) | ticked(marks["revealed"]) | marks["note"].notna()
-    if not len(keys := np.intersect1d(marks["key"][is_seen], stored_keys(atlas))):
+    return np.intersect1d(marks["key"][is_seen], stored_keys(atlas))
+
+
+def read_seen(atlas: Atlas, edits: Edits) -> Seen:
+    """Return what a rebuild with these edits must keep."""
+    if not len(keys := seen_keys(atlas)):
         return Seen()
     places, sites = located(atlas, "settlements"), located(atlas, "sites")
     places, sites = places[places["key"].isin(keys)], sites[sites["key"].isin(keys)]
+    sites = sites[sites["subkind"].isna()]  # The others come from `my_places` again.
     rows = edits.place_rows()
     withdrawn = [key for row, key in atlas.record.place_rows if [row, key] not in rows]
     return Seen(

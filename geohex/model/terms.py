@@ -21,7 +21,19 @@ HOLDINGS = ("city", "farmland", "farm", "road", "fringe", "wilderness")
 HAMLET_KINDS = ("authority", "outpost")
 RESOURCE_STATES = ("disrupted", "razed", "restored")
 SETTLEMENTS = (*CTV_KINDS, *HAMLET_KINDS, "camp", "steading")
-SITES = ("crossroads", "bridge", "pass", "dungeon", "lair", "enclave", "obstacle")
+SITES = ("crossroads", "bridge", "pass", "dungeon", "lair", "enclave", "obstacle", "landmark")
+PLACE_KINDS = (*CTV_KINDS, *HAMLET_KINDS, "dungeon")
+OWN_SITES = ("landmark", "lair", "enclave")
+SUBKINDS = {
+    **dict.fromkeys(("castle", "fort", "fortress", "keep", "tower", "tollhouse"), "outpost"),
+    **dict.fromkeys(("inn", "caravanserai", "abbey", "monastery", "manor", "palace"), "authority"),
+    **dict.fromkeys(("farm", "mill", "mine", "camp"), "authority"),
+    **dict.fromkeys(("tomb", "crypt", "catacombs", "labyrinth"), "dungeon"),
+    **dict.fromkeys(("lair", "den", "hideout"), "lair"),
+    **dict.fromkeys(("landmark", "shrine", "temple", "ruin", "cave", "grove"), "landmark"),
+    "enclave": "enclave",
+}
+"""The kind that each goes under. Any other word is a landmark or, if people live there, a hamlet."""
 WATER_FEATURES = ("delta", "marsh", "braided")
 SUMMITS = ("peak", "volcano", "pass")
 WATERS = ("sea", "bay", "strait", "reef", "lake")

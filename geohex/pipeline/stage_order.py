@@ -139,7 +139,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
     shading = shade_relief(land, world.heights_m, relief.detail_m)
     return Survey(
-        land, relief, water, courses, landmarks, people, roads, hexes, lairs, qhexes, shading
+        land, relief, water, courses, landmarks, people, roads, hexes, lairs, qhexes, shading, edits
     )
 
 

@@ -21,7 +21,7 @@ from geohex.play.campaign.seasons import date_of, first_day
 from geohex.play.results import CitySeason, CityYear, Economy
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, file_of
-from geohex.store.edits import append_rows
+from geohex.store.edits import editing
 
 GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
 _YEAR = (*SEASONS[1:], SEASONS[0])
@@ -71,7 +71,9 @@ def economy(
         rows = pd.concat(marks)
         points = shapely.points(rows[["lon", "lat"]].to_numpy(float))
         marked = GeoDataFrame({"state": rows["state"].tolist()}, geometry=points, crs=LONLAT)
-        append_rows(file_of(atlas), "my_resources", marked)
+        with editing(file_of(atlas)) as editor:
+            editor.append("my_resources", marked)
+            editor.end_step(f"Marked {len(marked):,} of the resources of {place['name']}.")
     state = states_of(atlas, worked, numbers)
 
     # An older atlas has no climate, and goes by latitude alone.

@@ -100,6 +100,22 @@ class Marked(TypedDict):
     done: list[str]
 
 
+class Edited(TypedDict):
+    """From the edits and `undo`. If the atlas was `rebuilt`, open it again to see the change."""
+
+    done: str
+    took: list[str]
+    rebuilt: bool
+    notes: list[str]
+
+
+class History(TypedDict):
+    """From `history`."""
+
+    undo: list[str]
+    redo: list[str]
+
+
 class Navigation(TypedDict):
     """From `navigate`. `minutes` is None if there is no way across."""
 

@@ -123,3 +123,11 @@ def check_range(option: str, value: float, least: int, most: int) -> None:
     """Refuse a number outside its limits."""
     if not least <= value <= most:
         raise GeohexError(f"`{option}` {value} is out of range. Give {least} to {most:,}.")
+
+
+def checked_name(option: str, name: str) -> str:
+    """Return a name on one line, or refuse it."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 200:
+        raise GeohexError(f"{option} is {'too long' if name else 'blank'}. Give 1 to 200 letters.")
+    return name

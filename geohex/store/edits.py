@@ -1,8 +1,8 @@
 """The `my_` layers, which belong to the user: a rebuild reads them and never changes them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from pyproj import CRS
 
 from geohex.errors import GeohexError
 from geohex.model.schema import LAYERS
-from geohex.store import catalogue, metadata, tables
+from geohex.store import catalogue, history, metadata, tables
 from geohex.store.database import Database, in_words, locked, quoted
 
 
@@ -21,6 +21,25 @@ class Editor:
     """Changes to the `my_` layers. Geometry may be in any CRS, and columns left out are NULL."""
 
     db: Database
+    before: dict[str, dict[int, history.Row]] = field(default_factory=dict)
+    """The rows that each layer had when this step first touched it."""
+
+    def changes(self) -> list[history.Change]:
+        """Return what has been changed since the last step ended."""
+        layers = self.before.items()
+        return [x for name, rows in layers for x in history.changes_since(self.db, name, rows)]
+
+    def end_step(self, what: str) -> None:
+        """Keep those changes as one step that can be undone."""
+        if changes := self.changes():
+            history.record(self.db, history.Step(what, changes))
+        self.before.clear()
+
+    def delete(self, name: str, row_ids: Iterable[int]) -> None:
+        self._prepare(name, pd.DataFrame())
+        self.db.executemany(
+            f"DELETE FROM {quoted(name)} WHERE rowid = ?", ([int(n)] for n in row_ids)
+        )
 
     def append(self, name: str, rows: pd.DataFrame) -> None:
         """Add rows to a layer, which is created if it is absent."""
@@ -49,6 +68,8 @@ class Editor:
             )
         tables.ensure_table(self.db, name, layer, CRS(metadata.get(self.db, "crs")))
         catalogue.mark_changed(self.db, name)
+        if name not in self.before:
+            self.before[name] = history.rows_of(self.db, name)
 
 
 @contextmanager

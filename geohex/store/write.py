@@ -82,6 +82,8 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
                 stored.require_no_rival(db)
         if not written:
             written.append(_compare_with_old(db, loaded, target, force))
+        if basis and basis.written_with:
+            basis.written_with(db)
         for name in [*metadata.generated_layers(db), *_generated(written[0].atlas), *changed]:
             catalogue.drop(db, name)
         _fill(db, written[0].atlas, styling, edition)
@@ -93,7 +95,7 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
         ):
             swap.revise(target, revise)
     if basis:
-        basis.edition, basis.edits = edition, None
+        basis.edition, basis.edits, basis.written_with = edition, None, None
         if stored is not None:
             stored.forget(changed)
     return written[0] if written else Written(loaded, [], same_grid=False)

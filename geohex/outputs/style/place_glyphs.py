@@ -49,6 +49,7 @@ DUNGEON = (
     *_inked("M-34 36 L-34 -6 C-34 -48 34 -48 34 -6 L34 36 Z", p.ROCK_LIGHT, 6),
     Shape("M-18 36 L-18 -4 C-18 -26 18 -26 18 -4 L18 36 Z", p.INK),
 )
+LANDMARK = _inked("M-28 38 L-28 24 L-13 24 L-9 -24 L0 -40 L9 -24 L13 24 L28 24 L28 38 Z", p.GOLD, 7)
 ENCLAVE = _inked("M-36 32 L0 -36 L36 32 Z", p.LEAF, 9)
 _CLAWS = "M-12 -34 Q-32 -6 -30 24 M10 -36 Q-6 -4 -4 36 M32 -26 Q20 2 22 32"
 LAIR = (Shape(_CLAWS, line=p.PAPER, width=22), Shape(_CLAWS, line=p.ROOF, width=10))

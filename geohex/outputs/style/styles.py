@@ -153,6 +153,7 @@ _SITES = Style(
         _kind("obstacle", "Obstacle", g.OBSTACLE, 2, 14),
         _kind("lair", "Lair", g.LAIR, 2.8, 13),
         _kind("enclave", "Other people", g.ENCLAVE, 2.4, 13),
+        _kind("landmark", "Landmark", g.LANDMARK, 3, 9),
         _kind("dungeon", "Dungeon", g.DUNGEON, 3.8, 6),
     ),
     (Lettering("name", (), 6.5, "beside", 4, 22, p.ROAD, "italic"),),

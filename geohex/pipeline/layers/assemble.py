@@ -15,11 +15,12 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import line_ends, points_at
 from geohex.geo.sphere import distance_km
 from geohex.model import terms
-from geohex.model.edits import positions
+from geohex.model.edits import Edits, positions
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
 from geohex.pipeline.layers.climate import climate_table
 from geohex.pipeline.layers.landmarks import feature_layer
+from geohex.pipeline.layers.own_places import own_settlements, own_sites
 from geohex.pipeline.layers.realms import realm_layers
 from geohex.pipeline.layers.rivers import rapids_layer, river_layer
 from geohex.pipeline.layers.waters import shore_layers
@@ -50,6 +51,7 @@ class Survey:
     lairs: Sites
     qhexes: Qhexes | None
     shading: Raster
+    edits: Edits
 
 
 def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
@@ -67,10 +69,10 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         "rivers": river_layer(land, water.drainage, survey.courses, rules.rivers),
         "rapids": rapids_layer(grid, water.drainage),
         "features": feature_layer(grid, survey.landmarks),
-        "settlements": _settlements(grid, people),
+        "settlements": own_settlements(grid, _settlements(grid, people), survey.edits),
         **realm_layers(grid, land.surface.is_land, people.realms),
         "roads": _roads(grid, roads),
-        "sites": _sites(grid, roads, survey.lairs),
+        "sites": own_sites(grid, _sites(grid, roads, survey.lairs), survey.edits),
         "resources": _resources(grid, people, rules),
         "climate": climate_table(land),
         "borders": _borders(land, water.drainage, roads, rules),

@@ -52,6 +52,7 @@ def mark(
         else:
             centre = shapely.Point(here["lon"], here["lat"])
             editor.append("my_hexes", GeoDataFrame(values, geometry=[centre], crs=LONLAT))
+        editor.end_step(f"Hex {here['label']}: {' and '.join(done)}.")
     return {"hex_id": here["hex_id"], "label": here["label"], "took": found.note, "done": done}
 
 

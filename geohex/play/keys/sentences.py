@@ -149,8 +149,10 @@ def people(facts: Facts, rules: Rules) -> list[str]:
 
 
 def _settlement(place: Facts, folk: str) -> str:
-    kind = _PLACES.get(place["kind"], place["kind"])
-    line = f"{place['name']}, a {kind} of {place['population']:,}"
+    kind: str = place["subkind"] or _PLACES.get(place["kind"], place["kind"])
+    line = f"{place['name']}, {_one(kind)} of {place['population']:,}"
+    if place.get("text") or place.get("subkind"):
+        return f"{line}. {place.get('text') or ''}".rstrip()
     if place["name_today"] not in (None, place["name"]):
         line += f" ({place['name_today']} today)"
     elif place["population_today"]:
@@ -191,19 +193,39 @@ def resources(facts: Facts, rules: Rules) -> list[str]:
 def sites(facts: Facts, rules: Rules) -> list[str]:
     lines = []
     for site in facts["sites"]:
-        if site["kind"] == "dungeon":
+        if site.get("is_secret"):
+            continue
+        if site.get("text") or site["kind"] == "landmark":
+            lines.append(_own_site(site))
+        elif site["kind"] == "dungeon":
             # A players' atlas holds only a dungeon's name and rumour.
             inside = f": {site['form']}, of {site['size']}" if site.get("form") else ""
             rumour = f" Rumour: {site['rumour']}" if site.get("rumour") else ""
-            lines.append(f"{site['name']}, a dungeon{inside}.{rumour}")
+            lines.append(
+                f"{site['name']}, {_one(site.get('subkind') or 'dungeon')}{inside}.{rumour}"
+            )
         elif site["kind"] == "obstacle":
             lines.append(f"In the way: {site['name']}.")
     return lines
 
 
+def _own_site(site: Facts) -> str:
+    what = _one(site.get("subkind") or site["kind"])
+    line = f"{site['name']}, {what}." if site["name"] else f"{what.capitalize()}."
+    return f"{line} {site.get('text') or ''}".rstrip()
+
+
+def _one(word: str) -> str:
+    return f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
+
+
 def secrets(facts: Facts, rules: Rules) -> list[str]:
     return [
-        f"{site['name']}, of {site['population']}." if site["population"] else f"{site['name']}."
+        _own_site(site)
+        if site.get("subkind") or site["kind"] == "dungeon"
+        else f"{site['name']}, of {site['population']}."
+        if site["population"]
+        else f"{site['name']}."
         for site in facts["sites"]
         if site.get("is_secret")
     ]

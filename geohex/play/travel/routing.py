@@ -119,6 +119,9 @@ def route(
                 keep_days(editor, journey, (origin, goal), names, days)
             if save:
                 keep_route(editor, f"{names[0]} to {names[1]}, by {who.by}", days)
+            editor.end_step(
+                f"{'Played' if play else 'Saved'} the way from {names[0]} to {names[1]}."
+            )
     return {
         "from": names[0],
         "to": names[1],

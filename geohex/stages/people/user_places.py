@@ -20,6 +20,7 @@ from geohex.stages.land.surface import Surface
 from geohex.stages.people.towns import Towns, given_towns, kind_by_population
 
 _ASHORE_KM = 8
+_FACTS = ["name", "kind", "population"]
 
 
 def places_from(rows: pd.DataFrame) -> Places:
@@ -104,7 +105,7 @@ def amend_towns(
             new = replace(
                 old,
                 name=name,
-                evidence=new.evidence,
+                evidence=new.evidence if row[_FACTS].notna().any(axis=None) else old.evidence,
                 population=population,
                 kind=new.kind if place.kind[0] else by_size,
             )

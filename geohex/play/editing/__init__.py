@@ -1,0 +1,1 @@
+"""Authoring without QGIS: edits that write the `my_` layers and rebuild, and taking them back."""

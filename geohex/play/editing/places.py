@@ -1,0 +1,259 @@
+"""Adding, changing, moving and removing a place of any kind, as rows of `my_places`."""
+
+from difflib import SequenceMatcher, get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame
+
+from geohex.core.names import fold
+from geohex.core.progress import Progress, silent
+from geohex.errors import GeohexError, did_you_mean
+from geohex.geo.position import parse_position
+from geohex.geo.shapes import reprojected, vectors_of
+from geohex.geo.sphere import LONLAT, distance_km
+from geohex.model.atlas import Atlas
+from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions, read_edits
+from geohex.model.lookup import find_hex
+from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, PLACE_KINDS, SUBKINDS
+from geohex.play.editing.spots import dry_ground, free_spot
+from geohex.play.editing.steps import PathLike, carry_out
+from geohex.play.results import Edited
+from geohex.play.rows import Facts, plain_rows
+from geohex.play.session import Session, check_range, checked_name
+from geohex.store.edits import Editor
+from geohex.store.read import read_atlas
+
+_COLUMNS = ("name", "kind", "population", "subkind", "text", "is_secret")
+_BY_THE_ROAD = ("inn", "caravanserai", "tollhouse")
+
+
+def edit_place(
+    path: PathLike,
+    name: str,
+    *,
+    at: str | None = None,
+    kind: str | None = None,
+    population: int | None = None,
+    rename: str | None = None,
+    text: str | None = None,
+    secret: bool | None = None,
+    remove: bool = False,
+    progress: Progress = silent,
+) -> Edited:
+    """Add a place `at` a hex or LAT,LON, or change, move or `remove` the one of this name. Rebuild.
+
+    `kind` is city, town, village, hamlet, outpost, dungeon or any other word, such as castle, inn or
+    shrine. `text` is what its key says, and "" brings ours back. Players' maps omit a `secret` site.
+
+    >>> import geohex
+    >>> _ = geohex.build("Malta").write("malta.gpkg")
+    >>> geohex.edit_place("malta.gpkg", "Ħal Luqa", at="Valletta", kind="inn")["done"][:21]
+    'Added Ħal Luqa (inn) '
+    >>> geohex.undo("malta.gpkg")["done"][:22]
+    'Undone: Added Ħal Luqa'
+    """
+    session = Session.of(atlas := read_atlas(Path(path)))
+    name = checked_name("The name", name)
+    given: Facts = _kinds(kind, population) if kind is not None else {}
+    if population is not None:
+        check_range("population", population, 1, 100_000_000)
+        given["population"] = population
+    if rename is not None:
+        given["name"] = checked_name("`rename`", rename)
+    if text is not None:
+        given["text"] = text.strip() or None
+    if secret is not None:
+        given["is_secret"] = secret
+    if remove and given:
+        raise GeohexError("`remove` takes the place away, so nothing else can be set. Give one.")
+    found = find_hex(atlas, at) if at is not None else None
+    old = _place_called(session, name, found.row if found else None)
+    if old is None and (remove or rename or not found):
+        names = pd.concat([atlas["settlements"]["name"], atlas["sites"]["name"]]).dropna()
+        cure = did_you_mean(name.title(), names) or " To add it, give `at` HEX."
+        raise GeohexError(f'No place on this map is called "{name}".{cure}')
+    if old and not (given or remove or found):
+        raise GeohexError(
+            f"Say what to do with {old['name']}: `rename`, `at`, `kind`, `population`, `text` or `remove`."
+        )
+    if old and remove and found and found.row != old["row"]:
+        raise GeohexError(f"`at` {at}: {old['name']} is in hex {old['label']}. Leave it out.")
+
+    was = old or {"name": name, "kind": "village"}
+    new: Facts = {column: was.get(column) for column in _COLUMNS} | given
+    row = found.row if found else was["row"]
+    moves = old is None or row != old["row"] or bool(at and parse_position(at))
+    is_anew = moves or _family(new["kind"]) != _family(was["kind"])
+    if secret and new["kind"] in (*CTV_KINDS, *HAMLET_KINDS):
+        raise GeohexError(f"`secret`: a {_word(new)} is on every map. Only a site can be hidden.")
+    point = _spot(session, row, at, new, old) if moves and not remove else was["point"]
+    if is_anew and not remove:
+        _check_room(session, row, point, new, old)
+    if new["kind"] in CTV_KINDS:
+        if population is not None and kind is None and not new["subkind"]:
+            new["kind"] = None  # It follows from the population.
+        elif is_anew and was["kind"] not in CTV_KINDS and population is None:
+            new["population"] = None
+    elif is_anew and was["kind"] in CTV_KINDS and population is None:
+        new["population"] = None
+
+    def change(editor: Editor) -> None:
+        own = _own_rows(read_edits(atlas), old, atlas) if old else pd.Index([])
+        if old and (remove or is_anew):
+            editor.delete("my_places", own)
+            if old["kind"] != "landmark":
+                gone = {"kind": old["kind"], "subkind": old["subkind"], "remove": True}
+                editor.append("my_places", _as_row(atlas, gone, old["point"]))
+        if remove:
+            return
+        if is_anew or not len(own):
+            is_light = not is_anew and was["kind"] in CTV_KINDS and not new["subkind"]
+            editor.append("my_places", _as_row(atlas, given if is_light else new, point))
+        else:
+            # The kind and the subkind go together, and a town's kind follows its population.
+            names = {*given, "kind", "subkind"} if kind or population else set(given)
+            values = _as_row(atlas, {column: new[column] for column in names}, point)
+            values = pd.DataFrame(values)[values.columns.intersection([*names])]
+            editor.update("my_places", values.iloc[[0] * len(own)].set_axis(own))
+
+    label = session.hexes[row]["label"]
+    what = _told(old, new, given, label, moves=moves, remove=remove)
+    return carry_out(atlas, what, change, progress, took=[found.note if found else None])
+
+
+def _kinds(word: str, population: int | None) -> Facts:
+    """Return the released `kind` that is nearest to a word, and the word as its `subkind`."""
+    word = checked_name("`kind`", word).lower()
+    word = {"hamlet": "authority"}.get(word, word)
+    if word in PLACE_KINDS:
+        return {"kind": word, "subkind": None}
+    known = [*PLACE_KINDS, "hamlet", *SUBKINDS]
+    for near in get_close_matches(word, known, 1, 0.75) if word not in known else ():
+        if set(word) == set(near) or SequenceMatcher(None, word, near).ratio() > 0.85:
+            raise GeohexError(f"`kind` {word}: there is no such kind. Did you mean {near}?")
+    return {"kind": SUBKINDS.get(word, "authority" if population else "landmark"), "subkind": word}
+
+
+def _family(kind: str) -> tuple[str, ...]:
+    return next((kinds for kinds in (CTV_KINDS, HAMLET_KINDS) if kind in kinds), (kind,))
+
+
+def _word(place: Facts) -> str:
+    return str(place["subkind"] or place["kind"] or "town").replace("authority", "hamlet")
+
+
+def _places(session: Session, layer: str, rows: GeoDataFrame) -> list[Facts]:
+    homes = session.rows_of(rows["hex_id"]).tolist()
+    return [
+        {"subkind": None}
+        | facts
+        | {"point": point, "row": row, "label": session.hexes[row]["label"]}
+        for facts, point, row in zip(plain_rows(rows, layer), rows.geometry, homes, strict=True)
+    ]
+
+
+def _place_called(session: Session, name: str, row: int | None) -> Facts | None:
+    """Of several with the name, it is the one in the hex that was given, or the only town."""
+    same: list[Facts] = []
+    for layer in ("settlements", "sites"):
+        table = session.atlas[layer]
+        is_same = np.array([fold(x) == fold(name) for x in table["name"].fillna("")], bool)
+        same += _places(session, layer, table[is_same])
+    for narrowed in (
+        [x for x in same if x["row"] == row],
+        [x for x in same if x["kind"] in CTV_KINDS],
+    ):
+        if len(same) > 1 and len(narrowed) == 1:
+            same = narrowed
+    if len(same) > 1:
+        labels = ", ".join(place["label"] for place in same[:6])
+        raise GeohexError(
+            f'"{name}" is in several hexes ({labels}). Choose one with `at`. To move it, rename it first.'
+        )
+    return same[0] if same else None
+
+
+def _others(session: Session, row: int, old: Facts | None) -> list[Facts]:
+    hex_id, atlas = session.hexes[row]["hex_id"], session.atlas
+    return [
+        place
+        for layer in ("settlements", "sites")
+        for place in _places(session, layer, atlas[layer][atlas[layer]["hex_id"] == hex_id])
+        if place != old
+    ]
+
+
+def _spot(
+    session: Session, row: int, at: str | None, new: Facts, old: Facts | None
+) -> shapely.Point:
+    if position := parse_position(at or ""):
+        if not session.hexes[row]["land_fraction"]:
+            dry_ground(session.atlas, row)
+        return reprojected(shapely.points([position[::-1]]), LONLAT, session.tiling.crs)[0]
+    taken = np.array([place["point"] for place in _others(session, row, old)], object)
+    return free_spot(session.atlas, row, taken, by_road=new["subkind"] in _BY_THE_ROAD)
+
+
+def _check_room(
+    session: Session, row: int, point: shapely.Point, new: Facts, old: Facts | None
+) -> None:
+    """Refuse a row that a rebuild would take for a change to some other place."""
+    for other in _others(session, row, old):
+        if new["kind"] in CTV_KINDS and other["kind"] in CTV_KINDS:
+            raise GeohexError(
+                f"Hex {other['label']} holds {other['name']}, and has room for one city, town or village. "
+                "Edit that one, or give another `kind`, such as hamlet."
+            )
+        if new["kind"] in HAMLET_KINDS and other["kind"] in HAMLET_KINDS:
+            ends = vectors_of(np.array([point, other["point"]]), session.tiling.crs)
+            if distance_km(ends[0], ends[1]) <= HAMLET_REACH_HEXES * session.tiling.hex_km:
+                raise GeohexError(
+                    f"{other['name']} stands on that spot. Edit that one, or give `at` another LAT,LON."
+                )
+
+
+def _own_rows(edits: Edits, place: Facts, atlas: Atlas) -> pd.Index:
+    """Return the ids of the rows of `my_places` that made or changed a place."""
+    session, kind = Session.of(atlas), place["kind"]
+    tables = {CTV_KINDS: edits.towns, HAMLET_KINDS: edits.hamlets, ("dungeon",): edits.dungeons}
+    rows = tables.get(_family(kind), edits.sites)
+    rows = rows[rows["key"] == session.keys[place["row"]]]
+    if kind in CTV_KINDS:
+        rows = rows[rows["row"] > max(rows["row"][rows["remove"].astype(bool)], default=0)]
+    elif len(rows):
+        at = vectors_of(np.array([place["point"]]), session.tiling.crs)
+        reach_km = HAMLET_REACH_HEXES * session.tiling.hex_km if kind in HAMLET_KINDS else 0.05
+        is_near = distance_km(positions(rows), at) <= reach_km
+        rows = rows[(is_near | rows["name"].isin([place["name"]])) & ~rows["remove"].astype(bool)]
+    return pd.Index(rows["row"])
+
+
+def _as_row(atlas: Atlas, values: dict[str, Any], point: shapely.Point) -> GeoDataFrame:
+    """A site that is no dungeon has no `kind` in `my_places`: its subkind tells it."""
+    if values.get("kind") in OWN_SITES:
+        values = values | {"kind": None, "subkind": values["subkind"] or values["kind"]}
+        if SUBKINDS.get(values["subkind"]) is None:
+            values["population"] = None
+    return GeoDataFrame([values], geometry=[point], crs=atlas["hexes"].crs)
+
+
+def _told(
+    old: Facts | None, new: Facts, given: Facts, label: str, *, moves: bool, remove: bool
+) -> str:
+    if old is None:
+        return f"Added {new['name']} ({_word(new)}) in hex {label}."
+    if remove:
+        return f"Removed {old['name']} from hex {label}."
+    parts = {
+        f"renamed {new['name']}": "name" in given,
+        f"moved to hex {label}": moves,
+        f"now of kind {_word(new)}": "kind" in given,
+        f"now of {given.get('population', 0):,} people": "population" in given,
+        "with your text" if new["text"] else "with our text": "text" in given,
+        "secret" if new["is_secret"] else "known to the players": "is_secret" in given,
+    }
+    return f"{old['name']}: {', '.join(part for part, is_so in parts.items() if is_so)}."
