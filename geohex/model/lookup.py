@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from geohex.core.names import fold
+from geohex.core.units import Floats
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.grids.grid import tiling_from
 from geohex.geo.position import parse_position
+from geohex.geo.shapes import vectors_of
+from geohex.geo.sphere import to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.own_work import is_own_layer
 
@@ -21,6 +24,8 @@ class Found(NamedTuple):
 
     row: int
     note: str | None = None
+    at: Floats | None = None
+    """The unit vector of the spot, if the text names one and not the whole hex."""
 
 
 def find_hex(atlas: Atlas, text: str) -> Found:
@@ -32,7 +37,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     if position := parse_position(text):
         if (row := row_at(atlas, *position)) is None:
             raise GeohexError(f"{text} is off this map. Give LAT,LON, latitude first.")
-        return Found(row)
+        return Found(row, None, to_vectors(*np.array(position[::-1])))
     places = atlas["settlements"].sort_values("population", ascending=False)
     names = places["name"].fillna("").tolist()
     same = places[np.array([fold(name) == fold(text) for name in names], bool)]
@@ -44,7 +49,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
         if len(same) > 1:
             note += f" The name is also in {', '.join(others)}."
-        found = Found(row, note)
+        found = Found(row, note, _spot(atlas, same.geometry.iloc[0]))
     # A real town comes before a hamlet whose invented name happens to be the same.
     if not found or same["serfs"].notna().iloc[0]:
         exact, loose = (_feature(atlas, text, loosely=loosely) for loosely in (False, True))
@@ -75,7 +80,7 @@ def _features(atlas: Atlas) -> pd.DataFrame:
     sites = sites.assign(kind=sites["subkind"].fillna(sites["kind"]))
     has_features = "features" in atlas.layers and not is_own_layer(atlas, "features")
     tables = [sites, atlas["features"]] if has_features else [sites]
-    return pd.concat([table[["hex_id", "name", "kind"]] for table in tables])
+    return pd.concat([table[["hex_id", "name", "kind", "geometry"]] for table in tables])
 
 
 def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
@@ -88,12 +93,17 @@ def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
     features, ids = _features(atlas), pd.Index(atlas["hexes"]["hex_id"].to_numpy(object))
     wanted = {bare(name), *map(bare, summits_also_called(name))} - {""}
     rows = ids.get_indexer(features["hex_id"].to_numpy(object, na_value=""))
-    for row, own, kind in zip(rows, features["name"].fillna(""), features["kind"], strict=True):
+    named = rows, features["name"].fillna(""), features["kind"], features["geometry"]
+    for row, own, kind, point in zip(*named, strict=True):
         if row >= 0 and bare(own) in wanted:
-            return Found(
-                int(row), f"Took {own} ({kind}), in hex {atlas['hexes']['label'].iloc[row]}."
-            )
+            note = f"Took {own} ({kind}), in hex {atlas['hexes']['label'].iloc[row]}."
+            return Found(int(row), note, _spot(atlas, point))
     return None
+
+
+def _spot(atlas: Atlas, point: object) -> Floats | None:
+    spots = vectors_of(np.array([point], object), tiling_from(atlas.record.grid).crs)
+    return spots[0] if len(spots) else None
 
 
 def _real_town(atlas: Atlas, name: str, *, must: bool) -> Found | None:
@@ -106,6 +116,7 @@ def _real_town(atlas: Atlas, name: str, *, must: bool) -> Found | None:
             return Found(
                 row,
                 f"Took {town.name}, {town.country}, in hex {atlas['hexes']['label'].iloc[row]}.",
+                to_vectors(*np.array([town.lon, town.lat])),
             )
     if towns and must:
         raise GeohexError(

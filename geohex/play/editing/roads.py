@@ -39,7 +39,7 @@ def edit_road(
     way = [found[0].row]
     for start, end in pairwise(found):
         way += _way(session, start.row, end.row, by_road=remove)
-    paved = _paved(session)
+    paved, spots = _paved(session), {place.row: place.at for place in found if place.at is not None}
     ends = " to ".join(f"hex {session.hexes[row]['label']}" for row in (way[0], way[-1]))
     sides = [Side(pair) for pair in pairwise(way)]
     if not remove and paved.issuperset(sides):
@@ -48,7 +48,7 @@ def edit_road(
     def change(editor: Editor) -> None:
         wanted = set(sides) - (_rub_out(editor, session, set(sides)) if remove else paved)
         if stretches := _stretches(way, wanted):
-            lines = [_line(session, rows, is_bent=not remove) for rows in stretches]
+            lines = [_line(session, rows, None if remove else spots) for rows in stretches]
             shape = shapely.multilinestrings(parts_of(np.concatenate(lines), 1)[0])
             editor.append(
                 "my_roads", GeoDataFrame({"remove": [remove]}, geometry=[shape], crs=LONLAT)
@@ -100,13 +100,13 @@ def _stretches(way: list[int], wanted: set[Side]) -> list[list[int]]:
     return stretches
 
 
-def _line(session: Session, rows: list[int], *, is_bent: bool) -> np.ndarray:
-    """Go by the middle of each side, so as to clip no other hex."""
+def _line(session: Session, rows: list[int], spots: dict[int, Floats] | None) -> np.ndarray:
+    """Go by the middle of each side, so as to clip no other hex. With no `spots`, straight."""
     centres = session.centres[rows]
-    if not is_bent:
+    if spots is None:
         return lines_through(centres, np.zeros(len(rows), int), LONLAT)
     at: Floats = np.empty((2 * len(rows) - 1, 3))
-    at[::2] = [_stop(session, row, is_end=row in (rows[0], rows[-1])) for row in rows]
+    at[::2] = [spots[row] if row in spots else _stop(session, row) for row in rows]
     at[1::2] = normalised(centres[1:] + centres[:-1])
     line = np.zeros(len(at), int)
     for _ in range(2):
@@ -114,11 +114,10 @@ def _line(session: Session, rows: list[int], *, is_bent: bool) -> np.ndarray:
     return lines_through(at, line, LONLAT)
 
 
-def _stop(session: Session, row: int, *, is_end: bool) -> Floats:
-    """Return a hex's town, a point on its road, or else a place or a dry point in it."""
+def _stop(session: Session, row: int) -> Floats:
+    """Return a hex's town, a point on its road, or else a dry point in it."""
     atlas, dry = session.atlas, dry_ground(session.atlas, row)
     places = atlas["settlements"][atlas["settlements"]["hex_id"] == session.hexes[row]["hex_id"]]
-    places = places.sort_values("evidence", key=lambda x: ~x.isin(["yours"]), kind="stable")
     towns = places[places["kind"].isin(CTV_KINDS)]
     roads = shapely.union_all(shapely.intersection(atlas["roads"].geometry.to_numpy(), dry))
     if len(towns):
@@ -126,7 +125,7 @@ def _stop(session: Session, row: int, *, is_end: bool) -> Floats:
     elif roads.length:
         point = shapely.get_point(shapely.shortest_line(roads, dry.centroid), 0)
     else:
-        point = places.geometry.iloc[0] if is_end and len(places) else dry.point_on_surface()
+        point = dry.point_on_surface()
     return vectors_of(np.array([point]), session.tiling.crs)[0]
 
 
