@@ -81,7 +81,7 @@ def without_clashes(atlas: Atlas) -> Atlas:
         name: dict.fromkeys(columns)
         for name in made.keys() & set(GENERATED)
         if not LAYERS[name].columns.keys() <= set(made[name]) and name in atlas.layers
-        if (columns := LAYERS[name].columns.keys() & set(own_columns(atlas, name)))
+        if (columns := LAYERS[name].columns.keys() & map(str.lower, own_columns(atlas, name)))
     }
     if not theirs and not blanks:
         return atlas

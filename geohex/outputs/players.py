@@ -16,6 +16,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, only, reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
+from geohex.model.own_work import without_clashes
 from geohex.model.schema import LAYERS
 from geohex.play.campaign.marks import marked
 from geohex.sources.files.hex_lists import listed_hexes
@@ -56,7 +57,7 @@ def _is_known(name: str, table: pd.DataFrame) -> Bools:
 
 def without_secrets(atlas: Atlas) -> Atlas:
     """Return the known rows of the known layers, with NULL in every column that is not known."""
-    layers = {}
+    atlas, layers = without_clashes(atlas), {}
     for name, layer in LAYERS.items():
         if layer.players_see and name in atlas.layers:
             known = [column for column, spec in layer.columns.items() if spec.players_see]

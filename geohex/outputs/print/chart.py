@@ -13,7 +13,7 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, reprojected
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import added_columns
+from geohex.model.own_work import added_columns, without_clashes
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
@@ -108,6 +108,7 @@ class Chart:
 
 def chart_of(atlas: Atlas) -> Chart:
     """Return the atlas in its own projection or, if it is in degrees, in one that suits it."""
+    atlas = without_clashes(atlas)
     crs, hex_m = view_of(atlas).crs, atlas.record.grid["hex_miles"] * KM_PER_MILE * 1000
     layers = {}
     for name in PRINTED:
