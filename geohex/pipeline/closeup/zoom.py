@@ -22,7 +22,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.lookup import find_hex
-from geohex.model.own_work import columns_of
+from geohex.model.own_work import columns_of, without_clashes
 from geohex.model.rules import load_rules
 from geohex.pipeline.closeup.ground import shape_ground
 from geohex.pipeline.closeup.layers import close_up_layers
@@ -51,6 +51,7 @@ def zoom(
 
     Each hex is made on its own, so it is the same with and without its `neighbours`.
     """
+    atlas = without_clashes(atlas)
     record, hexes, tiling = atlas.record, atlas["hexes"], tiling_from(atlas.record.grid)
     found = find_hex(atlas, where)
     keys = widened(

@@ -27,6 +27,7 @@ _GROUND = {
     "hilly": "Hills, with {}",
     "mountainous": "Mountains, with {}",
 }
+_CLIMATE = ("koppen", "temp_coldest_c", "temp_warmest_c", "rain_mm")
 _SEASONS = {
     "snow_months": "Snow lies {}.",
     "frozen_months": "Its water is frozen {}.",
@@ -40,11 +41,13 @@ def country(facts: Facts) -> str | None:
     """Return the look of the land in a few words. An older atlas has none."""
     if not (landscape := facts["landscape"]):
         return None
-    return _GROUND[facts["ruggedness"]].format(_COUNTRY.get(landscape, landscape.replace("_", " ")))
+    ground = _GROUND.get(facts["ruggedness"], "A land of {}")
+    return ground.format(_COUNTRY.get(landscape, landscape.replace("_", " ")))
 
 
 def climate(facts: Facts, rules: Rules) -> list[str]:
-    if not facts["koppen"]:
+    """An older atlas has none, and lacks any column whose name its owner had taken."""
+    if any(facts[name] is None for name in _CLIMATE):
         return []
     coldest, warmest = round(facts["temp_coldest_c"]), round(facts["temp_warmest_c"])
     year = f"From {coldest} °C in the coldest month to {warmest} °C in the warmest"
