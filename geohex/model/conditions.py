@@ -42,7 +42,29 @@ def checked(condition: str) -> str:
             raise ValueError("+ - * and / are for numbers")
         if isinstance(node, ast.Compare):
             _check_words(node)
+    _check_is_test(_parsed(condition).body)
     return condition
+
+
+def _check_is_test(node: ast.expr) -> None:
+    """Refuse what Python would take as always true or always false, against the writer's meaning."""
+    if isinstance(node, ast.BoolOp):
+        for part in node.values:
+            _check_is_test(part)
+    elif isinstance(node, ast.UnaryOp):
+        _check_is_test(node.operand)
+    elif isinstance(node, ast.Tuple | ast.List):
+        raise ValueError("write numbers without commas, and join tests with and or or")
+    elif isinstance(node, ast.Constant) and not isinstance(node.value, bool):
+        raise ValueError(
+            f"{node.value!r} alone tests nothing. For several values, write: shore in ['sea', 'lake']"
+        )
+    elif isinstance(node, ast.Compare):
+        if not any(isinstance(part, ast.Name) for part in ast.walk(node)):
+            raise ValueError(f"{ast.unparse(node)} names no column. Write a column without quotes")
+        for sign, right in zip(node.ops, node.comparators, strict=True):
+            if isinstance(right, ast.Tuple | ast.List) and not isinstance(sign, ast.In | ast.NotIn):
+                raise ValueError("a list follows in, as in: shore in ['sea', 'lake']")
 
 
 def columns_in(condition: str) -> list[str]:

@@ -68,6 +68,10 @@ def test_a_tag_on_a_column_of_ones_own_opens_a_row_of_a_table(tmp_path):
         "elev_ft = 3",
         "vegetation == 'grasland'",
         "elev_ft > '9'",
+        "elev_ft < 2,000",
+        "country == 'France' or 'Italy'",
+        "\"country\" == 'France'",
+        "country == ['France', 'Italy']",
     ],
 )
 def test_what_is_no_condition_is_refused_on_reading(where):
