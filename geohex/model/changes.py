@@ -58,8 +58,8 @@ def _changed_rows(
 ) -> Iterator[_Change]:
     if added and name in LAYERS and LAYERS[name].geometry == "MultiLineString":
         return  # A wider map joins the lines that its edge had cut. Other layers tell what they would.
-    if added and name == "realms":
-        return  # They grow with the map, and each hex's `realm` tells what changed.
+    if added and name in ("realms", "features"):
+        return  # Realms grow with the map, and names of areas move. The hexes tell what changed.
     was, now = (_rows(name, columns, atlas, added) for atlas in (old, new))
     lost, gained = (Counter(row[:2] for row in rows.elements()) for rows in (was - now, now - was))
     for verb, rows in (
@@ -102,6 +102,8 @@ def _titles(name: str, table: pd.DataFrame, atlas: Atlas) -> list[str]:
             f"{own} ({fact})" if own else f"a {fact}"
             for (own, *_), fact in zip(rows, facts, strict=True)
         ]
+    if name == "features":
+        return table["name"].fillna("a feature").tolist()
     if name in ("roads", "borders"):
         labels = atlas["hexes"].set_index("hex_id")["label"]
         others = (
