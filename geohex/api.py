@@ -36,7 +36,7 @@ _LEFT_OUT: Any = _LeftOut()
 
 
 def build(
-    place: str | None = None,
+    place: Union[str, "DataFrame", "GeoSeries", "Geometry", None] = None,
     *,
     bbox: Numbers | None = _LEFT_OUT,
     around: Numbers | None = _LEFT_OUT,
@@ -84,6 +84,7 @@ def build(
     `places`, `roads`, `land`, `lakes`, `rivers` and `cover` are files of your own. `layer` makes
     columns: {"rain:mean": "rain.tif"}. In place of a file, give a list of them, a GeoDataFrame, a
     shapely geometry in degrees or an open rasterio dataset. The atlas keeps a copy of such objects.
+    Shapes given as the `place` are its `area`.
 
     `beside` names an atlas whose grid, hex numbers, seed, year, rules and input files this one
     takes. With no `title`, the map is called after its regions.
@@ -100,6 +101,8 @@ def build(
     # A misspelt option goes to the validator too, which suggests the right one.
     options |= options.pop("unknown")
     del options["over"], options["progress"]
+    if hasattr(type(place), "__geo_interface__") and "area" not in options:
+        options |= {"place": None, "area": place}
     return _build(options, over, progress)
 
 

@@ -86,7 +86,10 @@ def validate(model: type[Model], data: dict[str, Any], source: str = "") -> Mode
     cause += "" if cause.endswith("?") else "."
     if not key:
         raise GeohexError(f"{prefix}{cause}")
-    value = "" if isinstance(fault["input"], dict) else f" = {fault['input']!r:.80}"
+    given = repr(fault["input"])
+    if "\n" in given:  # A table prints as several lines.
+        given = f"<{type(fault['input']).__name__}>"
+    value = "" if isinstance(fault["input"], dict) else f" = {given:.80}"
     raise GeohexError(f"{prefix}{key}{value}: {cause}")
 
 

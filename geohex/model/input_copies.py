@@ -64,6 +64,10 @@ def _saved_raster(dataset: Any, draft: Path) -> str:
 
 
 def _saved_features(frame: Any, draft: Path) -> str:
+    if frame.empty:
+        raise ValueError("it has no rows. Give some, or leave it out")
+    if (frame.crs is None or frame.crs.is_geographic) and abs(frame.total_bounds).max() > 361:
+        raise ValueError("it is not in degrees. Give a GeoDataFrame or GeoSeries that has its CRS")
     spare_shapes = frame.select_dtypes("geometry").columns.drop(frame.active_geometry_name)
     frame = frame.drop(columns=spare_shapes).rename(columns=str)
     # Through WKB, a LinearRing becomes a LineString. As it is, it would crash GDAL.

@@ -63,7 +63,7 @@ def inherit(options: BuildOptions, folder: Path) -> Inherited:
     if edited := _edited_layers(other):
         warnings.append(
             f"{asked} keeps its edits to itself, so hexes near them may differ. "
-            f"To share them, copy the rows of {', '.join(edited)} and rebuild."
+            f"Copy the rows of {', '.join(edited)} and rebuild, or build over that atlas to extend it."
         )
     return Inherited(validate(BuildOptions, theirs | given), record.grid, warnings)
 

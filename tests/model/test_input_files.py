@@ -136,3 +136,19 @@ def test_an_open_file_is_known_by_its_path_and_other_objects_are_refused(tmp_pat
         assert BuildOptions(dem=dem).dem == (str(tmp_path / "a.tif"),)
     with pytest.raises(geohex.GeohexError, match=r"(?s)`dem` .*give a path, a GeoDataFrame"):
         geohex.build(dem=np.zeros((2, 2)))
+
+
+def test_shapes_in_place_of_a_name_are_the_area_and_so_is_their_geoparquet(tmp_path):
+    pytest.importorskip("pyarrow")
+    malta = geopandas.GeoSeries([shapely.box(14.2, 35.8, 14.6, 36.1)], crs=4326).to_crs(32633)
+    table = geopandas.GeoDataFrame({"lord": ["Roger"]}, geometry=malta)
+    table.to_parquet(tmp_path / "m.parquet")
+    atlas = geohex.build(table, layer={"lord:majority:lord": tmp_path / "m.parquet"})
+    assert set(atlas.hexes.lord[atlas.hexes.surface == "land"]) == {"Roger"}
+
+
+def test_shapes_that_cannot_be_placed_are_refused_in_one_line_that_names_the_option():
+    in_metres = geopandas.GeoDataFrame(geometry=[shapely.box(4e5, 4e6, 5e5, 5e6)])
+    for shapes in (in_metres, in_metres.geometry[0], in_metres.iloc[:0]):
+        with pytest.raises(geohex.GeohexError, match=r"\A`area` .*(degrees|no rows).*\Z"):
+            geohex.build(area=shapes)

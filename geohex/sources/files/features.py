@@ -18,13 +18,14 @@ from geohex.geo.sphere import LONLAT, wrap_lon
 from geohex.model.input_files import InputFile
 from geohex.sources.files.archives import holds_vectors
 from geohex.sources.files.numbers import parse_number
-from geohex.sources.files.vectors import geometries, read_features
+from geohex.sources.files.vectors import PARQUET_SUFFIXES, geometries, read_features
 
 _KINDS = ("Point", "LineString", "Polygon")
 _WORDS = ("points", "lines", "polygons")
 _VECTOR_SUFFIXES = (
     *(".shp", ".geojson", ".json", ".geojsonl", ".kml", ".kmz", ".gpx", ".gml", ".fgb", ".gdb"),
-    *(".csv", ".tsv", ".txt", ".tab", ".mif", ".xlsx", ".ods", ".parquet", ".dxf", ".sqlite"),
+    *(".csv", ".tsv", ".txt", ".tab", ".mif", ".xlsx", ".ods", ".dxf", ".sqlite"),
+    *PARQUET_SUFFIXES,
 )
 _STEP_DEGREES = 0.05
 

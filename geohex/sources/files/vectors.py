@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".psv", "")
+PARQUET_SUFFIXES = (".parquet", ".geoparquet")
 
 _KINDS = {"Point": "points", "LineString": "lines", "Polygon": "polygons", None: "shapes"}
 
@@ -60,6 +61,8 @@ def read_features(
     name, _, wanted = str(path).partition(LAYER_MARK)
     if (text := table_text(name)) is not None:
         return _in_degrees(_read_table(text, name), path, planet, bend)
+    if name.lower().endswith(PARQUET_SUFFIXES):
+        return _in_degrees(_read_parquet(name), path, planet, bend)
     try:
         layers = _choose_layers(_sources(name), name, wanted, kind)
         parts = [_read_layer(layer, name) for layer in layers]
@@ -71,6 +74,25 @@ def read_features(
         cause = "" if "not recognized as" in str(error) else f" ({str(error)[:120]})"
         raise GeohexError(f"{name} cannot be read as a vector file{cause}. {cure}") from None
     return _in_degrees(pd.concat(parts, ignore_index=True), path, planet, bend)
+
+
+def _read_parquet(name: str) -> "GeoDataFrame":
+    """The GDAL in pyogrio's wheels has no driver for it."""
+    import geopandas
+
+    try:
+        features = geopandas.read_parquet(existing(name))
+    except ImportError:
+        raise GeohexError(
+            f'{name} needs pyarrow. In your clone of geohex, run: pip install ".[parquet]"'
+        ) from None
+    except (ValueError, OSError):
+        raise GeohexError(f"{name} cannot be read as GeoParquet. Save it as that again.") from None
+    check_rows(len(features), name)
+    shapes = features.geometry.force_2d()
+    fields = features.drop(columns=features.select_dtypes("geometry").columns)
+    fields = pd.DataFrame(fields).reset_index(drop=not any(fields.index.names))
+    return geopandas.GeoDataFrame(fields, geometry=shapes.array)
 
 
 def _sources(name: str) -> list[Source]:
