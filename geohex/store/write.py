@@ -24,6 +24,7 @@ from geohex.store.edits import follow_crs
 from geohex.store.input_copies import unpack_copies, write_copies
 from geohex.store.read import StoredLayers, read_atlas
 from geohex.store.relief import RELIEF, write_relief
+from geohex.store.storable import check_names, storable
 from geohex.store.styles import write_styles
 
 
@@ -72,7 +73,10 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
     own = [name for name in atlas.layers if is_own_layer(atlas, name)]
     changed = stored.changed() if stored is not None else own
     # An atlas that was opened from this very file must be read before the file changes.
-    loaded = replace(atlas, layers=dict(atlas.layers))
+    layers = dict(atlas.layers)
+    check_names(layers, "The layer")
+    rewritten = [name for name in layers if name not in own or name in changed]
+    loaded = replace(atlas, layers=layers | {n: storable(n, layers[n]) for n in rewritten})
     written: list[Written] = []
 
     def revise(db: Database) -> None:

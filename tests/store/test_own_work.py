@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pandas as pd
 import pytest
 from atlases import built
 
@@ -110,3 +111,25 @@ def test_a_day_of_play_is_saved_whole_or_not_at_all(path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         geohex.route(geohex.open(path), "Ajaccio", "Bastia", play=1)
     assert geohex.open(path).my_hexes.empty
+
+
+def test_any_column_that_pandas_holds_is_stored_as_numbers_or_text(path):
+    atlas = geohex.open(path)
+    hexes = atlas.hexes
+    hexes["tithe"] = None
+    hexes.loc[0, "tithe"] = 5
+    hexes["visited"] = pd.Timestamp("2024-03-01")
+    hexes["band"] = pd.cut(hexes.lat, [0, 90])
+    hexes["middle"] = hexes.centroid
+    atlas.write(path)
+    first = geohex.open(path).hexes.iloc[0]
+    assert (first.tithe, first.visited, first.band) == (5, "2024-03-01 00:00:00", "(0, 90]")
+    assert first.middle.startswith("POINT")
+
+
+@pytest.mark.parametrize("name", ["Label", "FID", "geom", 1990])
+def test_a_name_that_a_geopackage_cannot_hold_is_refused(path, name):
+    atlas = geohex.open(path)
+    atlas.hexes[name] = 1
+    with pytest.raises(GeohexError, match=f"In hexes, the column {name} .* Rename it"):
+        atlas.write(path)
