@@ -73,7 +73,7 @@ def find_region(name: str) -> Region:
         notes[0] += f" For another, ask for {' or '.join(choices)}."
     if best.kind == "continent":
         shape = _with_islands(shape)
-    if best.kind in _POLITICAL:
+    if best.kind in _POLITICAL or (best.file == "table" and _is_compact(shape)):
         whole_km2, shape = area_km2(shape), _heartland(shape)
         if (left_km2 := whole_km2 - area_km2(shape)) > _ISLET_KM2:
             notes.append(
@@ -110,6 +110,11 @@ def _matches(name: str) -> list[RegionEntry]:
         matches = [m for m in gazetteer.find_regions(own) if _is_described(m, fold(which))]
     # A name in another language counts only if no region has it for its own.
     return [match for match in matches if match.is_own_name] or matches
+
+
+def _is_compact(shape: shapely.Geometry) -> bool:
+    """Tell whether the far-off parts are next to nothing, as Britain's are and Polynesia's are not."""
+    return bool(area_km2(_heartland(shape)) > 0.999 * area_km2(shape))
 
 
 def _outline(match: RegionEntry) -> shapely.Geometry:

@@ -1,9 +1,12 @@
 """The game's vegetation, and how wet the land is, from satellite land cover."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+import shapely
 from scipy import ndimage
 
 from earth_data import igbp
@@ -21,6 +24,7 @@ _SAND = r"\bErg\b|Sands\b|Idh.n|Raml|Nafud|Khali|Rigestan|Taklimakan|Namib|T.n.r
 _CODE = {name: code for code, name in enumerate(VEGETATIONS)}
 _ROWS_AT_ONCE = 200
 _FEN_M = 6
+_LOST = Path(__file__).with_name("lost_vegetation.csv")
 
 
 class Covers(NamedTuple):
@@ -97,12 +101,19 @@ def classify_cover(sources: SourceFiles, land_m: Raster, climate: ClimateMap) ->
     is_cleared = (farmed > 0) | is_grass & (warmest_c > 13) & (warmest_c < 23) & (coldest_c < 8) & (
         moisture > 1
     )
+    is_cleared |= (
+        is_grass & among(igbp.SAVANNA) & (warmest_c > 13) & ~is_tropical & (moisture > 1.2)
+    )
     natural = np.where(is_cleared, zone, seen)
     # Fields among hot grassland with no woods near were prairie, pampas or savanna.
     in_grassland = (
         (warmest_c > 21) & (nearby(forest | wet_forest, 61) < 0.03) & (nearby(is_grass, 61) > 0.15)
     )
     natural[is_cleared & in_grassland & ~in_zone("semi_desert")] = _CODE["grassland"]
+    is_open = np.isin(natural, [_CODE["grassland"], _CODE["deciduous_forest"]]) & ~is_open_sea
+    for row in pd.read_csv(_LOST, comment="#").itertuples():
+        outline = shapely.Polygon(np.array([xy.split() for xy in row.outline.split(";")], float))
+        natural[is_open & grid.burn(np.array([outline])).astype(bool)] = _CODE[row.vegetation]
     is_fen = (height_m < _FEN_M) & (rough_m < 2 * _FEN_M) & (moisture > 0.8) & ~is_open_sea
     natural[is_fen & is_cleared] = np.where(warmest_c < 20, _CODE["bog"], _CODE["swamp"])[
         is_fen & is_cleared

@@ -17,6 +17,7 @@ from geohex.model.climate import Climate
 from geohex.model.cultures import COMMON, bundled, load_culture
 from geohex.model.rules import load_rules
 from geohex.model.rules.cultures import OwnCulture
+from geohex.pipeline.cultures import local_names
 from geohex.sources.earth.history.homelands import cultures_in
 from geohex.sources.earth.provinces import provinces_at, provinces_in
 from geohex.sources.earth.tables import read_table
@@ -131,8 +132,25 @@ def test_another_world_has_patches_that_suit_it_whatever_the_region():
     wide, narrow = (
         lay_grid(tiling, cover(tiling, shapely.box(-edge, -edge, edge, edge)), 0) for edge in (6, 2)
     )
-    names, fewer = (scatter_cultures(g, Rainforest(), 16, {}, Dice(1)) for g in (wide, narrow))
+    names, fewer = (
+        scatter_cultures(g.centres, Rainforest(), 16 * tiling.hex_km, {}, Dice(1))
+        for g in (wide, narrow)
+    )
     assert len(set(names)) >= 3 and "Norse" not in names
     assert (names[:, None] == names[wide.neighbours])[wide.neighbours >= 0].mean() > 0.85
     by_key = dict(zip(wide.keys, names, strict=True))
     assert [by_key[key] for key in narrow.keys] == list(fewer)
+
+
+@pytest.mark.parametrize(
+    ("own", "spelling"),
+    [
+        ({}, "(Kar|Nak|Ser|Ngul|Yu|Gang|Dri|Tak|Sen|Druk|Kyi|Mar|Ngön|Drak)[a-z]+"),
+        ({"places": "Ash+by"}, "Ashby"),
+        ({"lands": "Swift"}, "Swift"),
+    ],
+)
+def test_another_worlds_rivers_are_named_in_its_culture(own, spelling):
+    rules = load_rules({"cultures": {"Hill Folk": {"like": "Tibetan", "parts": "*", **own}}})
+    names = local_names(Rainforest(), 32, rules, Dice(1), np.eye(3), "river")
+    assert all(re.fullmatch(spelling, name) for name in names)

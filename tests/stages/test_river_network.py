@@ -157,6 +157,8 @@ def test_a_wadi_says_nothing_of_boats_in_its_rapids():
         ("Rhine Falls", "47.678,8.615", "impassable"),
         ("Niagara Falls", "43.08,-79.07", "impassable"),
         ("Iron Gates", "44.67,22.53", "rapids"),
+        ("St Anthony Falls", "44.98,-93.26", "impassable"),
+        ("Iguazú Falls", "-25.69,-54.44", "impassable"),
     ],
 )
 def test_known_falls_overrule_the_drop(falls, position, rapids):

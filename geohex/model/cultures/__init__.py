@@ -51,9 +51,9 @@ def load_culture(name: str, own: Mapping[str, Any], year: int) -> Culture:
         name = (ours | mine).get("like", COMMON)
     lists: dict[str, Any] = {}
     for layer in reversed(layers):
-        # New names do without the women's names and the bars that went with the old ones.
+        # New names do without the women's names, the lands and the bars that went with the old ones.
         lists |= {"women": []} if "people" in layer else {}
-        lists |= {"barred": []} if "places" in layer else {}
+        lists |= {"barred": [], "lands": []} if "places" in layer else {}
         lists |= layer
     return Culture({k: [v] if isinstance(v, str) else v for k, v in lists.items()}, year)
 

@@ -46,6 +46,7 @@ class OwnCulture(Section):
     years: tuple[int, int] | None = None
     climates: list[Literal["cold", "temperate", "dry", "tropical"]] | None = None
     places: Patterns | None = None
+    lands: Patterns | None = None
     barred: Words | None = None
     people: Patterns | None = None
     women: Patterns | None = None

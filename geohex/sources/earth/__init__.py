@@ -7,6 +7,7 @@ DATA = Path(__file__).parent / "data"
 CREDITS = [
     "Heights: NOAA ETOPO1 (Amante and Eakins 2009) and ETOPO5",
     "Land cover: NASA MODIS MCD12C1 (Friedl and Sulla-Menashe)",
+    "Climate: ERA5 (contains modified Copernicus Climate Change Service information) and NOAA COADS",
     "Coasts, lakes and rivers: Natural Earth",
     "Places: GeoNames, CC BY 4.0",
 ]

@@ -102,7 +102,7 @@ def view_scenery(
         "fields": is_tilled,
         "maquis": is_arable & is_mediterranean,
         "heath": grass & is_oceanic & ~is_cleared & (climate.year_mm < rules.pasture_mm),
-        "savanna": grass & (climate.coldest_c >= 11),
+        "savanna": grass & (climate.coldest_c >= 11) & (climate.warmest_c > 19),
         "steppe": grass & (moisture < 0.8),
         "prairie": grass & (climate.warmest_c > 20) & (ruggedness <= UNDULATING),
         "pasture": grass,

@@ -10,7 +10,6 @@ import pandas as pd
 from geohex.core.dice import Dice
 from geohex.core.noise import smooth_noise
 from geohex.core.units import EARTH_RADIUS_KM, Floats, Ints, Texts
-from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.climate import ClimateMap
 from geohex.model.cultures import Culture, load_culture
@@ -44,12 +43,12 @@ class Cultures:
 
 
 def scatter_cultures(
-    grid: Grid, climate: ClimateMap, patch_hexes: float, own: Mapping[str, OwnCulture], dice: Dice
+    at: Floats, climate: ClimateMap, patch_km: float, own: Mapping[str, OwnCulture], dice: Dice
 ) -> Texts:
-    """Return a culture for each hex of another world: one that suits its patch's heartland."""
+    """Return a culture for each unit vector of another world: one that suits its patch's heartland."""
     if everywhere := [name for name, culture in own.items() if culture.parts == "*"]:
-        return np.full(len(grid), everywhere[-1], object)
-    at = grid.centres * EARTH_RADIUS_KM / (patch_hexes * grid.tiling.hex_km)
+        return np.full(len(at), everywhere[-1], object)
+    at = at * EARTH_RADIUS_KM / patch_km
     at += 0.2 * np.column_stack([smooth_noise(2.5 * at, dice, f"march {i}") for i in range(3)])
     cells, patch = np.unique(_nearest_cells(at, dice), axis=0, return_inverse=True)
     lon, lat = to_lonlat(normalised(_hearts(cells, dice)))

@@ -40,6 +40,19 @@ def make_names(cultures: Cultures, hexes: Ints, keys: Ints, number: Ints, dice: 
     return names
 
 
+def land_names(cultures: Cultures, at: Floats, kind: str, dice: Dice) -> Texts:
+    """Return a name for each unit vector, from its culture's `lands`, or else its plainest `places`."""
+    names, keys = np.empty(len(at), object), np.round(at * 20_000).astype(np.int64)
+    for culture, rows in cultures.among(np.arange(len(at))):
+        plainest = patterns_of(culture, "lands" if culture.lists.get("lands") else "places")[:1]
+        barred = set(culture.choices("barred"))
+        for attempt in range(_TRIES):
+            names[rows] = spell(plainest, dice, f"{kind} name {attempt}", *keys[rows].T)
+            if not len(rows := rows[[name in barred for name in names[rows]]]):
+                break
+    return names
+
+
 def patterns_of(culture: Culture, key: str) -> list[Pattern]:
     """Return a list's patterns, with * and @ spelt out as `common.toml` explains."""
     texts = culture.lists[key]

@@ -9,6 +9,8 @@ from geohex.model.world import Falls
 from geohex.stages.water.drainage import Evidence, Streams
 
 _TO_NAMED_RIVER_KM, _TO_UNNAMED_STREAM_KM = 25, 10
+_STRAYING_RIVER_KM2 = 30_000
+"""An unnamed river this large is looked for as far off as a named one, and comes first."""
 _OTHER_HEX_KM = 5
 """A node in the falls' own hex is taken before one this much nearer in the next."""
 BY_HAND = "my_hexes"
@@ -46,7 +48,10 @@ def _nearest_node(streams: Streams, at: np.ndarray, home: int, rivers: tuple[str
         cost = km + _OTHER_HEX_KM * (streams.node_hex[near] != home)
         return int(near[np.where(is_named, cost, np.inf).argmin()])
     # An inferred stream lies some way off the true one. Falls of any note are on the largest.
-    near = near[~names.astype(bool) & (km <= _TO_UNNAMED_STREAM_KM)]
+    is_unnamed = ~names.astype(bool)
+    if (is_large := is_unnamed & (network.area_km2[near] >= _STRAYING_RIVER_KM2)).any():
+        return int(near[np.where(is_large, km, np.inf).argmin()])
+    near = near[is_unnamed & (km <= _TO_UNNAMED_STREAM_KM)]
     order = np.lexsort((network.area_km2[near], streams.node_hex[near] == home))
     return int(near[order[-1]]) if len(near) else -1
 
@@ -59,5 +64,6 @@ def _closed_by(streams: Streams, is_land: Bools, node: int) -> int:
         if here >= 0 and is_land[here] and streams.outlet[here] == node:
             return here
         below = int(network.down[node])
-        node = below if network.up[below] == node else -1
+        keeps_name = bool(network.name[node]) and network.name[below] == network.name[node]
+        node = below if network.up[below] == node or keeps_name else -1
     return -1

@@ -67,3 +67,8 @@ def test_parts_give_shapes_and_positions_give_parts():
 def test_an_unknown_part_is_named(parts, cause):
     with pytest.raises(geohex.GeohexError, match=cause):
         provinces_in(parts)
+
+
+def test_a_region_leaves_out_its_far_rocks_but_an_archipelago_is_whole():
+    assert find_region("Britain").shape.bounds[0] > -9
+    assert find_region("Polynesia").shape.intersects(shapely.box(-150, -18, -149, -17))

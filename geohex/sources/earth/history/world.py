@@ -91,7 +91,8 @@ def _cleared(world: World, per_km2: Raster, rules: HistoryRules) -> Raster:
     )
     luck = pattern[np.ix_((first_row + rows) % _PATTERN, (first_column + columns) % _PATTERN)]
     is_fen = np.isin(natural, [VEGETATIONS.index("bog"), VEGETATIONS.index("swamp")])
-    is_cleared = (luck < people * rules.cleared_km2_a_head) & (
+    # As land runs short it is worked harder, and each head needs less.
+    is_cleared = (luck < -np.expm1(-people * rules.cleared_km2_a_head)) & (
         ~is_fen | (people >= rules.draining_per_km2)
     )
     return replace(today, values=np.where(is_cleared, today.values, natural))
