@@ -71,6 +71,8 @@ def build(
     cover: Rasters | Shapes | None = _LEFT_OUT,
     layer: str | Sequence[str] | Mapping[str, Rasters | Shapes] | None = _LEFT_OUT,
     over: PathLike | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
     **unknown: Never,
 ) -> Atlas:
@@ -93,6 +95,9 @@ def build(
     ground, the new one extends it: its hexes, their numbers and the user's edits all carry on,
     and so does any option that is left out. None puts an option back to its default.
 
+    A large map is built in pieces, by `jobs` processes (one for each core unless given) or on the
+    Dask cluster of a `scheduler`. The atlas is the same either way.
+
     >>> atlas = build("Malta", hex_miles=6)
     >>> "land" in set(atlas.hexes.surface)
     True
@@ -100,15 +105,22 @@ def build(
     options = {name: value for name, value in locals().items() if value is not _LEFT_OUT}
     # A misspelt option goes to the validator too, which suggests the right one.
     options |= options.pop("unknown")
-    del options["over"], options["progress"]
+    del options["over"], options["progress"], options["jobs"], options["scheduler"]
     if hasattr(type(place), "__geo_interface__") and "area" not in options:
         options |= {"place": None, "area": place}
-    return _build(options, over, progress)
+    return _build(options, over, progress, jobs, scheduler)
 
 
-def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -> Atlas:
+def _build(
+    options: dict[str, Any],
+    over: PathLike | None,
+    progress: Progress,
+    jobs: int | None,
+    scheduler: str | None,
+) -> Atlas:
     from geohex.core.settings import validate
     from geohex.model.options import BuildOptions
+    from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.request import build_atlas
 
     fields = BuildOptions.model_fields
@@ -120,7 +132,9 @@ def _build(options: dict[str, Any], over: PathLike | None, progress: Progress) -
         checked = validate(BuildOptions, given).relative_to(Path.cwd())
     except GeohexError as error:
         raise GeohexError(re.sub(r"^(\w+) = ", r"`\1` ", str(error))) from None
-    return build_atlas(checked, None if over is None else Path(over), progress)
+    return build_atlas(
+        checked, None if over is None else Path(over), progress, Workers(jobs, scheduler)
+    )
 
 
 def rebuild(
@@ -128,23 +142,30 @@ def rebuild(
     *,
     grow: float = 0,
     rules: HouseRules | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Atlas:
     """Build an atlas again from its stored settings and the user's edits. The file is not changed.
 
-    `grow` widens it by that many miles all round. `rules` go on top of the stored ones.
+    `grow` widens it by that many miles all round. `rules` go on top of the stored ones. If only the
+    edits have changed, only the hexes that they can reach are built, and only their rows written.
 
     >>> _ = build("Malta").write("malta.gpkg")
     >>> len(rebuild("malta.gpkg", grow=40).hexes) > len(open("malta.gpkg").hexes)
     True
     """
     from geohex.model.options import rule_sets
+    from geohex.pipeline.patching import rebuild_atlas
+    from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.plan import plan_rebuild
-    from geohex.pipeline.run import make_atlas
-    from geohex.pipeline.world import open_terrain
+    from geohex.store.patch import PatchedLayers
 
     plan = plan_rebuild(open(path), grow, rule_sets(rules))
-    return make_atlas(plan, open_terrain(plan.options), progress)
+    atlas = rebuild_atlas(plan, progress, Workers(jobs, scheduler))
+    if isinstance(atlas.layers, PatchedLayers):
+        atlas.layers.stand_alone()
+    return atlas
 
 
 def open(path: PathLike) -> Atlas:

@@ -13,12 +13,10 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.model.options import FILE_OPTIONS, BuildOptions
 from geohex.model.rules import load_rules
+from geohex.pipeline.pieces.workers import Workers, connect, require_version
 
 if TYPE_CHECKING:
     from distributed import Client
-
-_CONNECT_S = 10
-_WORKERS_S = 60
 
 
 class _Order(NamedTuple):
@@ -46,7 +44,7 @@ def run_on_cluster(
     jobs: list[Job], address: str, report: Callable[[Job, str, float], None]
 ) -> Generator[tuple[Job, Outcome], None, None]:
     """Yield each job as it ends. Dask gives the jobs of a lost worker to another."""
-    with _connect(address) as client:
+    with connect(address) as client:
         topic = f"geohex-{uuid4().hex}"
         unfinished = {job.name: job for job in jobs}
 
@@ -67,45 +65,6 @@ def run_on_cluster(
         for suspect in suspects:
             for job, outcome in _run(client, [suspect], topic):
                 yield unfinished.pop(job.name), outcome or killed
-
-
-def _connect(address: str) -> "Client":
-    try:
-        from distributed import Client
-    except ImportError:
-        raise GeohexError(
-            '`scheduler` needs Dask. In your clone of geohex, run: pip install ".[cluster]"'
-        ) from None
-    try:
-        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
-    except (OSError, ValueError):
-        raise GeohexError(
-            f"`scheduler` {address}: no Dask scheduler answers there. Give tcp://HOST:PORT."
-        ) from None
-    try:
-        client.wait_for_workers(1, timeout=_WORKERS_S)
-    except TimeoutError:
-        client.close()
-        raise GeohexError(f"`scheduler` {address} has no workers. Start some.") from None
-    if lacking := _without_geohex(client):
-        client.close()
-        raise GeohexError(
-            f"`scheduler` {address}: geohex is not installed on {' or '.join(lacking)}. "
-            f"Install {__version__} on the scheduler and on every worker."
-        )
-    return client
-
-
-def _without_geohex(client: "Client") -> list[str]:
-    """Return the machines that could not unpickle a job. The scheduler does that too."""
-
-    def has_geohex() -> bool:  # Nested, so that it is sent whole and needs no geohex to run.
-        from importlib.util import find_spec
-
-        return find_spec("geohex") is not None
-
-    lacking = [] if client.run_on_scheduler(has_geohex) else ["the scheduler"]
-    return lacking + [f"worker {name}" for name, has in client.run(has_geohex).items() if not has]
 
 
 def _run(client: "Client", jobs: list[Job], topic: str) -> Iterator[tuple[Job, Outcome | None]]:
@@ -142,10 +101,7 @@ def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
 
     from geohex.pipeline.request import build_atlas
 
-    if order.version != __version__:
-        raise GeohexError(
-            f"A worker has geohex {__version__}. Install {order.version} on all of them."
-        )
+    require_version(order.version)
     if order.over and not Path(order.over).exists():
         raise GeohexError(
             f"A worker cannot see {order.over}, whose hex numbers and edits it must keep. "
@@ -160,6 +116,6 @@ def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
         BuildOptions(**given).looked_for_in(Path.cwd()) for given in (order.options, *order.parts)
     )
     over = Path(order.over) if order.over else None
-    atlas = build_atlas(options, over, progress, grid=order.grid, parts=parts)
+    atlas = build_atlas(options, over, progress, Workers(1), grid=order.grid, parts=parts)
     relief = atlas.relief
     return Atlas(dict(atlas.layers), atlas.record, lambda: relief), time.monotonic() - started

@@ -12,6 +12,7 @@ from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.model.options import BuildOptions
+from geohex.pipeline.pieces.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,10 @@ class Job:
         from geohex.pipeline.request import build_atlas
 
         over = None if self.force else self.output
-        return build_atlas(self.all_options, over, progress, grid=self.grid, parts=self.parts)
+        alone = Workers(1)  # The batch has a job for each core.
+        return build_atlas(
+            self.all_options, over, progress, alone, grid=self.grid, parts=self.parts
+        )
 
     def finish(self, get_atlas: Callable[[], Atlas], started: float) -> Outcome:
         """Write the atlas. Whatever goes wrong is this job's outcome, and no other's."""

@@ -13,3 +13,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 
 TAKES_NEGATIVES = {"ignore_unknown_options": True}
 """Context settings under which -33.9,18.4 or the hex -02.07 is an argument, not an option."""
+
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Processes for a large map. By default one a core."),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Build on this Dask cluster.")
+]

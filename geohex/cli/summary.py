@@ -14,11 +14,15 @@ if TYPE_CHECKING:
 
 def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     """Print what the atlas holds and what was assumed, and its warnings to standard error."""
+    from geohex.model.excerpts import select
     from geohex.model.rules import load_rules
 
-    hexes, rivers, grid = atlas["hexes"], atlas["rivers"], atlas.record.grid
+    grid = atlas.record.grid
+    rivers = select(atlas, "rivers", ["points", "name"])
+    rapids = select(atlas, "rapids", ["points", "passes"])
+    lakes, roads = select(atlas, "lakes", ["name"]), select(atlas, "roads", ["miles"])
     surfaces, kinds, sites = (
-        atlas[layer][column].tolist()
+        select(atlas, layer, [column])[column].tolist()
         for layer, column in (("hexes", "surface"), ("settlements", "kind"), ("sites", "kind"))
     )
     size = (
@@ -34,13 +38,13 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     biggest = f", up to {counted(named[0][0], 'point')}" if named else ""
     biggest += f" ({', '.join(largest)})" if largest else ""
     least_points = min(load_rules(atlas.record.rules).rivers.navigation.values())
-    is_hindered = (atlas["rapids"]["points"] >= least_points) & atlas["rapids"]["passes"].notna()
+    is_hindered = (rapids["points"] >= least_points) & rapids["passes"].notna()
     lines = {
-        "Hexes": f"{len(hexes):,}, {size}: "
+        "Hexes": f"{len(surfaces):,}, {size}: "
         + ", ".join(f"{surfaces.count(s):,} {s}" for s in ("land", "sea", "lake")),
         "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}{biggest}; "
         f"rapids in {counted(int(is_hindered.sum()), 'hex', 'hexes')} that boats could use; "
-        f"{counted(len(atlas['lakes']), 'lake')}",
+        f"{counted(len(lakes), 'lake')}",
         "Towns": ", ".join(
             counted(kinds.count(kind), *words)
             for kind, words in {
@@ -51,7 +55,7 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
                 "outpost": ("outpost",),
             }.items()
         ),
-        "Roads": f"{atlas['roads']['miles'].sum():,.0f} miles, {sites.count('crossroads'):,} crossroads, "
+        "Roads": f"{roads['miles'].sum():,.0f} miles, {sites.count('crossroads'):,} crossroads, "
         f"{counted(sites.count('bridge'), 'bridge')}, {counted(sites.count('pass'), 'pass', 'passes')}",
     }
     print(f"{atlas.record.title}: wrote {path}")

@@ -48,6 +48,21 @@ class Raster:
         height_km = self.pixel * KM_PER_DEGREE
         return height_km * np.maximum(np.cos(np.radians(lat)), 1e-3), height_km
 
+    def cropped(self, bounds: Floats, pad_pixels: int) -> "Raster":
+        """Return the pixels in and round the bounds. They share their values with these."""
+        west, south, east, north = (bounds - [self.west, self.north] * 2) / self.pixel
+        top, left = (max(int(edge) - pad_pixels, 0) for edge in (-north, west))
+        values = self.values[top : int(-south) + pad_pixels, left : int(east) + pad_pixels]
+        corner = self.west + left * self.pixel, self.north - top * self.pixel
+        return Raster(values, *corner, self.pixel, self.crs)
+
+    def paint(self, part: "Raster") -> None:
+        """Raise these values to those of a part that `cropped` cut out."""
+        top = round((self.north - part.north) / self.pixel)
+        left = round((part.west - self.west) / self.pixel)
+        under = self.values[top:, left:][: len(part.values), : part.values.shape[1]]
+        np.maximum(under, part.values, out=under)
+
     def burn(self, shapes: Any, values: Any = None, *, touched: bool = False) -> NDArray[Any]:
         """Return polygons in `crs` drawn on these pixels: a mask, or their `values` on 0."""
         from rasterio import Affine

@@ -110,6 +110,13 @@ def vectors_of(shapes: Shapes, crs: str) -> Floats:
     return to_vectors(*project(x, y, crs, LONLAT))
 
 
+def middles(shapes: Shapes, crs: str) -> Floats:
+    """Return a unit vector on each shape: halfway along a line, or well inside a polygon."""
+    points, is_line = shapely.point_on_surface(shapes), shapely.get_dimensions(shapes) == 1
+    points[is_line] = shapely.line_interpolate_point(shapes[is_line], 0.5, normalized=True)
+    return vectors_of(points, crs)
+
+
 def cut_corners(
     at: Floats, line: Ints, may_cut: Callable[[Floats, Floats, Floats], Bools] | None = None
 ) -> tuple[Floats, Ints]:

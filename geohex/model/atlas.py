@@ -40,6 +40,10 @@ class Record:
     """The columns of `hexes` and the layers that each enricher added."""
     region_names: list[str] = field(default_factory=list)
     """Those of the regions that make up the map, for its title. "" stands for unnamed ground."""
+    settings: str = ""
+    """A digest of the version, rules, options and input files."""
+    applied: dict[str, list[list[int]]] = field(default_factory=dict)
+    """Digests of the edits that the build applied, hex by hex."""
 
 
 @dataclass

@@ -1,16 +1,19 @@
 """What differs between two builds of an atlas, in every layer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import shapely
 
 from geohex.geo.grids.grid import tiling_from
+from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.model.schema import LAYERS
 
 OFF_THE_MAP = "Off the map"
@@ -18,34 +21,52 @@ _NEVER_CHANGE = ["hex_id", "label", "h3", "lon", "lat"]
 
 _Change = tuple[str, str]
 """A `hex_id`, and what changed there."""
+Tables = tuple[pd.DataFrame, pd.DataFrame]
+"""Rows of one layer, before and after."""
 
 
-def list_changes(old: Atlas, new: Atlas) -> dict[str, list[str]]:
-    """Return, by hex number, what changed in each hex that both atlases have."""
-    labels = dict(zip(new["hexes"]["hex_id"], new["hexes"]["label"], strict=True))
-    added = labels.keys() - set(old["hexes"]["hex_id"])
+class _Map(NamedTuple):
+    tiling: Tiling
+    labels: dict[str, str]
+    added: set[str]
+
+
+def list_changes(
+    old: Atlas, new: Atlas, differing: Mapping[str, Tables] | None = None
+) -> dict[str, list[str]]:
+    """Return, by hex number, what changed in each hex that both atlases have.
+
+    If the `differing` rows of each layer are known, no others are read.
+    """
+    labels, tiling = _labels(new), tiling_from(new.record.grid)
+    added = labels.keys() - _labels(old).keys() if differing is None else set()
     changes = defaultdict(list)
-    names = sorted(
-        new.record.made.keys() & old.record.made.keys(), key=lambda n: n != "settlements"
-    )
-    for name in names:
-        if name in old.layers and name in new.layers:
+    names = new.record.made.keys() & old.record.made.keys() & {*old.layers} & {*new.layers}
+    for name in sorted(names, key=lambda name: (name != "settlements", name)):
+        if differing is None or name in differing:
             columns = [c for c in new.record.made[name] if c in old.record.made[name]]
-            compare = _changed_values if name == "hexes" else _changed_rows
-            for hex_id, text in compare(name, columns, old, new, added):
+            tables = (old[name], new[name]) if differing is None else differing[name]
+            found = (
+                _changed_values(columns, tables)
+                if name == "hexes"
+                else _changed_rows(name, columns, tables, _Map(tiling, labels, added))
+            )
+            for hex_id, text in found:
                 if hex_id not in added and (hex_id in labels or not added):
                     changes[labels.get(hex_id, OFF_THE_MAP)].append(text)
     return dict(sorted(changes.items()))
+
+
+def _labels(atlas: Atlas) -> dict[str, str]:
+    return dict(select(atlas, "hexes", ["hex_id", "label"]).to_numpy(object).tolist())
 
 
 def count_changed_hexes(changes: dict[str, list[str]]) -> int:
     return len(changes.keys() - {OFF_THE_MAP})
 
 
-def _changed_values(
-    name: str, columns: list[str], old: Atlas, new: Atlas, added: set[str]
-) -> Iterator[_Change]:
-    before, after = (atlas[name].set_index("hex_id") for atlas in (old, new))
+def _changed_values(columns: list[str], tables: Tables) -> Iterator[_Change]:
+    before, after = (table.set_index("hex_id") for table in tables)
     shared = before.index.intersection(after.index)
     for column in pd.Index(columns).difference(_NEVER_CHANGE, sort=False):
         was, now = (_as_text(table.loc[shared, column]) for table in (before, after))
@@ -53,14 +74,13 @@ def _changed_values(
             yield hex_id, f"{column} {was[hex_id]} → {now[hex_id]}"
 
 
-def _changed_rows(
-    name: str, columns: list[str], old: Atlas, new: Atlas, added: set[str]
-) -> Iterator[_Change]:
+def _changed_rows(name: str, columns: list[str], tables: Tables, on: _Map) -> Iterator[_Change]:
+    added = on.added
     if added and name in LAYERS and LAYERS[name].geometry == "MultiLineString":
         return  # A wider map joins the lines that its edge had cut. Other layers tell what they would.
     if added and name in ("realms", "features"):
         return  # Realms grow with the map, and names of areas move. The hexes tell what changed.
-    was, now = (_rows(name, columns, atlas, added) for atlas in (old, new))
+    was, now = (_rows(name, columns, table, on) for table in tables)
     lost, gained = (Counter(row[:2] for row in rows.elements()) for rows in (was - now, now - was))
     for verb, rows in (
         ("changes", lost & gained),
@@ -71,9 +91,9 @@ def _changed_rows(
             yield hex_id, f"{verb} {what}" + (f" ({count})" if count > 1 else "")
 
 
-def _rows(name: str, columns: list[str], atlas: Atlas, added: set[str]) -> Counter[tuple]:
+def _rows(name: str, columns: list[str], table: pd.DataFrame, on: _Map) -> Counter[tuple]:
     """Return each row as its `hex_id`, what to call it, and all its values."""
-    table, tiling = atlas[name], tiling_from(atlas.record.grid)
+    tiling, labels, added = on
     if "neighbour_id" in table:
         table = table[~table["neighbour_id"].isin(added)]
     values = [_as_text(table[column]).tolist() for column in columns]
@@ -91,10 +111,10 @@ def _rows(name: str, columns: list[str], atlas: Atlas, added: set[str]) -> Count
         hex_ids = tiling.ids(tiling.keys_at(*to_lonlat(at))).tolist()
     else:
         hex_ids = [""] * len(table)
-    return Counter(zip(hex_ids, _titles(name, table, atlas), *values, strict=True))
+    return Counter(zip(hex_ids, _titles(name, table, labels), *values, strict=True))
 
 
-def _titles(name: str, table: pd.DataFrame, atlas: Atlas) -> list[str]:
+def _titles(name: str, table: pd.DataFrame, labels: dict[str, str]) -> list[str]:
     if name in ("settlements", "sites"):
         rows = table[["name", "kind", "population"]].to_numpy(object, na_value=None)
         facts = (f"{kind}, {people:,}" if people else kind for _, kind, people in rows)
@@ -105,7 +125,6 @@ def _titles(name: str, table: pd.DataFrame, atlas: Atlas) -> list[str]:
     if name == "features":
         return table["name"].fillna("a feature").tolist()
     if name in ("roads", "borders"):
-        labels = atlas["hexes"].set_index("hex_id")["label"]
         others = (
             table["to_hex" if name == "roads" else "neighbour_id"].map(labels).fillna("the edge")
         )

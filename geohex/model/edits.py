@@ -13,6 +13,7 @@ from geohex.geo.grids.grid import Grid, tiling_from
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT, distance_km, to_vectors
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.model.painting import painted_hexes
 from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, SUBKINDS
@@ -73,7 +74,7 @@ def read_edits(atlas: Atlas) -> Edits:
         raise GeohexError(
             f"my_places row {row}: a population must be 1 or more. Tick remove to remove a place."
         )
-    settlements = located(atlas, "settlements")
+    settlements = located(atlas, "settlements", places["key"].to_numpy())
     places = _with_subkinds(places)
     is_hamlet = places["kind"].isin(HAMLET_KINDS) | _means_a_hamlet(atlas, places, settlements)
     is_site = places["kind"].isin(OWN_SITES)
@@ -104,23 +105,27 @@ def _with_subkinds(places: pd.DataFrame) -> pd.DataFrame:
     return places.assign(kind=kind.where(kind.notna(), np.array(told, object)).astype("string"))
 
 
-def stored_keys(atlas: Atlas) -> Ints:
+def stored_keys(atlas: Atlas, among: Ints | None = None) -> Ints:
     """Return the sorted keys of an atlas's hexes."""
-    return np.unique(tiling_from(atlas.record.grid).keys_of(atlas["hexes"]["hex_id"].to_numpy()))
+    tiling = tiling_from(atlas.record.grid)
+    hexes = select(atlas, "hexes", ["hex_id"], hex_ids=None if among is None else tiling.ids(among))
+    return np.unique(tiling.keys_of(hexes["hex_id"].to_numpy()))
 
 
-def located(atlas: Atlas, name: str) -> pd.DataFrame:
-    """Return a point layer as a table with `key`, `lon`, `lat` and `row`. Blank text is missing."""
-    layer = atlas[name]
+def located(atlas: Atlas, name: str, keys: Ints | None = None) -> pd.DataFrame:
+    """Return a point layer as a table with `key`, `lon`, `lat` and `row`. Blank text is missing.
+
+    Of a generated layer, only the rows in the hexes with these `keys` may be asked for.
+    """
+    tiling = tiling_from(atlas.record.grid)
+    layer = atlas[name] if keys is None else select(atlas, name, hex_ids=tiling.ids(keys))
     for row in layer.index[layer.geometry.isna() | layer.geometry.is_empty]:
         raise GeohexError(f"{name} row {row} has no point on the map. Give it one, or delete it.")
     lon, lat = shapely.get_coordinates(shapely.centroid(layer.geometry.to_crs(LONLAT).to_numpy())).T
     table = pd.DataFrame(layer.drop(columns=layer.geometry.name)).replace(
         r"^\s*$", None, regex=True
     )
-    return table.assign(
-        key=tiling_from(atlas.record.grid).keys_at(lon, lat), lon=lon, lat=lat, row=layer.index
-    )
+    return table.assign(key=tiling.keys_at(lon, lat), lon=lon, lat=lat, row=layer.index)
 
 
 def positions(rows: pd.DataFrame) -> Floats:

@@ -1,11 +1,13 @@
 """The columns and layers that the user has added to an atlas. They outlast every rebuild."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 
 import pandas as pd
 
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import heading_of, select
 from geohex.model.schema import GENERATED, LAYERS
 
 _NAMING = ("hex_id", "neighbour_id", "from_hex", "to_hex", "name")
@@ -24,24 +26,26 @@ def is_own_layer(atlas: Atlas, name: str) -> bool:
 
 def own_columns(atlas: Atlas, name: str) -> list[str]:
     """Return the user's columns in a layer that the build made."""
-    table, declared = atlas[name], LAYERS[name].columns if name in LAYERS else {}
+    table, declared = heading_of(atlas, name), LAYERS[name].columns if name in LAYERS else {}
     made = atlas.record.made.get(name, declared)
     # An older atlas is opened with the newer columns, empty.
     return [
         column
         for column in table.columns.difference([*made, "geometry"], sort=False)
-        if column not in declared or table[column].notna().any()
+        if column not in declared or select(atlas, name, [column])[column].notna().any()
     ]
 
 
 def added_columns(atlas: Atlas) -> list[str]:
     """Return the columns of `hexes` that are not geohex's: from `layer`, a GIS or Python."""
-    return [c for c in atlas["hexes"].columns if c not in (*LAYERS["hexes"].columns, "geometry")]
+    return [
+        c for c in heading_of(atlas, "hexes") if c not in (*LAYERS["hexes"].columns, "geometry")
+    ]
 
 
 def with_own_work(new: Atlas, old: Atlas) -> Atlas:
     """Return `new` with the user's columns from `old`, and without any of ours that have their names."""
-    layers, made, clashes = dict(new.layers), dict(new.record.made), []
+    layers, made, clashes = copy(new.layers), dict(new.record.made), []
     for name in new.record.made:
         if name not in old.layers or name not in layers:
             continue

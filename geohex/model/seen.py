@@ -7,11 +7,12 @@ import pandas as pd
 import shapely
 
 from geohex.core.units import Ints
-from geohex.geo.grids.grid import tiling_from
+from geohex.geo.grids.grid import tiling_from, widened
 from geohex.geo.shapes import line_ends, parts_of
 from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.edits import Edits, located, no_places, stored_keys, ticked
+from geohex.model.excerpts import select
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
 
 
@@ -28,7 +29,7 @@ class Seen:
     towns: pd.DataFrame = field(default_factory=no_places)
     sites: pd.DataFrame = field(default_factory=no_places)
     road_steps: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
-    """The keys of each two neighbours that a routed road joined, anywhere on the old map."""
+    """The keys of each two neighbours that a routed road joined, in or near those hexes."""
     released: Ints = field(default_factory=_no_keys)
     """Hexes from which a row of `my_places` has been taken away. What it made must go with it."""
 
@@ -37,14 +38,14 @@ def seen_keys(atlas: Atlas) -> Ints:
     """Return the keys of the hexes that are revealed, noted or pinned."""
     marks = located(atlas, "my_hexes")
     is_seen = ticked(marks["pinned"]) | ticked(marks["revealed"]) | marks["note"].notna()
-    return np.intersect1d(marks["key"][is_seen], stored_keys(atlas))
+    return stored_keys(atlas, marks["key"].to_numpy()[is_seen])
 
 
 def read_seen(atlas: Atlas, edits: Edits) -> Seen:
     """Return what a rebuild with these edits must keep."""
     if not len(keys := seen_keys(atlas)):
         return Seen()
-    places, sites = located(atlas, "settlements"), located(atlas, "sites")
+    places, sites = located(atlas, "settlements", keys), located(atlas, "sites", keys)
     places, sites = places[places["key"].isin(keys)], sites[sites["key"].isin(keys)]
     sites = sites[sites["subkind"].isna()]  # The others come from `my_places` again.
     rows = edits.place_rows()
@@ -54,23 +55,31 @@ def read_seen(atlas: Atlas, edits: Edits) -> Seen:
         places[places["kind"].isin(HAMLET_KINDS)],
         places[places["kind"].isin(CTV_KINDS)],
         sites,
-        _routed_steps(atlas),
+        _routed_steps(atlas, keys),
         np.array(withdrawn, np.int64),
     )
 
 
-def _routed_steps(atlas: Atlas) -> Ints:
-    tiling, borders = tiling_from(atlas.record.grid), atlas["borders"]
+def _routed_steps(atlas: Atlas, keys: Ints) -> Ints:
+    tiling = tiling_from(atlas.record.grid)
+    # A road that is kept runs on to its town, and no road is longer than its cost allows.
+    near = widened(tiling, keys, int(atlas.record.rules["roads"]["max_cost_hexes"]))
+    borders = select(
+        atlas, "borders", ["hex_id", "neighbour_id", "has_road"], hex_ids=tiling.ids(near)
+    )
+    roads = select(atlas, "roads", ["geometry"], hex_ids=tiling.ids(near))
     joined = borders[ticked(borders["has_road"])]
     ends = (tiling.keys_of(joined[name].to_numpy(object)) for name in ("hex_id", "neighbour_id"))
     inner = np.column_stack(list(ends))
     # `borders` stops at the map's edge. A road that leaves the map ends on that edge.
-    lines = parts_of(atlas["roads"].geometry.to_numpy(), 1)[0]
+    lines = parts_of(roads.geometry.to_numpy(), 1)[0]
     at, _, (first, last) = line_ends(lines[shapely.length(lines) > 0], tiling.crs)
     end, inward = at[np.append(first, last)], at[np.append(first + 1, last - 1)]
     outer = np.column_stack(
         [tiling.keys_at(*to_lonlat(normalised(end + way * (inward - end)))) for way in (0.1, -0.1)]
     )
-    steps = np.sort(np.vstack([inner, outer[~np.isin(outer[:, 1], stored_keys(atlas))]]), axis=1)
+    steps = np.sort(
+        np.vstack([inner, outer[~np.isin(outer[:, 1], stored_keys(atlas, outer[:, 1]))]]), axis=1
+    )
     drawn = {tuple(step) for step in atlas.record.drawn_steps}
     return steps[np.array([tuple(step) not in drawn for step in steps.tolist()], bool)]

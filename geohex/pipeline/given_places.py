@@ -32,7 +32,7 @@ def given_places(
             # A scholar's list covers more than any one map, and the user cannot be asked to mend it.
             ashore = put_ashore(grid, world, rows, None)
             on_map = np.append(grid.inside, False)[grid.locate(positions(rows))]
-            if not on_map.any():
+            if not grid.is_on_map(positions(rows)).any():
                 warnings.append(f"{path} has no town of that year on this map.")
             if len(adrift := rows["row"][on_map & ~rows["row"].isin(ashore["row"])]):
                 warnings.append(f"{path} row {_listed(adrift)}: left out, as in open water.")
@@ -54,9 +54,8 @@ def given_places(
 
 def _off_the_map(grid: Grid, rows: pd.DataFrame, path: str) -> list[str]:
     lon, lat = rows["lon"].to_numpy(), rows["lat"].to_numpy()
-    is_inside = np.append(grid.inside, False)
-    on_map = is_inside[grid.locate(positions(rows))]
-    would_be = is_inside[grid.locate(to_vectors(lat, np.clip(lon, -90, 90)))] & (np.abs(lon) <= 90)
+    on_map = grid.is_on_map(positions(rows))
+    would_be = grid.is_on_map(to_vectors(lat, np.clip(lon, -90, 90))) & (np.abs(lon) <= 90)
     swapped = ~on_map & would_be & rows.attrs["may_be_swapped"]
     warnings = []
     if swapped.any():

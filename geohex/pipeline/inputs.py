@@ -10,14 +10,15 @@ import shapely
 from geohex.core.units import Floats
 from geohex.geo.grids.grid import Grid
 from geohex.geo.planets import Planet
-from geohex.model.edits import Edits, positions, read_edits
+from geohex.model.edits import Edits, positions
 from geohex.model.layer_option import layer_columns
 from geohex.model.options import GENERATE, BuildOptions
-from geohex.model.schema import LAYERS
-from geohex.model.seen import Seen, read_seen
+from geohex.model.seen import Seen
 from geohex.model.world import Places, World
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.realms import plan_realms
+from geohex.pipeline.remarks import Remarks
+from geohex.pipeline.user_work import UserWork
 from geohex.pipeline.world import open_terrain, read_own_shapes
 from geohex.sources.regions import find_region, region_of
 from geohex.stages.people.realms import RealmPlan
@@ -77,11 +78,10 @@ def check_inputs(options: BuildOptions) -> None:
 
 
 def read_inputs(
-    grid: Grid, world: World, dem: "Dem | None", plan: Plan, notes: list[str], warnings: list[str]
+    grid: Grid, world: World, dem: "Dem | None", plan: Plan, work: UserWork, remarks: Remarks
 ) -> Inputs:
-    """Read the user's files and edits. What they should know is added to `notes` and `warnings`."""
-    options, edits = plan.options, read_edits(plan.earlier) if plan.earlier else Edits()
-    seen = read_seen(plan.earlier, edits) if plan.earlier else Seen()
+    """Read the user's files, and fit their edits to this grid."""
+    options, edits, seen, warnings = plan.options, work.edits, work.seen, remarks.warnings
     is_earth, given = world.is_known is None, Edits().towns
     planet = dem.planet if dem else None
     if options.place_files:
@@ -129,28 +129,24 @@ def read_inputs(
             seen,
             past.has_roads if past and is_usual else None,
         ),
-        realms=plan_realms(plan, is_earth, planet, notes),
+        realms=plan_realms(plan, work.realms, is_earth, planet, remarks.notes),
         edits=edits,
         seen=seen,
         province=province.shape if province else None,
-        earlier_columns=_earlier_columns(plan, grid),
-        columns=_bin_layers(options, grid, planet, notes),
+        earlier_columns={name: values.reindex(grid.ids) for name, values in work.columns.items()},
+        columns=_bin_layers(options, grid, planet, remarks),
     )
 
 
-def _earlier_columns(plan: Plan, grid: Grid) -> dict[str, pd.Series]:
-    if not (plan.earlier and plan.rules.house):
-        return {}
-    hexes = plan.earlier["hexes"].set_index("hex_id")
-    names = hexes.columns.difference([*LAYERS["hexes"].columns, "geometry"])
-    return {name: hexes[name].reindex(grid.ids) for name in names}
-
-
 def _bin_layers(
-    options: BuildOptions, grid: Grid, planet: Planet | None, notes: list[str]
+    options: BuildOptions, grid: Grid, planet: Planet | None, remarks: Remarks
 ) -> dict[str, pd.Series]:
     if not options.layer:
         return {}
     from geohex.sources.columns.binning import bin_layer
 
-    return {c.name: bin_layer(c, grid, planet, notes) for c in layer_columns(options.layer)}
+    lacking = None if grid.whole_map is None else remarks.lacking
+    return {
+        column.name: bin_layer(column, grid, planet, remarks.notes, lacking)
+        for column in layer_columns(options.layer)
+    }

@@ -41,6 +41,8 @@ class Plan:
     notes: list[str]
     earlier: Atlas | None = None
     """The atlas whose edits apply."""
+    piece: Ints | None = None
+    """The keys to build now, if not all."""
 
 
 def plan_new(

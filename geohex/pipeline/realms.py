@@ -2,16 +2,7 @@
 
 from functools import partial
 
-import numpy as np
-import pandas as pd
-import shapely
-from geopandas import GeoSeries
-
-from geohex.geo.antimeridian import polygon_on_globe
 from geohex.geo.planets import Planet
-from geohex.geo.shapes import mended, parts_of
-from geohex.geo.sphere import LONLAT
-from geohex.model.atlas import Atlas
 from geohex.model.options import GENERATE, BuildOptions
 from geohex.model.realms import DrawnRealms, RealmMap
 from geohex.model.years import FIRST_YEAR, LAST_YEAR, year_name
@@ -23,7 +14,9 @@ def generates_realms(options: BuildOptions, is_earth: bool) -> bool:
     return GENERATE in options.realms or not (options.realms or is_earth)
 
 
-def plan_realms(plan: Plan, is_earth: bool, planet: Planet | None, notes: list[str]) -> RealmPlan:
+def plan_realms(
+    plan: Plan, own: DrawnRealms, is_earth: bool, planet: Planet | None, notes: list[str]
+) -> RealmPlan:
     """Read the realms that the options ask for. What the user should know is added to `notes`."""
     options, year = plan.options, plan.options.year
     given: RealmMap | None = None
@@ -33,7 +26,7 @@ def plan_realms(plan: Plan, is_earth: bool, planet: Planet | None, notes: list[s
         given = read_realms(options.realm_files, year, planet, notes).at
     elif is_earth and year is not None and not options.realms:
         given = _recorded(year, notes)
-    return RealmPlan(given, generates_realms(options, is_earth), _own_realms(plan.earlier))
+    return RealmPlan(given, generates_realms(options, is_earth), own)
 
 
 def _recorded(year: int, notes: list[str]) -> RealmMap | None:
@@ -48,13 +41,3 @@ def _recorded(year: int, notes: list[str]) -> RealmMap | None:
         note += f", or of {other[0]} where one of them did not exist in {year_name(year)}"
     notes.append(f"{note}. Their borders are approximate.")
     return partial(realms_at, year)
-
-
-def _own_realms(atlas: Atlas | None) -> DrawnRealms:
-    if atlas is None or "my_realms" not in atlas.layers or atlas["my_realms"].empty:
-        return DrawnRealms(np.empty(0, object), [])
-    layer = atlas["my_realms"]
-    polygons, row = parts_of(mended(layer.geometry.to_numpy()), 2)
-    dense = shapely.segmentize(polygons, 0.05 if layer.crs.is_geographic else 5000)
-    shapes = [polygon_on_globe(p) for p in GeoSeries(dense, crs=layer.crs).to_crs(LONLAT)]
-    return DrawnRealms.from_table(np.array(shapes, object), pd.DataFrame(layer).iloc[row])

@@ -10,6 +10,7 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas, Basis
 from geohex.model.options import BuildOptions
 from geohex.model.rules import load_rules
+from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.plan import carry_on, footprint_of, plan_new
 from geohex.pipeline.run import make_atlas
 from geohex.pipeline.world import open_terrain
@@ -21,6 +22,7 @@ def build_atlas(
     options: BuildOptions,
     over: Path | None,
     progress: Progress,
+    workers: Workers,
     *,
     grid: dict[str, Any] | None = None,
     parts: Sequence[BuildOptions] = (),
@@ -44,7 +46,7 @@ def build_atlas(
         )
     if plan and (plan.options.dem != options.dem or not options.dem):
         dem = open_terrain(plan.options)
-    atlas = make_atlas(plan or plan_new(options, rules, regions, grid), dem, progress)
+    atlas = make_atlas(plan or plan_new(options, rules, regions, grid), dem, progress, workers)
     record = replace(atlas.record, warnings=[*warnings, *atlas.record.warnings])
     return replace(atlas, record=record, _basis=atlas._basis or basis)
 

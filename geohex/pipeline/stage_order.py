@@ -32,7 +32,6 @@ from geohex.stages.land.landmarks import place_landmarks, with_summits
 from geohex.stages.land.landscape import height_spread_ft, view_scenery
 from geohex.stages.land.lattice import Lattice
 from geohex.stages.land.result import Land
-from geohex.stages.land.shading import shade_relief
 from geohex.stages.land.surface import divide_surface
 from geohex.stages.land.topography import shape_terrain
 from geohex.stages.land.vegetation import CODE, assign_cover
@@ -137,9 +136,8 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     lairs = place_lairs(land, towns, borders.lattice, hexes, cultures, edits, rules, dice)
     lairs = with_seen_sites(grid, lairs, edits, seen)
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
-    shading = shade_relief(land, world.heights_m, relief.detail_m)
     return Survey(
-        land, relief, water, courses, landmarks, people, roads, hexes, lairs, qhexes, shading, edits
+        land, relief, water, courses, landmarks, people, roads, hexes, lairs, qhexes, edits
     )
 
 
@@ -185,12 +183,15 @@ def _scenery(land: Land, water: Water, lattice: Lattice, rules: Rules) -> Column
 
 
 def margin_hexes(rules: Rules, generates_realms: bool) -> int:
-    """Return how far away something can be and still change a hex."""
-    # A lane depends on a highway, which depends on its towns.
-    roads = 2 * rules.roads.reach_hexes + 3
-    # An invented town looks at its own surroundings.
-    towns = rules.settlement.empty_distance + 8
+    """Return how far away something can be and still change a hex. `benchmarks/margin.py` tests it."""
+    # A road depends on its towns, and on others that it could go by.
+    roads = rules.roads.reach_hexes + 6
+    # Hamlets depend on the nearest town, and an invented town on its own surroundings.
+    towns = rules.settlement.empty_distance + 6
+    # A lake's level depends on its furthest shore, and a hex's topography on its neighbours' levels.
+    lakes = rules.shores.inland_sea_hexes + 2
+    dungeons = rules.wilds.dungeon_far_hexes + rules.wilds.dungeon_spacing_hexes
     # A hex falls to a capital, which has no larger town near it.
     reach = rules.realms.reach_hexes + rules.realms.capital_spacing_hexes
-    realms = RINGS_HELD + reach + 8 if generates_realms else 0
-    return max(roads, towns, realms, rules.shores.inland_sea_hexes + 3)
+    realms = RINGS_HELD + reach + 4 if generates_realms else 0
+    return max(roads, towns, lakes, dungeons, realms)

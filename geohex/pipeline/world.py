@@ -7,12 +7,14 @@ import numpy as np
 
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress
+from geohex.core.units import Ints
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid, lay_grid
 from geohex.model.input_copies import title_of
 from geohex.model.options import BuildOptions
 from geohex.model.world import World
 from geohex.pipeline.plan import Plan
+from geohex.pipeline.remarks import Remarks
 from geohex.sources.earth.load import land_heights_m, load_earth
 
 if TYPE_CHECKING:
@@ -64,26 +66,28 @@ def read_own_shapes(options: BuildOptions, dem: "Dem | None") -> dict[str, "Feat
 
 
 def read_world(
-    plan: Plan, margin: int, dem: "Dem | None", dice: Dice, progress: Progress, notes: list[str]
+    plan: Plan, margin: int, dem: "Dem | None", progress: Progress, remarks: Remarks
 ) -> tuple[Grid, World]:
     """Lay the grid, with `margin` more rings, and return it with the world round it."""
-    own = read_own_shapes(plan.options, dem)
+    own, notes = read_own_shapes(plan.options, dem), remarks.notes
     if dem is None or dem.is_earth:
-        grid = lay_grid(plan.tiling, plan.keys, margin)
+        grid = _grid_of(plan, plan.keys, margin)
         world = load_earth(grid)
         if plan.options.year is not None:
             from geohex.sources.earth.history.world import earth_in
 
             world = earth_in(plan.options.year, world, grid, plan.rules.history)
     else:
-        grid, world = _other_world(plan, margin, dem, own.get("land"), dice, progress, notes)
+        grid, world = _other_world(plan, margin, dem, own.get("land"), progress, notes)
     if own:
         from geohex.sources.own_world.waters import with_own_waters
 
         for features in own.values():
             notes += features.notes
             if not features.reach(grid):
-                notes.append(f"{features.label} has nothing on this map. Check its area and CRS.")
+                remarks.missed.append(
+                    f"{features.label} has nothing on this map. Check its area and CRS."
+                )
         world = with_own_waters(world, grid, plan.rules.rivers, **own)
     if plan.options.cover:
         from geohex.sources.own_world.cover import own_cover
@@ -91,7 +95,16 @@ def read_world(
         planet = dem.planet if dem else None
         cover = own_cover(plan.options.cover, world.cover, grid, planet, plan.rules.cover, notes)
         world = replace(world, cover=cover)
+        if world.is_known is not None:  # These were named for the cover that has been replaced.
+            named = world.features
+            world = replace(world, features=named.where(~np.isin(named.kind, ["desert", "marsh"])))
     return grid, world
+
+
+def _grid_of(plan: Plan, map_keys: Ints, margin: int) -> Grid:
+    if plan.piece is None:
+        return lay_grid(plan.tiling, map_keys, margin)
+    return lay_grid(plan.tiling, plan.piece, margin, map_keys)
 
 
 def _other_world(
@@ -99,7 +112,6 @@ def _other_world(
     margin: int,
     dem: "Dem",
     land: "Features | None",
-    dice: Dice,
     progress: Progress,
     notes: list[str],
 ) -> tuple[Grid, World]:
@@ -108,11 +120,11 @@ def _other_world(
 
     level_m = (plan.options.sea_level or 0) * dem.metres_per_unit
     sea = SeaPlan(level_m, plan.rules.surface.dry_basins, land.shapes if land else None)
-    other = make_world(dem, plan.tiling, sea, dice, progress)
+    other = make_world(dem, plan.tiling, sea, Dice(plan.options.seed), progress)
     if not len(keys := np.intersect1d(plan.keys, other.keys)):
         raise GeohexError(
             f"{dem.name} has no data in that region. Leave the region out to build all of it."
         )
     notes += other.notes
-    grid = lay_grid(plan.tiling, keys, margin)
+    grid = _grid_of(plan, keys, margin)
     return grid, replace(other.world, is_known=np.isin(grid.keys, other.keys))

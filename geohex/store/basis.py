@@ -18,6 +18,17 @@ def basis_of_rebuild(earlier: Atlas) -> Basis | None:
         return replace(earlier._basis, edits=edits_digest(db))
 
 
+def is_as_written(atlas: Atlas, hexes: int) -> bool:
+    """Tell whether an atlas's file has so many hexes, and all its generated layers untouched."""
+    assert atlas._basis
+    with reading(atlas._basis.path) as db:
+        layers = metadata.generated_layers(db)
+        return (
+            all(has_table(db, name) and not metadata.holds_user_work(db, name) for name in layers)
+            and db.execute("SELECT count(*) FROM hexes").fetchone()[0] == hexes
+        )
+
+
 def edits_digest(db: Database) -> str:
     """Return a digest of every layer in which the user makes edits."""
     names = [n for n, layer in LAYERS.items() if layer.owner == "user" and has_table(db, n)]

@@ -1,6 +1,6 @@
 """Opening an atlas."""
 
-from collections.abc import Collection, Iterator, MutableMapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from geopandas import GeoDataFrame
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas, Basis
+from geohex.model.excerpts import LazyLayers, Query
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.store import catalogue, metadata
 from geohex.store.database import Database, has_table, quoted, reading
@@ -26,15 +27,15 @@ class _Reading(NamedTuple):
     frame: pd.DataFrame | None
 
 
-class StoredLayers(MutableMapping[str, GeoDataFrame]):
+class StoredLayers(LazyLayers):
     """Reads each layer when it is first used. The file is closed in between.
 
     Play and QGIS write to the `my_` layers meanwhile, so those are checked at every use.
     """
 
     def __init__(self, basis: Basis, db: Database, made: Collection[str]) -> None:
+        super().__init__(catalogue.vector_layers(db))
         self._basis, self._path, self._made = basis, basis.path, made
-        self._frames: dict[str, GeoDataFrame | None] = dict.fromkeys(catalogue.vector_layers(db))
         self._readings: dict[str, _Reading] = {}
 
     @contextmanager
@@ -44,6 +45,14 @@ class StoredLayers(MutableMapping[str, GeoDataFrame]):
             if metadata.get(db, "edition") != self._basis.edition:
                 raise GeohexError(f"{self._path} was rebuilt after it was opened. Open it again.")
             yield db
+
+    def read(self, name: str, query: Query) -> pd.DataFrame:
+        with self._same_edition() as db:
+            frame = read_table(db, name, query)
+        if name not in LAYERS:
+            return frame
+        frame = with_newer_columns(name, frame)
+        return frame if query.columns is None else frame.filter(query.columns)
 
     def relief(self) -> Raster | None:
         from geohex.store.relief import read_relief

@@ -6,15 +6,19 @@ from geohex.core.units import Floats
 from geohex.store.database import Database, quoted
 
 
-def add_spatial_index(db: Database, table: str, bounds: Floats) -> None:
-    """Index a new table whose row `i + 1` has `bounds[i]`: west, south, east, north, or NaN."""
-    name = f"rtree_{table}_geom"
-    index, layer = quoted(name), quoted(table)
-    db.execute(f"CREATE VIRTUAL TABLE {index} USING rtree(id, minx, maxx, miny, maxy)")
+def insert_boxes(db: Database, index: str, bounds: Floats) -> None:
+    """Fill the index of a new table whose row `i + 1` has `bounds[i]`: W, S, E and N, or NaN."""
     rows = np.flatnonzero(~np.isnan(bounds[:, 0]))
     west, south, east, north = bounds[rows].T.tolist()
     boxes = zip((rows + 1).tolist(), west, east, south, north, strict=True)
     db.executemany(f"INSERT INTO {index} VALUES (?, ?, ?, ?, ?)", boxes)
+
+
+def add_spatial_index(db: Database, table: str) -> str:
+    """Give a table an empty index, for the boxes of the rows that it has. Return its name as SQL."""
+    name = f"rtree_{table}_geom"
+    index, layer = quoted(name), quoted(table)
+    db.execute(f"CREATE VIRTUAL TABLE {index} USING rtree(id, minx, maxx, miny, maxy)")
     db.execute(
         "INSERT INTO gpkg_extensions VALUES (?, 'geom', 'gpkg_rtree_index', "
         "'http://www.geopackage.org/spec120/#extension_rtree', 'write-only')",
@@ -42,3 +46,4 @@ def add_spatial_index(db: Database, table: str, bounds: Floats) -> None:
             f"CREATE TRIGGER {quoted(f'{name}_{ending}')} AFTER {event} ON {layer} "
             f"WHEN {condition} BEGIN {action} END"
         )
+    return index

@@ -1,5 +1,6 @@
 """Data frames to and from the tables of a GeoPackage."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +10,12 @@ import shapely
 from geopandas import GeoDataFrame
 from pyproj import CRS
 
+from geohex.model.excerpts import Query, hex_column
 from geohex.model.layer_types import Column, Layer
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table, quoted
 from geohex.store.geometry import from_blobs, to_blobs
-from geohex.store.spatial_index import add_spatial_index
+from geohex.store.spatial_index import add_spatial_index, insert_boxes
 
 _SQL_TYPES = {"text": "TEXT", "int": "INTEGER", "float": "REAL", "bool": "BOOLEAN"}
 _KINDS = {sql_type: kind for kind, sql_type in _SQL_TYPES.items()} | {
@@ -23,6 +25,7 @@ _KINDS = {sql_type: kind for kind, sql_type in _SQL_TYPES.items()} | {
 _DTYPE_KINDS: dict[str, Any] = {"b": "bool", "i": "int", "u": "int", "f": "float"}
 _FEWEST_ROWS_TO_INDEX = 2_000
 _ROWS_AT_ONCE = 50_000
+_EVERYTHING = Query()
 
 
 def _has_shapes(frame: pd.DataFrame) -> bool:
@@ -44,7 +47,8 @@ def layer_of(frame: pd.DataFrame, layer: Layer | None) -> Layer:
     return replace(layer, columns=layer.columns | others)
 
 
-def _create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
+def create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
+    """Add an empty layer."""
     columns = ["fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL"]
     if layer.geometry:
         geometry, srs_id = layer.geometry.upper(), catalogue.srs_id_of(db, crs)
@@ -63,7 +67,7 @@ def _create_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
 def ensure_table(db: Database, table: str, layer: Layer, crs: CRS) -> None:
     """Add an empty layer or, if it exists, the columns that it lacks."""
     if not has_table(db, table):
-        _create_table(db, table, layer, crs)
+        create_table(db, table, layer, crs)
     present = {name.lower() for name in column_kinds(db, table)}
     for name, column in layer.columns.items():
         if name.lower() not in present:
@@ -113,12 +117,15 @@ def _columns(db: Database, table: str, frame: pd.DataFrame) -> dict[str, list[An
 def insert_rows(db: Database, table: str, frame: pd.DataFrame) -> None:
     """Append the frame, in the layer's own coordinate system. Columns it lacks are NULL."""
     for start in range(0, len(frame), _ROWS_AT_ONCE):
-        columns = _columns(db, table, frame.iloc[start : start + _ROWS_AT_ONCE])
-        slots = ", ".join("?" * len(columns))
-        db.executemany(
-            f"INSERT INTO {quoted(table)} ({', '.join(columns)}) VALUES ({slots})",
-            zip(*columns.values(), strict=True),
-        )
+        _insert(db, table, _columns(db, table, frame.iloc[start : start + _ROWS_AT_ONCE]))
+
+
+def _insert(db: Database, table: str, columns: dict[str, list[Any]]) -> None:
+    slots = ", ".join("?" * len(columns))
+    db.executemany(
+        f"INSERT INTO {quoted(table)} ({', '.join(columns)}) VALUES ({slots})",
+        zip(*columns.values(), strict=True),
+    )
 
 
 def overwrite_rows(db: Database, table: str, frame: pd.DataFrame) -> int:
@@ -131,20 +138,37 @@ def overwrite_rows(db: Database, table: str, frame: pd.DataFrame) -> int:
 
 
 def write_table(db: Database, table: str, layer: Layer, frame: pd.DataFrame, crs: CRS) -> None:
-    """Add a layer with its rows, its extent and, if it is large, a spatial index."""
-    _create_table(db, table, layer, crs)
-    if not (layer.geometry and _has_shapes(frame)):
-        insert_rows(db, table, frame)
-        return
-    if frame.crs and frame.crs != crs:
+    """Add a layer with its rows, its extent and, if it is large, its indexes."""
+    create_table(db, table, layer, crs)
+    has_shapes = layer.geometry and _has_shapes(frame)
+    if has_shapes and frame.crs and frame.crs != crs:
         frame = frame.to_crs(crs)
     insert_rows(db, table, frame)
-    bounds = shapely.bounds(frame.geometry.to_numpy())
+    index_hexes(db, table, len(frame))
+    bounds = shapely.bounds(frame.geometry.to_numpy()) if has_shapes else np.empty((0, 4))
     if not np.isnan(bounds).all():
         extent = [*np.nanmin(bounds[:, :2], axis=0), *np.nanmax(bounds[:, 2:], axis=0)]
         catalogue.mark_changed(db, table, extent)
         if len(frame) >= _FEWEST_ROWS_TO_INDEX:
-            add_spatial_index(db, table, bounds)
+            insert_boxes(db, add_spatial_index(db, table), bounds)
+
+
+def index_hexes(db: Database, table: str, rows: int) -> None:
+    """Let a large table's rows be found by their hex."""
+    if rows >= _FEWEST_ROWS_TO_INDEX and (link := hex_column(column_kinds(db, table))):
+        # A layer that the user renamed takes its index along.
+        index = quoted(f"{table}_by_hex")
+        db.execute(f"DROP INDEX IF EXISTS {index}")
+        db.execute(f"CREATE INDEX {index} ON {quoted(table)} ({link})")
+
+
+def replace_rows(db: Database, table: str, old_ids: list[int], frame: pd.DataFrame) -> None:
+    """Delete some rows and add the frame's. One whose index is in `old_ids` takes that row id."""
+    db.executemany(f"DELETE FROM {quoted(table)} WHERE rowid = ?", zip(old_ids))
+    freed = set(old_ids)
+    row_ids = [row_id if row_id in freed else None for row_id in frame.index.tolist()]
+    _insert(db, table, _columns(db, table, frame) | {"rowid": row_ids})
+    catalogue.mark_changed(db, table)
 
 
 def _array(cells: Any, kind: str) -> Any:
@@ -163,11 +187,23 @@ def _array(cells: Any, kind: str) -> Any:
     return pd.arrays.IntegerArray(np.where(missing, 0, exact).astype(np.int64), missing)
 
 
-def read_table(db: Database, table: str) -> pd.DataFrame:
+def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataFrame:
     """Return a layer, indexed by row id: a GeoDataFrame unless it is a plain table."""
     kinds, shape_column = column_kinds(db, table), geometry_of(db, table)[0]
+    test, values = "1", []
+    if query.hex_ids is not None and (link := hex_column(kinds)):
+        test, values = f"{link} IN (SELECT value FROM json_each(?))", [json.dumps([*query.hex_ids])]
+    if query.most_rows is not None:
+        (last,) = db.execute(f"SELECT max(rowid) FROM {quoted(table)}").fetchone()
+        step = -(-(last or 1) // max(query.most_rows, 1))
+        test += f" AND (rowid - 1) % {step} = 0" if query.most_rows else " AND 0"
+    if query.columns is not None:
+        kinds = {name: kinds[name] for name in query.columns if name in kinds}
+        shape_column = shape_column if "geometry" in query.columns else ""
     names = ["rowid", *map(quoted, kinds), quoted(shape_column) if shape_column else "NULL"]
-    rows = db.execute(f"SELECT {', '.join(names)} FROM {quoted(table)} ORDER BY rowid").fetchall()
+    rows = db.execute(
+        f"SELECT {', '.join(names)} FROM {quoted(table)} WHERE {test} ORDER BY rowid", values
+    ).fetchall()
     ids, *columns, blobs = np.array(rows, dtype=object).reshape(-1, len(names)).T
     frame = pd.DataFrame(
         {n: _array(cells, kind) for (n, kind), cells in zip(kinds.items(), columns, strict=True)},

@@ -2,17 +2,20 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
+from geopandas import GeoDataFrame
 from pyproj import CRS
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.model.changes import count_changed_hexes, list_changes
+from geohex.model.excerpts import heading_of
 from geohex.model.layer_types import Layer
 from geohex.model.own_work import is_own_layer, loses_own_values, own_columns, with_own_work
 from geohex.model.schema import GENERATED, LAYERS
@@ -24,6 +27,7 @@ from geohex.store.edits import follow_crs
 from geohex.store.input_copies import unpack_copies, write_copies
 from geohex.store.read import StoredLayers, read_atlas
 from geohex.store.relief import RELIEF, write_relief
+from geohex.store.spool import Spool
 from geohex.store.storable import check_names, storable
 from geohex.store.styles import write_styles
 
@@ -73,10 +77,12 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
     own = [name for name in atlas.layers if is_own_layer(atlas, name)]
     changed = stored.changed() if stored is not None else own
     # An atlas that was opened from this very file must be read before the file changes.
-    layers = dict(atlas.layers)
+    layers = copy(atlas.layers) if isinstance(atlas.layers, Spool) else dict(atlas.layers)
     check_names(layers, "The layer")
-    rewritten = [name for name in layers if name not in own or name in changed]
-    loaded = replace(atlas, layers=layers | {n: storable(n, layers[n]) for n in rewritten})
+    for name in layers:
+        if (name not in own or name in changed) and not _is_spooled(layers, name):
+            layers[name] = storable(name, layers[name])
+    loaded = replace(atlas, layers=layers)
     written: list[Written] = []
 
     def revise(db: Database) -> None:
@@ -103,6 +109,10 @@ def write_geopackage(atlas: Atlas, path: Path, styling: Styling, *, force: bool)
         if stored is not None:
             stored.forget(changed)
     return written[0] if written else Written(loaded, [], same_grid=False)
+
+
+def _is_spooled(layers: Mapping[str, GeoDataFrame], name: str) -> TypeGuard[Spool]:
+    return isinstance(layers, Spool) and not layers.is_loaded(name)
 
 
 def _compare_with_old(db: Database, atlas: Atlas, target: Path, force: bool) -> Written:
@@ -151,7 +161,7 @@ def _has_edits(db: Database) -> bool:
 def _has_same_grid(db: Database, atlas: Atlas) -> bool:
     crs, hex_miles = CRS(metadata.get(db, "crs")), metadata.read_record(db).grid["hex_miles"]
     same_size = math.isclose(hex_miles, atlas.record.grid["hex_miles"], rel_tol=0.1)
-    return same_size and crs == atlas["hexes"].crs
+    return same_size and crs == heading_of(atlas, "hexes").crs
 
 
 def _generated(atlas: Atlas) -> list[str]:
@@ -176,7 +186,7 @@ def _declared(atlas: Atlas, name: str) -> Layer | None:
 
 
 def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
-    crs = atlas["hexes"].crs
+    crs = heading_of(atlas, "hexes").crs
     catalogue.prepare(db)
     metadata.write_record(db, atlas.record)
     write_copies(db, atlas)
@@ -187,8 +197,11 @@ def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
     declared = {name: _declared(atlas, name) for name in LAYERS}
     for name in [*shown, *LAYERS, *atlas.layers]:
         if name in atlas.layers and not has_table(db, name):
-            layer = tables.layer_of(atlas[name], declared.get(name))
-            tables.write_table(db, name, layer, atlas[name], crs)
+            layer = tables.layer_of(heading_of(atlas, name), declared.get(name))
+            if _is_spooled(atlas.layers, name):
+                atlas.layers.copy_to(db, name, layer)
+            else:
+                tables.write_table(db, name, layer, atlas[name], crs)
         elif name in LAYERS and LAYERS[name].owner == "user":
             tables.ensure_table(db, name, LAYERS[name], crs)
     if atlas.relief:

@@ -36,7 +36,8 @@ def test_foundrys_centres_are_within_a_pixel_of_the_hexes_in_the_picture(tmp_pat
     columns, rows = columns_of(whole)
     # Hexes far apart and of one colour, so that each can be found in the picture.
     picked = ((columns - columns.min() - skipped_columns) % 3 == 0) & (rows % 2 == 0)
-    hexes = whole.hexes[picked].assign(surface="lake", label="", vegetation=None, topography=None)
+    bare = dict.fromkeys(("vegetation", "topography", "landscape", "ruggedness"))
+    hexes = whole.hexes[picked].assign(surface="lake", label="", **bare)
     atlas = replace(whole, layers={"hexes": hexes}, _relief=lambda: None)
     export_atlas(atlas, tmp_path / "scene.json", "foundry")
     scene = json.loads((tmp_path / "scene.json").read_text())

@@ -59,15 +59,13 @@ def assert_same_but_for_rounding(one, other):
 @pytest.mark.filterwarnings("ignore:overflow")
 @pytest.mark.parametrize(
     ("salt", "options"),
-    enumerate(
-        [
-            {"place": "Alps"},
-            {"place": "Netherlands", "places": "generate"},
-            {"bbox": "19,34,30,42", "grid": "h3"},
-            {"dem": ICELAND},
-            {"dem": ICELAND, "no_earth": True},
-        ]
-    ),
+    [
+        (0, {"place": "Alps"}),
+        (1, {"place": "Netherlands", "places": "generate"}),
+        (2, {"bbox": "19,34,30,42", "grid": "h3"}),
+        (3, {"dem": ICELAND}),
+        (4, {"dem": ICELAND, "no_earth": True}),
+    ],
 )
 def test_a_nudge_of_one_ulp_changes_no_result(other_system, salt, options):
     atlas = built(**options)

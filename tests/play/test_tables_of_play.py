@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from geohex.pipeline.layers.qhexes import grade_holdings
 
 from geohex import GeohexError
 from geohex.core.dice import Dice
@@ -17,6 +16,7 @@ from geohex.play.economy import feed, tax_share, yields
 from geohex.play.session import roll
 from geohex.play.travel.navigation import help_from, judge
 from geohex.play.travel.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
+from geohex.stages.travel.qhexes import grade_holdings
 
 RULES = load_rules()
 TRAVEL, NAVIGATION, ECONOMY = RULES.travel, RULES.navigation, RULES.economy

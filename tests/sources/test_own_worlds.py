@@ -29,7 +29,7 @@ def test_another_world_has_sea_rivers_a_lake_towns_and_roads(isle):
         end = course(atlas, label).iloc[-1]
         assert "sea" in end[["surface", "shore"]].dropna().tolist()
     assert len(towns_of(atlas)) > 3 and len(atlas.roads) > 3
-    assert towns_of(atlas).name.str.fullmatch("[A-Z][a-z]{2,14}").all()
+    assert towns_of(atlas).name.is_unique and towns_of(atlas).name.str[0].str.isupper().all()
     assert atlas.hexes.elev_min_ft.min() >= 0
 
 

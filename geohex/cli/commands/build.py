@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from geohex.cli.arguments import Jobs, Scheduler
+
 
 def _flag(panel: str, text: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(
@@ -156,6 +158,8 @@ def build(
         str | None,
         _flag("Game", "Make qhexes only here. A very large atlas has none otherwise.", "PROVINCE"),
     ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     force: Annotated[
         bool, typer.Option("--force", help="Start a new map, even over an atlas or another file.")
     ] = False,

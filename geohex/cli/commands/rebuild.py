@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from geohex.cli.arguments import AtlasPath
+from geohex.cli.arguments import AtlasPath, Jobs, Scheduler
 from geohex.cli.play_options import RulesFile
 
 
@@ -17,6 +17,8 @@ def rebuild(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would change, and write nothing.")
     ] = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Apply the rules again, with your edits in my_places, my_roads and my_hexes."""
     import geohex
@@ -25,16 +27,27 @@ def rebuild(
     from geohex.core.plurals import counted
     from geohex.core.progress import part_of
     from geohex.model.changes import count_changed_hexes, list_changes
+    from geohex.model.edits import stored_keys
+    from geohex.model.options import rule_sets
+    from geohex.pipeline.patching import rebuild_atlas
+    from geohex.pipeline.pieces.workers import Workers
+    from geohex.pipeline.plan import plan_rebuild
+    from geohex.store.patch import PatchedLayers
 
     with progress_bar() as progress:
         old = geohex.open(atlas_path)
-        new = geohex.rebuild(atlas_path, grow=grow, rules=rules, progress=part_of(progress, 0, 0.9))
-        changes, added = list_changes(old, new), len(new["hexes"]) - len(old["hexes"])
+        plan = plan_rebuild(old, grow, rule_sets(rules))
+        new = rebuild_atlas(plan, part_of(progress, 0, 0.9), Workers(jobs, scheduler))
+        differing = new.layers.changes if isinstance(new.layers, PatchedLayers) else None
+        changes = list_changes(old, new, differing)
+        added = len(stored_keys(new)) - len(stored_keys(old)) if grow else 0
         progress("Writing", 0.9)
         remarks = [] if dry_run else new.write(atlas_path)
     total = f"{counted(count_changed_hexes(changes), 'hex', 'hexes')} changed and {added:,} added."
     if not dry_run:
-        print_summary(new, atlas_path, [total, *remarks])
+        print_summary(
+            new if differing is None else geohex.open(atlas_path), atlas_path, [total, *remarks]
+        )
         return
     for label, lines in changes.items():
         print(f"{label}: {'; '.join(lines)}")

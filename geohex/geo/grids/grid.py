@@ -13,10 +13,11 @@ from geohex.errors import GeohexError
 from geohex.geo.grids.flat import FlatTiling
 from geohex.geo.grids.tiling import Tiling
 from geohex.geo.raster import Raster
+from geohex.geo.shapes import reprojected
 from geohex.geo.sphere import LONLAT, distance_km, project, to_lonlat, to_vectors
 from geohex.geo.window import Window
 
-MAX_HEXES = 1_000_000
+MAX_HEXES = 2_500_000
 _MAX_FLAT_DEG = 75
 
 
@@ -30,6 +31,8 @@ class Grid:
     neighbours: Ints
     rings_out: Ints
     """0 in the region, and from there the number of steps into the margin."""
+    whole_map: Ints | None = None
+    """If the region is only a piece of a map, the sorted keys of that map."""
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -41,6 +44,15 @@ class Grid:
     @cached_property
     def inside(self) -> Bools:
         return self.rings_out == 0
+
+    @cached_property
+    def map_keys(self) -> Ints:
+        return self.keys[self.inside] if self.whole_map is None else self.whole_map
+
+    @cached_property
+    def on_map(self) -> Bools:
+        """The region, and the hexes of its margin that belong to other pieces of the map."""
+        return find(self.map_keys, self.keys) >= 0
 
     @cached_property
     def corners(self) -> Floats:
@@ -71,6 +83,23 @@ class Grid:
     def locate(self, vectors: Floats) -> Ints:
         """Return the hex at each position."""
         return find(self.keys, self.tiling.keys_at(*to_lonlat(vectors)))
+
+    def is_on_map(self, vectors: Floats) -> Bools:
+        """Return which positions lie on the map, in this piece or another."""
+        return find(self.map_keys, self.tiling.keys_at(*to_lonlat(vectors))) >= 0
+
+    def clipped(self, shape: shapely.Geometry) -> shapely.Geometry:
+        """Return the part of a shape, in the grid's CRS, that lies on the map."""
+        hexes = np.sort(self.tree.query(shape, "intersects"))
+        keys, cells = self.keys[hexes], self.polygons[hexes]
+        if self.whole_map is not None and (self.rings_out[hexes] == self.rings_out.max()).any():
+            in_degrees = reprojected(np.array([shape]), self.tiling.crs, LONLAT)[0]
+            keys = widened(self.tiling, cover(self.tiling, in_degrees), 1)
+            cells = self.tiling.polygons(keys)
+            touches = shapely.intersects(shape, cells)
+            keys, cells = keys[touches], cells[touches]
+        on_map = find(self.map_keys, keys) >= 0
+        return shape if on_map.all() else shape.intersection(shapely.union_all(cells[on_map]))
 
     def meeting(self, shapes: Shapes) -> tuple[Ints, Ints]:
         """Return each shape and hex that touch."""
@@ -120,8 +149,10 @@ def widened(tiling: Tiling, keys: Ints, rings: int) -> Ints:
     return keys
 
 
-def lay_grid(tiling: Tiling, region_keys: Ints, margin_rings: int) -> Grid:
-    """Return the region's cells within a margin."""
+def lay_grid(
+    tiling: Tiling, region_keys: Ints, margin_rings: int, whole_map: Ints | None = None
+) -> Grid:
+    """Return the region's cells within a margin. The region may be a piece of `whole_map`."""
     _refuse_too_wide(tiling, tiling.centres(region_keys))
     rings, beyond = [region_keys], [tiling.neighbours(region_keys)]
     for _ in range(margin_rings):
@@ -131,18 +162,15 @@ def lay_grid(tiling: Tiling, region_keys: Ints, margin_rings: int) -> Grid:
     keys = np.concatenate(rings)[order]
     rings_out = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])[order]
     neighbours = find(keys, np.concatenate(beyond)[order])
-    return Grid(
-        tiling.numbered_from(region_keys), keys, tiling.centres(keys), neighbours, rings_out
-    )
+    tiling = tiling.numbered_from(region_keys if whole_map is None else whole_map)
+    return Grid(tiling, keys, tiling.centres(keys), neighbours, rings_out, whole_map)
 
 
-def distortion(grid: Grid) -> float:
-    """Return the largest share by which the projection stretches a hex of the region."""
-    if not isinstance(grid.tiling, FlatTiling):
+def distortion(tiling: Tiling, keys: Ints) -> float:
+    """Return the largest share by which the projection stretches one of these hexes."""
+    if not isinstance(tiling, FlatTiling):
         return 0.0
-    return float(
-        1 / np.cos(np.radians(_furthest_deg(grid.tiling, grid.centres[grid.inside])) / 2) - 1
-    )
+    return float(1 / np.cos(np.radians(_furthest_deg(tiling, tiling.centres(keys))) / 2) - 1)
 
 
 def outline_of(shape: shapely.Geometry, step_km: float) -> Floats:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from geohex.core.units import KM_PER_MILE
 from geohex.errors import did_you_mean
 from geohex.model.rules.section import (
     Amount,
@@ -111,6 +112,10 @@ class QhexRules(Section):
     overgrown: list[Vegetation]
     swampy: list[Vegetation]
     densities: Annotated[dict[str, tuple[Count, Count]], keys_among(HOLDINGS)]
+
+    def fit(self, hex_km: float) -> bool:
+        """If hexes are too small, the margin round a map cannot hold a blob."""
+        return hex_km >= self.miles * KM_PER_MILE / 4
 
 
 class Boat(Section):

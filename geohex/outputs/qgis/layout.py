@@ -4,6 +4,7 @@ import math
 
 from geohex.core.units import KM_PER_MILE
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.markup import (
@@ -15,7 +16,7 @@ from geohex.outputs.qgis.markup import (
     uuid,
 )
 from geohex.outputs.qgis.symbols import plain_fill
-from geohex.outputs.qgis.view import MapView
+from geohex.outputs.qgis.view import MOST_ROWS, MapView
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.matching import rows_drawn
@@ -66,7 +67,7 @@ def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> Element:
     # another thread, QGIS 3.44 was seen to stop reprojecting the layers.
     nodes = []
     for name in filter(atlas.layers.__contains__, _IN_LEGEND):
-        drawn = rows_drawn(STYLES[name][TERRAIN], atlas[name], hex_mm)
+        drawn = rows_drawn(STYLES[name][TERRAIN], select(atlas, name, most_rows=MOST_ROWS), hex_mm)
         if LAYERS[name].legend_heading and any(entry.label for entry in drawn):
             nodes.append(layer_tree.node(name, only=drawn))
     return _item(

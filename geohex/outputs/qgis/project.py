@@ -3,6 +3,7 @@
 from pyproj import CRS
 
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import heading_of
 from geohex.model.own_work import added_columns
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import forms, layer_tree
@@ -183,7 +184,7 @@ def _properties() -> Element:
 def project_xml(atlas: Atlas, file_name: str) -> str:
     """Return the project for a GeoPackage called `file_name` in the project's own folder."""
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
-    crs, hex_miles = spatial_reference(atlas["hexes"].crs), record.grid["hex_miles"]
+    crs, hex_miles = spatial_reference(heading_of(atlas, "hexes").crs), record.grid["hex_miles"]
     of_hexes = hex_styles(atlas)
     added, listed = added_columns(atlas), [name for name in _LISTED_IN_HEX if name in layers]
     map_layers = [

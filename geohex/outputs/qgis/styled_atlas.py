@@ -12,12 +12,15 @@ from geohex.outputs.qgis.styles import stored_styles
 from geohex.outputs.qgis.view import relief_in_view
 from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.palette import relief_rgba
+from geohex.store.patch import write_changes
 from geohex.store.write import Styling, check_target, write_geopackage
 
 
 def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     """Write both files. Return what the user should know."""
     check_target(path, force)
+    if path.with_suffix(".qgz").exists() and not force and write_changes(atlas, path):
+        return []
     relief = relief_in_view(atlas)
     styles_of = partial(
         stored_styles,

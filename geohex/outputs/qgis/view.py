@@ -11,10 +11,13 @@ from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT, azimuthal_crs, distance_km, project, to_vectors
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 
 _WORLD = '+proj=eqearth +datum=WGS84 +units=m +title="Equal Earth"'
 _WIDEST_AZIMUTHAL_KM = 8_000
 _MOST_RELIEF_PIXELS = 4e6
+MOST_ROWS = 30_000
+"""A larger layer is framed, and its legend drawn, from a sample of its rows."""
 
 
 class MapView(NamedTuple):
@@ -26,7 +29,10 @@ class MapView(NamedTuple):
 
 def view_of(atlas: Atlas) -> MapView:
     """Return the atlas's own projection or, for one in degrees, one that keeps hexes in shape."""
-    hexes, grid = atlas["hexes"], atlas.record.grid
+    hexes, grid = (
+        select(atlas, "hexes", ["lon", "lat", "geometry"], most_rows=MOST_ROWS),
+        atlas.record.grid,
+    )
     margin_m = grid["hex_miles"] * KM_PER_MILE * 1000 / 2
     if hexes.crs.is_geographic:
         lon, lat = hexes["lon"].to_numpy(float), hexes["lat"].to_numpy(float)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.model.own_work import added_columns
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import HEX_STYLES, keyed_style
@@ -19,9 +20,8 @@ _GOLDEN_TURN = 0.381966
 
 def hex_styles(atlas: Atlas) -> dict[str, Style]:
     """Return our styles of the hexes, and then one named after each of the user's columns."""
-    hexes = atlas["hexes"]
     names = [name for name in added_columns(atlas) if name not in HEX_STYLES]
-    return HEX_STYLES | {name: _style(name, hexes) for name in names}
+    return HEX_STYLES | {n: _style(n, select(atlas, "hexes", [n, "surface"])) for n in names}
 
 
 def _style(column: str, hexes: pd.DataFrame) -> Style:

@@ -11,7 +11,6 @@ from geopandas import GeoDataFrame
 from geohex.core.arrays import lookup, named
 from geohex.core.units import KM_PER_MILE, Floats
 from geohex.geo.grids.grid import Grid
-from geohex.geo.raster import Raster
 from geohex.geo.shapes import line_ends, points_at
 from geohex.geo.sphere import distance_km
 from geohex.model import terms
@@ -21,7 +20,6 @@ from geohex.model.rules import Rules
 from geohex.pipeline.layers.climate import climate_table
 from geohex.pipeline.layers.landmarks import feature_layer
 from geohex.pipeline.layers.own_places import own_settlements, own_sites
-from geohex.pipeline.layers.realms import realm_layers
 from geohex.pipeline.layers.rivers import rapids_layer, river_layer
 from geohex.pipeline.layers.waters import shore_layers
 from geohex.stages.land.dem_relief import Relief
@@ -50,12 +48,11 @@ class Survey:
     hexes: GeoDataFrame
     lairs: Sites
     qhexes: Qhexes | None
-    shading: Raster
     edits: Edits
 
 
 def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
-    """Return every layer, for the region alone."""
+    """Return the rows that belong to the region, in every layer but those of the realms."""
     land, water, people, roads, grid = (
         survey.land,
         survey.water,
@@ -63,14 +60,14 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         survey.roads,
         survey.land.grid,
     )
+    shores = shore_layers(land, water, people.harbour)
     layers = {
         "hexes": survey.hexes,
-        **shore_layers(land, water, people.harbour),
+        **shores,
         "rivers": river_layer(land, water.drainage, survey.courses, rules.rivers),
         "rapids": rapids_layer(grid, water.drainage),
-        "features": feature_layer(grid, survey.landmarks),
+        "features": feature_layer(grid, survey.landmarks, shores["lakes"]),
         "settlements": own_settlements(grid, _settlements(grid, people), survey.edits),
-        **realm_layers(grid, land.surface.is_land, people.realms),
         "roads": _roads(grid, roads),
         "sites": own_sites(grid, _sites(grid, roads, survey.lairs), survey.edits),
         "resources": _resources(grid, people, rules),
@@ -152,9 +149,9 @@ def _sites(grid: Grid, roads: Roads, lairs: Sites) -> GeoDataFrame:
 
 
 def _resources(grid: Grid, people: People, rules: Rules) -> GeoDataFrame:
-    """Those in the region, and those beyond its edge that feed a city in it."""
+    """Those in the region, and those beyond the map's edge that feed a city in it."""
     towns, found = people.towns, people.resources
-    shown = grid.inside[found.hex] | grid.inside[towns.hex[found.town]]
+    shown = grid.inside[np.where(grid.on_map[found.hex], found.hex, towns.hex[found.town])]
     town, kind = found.town[shown], found.kind[shown]
     columns = {
         "hex_id": grid.ids[found.hex[shown]],
@@ -167,13 +164,13 @@ def _resources(grid: Grid, people: People, rules: Rules) -> GeoDataFrame:
 
 
 def _borders(land: Land, drainage: Drainage, roads: Roads, rules: Rules) -> GeoDataFrame:
-    """One row for each two neighbours in the region, unless both are wholly water."""
+    """One row for each two neighbours on the map, unless both are wholly water."""
     grid, borders, network = land.grid, roads.borders, drainage.network
     has_land = land.surface.land_fraction > 0
     later = grid.neighbours > np.arange(len(grid))[:, None]
     shown = (
         grid.inside[:, None]
-        & grid.inside[grid.neighbours]
+        & grid.on_map[grid.neighbours]
         & (has_land[:, None] | has_land[grid.neighbours])
     )
     hexes, side = np.nonzero(later & shown)

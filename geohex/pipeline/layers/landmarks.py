@@ -5,7 +5,7 @@ from geopandas import GeoDataFrame
 
 from geohex.core.units import M_PER_FT, Texts
 from geohex.geo.grids.grid import Grid
-from geohex.geo.shapes import points_at
+from geohex.geo.shapes import middles, points_at
 from geohex.geo.sphere import to_lonlat
 from geohex.model.frames import frame
 from geohex.sources.earth.provinces import provinces_at
@@ -16,17 +16,26 @@ from geohex.stages.land.surface import SEA
 _KM_PER_DEGREE_AT_60 = 55
 
 
-def feature_layer(grid: Grid, landmarks: Landmarks) -> GeoDataFrame:
-    """Return the features, the highest first, so that those are the first to be lettered."""
-    order = np.argsort(-np.nan_to_num(landmarks.features.elev_m), kind="stable")
-    features = landmarks.features.where(order)
+def feature_layer(grid: Grid, landmarks: Landmarks, lakes: GeoDataFrame) -> GeoDataFrame:
+    """Return the features and the named lakes, the highest first."""
+    features, crs = landmarks.features, grid.tiling.crs
+    lakes = lakes[lakes["name"].fillna("") != ""]
+    lake_at = middles(lakes.geometry.to_numpy(), crs)
     columns = {
-        "hex_id": grid.ids[landmarks.hex[order]],
-        "name": features.name,
-        "kind": features.kind,
-        "elev_ft": features.elev_m / M_PER_FT,
+        "hex_id": grid.ids[np.append(landmarks.hex, grid.locate(lake_at))],
+        "name": np.append(features.name, lakes["name"].to_numpy(object)),
+        "kind": np.append(features.kind, np.full(len(lakes), "lake", object)),
+        "elev_ft": np.append(
+            features.elev_m / M_PER_FT, lakes["surface_ft"].to_numpy(float, na_value=np.nan)
+        ),
     }
-    return frame("features", columns, points_at(features.at, grid.tiling.crs), grid.tiling.crs)
+    points = points_at(np.concatenate([features.at, lake_at]), crs)
+    return highest_first(frame("features", columns, points, crs))
+
+
+def highest_first(features: GeoDataFrame) -> GeoDataFrame:
+    """Return the features in the order in which they are lettered."""
+    return features.sort_values("elev_ft", ascending=False, kind="stable", ignore_index=True)
 
 
 def landmark_columns(land: Land, landmarks: Landmarks) -> dict[str, Texts]:

@@ -1,44 +1,77 @@
-"""The `realms` and their `frontiers`, drawn along the sides of hexes."""
+"""The `realms` and their `frontiers`, drawn along the sides of the whole map's land hexes."""
+
+from collections.abc import Iterable, Mapping
 
 import numpy as np
+import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import lookup
-from geohex.core.units import Bools
-from geohex.geo.grids.grid import Grid
+from geohex.geo.grids.grid import Grid, lay_grid
+from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import gathered, lines_through, mended, only, parts_of
 from geohex.geo.sphere import LONLAT
 from geohex.model.frames import frame
 from geohex.model.realms import Holdings, Realm
-from geohex.stages.people.realms import frontier_sides
+from geohex.model.schema import LAYERS
+
+REALM_LAYERS = ("realms", "frontiers")
+REALM_COLUMNS = ["hex_id", "surface", "realm"]
+"""The columns of `hexes` from which they are drawn."""
 
 
-def realm_layers(grid: Grid, is_land: Bools, held: Holdings) -> dict[str, GeoDataFrame]:
-    """Return both layers. The largest realm is first, and so the first to be lettered."""
-    crs, holder = grid.tiling.crs, np.where(grid.inside, held.holder, -1)
-    numbers, sizes = np.unique(holder[holder >= 0], return_counts=True)
-    numbers = numbers[np.argsort(-sizes, kind="stable")]
-    seam = 1e-7 if crs == LONLAT else 0.01
-    shapes = [
-        shapely.union_all(mended(grid.polygons[holder == n]), grid_size=seam) for n in numbers
-    ]
-    columns = {field: [getattr(held.realms[n], field) for n in numbers] for field in Realm._fields}
+def realm_layers(
+    tiling: Tiling,
+    hexes: pd.DataFrame,
+    realms: Iterable[Realm],
+    drawn: Mapping[str, shapely.Geometry],
+) -> dict[str, GeoDataFrame]:
+    """Return both layers. The largest realm is first, and so the first to be lettered.
+
+    `drawn` has the outlines that are already known, by name.
+    """
+    if hexes["realm"].isna().all():
+        shapes = np.empty(0, object)
+        return {
+            name: frame(name, dict.fromkeys(LAYERS[name].columns, ()), shapes, tiling.crs)
+            for name in REALM_LAYERS
+        }
+    land = hexes[hexes["surface"].isin(["land"])]
+    keys = tiling.keys_of(land["hex_id"].to_numpy(object))
+    names = land["realm"].iloc[np.argsort(keys)]
+    claims: list[Realm | None] = [*sorted(realms, key=lambda realm: realm.evidence == "yours")]
+    grid, known = lay_grid(tiling, np.sort(keys), 0), Holdings.of(claims, keys[:0]).realms
+    held = set(names.dropna())
+    shown = sorted((realm for realm in known if realm.name in held), key=lambda realm: realm.name)
+    holder = pd.Index([realm.name for realm in shown], dtype="string").get_indexer(names)
+    order = np.argsort(-np.bincount(holder[holder >= 0], minlength=len(shown)), kind="stable")
+    outlines = [drawn.get(shown[n].name) or _outline(tiling, grid.keys[holder == n]) for n in order]
+    columns = {field: [getattr(shown[n], field) for n in order] for field in Realm._fields}
     return {
-        "realms": frame("realms", columns, only(np.array(shapes, object), 2), crs),
-        "frontiers": _frontiers(grid, is_land, held),
+        "realms": frame("realms", columns, only(np.array(outlines, object), 2), tiling.crs),
+        "frontiers": _frontiers(grid, Holdings(shown, holder)),
     }
 
 
-def _frontiers(grid: Grid, is_land: Bools, held: Holdings) -> GeoDataFrame:
+def _seam(crs: str) -> float:
+    """Return about a centimetre in the units of `crs`. Neighbours' corners agree to that."""
+    return 1e-7 if crs == LONLAT else 0.01
+
+
+def _outline(tiling: Tiling, keys: np.ndarray) -> shapely.Geometry:
+    return shapely.union_all(mended(tiling.polygons(keys)), grid_size=_seam(tiling.crs))
+
+
+def _frontiers(grid: Grid, held: Holdings) -> GeoDataFrame:
     holder, crs = held.holder, grid.tiling.crs
-    shown = frontier_sides(grid, is_land, holder) & (holder[:, None] > holder[grid.neighbours])
-    hexes, side = np.nonzero(shown & grid.inside[:, None] & grid.inside[grid.neighbours])
+    hexes, side = np.nonzero((grid.neighbours >= 0) & (holder[:, None] > holder[grid.neighbours]))
     beyond = grid.neighbours[hexes, side]
     pairs, pair = np.unique([holder[hexes], holder[beyond]], axis=1, return_inverse=True)
-    ends = grid.corners[hexes[:, None], (side[:, None] + np.arange(2)) % 6]
+    corners = grid.tiling.corners(grid.keys[hexes])
+    ends = corners[np.arange(len(hexes))[:, None], (side[:, None] + np.arange(2)) % 6]
     sides = lines_through(ends.reshape(-1, 3), np.repeat(np.arange(len(hexes)), 2), crs)
-    parts, owner = parts_of(shapely.set_precision(sides, 1e-7 if crs == LONLAT else 0.01), 1)
+    parts, owner = parts_of(shapely.set_precision(sides, _seam(crs)), 1)
     lines = shapely.line_merge(gathered(parts, pair.ravel()[owner], pairs.shape[1], 1))
     names = np.array([realm.name for realm in held.realms], object)
     lieges = lookup(np.array(held.lieges(), object), pairs, None)

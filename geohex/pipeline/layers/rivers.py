@@ -1,14 +1,14 @@
 """The layers of running water: the reaches, each linked to the next, and their rapids."""
 
 import numpy as np
-import shapely
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import lookup, named
-from geohex.core.units import Floats
+from geohex.core.dice import Dice
+from geohex.core.units import Floats, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.linked_lines import linked_pieces
-from geohex.geo.shapes import lines_through, only, points_at, vectors_of
+from geohex.geo.shapes import line_ends, lines_through, middles, only, points_at
 from geohex.model import terms
 from geohex.model.frames import frame
 from geohex.model.rules.model import RiverRules
@@ -25,6 +25,8 @@ from geohex.stages.water.reaches import Courses
 
 PASSES = (None, "boats under 20 ft, hauled on ropes upstream", "nothing")
 """What gets through each grade of rapids."""
+_MOST_REACH_ID = 10**15 - 1
+"""A spreadsheet keeps 15 digits."""
 
 
 def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules) -> GeoDataFrame:
@@ -32,8 +34,8 @@ def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules
     grid, network, crs = land.grid, water.network, land.grid.tiling.crs
     lines = lines_through(courses.at, courses.line, crs)
     line, met = grid.meeting(lines)
-    shown = np.unique(line[grid.inside[met]])
-    beyond = grid.polygons[np.unique(met[~grid.inside[met]])]
+    shown = np.unique(line[grid.on_map[met]])
+    beyond = grid.polygons[np.unique(met[~grid.on_map[met]])]
     reaches, line, onward = linked_pieces(
         lines[shown],
         network.area_km2[courses.last[shown]],
@@ -45,10 +47,11 @@ def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules
     line = shown[line]
     owner, last, is_side = courses.hexes[line], courses.last[line], courses.is_side[line]
     # A stream that belongs to a hex beyond the edge may clip the map.
-    hexes, is_guest = owner.copy(), ~grid.inside[owner]
-    middles = shapely.line_interpolate_point(reaches[is_guest], 0.5, normalized=True)
-    nearest = grid.centres[grid.inside] @ vectors_of(middles, crs).T
-    hexes[is_guest] = np.flatnonzero(grid.inside)[nearest.argmax(axis=0)]
+    hexes, is_guest = owner.copy(), ~grid.on_map[owner]
+    edge = np.flatnonzero(grid.on_map & grid.beside(grid.beside(~grid.on_map)))
+    if is_guest.any():
+        nearest = grid.centres[edge] @ middles(reaches[is_guest], crs).T
+        hexes[is_guest] = edge[nearest.argmax(axis=0)]
 
     area_km2 = np.where(is_side, network.area_km2[last], water.drained_km2[owner])
     points = river_points(area_km2, rules)
@@ -59,7 +62,8 @@ def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules
     by_size = np.where(is_wadi, 0, largest_craft(points, np.full(len(points), CALM), rules))
     craft = np.where(is_side | (water.navigation[owner] < 0), by_size, water.navigation[owner])
     order = np.lexsort((-network.area_km2[last], is_side | is_guest, hexes))
-    number = np.argsort(order) + 1.0
+    order = order[grid.inside[hexes[order]]]
+    number = _reach_ids(reaches, crs)
     columns = {
         "hex_id": grid.ids[hexes],
         "name": network.name[last],
@@ -73,6 +77,13 @@ def river_layer(land: Land, water: Drainage, courses: Courses, rules: RiverRules
     }
     ordered = {name: values[order] for name, values in columns.items()}
     return frame("rivers", ordered, only(reaches[order], 1), crs)
+
+
+def _reach_ids(reaches: Shapes, crs: str) -> Floats:
+    """Number each reach by its first step, so that it keeps its number on any map of one grid."""
+    at, _, (first, _) = line_ends(reaches, crs)
+    step = np.round(np.hstack([at[first], at[first + 1]]) * 1e7).astype(np.int64)
+    return Dice(0).between(1, _MOST_REACH_ID, "reach", *step.T).astype(float)
 
 
 def river_section(area_km2: Floats, rules: RiverRules) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from geopandas import GeoDataFrame
 from geohex.core.arrays import lookup, named
 from geohex.core.units import M_PER_FT, Ints
 from geohex.geo.grids.grid import Grid
-from geohex.geo.shapes import gathered, lines_through, only, parts_of
+from geohex.geo.shapes import gathered, lines_through, middles, only, parts_of
 from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.model import terms
 from geohex.model.frames import frame
@@ -27,17 +27,16 @@ def shore_layers(land: Land, water: Water, harbour: Ints) -> dict[str, GeoDataFr
 
 
 def _lakes(land: Land) -> GeoDataFrame:
-    """Return the lakes, cut off at the edge of the map."""
+    """Return the lakes, cut off at the edge of the map. Each belongs to the hex at its middle."""
     grid, lakes = land.grid, land.coasts.lakes
     lake, hexes = grid.meeting(lakes.shapes)
     shown, shapes = np.unique(lake[grid.inside[hexes]]), lakes.shapes.copy()
     for number in np.intersect1d(shown, lake[~grid.inside[hexes]]):
-        shapes[number] = shapely.intersection(
-            shapes[number],
-            shapely.union_all(grid.polygons[hexes[(lake == number) & grid.inside[hexes]]]),
-        )
+        shapes[number] = grid.clipped(shapes[number])
     shapes = only(shapes[shown], 2)
     shown, shapes = shown[~shapely.is_empty(shapes)], shapes[~shapely.is_empty(shapes)]
+    is_ours = lookup(grid.inside, grid.locate(middles(shapes, grid.tiling.crs)), False)
+    shown, shapes = shown[is_ours], shapes[is_ours]
     columns = {
         "name": lakes.name[shown],
         "level_ft": land.terrain.lake_level_ft[shown],
@@ -50,11 +49,13 @@ def _lakes(land: Land) -> GeoDataFrame:
 def _coast(grid: Grid, water: Water, harbour: Ints) -> GeoDataFrame:
     """Return each hex's stretch of waterline. An islet far from any land hex has no access."""
     shore, shores = water.waterline, water.shores
-    owner = np.where(lookup(grid.inside, shore.shore_hex, False), shore.shore_hex, shore.hex)
-    shown = grid.inside[shore.hex]
-    start, end, owner = shore.start[shown], shore.end[shown], owner[shown]
-    is_first = np.diff(owner, prepend=-1) != 0
-    is_first[1:] |= (start[1:] != end[:-1]).any(axis=1)
+    owner = np.where(lookup(grid.on_map, shore.shore_hex, False), shore.shore_hex, shore.hex)
+    shown = grid.on_map[shore.hex] & grid.inside[owner]
+    is_first = (np.diff(owner, prepend=-1) != 0) | ~np.roll(shown, 1)
+    is_first[1:] |= (shore.start[1:] != shore.end[:-1]).any(axis=1)
+    start, end, owner, is_first = (
+        rows[shown] for rows in (shore.start, shore.end, owner, is_first)
+    )
     line, firsts = np.cumsum(is_first) - 1, np.flatnonzero(is_first)
     lines = lines_through(
         np.insert(end, firsts, start[firsts], axis=0),
@@ -105,7 +106,7 @@ def _fringes(land: Land) -> GeoDataFrame:
             ]
         ),
     }
-    shapes = np.concatenate([surface.land[capes], only(sea, 2), lakes[meres]])
+    shapes = shapely.normalize(np.concatenate([surface.land[capes], only(sea, 2), lakes[meres]]))
     keep = ~shapely.is_empty(shapes)
     return frame(
         "fringes", {name: values[keep] for name, values in columns.items()}, shapes[keep], crs

@@ -5,7 +5,6 @@ rows and the new map are then written together, so a refusal at any point leaves
 """
 
 import os
-from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +15,9 @@ import pandas as pd
 from geohex.core.progress import Progress, part_of, silent
 from geohex.core.settings import validate
 from geohex.errors import GeohexError
-from geohex.geo.grids.grid import tiling_from
+from geohex.geo.grids.grid import tiling_from, widened
 from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.model.options import BuildOptions
 from geohex.model.seen import seen_keys
 from geohex.play.results import Edited, History
@@ -141,9 +141,9 @@ def _rebuilt(
     progress: Progress,
 ) -> Atlas:
     """Rebuild as if the trial had been kept. It returns the names of the layers that it changed."""
+    from geohex.pipeline.patching import rebuild_atlas
+    from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.plan import plan_rebuild
-    from geohex.pipeline.run import make_atlas
-    from geohex.pipeline.world import open_terrain
 
     assert atlas._basis
     with in_words(file_of(atlas)), locked(file_of(atlas)) as db:
@@ -155,11 +155,13 @@ def _rebuilt(
             db.rollback()
     for name in tried.keys() & _KEPT_WHEN_SEEN:
         tried[name] = with_newer_columns(name, tried[name].reset_index(drop=True))
-    plan = plan_rebuild(replace(atlas, layers=ChainMap(tried, atlas.layers)), 0, None)
+    layers = read_atlas(file_of(atlas)).layers
+    layers.update(tried)
+    plan = plan_rebuild(replace(atlas, layers=layers), 0, None)
     if titles:
         options = validate(BuildOptions, plan.options.model_dump() | {"title": titles[1]})
         plan = replace(plan, options=options)
-    new = make_atlas(plan, open_terrain(plan.options), part_of(progress, 0, 0.9))
+    new = rebuild_atlas(plan, part_of(progress, 0, 0.9), Workers())
     return replace(new, _basis=basis)
 
 
@@ -179,12 +181,12 @@ def _changed_where_seen(old: Atlas, new: Atlas) -> dict[str, list[str]]:
     tiling, keys = tiling_from(old.record.grid), seen_keys(old)
     if not len(keys):
         return {}
-    ids, changed = tiling.ids(keys), {}
+    ids, near, changed = tiling.ids(keys), tiling.ids(widened(tiling, keys, 1)), {}
     for name in _KEPT_WHEN_SEEN:
-        columns = [c for c in old.record.made[name] if c in new[name]]
+        columns = [c for c in old.record.made[name] if c in new.record.made[name]]
         rows = [
             table[table.filter(["hex_id", "neighbour_id"]).isin(ids).any(axis=1)][columns]
-            for table in (old[name], new[name])
+            for table in (select(atlas, name, hex_ids=near) for atlas in (old, new))
         ]
         lone = pd.concat(rows).astype("string").drop_duplicates(keep=False)
         if len(lone):

@@ -41,9 +41,16 @@ def open_layer(column: LayerColumn, planet: Planet | None) -> Features | Themati
 
 
 def bin_layer(
-    column: LayerColumn, grid: Grid, planet: Planet | None, notes: list[str]
+    column: LayerColumn,
+    grid: Grid,
+    planet: Planet | None,
+    notes: list[str],
+    lacking: list[str] | None = None,
 ) -> pd.Series:
-    """Return a value for each hex of the grid, margin and water included."""
+    """Return a value for each hex of the grid, margin and water included.
+
+    A file that misses the region is an error. For a piece of a map, that goes into `lacking`.
+    """
     layer = open_layer(column, planet)
     if isinstance(layer, Features):
         how = column.how or usual_method(layer)
@@ -54,9 +61,11 @@ def bin_layer(
         values = bin_raster(layer.mosaics, grid, how)
         is_on_map = bool(np.isfinite(values[grid.inside]).any())
     if not is_on_map:
-        raise GeohexError(
-            f"{column}: {', '.join(column.files)} has nothing on this map. Check its area and its CRS."
-        )
+        files = ", ".join(column.files)
+        error = f"{column}: {files} has nothing on this map. Check its area and its CRS."
+        if lacking is None:
+            raise GeohexError(error)
+        lacking.append(error)
     notes += layer.notes
     if not column.how:
         notes.append(f"The column {column.name} holds each hex's {how}.")

@@ -6,9 +6,8 @@ import numpy as np
 import shapely
 
 from geohex.core.arrays import largest_in_group, lookup
-from geohex.core.units import M_PER_FT, Ints, Texts
-from geohex.geo.grids.overlap import Overlap, overlap
-from geohex.geo.shapes import vectors_of
+from geohex.core.units import M_PER_FT, Floats, Ints, Shapes, Texts
+from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import to_lonlat
 from geohex.model.terms import SUMMITS, WATERS
 from geohex.model.world import Features
@@ -30,7 +29,7 @@ class Landmarks:
 
 
 def place_landmarks(land: Land, features: Features) -> Landmarks:
-    """Return the features on the map, with its named lakes. An area takes the hexes of its surface."""
+    """Return the features in the region. An area takes the hexes of its surface."""
     grid, inside = land.grid, np.flatnonzero(land.grid.inside)
     areas = np.flatnonzero(~shapely.is_missing(features.shape))
     areas = areas[np.argsort(shapely.area(features.shape[areas]), kind="stable")]
@@ -47,22 +46,26 @@ def place_landmarks(land: Land, features: Features) -> Landmarks:
     listed = np.full(len(grid), None)
     listed[list(names)] = [", ".join(list(found)[:_MOST_AREAS]) for found in names.values()]
 
-    # An area that only reaches onto the map is named in the middle of that part.
-    total = np.zeros((len(features.at), 3))
-    np.add.at(total, area, grid.centres[hexes])
-    closeness = np.einsum("nx,nx->n", grid.centres[hexes], total[area])
-    middle = lookup(hexes, largest_in_group(area, closeness, len(total)), -1)
-    is_moved = ~lookup(grid.inside, grid.locate(features.at), False)
-    is_moved &= np.bincount(area, minlength=len(total)) >= _LEAST_HEXES
-    at = np.where(is_moved[:, None], grid.centres[middle], features.at)
-    features = replace(features, at=at)
-    pans = np.flatnonzero(land.coasts.lakes.is_seasonal)
-    dry = overlap(grid, land.coasts.lakes.shapes[pans])
-    for parts in (land.surface.lake_parts, replace(dry, shape=pans[dry.shape])):
-        features = features.joined(_lakes(land, parts))
-    home = grid.locate(features.at)
+    at, beyond = features.at.copy(), areas[~grid.is_on_map(features.at[areas])]
+    if len(beyond):
+        at[beyond] = _middles_on_map(grid, features.shape[beyond], at[beyond])
+    home = grid.locate(at)
     shown = lookup(grid.inside, home, False)
-    return Landmarks(features.where(shown), home[shown], listed)
+    return Landmarks(replace(features, at=at).where(shown), home[shown], listed)
+
+
+def _middles_on_map(grid: Grid, areas: Shapes, at: Floats) -> Floats:
+    """Return the middle of each area's part of the map or, if that part is small, its own `at`."""
+    centres = grid.tiling.centres(grid.map_keys)
+    lon, lat = to_lonlat(centres)
+    shapely.prepare(areas)
+    parts = (centres[shapely.intersects_xy(area, lon, lat)] for area in areas)
+    return np.array(
+        [
+            part[(part @ part.sum(axis=0)).argmax()] if len(part) >= _LEAST_HEXES else own
+            for part, own in zip(parts, at, strict=True)
+        ]
+    )
 
 
 def with_summits(land: Land, features: Features) -> Land:
@@ -72,18 +75,3 @@ def with_summits(land: Land, features: Features) -> Land:
     summit_ft = np.round(lookup(summits.elev_m, highest, np.nan) / M_PER_FT)
     max_ft = np.where(summit_ft > land.terrain.max_ft, summit_ft, land.terrain.max_ft)
     return replace(land, terrain=replace(land.terrain, max_ft=max_ft))
-
-
-def _lakes(land: Land, parts: Overlap) -> Features:
-    """Return each named lake, at a point in its largest part in one hex of the map."""
-    lakes = land.coasts.lakes
-    parts = parts.where(land.grid.inside[parts.hex] & lakes.name[parts.shape].astype(bool))
-    largest = largest_in_group(parts.shape, parts.fraction, len(lakes.name))
-    named = np.flatnonzero(largest >= 0)
-    return Features(
-        vectors_of(shapely.point_on_surface(parts.piece[largest[named]]), land.grid.tiling.crs),
-        lakes.name[named],
-        np.full(len(named), "lake", object),
-        lakes.level_m[named],
-        np.full(len(named), None),
-    )

@@ -142,7 +142,8 @@ def sample_ground(grid: Grid, surface: Surface, world: World) -> Lattice:
         at,
         is_dry,
         world.heights_m.nearest(lon, lat).astype(float),
-        world.heights_m.smooth(lon, lat),
+        # On level ground the last digits, which depend on the window, would choose the way.
+        np.round(world.heights_m.smooth(lon, lat), 4),
         world.cover.nearest(lon, lat),
         world.natural_cover.nearest(lon, lat),
     )

@@ -5,33 +5,48 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from geohex.core.units import KM_PER_DEGREE, Bools, Floats
+from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints
+from geohex.geo.grids.tiling import Tiling
 from geohex.geo.raster import Raster
-from geohex.geo.sphere import LONLAT
+from geohex.geo.sphere import LONLAT, project, to_lonlat
 from geohex.stages.land.result import Land
 
 _MAX_PIXELS = 4e6
+_OUTERMOST = 1000
+"""So many hexes on each side of a map are enough to find its bounds."""
 
 
-def shade_relief(land: Land, heights_m: Raster, detail_m: Raster | None) -> Raster:
-    """Return the region's land, lit from the north-west. See `Atlas.relief`."""
-    grid, surface, shown = land.grid, land.surface, land.grid.inside
-    crs = grid.tiling.crs
-    km_per_unit = KM_PER_DEGREE if crs == LONLAT else 1e-3
-    west, south, east, north = shapely.total_bounds(grid.polygons[shown])
-    per_hex = 10 if detail_m is None else 20
+def blank_relief(tiling: Tiling, keys: Ints, *, has_dem: bool) -> Raster:
+    """Return the pixels of a whole map's relief, all off the map."""
+    outermost = keys
+    if len(keys) > 4 * _OUTERMOST:
+        xy = project(*to_lonlat(tiling.centres(keys)), LONLAT, tiling.crs)
+        sides = [np.argpartition(way * axis, _OUTERMOST) for axis in xy for way in (1, -1)]
+        outermost = keys[np.concatenate([side[:_OUTERMOST] for side in sides])]
+    west, south, east, north = shapely.total_bounds(tiling.polygons(outermost))
     pixel = max(
-        grid.tiling.hex_km / per_hex / km_per_unit,
+        tiling.hex_km / (20 if has_dem else 10) / _km_per_unit(tiling.crs),
         np.sqrt((east - west) * (north - south) / _MAX_PIXELS),
     )
     shape = int((north - south) / pixel) + 2, int((east - west) / pixel) + 2
-    frame = Raster(np.empty(shape), west, north, pixel, crs)
+    return Raster(np.zeros(shape, np.uint8), west, north, pixel, tiling.crs)
+
+
+def _km_per_unit(crs: str) -> float:
+    return KM_PER_DEGREE if crs == LONLAT else 1e-3
+
+
+def shade_relief(land: Land, heights_m: Raster, detail_m: Raster | None, whole: Raster) -> Raster:
+    """Return the region's part of the `whole` relief, lit from the north-west. See `Atlas.relief`."""
+    grid, surface, shown = land.grid, land.surface, land.grid.inside
+    # Between coarse samples the slope changes in steps, which would show as a chequerboard.
+    coarseness = heights_m.pixel_km[1] / (whole.pixel * _km_per_unit(whole.crs))
+    blurs = min(int(coarseness**2 / 4), 40)
+    frame = whole.cropped(shapely.total_bounds(grid.polygons[shown]), blurs + 3)
     lon, lat = frame.centres()
     lon, lat = np.nan_to_num(lon, posinf=0), np.nan_to_num(lat, posinf=0)
     height_m = heights_m.smooth(lon, lat)
-    # Between coarse samples the slope changes in steps, which would show as a chequerboard.
-    coarse_km = heights_m.pixel_km[1]
-    for _ in range(min(int((coarse_km / (pixel * km_per_unit)) ** 2 / 4), 40)):
+    for _ in range(blurs):
         height_m = blurred(height_m)
     if detail_m is not None:
         fine_m = detail_m.within(lon, lat)

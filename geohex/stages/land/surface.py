@@ -73,7 +73,10 @@ def divide_surface(grid: Grid, coasts: Coasts, settled_at: Floats, rules: Surfac
             shapely.area(land[hexes]) / shapely.area(grid.polygons[hexes]), 6
         )
         waiting = np.delete(waiting, first)
-    shapely.prepare(land[(land_fraction > 0) & (land_fraction < 1)])
+    # Where a ring starts depends on how far the shore was read, and nothing else may.
+    is_mixed = (land_fraction > 0) & (land_fraction < 1)
+    land[is_mixed] = shapely.normalize(land[is_mixed])
+    shapely.prepare(land[is_mixed])
 
     is_land = land_fraction >= rules.land_fraction
     anchors = grid.locate(np.concatenate([settled_at, _island_middles(grid, coasts.land, rules)]))

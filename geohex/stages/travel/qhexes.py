@@ -40,16 +40,17 @@ class Qhexes:
 
 
 def hexes_with_qhexes(land: Land, province: shapely.Geometry | None, rules: QhexRules) -> Bools:
-    """Return the hexes that get qhexes. If hexes are too small, the margin cannot hold a blob."""
+    """Return the hexes that get qhexes."""
     grid, land_fraction = land.grid, land.surface.land_fraction
     chosen = grid.inside & (land_fraction > 0)
+    if province is None and grid.whole_map is not None:
+        return np.zeros(len(grid), bool)  # A map that has them all over is never cut.
     if province is not None:
         near = shapely.points(*to_lonlat(grid.centres[chosen]))
         shapely.prepare(province)
         chosen[chosen] = shapely.dwithin(province, near, grid.tiling.hex_km / KM_PER_DEGREE)
     square_miles = land_fraction[chosen].sum() * grid.hex_km2 / KM_PER_MILE**2
-    fits = grid.tiling.hex_km >= rules.miles * KM_PER_MILE / 4
-    return chosen & fits & (square_miles <= rules.max_square_miles)
+    return chosen & rules.fit(grid.tiling.hex_km) & (square_miles <= rules.max_square_miles)
 
 
 def cut_qhexes(

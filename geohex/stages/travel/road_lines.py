@@ -9,7 +9,7 @@ import shapely
 from geohex.core.arrays import find, largest_in_group, lookup
 from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Shapes
 from geohex.geo.grids.grid import Grid
-from geohex.geo.shapes import cut_corners, lines_through, parts_of, reprojected, vectors_of
+from geohex.geo.shapes import cut_corners, lines_through, middles, parts_of, reprojected, vectors_of
 from geohex.geo.sphere import LONLAT, to_vectors
 from geohex.model.edits import positions
 from geohex.model.rules.model import RoadRules
@@ -54,7 +54,7 @@ class Roads:
     bridge_at: Floats
     """A unit vector for each hex, NaN without a bridge."""
     lines: Shapes
-    """The stretches in the region, in the grid's CRS."""
+    """The stretches whose middles lie in the region, in the grid's CRS."""
     on_road: Bools
     """For each lattice point."""
 
@@ -95,13 +95,15 @@ def lay_roads(
     sides = routed | added
     has_road = sides.any(axis=1) | touched & surface.is_land
 
-    # Hamlets just outside the region count for the scattered folk inside, and so do their bridges.
-    own = _draw(grid, surface, lattice, towns, borders, routed & grid.inside[:, None])
-    outer = _draw(grid, surface, lattice, towns, borders, routed & (grid.rings_out == 1)[:, None])
+    # Hamlets just outside the map count for the scattered folk on it, and so do their bridges.
+    inner, outer = (
+        _draw(grid, surface, lattice, towns, borders, routed & hexes[:, None])
+        for hexes in (grid.on_map, ~grid.on_map & grid.beside(grid.on_map))
+    )
     given = reprojected(shapely.segmentize(plan.added, 0.05), LONLAT, grid.tiling.crs)
     may_bridge = has_road & ~has_ctv & (drainage.points >= rules.bridge_points) & ~drainage.is_wadi
     bridge_at = _bridges(
-        grid, drainage, courses, np.concatenate([own, outer, given]), may_bridge, rules
+        grid, drainage, courses, np.concatenate([inner, outer, given]), may_bridge, rules
     )
 
     on_road = np.zeros(lattice.is_dry.shape, bool)
@@ -114,6 +116,7 @@ def lay_roads(
         is_kept = np.isin(grid.keys, plan.seen.keys) & has_road & ~is_edited
         is_pass = np.where(is_kept, np.isfinite(_seen_at(grid, plan.seen, "pass")[:, 0]), is_pass)
         bridge_at[is_kept] = _seen_at(grid, plan.seen, "bridge")[is_kept]
+    lines = np.concatenate([inner, _on_map(grid, given)])
     return Roads(
         borders,
         sides,
@@ -122,7 +125,7 @@ def lay_roads(
         (sides.sum(axis=1) >= 3) & ~has_ctv,
         is_pass,
         bridge_at,
-        np.concatenate([own, _in_region(grid, given)]),
+        lines[lookup(grid.inside, grid.locate(middles(lines, grid.tiling.crs)), False)],
         on_road,
     )
 
@@ -162,7 +165,10 @@ def _struck_out(
 def _draw(
     grid: Grid, surface: Surface, lattice: Lattice, towns: Towns, borders: Borders, sides: Bools
 ) -> Shapes:
-    """Return the ways over these sides as smooth lines that end at junctions and towns."""
+    """Return the ways over these sides, in or beside the region, as smooth stretches.
+
+    A stretch ends at a junction or a town.
+    """
     hexes, side = np.nonzero(sides)
     if not len(hexes):
         return np.empty(0, object)
@@ -183,7 +189,10 @@ def _draw(
     apart = np.isin(steps, town_hubs) * np.arange(1, steps.size + 1).reshape(-1, 2)
     merged = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(steps, apart)))
     xy, line = shapely.get_coordinates(shapely.get_parts(merged), return_index=True)
-    at = lattice.at.reshape(-1, 3)[xy[:, 0].astype(np.intp)]
+    point = xy[:, 0].astype(np.intp)
+    is_near = np.isin(line, line[grid.rings_out[lattice.hexes[point // POINTS]] <= 1])
+    at, line = lattice.at.reshape(-1, 3)[point[is_near]], line[is_near]
+    line = np.unique(line, return_inverse=True)[1]
     for _ in range(2):
         at, line = cut_corners(at, line, partial(_stays_dry, grid, surface))
     return lines_through(at, line, grid.tiling.crs)
@@ -223,14 +232,12 @@ def _bridges(
     return np.vstack([at, np.full(3, np.nan)])[crossing]
 
 
-def _in_region(grid: Grid, lines: Shapes) -> Shapes:
-    """Return the user's lines, split where they meet, within the region."""
+def _on_map(grid: Grid, lines: Shapes) -> Shapes:
+    """Return the user's lines, split where they meet, within the map."""
     if not len(lines):
         return lines
-    region = shapely.union_all(grid.polygons[grid.inside])
-    within = parts_of(np.array([shapely.intersection(shapely.union_all(lines), region)]), 1)[0]
-    return (
-        shapely.get_parts(shapely.line_merge(shapely.multilinestrings(within)))
-        if len(within)
-        else within
-    )
+    network = parts_of(np.array([shapely.union_all(lines)]), 1)[0]
+    stretches = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(network)))
+    stretch, hexes = grid.meeting(stretches)
+    near = stretches[np.unique(stretch[grid.inside[hexes]])]
+    return parts_of(np.array([grid.clipped(line) for line in near], object), 1)[0]

@@ -44,7 +44,7 @@ def join_towns_keeping_seen(
         kept |= onward
     routed |= kept
     # If the town that it led to has gone, it runs on to the nearest.
-    ends = np.flatnonzero((routed.sum(axis=1) == 1) & kept.any(axis=1) & ~has_town & grid.inside)
+    ends = np.flatnonzero((routed.sum(axis=1) == 1) & kept.any(axis=1) & ~has_town & grid.on_map)
     max_miles = rules.max_cost_hexes * grid.tiling.hex_km / KM_PER_MILE
     reached = search(grid, ends, np.where(barred | kept, np.inf, cost_miles), max_miles)
     arrives = is_goal[reached.hex] & (reached.cost > 0)

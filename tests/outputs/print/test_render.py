@@ -189,7 +189,7 @@ def test_a_tiled_pdf_has_an_index_and_hexes_of_the_chosen_size(cli, crete):
         (["-o", "atlas.png/map.png"], "cannot be written"),
         (["-o", "map.png", "--revealed"], "No hex is revealed"),
         (["-o", "map.png", "--revealed-list", "9999"], "no hex 9999"),
-        (["-o", "map.png", "--revealed-list", "seen.txt"], "No such file"),
+        (["-o", "map.png", "--revealed-list", "seen.txt"], "no such file"),
     ],
 )
 def test_a_mistake_is_one_line_and_writes_nothing(cli, crete, tmp_path, flags, said):

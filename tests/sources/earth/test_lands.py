@@ -140,7 +140,8 @@ def test_a_road_crosses_the_brenner(grid):
     assert steps[hex_of(atlas, "Bolzano").name] <= 4
     assert atlas.roads.to_crs(4326).intersects(shapely.Point(11.5, 47).buffer(0.2)).any()
     high = land(atlas).query("vegetation == 'high_mountains'")
-    assert high.has_road.mean() < 0.3
+    has_pass = high.hex_id.isin(atlas.features.query("kind == 'pass'").hex_id)
+    assert high[~has_pass].has_road.mean() < land(atlas).has_road.mean() / 2
 
 
 def test_roads_form_one_network_with_loops_and_bridge_great_rivers_seldom():

@@ -1,0 +1,1 @@
+"""A large map, built in pieces on several cores or machines."""

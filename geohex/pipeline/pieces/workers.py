@@ -1,0 +1,134 @@
+"""Where pieces are built: in this process, in several, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from geohex import __version__
+from geohex.errors import GeohexError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_CONNECT_S = 10
+_WORKERS_S = 60
+_IDLE_S = 30
+"""A local worker whose parent was killed ends after this long."""
+
+Order = TypeVar("Order")
+Result = TypeVar("Result")
+_Submit = Callable[[Any, Any], Any]
+
+
+@dataclass(frozen=True)
+class Workers:
+    """With neither `jobs` nor a `scheduler`, there is a process for each core."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
+            raise GeohexError(f"`jobs` {self.jobs}: give a number of processes, 1 or more.")
+        if self.jobs and self.scheduler:
+            raise GeohexError(
+                "`jobs` is for this machine, and `scheduler` for a cluster. Give one."
+            )
+
+    def map(
+        self, work: Callable[[Order], Result], orders: Sequence[Order]
+    ) -> Generator[Result, None, None]:
+        """Yield the results in order. Only a few are ever waiting, so memory stays level."""
+        if self.jobs == 1:
+            yield from map(work, orders)
+            return
+        pool = _cluster(self.scheduler) if self.scheduler else _processes(self.jobs, len(orders))
+        with pool as (submit, size):
+            running: deque[Any] = deque()
+            for order in orders:
+                running.append(submit(work, order))
+                if len(running) > 2 * size:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+
+
+@contextmanager
+def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
+    # Python's own pool would run the user's script again in each process.
+    from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+
+    size = min(jobs or cpu_count(), most)
+    pool = ProcessPoolExecutor(size, timeout=_IDLE_S, env={"OPENBLAS_NUM_THREADS": "1"})
+    try:
+        yield pool.submit, size
+    except BrokenProcessPool:
+        raise GeohexError("A worker was killed. If memory ran out, try fewer `jobs`.") from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[_Submit, int]]:
+    """Dask gives the pieces of a lost worker to another."""
+    with connect(address) as client:
+        from distributed import KilledWorker
+
+        try:
+            yield partial(client.submit, pure=False), sum(client.nthreads().values())
+        except KilledWorker:
+            raise GeohexError(
+                "Every worker that took one piece died. Give them more memory."
+            ) from None
+        except CancelledError:
+            raise GeohexError(f"`scheduler` {address} dropped the build. Is it still up?") from None
+
+
+def require_version(version: str) -> None:
+    """On a worker, refuse the order of another geohex."""
+    if version != __version__:
+        raise GeohexError(f"A worker has geohex {__version__}. Install {version} on all of them.")
+
+
+def connect(address: str) -> "Client":
+    """Return a client of a cluster that is ready to build."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise GeohexError(
+            '`scheduler` needs Dask. In your clone of geohex, run: pip install ".[cluster]"'
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
+    except (OSError, ValueError):
+        raise GeohexError(
+            f"`scheduler` {address}: no Dask scheduler answers there. Give tcp://HOST:PORT."
+        ) from None
+    try:
+        client.wait_for_workers(1, timeout=_WORKERS_S)
+    except TimeoutError:
+        client.close()
+        raise GeohexError(f"`scheduler` {address} has no workers. Start some.") from None
+    if lacking := _without_geohex(client):
+        client.close()
+        raise GeohexError(
+            f"`scheduler` {address}: geohex is not installed on {' or '.join(lacking)}. "
+            f"Install {__version__} on the scheduler and on every worker."
+        )
+    return client
+
+
+def _without_geohex(client: "Client") -> list[str]:
+    """Return the machines that could not unpickle a job. The scheduler does that too."""
+
+    def has_geohex() -> bool:  # Nested, so that it is sent whole and needs no geohex to run.
+        from importlib.util import find_spec
+
+        return find_spec("geohex") is not None
+
+    lacking = [] if client.run_on_scheduler(has_geohex) else ["the scheduler"]
+    return lacking + [f"worker {name}" for name, has in client.run(has_geohex).items() if not has]
