@@ -37,7 +37,7 @@ def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
 
 def test_build_shows_every_option():
     shown = set(inspect.signature(geohex.build).parameters) - {"over", "progress", "unknown"}
-    assert shown == set(BuildOptions.model_fields)
+    assert shown == {*BuildOptions.model_fields, "jobs", "scheduler"}
     assert set(geohex.__all__) <= set(dir(geohex))
 
 

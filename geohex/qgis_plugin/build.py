@@ -118,6 +118,8 @@ def _parameters() -> list[Parameter]:
         _file("RULES", "House rules", "Rules (*.toml)"),
         _text("QHEXES", "Province for qhexes, on a very large map"),
         _text("ENRICH", "Enrichers to run, with commas between them"),
+        _whole("JOBS", "Processes for a large map, if not one a core", minValue=1),
+        _text("SCHEDULER", "Dask scheduler (tcp://HOST:PORT)"),
         _tick("PREVIEW", "Draw a PNG too"),
         _tick("FORCE", "Start a new map, even over another file"),
     ]

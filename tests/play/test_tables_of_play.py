@@ -110,9 +110,9 @@ def test_harvests_sound_disrupted_and_razed():
     states = np.repeat(np.array(["sound", "disrupted", "razed"], object), 2)
     assert yields(np.tile([1, 2], 3), states, ECONOMY).tolist() == [1, 2, 0, 1, 0, 0]
     assert ECONOMY.people == {"grain": 6000, "fishery": 250, "transhumance": 500}
-    assert [len(ECONOMY.seasons_of("grain", lat)) for lat in (5, -45, 65)] == [3, 2, 1]
-    assert ECONOMY.seasons_of("fishery", 45) == ["spring", "summer", "autumn"]
-    assert ECONOMY.seasons_of("transhumance", 45) == ["summer", "autumn"]
+    assert [len(ECONOMY.seasons_of("grain", lat, None)) for lat in (5, -45, 65)] == [3, 2, 1]
+    assert ECONOMY.seasons_of("fishery", 45, 7) == ["spring", "summer", "autumn"]
+    assert ECONOMY.seasons_of("transhumance", 45, 7) == ["summer", "autumn"]
 
 
 def test_scores_stores_and_tax():
