@@ -73,7 +73,10 @@ def _is_round_a_lost_town(name: str, plan: Plan, atlas: Atlas) -> bool:
 def _after_largest_town(plan: Plan, atlas: Atlas) -> str:
     if len(plan.keys) * hex_area_km2(plan.tiling) > _WORLD_KM2:
         return "The World"
-    places = select(atlas, "settlements", ["name", "kind", "population"])
+    places = select(atlas, "settlements", ["name", "kind", "population", "evidence"])
     towns = places[places["kind"].isin(CTV_KINDS)]
+    is_real = towns["evidence"].isin(["recorded", "yours"])
+    if plan.options.year is not None and is_real.any():
+        towns = towns[is_real]
     largest = towns.sort_values(["population", "name"], ascending=[False, True])["name"]
     return f"The lands of {largest.iloc[0]}" if len(towns) else "The wilds"

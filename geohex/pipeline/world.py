@@ -1,6 +1,7 @@
 """The world that a build stands on: the Earth or another, with the user's own layers in it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,10 +10,11 @@ from geohex.core.dice import Dice
 from geohex.core.progress import Progress
 from geohex.core.units import Ints
 from geohex.errors import GeohexError
-from geohex.geo.grids.grid import Grid, lay_grid
+from geohex.geo.grids.grid import Grid, hex_area_km2, lay_grid
 from geohex.model.input_copies import title_of
 from geohex.model.options import BuildOptions
 from geohex.model.world import World
+from geohex.pipeline.cultures import local_names
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.remarks import Remarks
 from geohex.sources.earth.load import land_heights_m, load_earth
@@ -115,16 +117,20 @@ def _other_world(
     progress: Progress,
     notes: list[str],
 ) -> tuple[Grid, World]:
+    from geohex.sources.invented.names import with_names
     from geohex.sources.invented.seas import SeaPlan
     from geohex.sources.invented.world import make_world
 
     level_m = (plan.options.sea_level or 0) * dem.metres_per_unit
     sea = SeaPlan(level_m, plan.rules.surface.dry_basins, land.shapes if land else None)
-    other = make_world(dem, plan.tiling, sea, Dice(plan.options.seed), progress)
+    dice = Dice(plan.options.seed)
+    other = make_world(dem, plan.tiling, sea, dice, progress)
     if not len(keys := np.intersect1d(plan.keys, other.keys)):
         raise GeohexError(
             f"{dem.name} has no data in that region. Leave the region out to build all of it."
         )
     notes += other.notes
     grid = _grid_of(plan, keys, margin)
-    return grid, replace(other.world, is_known=np.isin(grid.keys, other.keys))
+    namer = partial(local_names, other.world.climate, plan.tiling.hex_km, plan.rules, dice)
+    world = with_names(other.world, hex_area_km2(plan.tiling), namer)
+    return grid, replace(world, is_known=np.isin(grid.keys, other.keys))

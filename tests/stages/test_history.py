@@ -84,6 +84,26 @@ def test_the_ohio_valley_is_forest_with_no_roads_and_no_later_names():
     assert not set(places.index) & set(places.name_today)
 
 
+def test_a_box_is_named_for_a_town_on_record():
+    assert (
+        built(bbox=(-87.5, 37.9, -85.5, 40), year=1400).record.title
+        == "The lands of Angel Mounds in 1400"
+    )
+
+
+@pytest.mark.parametrize(
+    ("position", "year", "landscape"),
+    [
+        ("6.5,-2", 1350, "jungle"),
+        ("9.5,-1", 1350, "savanna"),
+        ("41,-89", 1400, "prairie"),
+        ("36,-86.6", 1400, "forest"),
+    ],
+)
+def test_land_that_is_cleared_today_has_what_grew_there(position, year, landscape):
+    assert land(built(around=position, radius=25, year=year)).landscape.mode()[0] == landscape
+
+
 def test_land_that_nobody_had_reached_is_empty():
     assert built("Iceland", year=800).settlements.empty
     assert "enclave" not in set(built("Iceland", year=800).sites.kind)

@@ -33,6 +33,12 @@ def test_an_area_that_only_reaches_onto_the_map_is_named_there():
     assert "Sahara" in set(atlas.features.name)
 
 
+def test_the_island_that_the_map_lies_on_is_in_its_keys_but_not_lettered():
+    atlas = built("England", year=1300)
+    assert not {"Great Britain", "British Isles"} & set(atlas["features"].name)
+    assert "Great Britain" in " ".join(geohex.show(atlas, "Ely")["key"]["Lasting"])
+
+
 def test_hexes_have_todays_country_and_province():
     atlas = built("Alps")
     assert tuple(hex_of(atlas, "Innsbruck")[["country", "province"]]) == ("Austria", "Tyrol")

@@ -1,14 +1,12 @@
 """Another world's own names: for its rivers, lakes, ranges, peaks, seas, islands and wastes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 import shapely
 from scipy import ndimage
 
-from geohex.core.dice import Dice
-from geohex.core.tongues import invent_name, tongues_at
 from geohex.core.units import Bools, Floats, Texts
 from geohex.geo.contours import outlines
 from geohex.geo.hydrology.network import RiverNetwork
@@ -32,39 +30,35 @@ _AREAS = {
 }
 _SEA_HEXES_ACROSS = 25
 
+Namer = Callable[[Floats, str], Texts]
+"""Gives a name to a thing of some kind at each unit vector."""
 
-def with_names(world: World, hex_km2: float, dice: Dice) -> World:
+
+def with_names(world: World, hex_km2: float, words_at: Namer) -> World:
     """Return the world with its waters named, and its features found."""
     lakes, crs = world.lakes, world.heights_m.crs
-    words = _words(vectors_of(shapely.point_on_surface(lakes.shapes), crs), "lake", dice)
+    words = words_at(vectors_of(shapely.point_on_surface(lakes.shapes), crs), "lake")
     names = np.where(lakes.is_seasonal, words + " Pan", "Lake " + words)
     return replace(
         world,
         lakes=replace(lakes, name=names),
-        rivers=replace(world.rivers, name=_river_names(world.rivers, hex_km2, dice)),
-        features=_features(world, hex_km2, dice),
+        rivers=replace(world.rivers, name=_river_names(world.rivers, hex_km2, words_at)),
+        features=_features(world, hex_km2, words_at),
     )
 
 
-def _words(at: Floats, purpose: str, dice: Dice) -> Texts:
-    """Return a name for each position, in the tongue that is spoken there."""
-    keys = np.round(at * 20_000).astype(np.int64).T[..., None]
-    rolls = dice.uniform(f"{purpose} name", *keys, np.arange(4))
-    return np.array([*map(invent_name, tongues_at(at, dice).tolist(), rolls.tolist())], object)
-
-
-def _river_names(rivers: RiverNetwork, hex_km2: float, dice: Dice) -> Texts:
+def _river_names(rivers: RiverNetwork, hex_km2: float, words_at: Namer) -> Texts:
     """A river keeps its name from its mouth, or the one that it joins, up its largest branch."""
     is_stem = rivers.up[rivers.down] == np.arange(len(rivers))
     end = roots(np.where(is_stem, rivers.down, -1))
     is_named = (rivers.area_km2[end] >= _RIVER_HEXES * hex_km2) & (rivers.area_km2 >= hex_km2)
     ends, river = np.unique(end[is_named], return_inverse=True)
     names = np.full(len(rivers), None)
-    names[is_named] = _words(rivers.at[ends], "river", dice)[river]
+    names[is_named] = words_at(rivers.at[ends], "river")[river]
     return names
 
 
-def _features(world: World, hex_km2: float, dice: Dice) -> Features:
+def _features(world: World, hex_km2: float, words_at: Namer) -> Features:
     found, ground = Features.none(), world.heights_m
     for kind, raster, mask in _masks(world, hex_km2):
         least_hexes, form = _AREAS[kind]
@@ -76,12 +70,12 @@ def _features(world: World, hex_km2: float, dice: Dice) -> Features:
             shapes = _parted(shapes, _SEA_HEXES_ACROSS * hex_km2**0.5 / km_per_unit)
         middles = shapely.get_point(shapely.maximum_inscribed_circle(shapes), 0)
         at = vectors_of(middles, raster.crs)
-        names = np.array([form.format(word) for word in _words(at, kind, dice)], object)
+        names = np.array([form.format(word) for word in words_at(at, kind)], object)
         in_degrees = wrapped(mended(reprojected(shapes, raster.crs, LONLAT)), 2)
         kinds = np.full(len(at), kind, object)
         found = found.joined(Features(at, names, kinds, np.full(len(at), np.nan), in_degrees))
         if kind == "range" and len(shapes):
-            found = found.joined(_peaks(ground, shapes, dice))
+            found = found.joined(_peaks(ground, shapes, words_at))
     return found
 
 
@@ -124,12 +118,12 @@ def _parted(seas: np.ndarray, across: float) -> np.ndarray:
     return np.array(parts, object)
 
 
-def _peaks(ground: Raster, ranges: np.ndarray, dice: Dice) -> Features:
+def _peaks(ground: Raster, ranges: np.ndarray, words_at: Namer) -> Features:
     """Return the highest point of each range."""
     numbers = np.arange(len(ranges)) + 1
     tops = ndimage.maximum_position(ground.values, ground.burn(ranges, numbers), numbers)
     row, column = np.array(tops).T
     x, y = ground.west + (column + 0.5) * ground.pixel, ground.north - (row + 0.5) * ground.pixel
     at = to_vectors(*project(x, y, ground.crs, LONLAT))
-    names, kinds = "Mount " + _words(at, "peak", dice), np.full(len(at), "peak", object)
+    names, kinds = "Mount " + words_at(at, "peak"), np.full(len(at), "peak", object)
     return Features(at, names, kinds, ground.values[row, column], np.full(len(at), None))

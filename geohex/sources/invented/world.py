@@ -24,7 +24,6 @@ from geohex.geo.sphere import LONLAT, project
 from geohex.model.world import Lakes, Places, World
 from geohex.sources.dem import Dem
 from geohex.sources.invented.climate import find_climate, grow_vegetation
-from geohex.sources.invented.names import with_names
 from geohex.sources.invented.seas import SeaPlan, basin_floors, find_sea
 
 _MAX_PIXELS = 12e6
@@ -123,7 +122,7 @@ def make_world(
             "Some ground lies below the sea but is cut off from it, and was flooded. "
             "The rule surface.dry_basins = true keeps it dry."
         )
-    return OtherWorld(with_names(world, hex_km2, dice), keys, notes)
+    return OtherWorld(world, keys, notes)
 
 
 def _fill_gaps(relief_m: Raster, extent: shapely.Geometry, sea_level_m: float) -> Bools:

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geohex.core.arrays import largest_in_group, lookup
-from geohex.core.units import M_PER_FT, Floats, Ints, Shapes, Texts
+from geohex.core.units import M_PER_FT, Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import to_lonlat
 from geohex.model.terms import SUMMITS, WATERS
@@ -17,6 +17,7 @@ from geohex.stages.land.surface import LAKE, SEA
 _LEAST_HEXES = 4
 """An area whose middle is off the map is named on it only if it has this many hexes there."""
 _MOST_AREAS = 2
+_SAMPLED_HEXES = 1000
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,21 @@ def place_landmarks(land: Land, features: Features) -> Landmarks:
         at[beyond] = _middles_on_map(grid, features.shape[beyond], at[beyond])
     home = grid.locate(at)
     shown = lookup(grid.inside, home, False)
+    # Written across the land, the name of the island that the map lies on would seem to be a district's.
+    islands = np.flatnonzero(
+        shown & np.isin(features.kind, ("island", "islands")) & ~shapely.is_missing(features.shape)
+    )
+    shown[islands] = ~_fill_the_map(grid, features.shape[islands])
     return Landmarks(replace(features, at=at).where(shown), home[shown], listed)
+
+
+def _fill_the_map(grid: Grid, areas: Shapes) -> Bools:
+    """Tell which areas have most of the map's hexes."""
+    lon, lat = to_lonlat(
+        grid.tiling.centres(grid.map_keys[:: len(grid.map_keys) // _SAMPLED_HEXES + 1])
+    )
+    shapely.prepare(areas)
+    return np.array([shapely.intersects_xy(area, lon, lat).mean() > 0.5 for area in areas], bool)
 
 
 def _middles_on_map(grid: Grid, areas: Shapes, at: Floats) -> Floats:
