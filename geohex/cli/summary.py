@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     """Print what the atlas holds and what was assumed, and its warnings to standard error."""
     from geohex.model.excerpts import select
-    from geohex.model.rules import load_rules
 
     grid = atlas.record.grid
     rivers = select(atlas, "rivers", ["points", "name"])
@@ -37,7 +36,7 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     largest = [*dict.fromkeys(name for _, name in named if name)][:4]
     biggest = f", up to {counted(named[0][0], 'point')}" if named else ""
     biggest += f" ({', '.join(largest)})" if largest else ""
-    least_points = min(load_rules(atlas.record.rules).rivers.navigation.values())
+    least_points = min(atlas.record.rules["rivers"]["navigation"].values())
     is_hindered = (rapids["points"] >= least_points) & rapids["passes"].notna()
     lines = {
         "Hexes": f"{len(surfaces):,}, {size}: "

@@ -93,5 +93,5 @@ def select(
 
 
 def heading_of(atlas: Atlas, name: str) -> GeoDataFrame:
-    """Return a layer's columns and CRS, with no rows."""
-    return select(atlas, name, most_rows=0)
+    """Return a table with a layer's columns and CRS. It may have no rows."""
+    return select(atlas, name, most_rows=0 if isinstance(atlas.layers, LazyLayers) else None)

@@ -3,6 +3,7 @@
 Format 2 adds layers and columns, and records which of them the build made.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -40,8 +41,16 @@ def migrated_record(record: Record, format_version: int) -> Record:
     return replace(record, made={name: columns.split() for name, columns in _FORMAT_1.items()})
 
 
-def with_newer_columns(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Return one of our layers with every column that it lacks, empty."""
+def with_newer_columns(
+    name: str, table: pd.DataFrame, wanted: Collection[str] | None = None
+) -> pd.DataFrame:
+    """Return one of our layers with every `wanted` column that it lacks, empty."""
     present = {column.lower() for column in table.columns}
-    lacking = {c: spec for c, spec in LAYERS[name].columns.items() if c not in present}
+    lacking = {
+        c: spec
+        for c, spec in LAYERS[name].columns.items()
+        if c not in present and (wanted is None or c in wanted)
+    }
+    if not lacking:
+        return table
     return table.assign(**{c: typed([None] * len(table), spec.kind) for c, spec in lacking.items()})

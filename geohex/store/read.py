@@ -40,7 +40,8 @@ class StoredLayers(LazyLayers):
 
     @contextmanager
     def _same_edition(self) -> Iterator[Database]:
-        metadata.require_atlas(self._path)
+        if not self._path.is_file():
+            metadata.require_atlas(self._path)
         with reading(self._path) as db:
             if metadata.get(db, "edition") != self._basis.edition:
                 raise GeohexError(f"{self._path} was rebuilt after it was opened. Open it again.")
@@ -49,10 +50,7 @@ class StoredLayers(LazyLayers):
     def read(self, name: str, query: Query) -> pd.DataFrame:
         with self._same_edition() as db:
             frame = read_table(db, name, query)
-        if name not in LAYERS:
-            return frame
-        frame = with_newer_columns(name, frame)
-        return frame if query.columns is None else frame.filter(query.columns)
+        return with_newer_columns(name, frame, query.columns) if name in LAYERS else frame
 
     def relief(self) -> Raster | None:
         from geohex.store.relief import read_relief

@@ -12,7 +12,7 @@ from geohex.core.arrays import lookup
 from geohex.core.units import EARTH_RADIUS_KM, Floats, Ints
 from geohex.geo.grids.grid import Grid
 
-_TABLE_CELLS = 8_000_000
+_TABLE_CELLS = 500_000
 
 
 @dataclass(frozen=True)
