@@ -12,9 +12,11 @@ from geohex.errors import GeohexError
 if TYPE_CHECKING:
     from geohex.api import build, open, rebuild
     from geohex.model.atlas import Atlas
+    from geohex.outputs.journal import journal
     from geohex.outputs.publish import export, render
     from geohex.pipeline.closeup.zoom import zoom
     from geohex.play.campaign.marks import mark
+    from geohex.play.campaign.parties import party
     from geohex.play.economy import economy
     from geohex.play.editing.lands import edit_hex, edit_realm, edit_title
     from geohex.play.editing.places import edit_place
@@ -22,7 +24,8 @@ if TYPE_CHECKING:
     from geohex.play.editing.steps import history, undo
     from geohex.play.keys.key import show
     from geohex.play.travel.navigation import navigate
-    from geohex.play.travel.routing import route
+    from geohex.play.travel.routing import route, ways
+    from geohex.play.weather.report import weather
     from geohex.sources.invented.geotiff import invent
 
 __version__ = "0.2.0"
@@ -39,14 +42,18 @@ __all__ = [
     "export",
     "history",
     "invent",
+    "journal",
     "mark",
     "navigate",
     "open",
+    "party",
     "rebuild",
     "render",
     "route",
     "show",
     "undo",
+    "ways",
+    "weather",
     "zoom",
 ]
 
@@ -61,6 +68,10 @@ _HOMES = {
     "show": "play.keys.key",
     "navigate": "play.travel.navigation",
     "route": "play.travel.routing",
+    "ways": "play.travel.routing",
+    "party": "play.campaign.parties",
+    "weather": "play.weather.report",
+    "journal": "outputs.journal",
     "economy": "play.economy",
     "mark": "play.campaign.marks",
     "edit_place": "play.editing.places",

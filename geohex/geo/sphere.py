@@ -8,6 +8,7 @@ from pyproj import CRS, Transformer
 from geohex.core.units import EARTH_RADIUS_KM, Floats
 
 LONLAT = "EPSG:4326"
+COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
 def to_vectors(lon: Floats, lat: Floats) -> Floats:
@@ -28,6 +29,13 @@ def distance_km(a: Floats, b: Floats) -> Floats:
     gap = a - b
     half_chord = np.sqrt(np.einsum("...i,...i", gap, gap)) / 2
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(half_chord, 1))
+
+
+def bearing_deg(a: Floats, b: Floats) -> Floats:
+    """Return the direction from unit vectors `a` to `b`, clockwise from north."""
+    east = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+    north = b[..., 2] - a[..., 2] * np.einsum("...i,...i", a, b)
+    return np.degrees(np.arctan2(east, north)) % 360
 
 
 def wrap_lon(lon: Floats, centre: Floats | float = 0.0) -> Floats:

@@ -70,3 +70,21 @@ LANDSCAPES = (
     *("scrub", "stony_desert", "salt_flat", "dunes", "badlands", "tundra", "fell", "crags", "ice"),
 )
 EVIDENCES = ("recorded", "inferred", "invented", "yours")
+OVERLAND = ("foot", "horse", "wagon", "sledge")
+PREFERENCES = ("quickest", "cheapest", "safest")
+CONDITIONS = (
+    *(
+        "clear",
+        "fair",
+        "overcast",
+        "fog",
+        "rain",
+        "downpour",
+        "thunder",
+        "sleet",
+        "snow",
+        "blizzard",
+    ),
+    *("sandstorm", "windy", "gale", "heat", "snow_cover", "deep_snow", "mud", "flood", "ice"),
+)
+"""Of a day's weather."""

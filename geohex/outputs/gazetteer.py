@@ -138,11 +138,14 @@ def _rivers(atlas: Atlas) -> Index:
     return Index("Rivers", ("Name", "At its largest", "Hexes, going downstream"), rows)
 
 
+def escaped(text: str) -> str:
+    """Return text that stays text in Markdown."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
 def _plain(text: Text) -> str:
     return "".join(
-        f"[{part.label}](#{part.label})"
-        if isinstance(part, Link)
-        else _MARKUP.sub(r"\\\g<0>", part)
+        f"[{part.label}](#{part.label})" if isinstance(part, Link) else escaped(part)
         for part in text
     )
 

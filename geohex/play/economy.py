@@ -17,7 +17,8 @@ from geohex.model.edits import located, positions
 from geohex.model.lookup import find_hex
 from geohex.model.rules.play import EconomyRules
 from geohex.model.terms import RESOURCE_STATES, RESOURCES, SEASONS
-from geohex.play.campaign.seasons import date_of, first_day
+from geohex.play.campaign.calendar import iso_date, new_year, next_season, season_of, short_date
+from geohex.play.campaign.saved_parties import today
 from geohex.play.results import CitySeason, CityYear, Economy
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, file_of
@@ -36,13 +37,15 @@ def economy(
     disrupt: Iterable[str] = (),
     raze: Iterable[str] = (),
     restore: Iterable[str] = (),
+    date: str | None = None,
+    party: str | None = None,
     seed: int | None = None,
     rules: HouseRules = None,
 ) -> Economy:
     """Play a city's `years`, from its `resources` as they are marked.
 
     `disrupt`, `raze` and `restore` first mark resources in the atlas's file. Each item is a hex, a
-    kind of resource, or "all".
+    kind of resource, or "all". The first year is the one that holds the `date`, or else the party's.
 
     >>> import geohex
     >>> len(geohex.economy(geohex.build("Sicily"), "Palermo")["years"][0]["seasons"])
@@ -51,6 +54,10 @@ def economy(
     check_range("years", years, 1, 1000)
     session, found = Session.of(atlas, seed, rules), find_hex(atlas, city)
     home, numbers = session.hexes[found.row], session.rules.economy
+    session, now, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
+    # Each year, from one summer to the next, has its own harvests.
+    summers = (next_season("summer", home["lat"], day) for day in (now + 1, new_year(session)))
+    years_on = round((next(summers) - next(summers)) / 365.25) - 1
     place = next((x for x in session.held("settlements", found.row) if x["kind"] == "city"), None)
     if "resources" not in atlas.layers:
         raise GeohexError("This atlas has no resources. Rebuild it; a close-up never has any.")
@@ -93,10 +100,12 @@ def economy(
                     if season in numbers.seasons_of(kind, home["lat"], growing)
                 ]
             )
-            rolls = session.dice.between(1, numbers.harvest_die, f"harvest {season}", year, *sites)
+            rolls = session.dice.between(
+                1, numbers.harvest_die, f"harvest {season}", year + years_on, *sites
+            )
             harvest = int(yields(rolls, state, numbers)[is_due.to_numpy(bool)].sum())
             fed = feed(store + harvest, people, numbers)
-            begins = date_of(first_day(season, home["lat"]))
+            begins = short_date(next_season(season, home["lat"], now))
             told = {"season": season, "begins": begins, "harvest": harvest}
             seasons.append(cast(CitySeason, told | fed))
             store = fed["store"]
@@ -110,6 +119,8 @@ def economy(
     return {
         "city": place["name"],
         "took": found.note,
+        "date": iso_date(now) if saved or date else None,
+        "season": season_of(now, home["lat"]) if saved or date else None,
         "population": place["population"],
         "refugees": refugees,
         "land_feeds": round(feeds),

@@ -1,9 +1,5 @@
 """Realms in play: whose land a hex is, what lies over its frontier, and its tolls."""
 
-import numpy as np
-
-from geohex.core.arrays import find, lookup
-from geohex.core.units import Ints
 from geohex.model.rules import Rules
 from geohex.play.rows import Facts, PlainRows
 from geohex.play.session import Session
@@ -24,7 +20,7 @@ def realms_beside(session: Session, row: int) -> list[str | None]:
     here = session.hexes[row]
     if here["surface"] != "land" or not session.once(_realms):
         return []
-    around = (session.hexes[other] for other in session.once(_neighbours)[row] if other >= 0)
+    around = (session.hexes[other] for other in session.neighbours[row] if other >= 0)
     realms = {other.get("realm") for other in around if other["surface"] == "land"}
     return sorted(realms - {here.get("realm")}, key=lambda name: name or "")
 
@@ -64,8 +60,3 @@ def _realms(session: Session) -> dict[str | None, Facts]:
         return {}
     rows = PlainRows(session.atlas["realms"], "realms")
     return {rows[number]["name"]: rows[number] for number in range(len(rows))}
-
-
-def _neighbours(session: Session) -> Ints:
-    order = np.argsort(session.keys)
-    return lookup(order, find(session.keys[order], session.tiling.neighbours(session.keys)), -1)

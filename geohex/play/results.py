@@ -19,6 +19,32 @@ class ChanceStep(TypedDict):
     factor: float
 
 
+class Weather(TypedDict):
+    """One day. `temp_c` is its mean, `rain_mm` counts snow as water, and `snow_cm` is what lies."""
+
+    date: str
+    temp_c: float
+    low_c: float
+    high_c: float
+    rain_mm: float
+    snow_cm: int
+    wind_m_s: float
+    wind_from_deg: int
+    daylight_hours: float
+    moon: str
+    conditions: list[str]
+    text: str
+
+
+class Forecast(TypedDict):
+    """From `weather`."""
+
+    hex_id: str
+    label: str
+    took: str | None
+    days: list[Weather]
+
+
 class HexColumns(TypedDict):
     """The columns of `hexes` that every atlas has. A newer atlas has more."""
 
@@ -75,6 +101,8 @@ class HexKey(HexColumns):
 
     took: str | None
     season: str
+    date: str | None
+    sky: Weather | None
     flows_to_label: str | None
     river: Row | None
     realm_capital: str | None
@@ -131,6 +159,8 @@ class Navigation(TypedDict):
     least_minutes: int
     minutes: int | None
     omen: str
+    omen_text: str | None
+    date: str | None
     encounter: str | None
 
 
@@ -147,6 +177,83 @@ class PartyOptions(TypedDict, total=False):
     navigator: int | str | None
     directions: bool | None
     map: bool | None
+    prefer: str | None
+
+
+class Supplies(TypedDict):
+    """Days of food, water and fodder for the whole party, its coins, and the days gone without."""
+
+    food: float
+    water: float
+    fodder: float
+    money: float
+    hungry_days: int
+    thirsty_days: int
+
+
+class PartyState(TypedDict):
+    """The position is the true one. If they are astray, they believe in `thinks_label`."""
+
+    name: str
+    hex_id: str
+    label: str
+    place: str
+    lon: float
+    lat: float
+    thinks_label: str | None
+    goal: str | None
+    date: str
+    season: str
+    day: int
+    fatigue: int
+    options: PartyOptions
+    supplies: Supplies | None
+    sky: Weather | None
+
+
+class Parties(TypedDict):
+    """From `party`."""
+
+    took: list[str]
+    parties: list[PartyState]
+
+
+class Leg(TypedDict):
+    """A stretch by one means. Its `days` include the wait, and the `fare` is for them all."""
+
+    by: str
+    from_name: str
+    to_name: str
+    miles: float
+    days: float
+    wait_days: float
+    fare: int
+
+
+class Way(TypedDict):
+    """From `ways`. `cost` is fares and food, and a `risk` of 1 is that of a day on a road."""
+
+    prefer: str
+    days: float
+    miles: float
+    cost: int
+    risk: float
+    legs: list[Leg]
+    line: list[list[float]]
+
+
+class JournalDay(TypedDict):
+    day: int
+    date: str
+    lines: list[str]
+
+
+class Journal(TypedDict):
+    """From `journal`."""
+
+    party: str
+    days: list[JournalDay]
+    markdown: str
 
 
 class Day(TypedDict):
@@ -154,18 +261,24 @@ class Day(TypedDict):
 
     day: int
     date: str
+    iso_date: str
     season: str
     weather: str | None
+    sky: Weather | None
     event: str | None
     rest_roll: int | None
     moves: list[dict[str, Any]]
     miles: float
+    hex_id: str
     label: str
+    thinks_label: str | None
     fatigue: int
     slots_filled: int
     slots: int
     burden: str
     has_evening: bool
+    camp: list[str]
+    supplies: Supplies | None
     line: list[list[float]]
 
 
@@ -176,10 +289,13 @@ Route = TypedDict(
         "to": str,
         "took": list[str],
         "party": PartyOptions,
+        "party_name": str | None,
         "miles": float,
         "qhexes": int,
         "miles_left": float,
         "has_arrived": bool,
+        "notes": list[str],
+        "ways": list[Way],
         "days": list[Day],
     },
 )
@@ -215,6 +331,8 @@ class Economy(TypedDict):
 
     city: str
     took: str | None
+    date: str | None
+    season: str | None
     population: int
     refugees: int
     land_feeds: int

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from geohex.core.arrays import find, lookup
 from geohex.core.dice import Dice
 from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
@@ -59,6 +60,12 @@ class Session:
         return to_vectors(*self.atlas["hexes"][["lon", "lat"]].to_numpy(float).T)
 
     @cached_property
+    def neighbours(self) -> Ints:
+        """The row beyond each side of each hex, or -1."""
+        order = np.argsort(self.keys)
+        return lookup(order, find(self.keys[order], self.tiling.neighbours(self.keys)), -1)
+
+    @cached_property
     def _ids(self) -> pd.Index:
         return pd.Index(self.atlas["hexes"]["hex_id"].to_numpy(object))
 
@@ -101,6 +108,14 @@ class Session:
     def rows_of(self, ids: pd.Series) -> Ints:
         """Return the row of each `hex_id`, or -1."""
         return self._ids.get_indexer(ids.to_numpy(object, na_value=""))
+
+    def row_of(self, hex_id: str) -> int:
+        """Return the row of a hex that a party is in or bound for."""
+        if hex_id not in self._ids:
+            raise GeohexError(
+                f"my_party names a hex, {hex_id}, that is not on this map. Mend or delete its row."
+            )
+        return int(self._ids.get_loc(hex_id))
 
     def vectors(self, xy: Floats) -> Floats:
         """Return unit vectors for coordinates on the map."""

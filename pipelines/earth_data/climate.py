@@ -1,4 +1,4 @@
-"""The bundled climate: the air at sea level, the rain, and the temperature of the sea."""
+"""The bundled climate: the air at sea level, the rain, the temperature of the sea, and the wind."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -14,14 +14,14 @@ from geohex.geo.hydrology.trees import accumulate
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import to_lonlat
 from geohex.model.climate import LAPSE_C_PER_M, ClimateMap, high_and_low
-from geohex.sources.earth.rasters import STEPS_PER_C, STEPS_PER_ROOT_MM
+from geohex.sources.earth.rasters import STEPS_PER_C, STEPS_PER_M_S, STEPS_PER_ROOT_MM
 
 _FREEZING_SEA_C = -2
 _FED_FROM_AFAR_KM2 = 7000
 
 
 def write_climate(target: Path, sources: SourceFiles, heights: Raster) -> None:
-    """Write the three files."""
+    """Write the four files."""
     air, rain, sea = (
         _months(sources, f"{name}.tif")
         for name in ("era5_temperature", "era5_precipitation", "coads_sea_temperature")
@@ -36,6 +36,24 @@ def write_climate(target: Path, sources: SourceFiles, heights: Raster) -> None:
     near = ndimage.minimum_filter(np.where(known, sea.values, np.inf), (3, 3, 1)) / 10
     filled = np.where(known, sea.values / 10, np.where(np.isfinite(near), near, _FREEZING_SEA_C))
     write_bands(target / "sea.tif", sea, filled * STEPS_PER_C)
+    write_winds(target, sources)
+
+
+def write_winds(target: Path, sources: SourceFiles) -> None:
+    """Ships' logs give the wind at sea. Away from them it fades to the mean of its latitude."""
+    parts = [_months(sources, f"coads_wind_{name}.tif") for name in ("east", "north", "speed")]
+    m_s = np.dstack([part.values for part in parts]) / 10
+    known, logged = np.isfinite(m_s).astype(float), np.nan_to_num(m_s)
+    sums, counts = (
+        ndimage.gaussian_filter1d(x.sum(axis=1), 2, axis=0, truncate=10) for x in (logged, known)
+    )
+    belts = (sums / counts)[:, None]
+    near, weight = (
+        ndimage.gaussian_filter(x, (1, 1, 0), mode=("nearest", "wrap", "nearest"))
+        for x in (logged, known)
+    )
+    filled = np.where(known, logged, (near + 0.02 * belts) / (weight + 0.02))
+    write_bands(target / "wind.tif", parts[0], filled * STEPS_PER_M_S)
 
 
 def write_bands(path: Path, frame: Raster, values: np.ndarray) -> None:

@@ -11,7 +11,7 @@ from geohex import GeohexError
 from geohex.core.dice import Dice
 from geohex.model.rules import load_rules
 from geohex.model.terms import HOLDINGS
-from geohex.play.campaign.seasons import date_of, first_day, season_on
+from geohex.play.campaign.calendar import next_season, season_of, short_date
 from geohex.play.economy import feed, tax_share, yields
 from geohex.play.session import roll
 from geohex.play.travel.navigation import help_from, judge
@@ -123,8 +123,11 @@ def test_scores_stores_and_tax():
 
 
 def test_seasons_turn_over_south_of_the_equator():
-    assert [date_of(first_day("summer", lat)) for lat in (45, -45)] == ["1 June", "1 December"]
-    assert [season_on(0, lat) for lat in (45, -45)] == ["winter", "summer"]
+    assert [short_date(next_season("summer", lat, 0)) for lat in (45, -45)] == [
+        "1 June",
+        "1 December",
+    ]
+    assert [season_of(0, lat) for lat in (45, -45)] == ["winter", "summer"]
 
 
 @pytest.mark.parametrize(

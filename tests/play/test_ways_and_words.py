@@ -121,9 +121,10 @@ def test_a_rest_lasts_one_call_and_a_name_the_whole_journey(tmp_path):
     assert moves(log)
 
 
-def test_two_places_in_one_hex_are_said_to_be():
-    words = tell_route(geohex.route(built("Malta"), "Valletta", "Sliema"))
-    assert words[-1].startswith("Valletta and Sliema lie in one hex")
+def test_two_places_in_one_hex_have_a_route():
+    log = geohex.route(built("Malta"), "Valletta", "Sliema")
+    assert 0.5 < log["miles"] < 3
+    assert tell_route(log)[-1] == "The party is at Sliema on day 1."
 
 
 def test_desert_and_tundra_keys_vary_and_fit():
@@ -144,7 +145,7 @@ def test_a_city_too_great_for_its_land_is_told_so_and_slips_are_mended(cli):
     assert "feeds only" in cli("economy", "s.gpkg", "Palermo", "--rules", "far.toml")[1]
     assert "Did you mean grain?" in cli("economy", "s.gpkg", "Palermo", "--raze", "grian")[2]
     assert "Navigator's d10" in cli("navigate", "s.gpkg", "Palermo", "--navigator", "d10")[1]
-    with pytest.raises(GeohexError, match=r"Did you mean tundra\?$"):
+    with pytest.raises(GeohexError, match=r"Did you mean tundra"):
         load_rules({"tables": {"animals": {"yeti": [1, "tundar", "A yeti."]}}})
     farm = geohex.economy(geohex.open("s.gpkg"), "Palermo", raze="all")["resources"][0]["label"]
     words = cli("show", "s.gpkg", farm)[1]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath
-from geohex.cli.play_options import RulesFile, Seed
+from geohex.cli.play_options import Date, PartyName, RulesFile, Seed
 
 
 def _marking(verb: str) -> Any:
@@ -21,6 +21,8 @@ def economy(
     disrupt: Annotated[list[str] | None, _marking("Disrupt")] = None,
     raze: Annotated[list[str] | None, _marking("Raze")] = None,
     restore: Annotated[list[str] | None, _marking("Restore")] = None,
+    date: Date = None,
+    party: PartyName = None,
     seed: Seed = None,
     rules: RulesFile = None,
     as_json: AsJson = False,
@@ -35,6 +37,8 @@ def economy(
         disrupt=disrupt or (),
         raze=raze or (),
         restore=restore or (),
+        date=date,
+        party=party,
         seed=seed,
         rules=rules,
     )
@@ -45,6 +49,8 @@ def economy(
         print(told["took"])
     refugees = f" and {told['refugees']:,} refugees" if told["refugees"] else ""
     print(f"{told['city']} has {told['population']:,} townsfolk{refugees}.")
+    if told["date"]:
+        print(f"It is {told['date']}, in {told['season']}.")
     if told["land_feeds"] < told["population"]:
         print(
             f"Even in peace, the land within its reach feeds only {told['land_feeds']:,} of them. "
@@ -59,6 +65,7 @@ def economy(
             print(
                 f"  {s['season']:7}from {s['begins']:12}{s['harvest']:>5}{s['food']:>8.0f}"
                 f"{s['ratio']:>8.2f}  {s['score']} {s['grade']}"
+                + (" (now)" if (year["year"], s["season"]) == (1, told["season"]) else "")
             )
         print(f"  Tax: {year['tax']:.0%} of the most that it could raise.")
 

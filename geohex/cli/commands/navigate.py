@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath, Hex
-from geohex.cli.play_options import Directions, HasMap, Navigator, RulesFile, Seed
+from geohex.cli.play_options import Date, Directions, HasMap, Navigator, PartyName, RulesFile, Seed
 from geohex.core.plurals import counted
 
 
@@ -14,14 +14,16 @@ def navigate(
     atlas_path: AtlasPath,
     where: Hex,
     navigator: Navigator = None,
-    directions: Directions = False,
-    has_map: HasMap = False,
+    directions: Directions = None,
+    map: HasMap = None,
     least_minutes: Annotated[
         int, typer.Option(metavar="N", help="No crossing here is quicker than this.")
     ] = 0,
     encounter: Annotated[
         str | None, typer.Option(metavar="TEXT", help="What is certain to be met here.")
     ] = None,
+    date: Date = None,
+    party: PartyName = None,
     seed: Seed = None,
     rules: RulesFile = None,
     as_json: AsJson = False,
@@ -35,9 +37,11 @@ def navigate(
         where,
         navigator=navigator,
         directions=directions,
-        map=has_map,
+        map=map,
         least_minutes=least_minutes,
         encounter=encounter,
+        date=date,
+        party=party,
         seed=seed,
         rules=rules,
     )

@@ -5,12 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from geohex.cli import play_options as flags
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath
-from geohex.cli.play_options import Navigator, RulesFile, Seed
-
-
-def _party(text: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="Party", show_default=False)
 
 
 def _place(metavar: str) -> Any:
@@ -21,24 +17,29 @@ def route(
     atlas_path: AtlasPath,
     start: Annotated[str | None, _place("FROM")] = None,
     end: Annotated[str | None, _place("TO")] = None,
-    by: Annotated[
-        str | None,
-        _party(
-            "foot (the default), horse, wagon, boat, rowboat, barge, ketch, galley or cog.", "WAY"
-        ),
+    by: flags.By = None,
+    prefer: flags.Prefer = None,
+    pace: flags.Pace = None,
+    people: flags.People = None,
+    load: flags.Load = None,
+    pack_animals: flags.PackAnimals = None,
+    evasive: flags.Evasive = None,
+    carpenter: flags.Carpenter = None,
+    directions: flags.Directions = None,
+    map: flags.HasMap = None,
+    navigator: flags.Navigator = None,
+    party: flags.PartyName = None,
+    date: flags.Date = None,
+    season: flags.Season = None,
+    head: Annotated[
+        str | None, typer.Option(metavar="north", help="In place of a goal, keep to a heading.")
     ] = None,
-    pace: Annotated[int | None, _party("Qhexes a day, 1 to 3; 0 rests. Default 2.", "N")] = None,
-    people: Annotated[int | None, _party("How many travel. Default 5.", "N")] = None,
-    load: Annotated[int | None, _party("The slots that each has filled. Default 6.", "N")] = None,
-    pack_animals: Annotated[bool | None, _party("They lead pack animals.")] = None,
-    evasive: Annotated[bool | None, _party("They keep out of sight.")] = None,
-    carpenter: Annotated[bool | None, _party("One of them can bridge a river.")] = None,
-    directions: Annotated[bool | None, _party("They were told the way.")] = None,
-    map: Annotated[bool | None, _party("They have a map.")] = None,
-    navigator: Navigator = None,
-    season: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The season of setting out. Default summer.")
+    follow: Annotated[
+        str | None, typer.Option(metavar="up|down", help="In place of a goal, follow the river.")
     ] = None,
+    search: Annotated[
+        bool, typer.Option("--search", help="Spend the day going over the hex.")
+    ] = False,
     play: Annotated[
         int,
         typer.Option(
@@ -50,13 +51,13 @@ def route(
     save: Annotated[
         bool, typer.Option("--save", help="Add the way to the my_routes layer.")
     ] = False,
-    seed: Seed = None,
-    rules: RulesFile = None,
+    seed: flags.Seed = None,
+    rules: flags.RulesFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the best way between two places, and tell the journey day by day.
 
-    geohex route france.gpkg Paris Lyon --by wagon
+    geohex route france.gpkg Paris Ajaccio --by any --date 1300-05-01
 
     geohex route france.gpkg Paris Lyon --play 1
 

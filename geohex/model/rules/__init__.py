@@ -14,14 +14,27 @@ __all__ = ["Rules", "load_rules"]
 def load_rules(*overrides: str | dict[str, Any] | list[str | dict[str, Any]] | None) -> Rules:
     """Return the default rules under each override in turn: a TOML file, its contents, or several."""
     data: dict[str, Any] = {}
-    for name in ("default.toml", "play.toml"):
-        data |= tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("default.toml", "play.toml", "campaign.toml"):
+        data = _merged(data, tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")))
     source = "rules"
     for override in [one for o in overrides for one in (o if isinstance(o, list) else [o])]:
         if isinstance(override, str):
             source, override = override, read_toml(override)
-        data = _merged(data, without_superseded(override or {}))
+        data = _merged(data, _replacing(data, without_superseded(override or {})))
     return validate(Rules, data, source)
+
+
+def _replacing(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Spell out `replace = true` in a table: every row that it had gets a weight of 0."""
+    if not isinstance(tables := changes.get("tables"), dict):
+        return changes
+    spelt = dict(tables)
+    for name, rows in tables.items():
+        if isinstance(rows, dict) and isinstance(rows.get("replace"), bool):
+            old = base["tables"].get(name, {}) if rows["replace"] else {}
+            own = {row: value for row, value in rows.items() if row != "replace"}
+            spelt[name] = {row: [0, "", words] for row, (*_, words) in old.items()} | own
+    return changes | {"tables": spelt}
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

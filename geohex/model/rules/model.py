@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from geohex.model.rules import campaign as ours
 from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
 from geohex.model.rules.cultures import OwnCultures
@@ -247,6 +248,13 @@ class Rules(Section):
     qhexes: QhexRules
     travel: TravelRules
     navigation: NavigationRules
+    campaign: ours.CampaignRules
+    weather: ours.WeatherRules
+    sailing: ours.SailingRules
+    supplies: ours.SupplyRules
+    wayfinding: ours.WayfindingRules
+    passages: dict[str, ours.Passage]
+    choosing: ours.ChoosingRules
     economy: EconomyRules
     wilds: WildRules
     tags: TagRules
@@ -257,5 +265,7 @@ class Rules(Section):
 
     @model_validator(mode="after")
     def _tags_are_known(self) -> Self:
+        for by in self.passages.keys() - {"horse", *self.travel.boats}:
+            raise ValueError(f"passages.{by}: that is no horse, and is not among travel.boats")
         check_tags(self.tables, [rule.tag for rule in self.house.values() if rule.tag])
         return self

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from geohex.core.units import KM_PER_MILE
 from geohex.errors import did_you_mean
@@ -18,8 +18,10 @@ from geohex.model.rules.section import (
     Section,
     Share,
     keys_among,
+    one_of,
 )
 from geohex.model.terms import (
+    CONDITIONS,
     GROUNDS,
     HOLDINGS,
     NAVIGATIONS,
@@ -40,10 +42,12 @@ TAGS = (
     *("tropical", "polar", "old_world", "hot", "cool", "freezing"),
     *("road", "farmed", "settled", "town", "peopled"),
     *WORLD_TAGS,
+    *CONDITIONS,
 )
 TABLES = (
     *("weather", "events", "animals", "plants", "diseases", "people"),
     *("lairs", "enclaves", "dungeons", "rumours"),
+    *("lucky_finds", "mishaps", "catastrophes"),
 )
 
 
@@ -60,25 +64,16 @@ def check_tags(tables: "dict[str, Table]", own: list[str]) -> None:
                     raise ValueError(f"tables.{name}.{row}: unknown word {word!r}.{cure}")
 
 
-def _one_of(names: tuple[str, ...]) -> AfterValidator:
-    def check(word: str) -> str:
-        if word not in names:
-            raise ValueError(f"should be one of {', '.join(names)}")
-        return word
-
-    return AfterValidator(check)
-
-
 Die = Annotated[int, Field(ge=1, le=1000, strict=True)]
 Rings = Annotated[Count, Field(le=5)]
-Vegetation = Annotated[str, _one_of(VEGETATIONS)]
+Vegetation = Annotated[str, one_of(VEGETATIONS)]
 Table = dict[str, tuple[Amount, str, str]]
 """By name: a weight, the tags that must hold, and the words."""
 Tables = Annotated[dict[str, Table], keys_among(TABLES)]
 Year = Annotated[int, Field(ge=-9999, le=9999, strict=True)]
 Latitude = Annotated[Amount, Field(le=90)]
 SeasonByZone = Annotated[
-    dict[str, Annotated[str, _one_of(SEASONS)]], keys_among(("tropical", "other"))
+    dict[str, Annotated[str, one_of(SEASONS)]], keys_among(("tropical", "other"))
 ]
 
 
@@ -119,7 +114,7 @@ class QhexRules(Section):
 
 
 class Boat(Section):
-    needs: Annotated[str, _one_of(NAVIGATIONS[1:])]
+    needs: Annotated[str, one_of(NAVIGATIONS[1:])]
     under_20_ft: bool
     sea: Literal["none", "coast", "open"]
     qhexes_a_day: Die
@@ -196,7 +191,7 @@ class EconomyRules(Section):
     barren: list[Vegetation]
     shares: Annotated[dict[str, Share], keys_among(RESOURCES[1:])]
     harvests: Annotated[
-        dict[str, list[Annotated[str, _one_of(SEASONS)]]],
+        dict[str, list[Annotated[str, one_of(SEASONS)]]],
         keys_among((*RESOURCES, "tropical_grain", "polar_grain")),
     ]
 

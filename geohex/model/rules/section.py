@@ -31,6 +31,17 @@ def keys_among(names: Sequence[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def one_of(names: tuple[str, ...]) -> AfterValidator:
+    """Refuse a word that is not one of `names`."""
+
+    def check(word: str) -> str:
+        if word not in names:
+            raise ValueError(f"should be one of {', '.join(names)}")
+        return word
+
+    return AfterValidator(check)
+
+
 # Strict, or `true` would be read as 1. The bounds are wide enough to switch a rule off, and
 # narrow enough that no sum or product overflows.
 Number = Annotated[float, Field(ge=-1e6, le=1e6, strict=True)]

@@ -1,58 +1,21 @@
 """What an atlas keeps of journeys, in `my_` layers that every rebuild leaves alone."""
 
-from dataclasses import asdict, dataclass, fields
+import json
 
 import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.errors import GeohexError
 from geohex.geo.shapes import lines_through
 from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
-from geohex.play.campaign.seasons import date_of
+from geohex.play.campaign.saved_parties import Bookmark, keep_party
 from geohex.play.results import Day
 from geohex.play.session import Session
-from geohex.play.travel.journey import Journey, JourneyState
-from geohex.play.travel.party import Party
+from geohex.play.travel.log import tell_day
 from geohex.store.edits import Editor
-
-_COUNTERS = ("day_of_year", "day", "fatigue", "steps_done", "qhexes_owed")
-_NAMES = ("from_name", "to_name")
-
-
-@dataclass(frozen=True)
-class Bookmark:
-    """Where a party is on its way, by `hex_id`."""
-
-    hex_id: str
-    from_hex: str
-    to_hex: str
-    seed: int
-    party: Party
-    progress: JourneyState
-    names: tuple[str | None, ...]
-    """What the two ends were called."""
-
-
-def read_bookmark(atlas: Atlas) -> Bookmark | None:
-    """Return the journey that is being played, if there is one."""
-    if "my_party" not in atlas.layers or not len(atlas["my_party"]):
-        return None
-    row = pd.DataFrame(atlas["my_party"]).iloc[-1:].to_dict("records")[0]
-    flags = [field.name for field in fields(Party)]
-    for name in ("hex_id", "from_hex", "to_hex", "seed", *flags, *_COUNTERS):
-        if pd.isna(row.get(name)):
-            raise GeohexError(
-                f"my_party has no {name}. Fill it in, or delete the row to start anew."
-            )
-    party = Party(**{name: row[name] for name in flags})
-    progress = JourneyState(**{name: row[name] for name in _COUNTERS})
-    names = tuple(None if pd.isna(row.get(end)) else row[end] for end in _NAMES)
-    places = row["hex_id"], row["from_hex"], row["to_hex"]
-    return Bookmark(*places, row["seed"], party, progress, names)
 
 
 def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
@@ -64,28 +27,41 @@ def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
 
 
 def keep_days(
-    editor: Editor, journey: Journey, ends: tuple[int, int], names: list[str], days: list[Day]
+    editor: Editor,
+    session: Session,
+    played: list[tuple[Day, Bookmark]],
+    row_id: int | None,
+    title: str | None,
 ) -> None:
-    """Write the fords found, the hexes seen and where the party is."""
-    session, progress = journey.session, journey.progress
-    moves = [move for day in days for move in day["moves"]]
-    if found := [move for move in moves if move.get("rolls") or move.get("days")]:
-        columns = {
-            "hex_id": [move["between"][0] for move in found],
-            "neighbour_id": [move["between"][1] for move in found],
-            "river": [move["name"] for move in found],
-            "crossing": [move["found"] for move in found],
+    """Write each day's fords, hexes seen, log and party, as a step that can be undone.
+
+    With a `title`, its line goes into `my_routes` too.
+    """
+    known = revealed_keys(session)
+    for day, saved in played:
+        moves = day["moves"]
+        if found := [move for move in moves if move.get("rolls") or move.get("days")]:
+            columns = {
+                "hex_id": [move["between"][0] for move in found],
+                "neighbour_id": [move["between"][1] for move in found],
+                "river": [move["name"] for move in found],
+                "crossing": [move["found"] for move in found],
+            }
+            _append(editor, "my_fords", columns, shapely.points([move["at"] for move in found]))
+        seen = [saved.progress.aim.start, *(x for move in moves for x in move.get("seen", ()))]
+        reveal(editor, session, seen, known)
+        entry = {
+            "party": saved.name,
+            "day": day["day"],
+            "date": day["iso_date"],
+            "hex_id": day["hex_id"],
         }
-        _append(editor, "my_fords", columns, shapely.points([move["at"] for move in found]))
-    here, origin, goal = (session.hexes[row]["hex_id"] for row in (journey.row, *ends))
-    _reveal(editor, session, [origin, *(seen for move in moves for seen in move.get("seen", ()))])
-    state = {"hex_id": here, "from_hex": origin, "to_hex": goal, "seed": session.dice.seed}
-    state |= dict(zip(_NAMES, names, strict=True))
-    state |= {"date": date_of(progress.day_of_year), **asdict(journey.party)}
-    state |= {name: getattr(progress, name) for name in _COUNTERS}
-    state["qhexes_owed"] = float(progress.qhexes_owed)
-    rows = GeoDataFrame([state], geometry=[shapely.Point(to_lonlat(journey.at))], crs=LONLAT)
-    editor.replace("my_party", rows)
+        entry |= {"text": "\n".join(tell_day(day)), "details": json.dumps(day)}
+        editor.append("my_log", pd.DataFrame([entry]))
+        row_id = keep_party(editor, saved, row_id)
+        if title:
+            keep_route(editor, title, [day])
+        editor.end_step(f"{saved.name}: day {day['day']}, {day['date']}.")
 
 
 def keep_route(editor: Editor, title: str, days: list[Day]) -> None:
@@ -103,11 +79,15 @@ def _append(editor: Editor, name: str, columns: dict, shapes: np.ndarray) -> Non
     editor.append(name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT))
 
 
-def _reveal(editor: Editor, session: Session, ids: list[str]) -> None:
+def revealed_keys(session: Session) -> set[int]:
     marks = located(session.atlas, "my_hexes")
-    known = marks["key"][marks["revealed"].to_numpy(bool, na_value=False)]
+    return set(marks["key"][marks["revealed"].to_numpy(bool, na_value=False)].tolist())
+
+
+def reveal(editor: Editor, session: Session, ids: list[str], known: set[int]) -> None:
+    """Reveal the hexes whose keys are not yet `known`, and add them to those."""
     rows = np.unique(session.rows_of(pd.Series(ids)))
-    if len(rows := rows[~np.isin(session.keys[rows], known)]):
+    if len(rows := rows[~np.isin(session.keys[rows], list(known))]):
         centres = shapely.points(*to_lonlat(session.centres[rows]))
-        marked = GeoDataFrame({"revealed": [True] * len(rows)}, geometry=centres, crs=LONLAT)
-        editor.append("my_hexes", marked)
+        _append(editor, "my_hexes", {"revealed": [True] * len(rows)}, centres)
+        known.update(session.keys[rows].tolist())

@@ -11,12 +11,15 @@ from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
 from geohex.model.lookup import find_hex
 from geohex.model.rules import Rules
+from geohex.play.campaign.calendar import season_of
+from geohex.play.campaign.saved_parties import today
 from geohex.play.keys import scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables
 from geohex.play.realms import tell_realm
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
+from geohex.play.weather.day_tags import on_the_day
 
 SECTIONS = ("Built", "Lasting", "Passing", "Living", "Secret", "Hamlets", "Notes")
 """The headings of `show`. The first four are the kinds of encounter (rules §7)."""
@@ -57,25 +60,41 @@ def show(
     atlas: Atlas,
     where: str,
     *,
-    season: str = "summer",
+    season: str | None = None,
+    date: str | None = None,
+    party: str | None = None,
     seed: int | None = None,
     rules: HouseRules = None,
 ) -> HexKey:
     """Return a hex's columns, what it holds, its `rolls` with their odds, and its `key` in words.
 
+    With no `season`, it is as on the `date` or the party's, with that day's weather; or else in summer.
+
     >>> import geohex
     >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:4]
     ['Built', 'Lasting', 'Passing', 'Living']
     """
-    season = check_season(season)
-    found = find_hex(atlas, where)
-    key = hex_key(Session.of(atlas, seed, rules), found.row, season)
+    found, session = find_hex(atlas, where), Session.of(atlas, seed, rules)
+    day = None
+    if season is None or date is not None:
+        session, day, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
+        season = season_of(day, session.hexes[found.row]["lat"])
+        day = day if saved or date else None
+    key = hex_key(session, found.row, check_season(season), day)
     return cast(HexKey, key | {"took": found.note})
 
 
-def hex_key(session: Session, row: int, season: str) -> Facts:
+def hex_key(session: Session, row: int, season: str, date: int | None = None) -> Facts:
     """Return what `show` does, for a row of the `hexes` layer."""
-    facts = hex_facts(session, row) | {"season": season, "rolls": roll_tables(session, row, season)}
+    facts: Facts = hex_facts(session, row) | {
+        "season": season,
+        "rolls": roll_tables(session, row, season),
+    }
+    facts |= (
+        {"date": None, "sky": None}
+        if date is None
+        else on_the_day(session, row, date, facts["rolls"])
+    )
     key: dict[str, list[str]] = {section: [] for section in SECTIONS}
     for topic, lines in _told(facts, session.rules).items():
         key[topic.section] += lines

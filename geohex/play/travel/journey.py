@@ -1,35 +1,39 @@
 """A journey played a day at a time: rivers, getting lost, encounters and fatigue (rules §8)."""
 
-from dataclasses import dataclass, field
-from itertools import count
+import re
+from dataclasses import asdict, dataclass, field, replace
+from typing import cast
 
 import numpy as np
 
 from geohex.core.units import Floats
 from geohex.geo.sphere import to_lonlat
-from geohex.model.hex_tags import choose, tags_at, tags_on_water
-from geohex.play.campaign.seasons import date_of, season_on
-from geohex.play.realms import toll_posts
-from geohex.play.results import Day
+from geohex.model.hex_tags import Tags
+from geohex.play.campaign.calendar import iso_date, season_of, short_date
+from geohex.play.results import Day, Supplies, Weather
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
-from geohex.play.travel.navigation import find_way, help_from, sectors_out
-from geohex.play.travel.overland import serves
-from geohex.play.travel.party import Party, burden, encounter_die, fatigue_change, ford_die, meets
-from geohex.play.travel.paths import Step
+from geohex.play.travel.encounters import roll_encounter
+from geohex.play.travel.hindrance import halt, has_effects, slowness
+from geohex.play.travel.moves import cross_river, places_passed, realm_news
+from geohex.play.travel.navigation import find_way, help_from, omen_text, sectors_out
+from geohex.play.travel.overland import ground_of
+from geohex.play.travel.party import (
+    JourneyState,
+    Party,
+    burden,
+    encounter_die,
+    fatigue_change,
+    meets,
+)
+from geohex.play.travel.paths import Step, stand_in
+from geohex.play.travel.planning import plan
+from geohex.play.travel.straying import displaced, wrong_turn
+from geohex.play.travel.supplies import Camp, is_weak, pay
+from geohex.play.weather.day_tags import event_of, sky_of, tags_on, weather_words
 
-
-@dataclass
-class JourneyState:
-    """All that one day hands on to the next."""
-
-    day_of_year: int
-    day: int = 0
-    fatigue: int = 0
-    steps_done: int = 0
-    qhexes_owed: float = 0
-    """Time that was lost and is not yet made good."""
-    fords: dict[frozenset[str], str] = field(default_factory=dict)
+_EFFECT = re.compile(r"\[([-+][0-9]{1,6}) (food|water|fodder|money|hours?|fatigue)\]")
+_BLINDING = {"fog", "snow", "sandstorm"}
 
 
 @dataclass
@@ -42,69 +46,110 @@ class Journey:
     progress: JourneyState
     row: int
     at: Floats
+    """Where they truly are."""
+    _sky: Weather | None = None
+    _line: list[Floats] = field(default_factory=list)
+    _taken: list[Step] = field(default_factory=list)
+    """These three are the day's."""
 
     @property
     def has_arrived(self) -> bool:
         return self.progress.steps_done == len(self.steps)
 
     @property
-    def _season(self) -> str:
-        return season_on(self.progress.day_of_year, self.session.hexes[self.row]["lat"])
+    def goal(self) -> int:
+        return self.steps[-1].row if self.steps else self.row
 
     @property
-    def _water(self) -> str | None:
-        """Return what the party floats on as a day of travel begins."""
-        is_moving = self.party.pace > 0 and not self.has_arrived
-        return self.steps[self.progress.steps_done].water if is_moving else None
+    def thinks(self) -> int | None:
+        """The hex in which they believe they are, if they are wrong."""
+        if self.progress.aim.astray is None:
+            return None
+        return self.steps[self.progress.steps_done - 1].row
 
-    def play_day(self) -> Day:
-        """Travel or rest for a day, and return its log."""
-        progress, party, travel = self.progress, self.party, self.session.rules.travel
+    @property
+    def _afloat(self) -> Step | None:
+        """The last step, if it left them on the water in mid-journey."""
+        done = self.progress.steps_done
+        if not (0 < done < len(self.steps) and self.steps[done].water) or self.steps[done].passage:
+            return None
+        return self.steps[done - 1] if self.steps[done - 1].water else None
+
+    def play_day(self, *, search: bool = False) -> Day:
+        """Travel, rest or search the hex for a day, and return its log."""
+        session, progress, party, travel = (
+            self.session,
+            self.progress,
+            self.party,
+            self.session.rules.travel,
+        )
         progress.day += 1
-        date, season = date_of(progress.day_of_year), self._season
-        weather, event = self._draw("weather", 0), self._draw("events", 0, self._water)
-        if event == self.session.rules.tables["events"]["quiet"][2]:
-            event = None
-        moves: list[Facts] = []
-        line, shed = [self.at], None
+        date, season = progress.date, season_of(progress.date, session.hexes[self.row]["lat"])
+        self._sky, self._line, self._taken = sky_of(session, self.row, date), [self.at], []
+        is_moving = party.pace > 0 and not (self.has_arrived or search)
+        water = self.steps[progress.steps_done].water if is_moving else None
+        weather = weather_words(session, self._tags(), self._sky, self._keys(0))
+        event = event_of(session, self._tags(water), self._sky, self._keys(0))
         is_exhausted = progress.fatigue > 0 and party.load + progress.fatigue >= sum(
             travel.slots[:2]
         )
-        if party.pace == 0 or is_exhausted:
-            is_civil = self.session.tags(self._season)["settled"][self.row]
-            shed = self._roll(travel.rest_die["civilised" if is_civil else "wild"], "rest", 0)
-            change, spent = -shed, 0
+        moves: list[Facts] = []
+        shed, spent, change = None, 0, 0
+        if search:
+            moves.append(self._search())
+        elif party.pace == 0 or is_exhausted:
+            is_civil = self._tags()["settled"][0]
+            shed = roll(
+                session.dice,
+                travel.rest_die["civilised" if is_civil else "wild"],
+                "rest",
+                *self._keys(0),
+            )
+            change = -shed
         else:
-            spent = self._march(moves, line)
-            change = fatigue_change(party, max(spent, 1), travel)
+            spent = self._march(moves)
+            means = self._means(self._taken[-1]) if self._taken else self._means(None)
+            change = fatigue_change(means, min(max(spent, 1), 3), travel)
         progress.fatigue = min(max(progress.fatigue + change, 0), sum(travel.slots) - party.load)
-        progress.day_of_year += 1
+        has_evening = spent <= travel.evening_qhexes or party.is_by_boat
+        camp = self._camp(
+            session.rules.supplies.forage_day if search or shed else float(has_evening)
+        )
+        progress.date += 1
+        thinks = self.thinks
         return {
             "day": progress.day,
-            "date": date,
+            "date": short_date(date),
+            "iso_date": iso_date(date),
             "season": season,
             "weather": weather,
+            "sky": self._sky,
             "event": event,
             "rest_roll": shed,
             "moves": moves,
             "miles": round(sum(move.get("miles", 0) for move in moves), 1),
-            "label": self.session.hexes[self.row]["label"],
+            "hex_id": session.hexes[self.row]["hex_id"],
+            "label": session.hexes[self.row]["label"],
+            "thinks_label": None if thinks is None else session.hexes[thinks]["label"],
             "fatigue": progress.fatigue,
             "slots_filled": party.load + progress.fatigue,
             "slots": travel.slots[0],
             "burden": burden(party.load + progress.fatigue, travel),
-            "has_evening": spent <= travel.evening_qhexes or party.is_by_boat,
-            "line": np.column_stack(to_lonlat(np.array(line))).round(5).tolist(),
+            "has_evening": has_evening,
+            "camp": camp,
+            "supplies": cast(Supplies, asdict(progress.stores))
+            if session.rules.campaign.supplies
+            else None,
+            "line": np.column_stack(to_lonlat(np.array(self._line))).round(5).tolist(),
         }
 
-    def _march(self, moves: list[Facts], line: list[Floats]) -> int:
+    def _march(self, moves: list[Facts]) -> int:
         """Add the day's moves, and return the qhexes' worth of time that they took."""
-        progress, party, spent = self.progress, self.party, 0
+        progress, party, spent, won = self.progress, self.party, 0, 0
         allowed = party.pace
         if party.is_by_boat:
             travel = self.session.rules.travel
-            usual = travel.boats[party.by].qhexes_a_day
-            allowed = max(usual * party.pace // travel.usual_pace, 1)
+            allowed = max(travel.boats[party.by].qhexes_a_day * party.pace // travel.usual_pace, 1)
         while spent < allowed and not self.has_arrived:
             step = self.steps[progress.steps_done]
             if progress.qhexes_owed >= 1:
@@ -112,46 +157,117 @@ class Journey:
                 spent += 1
                 moves.append({"kind": "delay"})
                 continue
-            move = self._cross(step, step.river) if step.river else self._enter(step, spent)
-            spent += move["kind"] != "river" or move["crossing"] in ("ford", "built")
-            moves.append(move)
-            if move["kind"] != "lost":
+            if self.thinks is not None and not self._may_stay_astray(step):
+                spent += 1
+                moves.append({"kind": "delay", "finds_way": self._find_the_way()})
+                continue
+            if why := self._halt(step):
+                moves.append({"kind": "delay", "halt": why})
+                break
+            if step.river:
+                move = cross_river(
+                    self.session,
+                    step,
+                    self._means(step),
+                    progress,
+                    tags_on(self.session, step.row, progress.date, self._sky),
+                    self._keys(0)[-1],
+                )
                 progress.steps_done += 1
-            if move["kind"] == "qhex":
-                self.at = step.at
-                line += [*step.via, step.at]
+            else:
+                move = self._enter(step, spent + won)
+            moves.append(move | self._board(step))
+            spent += move["kind"] != "river" or move["crossing"] in ("ford", "built")
+            # A fair wind or fresh horses win back time, a move's worth at once.
+            while progress.qhexes_owed <= -1:
+                progress.qhexes_owed += 1
+                spent, won = spent - 1, won + 1
         return spent
 
+    def _means(self, step: Step | None) -> Party:
+        """Return the party as it travels on a step."""
+        if self.party.by != "any":
+            return self.party
+        return replace(self.party, by=step.hired if step and step.hired else "foot")
+
+    def _halt(self, step: Step) -> str | None:
+        session, date = self.session, self.progress.date
+        if (
+            step.passage
+            and session.dice.uniform(f"{step.hired} leaves", date, session.keys[self.row])
+            >= step.passage["chance"]
+        ):
+            return f"They wait for a {step.hired} bound for {step.passage['to_name']}."
+        if self._sky and has_effects(session.rules):
+            here = self.row if self.thinks is None else step.row
+            return halt(session, step, self._means(step).by, here, date, self._sky, self.goal)
+        return None
+
+    def _board(self, step: Step) -> Facts:
+        if not step.passage:
+            return {}
+        passage = {
+            name: step.passage[name] for name in ("by", "from_name", "to_name", "fare", "in")
+        }
+        return {"passage": passage | {"unpaid": self._pay(passage["fare"])}}
+
+    def _pay(self, owed: float) -> float:
+        return pay(self.progress.stores, owed) if self.session.rules.campaign.supplies else 0
+
     def _enter(self, step: Step, turn: int) -> Facts:
-        session, party, travel = self.session, self.party, self.session.rules.travel
-        test = None
-        if not (step.on_road or party.is_by_boat):
-            rules = session.rules.navigation
-            test = find_way(
-                session,
-                (self.progress.day, turn, int(session.keys[step.row])),
-                int(sectors_out(session, step.at[None])[0]),
-                party.navigator or rules.navigator_die,
-                help_from(party.directions, party.map, rules),
-                rules.least_minutes.get(step.cell["vegetation"], 0),
-            )
+        session, progress, means = self.session, self.progress, self._means(step)
+        meant, test = step, None
+        if progress.aim.astray is not None:
+            step = displaced(session, meant, self.row, progress.aim.astray) or meant
+        if not (step.on_road or step.is_guided or means.is_by_boat):
+            test = self._test(step, turn)
             if test["minutes"] is None:
                 return {"kind": "lost", "navigation": test}
-            self.progress.qhexes_owed += test["minutes"] / 60 / travel.qhex_hours
-        self.progress.qhexes_owed += step.cost - 1
-        left, self.row = self.row, step.row
-        die = encounter_die(party, travel)
-        rolled = self._roll(die, "encounter", turn)
+            progress.qhexes_owed += test["minutes"] / 60 / session.rules.travel.qhex_hours
+            step = self._stray(meant, test, turn) or step
+        cost, cause = self._cost(step, means)
+        progress.qhexes_owed += cost - 1
+        progress.steps_done += 1
+        left, self.row, self.at = self.row, step.row, step.at
+        self._line += [*step.via, step.at]
+        self._taken.append(step)
+        move = self._arrive(step, left, turn) | {"navigation": test, "pace_set_by": cause}
+        if step is not meant:
+            # The players' map must not show where they are before they know it.
+            move |= {"thinks_label": session.hexes[meant.row]["label"], "seen": []}
+            is_plain = session.hexes[step.row]["has_road"] or self._tags()["town"][0]
+            if is_plain or (test and test["lead"] >= session.rules.wayfinding.found_lead):
+                move |= {"finds_way": self._find_the_way(), "seen": [move["hex_id"]]}
+        return move
+
+    def _cost(self, step: Step, means: Party) -> tuple[float, str | None]:
+        """Return the moves that a step takes, and what makes it more or fewer than usual."""
+        rules, cost, cause = self.session.rules, step.cost, None
+        if self._sky:
+            factor, cause = slowness(
+                self.session, step, means.by, self.at, self.progress.date, self._sky
+            )
+            cost *= factor
+        if step.hired == "horse":
+            cost *= rules.choosing.relay_cost
+        elif step.hired:
+            cost *= self.party.pace / rules.travel.boats[step.hired].qhexes_a_day
+        elif rules.campaign.supplies and is_weak(self.progress.stores, rules):
+            cost, cause = cost * rules.supplies.weak_cost, cause or "weakness"
+        return cost, cause
+
+    def _arrive(self, step: Step, left: int, turn: int) -> Facts:
+        """Return what is found on entering a qhex."""
+        session, means, keys = self.session, self._means(step), self._keys(turn)
+        die = encounter_die(means, session.rules.travel)
+        rolled = roll(session.dice, die, "encounter", *keys)
         kind = meets(rolled, step.cell["person_density"], step.cell["beast_density"])
-        encounter = kind and {
-            "kind": kind,
-            "hour": self._roll(travel.qhex_hours, "hour", turn),
-            "what": self._draw("people" if kind == "people" else "animals", turn, step.water),
-        }
-        held = [x for row in step.reaches for x in session.held("settlements", row)]
-        sites = [x for row in step.reaches for x in session.held("sites", row)]
+        news = realm_news(session, left, step, means)
+        for toll in news["tolls"]:
+            toll["unpaid"] = self._pay(toll["owed"])
         return step.cell | {
             "kind": "qhex",
+            "by": means.by,
             "hex_id": session.hexes[step.row]["hex_id"],
             "label": session.hexes[step.row]["label"],
             "miles": round(step.miles, 1),
@@ -159,72 +275,150 @@ class Journey:
             "seen": [
                 session.hexes[row]["hex_id"] for row in dict.fromkeys([*step.reaches, step.row])
             ],
-            "places": [
-                {"name": x["name"], "kind": x["kind"]}
-                for x in held + sites
-                if x["kind"] in ("city", "town", "village", "outpost", "pass", "dungeon")
-            ],
-            **self._realm_news(left, step),
-            "navigation": test,
+            "places": places_passed(session, step),
+            **news,
             "encounter_die": die,
             "encounter_roll": rolled,
-            "encounter": encounter,
+            "encounter": kind and roll_encounter(session, kind, self._tags(step.water), keys),
         }
 
-    def _realm_news(self, left: int, step: Step) -> Facts:
-        """Return the `realm` of a move, whether it `enters_realm`, and the `tolls` on the way."""
-        hexes, rules = self.session.hexes, self.session.rules.realms
-        realm = hexes[step.row].get("realm")
-        is_new = realm != hexes[left].get("realm") and hexes[step.row]["surface"] == "land"
-        owed = self.party.people * rules.toll["boat" if self.party.is_by_boat else self.party.by]
-        tolls = [
-            {"outpost": post["name"], "realm": hexes[row]["realm"], "owed": owed, "in": rules.coins}
-            for row in step.reaches
-            for post in toll_posts(self.session, row)
-            if owed and step.water != "sea"
+    def _test(self, step: Step, turn: int) -> Facts:
+        """Roll the navigator's die, and let its omen take effect."""
+        session, party, progress, rules = (
+            self.session,
+            self.party,
+            self.progress,
+            self.session.rules.navigation,
+        )
+        keys = progress.day, turn, int(session.keys[step.row])
+        test = find_way(
+            session,
+            keys,
+            int(sectors_out(session, step.at[None])[0]),
+            party.navigator or rules.navigator_die,
+            help_from(party.directions, party.map, rules),
+            rules.least_minutes.get(step.cell["vegetation"], 0),
+        )
+        tags = tags_on(session, step.row, progress.date, self._sky)
+        test["omen_text"] = omen_text(session, test["omen"], tags, keys)
+        for amount, what in _EFFECT.findall(test["omen_text"] or ""):
+            if what.startswith("hour"):
+                progress.qhexes_owed += int(amount) / session.rules.travel.qhex_hours
+            elif what == "fatigue":
+                progress.fatigue = max(progress.fatigue + int(amount), 0)
+            elif session.rules.campaign.supplies:
+                change = int(amount) * (party.people if what == "money" else 1)
+                setattr(progress.stores, what, max(getattr(progress.stores, what) + change, 0))
+        return test
+
+    def _stray(self, step: Step, test: Facts, turn: int) -> Step | None:
+        """Return the wrong step, if a failed test begins to lead them astray."""
+        session, progress = self.session, self.progress
+        can_stray = (
+            self._means(step).by in ("foot", "horse")
+            and not step.passage
+            and not progress.aim.spots
+        )
+        if not (session.rules.campaign.getting_lost and can_stray) or self.thinks is not None:
+            return None
+        is_blind = bool(self._sky and _BLINDING.intersection(self._sky["conditions"]))
+        ahead = self.steps[progress.steps_done :]
+        side = wrong_turn(session, ahead, self.row, test["lead"], is_blind, self._keys(turn))
+        if side is None:
+            return None
+        progress.aim = replace(progress.aim, astray=side)
+        return displaced(session, step, self.row, side)
+
+    def _may_stay_astray(self, step: Step) -> bool:
+        """They find out when a road, a river or their goal is not where it should be."""
+        side = self.progress.aim.astray
+        if side is None or step.river or step.on_road or step.passage or step is self.steps[-1]:
+            return False
+        return displaced(self.session, step, self.row, side) is not None
+
+    def _find_the_way(self) -> Facts:
+        """Plan again from where they truly are, and return the two hexes."""
+        progress, hexes = self.progress, self.session.hexes
+        assert self.thinks is not None
+        found = {"label": hexes[self.row]["label"], "thought": hexes[self.thinks]["label"]}
+        done = self.steps[: progress.steps_done]
+        progress.aim = replace(
+            progress.aim.from_here(hexes[self.row]["hex_id"], progress.date),
+            miles_before=progress.aim.miles_before + sum(step.miles for step in done),
+            qhexes_before=progress.aim.qhexes_before + sum(step.river is None for step in done),
+        )
+        self.steps, progress.steps_done = (
+            plan(self.session, progress.aim, self.party, progress.fords),
+            0,
+        )
+        return found
+
+    def _search(self) -> Facts:
+        """Return a day spent going over the hex, with what it `finds`."""
+        session, row = self.session, self.row
+        cell = stand_in(session, row, ground_of(session, row))
+        sites = [site for site in session.held("sites", row) if site["name"]]
+        luck = session.dice.uniform(
+            "search", self.progress.date, session.keys[row], np.arange(len(sites))
+        )
+        found = [
+            x
+            for x, p in zip(sites, luck, strict=True)
+            if p < session.rules.wayfinding.search_chance
         ]
-        return {"realm": realm, "enters_realm": is_new, "tolls": tolls}
-
-    def _cross(self, step: Step, river: Facts) -> Facts:
-        move = {"kind": "river", **river, "at": [float(x) for x in to_lonlat(step.at)]}
-        if river["crossing"] not in ("ford", "no ford"):
-            return move
-        travel, border = self.session.rules.travel, frozenset(river["between"])
-        tags = tags_at(self.session.tags(self._season), step.row)
-        known = self.progress.fords.get(border)
-        if known == "bridge":
-            return move | {"crossing": "bridge"}
-        if river["crossing"] == "no ford":
-            days = travel.bridge_days["trees" if tags["woods"][0] else "open"]
-            self.progress.qhexes_owed += days * self.party.pace - 1
-            self.progress.fords[border] = "bridge"
-            return move | {"crossing": "built", "found": "bridge", "days": days}
-        water = int(tags["high_water"][0]) - int(tags["low_water"][0])
-        die, rolls = ford_die(river["points"], water, travel), []
-        finds = {rolled: kind for kind, rolled in travel.ford_rolls.items()}
-        for attempt in count():
-            if serves(self.progress.fords.get(border), self.party):
-                break
-            rolls.append(self._roll(die, f"ford {self.progress.steps_done}", attempt))
-            if rolls[-1] in finds:
-                self.progress.fords[border] = finds[rolls[-1]]
-        hours = max(len(rolls) - 1, 0) * travel.ford_search_hours
-        self.progress.qhexes_owed += hours / travel.qhex_hours
-        return move | {
-            "die": die,
-            "rolls": rolls,
-            "found": self.progress.fords[border],
-            "hours_wasted": hours,
-            "strength_test": water > 0 or self.session.hexes[step.row]["rapids"] != "none",
+        finds = [
+            {"name": x["name"], "kind": x.get("subkind") or x["kind"]}
+            for x in (*session.held("settlements", row), *found)
+        ]
+        move = self._arrive(Step(row, self.at, cell=cell), row, 0)
+        move |= {
+            "navigation": None,
+            "pace_set_by": None,
+            "finds": finds,
+            "unfound": len(sites) - len(found),
         }
+        if (thinks := self.thinks) is not None:
+            move |= {"thinks_label": session.hexes[thinks]["label"], "seen": []}
+        return move
 
-    def _roll(self, sides: int, purpose: str, turn: int) -> int:
-        keys = self.progress.day, turn, int(self.session.keys[self.row])
-        return roll(self.session.dice, sides, purpose, *keys)
+    def _camp(self, foraging: float) -> list[str]:
+        session, afloat = self.session, self._afloat
+        if not session.rules.campaign.supplies:
+            return []
+        if afloat and afloat.hired:
+            self.progress.stores.hungry_days = self.progress.stores.thirsty_days = 0
+            return []  # The fare pays for meals.
+        rows = [row for step in self._taken if step.water != "sea" for row in step.reaches]
+        ashore = [row for row in (*rows, self.row) if session.hexes[row]["surface"] == "land"]
+        is_fresh = bool(afloat and afloat.water in ("river", "lake"))
+        sky = sky_of(session, self.row, self.progress.date)
+        return Camp(
+            session,
+            self.party,
+            self.progress.stores,
+            self.progress.date,
+            ashore,
+            sky,
+            is_fresh,
+            foraging,
+            self._days_to_market(),
+        ).make()
 
-    def _draw(self, table: str, turn: int, water: str | None = None) -> str | None:
-        session = self.session
-        luck = session.dice.uniform(table, self.progress.day, turn, session.keys[[self.row]])
-        tags = tags_at(session.tags(self._season), self.row)
-        tags = tags_on_water(tags, water) if water else tags
-        return choose(session.rules.tables[table], tags, luck)[0]
+    def _days_to_market(self) -> float:
+        """Return how long it may be, with delays, before food can be bought again."""
+        is_settled, ahead = (
+            self.session.tags("summer")["settled"],
+            self.steps[self.progress.steps_done :],
+        )
+        markets = (
+            n
+            for n, step in enumerate(ahead)
+            if step.water != "sea" and any(is_settled[step.reaches])
+        )
+        return float(next(markets, len(ahead)) + 1)
+
+    def _keys(self, turn: int) -> tuple[int, int, int]:
+        return self.progress.day, turn, int(self.session.keys[self.row])
+
+    def _tags(self, water: str | None = None) -> Tags:
+        return tags_on(self.session, self.row, self.progress.date, self._sky, water)

@@ -1,82 +1,237 @@
-"""A journey in words."""
+"""A journey in words. For the players, it holds no dice and only the hexes that they think they are in."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
 
 from geohex.core.plurals import counted
-from geohex.play.results import Day, Route
+from geohex.model.terms import OVERLAND
+from geohex.play.results import Day, Route, Way
 from geohex.play.rows import Facts
+from geohex.play.travel.encounters import tell_encounter
 from geohex.play.travel.navigation import tell_test
+from geohex.play.weather.report import light_of
 
 _CROSSINGS = {
     "bridge": "by a bridge",
     "ferry": "by the town's ferry",
     "dry": "dry-shod, as it is a wadi",
+    "ice": "on the ice",
 }
+_PACES = {
+    "a fair wind": "with a fair wind",
+    "a head wind": "beating into the wind",
+    "the ice": "running fast",
+    "good snow": "running fast",
+}
+_UNDER = " " * 6
+_LONG_WAIT_DAYS = 4
 
 
 def tell_route(log: Route) -> list[str]:
     """Return the lines that `geohex route` prints."""
-    party, days = log["party"], log["days"]
-    how = "on foot" if party["by"] == "foot" else f"by {party['by']}"
+    days, who = log["days"], log["party_name"] or "The party"
     if not (log["qhexes"] or days):
         if log["from"] == log["to"]:
-            return [*log["took"], f"The party is already at {log['to']}."]
-        both = f"{log['from']} and {log['to']} lie in one hex"
-        return [*log["took"], f"{both}, so there is no route between them at this scale."]
-    lines = [
-        *log["took"],
-        f"From {log['from']} to {log['to']} {how}: "
-        f"{log['miles']:,.0f} miles, {log['qhexes']} qhexes.",
-    ]
-    for day in days:
-        lines += ["", f"Day {day['day']}, {day['date']}. {day['weather'] or ''}".rstrip()]
-        lines += [f"  {line}" for line in _day(day)]
+            return [*log["took"], f"{who} is already at {log['to']}."]
+        return [*log["took"], f"{log['from']} and {log['to']} are on the same spot."]
+    lines = [*log["took"], *log["notes"]]
+    if log["ways"]:
+        lines += [*tell_ways(log["ways"]), ""]
+    if log["qhexes"]:
+        how = (
+            _by(log["party"]["by"])
+            if log["party"]["by"] != "any"
+            else f"by the {log['party']['prefer']} way"
+        )
+        lines.append(
+            f"From {log['from']} to {log['to']} {how}: "
+            f"{log['miles']:,.0f} miles, {counted(log['qhexes'], 'qhex', 'qhexes')}."
+        )
+    for why, same in groupby(days, _waits_for):
+        run = list(same)
+        if why and len(run) >= _LONG_WAIT_DAYS:
+            span = (
+                f"Days {run[0]['day']} to {run[-1]['day']}, {run[0]['date']} to {run[-1]['date']}."
+            )
+            lines += ["", span, *(f"  {line}" for line in (why, *_night(run[-1], players=False)))]
+        else:
+            for day in run:
+                first, *rest = tell_day(day)
+                lines += [
+                    "",
+                    f"Day {day['day']}, {day['date']}. {first}".rstrip(),
+                    *(f"  {x}" for x in rest),
+                ]
     if not log["has_arrived"]:
         return [*lines, "", f"{log['miles_left']:,.0f} miles to go."]
     when = f" on day {days[-1]['day']}" if days else ""
-    return [*lines, "", f"The party is at {log['to']}{when}."]
-
-
-def _day(day: Day) -> list[str]:
-    lines = [day["event"]] if day["event"] else []
-    if day["rest_roll"]:
-        lines.append(f"The party rests, and sheds up to {day['rest_roll']} fatigue.")
-    for move in day["moves"]:
-        lines += _MOVES[move["kind"]](move)
-    evening = "" if day["has_evening"] else " No time for tasks this evening."
     return [
         *lines,
-        f"Night in hex {day['label']}, {day['miles']:.0f} miles on. Fatigue {day['fatigue']}: "
-        f"{day['slots_filled']} of {day['slots']} slots, {day['burden']}.{evening}",
+        "",
+        f"{who}: at {log['to']}{when}."
+        if who != "The party"
+        else f"{who} is at {log['to']}{when}.",
     ]
 
 
-def _qhex(move: Facts) -> list[str]:
-    ground = move["ground"][0].upper() + move["ground"][1:]
-    if move["on_road"] or move["navigation"]:
-        cover = (move["vegetation"] or "ground").replace("_", " ")
-        ground += f" {cover}, {'by road' if move['on_road'] else 'off the road'}"
-    places = ", ".join(
-        f"{place['name']} ({place['kind']})" if place["name"] else f"a {place['kind']}"
-        for place in move["places"]
-    )
-    lines = [f"{move['label']}  {ground}{': ' + places if places else ''}."]
-    if move["enters_realm"]:
-        lines.append(f"      Over the frontier: {move['realm'] or 'land with no state'}.")
-    lines += [
-        f"      {toll['outpost']} takes a toll for {toll['realm']}: {toll['owed']:,} {toll['in']}."
-        for toll in move["tolls"]
-    ]
-    if move["navigation"]:
-        lines.append(f"      {tell_test(move['navigation'], 'minutes lost')}")
-    if met := move["encounter"]:
-        what = (met["what"] or "something unseen").rstrip(".")
+def tell_ways(ways: list[Way]) -> list[str]:
+    """Return the ways on offer. Those that are one way are told once."""
+    lines, same = [], {repr(way["legs"]): way for way in ways}
+    for legs, way in same.items():
+        title = " and ".join(other["prefer"] for other in ways if repr(other["legs"]) == legs)
         lines.append(
-            f"      Hour {met['hour']}, {met['kind']} (d{move['encounter_die']} rolls "
-            f"{move['encounter_roll']}): {what[0].lower()}{what[1:]}."
+            f"{title.capitalize()}: about {counted(max(round(way['days']), 1), 'day')}, "
+            f"{way['miles']:,.0f} miles, cost {way['cost']:,}, risk {way['risk']:.0f}."
         )
+        for leg in way["legs"]:
+            extras = [f"fare {leg['fare']:,}"] if leg["fare"] else []
+            if wait := round(leg["wait_days"]):
+                extras.append(f"a wait of about {counted(wait, 'day')}")
+            parts = ", ".join([f"{leg['miles']:,.0f} miles", *extras])
+            lines.append(f"  {_by(leg['by']).capitalize()} to {leg['to_name']}: {parts}.")
     return lines
 
 
-def _river(move: Facts) -> list[str]:
+def _by(means: str | None) -> str:
+    return "on foot" if means == "foot" else f"by {means}"
+
+
+def _waits_for(day: Day) -> str | None:
+    return day["moves"][0].get("halt") if len(day["moves"]) == 1 else None
+
+
+def tell_day(day: Day, *, players: bool = False) -> list[str]:
+    """Return the weather, and then the lines of the day."""
+    lines = [day["weather"] or "", *([day["event"]] if day["event"] else [])]
+    if day["rest_roll"]:
+        lines.append(f"The party rests, and sheds up to {day['rest_roll']} fatigue.")
+    for move in _joined(day["moves"]):
+        if passage := move.get("passage"):
+            what = (
+                "hire horses" if passage["by"] == "horse" else f"take passage on a {passage['by']}"
+            )
+            lines.append(
+                f"They {what} to {passage['to_name']}: {passage['fare']:,} {passage['in']}{_unpaid(passage)}."
+            )
+        if move["kind"] == "qhex":
+            lines += _qhex(move, players)
+        elif move["kind"] == "river":
+            lines += _river(move, players)
+        elif move["kind"] == "lost":
+            lines.append(f"{_UNDER}The move is lost. {_test(move['navigation'], players)}".rstrip())
+        elif move.get("halt"):
+            lines.append(move["halt"])
+        elif not move.get("finds_way"):
+            lost = "one move" if move["count"] == 1 else f"{move['count']} moves"
+            lines.append(f"{_UNDER}Delays use up {lost}.")
+        if found := move.get("finds_way"):
+            lines.append(
+                f"{_UNDER}They find that they are in hex {found['label']}, and not in {found['thought']}."
+            )
+    return [*lines, *day["camp"], *_night(day, players=players)]
+
+
+def _joined(moves: list[Facts]) -> list[Facts]:
+    """Return the moves, with each run of delays, or of open water where nothing happens, as one."""
+    joined: list[Facts] = []
+    for move in moves:
+        last = joined[-1] if joined else {}
+        is_calm = move.get("ground") == last.get("ground") == "sea" and not any(
+            (last["encounter"], last["places"], last["enters_realm"], move.get("passage"))
+        )
+        if move == {"kind": "delay"} and last.get("count"):
+            last["count"] += 1
+        elif move == {"kind": "delay"}:
+            joined += [] if last.get("pace_set_by") else [move | {"count": 1}]
+        elif is_calm:
+            joined[-1] = last | move
+        else:
+            joined.append(move)
+    return joined
+
+
+def _night(day: Day, *, players: bool) -> list[str]:
+    where = f"hex {day['label']}"
+    if day["thinks_label"]:
+        where = (
+            f"hex {day['thinks_label']}"
+            if players
+            else f"{where} (they think {day['thinks_label']})"
+        )
+    evening = "" if day["has_evening"] else " No time for tasks this evening."
+    lines = [
+        f"Night in {where}, {day['miles']:.0f} miles on. Fatigue {day['fatigue']}: "
+        f"{day['slots_filled']} of {day['slots']} slots, {day['burden']}.{evening}"
+    ]
+    notes = [tell_supplies(day["supplies"])] if day["supplies"] else []
+    notes += [light_of(day["sky"])] if day["sky"] else []
+    return lines + ([" ".join(notes)] if notes else [])
+
+
+def tell_supplies(stores: Mapping[str, Any]) -> str:
+    fodder = f", fodder {stores['fodder']:g}" if stores["fodder"] else ""
+    days = f"food {stores['food']:g}, water {stores['water']:g}{fodder}"
+    return f"Days of {days}; money {stores['money']:,.0f}."
+
+
+def _unpaid(bill: Facts) -> str:
+    return f", of which they cannot pay {bill['unpaid']:,.0f}" if bill.get("unpaid") else ""
+
+
+def _test(test: Facts, players: bool) -> str:
+    return test["omen_text"] or "" if players else tell_test(test, "minutes lost")
+
+
+def _listed(places: list[Facts]) -> str:
+    kinds = (
+        (x["name"], (x.get("subkind") or x["kind"]).replace("authority", "hamlet")) for x in places
+    )
+    return ", ".join(f"{name} ({kind})" if name else f"a {kind}" for name, kind in kinds)
+
+
+def _qhex(move: Facts, players: bool) -> list[str]:
+    ground, thinks = move["ground"][0].upper() + move["ground"][1:], move.get("thinks_label")
+    if move["by"] in OVERLAND and move["ground"] != "ice":
+        cover = (move["vegetation"] or "ground").replace("_", " ")
+        way = (
+            "by road"
+            if move["on_road"]
+            else "off the road"
+            if move["navigation"]
+            else "along the river"
+        )
+        ground += f" {cover}, {'searched all day' if 'finds' in move else way}"
+    if cause := move["pace_set_by"]:
+        ground += f", {_PACES.get(cause, f'slowed by {cause}')}"
+    # The name of a place or a realm would tell the players where they are.
+    is_hidden = players and thinks
+    places = "" if is_hidden else _listed(move["places"])
+    lines = [
+        f"{thinks if is_hidden else move['label']}  {ground}{': ' + places if places else ''}."
+    ]
+    if thinks and not players:
+        lines.append(f"Astray: they think that they are in hex {thinks}.")
+    if "finds" in move:
+        finds = [{**x, "name": None} for x in move["finds"]] if is_hidden else move["finds"]
+        lines.append(f"They find {_listed(finds) or 'nothing'}.")
+        if move["unfound"] and not players:
+            lines.append(f"They miss {counted(move['unfound'], 'site')}.")
+    if move["enters_realm"] and not is_hidden:
+        lines.append(f"Over the frontier: {move['realm'] or 'land with no state'}.")
+    lines += [
+        f"{toll['outpost']} takes a toll for {toll['realm']}: {toll['owed']:,} {toll['in']}{_unpaid(toll)}."
+        for toll in move["tolls"]
+    ]
+    if move["navigation"] and (test := _test(move["navigation"], players)):
+        lines.append(test)
+    if met := move["encounter"]:
+        dice = "" if players else f" (d{move['encounter_die']} rolls {move['encounter_roll']})"
+        lines.append(f"Hour {met['hour']}, {met['kind']}{dice}: {tell_encounter(met)}")
+    return [lines[0], *(_UNDER + line for line in lines[1:])]
+
+
+def _river(move: Facts, players: bool) -> list[str]:
     river = (
         f"the {move['name']}" if move["name"] else "a river" if move["points"] > 2 else "a stream"
     )
@@ -87,19 +242,11 @@ def _river(move: Facts) -> list[str]:
         how = f"by a bridge that takes the carpenter {counted(move['days'], 'day')}"
     elif how is None:
         rolls = ", ".join(map(str, move["rolls"]))
-        how = f"at a {move['found']} ford " + (
-            f"(d{move['die']} rolls {rolls})" if rolls else "already known"
-        )
+        how = f"at a {move['found']} ford"
+        if not (players and rolls):
+            how += f" (d{move['die']} rolls {rolls})" if rolls else " already known"
         if move["hours_wasted"]:
             how += f", after {move['hours_wasted']:g} hours' search"
         if move["strength_test"]:
             how += "; each must test strength"
     return [f"      Cross {river} {how}."]
-
-
-_MOVES = {
-    "qhex": _qhex,
-    "river": _river,
-    "lost": lambda move: [f"      The move is lost. {tell_test(move['navigation'], '')}"],
-    "delay": lambda _: ["      Delays use up one move."],
-}

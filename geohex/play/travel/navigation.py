@@ -1,6 +1,5 @@
 """The opposed test for finding the way (rules §10)."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -8,17 +7,26 @@ import numpy as np
 import shapely
 
 from geohex.core.units import KM_PER_MILE, Floats, Ints
-from geohex.errors import GeohexError
 from geohex.geo.sphere import distance_km
 from geohex.model.atlas import Atlas
+from geohex.model.hex_tags import Tags, choose
 from geohex.model.lookup import find_hex
 from geohex.model.rules.play import NavigationRules
+from geohex.play.campaign.calendar import iso_date
+from geohex.play.campaign.saved_parties import today
 from geohex.play.results import Navigation
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
+from geohex.play.travel.party import Party, navigator_die
+from geohex.play.weather.day_tags import sky_of, tags_on
 
 _OMENS = (("nothing", "a small lucky find"), ("a possible catastrophe", "a small mishap"))
 """By whether the navigator's roll is odd, then whether the sector's is."""
+_TABLES = {
+    "a small lucky find": "lucky_finds",
+    "a small mishap": "mishaps",
+    "a possible catastrophe": "catastrophes",
+}
 
 
 def navigate(
@@ -26,14 +34,18 @@ def navigate(
     where: str,
     *,
     navigator: int | str | None = None,
-    directions: bool = False,
-    map: bool = False,
+    directions: bool | None = None,
+    map: bool | None = None,
     least_minutes: int = 0,
     encounter: str | None = None,
+    date: str | None = None,
+    party: str | None = None,
     seed: int | None = None,
     rules: HouseRules = None,
 ) -> Navigation:
     """Roll the navigator's die against a hex's. `minutes` is None if there is no way across.
+
+    What is not given is the party's: its navigator, its directions, its map and its date.
 
     >>> import geohex
     >>> geohex.navigate(geohex.build("Malta"), "Valletta", least_minutes=90)["minutes"]
@@ -41,31 +53,38 @@ def navigate(
     """
     check_range("least_minutes", least_minutes, 0, 100_000)
     session, found = Session.of(atlas, seed, rules), find_hex(atlas, where)
+    session, day, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
+    who, is_dated = saved.party if saved else Party(), bool(saved or date)
+    keys = (int(session.keys[found.row]), *([day] if is_dated else []))
     hex_facts = atlas["hexes"].iloc[found.row]
     sectors = int(sectors_out(session, session.centres[[found.row]])[0])
     test = find_way(
         session,
-        (int(session.keys[found.row]),),
+        keys,
         sectors,
-        navigator_die(navigator, session.rules.navigation),
-        help_from(directions, map, session.rules.navigation),
+        navigator_die(who.navigator if navigator is None else navigator, session.rules.navigation),
+        help_from(
+            who.directions if directions is None else directions,
+            who.map if map is None else map,
+            session.rules.navigation,
+        ),
         max(least_minutes, session.rules.navigation.least_minutes.get(hex_facts["vegetation"], 0)),
     )
     lairs = (site["name"] for site in session.held("sites", found.row) if site["kind"] == "lair")
+    tags = tags_on(session, found.row, day, sky_of(session, found.row, day) if is_dated else None)
+    test["omen_text"] = omen_text(session, test["omen"], tags, keys)
+    test["date"] = iso_date(day) if is_dated else None
     certain = encounter or next(lairs, None)
     return cast(
         Navigation, {"label": hex_facts["label"], "took": found.note, **test, "encounter": certain}
     )
 
 
-def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
-    """Return the sides of the navigator's die, which may be written 10, d10 or 1d10."""
-    text = str(rules.navigator_die if given is None else given)
-    if not (sides := re.fullmatch(r"(?:1?d)?(-?[0-9]{1,9})", text.strip().lower())):
-        raise GeohexError(f"`navigator` {given} is no die. Give one such as d10.")
-    die = int(sides[1])
-    check_range("navigator", die, 2, 100)
-    return die
+def omen_text(session: Session, omen: str, tags: Tags, keys: tuple[int, ...]) -> str | None:
+    """Roll our table for a lucky find, a mishap or a possible catastrophe."""
+    if omen not in _TABLES or not session.rules.campaign.omens:
+        return None
+    return choose(session.rules.tables[_TABLES[omen]], tags, session.dice.uniform(omen, *keys))[0]
 
 
 def help_from(directions: bool, has_map: bool, rules: NavigationRules) -> int:
@@ -127,4 +146,4 @@ def tell_test(test: Mapping[str, Any], minutes_are: str) -> str:
         f"Navigator's d{test['navigator_die']} rolls {test['navigator_roll']}{bonus}, "
         f"sector's d{test['sector_die']} rolls {test['sector_roll']}: "
         f"lead {test['lead']:+}, {result}{omen}."
-    )
+    ) + (f" {test['omen_text']}" if test.get("omen_text") else "")

@@ -1,8 +1,10 @@
 """The best way on foot, on horseback or by wagon, as the qhexes and rivers that it crosses."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Texts
@@ -11,6 +13,7 @@ from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.terms import CTV_KINDS, GROUNDS
 from geohex.play.rows import plain_rows
 from geohex.play.session import Session
+from geohex.play.travel.hindrance import Outlook, has_effects
 from geohex.play.travel.party import Party
 from geohex.play.travel.paths import (
     CLOSED,
@@ -31,21 +34,83 @@ Fords = Mapping[frozenset[str], str]
 _SAMPLES_PER_QHEX = 8
 
 
-def go_overland(session: Session, origin: int, goal: int, party: Party, fords: Fords) -> list[Step]:
+@dataclass(frozen=True)
+class LandWays:
+    """The borders that can be crossed. Link `n` goes from `a[n]` to `b[n]`, and `n + len(a)` back."""
+
+    a: Ints
+    b: Ints
+    miles: Floats
+    qhexes: Floats
+    cost: Floats
+    """The time to expect, in qhexes, with `CLOSED` added where this party cannot pass."""
+    wait: Floats
+    """The part of that which is spent waiting for the snow to go."""
+    has_road: Bools
+    is_soft: Bools
+    """It is unfit for the party's wagons or sledges."""
+    crossing: Texts
+    names: Texts
+    points: Floats
+    pairs: Texts
+    ground: Ints
+    """For each hex."""
+
+    @property
+    def start(self) -> Ints:
+        return np.append(self.a, self.b)
+
+    @property
+    def end(self) -> Ints:
+        return np.append(self.b, self.a)
+
+
+def go_overland(
+    session: Session, origin: int, goal: int, party: Party, fords: Fords, set_out: int
+) -> list[Step]:
     """Return the steps from one hex to another, or say what blocks the way."""
-    hexes, travel = session.hexes, session.rules.travel
-    for facts in (hexes[origin], hexes[goal]):
-        if facts["surface"] != "land":
-            raise NoWayError(f"Hex {facts['label']} is open {facts['surface']}.")
-    borders = session.atlas["borders"]
+    hexes, outlook = session.hexes, Outlook.of(session, origin, set_out)
+    for row in (origin, goal):
+        if hexes[row]["surface"] != "land" and not (party.by == "sledge" and outlook.frozen()[row]):
+            raise NoWayError(f"Hex {hexes[row]['label']} is open {hexes[row]['surface']}.")
+    ways = survey_land(session, party, fords, outlook, (origin, goal))
+    path = cheapest(ways.start, ways.end, np.tile(ways.cost, 2), origin, goal)
+    if path is None:
+        raise NoWayError(
+            f"Water, or the edge of the map, lies between hex {hexes[origin]['label']} and hex "
+            f"{hexes[goal]['label']}.",
+            WIDEN,
+        )
+    for link, here, there in zip(path, ways.start[path], ways.end[path], strict=True):
+        leg = link % len(ways.a)
+        where = f"between hex {hexes[here]['label']} and hex {hexes[there]['label']}"
+        if ways.is_soft[leg] and party.by == "sledge":
+            raise NoWayError(f"No way by sledge: at this season no snow or ice lies {where}.")
+        if ways.is_soft[leg]:
+            raise NoWayError(
+                f"No way by wagon: there is no road or packed ground {where}.",
+                "A road drawn in my_roads would take a wagon.",
+            )
+        if ways.cost[leg] >= CLOSED:
+            river = ways.names[leg] or "river"
+            raise NoWayError(f"No way through: the {river} has no ford, bridge or ferry {where}.")
+    return lay_way(session, ways, origin, path)
+
+
+def survey_land(
+    session: Session, party: Party, fords: Fords, outlook: Outlook, ends: tuple[int, ...]
+) -> LandWays:
+    """Return what each border will be to this party. Snow never shuts the `ends` of a journey."""
+    travel, borders, tags = session.rules.travel, session.atlas["borders"], session.tags("summer")
+    if party.by == "sledge":
+        borders = _with_ice(session, borders, outlook.frozen())
     a, b = session.rows_of(borders["hex_id"]), session.rows_of(borders["neighbour_id"])
     can_walk = borders["can_walk"].to_numpy(bool, na_value=False)
     is_strait = _straits(session, a, b, ~can_walk)
     is_open = can_walk | is_strait
     borders, a, b, is_strait = borders[is_open], a[is_open], b[is_open], is_strait[is_open]
-    at, on_road = stops_of(session), session.tags("summer")["road"]
-    has_road = borders["has_road"].to_numpy(bool, na_value=False)
-    has_road = has_road | is_strait & on_road[a] & on_road[b]
+    at, has_road = stops_of(session), borders["has_road"].to_numpy(bool, na_value=False)
+    has_road = has_road | is_strait & tags["road"][a] & tags["road"][b]
     straight = distance_km(at[a], at[b]) / KM_PER_MILE
     miles = np.where(is_strait, straight, borders["miles"].to_numpy(float, na_value=0))
     names = borders["river_name"].to_numpy(object, na_value=None)
@@ -56,10 +121,18 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
     ground = _grounds(session)
     per_mile = _qhexes_per_mile(session, ground)
     qhexes = miles * (per_mile[a] + per_mile[b]) / 2
-    cost = qhexes * np.where(has_road, 1, travel.off_road_cost) + (crossing == "ford") + is_strait
+    cost, wait = qhexes * np.where(has_road, 1, travel.off_road_cost), np.zeros(len(a))
+    if has_effects(session.rules):
+        slow, frozen, days = outlook.snow_costs(party.by), outlook.frozen(), outlook.days_shut()
+        off_road, days[list(ends)] = np.where(has_road, 0, 1), 0
+        wait = (days[a] + days[b]) / 2 * travel.usual_pace
+        cost = cost * (slow[a, off_road] + slow[b, off_road]) / 2 + wait
+        crossing[np.isin(crossing, ["ford", "no ford"]) & frozen[a] & frozen[b]] = "ice"
+    cost = cost + (crossing == "ford") + is_strait
     bridging = travel.usual_pace * travel.bridge_days["open"] if party.carpenter else CLOSED
     search = np.select(
-        [crossing == "ford", crossing == "no ford"], [travel.ford_search_qhexes[party.by], bridging]
+        [crossing == "ford", crossing == "no ford"],
+        [travel.ford_search_qhexes[party.gait], bridging],
     )
     if fords:
         for index in np.flatnonzero(search):
@@ -67,53 +140,66 @@ def go_overland(session: Session, origin: int, goal: int, party: Party, fords: F
                 search[index] = 0
     is_soft = np.zeros(len(a), bool)
     if party.by == "wagon":
-        tags = session.tags("summer")
         is_packed = session.atlas["hexes"]["vegetation"].isin(travel.packed_ground).to_numpy(bool)
         is_packed = is_packed & ~tags["mountains"] & ~tags["marsh"]
         is_soft = ~has_road & ~(is_packed[a] & is_packed[b])
+    elif party.by == "sledge":
+        bears = outlook.snowy() | outlook.frozen()
+        is_soft = ~bears[a] & ~bears[b]
     cost += search + CLOSED * is_soft
+    return LandWays(
+        a, b, miles, qhexes, cost, wait, has_road, is_soft, crossing, names, points, pairs, ground
+    )
 
-    path = cheapest(np.append(a, b), np.append(b, a), np.tile(cost, 2), origin, goal)
-    if path is None:
-        raise NoWayError(
-            f"Water, or the edge of the map, lies between hex {hexes[origin]['label']} and hex "
-            f"{hexes[goal]['label']}.",
-            WIDEN,
-        )
-    rows, legs = [origin, *np.append(b, a)[path].tolist()], np.array(path) % len(a)
-    for leg, here, there in zip(legs, rows, rows[1:], strict=False):
-        where = f"between hex {hexes[here]['label']} and hex {hexes[there]['label']}"
-        if is_soft[leg]:
-            raise NoWayError(
-                f"No way by wagon: there is no road or packed ground {where}.",
-                "A road drawn in my_roads would take a wagon.",
-            )
-        if cost[leg] >= CLOSED:
-            raise NoWayError(
-                f"No way through: the {names[leg] or 'river'} has no ford, bridge or ferry {where}."
-            )
 
-    stops = at[rows]
-    ends, cells = _through_qhexes(session, rows, stops) or (even_legs(qhexes[legs]), [])
-    ends, whole = _split_long(ends, miles[legs] / session.rules.qhexes.miles, travel.longest_move)
-    steps = make_steps(rows, stops, miles[legs], ends)
+def _with_ice(session: Session, borders: pd.DataFrame, frozen: Bools) -> pd.DataFrame:
+    """Add a way between each two neighbours that ice joins."""
+    is_land, ids = session.tags("summer")["land"], session.atlas["hexes"]["hex_id"].to_numpy(object)
+    a, side = np.nonzero(session.neighbours > np.arange(len(ids))[:, None])
+    b = session.neighbours[a, side]
+    bears = np.where(is_land[a] & is_land[b], False, (frozen | is_land)[a] & (frozen | is_land)[b])
+    ice = pd.DataFrame({"hex_id": ids[a[bears]], "neighbour_id": ids[b[bears]]})
+    miles = session.atlas.record.grid["hex_miles"]
+    return pd.concat([borders, ice.assign(can_walk=True, has_road=False, miles=miles)])
+
+
+def lay_way(session: Session, ways: LandWays, origin: int, links: list[int]) -> list[Step]:
+    """Return the steps along a chain of links."""
+    rows, legs = [origin, *ways.end[links].tolist()], np.array(links) % len(ways.a)
+    stops, miles = stops_of(session)[rows], ways.miles[legs]
+    ends, cells = _through_qhexes(session, rows, stops) or (even_legs(ways.qhexes[legs]), [])
+    widths = miles / session.rules.qhexes.miles
+    ends, whole = _split_long(ends, widths, session.rules.travel.longest_move)
+    steps = make_steps(rows, stops, miles, ends)
     for number, step in enumerate(steps):
+        is_ice = session.hexes[step.row]["surface"] != "land"
+        ground = "ice" if is_ice else GROUNDS[ways.ground[step.row]]
         step.cell = (
-            cells[whole[number]]
-            if cells
-            else stand_in(session, step.row, GROUNDS[ground[step.row]])
+            cells[whole[number]] if cells and not is_ice else stand_in(session, step.row, ground)
         )
-        step.on_road = bool(has_road[legs[max(int(np.ceil(ends[number])) - 1, 0)]])
-    for number in np.flatnonzero(crossing[legs] != "")[::-1]:
+        step.on_road = bool(ways.has_road[legs[max(int(np.ceil(ends[number])) - 1, 0)]])
+    for number in np.flatnonzero(ways.crossing[legs] != "")[::-1]:
         leg, middle = legs[number], np.array([number + 0.5])
         river = {
-            "name": names[leg],
-            "points": int(points[leg]),
-            "crossing": str(crossing[leg]),
-            "between": pairs[leg].tolist(),
+            "name": ways.names[leg],
+            "points": int(ways.points[leg]),
+            "crossing": str(ways.crossing[leg]),
+            "between": ways.pairs[leg].tolist(),
         }
         step = Step(rows[number], along(stops, middle)[0], river=river)
         steps.insert(int(np.searchsorted(ends, middle[0])), step)
+    return steps
+
+
+def within_hex(session: Session, row: int, start: Floats, end: Floats) -> list[Step]:
+    """Return the steps between two spots in one hex."""
+    miles = float(distance_km(start, end)) / KM_PER_MILE * session.rules.travel.river_winding
+    ground = _grounds(session)
+    qhexes = np.array([miles * _qhexes_per_mile(session, ground)[row]])
+    steps = make_steps([row, row], np.array([start, end]), np.array([miles]), even_legs(qhexes))
+    for step in steps:
+        step.cell = stand_in(session, row, GROUNDS[ground[row]])
+        step.on_road = bool(session.hexes[row]["has_road"])
     return steps
 
 
@@ -246,3 +332,8 @@ def _through_qhexes(session: Session, rows: list[int], stops: Floats) -> tuple[F
         return None
     ends = np.array([*(np.median(passed[here]) for here in chain[1:-1]), legs[-1]])
     return ends, plain_rows(qhexes.iloc[chain[1:]], "qhexes")
+
+
+def ground_of(session: Session, row: int) -> str:
+    """Return the ground that a hex's own columns suggest."""
+    return GROUNDS[session.once(_grounds)[row]]

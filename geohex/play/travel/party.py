@@ -1,14 +1,16 @@
 """Who travels and how: their dice and their fatigue (rules §8)."""
 
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from geohex.errors import GeohexError, did_you_mean
 from geohex.model.rules import Rules
-from geohex.model.rules.play import TravelRules
+from geohex.model.rules.play import NavigationRules, TravelRules
+from geohex.model.terms import OVERLAND, PREFERENCES
 from geohex.play.session import check_range
-from geohex.play.travel.navigation import navigator_die
 
-_OVERLAND = ("foot", "horse", "wagon")
 _BURDENS = ("unburdened", "overloaded", "critically overloaded")
 
 
@@ -26,21 +28,111 @@ class Party:
     navigator: int | None = None
     directions: bool = False
     map: bool = False
+    prefer: str = "quickest"
 
     @property
     def is_by_boat(self) -> bool:
-        return self.by not in _OVERLAND
+        return self.by not in (*OVERLAND, "any")
+
+    @property
+    def gait(self) -> str:
+        """The row of the posts' tables for a party on land: a sledge goes by that of a horse."""
+        return "horse" if self.by == "sledge" else self.by
+
+    @property
+    def means(self) -> tuple[str, str]:
+        """When this changes, the way is planned again."""
+        return self.by, self.prefer
+
+    def changed(self, options: Mapping[str, Any], rules: Rules) -> "Party":
+        """Return the party with those of the options that are not None."""
+        flags = [flag.name for flag in fields(self)]
+        for name in options.keys() - set(flags):
+            raise GeohexError(f"A party has no option {name}.{did_you_mean(name, flags)}")
+        given = {name: value for name, value in options.items() if value is not None}
+        if "prefer" in given and given.setdefault("by", "any") != "any":
+            raise GeohexError("`prefer` chooses among the ways `by` any. Leave one of them out.")
+        return replace(self, **given).checked(rules)
 
     def checked(self, rules: Rules) -> "Party":
         """Return the party, or refuse what makes no sense."""
         by = {"mounted": "horse"}.get(self.by.lower(), self.by.lower())
-        if by not in (ways := (*_OVERLAND, *rules.travel.boats)):
+        if by not in (ways := (*OVERLAND, *rules.travel.boats, "any")):
             cure = did_you_mean(by, ways) or f" Use {', '.join(ways)}."
             raise GeohexError(f"`by` {self.by} is no way to travel.{cure}")
+        if self.prefer not in PREFERENCES:
+            raise GeohexError(
+                f"`prefer` {self.prefer} is no kind of way. Use {', '.join(PREFERENCES)}."
+            )
         check_range("pace", self.pace, 0, 3)
         check_range("people", self.people, 1, 1_000_000)
         check_range("load", self.load, 0, sum(rules.travel.slots))
         return replace(self, by=by, navigator=navigator_die(self.navigator, rules.navigation))
+
+
+@dataclass
+class Stores:
+    """Days of each for the whole party, its coins, and the days that it has gone without."""
+
+    food: float
+    water: float
+    fodder: float
+    money: float
+    hungry_days: int = 0
+    thirsty_days: int = 0
+
+
+@dataclass(frozen=True)
+class Aim:
+    """All that the steps of a journey are planned from, so that they are the same on every day."""
+
+    start: str
+    goal: str
+    """These two are `hex_id`s."""
+    set_out: int
+    head: str | None = None
+    follow: str | None = None
+    spots: list[list[float]] | None = None
+    """Within one hex, the longitude and latitude of both ends."""
+    miles_before: float = 0
+    qhexes_before: int = 0
+    """These two were travelled before the party went astray and planned again."""
+    astray: int | None = None
+    """The side of the planned way to which the party has strayed."""
+
+    def from_here(self, hex_id: str, date: int) -> "Aim":
+        return replace(
+            self, start=hex_id, set_out=date, miles_before=0, qhexes_before=0, astray=None
+        )
+
+
+@dataclass
+class JourneyState:
+    """All that one day hands on to the next."""
+
+    date: int
+    aim: Aim
+    stores: Stores
+    day: int = 0
+    fatigue: int = 0
+    steps_done: int = 0
+    qhexes_owed: float = 0
+    """Time that was lost and is not yet made good."""
+    fords: dict[frozenset[str], str] = field(default_factory=dict)
+
+    def aim_at(self, aim: Aim) -> None:
+        """Begin a new way."""
+        self.aim, self.steps_done, self.qhexes_owed = aim, 0, 0
+
+
+def navigator_die(given: int | str | None, rules: NavigationRules) -> int:
+    """Return the sides of the navigator's die, which may be written 10, d10 or 1d10."""
+    text = str(rules.navigator_die if given is None else given)
+    if not (sides := re.fullmatch(r"(?:1?d)?(-?[0-9]{1,9})", text.strip().lower())):
+        raise GeohexError(f"`navigator` {given} is no die. Give one such as d10.")
+    die = int(sides[1])
+    check_range("navigator", die, 2, 100)
+    return die
 
 
 def stepped(die: int, steps: int, rules: TravelRules) -> int:
@@ -50,7 +142,7 @@ def stepped(die: int, steps: int, rules: TravelRules) -> int:
 
 def encounter_die(party: Party, rules: TravelRules) -> int:
     """Return the die that is rolled on entering a qhex. Mounts and teams count as pack animals."""
-    has_animals = party.pack_animals or party.by in ("horse", "wagon")
+    has_animals = party.pack_animals or party.gait in ("horse", "wagon")
     larger = (party.pace == 1, party.evasive, party.people < rules.small_party, not has_animals)
     smaller = (party.pace == 3, party.people > rules.large_party, party.by == "wagon")
     return stepped(rules.encounter_die, sum(larger) - sum(smaller), rules)
@@ -74,7 +166,7 @@ def fatigue_change(party: Party, qhexes: int, rules: TravelRules) -> int:
     """Return what a day of 1 to 3 qhexes adds. By boat, nothing."""
     if party.is_by_boat:
         return 0
-    return rules.fatigue["horse" if party.by == "horse" else "foot"][qhexes - 1]
+    return rules.fatigue["horse" if party.gait == "horse" else "foot"][qhexes - 1]
 
 
 def burden(filled: int, rules: TravelRules) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
 from geohex.geo.sphere import normalised
+from geohex.model.terms import CTV_KINDS
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 
@@ -41,6 +42,12 @@ class Step:
     """The bends in the way since the last step."""
     water: str | None = None
     """By boat: `sea`, `channel`, `lake` or `river`."""
+    is_guided: bool = False
+    """It follows a river, and needs no navigator."""
+    hired: str | None = None
+    """The horse or craft that the party pays for."""
+    passage: Facts | None = None
+    """On the first step by a hired means: its `fare`, and its `chance` of leaving each day."""
 
 
 def cheapest(start: Ints, end: Ints, cost: Floats, origin: int, goal: int) -> list[int] | None:
@@ -107,6 +114,13 @@ def stand_in(session: Session, row: int, ground: str) -> Facts:
         "person_density": person,
         "beast_density": beast,
     }
+
+
+def place_name(session: Session, row: int) -> str:
+    """Return the name of a hex's town, or else its number."""
+    facts = session.hexes[row]
+    is_town = facts["habitation"] in CTV_KINDS and facts["ctv_name"]
+    return facts["ctv_name"] if is_town else f"hex {facts['label']}"
 
 
 def _holding(facts: Facts) -> str:

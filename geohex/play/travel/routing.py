@@ -1,27 +1,40 @@
 """From a question about a journey to its log."""
 
-from dataclasses import asdict, fields, replace
-from typing import Any, Unpack, cast
+from copy import deepcopy
+from dataclasses import asdict, replace
+from typing import Unpack, cast
 
+import numpy as np
+
+from geohex.core.dice import Dice
 from geohex.core.names import fold
-from geohex.errors import GeohexError, did_you_mean
+from geohex.core.units import Floats
+from geohex.errors import GeohexError
+from geohex.geo.sphere import COMPASS, distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
-from geohex.model.lookup import find_hex
-from geohex.model.terms import CTV_KINDS
-from geohex.play.campaign.saved_journeys import keep_days, keep_route, read_bookmark, read_fords
-from geohex.play.campaign.seasons import first_day, season_on
-from geohex.play.results import Day, PartyOptions, Route
-from geohex.play.session import HouseRules, Session, check_range, file_of
-from geohex.play.travel.by_boat import go_by_boat
-from geohex.play.travel.journey import Journey, JourneyState
-from geohex.play.travel.overland import go_overland, stops_of
-from geohex.play.travel.party import Party
-from geohex.play.travel.paths import WIDEN, NoWayError, Step
+from geohex.model.lookup import Found, find_hex
+from geohex.model.terms import PREFERENCES
+from geohex.play.campaign.calendar import new_year, next_season, parse_date, season_of
+from geohex.play.campaign.saved_journeys import keep_days, keep_route, read_fords
+from geohex.play.campaign.saved_parties import UNNAMED, Bookmark, find_party, require_unmoved
+from geohex.play.results import Day, PartyOptions, Route, Way
+from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
+from geohex.play.travel.any_way import join_ways
+from geohex.play.travel.journey import Journey
+from geohex.play.travel.overland import stops_of
+from geohex.play.travel.party import Aim, JourneyState, Party
+from geohex.play.travel.paths import NoWayError, place_name
+from geohex.play.travel.planning import plan, shut_by_snow
+from geohex.play.travel.supplies import full_stores, refitted
 from geohex.store.edits import editing
 from geohex.store.read import read_atlas
 
 _MAX_DAYS = 10_000
+_SAME_SPOT_KM = 0.2
+_HEADINGS = {name.replace("-", ""): name for name in COMPASS} | {
+    "".join(part[0] for part in name.split("-")): name for name in COMPASS
+}
 
 
 def route(
@@ -30,159 +43,327 @@ def route(
     end: str | None = None,
     *,
     season: str | None = None,
+    date: str | None = None,
+    party: str | None = None,
+    head: str | None = None,
+    follow: str | None = None,
+    search: bool = False,
     play: int = 0,
     save: bool = False,
     seed: int | None = None,
     rules: HouseRules = None,
-    **party: Unpack[PartyOptions],
+    **options: Unpack[PartyOptions],
 ) -> Route:
     """Return the best way between two places, with a log of its `days`.
 
-    `party` takes the flags of `geohex route`: by, pace, people, load, pack_animals, evasive,
+    `options` are the flags of `geohex route`: by, prefer, pace, people, load, pack_animals, evasive,
     carpenter, navigator, directions and map. `play` plays only so many days, going on from the last
-    call, and keeps them in the atlas's file. `save` adds the way to its `my_routes` layer.
+    call, and keeps them in the atlas's file. `save` adds the way to its `my_routes` layer. One place
+    is a goal for the `party`. In place of a goal, they can `head` north, `follow` a river up or down,
+    or `search` their hex.
 
     >>> import geohex
     >>> geohex.route(geohex.build("Sicily"), "Palermo", "Catania", by="horse")["has_arrived"]
     True
     """
     check_range("play", play, 0, _MAX_DAYS)
-    flags = [field.name for field in fields(Party)]
-    for name in party.keys() - set(flags):
-        raise GeohexError(f"A route has no option {name}.{did_you_mean(name, flags)}")
-    if "zoom" in atlas.record.grid:
-        raise GeohexError("A close-up has no routes. Ask its atlas, or cross it with navigate.")
     if play or save:
         atlas = read_atlas(file_of(atlas))  # Play is kept in the file, so it starts from the file.
-    bookmark = read_bookmark(atlas) if play else None
-    session = Session.of(atlas, bookmark.seed if bookmark and seed is None else seed, rules)
-    given: dict[str, Any] = {name: value for name, value in party.items() if value is not None}
-    usual = bookmark.party if bookmark else Party()
+    asked = [place for place in (start, end) if place is not None]
+    orders = _orders(head, follow, search, asked)
+    has_start = len(asked) == (1 if orders or search else 2)
+    session, known, saved = _whose(
+        atlas, party, seed, rules, is_own=bool(play), has_start=has_start
+    )
+    usual = saved.party if saved else Party()
     usual = replace(usual, pace=usual.pace or Party.pace)
-    who = replace(usual, **given).checked(session.rules)
+    who = usual.changed(options, session.rules)
     if who.pace == 0 and not play:
         raise GeohexError("`pace` 0 is a day of rest, and never arrives. Give it with `play`.")
 
-    asked = [place for place in (start, end) if place is not None]
     found = [find_hex(atlas, place) for place in asked]
-    ends = [place.row for place in found]
-    if bookmark:
-        here, *old = (
-            find_hex(atlas, x).row for x in (bookmark.hex_id, bookmark.from_hex, bookmark.to_hex)
+    here = found[0] if has_start else _whereabouts(session, saved)
+    begins = _first_date(session, known, here.row, season, date)
+    target = None if orders or search or not found else found[-1]
+    journey, origin = _set_out(session, saved, who, here, target, orders, begins)
+    progress = journey.progress
+    if orders and not journey.steps:
+        order = f"`head` {head}" if head else f"`follow` {follow}"
+        raise GeohexError(
+            f"{order}: nothing leads that way from {place_name(session, here.row)}. Give another."
         )
-        ends = old if ends in ([], old[1:]) else [here, *ends][-2:]
-        goes_on = ends == old and who.by == bookmark.party.by
-        if ends == old and not goes_on:
-            ends = [here, old[1]]
-    if len(ends) < 2:
-        raise GeohexError("Give FROM and TO. They may be left out only to `play` a journey on.")
-    origin, goal = ends
-    lat = session.hexes[origin]["lat"]
-    begins = first_day(check_season(season or "summer"), lat)
-    progress = replace(
-        bookmark.progress if bookmark else JourneyState(begins), fords=read_fords(atlas)
-    )
-    if season and check_season(season) != season_on(progress.day_of_year, lat):
-        progress.day_of_year = begins
+    names = _names(session, saved, origin, journey, list(zip(asked, found, strict=True)), has_start)
+    offered = _ways(session, progress, who) if who.by == "any" and not progress.steps_done else []
+    notes = [] if progress.steps_done else shut_by_snow(session, progress, who, journey.steps)
 
-    steps, stops = _plan(session, origin, goal, who, progress), stops_of(session)
-    if who.is_by_boat:
-        stops = session.centres
-    journey = Journey(session, who, steps, progress, origin, stops[origin])
-    if bookmark and goes_on and not _resume(journey, here):
-        # The map or the party has changed, and with it the way: set out afresh from here.
-        origin, goes_on = here, False
-        steps = _plan(session, origin, goal, who, progress)
-        journey = Journey(session, who, steps, progress, origin, stops[origin])
-    if bookmark and not goes_on:
-        progress.steps_done, progress.qhexes_owed = 0, 0
-
-    days: list[Day] = []
-    while len(days) < (play or _MAX_DAYS) and (who.pace == 0 or not journey.has_arrived):
-        days.append(journey.play_day())
-    if not (play or journey.has_arrived):
+    name = saved.name if saved else checked_name("`party`", party or UNNAMED)
+    played: list[tuple[Day, Bookmark]] = []
+    stays = who.pace == 0 or search
+    while len(played) < (play or (1 if search else _MAX_DAYS)) and (
+        stays or not journey.has_arrived
+    ):
+        day = journey.play_day(search=search)
+        # A rest is for this call only.
+        played.append(
+            (
+                day,
+                _bookmark(name, journey, replace(who, pace=who.pace or usual.pace), origin, names),
+            )
+        )
+    if not (play or search or journey.has_arrived):
         raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a `map`.")
-    kept = dict(zip(old, bookmark.names, strict=True)) if bookmark else {}
-    names = [kept.get(row) or _name(session, row) for row in (origin, goal)]
-    for side, text, place in zip((1, 0), asked[::-1], found[::-1], strict=False):
-        if place.note and place.row == (origin, goal)[side]:
-            names[side] = _as_asked(text, _name(session, place.row))
+    days, title = [day for day, _ in played], f"{names[0]} to {names[1]}, by {who.by}"
     if play or save:
         with editing(file_of(atlas)) as editor:
             if play:
-                if read_bookmark(atlas) != bookmark:
-                    raise GeohexError(
-                        "Another program moved the party meanwhile. Play these days again."
-                    )
-                # A rest is for this call only.
-                journey.party = replace(who, pace=who.pace or usual.pace)
-                keep_days(editor, journey, (origin, goal), names, days)
-            if save:
-                keep_route(editor, f"{names[0]} to {names[1]}, by {who.by}", days)
-            editor.end_step(
-                f"{'Played' if play else 'Saved'} the way from {names[0]} to {names[1]}."
-            )
+                require_unmoved(session, name, saved)
+                keep_days(
+                    editor,
+                    session,
+                    played,
+                    saved.row_id if saved else None,
+                    title if save else None,
+                )
+            else:
+                keep_route(editor, title, days)
+                editor.end_step(f"Saved the route from {title}.")
+    steps = journey.steps
     return {
         "from": names[0],
         "to": names[1],
         "took": [place.note for place in found if place.note],
         "party": cast(PartyOptions, asdict(who)),
-        "miles": round(sum(step.miles for step in steps), 1),
-        "qhexes": sum(step.river is None for step in steps),
+        "party_name": name if saved or play else None,
+        "miles": round(progress.aim.miles_before + sum(step.miles for step in steps), 1),
+        "qhexes": progress.aim.qhexes_before + sum(step.river is None for step in steps),
         "miles_left": round(sum(step.miles for step in steps[progress.steps_done :]), 1),
         "has_arrived": journey.has_arrived,
+        "notes": notes,
+        "ways": offered,
         "days": days,
     }
 
 
-def _plan(
-    session: Session, origin: int, goal: int, party: Party, progress: JourneyState
-) -> list[Step]:
-    """Return the steps, or refuse with what blocks them and what would get through."""
+def ways(
+    atlas: Atlas,
+    start: str,
+    end: str | None = None,
+    *,
+    date: str | None = None,
+    party: str | None = None,
+    rules: HouseRules = None,
+    **options: Unpack[PartyOptions],
+) -> list[Way]:
+    """Return the quickest, the cheapest and the safest way by any means, with no die rolled.
 
-    def find(party: Party, day: int) -> list[Step]:
-        if party.is_by_boat:
-            return go_by_boat(session, origin, goal, party.by, day)
-        return go_overland(session, origin, goal, party, progress.fords)
+    One place is a goal for the `party`. To take a way, give `route` its `prefer`, and `by` "any".
 
-    def works(day: int = progress.day_of_year, **changes: Any) -> bool:
-        try:
-            return bool(find(replace(party, **changes), day))
-        except NoWayError:
-            return False
-
+    >>> import geohex
+    >>> [way["prefer"] for way in geohex.ways(geohex.build("Sicily"), "Palermo", "Catania")]
+    ['quickest', 'cheapest', 'safest']
+    """
+    session, known, saved = _whose(
+        atlas, party, None, rules, is_own=False, has_start=end is not None
+    )
+    who = (saved.party if saved else Party()).changed(options, session.rules)
+    here = _whereabouts(session, saved) if end is None else find_hex(atlas, start)
+    ends = (session.hexes[place.row]["hex_id"] for place in (here, find_hex(atlas, end or start)))
+    begins = _first_date(session, known, here.row, None, date)
+    progress = JourneyState(
+        begins, Aim(next(ends), next(ends), begins), full_stores(who, session.rules)
+    )
+    progress.fords = read_fords(atlas)
     try:
-        return find(party, progress.day_of_year) if origin != goal else []
+        return _ways(session, progress, who)
     except NoWayError as error:
-        blocked = error
-    ways = [by for by in ("foot", *session.rules.travel.boats) if by != party.by and works(by=by)]
-    cures = [f"go `by` {' or '.join(ways)}"] if ways else []
-    if party.is_by_boat and works(first_day("summer", session.hexes[origin]["lat"])):
-        cures.append("wait for `season` summer")
-    by = "foot" if party.is_by_boat else party.by
-    if "foot" not in ways and works(by=by, carpenter=True):
-        cures.append(f"{'walk with' if party.is_by_boat else 'take'} a `carpenter`")
-    cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
-    hint = "" if cures and blocked.hint == WIDEN else blocked.hint
-    raise GeohexError(f"{blocked} {cure}. {hint}".rstrip())
+        raise GeohexError(f"{error} {error.hint}") from None
 
 
-def _resume(journey: Journey, here: int) -> bool:
+def _ways(session: Session, progress: JourneyState, party: Party) -> list[Way]:
+    aim = progress.aim
+    if aim.start == aim.goal or aim.head or aim.follow:
+        return []
+    ends = session.row_of(aim.start), session.row_of(aim.goal)
+    network = join_ways(session, *ends, party, progress.fords, aim.set_out)
+    return [network.way(prefer) for prefer in PREFERENCES]
+
+
+def _orders(head: str | None, follow: str | None, search: bool, asked: list[str]) -> dict[str, str]:
+    """Return the `head` or `follow` of an `Aim`."""
+    if sum(map(bool, (head is not None, follow is not None, search, len(asked) == 2))) > 1:
+        raise GeohexError("Give only one of a goal, `head`, `follow` and `search`.")
+    if head is not None:
+        if (word := fold(head).replace(" ", "")) not in _HEADINGS:
+            raise GeohexError(f"`head` {head} is no direction. Use {', '.join(COMPASS)}.")
+        return {"head": _HEADINGS[word]}
+    if follow is not None:
+        if (word := fold(follow).removesuffix("stream").removesuffix("river")) not in (
+            "up",
+            "down",
+        ):
+            raise GeohexError(f"`follow` {follow}: a river is followed up or down. Give one.")
+        return {"follow": word}
+    return {}
+
+
+def _whose(
+    atlas: Atlas,
+    party: str | None,
+    seed: int | None,
+    rules: HouseRules,
+    *,
+    is_own: bool,
+    has_start: bool,
+) -> tuple[Session, Bookmark | None, Bookmark | None]:
+    """Return the session, the party whose date holds, and that party again if it is the one that travels."""
+    if "zoom" in atlas.record.grid:
+        raise GeohexError("A close-up has no routes. Ask its atlas, or cross it with navigate.")
+    session = Session.of(atlas, seed, rules)
+    known = find_party(session, party, must=not (is_own and has_start))
+    saved = known if is_own or party is not None or not has_start else None
+    if saved and seed is None:
+        session = replace(session, dice=Dice(saved.seed))
+    return session, known, saved
+
+
+def _whereabouts(session: Session, saved: Bookmark | None) -> Found:
+    if saved is None:
+        raise GeohexError(
+            "Give FROM and TO. They may be left out only for a party that has been placed or played."
+        )
+    return Found(session.row_of(saved.hex_id), None, to_vectors(*np.array(saved.lonlat)))
+
+
+def _first_date(
+    session: Session, known: Bookmark | None, row: int, season: str | None, date: str | None
+) -> int:
+    lat = session.hexes[row]["lat"]
+    if date is not None:
+        if season is not None and check_season(season) != season_of(parse_date(date), lat):
+            raise GeohexError(f"`date` {date} is not in `season` {season} there. Give one of them.")
+        return parse_date(date)
+    if known and (season is None or check_season(season) == season_of(known.progress.date, lat)):
+        return known.progress.date
+    return next_season(
+        check_season(season or "summer"), lat, known.progress.date if known else new_year(session)
+    )
+
+
+def _set_out(
+    session: Session,
+    saved: Bookmark | None,
+    who: Party,
+    here: Found,
+    target: Found | None,
+    orders: dict[str, str],
+    date: int,
+) -> tuple[Journey, int]:
+    """Return the journey, as far as it has been played, and the hex at which it began."""
+    ids = [session.hexes[place.row]["hex_id"] for place in (here, target or here)]
+    aim = Aim(
+        ids[0],
+        ids[1],
+        date,
+        orders.get("head"),
+        orders.get("follow"),
+        _spots(session, here, target),
+    )
+    progress, origin = JourneyState(date, aim, full_stores(who, session.rules)), here.row
+    if saved:
+        old = saved.progress.aim
+        stores = refitted(replace(saved.progress.stores), saved.party, who, session.rules)
+        progress = replace(saved.progress, date=date, stores=stores)
+        is_same = (
+            (aim.head, aim.follow) == (old.head, old.follow)
+            if orders
+            else target is None or (aim.goal == old.goal and not aim.spots)
+        )
+        if not (is_same and aim.start in (saved.hex_id, saved.from_hex)):
+            progress.aim_at(aim)
+        elif who.means != saved.party.means or date != saved.progress.date:
+            progress.aim_at(old.from_here(saved.hex_id, date))
+            origin = session.row_of(saved.hex_id)
+        else:
+            origin = session.row_of(saved.from_hex)
+    progress.fords = read_fords(session.atlas)
+    journey = _begun(session, who, progress)
+    if saved and progress.steps_done and not _resume(journey, saved):
+        # The map or the party has changed, and with it the way: set out afresh from here.
+        progress.aim_at(progress.aim.from_here(saved.hex_id, date))
+        return _begun(session, who, progress), session.row_of(saved.hex_id)
+    if saved and journey.row == session.row_of(saved.hex_id) and not progress.aim.spots:
+        journey.at = to_vectors(*np.array(saved.lonlat))
+    return journey, origin
+
+
+def _spots(session: Session, here: Found, target: Found | None) -> list[list[float]] | None:
+    """Return the two ends of a way that lies within one hex."""
+    if target is None or target.row != here.row or target.at is None:
+        return None
+    ends = np.array([stops_of(session)[here.row] if here.at is None else here.at, target.at])
+    is_apart = distance_km(ends[0], ends[1]) > _SAME_SPOT_KM
+    return np.column_stack(to_lonlat(ends)).tolist() if is_apart else None
+
+
+def _begun(session: Session, who: Party, progress: JourneyState) -> Journey:
+    aim, row = progress.aim, session.row_of(progress.aim.start)
+    at: Floats = (session.centres if who.is_by_boat else stops_of(session))[row]
+    at = to_vectors(*np.array(aim.spots[0])) if aim.spots else at
+    return Journey(session, who, plan(session, aim, who, progress.fords), progress, row, at)
+
+
+def _resume(journey: Journey, saved: Bookmark) -> bool:
     """Put the party where it stopped. False if that is no longer on the way."""
-    done = journey.steps[: journey.progress.steps_done]
+    session, done = journey.session, journey.steps[: journey.progress.steps_done]
     for step in done:
         if not step.river:
             journey.at, journey.row = step.at, step.row
-    return journey.row == here and len(done) == journey.progress.steps_done
+    is_astray = journey.progress.aim.astray is not None
+    meant = saved.thinks_hex if is_astray else saved.hex_id
+    if session.hexes[journey.row]["hex_id"] != meant or len(done) != journey.progress.steps_done:
+        return False
+    journey.row = session.row_of(saved.hex_id)
+    return True
 
 
-def _as_asked(text: str, own: str) -> str:
-    """Return the name that was typed, in the map's spelling if it is the hex's `own`."""
-    text = text.strip()
-    return own if fold(text) == fold(own) else text.title() if text.islower() else text
+def _bookmark(name: str, journey: Journey, who: Party, origin: int, names: list[str]) -> Bookmark:
+    hexes, thinks = journey.session.hexes, journey.thinks
+    progress = deepcopy(replace(journey.progress, fords={}))
+    progress.aim = replace(progress.aim, goal=hexes[journey.goal]["hex_id"])
+    lon, lat = to_lonlat(journey.at)
+    return Bookmark(
+        name,
+        hexes[journey.row]["hex_id"],
+        (float(lon), float(lat)),
+        None if thinks is None else hexes[thinks]["hex_id"],
+        hexes[origin]["hex_id"],
+        journey.session.dice.seed,
+        who,
+        progress,
+        tuple(names),
+    )
 
 
-def _name(session: Session, row: int) -> str:
-    facts = session.hexes[row]
-    is_town = facts["habitation"] in CTV_KINDS and facts["ctv_name"]
-    return facts["ctv_name"] if is_town else f"hex {facts['label']}"
+def _names(
+    session: Session,
+    saved: Bookmark | None,
+    origin: int,
+    journey: Journey,
+    asked: list[tuple[str, Found]],
+    has_start: bool,
+) -> list[str]:
+    """Return what to call the two ends: as they were typed, now or before."""
+    ends, kept = (origin, journey.goal), {}
+    if saved:
+        rows = map(session.row_of, (saved.from_hex, saved.progress.aim.goal))
+        kept = dict(zip(rows, saved.names, strict=True))
+    names = [kept.get(row) or place_name(session, row) for row in ends]
+    if saved and not asked and journey.progress.aim.spots:
+        names = [name or "" for name in saved.names]
+    for side, (text, place) in enumerate(asked, 0 if has_start else 1):
+        if place.note and place.row == ends[side]:
+            text, own = text.strip(), place_name(session, place.row)
+            names[side] = (
+                own if fold(text) == fold(own) else text.title() if text.islower() else text
+            )
+    return names

@@ -1,6 +1,7 @@
 """Windows of the bundled rasters."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from geohex.sources.earth import DATA
 STEPS_PER_C = 2
 STEPS_PER_ROOT_MM = 2
 """A stored byte counts so many steps of a degree, or of the square root of a month's rain."""
+STEPS_PER_M_S = 4
 
 
 def load_raster(name: str, window: Window, folder: Path = DATA) -> Raster:
@@ -38,3 +40,16 @@ def load_climate(window: Window, folder: Path = DATA) -> ClimateMap:
     air, sea = (replace(r, values=r.values / np.float32(STEPS_PER_C)) for r in (air, sea))
     rain = replace(rain, values=(rain.values / np.float32(STEPS_PER_ROOT_MM)) ** 2)
     return ClimateMap(air, rain, sea)
+
+
+@cache
+def load_winds(is_earth: bool) -> Raster:
+    """Return twelve months each of the wind toward the east, toward the north, and its speed, in m/s.
+
+    Another world gets the Earth's mean for each latitude.
+    """
+    with rasterio.open(DATA / "wind.tif") as source:
+        values = np.moveaxis(source.read(), 0, -1) / STEPS_PER_M_S
+        belts = np.broadcast_to(values.mean(axis=1, keepdims=True), values.shape)
+        winds = np.ascontiguousarray(values if is_earth else belts)
+        return Raster(winds, source.bounds.left, source.bounds.top, source.res[0])

@@ -1,0 +1,55 @@
+"""The saved days of a party, as a journal in Markdown."""
+
+import json
+import os
+from pathlib import Path
+
+from geohex.core.names import fold
+from geohex.errors import GeohexError, did_you_mean
+from geohex.model.atlas import Atlas
+from geohex.outputs.gazetteer import escaped
+from geohex.outputs.targets import check_output, write_text
+from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.results import Journal, JournalDay
+from geohex.play.rows import Facts, plain_rows
+from geohex.play.travel.log import tell_day
+
+
+def journal(
+    atlas: Atlas,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    party: str | None = None,
+    players: bool = False,
+) -> Journal:
+    """Return the days that a party has played, and write their `markdown` to an `output` file.
+
+    For the `players` it holds no dice, and only the hexes that they thought they were in.
+    """
+    rows = plain_rows(atlas["my_log"], "my_log") if "my_log" in atlas.layers else []
+    names = list(dict.fromkeys(row["party"] or "" for row in reversed(rows)))
+    name = next((x for x in names if party is None or fold(x) == fold(party)), None)
+    if name is None:
+        whose = f' by "{party}"' if party else ""
+        cure = did_you_mean(party or "", names) or " Give a route `play` DAYS first."
+        raise GeohexError(f"No day has been played{whose}.{cure}")
+    days = [_entry(row, players) for row in rows if row["party"] == name]
+    lines = [f"# {escaped(name)}: a journal"]
+    for day in days:
+        lines += ["", f"## Day {day['day']}, {long_date(parse_date(day['date']))}", ""]
+        lines += [
+            f"{'  ' if x.startswith(' ') else ''}- {escaped(x.strip())}" for x in day["lines"]
+        ]
+    markdown = "\n".join(lines) + "\n"
+    if output is not None:
+        check_output(Path(output), (".md",), "A journal")
+        write_text(Path(output), markdown)
+    return {"party": name, "days": days, "markdown": markdown}
+
+
+def _entry(row: Facts, players: bool) -> JournalDay:
+    """The game master's is the stored text, which they may have added to."""
+    lines = (row["text"] or "").splitlines()
+    if players:
+        lines = tell_day(json.loads(row["details"]), players=True) if row["details"] else []
+    return {"day": row["day"], "date": row["date"], "lines": [line for line in lines if line]}

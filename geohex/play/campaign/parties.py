@@ -1,0 +1,193 @@
+"""Placing, changing and listing the parties."""
+
+from copy import deepcopy
+from dataclasses import asdict, replace
+from typing import Unpack, cast
+
+import pandas as pd
+
+from geohex.core.names import fold
+from geohex.errors import GeohexError
+from geohex.geo.sphere import to_lonlat
+from geohex.model.atlas import Atlas
+from geohex.model.lookup import Found, find_hex
+from geohex.play.campaign.calendar import iso_date, new_year, next_season, parse_date, season_of
+from geohex.play.campaign.saved_journeys import reveal, revealed_keys
+from geohex.play.campaign.saved_parties import (
+    UNNAMED,
+    Bookmark,
+    find_party,
+    keep_party,
+    read_parties,
+    require_unmoved,
+)
+from geohex.play.results import Parties, PartyOptions, PartyState, Supplies
+from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
+from geohex.play.travel.overland import stops_of
+from geohex.play.travel.party import Aim, JourneyState, Party
+from geohex.play.travel.paths import place_name
+from geohex.play.travel.supplies import full_stores, refitted
+from geohex.play.weather.day_tags import sky_of
+from geohex.store.edits import Editor, editing
+from geohex.store.read import read_atlas
+
+
+def party(
+    atlas: Atlas,
+    name: str | None = None,
+    *,
+    at: str | None = None,
+    date: str | None = None,
+    food: float | None = None,
+    water: float | None = None,
+    fodder: float | None = None,
+    money: float | None = None,
+    fatigue: int | None = None,
+    rename: str | None = None,
+    remove: bool = False,
+    rules: HouseRules = None,
+    **options: Unpack[PartyOptions],
+) -> Parties:
+    """Return the `parties`, the one of this name or else the last played first. Set what is given.
+
+    A new name with `at` places a new party. `food`, `water` and `fodder` are in days. `options` are
+    those of `route`: by, pace, people, load, navigator and so on.
+
+    >>> import geohex
+    >>> _ = geohex.build("Malta").write("malta.gpkg")
+    >>> atlas = geohex.open("malta.gpkg")
+    >>> geohex.party(atlas, "The Knights", at="Valletta", date="1565-05-18")["parties"][0]["season"]
+    'spring'
+    """
+    amounts = {"food": food, "water": water, "fodder": fodder, "money": money, "fatigue": fatigue}
+    given = {what: amount for what, amount in amounts.items() if amount is not None}
+    is_set = bool(given) or any(x is not None for x in (at, date, rename, *options.values()))
+    if is_set and remove:
+        raise GeohexError("`remove` takes the party away, so nothing else can be set. Give one.")
+    session = Session.of(read_atlas(file_of(atlas)) if is_set or remove else atlas, None, rules)
+    old, took = find_party(session, name, must=at is None), []
+    if remove:
+        if old is None:
+            raise GeohexError("There is no party to remove.")
+        with editing(file_of(atlas)) as editor:
+            require_unmoved(session, old.name, old)
+            editor.delete("my_party", [old.row_id or 0])
+            editor.end_step(f"Removed {old.name}.")
+        name = None
+    elif is_set:
+        found = find_hex(atlas, at) if at is not None else None if old else _largest_town(session)
+        took = [found.note] if found and found.note else []
+        who = (old.party if old else Party()).changed(options, session.rules)
+        if who.pace == 0:
+            raise GeohexError("`pace` 0 is a day of rest. Give it to a route, with `play`.")
+        new = _changed(session, old, checked_name("The name", name or UNNAMED), found, date, who)
+        for what, amount in given.items():
+            most = sum(session.rules.travel.slots) - who.load if what == "fatigue" else 10**9
+            check_range(what, amount, 0, most)
+            setattr(new.progress if what == "fatigue" else new.progress.stores, what, amount)
+        with editing(file_of(atlas)) as editor:
+            require_unmoved(session, new.name, old)
+            new = (
+                _renamed(editor, session, new, checked_name("`rename`", rename))
+                if rename is not None
+                else new
+            )
+            keep_party(editor, new, old.row_id if old else None)
+            if found:
+                reveal(editor, session, [new.hex_id], revealed_keys(session))
+            editor.end_step(f"{'Changed' if old else 'Placed'} {new.name}.")
+        name = new.name
+    parties = sorted(
+        read_parties(session), key=lambda x: name is not None and fold(x.name) != fold(name)
+    )
+    return {"took": took, "parties": [_state(session, saved) for saved in parties]}
+
+
+def _largest_town(session: Session) -> Found:
+    places = session.atlas["settlements"].nlargest(1, "population")
+    if not len(places):
+        raise GeohexError("There is no party yet. Give `at` HEX to place one.")
+    note = f"They begin in {places['name'].iloc[0]}. For another place, give `at`."
+    return Found(session.row_of(places["hex_id"].iloc[0]), note)
+
+
+def _changed(
+    session: Session,
+    old: Bookmark | None,
+    name: str,
+    found: Found | None,
+    date: str | None,
+    who: Party,
+) -> Bookmark:
+    """Placing a party ends its journey. A new date or means plans the rest of it again."""
+    if old is None:
+        assert found
+        facts = session.hexes[found.row]
+        begins = next_season("summer", facts["lat"], new_year(session))
+        progress = JourneyState(begins, Aim("", "", begins), full_stores(who, session.rules))
+        new = Bookmark(name, "", (0, 0), None, "", session.dice.seed, who, progress, ())
+    else:
+        new = replace(deepcopy(old), party=who)
+        new.progress.stores = refitted(new.progress.stores, old.party, who, session.rules)
+    progress = new.progress
+    progress.date = progress.date if date is None else parse_date(date)
+    if found:
+        hex_id, place = session.hexes[found.row]["hex_id"], place_name(session, found.row)
+        lon, lat = map(
+            float, to_lonlat(stops_of(session)[found.row] if found.at is None else found.at)
+        )
+        progress.aim_at(Aim(hex_id, hex_id, progress.date))
+        return replace(
+            new,
+            hex_id=hex_id,
+            from_hex=hex_id,
+            thinks_hex=None,
+            lonlat=(lon, lat),
+            names=(place, place),
+        )
+    if old and (progress.date != old.progress.date or who.means != old.party.means):
+        progress.aim_at(replace(progress.aim.from_here(new.hex_id, progress.date), spots=None))
+        return replace(new, thinks_hex=None)
+    return new
+
+
+def _renamed(editor: Editor, session: Session, saved: Bookmark, name: str) -> Bookmark:
+    other = find_party(session, name, must=False)
+    if other and other.row_id != saved.row_id:
+        raise GeohexError(
+            f'`rename`: there is a party called "{other.name}" already. Choose another name.'
+        )
+    if "my_log" in session.atlas.layers:
+        log = session.atlas["my_log"]
+        editor.update(
+            "my_log",
+            pd.DataFrame({"party": name}, index=log.index[log["party"].isin([saved.name])]),
+        )
+    return replace(saved, name=name)
+
+
+def _state(session: Session, saved: Bookmark) -> PartyState:
+    row, progress, aim = session.row_of(saved.hex_id), saved.progress, saved.progress.aim
+    facts, thinks = session.hexes[row], saved.thinks_hex
+    dice = replace(session.dice, seed=saved.seed)
+    return {
+        "name": saved.name,
+        "hex_id": saved.hex_id,
+        "label": facts["label"],
+        "place": place_name(session, row),
+        "lon": round(saved.lonlat[0], 5),
+        "lat": round(saved.lonlat[1], 5),
+        "thinks_label": session.hexes[session.row_of(thinks)]["label"] if thinks else None,
+        "goal": None if aim.goal == saved.hex_id else saved.names[1],
+        "date": iso_date(progress.date),
+        "season": season_of(progress.date, facts["lat"]),
+        "day": progress.day,
+        "fatigue": progress.fatigue,
+        "options": cast(PartyOptions, asdict(saved.party)),
+        "supplies": cast(Supplies, asdict(progress.stores))
+        if session.rules.campaign.supplies
+        else None,
+        "sky": sky_of(
+            session if dice == session.dice else replace(session, dice=dice), row, progress.date
+        ),
+    }

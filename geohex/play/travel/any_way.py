@@ -1,0 +1,268 @@
+"""A journey by whatever can be had: on foot, on hired horses, and by passage on boats and ships. Ours.
+
+Each means has its own copy of the map, and a change of means is an edge from one copy to another.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from geohex.core.units import KM_PER_MILE, Floats, Ints
+from geohex.geo.sphere import distance_km, to_lonlat
+from geohex.model.terms import CTV_KINDS, PREFERENCES
+from geohex.play.results import Leg, Way
+from geohex.play.session import Session
+from geohex.play.travel.by_boat import Courses, berths, lay_course, plot_courses
+from geohex.play.travel.hindrance import Outlook, has_effects
+from geohex.play.travel.overland import Fords, LandWays, lay_way, survey_land
+from geohex.play.travel.party import Party
+from geohex.play.travel.paths import CLOSED, WIDEN, NoWayError, Step, cheapest, place_name
+from geohex.play.travel.waterways import chart_waters
+from geohex.play.weather.usual import usual
+
+_TIME_COUNTS = 0.05
+"""A day's worth in coins or in risk, so that of two equal ways the quicker is taken."""
+
+
+@dataclass(frozen=True)
+class Network:
+    """Each row of `edges` has its `start` and `end`, the means it is `by`, and what it costs a head.
+
+    `link` is its number among the `land` ways or the `courses`, and -1 for a change of means.
+    """
+
+    session: Session
+    party: Party
+    origin: int
+    goal: int
+    land: LandWays
+    courses: dict[str, Courses]
+    edges: pd.DataFrame
+
+    def best(self, prefer: str) -> pd.DataFrame:
+        """Return the edges of the quickest, cheapest or safest way."""
+        edges, hexes = self.edges, self.session.hexes
+        measure = dict(zip(PREFERENCES, ("days", "cost", "risk"), strict=True))[prefer]
+        cost = (edges[measure] + _TIME_COUNTS * edges["days"]).to_numpy() + 1e-9
+        path = cheapest(
+            edges["start"].to_numpy(), edges["end"].to_numpy(), cost, self.origin, self.goal
+        )
+        if path is None:
+            raise NoWayError(
+                f"Nothing on this map joins hex {hexes[self.origin]['label']} to hex "
+                f"{hexes[self.goal]['label']}: no land, and no boat that can be had at this season.",
+                WIDEN,
+            )
+        return edges.iloc[path]
+
+    def legs(self, path: pd.DataFrame) -> list[tuple[Leg, list[Step]]]:
+        """Return each stretch by one means, with its steps."""
+        session, legs, here = self.session, [], self.origin
+        for by, group in groupby(path.itertuples(), lambda edge: edge.by):
+            for edges in _rides(list(group)):
+                there, links = int(edges[-1].row), [edge.link for edge in edges if edge.link >= 0]
+                if by in self.courses:
+                    nodes = np.array([edge.node for edge in edges[:-1]])
+                    steps = lay_course(session, self.courses[by], here, there, nodes, links)
+                else:
+                    steps = lay_way(session, self.land, here, links)
+                miles = sum(step.miles for step in steps)
+                leg: Leg = {
+                    "by": by,
+                    "from_name": place_name(session, here),
+                    "to_name": place_name(session, there),
+                    "miles": round(miles, 1),
+                    "days": round(sum(edge.days for edge in edges), 1),
+                    "wait_days": round(sum(edge.wait for edge in edges), 1),
+                    "fare": 0,
+                }
+                if by != "foot":
+                    self._hire(leg, steps, here)
+                legs.append((leg, steps))
+                here = there
+        return legs
+
+    def _hire(self, leg: Leg, steps: list[Step], port: int) -> None:
+        rules, facts = self.session.rules, self.session.hexes[port]
+        passage = rules.passages[leg["by"]]
+        leg["fare"] = round(passage.fare_per_mile * leg["miles"] * self.party.people)
+        for step in steps:
+            step.hired = leg["by"]
+        chance = passage.leaves.get(facts["habitation"]) or 1
+        steps[0].passage = {**leg, "in": rules.realms.coins, "chance": chance}
+
+    def way(self, prefer: str) -> Way:
+        """Return what a way is expected to take."""
+        legs = self.legs(path := self.best(prefer))
+        at = [self.session.centres[self.origin], *(x.at for _, steps in legs for x in steps)]
+        keep = (path["cost"] - path["fare"]).sum() * self.party.people
+        return {
+            "prefer": prefer,
+            "days": round(float(path["days"].sum()), 1),
+            "miles": round(sum(leg["miles"] for leg, _ in legs), 1),
+            "cost": round(keep + sum(leg["fare"] for leg, _ in legs)),
+            "risk": round(float(path["risk"].sum()), 1),
+            "legs": [leg for leg, _ in legs],
+            "line": np.column_stack(to_lonlat(np.array(at))).round(5).tolist(),
+        }
+
+
+def _rides(edges: list) -> list[list]:
+    """Split the edges of one means where the party lands and sets out again."""
+    rides: list[list] = [[]]
+    for edge in edges:
+        rides[-1].append(edge)
+        if edge.link < 0 and edge.node < 0:
+            rides.append([])
+    return [ride for ride in rides if ride]
+
+
+def join_ways(
+    session: Session, origin: int, goal: int, party: Party, fords: Fords, set_out: int
+) -> Network:
+    """Return every way by every means, as they will be when the party gets there."""
+    rules, size = session.rules, len(session.hexes)
+    outlook = Outlook.of(session, origin, set_out)
+    walker = replace(party, by="foot", pace=party.pace or Party.pace)
+    land = survey_land(session, walker, fords, outlook, (origin, goal))
+    parts, courses, first = [_on_foot(session, land, walker, outlook)], {}, size
+    for by, passage in rules.passages.items():
+        chance = (
+            session.atlas["hexes"]["habitation"].map(passage.leaves).to_numpy(float, na_value=0)
+        )
+        if by == "horse":
+            parts += _on_horses(
+                session, parts[0], land, chance * session.tags("summer")["livestock"], first
+            )
+            first += size
+        else:
+            courses[by] = plot_courses(session, by, Outlook.of(session, origin, set_out, "water"))
+            parts += _afloat(session, courses[by], chance, (origin, goal), first, outlook)
+            first += len(courses[by].is_closed)
+    edges = pd.concat(parts, ignore_index=True).fillna({"link": -1, "node": -1}).fillna(0)
+    edges = edges.astype({"link": int, "node": int})
+    # A fare includes meals on board, but not those of the wait.
+    fed = np.where(edges["by"].isin(courses), edges["wait"], edges["days"])
+    edges["risk"] += np.where(
+        edges["link"] < 0, edges["wait"] * rules.choosing.risk_per_day["waiting"], 0
+    )
+    edges["cost"] = edges["fare"] + fed * rules.supplies.price["food"]
+    return Network(session, party, origin, goal, land, courses, edges)
+
+
+def _on_foot(session: Session, land: LandWays, party: Party, outlook: Outlook) -> pd.DataFrame:
+    how, tags = session.rules.choosing, session.tags("summer")
+    link = np.flatnonzero(np.tile(land.cost, 2) < CLOSED)
+    start, end, way = land.start[link], land.end[link], link % len(land.cost)
+    days, wait = land.cost[way] / party.pace, land.wait[way] / party.pace
+    is_wild = session.atlas["hexes"]["habitation"].isin(["wilderness"]).to_numpy(bool)[end]
+    risks = [how.risk_per_day[name] for name in ("road", "wilderness", "off_road")]
+    risk = days * np.select([land.has_road[way], is_wild], risks[:2], risks[2])
+    risk *= np.where(tags["arid"][end], how.risk_factor["desert"], 1)
+    if has_effects(session.rules):
+        risk *= np.where(outlook.snowy()[end], how.risk_factor["snow"], 1)
+    columns = {"start": start, "end": end, "row": end, "link": link, "days": days, "wait": wait}
+    return pd.DataFrame(columns).assign(risk=risk, by="foot", fare=0.0)
+
+
+def _changes(
+    session: Session,
+    by: str,
+    rows: Ints,
+    nodes: Ints,
+    chance: Floats,
+    first: int,
+    may_land: np.ndarray,
+    miles: Floats,
+) -> list[pd.DataFrame]:
+    """Return the edges onto a means, where it is to be had, and off it. Each row goes with a node,
+    which is so many `miles` from its middle.
+    """
+    rules, has = session.rules, chance[rows] > 0
+    a_day = rules.qhexes.miles * (rules.travel.boats[by].qhexes_a_day if by != "horse" else 1)
+    days, fare = (
+        rules.choosing.change_days / 2 + miles / a_day,
+        miles * rules.passages[by].fare_per_mile,
+    )
+    risk = days * rules.choosing.risk_per_day["coast"] * rules.choosing.risk_factor["small_boat"]
+    wait = 1 / chance[rows[has]] - 1
+    on = {"start": rows[has], "end": nodes[has] + first, "row": rows[has], "node": nodes[has]}
+    off = {"start": nodes[may_land] + first, "end": rows[may_land], "row": rows[may_land]}
+    return [
+        pd.DataFrame(on).assign(
+            by=by, days=days[has] + wait, wait=wait, fare=fare[has], risk=risk[has]
+        ),
+        pd.DataFrame(off).assign(
+            by=by, days=days[may_land], fare=fare[may_land], risk=risk[may_land]
+        ),
+    ]
+
+
+def _on_horses(
+    session: Session, walks: pd.DataFrame, land: LandWays, chance: Floats, first: int
+) -> list[pd.DataFrame]:
+    way = walks["link"].to_numpy() % len(land.cost)
+    rides, way = walks[land.has_road[way]], way[land.has_road[way]]
+    share, rows = session.rules.choosing.relay_cost, np.arange(len(chance))
+    rides = rides.assign(
+        start=rides["start"] + first,
+        end=rides["end"] + first,
+        by="horse",
+        days=(rides["days"] - rides["wait"]) * share + rides["wait"],
+        risk=rides["risk"] * share,
+        fare=land.miles[way] * session.rules.passages["horse"].fare_per_mile,
+    )
+    return [
+        rides,
+        *_changes(
+            session,
+            "horse",
+            rows,
+            rows,
+            chance,
+            first,
+            session.tags("summer")["settled"],
+            0.0 * rows,
+        ),
+    ]
+
+
+def _afloat(
+    session: Session,
+    courses: Courses,
+    chance: Floats,
+    ends: tuple[int, int],
+    first: int,
+    outlook: Outlook,
+) -> list[pd.DataFrame]:
+    rules, waters, craft = session.rules, session.once(chart_waters), courses.craft
+    boat, how, is_open = rules.travel.boats[craft], rules.choosing, ~courses.is_closed
+    link = np.flatnonzero(is_open[courses.start] & is_open[courses.end])
+    end, miles = courses.end[link], courses.miles[link]
+    days = miles * (courses.effort / courses.speed)[link] / rules.qhexes.miles / boat.qhexes_a_day
+    risks = [how.risk_per_day[name] for name in ("open_sea", "coast", "river")]
+    risk = days * np.select([waters.is_open_sea[end], waters.is_sea[end]], risks[:2], risks[2])
+    wind_m_s = session.once(usual).wind(waters.row[end], outlook.month[waters.row[end]])[:, 2]
+    risk *= np.where(
+        waters.is_sea[end] & (wind_m_s >= how.stormy_m_s), how.risk_factor["stormy"], 1
+    )
+    risk *= np.where(waters.is_sea[end] & (boat.sea != "open"), how.risk_factor["small_boat"], 1)
+    columns = {"start": courses.start[link] + first, "end": end + first, "row": waters.row[end]}
+    sailed = pd.DataFrame(columns).assign(
+        node=end,
+        link=link,
+        by=craft,
+        days=days,
+        risk=risk,
+        fare=miles * rules.passages[craft].fare_per_mile,
+    )
+    rows, nodes = berths(session, waters, ends)
+    rows, nodes = rows[is_open[nodes]], nodes[is_open[nodes]]
+    # A party that is on open water has a passage already.
+    chance = np.where(session.tags("summer")["land"], chance, 1)
+    is_port = session.atlas["hexes"]["habitation"].isin(CTV_KINDS).to_numpy(bool)[rows]
+    gaps = distance_km(session.centres[rows], waters.at[nodes]) / KM_PER_MILE
+    may_land = is_port | (rows == ends[1]) | boat.under_20_ft
+    return [sailed, *_changes(session, craft, rows, nodes, chance, first, may_land, gaps)]

@@ -1,0 +1,1 @@
+"""The weather of each day, from the climate of its hex."""
