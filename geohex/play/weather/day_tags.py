@@ -4,7 +4,7 @@ import numpy as np
 
 from geohex.model.hex_tags import Tags, choose, tags_at, tags_on_water
 from geohex.model.rules import load_rules
-from geohex.play.campaign.calendar import iso_date, season_of
+from geohex.play.campaign.calendar import iso_date, parts_of_date, season_of
 from geohex.play.results import Weather
 from geohex.play.rows import Facts
 from geohex.play.session import Session
@@ -19,7 +19,7 @@ def sky_of(session: Session, row: int, date: int) -> Weather | None:
 def tags_on(
     session: Session, row: int, date: int, sky: Weather | None, water: str | None = None
 ) -> Tags:
-    """Return the tags of the season, with the day's conditions, and its own heat or cold."""
+    """Return the tags of the season, with the day's conditions, and its own warmth and water."""
     tags = tags_at(session.tags(season_of(date, session.hexes[row]["lat"])), row)
     if sky:
         limits, celsius = session.rules.tags, sky["temp_c"]
@@ -31,6 +31,9 @@ def tags_on(
             "hot": is_hot and not is_cold,
         }
         tags |= {name: np.array([is_so]) for name, is_so in warmth.items()}
+        facts, month = session.hexes[row], str(parts_of_date(date)[1])
+        for name in ("high_water", "low_water") if facts["koppen"] else ():
+            tags[name] = np.array([month in (facts[f"{name}_months"] or "").split(",")])
     tags = tags_on_water(tags, water) if water else tags
     return tags | {name: np.array([True]) for name in (sky["conditions"] if sky else ())}
 
