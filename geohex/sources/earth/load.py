@@ -35,14 +35,14 @@ def load_earth(grid: Grid) -> World:
         if window.holds(lon + 180, -lat).any():
             raise GeohexError("The region is too wide for flat hexes. Use `grid` h3.")
     return World(
-        land=_land(window, crs),
+        land=load_land(window, crs),
         lakes=load_lakes(window, crs),
         heights_m=load_raster("heights.tif", window),
         cover=load_raster("cover.tif", window),
         natural_cover=load_raster("natural.tif", window),
         climate=replace(load_climate(window), floods=load_raster("floods.tif", window)),
         rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
-        places=_places(window),
+        places=load_places(window),
         features=load_features(Window.around(*to_lonlat(grid.centres[grid.inside]), 0)),
         falls=load_falls(),
     )
@@ -51,7 +51,7 @@ def load_earth(grid: Grid) -> World:
 def land_heights_m(lon: Floats, lat: Floats) -> Floats:
     """Return the bundled height at each position, or NaN at sea."""
     window = Window.around(lon, lat, 0.2) if lon.size else GLOBE
-    land = shapely.multipolygons(_land(window, LONLAT))
+    land = shapely.multipolygons(load_land(window, LONLAT))
     shapely.prepare(land)
     on_land = shapely.intersects_xy(land, (lon + 180) % 360 - 180, lat)
     return np.where(on_land, load_raster("heights.tif", window).smooth(lon, lat), np.nan)
@@ -69,7 +69,8 @@ def load_lakes(window: Window, crs: str) -> Lakes:
     )
 
 
-def _land(window: Window, crs: str) -> Shapes:
+def load_land(window: Window, crs: str) -> Shapes:
+    """Return the polygons of land, cut off at the window."""
     land = Polygons(DATA / "land.zip")
     all_round = window.east - window.west == 360 and crs != LONLAT
     boxes = [window._replace(east=0), window._replace(west=0)] if all_round else window.boxes()
@@ -114,7 +115,8 @@ def load_rivers(window: Window, min_km2: float, folder: Path = DATA) -> RiverNet
     ).smoothed()
 
 
-def _places(window: Window) -> Places:
+def load_places(window: Window) -> Places:
+    """Return today's towns in the window."""
     rows, _ = read_points(DATA / "places.zip", window)
     lon, lat = rows["lon"] / 1000, rows["lat"] / 1000
     return Places(
