@@ -27,7 +27,8 @@ def journal(
     For the `players` it holds no dice, and only the hexes that they thought they were in.
     """
     rows = plain_rows(atlas["my_log"], "my_log") if "my_log" in atlas.layers else []
-    names = list(dict.fromkeys(row["party"] or "" for row in reversed(rows)))
+    rows = [row for row in rows if all(row.get(column) for column in ("party", "day", "date"))]
+    names = list(dict.fromkeys(row["party"] for row in reversed(rows)))
     name = next((x for x in names if party is None or fold(x) == fold(party)), None)
     if name is None:
         whose = f' by "{party}"' if party else ""

@@ -24,7 +24,19 @@ from .algorithms import ATLAS_FILES, Command, Parameters, chosen_atlas
 from .inputs import LONLAT, crs_or_the_projects
 
 SEASONS = ["summer", "autumn", "winter", "spring"]
-_WAYS = ["foot", "horse", "wagon", "boat", "rowboat", "barge", "ketch", "galley", "cog"]
+_WAYS = [
+    "foot",
+    "horse",
+    "wagon",
+    "boat",
+    "rowboat",
+    "barge",
+    "ketch",
+    "galley",
+    "cog",
+    "sledge",
+    "any",
+]
 _ROUTES = "my_routes"
 
 

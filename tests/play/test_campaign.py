@@ -96,10 +96,10 @@ def test_heading_following_and_searching(atlas):
     down = geohex.route(alps, "Turin", follow="down")
     assert hex_of(alps, down["days"][-1]["label"]).river_name == "Po"
     assert not any(move.get("navigation") for move in moves(down))
-    dungeon = atlas.sites.query("kind == 'dungeon'").iloc[0]
-    found = moves(geohex.route(atlas, dungeon.hex_id, search=True, play=9))
-    assert dungeon["name"] in {x["name"] for move in found for x in move["finds"]}
-    assert any(move["unfound"] for move in found)
+    lair = alps.sites.query("kind == 'lair'").iloc[0]
+    dates = [f"1300-06-{day}" for day in range(1, 10)]
+    days = [moves(geohex.route(alps, lair.hex_id, search=True, date=date))[0] for date in dates]
+    assert {lair["name"] in [x["name"] for x in day["finds"]] for day in days} == {True, False}
 
 
 def test_a_desert_drinks_the_water_and_a_road_only_the_money():

@@ -75,9 +75,10 @@ def party(
             print(f"  Astray: they think that they are in hex {one['thinks_label']}.")
         if one["goal"]:
             print(f"  Bound for {one['goal']}.")
+        means = {"foot": "on foot", "any": "by any means"}.get(str(how["by"]), f"by {how['by']}")
         has = [flag.replace("_", " ") for flag, value in how.items() if value is True]
         print(
-            f"  {how['people']:,} by {how['by']}, pace {how['pace']}, load {how['load']}, fatigue "
+            f"  {how['people']:,} {means}, pace {how['pace']}, load {how['load']}, fatigue "
             f"{one['fatigue']}, navigator d{how['navigator']}{''.join(f', {x}' for x in has)}."
         )
         if one["supplies"]:

@@ -11,7 +11,7 @@ from geohex.errors import GeohexError
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.lookup import Found, find_hex
-from geohex.play.campaign.calendar import iso_date, new_year, next_season, parse_date, season_of
+from geohex.play.campaign.calendar import iso_date, parse_date, season_of
 from geohex.play.campaign.saved_journeys import reveal, revealed_keys
 from geohex.play.campaign.saved_parties import (
     UNNAMED,
@@ -20,6 +20,7 @@ from geohex.play.campaign.saved_parties import (
     keep_party,
     read_parties,
     require_unmoved,
+    today,
 )
 from geohex.play.results import Parties, PartyOptions, PartyState, Supplies
 from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
@@ -122,8 +123,7 @@ def _changed(
     """Placing a party ends its journey. A new date or means plans the rest of it again."""
     if old is None:
         assert found
-        facts = session.hexes[found.row]
-        begins = next_season("summer", facts["lat"], new_year(session))
+        begins = today(session, found.row, None, None, keeps_dice=True)[1]
         progress = JourneyState(begins, Aim("", "", begins), full_stores(who, session.rules))
         new = Bookmark(name, "", (0, 0), None, "", session.dice.seed, who, progress, ())
     else:

@@ -95,6 +95,8 @@ def route(
     names = _names(session, saved, origin, journey, list(zip(asked, found, strict=True)), has_start)
     offered = _ways(session, progress, who) if who.by == "any" and not progress.steps_done else []
     notes = [] if progress.steps_done else shut_by_snow(session, progress, who, journey.steps)
+    if saved and saved.thinks_hex and journey.thinks is None:
+        notes.append("They were astray. With a new aim, they take their bearings.")
 
     name = saved.name if saved else checked_name("`party`", party or UNNAMED)
     played: list[tuple[Day, Bookmark]] = []

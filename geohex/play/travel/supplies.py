@@ -116,9 +116,10 @@ class Camp:
         )
 
     def _buy(self, row: int, most: dict[str, int]) -> list[str]:
-        """Fill up whatever is half gone or may not last, as far as the money goes."""
+        """Buy what will last to the next market, or a walker's load when half is gone."""
         rules, bought, spent = self.session.rules, [], 0.0
-        for name, full in most.items():
+        for name, carried in most.items():
+            full = min(carried, max(self.days_to_market, rules.supplies.food_days["foot"]))
             has, price = getattr(self.stores, name), rules.supplies.price[name] * self.party.people
             days = max(math.ceil(full - has), 0) if has <= max(full / 2, self.days_to_market) else 0
             if days := min(days, int(self.stores.money // price)) if price else days:

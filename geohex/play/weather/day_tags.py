@@ -4,6 +4,7 @@ import numpy as np
 
 from geohex.model.hex_tags import Tags, choose, tags_at, tags_on_water
 from geohex.model.rules import load_rules
+from geohex.model.terms import VEGETATIONS
 from geohex.play.campaign.calendar import iso_date, parts_of_date, season_of
 from geohex.play.results import Weather
 from geohex.play.rows import Facts
@@ -36,6 +37,18 @@ def tags_on(
             tags[name] = np.array([month in (facts[f"{name}_months"] or "").split(",")])
     tags = tags_on_water(tags, water) if water else tags
     return tags | {name: np.array([True]) for name in (sky["conditions"] if sky else ())}
+
+
+def tags_in_qhex(session: Session, tags: Tags, cell: Facts) -> Tags:
+    """Return a hex's tags for one of its qhexes, which may be a level field among wooded mountains."""
+    is_wooded = cell["vegetation"] in session.rules.tags.woods
+    own = {name: np.array([name == cell["vegetation"]]) for name in VEGETATIONS}
+    return {
+        **tags,
+        **own,
+        "woods": np.array([is_wooded]),
+        "mountains": tags["mountains"] & (cell["ground"] != "open"),
+    }
 
 
 def weather_words(
