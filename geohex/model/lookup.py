@@ -1,4 +1,4 @@
-"""Finding a hex by its number, its id, the name of a town or a feature, or a position."""
+"""Finding a hex by its number, its id, the name of a town, a site, a feature or a realm, or a position."""
 
 import re
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from geohex.model.atlas import Atlas
 from geohex.model.own_work import is_own_layer
 
 _GENERIC = re.compile(r"\b(mount|mt|mountains?|lake|lago( d[ie])?|lac|pass|volcano|cape|desert)\b")
+_STYLE = re.compile(r"^(the )?(.+ of (the )?)?| (empire|kingdom|sultanate|khanate|caliphate)$")
+"""What a realm's or a dungeon's name can do without."""
 
 
 class Found(NamedTuple):
@@ -53,6 +55,8 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     # A real town comes before a hamlet whose invented name happens to be the same.
     if not found or same["serfs"].notna().iloc[0]:
         exact, loose = (_feature(atlas, text, loosely=loosely) for loosely in (False, True))
+        exact = exact or _realm(atlas, text, loosely=False)
+        loose = loose or _realm(atlas, text, loosely=True)
         found = exact or _real_town(atlas, text, must=not (found or loose)) or found or loose
     if found:
         return found
@@ -61,7 +65,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         raise GeohexError(
             f"There is no hex {text} on this map. Its numbers look like {labels.iloc[len(labels) // 2]}."
         )
-    names += _features(atlas)["name"].fillna("").tolist()
+    names += _features(atlas)["name"].fillna("").tolist() + _realms(atlas)
     cure = did_you_mean(text.title(), names) or " Give a hex number, a town or LAT,LON."
     raise GeohexError(f'No place on this map is called "{text}".{cure}')
 
@@ -95,9 +99,40 @@ def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
     rows = ids.get_indexer(features["hex_id"].to_numpy(object, na_value=""))
     named = rows, features["name"].fillna(""), features["kind"], features["geometry"]
     for row, own, kind, point in zip(*named, strict=True):
-        if row >= 0 and bare(own) in wanted:
+        short = {fold(own).removeprefix("the "), _STYLE.sub("", fold(own))}
+        if row >= 0 and (
+            bare(own) in wanted or (loosely and kind == "dungeon" and fold(name) in short)
+        ):
             note = f"Took {own} ({kind}), in hex {atlas['hexes']['label'].iloc[row]}."
             return Found(int(row), note, _spot(atlas, point))
+    return None
+
+
+def _realms(atlas: Atlas) -> list[str]:
+    """An older atlas has none, or a layer of its owner's by that name."""
+    if "realms" not in atlas.layers or is_own_layer(atlas, "realms"):
+        return []
+    return atlas["realms"]["name"].dropna().tolist()
+
+
+def _realm(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
+    """Take a realm's capital, or else its middle. Loosely, "Sicily" is the Kingdom of Sicily."""
+
+    def bare(text: str) -> str:
+        return _STYLE.sub("", fold(text)).strip() if loosely else fold(text)
+
+    hexes, places = atlas["hexes"], atlas["settlements"]
+    for realm in (realm for realm in _realms(atlas) if bare(realm) == bare(name)):
+        if not len(rows := np.flatnonzero(hexes["realm"].isin([realm]))):
+            continue
+        capital = atlas["realms"]["capital"][atlas["realms"]["name"].isin([realm])].dropna()
+        seats = places["hex_id"][places["name"].isin(capital) & places["serfs"].isna()]
+        if len(seat := rows[hexes["hex_id"].iloc[rows].isin(seats).to_numpy()]):
+            row, where = seat[0], f"at its capital, {capital.iloc[0]}"
+        else:
+            at = to_vectors(*hexes[["lon", "lat"]].iloc[rows].to_numpy(float).T)
+            row, where = rows[(at @ at.mean(axis=0)).argmax()], "at its middle on this map"
+        return Found(int(row), f"Took {realm} (realm), {where}, in hex {hexes['label'].iloc[row]}.")
     return None
 
 

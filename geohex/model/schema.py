@@ -237,8 +237,8 @@ LAYERS: dict[str, Layer] = {
             "hex_id": _HEX_ID,
             "kind": Known("text", "Kind", "An enclave is another people's hamlet", choices=terms.SITES),
             "name": _NAME,
-            "size": Column("text", "Dungeon's size", "NULL for any other site"),
-            "form": Column(
+            "size": Known("text", "Dungeon's size", "NULL for any other site"),
+            "form": Known(
                 "text", "Dungeon's form", "What it was built or formed as; NULL for any other site",
             ),
             "rumour": Known("text", "Rumour", "What is said of it nearby"),

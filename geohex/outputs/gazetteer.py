@@ -13,7 +13,7 @@ from geohex.core.names import fold
 from geohex.core.plurals import counted
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
-from geohex.outputs.hex_keys import keys_of, named_places
+from geohex.outputs.hex_keys import ADDITIONS, keys_of, named_places
 from geohex.outputs.print.chart import Chart, chart_of
 from geohex.outputs.print.fonts import one_line
 from geohex.outputs.print.furniture import credits_of, hex_width
@@ -55,7 +55,7 @@ class Book(NamedTuple):
 
 def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     chart = chart_of(atlas)
-    book = _book(chart)
+    book = _book(chart, options.master)
     if path.suffix.lower() == ".md":
         write_text(path, "\n".join(_markdown(atlas, book)))
         return {"files": [path], "warnings": []}
@@ -66,9 +66,9 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     return {"files": [path], "warnings": font_warnings(names)}
 
 
-def _book(chart: Chart) -> Book:
+def _book(chart: Chart, master: Atlas | None) -> Book:
     atlas = chart.atlas
-    keys = keys_of(atlas)
+    keys = keys_of(atlas, master)
     labels, entries = {key.label for key in keys}, []
     for key, around in zip(keys, _neighbours(chart), strict=True):
         paragraphs = {
@@ -83,6 +83,7 @@ def _book(chart: Chart) -> Book:
     entries.sort(key=lambda entry: _reading_order(entry.label))
     count = counted(len(keys), "hex", "hexes")
     summary = f"A gazetteer of {count}. One hex is {hex_width(atlas.record)} across."
+    summary += f" {ADDITIONS}"
     return Book(
         summary, [table for table in (_towns(atlas), _rivers(atlas)) if table.rows], entries
     )

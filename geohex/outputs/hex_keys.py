@@ -6,8 +6,12 @@ import pandas as pd
 
 from geohex.model.atlas import Atlas
 from geohex.model.own_work import is_own_layer
+from geohex.play.arrival.finds import finds_in, for_players
+from geohex.play.keys.facts import hex_facts
 from geohex.play.keys.key import book_key
 from geohex.play.session import Session
+
+ADDITIONS = "The sights, and what is met on arriving at a place, are invented by geohex."
 
 
 class Key(NamedTuple):
@@ -36,15 +40,29 @@ def named_places(atlas: Atlas, layers: tuple[str, ...] = ("settlements", "sites"
     ).query("row >= 0")
 
 
-def keys_of(atlas: Atlas) -> list[Key]:
-    """Return a key for each row of `hexes`."""
+def keys_of(atlas: Atlas, master: Atlas | None = None) -> list[Key]:
+    """Return a key for each row of `hexes`. Give a players' copy the `master` that it was made from."""
     session = Session.of(atlas)
+    source = session if master is None else Session.of(master)
+    rows, least = source.rows_of(atlas["hexes"]["hex_id"]), _least_population(source)
     places = named_places(atlas).query("kind not in ('lair', 'enclave', 'obstacle')")
     chief = places.drop_duplicates("row").set_index("row")["name"].to_dict()
     keys = []
     for row in range(len(session.hexes)):
-        facts = session.hexes[row]
+        facts = hex_facts(session, row)
+        whole = facts if master is None else hex_facts(source, rows[row])
+        finds = finds_in(source, whole | {"season": "summer"}, rows[row], least_population=least)
+        if master is not None:
+            finds = for_players(finds, has_whole_map=len(rows) == len(source.hexes))
         kind = facts["vegetation"] if facts["surface"] == "land" else facts["surface"]
         title = chief.get(row) or (kind or "land").replace("_", " ").capitalize()
-        keys.append(Key(facts["label"], title, book_key(session, row)))
+        keys.append(Key(facts["label"], title, book_key(facts | {"arrival": finds}, session.rules)))
     return keys
+
+
+def _least_population(session: Session) -> int:
+    """Return the people that a place needs for a book to tell of arriving there."""
+    most, places = session.rules.arrival.book_places, session.atlas.layers.get("settlements")
+    if places is None or len(places) <= most:
+        return 0
+    return int(places["population"].fillna(0).nlargest(most + 1).iloc[-1]) + 1

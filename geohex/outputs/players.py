@@ -17,6 +17,7 @@ from geohex.geo.shapes import mended, only, reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.own_work import without_clashes
+from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
 from geohex.play.campaign.marks import marked
 from geohex.sources.files.hex_lists import listed_hexes
@@ -67,7 +68,8 @@ def without_secrets(atlas: Atlas) -> Atlas:
     record = replace(
         atlas.record,
         seed=0,
-        rules=atlas.record.rules | {"house": {}, "tables": {}},
+        rules=atlas.record.rules
+        | {"house": {}, "tables": {}, "arrival": dict.fromkeys(PARTS, False)},
         inputs={name: atlas.record.inputs.get(name) for name in ("title", "year")},
         applied={},
         place_rows=[],

@@ -55,6 +55,7 @@ def export(
     >>> [path.name for path in written["files"]]
     ['scene.json', 'scene.webp']
     """
-    atlas = version_for(atlas, players, revealed, revealed_list)
-    options = ExportOptions(style_named(style, atlas), foundry_version)
-    return export_atlas(atlas, Path(output), to, options)
+    version = version_for(atlas, players, revealed, revealed_list)
+    master = None if version is atlas else atlas
+    options = ExportOptions(style_named(style, version), foundry_version, master)
+    return export_atlas(version, Path(output), to, options)

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from geohex.core.drafts import draft_of
 from geohex.errors import GeohexError
+from geohex.model.atlas import Atlas
 
 
 class Written(TypedDict):
@@ -20,6 +21,8 @@ class Written(TypedDict):
 class ExportOptions(NamedTuple):
     style: str = "Terrain"
     foundry_version: int | None = None
+    master: Atlas | None = None
+    """For a players' copy, the game master's atlas, whose dice roll what they may know of a hex."""
 
 
 def check_folder(path: Path, what: str) -> None:

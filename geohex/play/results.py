@@ -96,6 +96,25 @@ class HexColumns(TypedDict):
     source: str | None
 
 
+class Arrival(TypedDict):
+    """Our additions to a key. docs/arrival.md lists the keys of each."""
+
+    landmark: str | None
+    ruin: dict[str, Any] | None
+    hideout: dict[str, Any] | None
+    dungeons: list[dict[str, Any]]
+    places: list[dict[str, Any]]
+
+
+class Link(TypedDict):
+    """A name as a key spells it, and the hex that it points to."""
+
+    name: str
+    kind: str
+    hex_id: str
+    label: str
+
+
 class HexKey(HexColumns):
     """From `show`."""
 
@@ -116,6 +135,8 @@ class HexKey(HexColumns):
     own_columns: Row
     chance_steps: list[ChanceStep]
     rolls: dict[str, Roll]
+    arrival: Arrival
+    links: list[Link]
     key: dict[str, list[str]]
 
 

@@ -1,11 +1,17 @@
 """`geohex show`."""
 
 import json
+import shutil
+import sys
+import textwrap
+from typing import Annotated
 
 import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath, Hex
 from geohex.cli.play_options import Date, PartyName, RulesFile, Season, Seed
+
+_MARGIN = 11
 
 
 def show(
@@ -16,10 +22,14 @@ def show(
     party: PartyName = None,
     seed: Seed = None,
     rules: RulesFile = None,
+    odds: Annotated[
+        bool, typer.Option("--odds", help="Give the odds of each roll, and of hamlets.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Tell what is in a hex, and roll its weather and its living things."""
+    """Tell what is in a hex, who is met there, and what passes."""
     import geohex
+    from geohex.play.keys.key import OURS
 
     facts = geohex.show(
         geohex.open(atlas_path),
@@ -38,7 +48,20 @@ def show(
     when = f"{'on ' + facts['date'] + ', ' if facts['date'] else ''}in {facts['season']}"
     print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {when}")
     for heading, lines in facts["key"].items():
-        print(f"  {heading:8}" + f"\n{'':10}".join(lines))
+        if odds or heading != "Hamlets":
+            is_rolled = heading in ("Passing", "Living")
+            shown = [x for x in lines if odds or not (is_rolled and x.startswith(" "))]
+            _print_section(f"{heading}*" if heading in OURS else heading, shown)
+    if facts["key"].keys() & set(OURS):
+        print("  * Ours, as are hideouts and dungeon levels: see [arrival] in the house rules.")
+
+
+def _print_section(heading: str, lines: list[str]) -> None:
+    """Lines are wrapped for a terminal, and left whole for a file or a program."""
+    if sys.stdout.isatty():
+        width = max(min(shutil.get_terminal_size().columns, 110) - _MARGIN - 1, 30)
+        lines = [part for x in lines for part in textwrap.wrap(x, width, subsequent_indent="  ")]
+    print(f"  {heading}".ljust(_MARGIN) + f"\n{'':{_MARGIN}}".join(lines))
 
 
 def register(app: typer.Typer) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from geohex.model.rules import campaign as ours
+from geohex.model.rules.arrival import ArrivalRules
 from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
 from geohex.model.rules.cultures import OwnCultures
@@ -257,6 +258,7 @@ class Rules(Section):
     choosing: ours.ChoosingRules
     economy: EconomyRules
     wilds: WildRules
+    arrival: ArrivalRules
     tags: TagRules
     tables: Tables
     close_up: CloseUpRules
@@ -267,5 +269,7 @@ class Rules(Section):
     def _tags_are_known(self) -> Self:
         for by in self.passages.keys() - {"horse", *self.travel.boats}:
             raise ValueError(f"passages.{by}: that is no horse, and is not among travel.boats")
-        check_tags(self.tables, [rule.tag for rule in self.house.values() if rule.tag])
+        own_tags = [rule.tag for rule in self.house.values() if rule.tag]
+        check_tags(self.tables, own_tags)
+        self.arrival.check_tags(own_tags, list(self.cultures))
         return self

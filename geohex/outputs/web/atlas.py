@@ -42,7 +42,10 @@ class _Numbered(dict[Hashable, int]):
 def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     style = options.style
     chart, glyphs, sentences = chart_of(atlas), _Numbered(), _Numbered()
-    hex_keys, places = keys_of(atlas), named_places(atlas, ("settlements", "sites", "features"))
+    hex_keys, places = (
+        keys_of(atlas, options.master),
+        named_places(atlas, ("settlements", "sites", "features")),
+    )
     has_odds = atlas["hexes"]["ac_chance"].notna().any()
     names = [name for name in chart.hex_styles if has_odds or name == style or "chance" not in name]
     data = {

@@ -8,6 +8,7 @@ from geohex.model.hex_tags import choose, odds, tags_at
 from geohex.model.own_work import added_columns, is_own_layer
 from geohex.model.rules import Rules
 from geohex.model.terms import SHORES
+from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.marks import marked
 from geohex.play.economy import states_of
 from geohex.play.realms import realm_facts
@@ -55,6 +56,17 @@ def roll_tables(session: Session, row: int, season: str) -> dict[str, Facts]:
             "odds": {entry: p for entry, p in sorted(chances, key=lambda x: -x[1]) if p},
         }
     return rolls
+
+
+def with_dice_rolled(
+    session: Session, row: int, rolls: dict[str, Facts], date: int
+) -> dict[str, Facts]:
+    """Return the rolls, with any dice in their words rolled too."""
+    luck = luck_of(session.dice.seed, "dice in words", int(session.keys[row]), date)
+    return {
+        name: rolled | {"result": rolled["result"] and with_dice(rolled["result"], luck)}
+        for name, rolled in rolls.items()
+    }
 
 
 def _chance_steps(facts: Facts, rules: Rules) -> list[Facts]:

@@ -11,18 +11,33 @@ from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
 from geohex.model.lookup import find_hex
 from geohex.model.rules import Rules
+from geohex.play.arrival.finds import finds_in
+from geohex.play.arrival.setting import with_seed
 from geohex.play.campaign.calendar import season_of
 from geohex.play.campaign.saved_parties import today
-from geohex.play.keys import scenery, sentences
-from geohex.play.keys.facts import hex_facts, roll_tables
+from geohex.play.keys import arrival_words, scenery, sentences
+from geohex.play.keys.facts import hex_facts, roll_tables, with_dice_rolled
+from geohex.play.keys.links import links_of
 from geohex.play.realms import tell_realm
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
 from geohex.play.weather.day_tags import on_the_day
 
-SECTIONS = ("Built", "Lasting", "Passing", "Living", "Secret", "Hamlets", "Notes")
-"""The headings of `show`. The first four are the kinds of encounter (rules §7)."""
+SECTIONS = (
+    "Notes",
+    "Built",
+    "Sights",
+    "Arrival",
+    "Secret",
+    "Lasting",
+    "Passing",
+    "Living",
+    "Hamlets",
+)
+"""The headings of `show`. Built, Lasting, Passing and Living are the kinds of encounter (rules §7)."""
+OURS = ("Sights", "Arrival")
+"""The headings that are in none of the posts."""
 
 
 class Topic(NamedTuple):
@@ -48,9 +63,12 @@ TOPICS = (
     Topic("Roads", "Built", sentences.roads, "land"),
     Topic("Resources", "Built", sentences.resources),
     Topic("Sites", "Built", sentences.sites),
+    Topic("Sights", "Sights", arrival_words.sights),
+    Topic("Arrival", "Arrival", arrival_words.visits),
     Topic("Passing", "Passing", sentences.passing_things),
     Topic("Living", "Living", sentences.living_things),
     Topic("Secret", "Secret", sentences.secrets),
+    Topic("Hidden", "Secret", arrival_words.hidden_things),
     Topic("House rules", "Secret", sentences.house_rules),
     Topic("Odds", "Hamlets", sentences.hamlet_odds, "land"),
 )
@@ -71,21 +89,30 @@ def show(
     With no `season`, it is as on the `date` or the party's, with that day's weather; or else in summer.
 
     >>> import geohex
-    >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:4]
-    ['Built', 'Lasting', 'Passing', 'Living']
+    >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:3]
+    ['Built', 'Sights', 'Arrival']
     """
     found, session = find_hex(atlas, where), Session.of(atlas, seed, rules)
-    day = None
+    day, lasting_seed = None, session.dice.seed
     if season is None or date is not None:
         session, day, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
         season = season_of(day, session.hexes[found.row]["lat"])
         day = day if saved or date else None
-    key = hex_key(session, found.row, check_season(season), day)
+    key = hex_key(session, found.row, check_season(season), day, lasting_seed)
     return cast(HexKey, key | {"took": found.note})
 
 
-def hex_key(session: Session, row: int, season: str, date: int | None = None) -> Facts:
-    """Return what `show` does, for a row of the `hexes` layer."""
+def hex_key(
+    session: Session,
+    row: int,
+    season: str,
+    date: int | None = None,
+    lasting_seed: int | None = None,
+) -> Facts:
+    """Return what `show` does, for a row of the `hexes` layer.
+
+    `lasting_seed` rolls the places and the sites, where the session has a party's dice.
+    """
     facts: Facts = hex_facts(session, row) | {
         "season": season,
         "rolls": roll_tables(session, row, season),
@@ -95,6 +122,10 @@ def hex_key(session: Session, row: int, season: str, date: int | None = None) ->
         if date is None
         else on_the_day(session, row, date, facts["rolls"])
     )
+    facts["rolls"] = with_dice_rolled(session, row, facts["rolls"], date or 0)
+    lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
+    facts["arrival"] = finds_in(lasting, facts, row, date)
+    facts["links"] = links_of(session, facts)
     key: dict[str, list[str]] = {section: [] for section in SECTIONS}
     for topic, lines in _told(facts, session.rules).items():
         key[topic.section] += lines
@@ -102,10 +133,19 @@ def hex_key(session: Session, row: int, season: str, date: int | None = None) ->
     return facts | {"key": {section: lines for section, lines in key.items() if lines}}
 
 
-def book_key(session: Session, row: int) -> dict[str, list[str]]:
-    """Return the sentences of `show`, less what it rolls, under the headings of their topics."""
-    told = _told(hex_facts(session, row), session.rules)
-    return {topic.heading: lines for topic, lines in told.items()}
+def book_key(facts: Facts, rules: Rules) -> dict[str, list[str]]:
+    """Return the sentences of `show`, less what passes, under the headings of their topics.
+
+    `facts` are those of `hex_facts`, with the hex's finds as `arrival`. Each place has its own heading.
+    """
+    key: dict[str, list[str]] = {}
+    for topic, lines in _told(facts, rules).items():
+        if topic.section == "Arrival":
+            for place in facts["arrival"]["places"]:
+                key.setdefault(f"At {place['name']}", []).extend(arrival_words.visit(place, rules))
+        else:
+            key[topic.heading] = lines
+    return key
 
 
 def _told(facts: Facts, rules: Rules) -> dict[Topic, list[str]]:

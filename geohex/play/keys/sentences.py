@@ -198,7 +198,6 @@ def sites(facts: Facts, rules: Rules) -> list[str]:
         if site.get("text") or site["kind"] == "landmark":
             lines.append(_own_site(site))
         elif site["kind"] == "dungeon":
-            # A players' atlas holds only a dungeon's name and rumour.
             inside = f": {site['form']}, of {site['size']}" if site.get("form") else ""
             rumour = f" Rumour: {site['rumour']}" if site.get("rumour") else ""
             lines.append(

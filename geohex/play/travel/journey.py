@@ -10,6 +10,7 @@ from geohex.core.units import Floats
 from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import Tags
 from geohex.play.campaign.calendar import iso_date, season_of, short_date
+from geohex.play.keys.scenery import country
 from geohex.play.results import Day, Supplies, Weather
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
@@ -272,6 +273,7 @@ class Journey:
             "label": session.hexes[step.row]["label"],
             "miles": round(step.miles, 1),
             "on_road": step.on_road,
+            "country": country(session.hexes[step.row]),
             "seen": [
                 session.hexes[row]["hex_id"] for row in dict.fromkeys([*step.reaches, step.row])
             ],
@@ -279,7 +281,8 @@ class Journey:
             **news,
             "encounter_die": die,
             "encounter_roll": rolled,
-            "encounter": kind and roll_encounter(session, kind, self._tags(step.water), keys),
+            "encounter": kind
+            and roll_encounter(session, step.row, kind, self._tags(step.water), keys),
         }
 
     def _test(self, step: Step, turn: int) -> Facts:

@@ -201,7 +201,10 @@ def _qhex(move: Facts, players: bool) -> list[str]:
             if move["navigation"]
             else "along the river"
         )
-        ground += f" {cover}, {'searched all day' if 'finds' in move else way}"
+        # The key's words for the land, with the qhex's own ground where that slows the party.
+        going = "" if move["ground"] == "open" else f" ({move['ground']} going)"
+        ground = move["country"] + going if move.get("country") else f"{ground} {cover}"
+        ground += f", {'searched all day' if 'finds' in move else way}"
     if cause := move["pace_set_by"]:
         ground += f", {_PACES.get(cause, f'slowed by {cause}')}"
     # The name of a place or a realm would tell the players where they are.

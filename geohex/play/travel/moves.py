@@ -12,7 +12,7 @@ from geohex.play.travel.overland import serves
 from geohex.play.travel.party import JourneyState, Party, ford_die
 from geohex.play.travel.paths import Step
 
-_TOLD = ("city", "town", "village", "outpost", "pass", "dungeon", "landmark")
+_TOLD = ("city", "town", "village", "authority", "outpost", "pass", "dungeon", "landmark")
 
 
 def places_passed(session: Session, step: Step) -> list[Facts]:

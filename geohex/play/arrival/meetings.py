@@ -1,0 +1,50 @@
+"""How many are met, how far off, in what mood, and at what."""
+
+import re
+
+from geohex.model.arrival import groups
+from geohex.model.hex_tags import Tags
+from geohex.play.arrival.setting import setting_of
+from geohex.play.arrival.wording import with_dice
+from geohex.play.rows import Facts
+from geohex.play.session import Session
+
+_BLINDING = {"fog", "blizzard", "sandstorm", "downpour"}
+_USUAL_NUMBER = "2d4"
+
+
+def particulars(
+    session: Session, row: int, table: str, words: str | None, tags: Tags, keys: tuple[int, ...]
+) -> Facts:
+    """Return `what` is met, with its dice rolled, and its `number`, `yards`, `mood` and `doing`.
+
+    `words` are those of a row of `table`, and `tags` those of the place on that day.
+    """
+    unknown = dict.fromkeys(("what", "number", "yards", "mood", "doing"))
+    if not words:
+        return unknown
+    holding = {name for name, mask in tags.items() if mask.dtype == bool and mask[0]}
+    entry = next(name for name, held in session.rules.tables[table].items() if held[2] == words)
+    teller = session.once(setting_of).teller(row, f"meeting {[*map(int, keys)]}")
+    what = with_dice(words, teller.luck)
+    if not session.rules.arrival.encounters or entry == "nobody":
+        return unknown | {"what": what}
+    holding |= {"beast"} if table == "animals" else set()
+    holding |= {"blind"} if holding & _BLINDING else set()
+    holding |= {groups("sizes")[entry]} if entry in groups("sizes") else set()
+    teller = teller.only_where(*holding)
+    if counted := re.match(r"\d[\d,]*", what):
+        number = counted[0]
+    else:
+        usual = "1" if re.match(r"an? ", what.lower()) else _USUAL_NUMBER
+        number = with_dice(groups("numbers").get(entry, usual), teller.luck)
+    yards = re.sub(r"\D", "", teller.roll("distances"))
+    # Most rows say what they are at, after a comma.
+    doing = what.rstrip(".").partition(", ")[2] if table == "animals" else ""
+    return {
+        "what": what,
+        "number": int(number.replace(",", "")),
+        "yards": int(yards) if yards else None,
+        "mood": teller.roll("moods") or None,
+        "doing": doing or teller.roll("doings") or None,
+    }

@@ -1,0 +1,190 @@
+"""Rolling on our tables, and filling in the dice, choices and other tables in a row's words."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from math import prod
+from random import Random
+from typing import TypeVar
+
+from geohex.model.arrival import our_tables
+from geohex.model.cultures import Culture
+from geohex.model.rules.play import Table
+from geohex.stages.people.place_names import Pattern, patterns_of
+
+_Thing = TypeVar("_Thing")
+_DICE = re.compile(r"\b([1-9]\d?)d([1-9]\d{0,2})(?:([+x×-])(\d{1,4}))?\b")
+_BRACES = re.compile(r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
+_CHOICES = re.compile(r"(?:[^{}|]|\{(?:[^{}]|\{[^{}]*\})*\})+")
+_MOST_FILLS = 60
+"""In one text, so that a table of the user's that calls itself comes to an end."""
+_TRIES = 12
+
+
+def luck_of(seed: int, purpose: str, *keys: int) -> Random:
+    """Return a run of dice. Use only `random()`, whose numbers Python keeps the same for ever."""
+    return Random(f"{seed}:{purpose}:{':'.join(map(str, keys))}")
+
+
+def one_of(choices: Sequence[_Thing], luck: Random) -> _Thing:
+    return choices[int(luck.random() * len(choices))]
+
+
+def weighted(choices: Sequence[_Thing], weights: Sequence[float], luck: Random) -> _Thing:
+    return luck.choices(choices, weights)[0]
+
+
+def with_dice(text: str, luck: Random) -> str:
+    """Return the text with its dice rolled: 2d6, 1d4+1, 1d6-1 or 3d6x10.
+
+    >>> with_dice("3d1x10 paces", luck_of(0, "example"))
+    '30 paces'
+    """
+
+    def rolled(dice: re.Match[str]) -> str:
+        total = sum(1 + int(luck.random() * int(dice[2])) for _ in range(int(dice[1])))
+        if dice[3] in ("x", "×"):
+            total *= int(dice[4])
+        elif dice[3]:
+            total += int(dice[3] + dice[4])
+        return f"{max(total, 0):,}"
+
+    return _DICE.sub(rolled, text)
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}."
+
+
+class Tables:
+    """Our tables, under the user's own rows."""
+
+    def __init__(self, own: Mapping[str, Table], year: int) -> None:
+        ours, self._year = our_tables(), year
+        self._rows = {
+            name: {
+                row: (weight, [term.split("|") for term in where.split()], words)
+                for row, (weight, where, words) in (ours.get(name, {}) | own.get(name, {})).items()
+                if weight
+            }
+            for name in {*ours, *own}
+        }
+        self._asked = {
+            name: {tag.lstrip("!") for _, terms, _ in rows.values() for t in terms for tag in t}
+            for name, rows in self._rows.items()
+        }
+        self._fitting: dict[tuple[str, frozenset[str]], Table] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._rows
+
+    def fitting(self, name: str, tags: frozenset[str]) -> Table:
+        """Return the rows of a table whose tags hold."""
+
+        def holds(tag: str) -> bool:
+            if tag[0] == "!":
+                return not holds(tag[1:])
+            since = re.fullmatch(r"since_(-?\d+)", tag) if tag[0] == "s" else None
+            return self._year >= int(since[1]) if since else tag in tags
+
+        if (key := (name, tags & self._asked[name])) not in self._fitting:
+            self._fitting[key] = {
+                row: (weight, "", words)
+                for row, (weight, terms, words) in self._rows[name].items()
+                if all(any(map(holds, term)) for term in terms)
+            }
+        return self._fitting[key]
+
+
+class Names:
+    """The names of one culture."""
+
+    def __init__(self, culture: Culture) -> None:
+        self.culture, self._barred = culture, set(culture.choices("barred"))
+        self._patterns: dict[str, tuple[list[Pattern], list[float]]] = {}
+
+    def make(self, kind: str, luck: Random, taken: Collection[str] = ()) -> str:
+        """Return one of its `people`, `women` or `places`, and if it can, none of the `taken`."""
+        if kind not in self._patterns:
+            patterns = patterns_of(self.culture, kind)
+            sizes = (prod(map(len, pattern)) ** 0.4 for pattern in patterns)
+            self._patterns[kind] = patterns, list(accumulate(sizes))
+        patterns, weights = self._patterns[kind]
+        for _ in range(_TRIES):
+            parts = luck.choices(patterns, cum_weights=weights)[0]
+            name = "".join(part[int(luck.random() * len(part))] for part in parts)
+            if name not in taken and name not in self._barred:
+                break
+        return name
+
+    def person(self, luck: Random, taken: Collection[str]) -> tuple[str, bool]:
+        """Return a name, and whether it is a woman's."""
+        for _ in range(_TRIES):
+            is_woman = luck.random() < 0.4 and bool(self.culture.lists.get("women"))
+            if (name := self.make("women" if is_woman else "people", luck, taken)) not in taken:
+                break
+        return name, is_woman
+
+
+@dataclass(frozen=True)
+class Teller:
+    """Tells of one place. Each part has its own dice, so switching one off changes no other."""
+
+    tables: Tables
+    names: Names
+    tags: frozenset[str]
+    dice: Callable[[str], Random]
+    luck: Random
+    known: Mapping[str, str] = field(default_factory=dict)
+    """What {ruler} and the like stand for."""
+    _used: set[str] = field(default_factory=set)
+
+    def about(self, part: str, **known: str) -> "Teller":
+        """Return a teller with fresh dice for a part of the place."""
+        return replace(self, luck=self.dice(part), known={**self.known, **known}, _used=set())
+
+    def where(self, *tags: str) -> "Teller":
+        """Return the same teller, with more tags that hold."""
+        return replace(self, tags=self.tags | set(tags))
+
+    def only_where(self, *tags: str) -> "Teller":
+        """Return the same teller, with these tags in place of its own."""
+        return replace(self, tags=frozenset(tags))
+
+    def roll(self, table: str) -> str:
+        """Return a row's words, filled in; "" if none fits. It avoids what it has said already."""
+        return self._roll(table, [_MOST_FILLS])
+
+    def person(self) -> tuple[str, bool]:
+        """Return a name that is new to the place, and whether it is a woman's."""
+        name, is_woman = self.names.person(self.luck, {*self._used, *self.known.values()})
+        self._used.add(name)
+        return name, is_woman
+
+    def _roll(self, table: str, fills: list[int]) -> str:
+        if not (rows := list(self.tables.fitting(table, self.tags).values())):
+            return ""
+        for _ in range(_TRIES):
+            words = weighted(rows, [row[0] for row in rows], self.luck)[2]
+            if (whole := _BRACES.fullmatch(words)) and "|" in words:
+                words = one_of(_CHOICES.findall(whole[1]) or [""], self.luck)
+            if words not in self._used:
+                break
+        self._used.add(words)
+        return self._fill(with_dice(words, self.luck), fills)
+
+    def _fill(self, text: str, fills: list[int]) -> str:
+        def filled(braces: re.Match[str]) -> str:
+            fills[0] -= 1
+            if fills[0] < 0:
+                return ""
+            if "|" in (inner := braces[1]):
+                return self._fill(one_of(_CHOICES.findall(inner) or [""], self.luck), fills)
+            if inner in self.known:
+                return self.known[inner]
+            if inner == "someone":
+                return self.person()[0]
+            return self._roll(inner, fills) if inner in self.tables else braces[0]
+
+        return _BRACES.sub(filled, text) if "{" in text else text
