@@ -111,7 +111,7 @@ def test_show_gives_the_arithmetic_of_the_chance(cli, alps):
         .query("shore.isna()")
         .label.iloc[0]
     )
-    assert "32% × 2 (road) = 64%" in cli("show", alps, label)[1]
+    assert "32% × 2 (road) = 64%" in cli("show", alps, label, "--odds")[1]
     for label in hexes.label[hexes.ac_chance > 0].iloc[::15]:
         facts = json.loads(cli("show", alps, label, "--json")[1])
         assert min(np.prod([step["factor"] for step in facts["chance_steps"]]), 1) == pytest.approx(

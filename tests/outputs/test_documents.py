@@ -81,7 +81,9 @@ def test_every_key_tells_what_show_tells(tmp_path):
     for key in keys_of(atlas)[::4]:
         shown = geohex.show(atlas, key.label)["key"]
         unrolled = {x for head in shown.keys() - {"Passing", "Living"} for x in shown[head]}
-        assert unrolled - {"Nothing."} == {x for lines in key.sections.values() for x in lines}
+        assert unrolled - {"Nothing.", *(f"{heading}:" for heading in key.sections)} == {
+            x for lines in key.sections.values() for x in lines
+        }
 
 
 def test_a_file_that_is_open_elsewhere_is_called_that(cli, campaign, tmp_path, monkeypatch):

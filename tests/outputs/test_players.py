@@ -62,7 +62,8 @@ def test_a_new_layer_or_column_is_hidden_and_a_dungeon_is_only_a_rumour():
     }
     assert "curse" not in known.hexes
     dungeons = known.sites.query("kind == 'dungeon'")
-    assert len(dungeons) and dungeons.rumour.notna().all() and dungeons["size"].isna().all()
+    assert len(dungeons) and dungeons.rumour.notna().all() and dungeons["size"].notna().all()
+    assert dungeons["form"].notna().all() and dungeons["text"].isna().all()
 
 
 def scrambled_beyond(atlas, labels):

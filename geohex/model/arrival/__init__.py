@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_LISTS = ("ways", "numbers", "sizes")
+_LISTS = ("ways", "homes", "numbers", "sizes")
 TAGS = (
-    *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines"),
+    *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines", "barren"),
     *("foragers", "herders", "mobile", "coin", "christian", "muslim", "outpost", "woman"),
     *("pit", "upper", "lowest", "beast", "small", "blind"),
     *("named_mines", "named_tombs", "named_barrows", "named_temple", "named_drowned"),
@@ -29,7 +29,7 @@ def our_tables() -> dict[str, dict[str, Any]]:
 
 @cache
 def groups(name: str) -> dict[str, str]:
-    """Return the group of each word in `ways`, `numbers` or `sizes`."""
+    """Return the group of each word in `ways`, `homes`, `numbers` or `sizes`."""
     return {word: group for group, words in _everything()[name].items() for word in words.split()}
 
 

@@ -61,6 +61,6 @@ def for_players(finds: Facts, *, has_whole_map: bool) -> Facts:
             "rumours": [],
         }
 
-    ruin = finds["ruin"] and {name: finds["ruin"][name] for name in ("name", "what", "fate")}
+    ruin = finds["ruin"] and {name: finds["ruin"][name] for name in ("name", "title", "what")}
     places = [public(place) for place in finds["places"]]
     return NOTHING | {"landmark": finds["landmark"], "ruin": ruin, "places": places}

@@ -29,7 +29,8 @@ def market(
     markups, carriers = _carriage(setting, here, rows, widths)
     costs = np.where(is_made[rows], markups[:, None], np.inf)
     sources, cheapest = costs.argmin(axis=0).tolist(), costs.min(axis=0).tolist()
-    local, brought = [], []
+    local: list[tuple[float, str, Facts]] = []
+    brought: list[tuple[float, str, Facts]] = []
     for column, (name, (usual, _, words)) in enumerate(goods.items()):
         if cheapest[column] < np.inf:
             luck, source = teller.dice(name), sources[column]
@@ -102,8 +103,7 @@ def _harvest(session: Session, here: Facts, year: int) -> str:
 
 def _food_price(setting: Setting, here: Facts, around: Ints, harvest: str) -> float:
     rules, tags = setting.session.rules.arrival, setting.wild_tags
-    is_barren = tags["arid"] | tags["tundra"] | tags["high_mountains"] | tags["snowfield"]
-    barren = (is_barren & ~tags["river"])[around].mean()
+    barren = float(tags["barren"][around].mean())
     states = [resource["state"] != "sound" for resource in here["resources"]]
     return (
         _WEEK_DAYS
@@ -119,7 +119,7 @@ def _wanted(
     setting: Setting, goods: Table, is_made: Bools, cheapest: list[float], teller: Teller
 ) -> Facts | None:
     """Return a good that is known of, since it is made near, but that no trade brings here."""
-    is_known, factor = is_made.any(axis=0), setting.session.rules.arrival.wanted_price
+    is_known, factor = np.asarray(is_made.any(axis=0)), setting.session.rules.arrival.wanted_price
     lacking = [
         (teller.dice(f"wanted {name}").random(), words, usual)
         for column, (name, (usual, _, words)) in enumerate(goods.items())

@@ -27,7 +27,7 @@ def particulars(
     entry = next(name for name, held in session.rules.tables[table].items() if held[2] == words)
     teller = session.once(setting_of).teller(row, f"meeting {[*map(int, keys)]}")
     what = with_dice(words, teller.luck)
-    if not session.rules.arrival.encounters or entry == "nobody":
+    if not session.rules.arrival.encounters or groups("sizes").get(entry) == "absent":
         return unknown | {"what": what}
     holding |= {"beast"} if table == "animals" else set()
     holding |= {"blind"} if holding & _BLINDING else set()
@@ -40,7 +40,9 @@ def particulars(
         number = with_dice(groups("numbers").get(entry, usual), teller.luck)
     yards = re.sub(r"\D", "", teller.roll("distances"))
     # Most rows say what they are at, after a comma.
-    doing = what.rstrip(".").partition(", ")[2] if table == "animals" else ""
+    doing = what.rstrip(".").partition(", ")[2]
+    if table == "people" and not re.match(r"\w+ing\b", doing):
+        doing = ""
     return {
         "what": what,
         "number": int(number.replace(",", "")),

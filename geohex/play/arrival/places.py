@@ -42,7 +42,10 @@ def visit(setting: Setting, here: Facts, row: int, number: int, harvest_year: in
         "people": [_person(folk, *person) for person in people[: rules.people_count[size]]]
         if rules.people
         else [],
-        "trouble": teller.about("trouble").roll("troubles") or None if rules.troubles else None,
+        "trouble": teller.about("trouble").roll("troubles", setting.turn(row, "troubles", number))
+        or None
+        if rules.troubles
+        else None,
         "market": market(setting, here, row, rules.goods_count[size], teller, harvest_year)
         if rules.markets
         else None,

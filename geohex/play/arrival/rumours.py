@@ -42,7 +42,7 @@ def _rumour(setting: Setting, start: Floats, row: int, kind: str, teller: Teller
     liar = setting.teller(row, f"lie {teller.luck.random()}")
     end, name, truth, table = None, None, None, ""
     if kind == "ruin" and (found := sites.ruin(setting, row)):
-        name, truth, table = found["name"], found["secret"], "ruin_secrets"
+        name, truth, table = found["title"], found["secret"], "ruin_secrets"
     elif kind == "hideout" and (found := sites.hideout(setting, row)):
         name, truth, table = f"{found['leader']}'s band", found["plan"], "band_plans"
     elif kind in ("dungeon", "lair"):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from geohex.core.dice import Dice
-from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, Bools, Floats, Ints
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, Bools, Floats, Ints, Shapes
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import COMPASS, bearing_deg, distance_km
 from geohex.model.arrival import culture_tag, groups
@@ -26,6 +26,8 @@ _PASSING = (*SEASONS, "hot", "cool", "freezing", "high_water", "low_water")
 _BUILT = ("road", "settled", "town")
 _FROSTY_C, _WARM_C = -3, 13
 """Of the coldest month."""
+_STRIDES = {"landmarks": 5**0.5 / 2 - 0.5, "landmark_notes": 2**0.5 - 1, "troubles": 3**0.5 - 1}
+"""Irrational, so that their multiples spread evenly, and no two keep step."""
 _USUAL_HEX_KM = 20 * KM_PER_MILE
 
 
@@ -35,7 +37,7 @@ class Setting:
 
     session: Session
     _names: dict[str, Names] = field(default_factory=dict)
-    _spots: dict[str, tuple[Ints, Floats]] = field(default_factory=dict)
+    _spots: dict[str, tuple[Ints, Shapes]] = field(default_factory=dict)
 
     @cached_property
     def year(self) -> int:
@@ -71,6 +73,12 @@ class Setting:
         ways = {way: np.zeros(len(hexes), bool) for way in groups("ways").values()}
         for culture in lives.keys() & groups("ways").keys():
             ways[groups("ways")[culture]] |= lives[culture]
+        if not record.is_earth:
+            # Another world is like every continent, but each of its cultures is like its own.
+            for culture in lives.keys() & groups("homes").keys():
+                for part in set(groups("homes").values()):
+                    is_home = groups("homes")[culture] == part
+                    tags[part] = np.where(lives[culture], is_home, tags[part])
         is_mobile = ways["mobile"] | ways["foragers"] | ways["herders"]
         coldest_c, warmest_c = extremes_c(hexes)
         vines = rules.settlement.crop_needs.get("grapes", (0, 0, 0))
@@ -85,6 +93,9 @@ class Setting:
                 "coin": tags["livestock"] & ~is_mobile & ~ways["barter"],
                 "peopled": tags["land"] & ((codes >= 0) | is_older) & ~tags["snowfield"],
                 "farmed": farmed >= rules.tags.farmed_share,
+                "barren": (tags["arid"] | tags["tundra"]) & ~tags["river"]
+                | tags["high_mountains"]
+                | tags["snowfield"],
                 "frosty": coldest_c < _FROSTY_C,
                 "warm": coldest_c > _WARM_C,
                 "vines": (coldest_c >= vines[0]) & (warmest_c >= vines[1]),
@@ -108,13 +119,26 @@ class Setting:
         seed, key, names = self.session.dice.seed, int(self.session.keys[row]), self.names(row)
         words, holds = self._tag_table
         tags = {*words[holds[row]], *_faith_tags(faith or names.culture.choices("faiths")[0])}
+        # Flat grids share their keys, so the position is what tells one map's hex from another's.
+        keys = key, number, *(round(self.session.hexes[row][axis] * 100) for axis in ("lon", "lat"))
         return Teller(
             self.tables,
             names,
             frozenset(tags),
-            lambda part: luck_of(seed, f"{what} {part}", key, number),
-            luck_of(seed, what, key, number),
+            lambda part: luck_of(seed, f"{what} {part}", *keys),
+            luck_of(seed, what, *keys),
         )
+
+    def turn(self, row: int, table: str, number: int = 0) -> float | None:
+        """Return a roll from 0 up to 1 that is far from those of the hexes next in its column.
+
+        So a table is dealt like a pack of cards. H3 has no columns, and gets None.
+        """
+        if self.session.atlas.record.grid["kind"] == "h3":
+            return None
+        start = luck_of(self.session.dice.seed, table).random()
+        turns = int(self.session.keys[row]) * int(_STRIDES[table] * 2**64) % 2**64 / 2**64
+        return (start + turns + number * _STRIDES["landmarks"]) % 1
 
     @cached_property
     def has_ruin(self) -> Bools:
@@ -128,9 +152,8 @@ class Setting:
 
     def _scattered(self, what: str, chance: float) -> Bools:
         session, tags = self.session, self.wild_tags
-        is_barren = tags["arid"] & ~tags["river"] | tags["tundra"] | tags["high_mountains"]
         chance *= min((session.tiling.hex_km / _USUAL_HEX_KM) ** 2, 1)
-        chances = chance * np.where(is_barren, session.rules.arrival.barren_share, 1)
+        chances = chance * np.where(tags["barren"], session.rules.arrival.barren_share, 1)
         return tags["peopled"] & (session.dice.uniform(what, session.keys) < chances)
 
     @cached_property

@@ -19,21 +19,21 @@ def landmark(setting: Setting, row: int) -> str | None:
     if any(x["kind"] == "landmark" and not x.get("is_secret") for x in session.held("sites", row)):
         return None
     teller = setting.teller(row, "landmark")
-    what = teller.roll("landmarks")
-    return (
-        sentence("; ".join(filter(None, [what, teller.roll("landmark_notes")]))) if what else None
-    )
+    what = teller.roll("landmarks", setting.turn(row, "landmarks"))
+    note = teller.roll("landmark_notes", setting.turn(row, "landmark_notes"))
+    return sentence("; ".join(filter(None, [what, note]))) if what else None
 
 
 def ruin(setting: Setting, row: int) -> Facts | None:
-    """Return its `name`, `what` it was, its `fate` and its `secret`."""
+    """Return its `name`, its `title`, `what` is left and its `secret`."""
     if not setting.has_ruin[row]:
         return None
     teller = setting.teller(row, "ruin")
     name = teller.names.make("places", teller.luck)
-    parts = {"what": "ruins", "fate": "ruin_fates", "secret": "ruin_secrets"}
+    parts = {"what": "ruins", "secret": "ruin_secrets"}
     told = {part: teller.about(part).roll(table) for part, table in parts.items()}
-    return {"name": name} | told if told["what"] else None
+    title = f"{'old camp' if 'mobile' in teller.tags else 'ruin'} of {name}"
+    return {"name": name, "title": title} | told if told["what"] else None
 
 
 def hideout(setting: Setting, row: int) -> Facts | None:

@@ -1,6 +1,7 @@
 """Rolling on our tables, and filling in the dice, choices and other tables in a row's words."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -20,6 +21,8 @@ _CHOICES = re.compile(r"(?:[^{}|]|\{(?:[^{}]|\{[^{}]*\})*\})+")
 _MOST_FILLS = 60
 """In one text, so that a table of the user's that calls itself comes to an end."""
 _TRIES = 12
+_FEW_NAMES, _BYNAME_CHANCE = 40, 0.7
+"""Where a culture has few names, people are told apart by bynames."""
 
 
 def luck_of(seed: int, purpose: str, *keys: int) -> Random:
@@ -32,7 +35,11 @@ def one_of(choices: Sequence[_Thing], luck: Random) -> _Thing:
 
 
 def weighted(choices: Sequence[_Thing], weights: Sequence[float], luck: Random) -> _Thing:
-    return luck.choices(choices, weights)[0]
+    return _at(choices, list(accumulate(weights)), luck.random())
+
+
+def _at(choices: Sequence[_Thing], totals: Sequence[float], roll: float) -> _Thing:
+    return choices[bisect(totals, roll * totals[-1], hi=len(totals) - 1)]
 
 
 def with_dice(text: str, luck: Random) -> str:
@@ -103,6 +110,7 @@ class Names:
     def __init__(self, culture: Culture) -> None:
         self.culture, self._barred = culture, set(culture.choices("barred"))
         self._patterns: dict[str, tuple[list[Pattern], list[float]]] = {}
+        self.are_few = sum(prod(map(len, x)) for x in patterns_of(culture, "people")) < _FEW_NAMES
 
     def make(self, kind: str, luck: Random, taken: Collection[str] = ()) -> str:
         """Return one of its `people`, `women` or `places`, and if it can, none of the `taken`."""
@@ -112,7 +120,7 @@ class Names:
             self._patterns[kind] = patterns, list(accumulate(sizes))
         patterns, weights = self._patterns[kind]
         for _ in range(_TRIES):
-            parts = luck.choices(patterns, cum_weights=weights)[0]
+            parts = _at(patterns, weights, luck.random())
             name = "".join(part[int(luck.random() * len(part))] for part in parts)
             if name not in taken and name not in self._barred:
                 break
@@ -152,21 +160,29 @@ class Teller:
         """Return the same teller, with these tags in place of its own."""
         return replace(self, tags=frozenset(tags))
 
-    def roll(self, table: str) -> str:
-        """Return a row's words, filled in; "" if none fits. It avoids what it has said already."""
-        return self._roll(table, [_MOST_FILLS])
+    def roll(self, table: str, turn: float | None = None) -> str:
+        """Return a row's words, filled in; "" if none fits. It avoids what it has said already.
+
+        A `turn`, from 0 up to 1, chooses the row in place of its own dice.
+        """
+        return self._roll(table, [_MOST_FILLS], turn)
 
     def person(self) -> tuple[str, bool]:
         """Return a name that is new to the place, and whether it is a woman's."""
-        name, is_woman = self.names.person(self.luck, {*self._used, *self.known.values()})
+        name, is_woman = self.names.person(
+            self.luck, {*self._used, *(x.split(" the ")[0] for x in self.known.values())}
+        )
         self._used.add(name)
+        if self.names.are_few and self.luck.random() < _BYNAME_CHANCE:
+            name = f"{name} {self.roll('bynames')}".rstrip()
         return name, is_woman
 
-    def _roll(self, table: str, fills: list[int]) -> str:
+    def _roll(self, table: str, fills: list[int], turn: float | None = None) -> str:
         if not (rows := list(self.tables.fitting(table, self.tags).values())):
             return ""
+        totals = list(accumulate(row[0] for row in rows))
         for _ in range(_TRIES):
-            words = weighted(rows, [row[0] for row in rows], self.luck)[2]
+            words, turn = _at(rows, totals, self.luck.random() if turn is None else turn)[2], None
             if (whole := _BRACES.fullmatch(words)) and "|" in words:
                 words = one_of(_CHOICES.findall(whole[1]) or [""], self.luck)
             if words not in self._used:

@@ -10,14 +10,14 @@ def sights(facts: Facts, rules: Rules) -> list[str]:
     finds = facts["arrival"]
     lines = [finds["landmark"]] if finds["landmark"] else []
     if ruin := finds["ruin"]:
-        lines.append(sentence(f"The ruin of {ruin['name']}: {_joined(ruin['what'], ruin['fate'])}"))
+        lines.append(sentence(f"The {ruin['title']}: {ruin['what']}"))
     return lines
 
 
 def hidden_things(facts: Facts, rules: Rules) -> list[str]:
     finds, lines = facts["arrival"], []
     if (ruin := finds["ruin"]) and ruin.get("secret"):
-        lines.append(sentence(f"At {ruin['name']}, {ruin['secret']}"))
+        lines.append(sentence(f"{ruin['name']}: {ruin['secret']}"))
     if band := finds["hideout"]:
         who = f"Hideout: {band['number']} {band['band']} under {band['leader']}"
         where = band["where"] and f"in {band['where']}"
@@ -53,7 +53,7 @@ def visit(place: Facts, rules: Rules) -> list[str]:
         lines.append(_joined(named, offers, by="; "))
     if bed := place["lodging"]:
         cost = bed["gift"] if bed["price"] is None else f"{bed['price']:g} a night"
-        where = _joined(f"Lodging: {bed['what']}", f"from {bed['host']}", cost and f"for {cost}")
+        where = _joined(f"Lodging with {bed['host']}: {bed['what']}", cost and f"for {cost}")
         lines.append(_joined(where, bed["note"], by="; "))
     if place["market"]:
         lines += _market(place["market"], place["has_coin"], rules)
@@ -64,7 +64,7 @@ def visit(place: Facts, rules: Rules) -> list[str]:
 def _market(market: Facts, has_coin: bool, rules: Rules) -> list[str]:
     money = rules.realms.coins
     opening = f"Market, in {money}" if has_coin else f"Barter, by worth in {money}"
-    food = f"a week's food {market['food']:,}, after {market['harvest']}"
+    food = f"a week's food at {market['food']:,}, after {market['harvest']}"
     local = [_priced(good) for good in market["goods"] if not good["from"]]
     brought = [
         f"{_priced(good)}, by {good['by']} from hex {good['from']['label']}"
@@ -77,7 +77,7 @@ def _market(market: Facts, has_coin: bool, rules: Rules) -> list[str]:
 
 def _priced(good: Facts) -> str:
     what, _, measure = good["what"].partition(", ")
-    return f"{what} {good['price']:,} {measure}".rstrip()
+    return f"{what} at {good['price']:,} {measure}".rstrip()
 
 
 def _rumour(rumour: Facts) -> str:
@@ -85,9 +85,9 @@ def _rumour(rumour: Facts) -> str:
     far = f"{counted(miles, 'mile')} {rumour['bearing']}" if miles else "close by"
     where = f"{far} (hex {rumour['label']})"
     tale = {
-        "ruin": f"at the ruin of {name}, {where}, {rumour['says']}",
-        "hideout": f"{name} hides {where}, and {rumour['says']}",
-        "dungeon": f"of {name}, {where}, they say that {rumour['says']}",
+        "ruin": f"the {name}, {where}: they say that {rumour['says']}",
+        "hideout": f"{name} hides {where}; {rumour['says']}",
+        "dungeon": f"{name}, {where}: they say that {rumour['says']}",
         "lair": f"the {name}, {where}, {rumour['says']}",
     }
     return f"Rumour ({'true' if rumour['is_true'] else 'false'}): {tale[rumour['kind']]}"

@@ -1,5 +1,6 @@
 """The names in a key, each with the hex that it points to."""
 
+from geohex.model.terms import CTV_KINDS
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 
@@ -11,7 +12,7 @@ def links_of(session: Session, facts: Facts) -> list[Facts]:
         (x["name"], x.get("subkind") or x["kind"]) for x in facts["settlements"] + facts["sites"]
     ]
     own += [(x["name"], x["kind"]) for x in facts["features"]]
-    own += [(finds["ruin"]["name"], "ruin")] if finds["ruin"] else []
+    own += [(finds["ruin"]["title"], "ruin")] if finds["ruin"] else []
     links = [(name, kind, facts["hex_id"], facts["label"]) for name, kind in own]
     for place in finds["places"]:
         links += [(x["name"], x["kind"], x["hex_id"], x["label"]) for x in place["rumours"]]
@@ -30,14 +31,19 @@ def links_of(session: Session, facts: Facts) -> list[Facts]:
 
 def _towns(session: Session, facts: Facts, names: list[str]) -> list[tuple[str, str, str, str]]:
     """Of several towns with one name, take the nearest."""
-    if "settlements" not in session.atlas.layers:
-        return []
-    places = session.atlas["settlements"]
-    places = places[places["name"].isin(names) & places["serfs"].isna()]
-    rows, here = session.rows_of(places["hex_id"]), session.centres[session.row_of(facts["hex_id"])]
-    places = places.assign(row=rows, nearness=session.centres[rows] @ here)[rows >= 0]
-    nearest = places.sort_values("nearness").drop_duplicates("name", keep="last")
-    return [
-        (name, kind, at, session.hexes[row]["label"])
-        for name, kind, at, row in nearest[["name", "kind", "hex_id", "row"]].to_numpy().tolist()
-    ]
+    here, links = session.centres[session.row_of(facts["hex_id"])], []
+    for name in names:
+        if rows := session.once(_town_rows).get(name):
+            town = session.hexes[rows[int((session.centres[rows] @ here).argmax())]]
+            links.append((name, town["habitation"], town["hex_id"], town["label"]))
+    return links
+
+
+def _town_rows(session: Session) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    if (places := session.atlas.layers.get("settlements")) is not None:
+        towns = places[places["kind"].isin(CTV_KINDS)]
+        for name, row in zip(towns["name"], session.rows_of(towns["hex_id"]).tolist(), strict=True):
+            if row >= 0:
+                rows.setdefault(name, []).append(row)
+    return rows

@@ -26,9 +26,9 @@ def tell_encounter(met: Facts) -> str:
     if not met.get("number"):
         return line
     parts = [
-        "Alone" if met["number"] == 1 else f"{met['number']:,} of them",
+        "Alone" if met["number"] == 1 else f"{met['number']:,} in all",
         met["yards"] and f"{met['yards']:,} yards off",
         met["mood"],
-        met["doing"] not in what and met["doing"] if met["doing"] else None,
+        None if (met["doing"] or "") in what else met["doing"],
     ]
     return f"{line} {', '.join(filter(None, parts))}."
