@@ -190,25 +190,31 @@ def _array(cells: Any, kind: str) -> Any:
 def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataFrame:
     """Return a layer, indexed by row id: a GeoDataFrame unless it is a plain table."""
     kinds, shape_column = column_kinds(db, table), geometry_of(db, table)[0]
-    test, values = "1", []
+    tests, lists = ["1"], []
     if query.hex_ids is not None and (link := hex_column(kinds)):
-        test, values = f"{link} IN (SELECT value FROM json_each(?))", [json.dumps([*query.hex_ids])]
+        tests.append(f"{link} IN (SELECT value FROM json_each(?))")
+        lists.append(json.dumps([*query.hex_ids]))
     if query.most_rows is not None:
-        (last,) = db.execute(f"SELECT max(rowid) FROM {quoted(table)}").fetchone()
-        step = -(-(last or 1) // max(query.most_rows, 1))
-        test += f" AND (rowid - 1) % {step} = 0" if query.most_rows else " AND 0"
+        last = db.execute(f"SELECT max(rowid) FROM {quoted(table)}").fetchone()[0] or 0
+        row_ids = np.linspace(1, last, min(query.most_rows, last), dtype=int)
+        tests.append("rowid IN (SELECT value FROM json_each(?))")
+        lists.append(json.dumps(row_ids.tolist()))
     if query.columns is not None:
         kinds = {name: kinds[name] for name in query.columns if name in kinds}
         shape_column = shape_column if "geometry" in query.columns else ""
     names = ["rowid", *map(quoted, kinds), quoted(shape_column) if shape_column else "NULL"]
-    rows = db.execute(
-        f"SELECT {', '.join(names)} FROM {quoted(table)} WHERE {test} ORDER BY rowid", values
-    ).fetchall()
-    ids, *columns, blobs = np.array(rows, dtype=object).reshape(-1, len(names)).T
-    frame = pd.DataFrame(
-        {n: _array(cells, kind) for (n, kind), cells in zip(kinds.items(), columns, strict=True)},
-        index=pd.Index(ids, dtype="int64", name="fid"),
+    cursor = db.execute(
+        f"SELECT {', '.join(names)} FROM {quoted(table)} WHERE {' AND '.join(tests)} ORDER BY rowid",
+        lists,
     )
-    if not shape_column:
-        return frame
-    return GeoDataFrame(frame, geometry=from_blobs(blobs), crs=catalogue.crs_of(db, table))
+    crs = catalogue.crs_of(db, table) if shape_column else None
+    parts: list[pd.DataFrame] = []
+    while not parts or len(parts[-1]) == _ROWS_AT_ONCE:
+        rows = np.array(cursor.fetchmany(_ROWS_AT_ONCE), dtype=object)
+        ids, *columns, blobs = rows.reshape(-1, len(names)).T
+        data = {n: _array(cells, k) for (n, k), cells in zip(kinds.items(), columns, strict=True)}
+        part = pd.DataFrame(data, index=pd.Index(ids, dtype="int64", name="fid"), copy=False)
+        parts.append(
+            GeoDataFrame(part, geometry=from_blobs(blobs), crs=crs) if shape_column else part
+        )
+    return pd.concat(parts) if len(parts) > 1 else parts[0]

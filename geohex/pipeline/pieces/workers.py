@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from geohex import __version__
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _CONNECT_S = 10
 _WORKERS_S = 60
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 _IDLE_S = 30
 """A local worker whose parent was killed ends after this long."""
 
@@ -43,9 +45,6 @@ class Workers:
         self, work: Callable[[Order], Result], orders: Sequence[Order]
     ) -> Generator[Result, None, None]:
         """Yield the results in order. Only a few are ever waiting, so memory stays level."""
-        if self.jobs == 1:
-            yield from map(work, orders)
-            return
         pool = _cluster(self.scheduler) if self.scheduler else _processes(self.jobs, len(orders))
         with pool as (submit, size):
             running: deque[Any] = deque()
@@ -59,17 +58,29 @@ class Workers:
 
 @contextmanager
 def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
+    """This process is one of the workers, which saves the memory of another."""
     # Python's own pool would run the user's script again in each process.
     from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
-    size = min(jobs or cpu_count(), most)
-    pool = ProcessPoolExecutor(size, timeout=_IDLE_S, env={"OPENBLAS_NUM_THREADS": "1"})
+    size, is_busy = min(jobs or cpu_count(), most), Lock()
+    others = ProcessPoolExecutor(max(size - 1, 1), timeout=_IDLE_S, env=_ONE_THREAD)
+    threads = ThreadPoolExecutor(size)
+
+    def run(work: Callable[[Order], Result], order: Order) -> Result:
+        if not is_busy.acquire(blocking=False):
+            return others.submit(work, order).result()
+        try:
+            return work(order)
+        finally:
+            is_busy.release()
+
     try:
-        yield pool.submit, size
+        yield partial(threads.submit, run), size
     except BrokenProcessPool:
         raise GeohexError("A worker was killed. If memory ran out, try fewer `jobs`.") from None
     finally:
-        pool.shutdown(kill_workers=True)
+        threads.shutdown(wait=False, cancel_futures=True)
+        others.shutdown(kill_workers=True)
 
 
 @contextmanager
