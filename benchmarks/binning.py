@@ -4,7 +4,7 @@
     python benchmarks/binning.py [flat] [h3] [projected] [--skip-slow]
 
 Exits 1 if geohex is not ten times as fast as exactextract, if their means differ by more than
-0.1% and 1 m, or if a whole build is slower than exactextract's binning.
+0.1% and 1 m, or if a whole build is not 2.2 times as fast as exactextract's binning.
 """
 
 import argparse
@@ -119,7 +119,11 @@ def measure(case: str, skip_slow: bool) -> bool:
     )
     print(f"  {apart.sum()} means differ by over 0.1% and 1 m; widest gap {np.nanmax(gap_m):.2f} m")
     is_fast = 10 * seconds["geohex"] <= seconds["exactextract"]
-    return is_fast and seconds["whole geohex build"] < seconds["exactextract"] and not apart.any()
+    return (
+        is_fast
+        and 2.2 * seconds["whole geohex build"] < seconds["exactextract"]
+        and not apart.any()
+    )
 
 
 if __name__ == "__main__":

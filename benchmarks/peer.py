@@ -1,11 +1,15 @@
 """Timing whole commands against the time that Python takes to import the GIS libraries."""
 
 import compileall
-import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
+
+import psutil
 
 import geohex
 
@@ -13,14 +17,22 @@ PEER = [sys.executable, "-c", "import geopandas, rasterio"]
 
 
 def run(command: list[str]) -> tuple[float, float]:
-    """Return a command's seconds, and its peak memory in MB (on Linux)."""
-    start = time.perf_counter()
+    """Return a command's seconds, and the peak resident memory of all its processes in MB."""
+    start, sizes = time.perf_counter(), [0]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+
+    def watch() -> None:
+        while process.returncode is None:
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                family = [parent, *parent.children(recursive=True)]
+                sizes.append(sum(member.memory_info().rss for member in family))
+            time.sleep(0.2)
+
+    Thread(target=watch, daemon=True).start()
+    if process.wait():
         sys.exit(f"{' '.join(command)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, max(sizes) / 1e6
 
 
 def against_peer(
@@ -30,6 +42,7 @@ def against_peer(
     most_mb: float = 1000,
     rounds: int = 5,
     output: Path | None = None,
+    before: Callable[[], object] = lambda: None,
 ) -> bool:
     """Time `geohex ARGS` and the peer by turns, print the best of each, and say if it is in bounds."""
     # Installing compiles the source. An editable install leaves that to the first run.
@@ -38,6 +51,7 @@ def against_peer(
     for _ in range(rounds):
         if output:
             output.unlink(missing_ok=True)
+        before()
         peer += [run(PEER)[0] for _ in range(max(1, 5 // rounds))]
         ours.append(run([sys.executable, "-m", "geohex", *args]))
     seconds, megabytes = min(s for s, _ in ours), max(mb for _, mb in ours)

@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 
 from geohex.core.arrays import largest_in_group, lookup
-from geohex.core.units import Bools, Floats, Ints, Shapes
+from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import gathered, mended, only, parts_of
+from geohex.geo.sphere import LONLAT
 
 _BLOCK_HEXES = 8
 
@@ -41,18 +42,24 @@ class Overlap:
 
 def overlap(grid: Grid, shapes: Shapes) -> Overlap:
     """Intersect the hexes with polygons in the grid's CRS."""
-    return overlap_cells(grid.polygons, grid.tree, shapes)
+    per_km = 1 / KM_PER_DEGREE if grid.tiling.crs == LONLAT else 1000
+    return overlap_cells(grid.polygons, grid.tree, shapes, grid.tiling.hex_km * per_km)
 
 
-def overlap_cells(polygons: Shapes, tree: shapely.STRtree, shapes: Shapes) -> Overlap:
-    """As `overlap`, for any cells of about one size. `tree` indexes them."""
+def overlap_cells(
+    polygons: Shapes, tree: shapely.STRtree, shapes: Shapes, across: float | None = None
+) -> Overlap:
+    """As `overlap`, for any cells of about one size. `tree` indexes them.
+
+    If that size is given, the last digits of a piece do not depend on which other cells there are.
+    """
     shapely.prepare(shapes)
     shape, hexes = tree.query(shapes, "intersects") if len(shapes) else np.empty((2, 0), int)
     piece, fraction = polygons[hexes], np.ones(len(hexes))
     cut = np.flatnonzero(~shapely.contains_properly(shapes[shape], piece))
     # A continent has too many vertices to cut with each hex. Cut it into blocks first.
     bounds = shapely.bounds(piece[cut])
-    block_size = _BLOCK_HEXES * np.sqrt(shapely.area(polygons[len(polygons) // 2]))
+    block_size = _BLOCK_HEXES * (across or np.sqrt(shapely.area(polygons[len(polygons) // 2])))
     blocks = np.column_stack([shape[cut], bounds[:, :2] // block_size]).astype(np.int64)
     _, first, block = np.unique(
         blocks @ [1 << 40, 1 << 20, 1], return_index=True, return_inverse=True

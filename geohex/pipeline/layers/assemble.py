@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import shapely
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import lookup, named
-from geohex.core.units import KM_PER_MILE, Floats
+from geohex.core.units import KM_PER_MILE, Floats, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import line_ends, points_at
-from geohex.geo.sphere import distance_km
+from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model import terms
 from geohex.model.edits import Edits, positions
 from geohex.model.frames import frame
@@ -100,9 +101,15 @@ def _settlements(grid: Grid, people: People) -> GeoDataFrame:
     return frame(
         "settlements",
         rows.drop(columns=["hex", "number", "lon", "lat"]),
-        points_at(at, grid.tiling.crs),
+        _kept_points(at, grid.tiling.crs),
         grid.tiling.crs,
     )
+
+
+def _kept_points(at: Floats, crs: str) -> Shapes:
+    """Round to a centimetre, so that a place that the party has seen is read back to the same spot."""
+    xy = np.round(shapely.get_coordinates(points_at(at, crs)), 7 if crs == LONLAT else 2)
+    return shapely.points(xy)
 
 
 def _roads(grid: Grid, roads: Roads) -> GeoDataFrame:
@@ -144,7 +151,7 @@ def _sites(grid: Grid, roads: Roads, lairs: Sites) -> GeoDataFrame:
         "is_secret": [0] * len(at),
     }
     columns = {name: np.append(built.get(name, [None] * len(at)), wild[name]) for name in wild}
-    points = points_at(np.concatenate([at, lairs.at]), grid.tiling.crs)
+    points = _kept_points(np.concatenate([at, lairs.at]), grid.tiling.crs)
     return frame("sites", columns, points, grid.tiling.crs)
 
 

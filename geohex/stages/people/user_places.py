@@ -20,6 +20,7 @@ from geohex.stages.land.surface import Surface
 from geohex.stages.people.towns import Towns, given_towns, kind_by_population
 
 _ASHORE_KM = 8
+_SAME_SPOT_KM = 1e-4
 _FACTS = ["name", "kind", "population"]
 
 
@@ -81,6 +82,10 @@ def with_seen_towns(grid: Grid, is_land: Bools, towns: Towns, seen: Seen) -> Tow
     rows = seen.towns[seen.towns["key"].isin(keys)]
     hexes = find(grid.keys, rows["key"].to_numpy())
     old = Towns.from_rows(hexes, rows).where(lookup(is_land, hexes, False))
+    # A stored position is rounded. Where the town would stand anyway, the exact one keeps its roads.
+    exact = np.vstack([towns.at, np.zeros(3)])[find(towns.hex, old.hex)]
+    is_same = distance_km(exact, old.at) < _SAME_SPOT_KM
+    old = replace(old, at=np.where(is_same[:, None], exact, old.at))
     return towns.where(~np.isin(grid.keys[towns.hex], keys)).under(old)
 
 
@@ -104,6 +109,7 @@ def amend_towns(
             name = new.name if new.name[0] else old.name
             new = replace(
                 old,
+                at=new.at if distance_km(new.at, old.at)[0] < _SAME_SPOT_KM else old.at,
                 name=name,
                 evidence=new.evidence if row[_FACTS].notna().any(axis=None) else old.evidence,
                 population=population,
