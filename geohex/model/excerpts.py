@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, MutableMapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from geopandas import GeoDataFrame
@@ -23,11 +23,19 @@ class Query:
     """A layer that names no hexes gives all its rows."""
     most_rows: int | None = None
     """Taken evenly from all through the layer."""
+    among: tuple[str, Collection[str]] | None = None
+    """A column, and the values that it may have."""
+
+    def tests(self, columns: Collection[str]) -> list[tuple[str, Collection[str]]]:
+        """Return each of these columns that is tested, with the values that it may have."""
+        link = hex_column(columns)
+        by_hex = [(link, self.hex_ids)] if link and self.hex_ids is not None else []
+        return by_hex + ([self.among] if self.among else [])
 
     def of(self, table: pd.DataFrame) -> pd.DataFrame:
         """Return the answer from a table in memory."""
-        if self.hex_ids is not None and (link := hex_column(table.columns)):
-            table = table[table[link].isin(self.hex_ids)]
+        for column, values in self.tests(table.columns):
+            table = table[table[column].isin(values)]
         if self.most_rows is not None and len(table) > self.most_rows:
             table = table.iloc[:: -(-len(table) // self.most_rows)] if self.most_rows else table[:0]
         return table if self.columns is None else table.filter(self.columns)
@@ -75,6 +83,24 @@ class LazyLayers(MutableMapping[str, GeoDataFrame]):
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _frames=dict(self._frames))
         return twin
+
+
+class Excerpt(LazyLayers):
+    """The generated layers of an atlas in some hexes only, and the user's own layers whole."""
+
+    def __init__(
+        self, whole: LazyLayers, generated: Collection[str], hex_ids: Sequence[str]
+    ) -> None:
+        super().__init__(list(whole))
+        self._whole, self._generated, self.hex_ids = whole, generated, hex_ids
+
+    def read(self, name: str, query: Query) -> pd.DataFrame:
+        wanted = self.hex_ids if query.hex_ids is None else {*query.hex_ids} & {*self.hex_ids}
+        rows = self._whole.read(name, replace(query, hex_ids=wanted))
+        return rows[rows["neighbour_id"].isin(self.hex_ids)] if "neighbour_id" in rows else rows
+
+    def __getitem__(self, name: str) -> GeoDataFrame:
+        return super().__getitem__(name) if name in self._generated else self._whole[name]
 
 
 def select(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from geohex.core.names import fold
+from geohex.core.names import fold, fold_all
 from geohex.core.units import Floats
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.grids.grid import tiling_from
@@ -42,7 +42,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         return Found(row, None, to_vectors(*np.array(position[::-1])))
     places = atlas["settlements"].sort_values("population", ascending=False)
     names = places["name"].fillna("").tolist()
-    same = places[np.array([fold(name) == fold(text) for name in names], bool)]
+    same = places[np.array(fold_all(names), object) == fold(text)]
     found = None
     if len(same):
         row = int(np.flatnonzero(hexes["hex_id"].to_numpy(object) == same["hex_id"].iloc[0])[0])
@@ -68,6 +68,11 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     names += _features(atlas)["name"].fillna("").tolist() + _realms(atlas)
     cure = did_you_mean(text.title(), names) or " Give a hex number, a town or LAT,LON."
     raise GeohexError(f'No place on this map is called "{text}".{cure}')
+
+
+def telling_part(name: str) -> str:
+    """Return a word that every name which this one could match, however loosely, contains."""
+    return max(_STYLE.sub("", _GENERIC.sub("", fold(name)).strip()).split(), key=len, default="")
 
 
 def row_at(atlas: Atlas, lat: float, lon: float) -> int | None:

@@ -52,6 +52,11 @@ class StoredLayers(LazyLayers):
             frame = read_table(db, name, query)
         return with_newer_columns(name, frame, query.columns) if name in LAYERS else frame
 
+    def count(self, name: str) -> int:
+        """Return about how many rows a layer has, without reading them."""
+        with reading(self._path) as db:
+            return db.execute(f"SELECT max(rowid) FROM {quoted(name)}").fetchone()[0] or 0
+
     def relief(self) -> Raster | None:
         from geohex.store.relief import read_relief
 

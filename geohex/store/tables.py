@@ -191,9 +191,9 @@ def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataF
     """Return a layer, indexed by row id: a GeoDataFrame unless it is a plain table."""
     kinds, shape_column = column_kinds(db, table), geometry_of(db, table)[0]
     tests, lists = ["1"], []
-    if query.hex_ids is not None and (link := hex_column(kinds)):
-        tests.append(f"{link} IN (SELECT value FROM json_each(?))")
-        lists.append(json.dumps([*query.hex_ids]))
+    for column, values in query.tests(kinds):
+        tests.append(f"{quoted(column)} IN (SELECT value FROM json_each(?))")
+        lists.append(json.dumps([*values]))
     if query.most_rows is not None:
         last = db.execute(f"SELECT max(rowid) FROM {quoted(table)}").fetchone()[0] or 0
         row_ids = np.linspace(1, last, min(query.most_rows, last), dtype=int)

@@ -1,6 +1,7 @@
 """The numbers of the game rules: the defaults, with the user's own on top."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,20 @@ __all__ = ["Rules", "load_rules"]
 
 def load_rules(*overrides: str | dict[str, Any] | list[str | dict[str, Any]] | None) -> Rules:
     """Return the default rules under each override in turn: a TOML file, its contents, or several."""
-    data: dict[str, Any] = {}
-    for name in ("default.toml", "play.toml", "campaign.toml"):
-        data = _merged(data, tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")))
-    source = "rules"
+    data, source = _defaults(), "rules"
     for override in [one for o in overrides for one in (o if isinstance(o, list) else [o])]:
         if isinstance(override, str):
             source, override = override, read_toml(override)
         data = _merged(data, _replacing(data, without_superseded(override or {})))
     return validate(Rules, data, source)
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for name in ("default.toml", "play.toml", "campaign.toml"):
+        data = _merged(data, tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")))
+    return data
 
 
 def _replacing(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def plan(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Step]:
         cures.append(f"{'walk with' if party.is_by_boat else 'take'} a `carpenter`")
     cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
     hint = "" if cures and blocked.hint == WIDEN else blocked.hint
-    raise GeohexError(f"{blocked} {cure}. {hint}".rstrip())
+    raise NoWayError(f"{blocked} {cure}. {hint}".rstrip())
 
 
 def shut_by_snow(

@@ -27,8 +27,8 @@ from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import NoWayError, place_name
 from geohex.play.travel.planning import plan, shut_by_snow
 from geohex.play.travel.supplies import full_stores, refitted
+from geohex.play.vicinity import in_vicinity, reopened
 from geohex.store.edits import editing
-from geohex.store.read import read_atlas
 
 _MAX_DAYS = 10_000
 _SAME_SPOT_KM = 0.2
@@ -37,6 +37,7 @@ _HEADINGS = {name.replace("-", ""): name for name in COMPASS} | {
 }
 
 
+@in_vicinity
 def route(
     atlas: Atlas,
     start: str | None = None,
@@ -68,7 +69,7 @@ def route(
     """
     check_range("play", play, 0, _MAX_DAYS)
     if play or save:
-        atlas = read_atlas(file_of(atlas))  # Play is kept in the file, so it starts from the file.
+        atlas = reopened(atlas)  # Play is kept in the file, so it starts from the file.
     asked = [place for place in (start, end) if place is not None]
     orders = _orders(head, follow, search, asked)
     has_start = len(asked) == (1 if orders or search else 2)
@@ -146,6 +147,7 @@ def route(
     }
 
 
+@in_vicinity
 def ways(
     atlas: Atlas,
     start: str,
@@ -178,7 +180,7 @@ def ways(
     try:
         return _ways(session, progress, who)
     except NoWayError as error:
-        raise GeohexError(f"{error} {error.hint}") from None
+        raise NoWayError(f"{error} {error.hint}") from None
 
 
 def _ways(session: Session, progress: JourneyState, party: Party) -> list[Way]:

@@ -9,6 +9,7 @@ from geohex.play.campaign.calendar import date_on, iso_date, months_of, parts_of
 from geohex.play.campaign.saved_parties import today
 from geohex.play.results import Forecast, Weather
 from geohex.play.session import HouseRules, Session, check_range
+from geohex.play.vicinity import in_vicinity
 from geohex.play.weather.daily import skies, snow_share
 from geohex.play.weather.usual import usual
 
@@ -37,6 +38,7 @@ _DRIFTING_C = -2
 """Warmer snow is too wet to blow about."""
 
 
+@in_vicinity
 def weather(
     atlas: Atlas,
     where: str,
