@@ -7,6 +7,8 @@ import numpy as np
 from geohex.core.dice import Dice
 from geohex.core.units import Floats
 
+_FEW_POINTS = 2000
+
 
 def smooth_noise(at: Floats, dice: Dice, purpose: str) -> Floats:
     """Return values from -1 to 1 that change over about one unit. `at` is shaped (..., axes)."""
@@ -15,10 +17,13 @@ def smooth_noise(at: Floats, dice: Dice, purpose: str) -> Floats:
     t = t * t * (3 - 2 * t)
     total = np.zeros(at.shape[:-1])
     primes = np.array([1, 0x9E3779B1, 0x7F4A7C159E3779])[: at.shape[-1]]
-    for step in product((0, 1), repeat=at.shape[-1]):
-        total += np.where(step, t, 1 - t).prod(axis=-1) * dice.uniform(
-            purpose, (corner + step) @ primes
-        )
+    steps = np.array(list(product((0, 1), repeat=at.shape[-1])))
+    # A few points take all their corners at once, for speed; many take one at a time, for memory.
+    for some in np.split(steps, 1 if total.size <= _FEW_POINTS else len(steps)):
+        step = some.reshape(len(some), *[1] * total.ndim, -1)
+        luck = dice.uniform(purpose, (corner + step) @ primes)
+        for share in np.where(step, t, 1 - t).prod(axis=-1) * luck:
+            total += share
     return 2 * total - 1
 
 

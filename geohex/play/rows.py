@@ -12,8 +12,9 @@ _PAGE_ROWS = 1000
 
 def plain_rows(table: pd.DataFrame, layer: str) -> list[Facts]:
     """Return the columns that the schema declares, with None for NULL."""
-    columns = table[[name for name in LAYERS[layer].columns if name in table]].astype(object)
-    return columns.where(columns.notna(), None).to_dict("records")
+    names = [name for name in LAYERS[layer].columns if name in table]
+    columns = [table[name].to_numpy(object, na_value=None).tolist() for name in names]
+    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
 class PlainRows:

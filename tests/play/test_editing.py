@@ -15,7 +15,10 @@ from geohex.model.schema import LAYERS
 @pytest.fixture(scope="module")
 def written(tmp_path_factory):
     path = tmp_path_factory.mktemp("editing") / "a.gpkg"
-    geohex.build(bbox=(4.6, 45.1, 5.9, 45.9), rules={"roads": {"reach_hexes": 4}}).write(path)
+    geohex.build(
+        bbox=(4.6, 45.1, 5.9, 45.9),
+        rules={"roads": {"reach_hexes": 4}, "qhexes": {"max_square_miles": 0}},
+    ).write(path)
     return path
 
 

@@ -18,6 +18,7 @@ _DRIFT = np.array([[0.74, 0.53, 0.41], [-0.45, 0.37, -0.81]])
 _NOISE_SPREAD = 0.37
 _CYCLE_YEARS = 10
 _MELT_MM_PER_C = 3
+_NO_GLACIER_C = 12
 _LAND_WIND = 0.65
 """The share of the wind at sea that is felt on land."""
 _DRYING = 0.6
@@ -70,7 +71,9 @@ class Skies:
         east = shelter * (east + gust * self._spells(row, dates, "east wind"))
         north = shelter * (north + gust * self._spells(row, dates, "north wind"))
 
-        lasting_mm = float(climate.water_balance[0].min())
+        lasting_mm = (
+            float(climate.water_balance[0].min()) if climate.warmest_c[0] < _NO_GLACIER_C else 0
+        )
         return {
             "temp_c": temp_c,
             "swing_c": swing_c,
