@@ -103,6 +103,7 @@ class Arrival(TypedDict):
     ruin: dict[str, Any] | None
     hideout: dict[str, Any] | None
     dungeons: list[dict[str, Any]]
+    lairs: list[dict[str, Any]]
     places: list[dict[str, Any]]
 
 
@@ -135,6 +136,7 @@ class HexKey(HexColumns):
     own_columns: Row
     chance_steps: list[ChanceStep]
     rolls: dict[str, Roll]
+    roll_details: dict[str, str]
     arrival: Arrival
     links: list[Link]
     key: dict[str, list[str]]

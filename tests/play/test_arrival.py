@@ -54,9 +54,9 @@ def places(climate):
 def test_no_sentence_comes_up_in_more_than_three_of_fifty_keys(climate):
     seen = Counter()
     for key in fifty(climate):
-        lines = [x for head in ("Sights", "Arrival", "Secret") for x in key["key"].get(head, [])]
-        built_sites = tuple(site["name"] or "?" for site in key["sites"] if site["is_secret"])
-        seen.update({line for line in lines if not line.startswith(built_sites)})
+        rolled = ("Sights", "Arrival", "Secret", "Passing", "Living")
+        lines = [x for head in rolled for x in key["key"].get(head, []) if not x.startswith(" ")]
+        seen.update({sentence for line in lines for sentence in re.split(r"(?<=\.) ", line)})
         assert not re.search(r"[{}|]|\dd\d|\bNone\b|  |\ba [aeio]", " ".join(lines))
     assert len(fifty(climate)) == 50 and len(seen) > 100
     assert seen.most_common(1)[0][1] <= 3, seen.most_common(3)
@@ -105,8 +105,7 @@ def test_a_rumour_gives_the_true_way_to_a_real_site_and_is_marked_rightly():
             degrees, _, metres = Geod(ellps="WGS84").inv(start.x, start.y, *end)
             assert rumour["miles"] == pytest.approx(metres / 1609.344, rel=0.01, abs=0.1)
             assert abs((45 * COMPASS.index(rumour["bearing"]) - degrees + 180) % 360 - 180) < 23.5
-            if rumour["kind"] != "lair":
-                assert (rumour["says"] in " ".join(there["key"]["Secret"])) == rumour["is_true"]
+            assert (rumour["says"] in " ".join(there["key"]["Secret"])) == rumour["is_true"]
             assert {name: rumour[name] for name in ("name", "kind", "hex_id", "label")} in key[
                 "links"
             ]
@@ -153,6 +152,7 @@ def secrets_of(finds):
     yield from ([finds["hideout"]["plan"], "Hideout"] if finds["hideout"] else [])
     for dungeon in finds["dungeons"]:
         yield from (dungeon["builder"], dungeon["lure"], "Level 1")
+    yield from (lair["hoard"] for lair in finds["lairs"])
     for place in finds["places"]:
         yield from (place["trouble"], *(who["wants"] for who in place["people"]))
         yield from (f"Rumour ({str(x['is_true']).lower()})" for x in place["rumours"])
@@ -279,3 +279,12 @@ def test_the_log_names_hamlets_and_tells_the_land_as_the_key_does():
     )[:12]:
         row = int(np.flatnonzero(atlas.hexes.label == label)[0])
         assert hex_key(session, row, "summer")["key"]["Lasting"][0].startswith(land_told)
+
+
+def test_a_search_finds_the_ruin_that_the_key_tells_of(tmp_path):
+    key = next(key for key in fifty("arctic") if key["arrival"]["ruin"])
+    atlas_in("arctic").write(path := tmp_path / "a.gpkg")
+    geohex.party(geohex.open(path), at=key["label"])
+    sure = {"wayfinding": {"search_chance": 1}}
+    log = geohex.route(geohex.open(path), search=True, play=1, rules=sure)
+    assert f"{key['arrival']['ruin']['name']} (ruin)" in "\n".join(tell_route(log))

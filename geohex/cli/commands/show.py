@@ -48,12 +48,12 @@ def show(
     when = f"{'on ' + facts['date'] + ', ' if facts['date'] else ''}in {facts['season']}"
     print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {when}")
     for heading, lines in facts["key"].items():
-        if odds or heading != "Hamlets":
-            is_rolled = heading in ("Passing", "Living")
-            shown = [x for x in lines if odds or not (is_rolled and x.startswith(" "))]
+        is_rolled = heading in ("Passing", "Living")
+        shown = [x for x in lines if odds or not (is_rolled and x.startswith(" "))]
+        if shown and (odds or heading != "Hamlets"):
             _print_section(f"{heading}*" if heading in OURS else heading, shown)
     if facts["key"].keys() & set(OURS):
-        print("  * Ours, as are hideouts and dungeon levels: see [arrival] in the house rules.")
+        print("  * Ours, as are the brackets and most secrets: see [arrival] in the house rules.")
 
 
 def _print_section(heading: str, lines: list[str]) -> None:

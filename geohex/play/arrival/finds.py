@@ -7,14 +7,21 @@ from geohex.play.campaign.calendar import parts_of_date
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 
-NOTHING: Facts = {"landmark": None, "ruin": None, "hideout": None, "dungeons": [], "places": []}
+NOTHING: Facts = {
+    "landmark": None,
+    "ruin": None,
+    "hideout": None,
+    "dungeons": [],
+    "lairs": [],
+    "places": [],
+}
 _HARVEST_MONTH = {"north": 9, "south": 3}
 
 
 def finds_in(
     session: Session, here: Facts, row: int, date: int | None = None, least_population: int = 0
 ) -> Facts:
-    """Return a hex's `landmark`, `ruin`, `hideout`, `dungeons` and `places`.
+    """Return a hex's `landmark`, `ruin`, `hideout`, `dungeons`, `lairs` and `places`.
 
     `here` holds the facts of the hex, with its `season`. A place with the game master's text, or with
     fewer people than `least_population`, is left out.
@@ -37,6 +44,7 @@ def finds_in(
         "ruin": sites.ruin(setting, row),
         "hideout": sites.hideout(setting, row),
         "dungeons": [dungeon for dungeon in dungeons if dungeon],
+        "lairs": [lair for site in here["sites"] if (lair := sites.lair(setting, row, site))],
         "places": [
             visit(setting, here, row, number, year)
             for number, place in enumerate(here["settlements"])

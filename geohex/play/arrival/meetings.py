@@ -3,7 +3,8 @@
 import re
 
 from geohex.model.arrival import groups
-from geohex.model.hex_tags import Tags
+from geohex.model.hex_tags import Tags, tags_at
+from geohex.model.terms import SEASONS
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.wording import with_dice
 from geohex.play.rows import Facts
@@ -11,6 +12,33 @@ from geohex.play.session import Session
 
 _BLINDING = {"fog", "blizzard", "sandstorm", "downpour"}
 _USUAL_NUMBER = "2d4"
+
+
+def roll_details(
+    session: Session, row: int, rolls: dict[str, Facts], season: str, date: int | None
+) -> dict[str, str]:
+    """Return the when, the where or the how many of each of a key's rolls."""
+    if not session.rules.arrival.encounters:
+        return {}
+    teller = session.once(setting_of).teller(row, f"details {season} {date}")
+    tables = ("plants", "diseases", *(("weather", "events") if date is None else ()))
+    details = {table: teller.about(table).roll(f"{table}_details") for table in tables}
+    tags, keys = tags_at(session.tags(season), row), (date or 0, SEASONS.index(season))
+    met = particulars(session, row, "animals", rolls["animals"]["result"], tags, keys)
+    return details | {"animals": tell_particulars(met)}
+
+
+def tell_particulars(met: Facts) -> str:
+    """Return such as "5 in all, 60 yards off, wary". What `what` says already is left out."""
+    if not met.get("number"):
+        return ""
+    parts = [
+        "alone" if met["number"] == 1 else f"{met['number']:,} in all",
+        met["yards"] and f"{met['yards']:,} yards off",
+        met["mood"],
+        None if (met["doing"] or "") in met["what"] else met["doing"],
+    ]
+    return ", ".join(filter(None, parts))
 
 
 def particulars(

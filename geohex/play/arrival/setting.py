@@ -208,6 +208,11 @@ def with_seed(session: Session, seed: int) -> Session:
     )
 
 
+def lasting(session: Session) -> Session:
+    """Return the session with the atlas's own dice."""
+    return with_seed(session, session.atlas.record.seed)
+
+
 def _faith_tags(faith: str) -> list[str]:
     churches = ("Christian", "Catholic", "Orthodox", "Anglican", "Lutheran", "Reformed", "Presby")
     if "Muslim" in faith:

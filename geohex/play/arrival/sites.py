@@ -47,6 +47,26 @@ def hideout(setting: Setting, row: int) -> Facts | None:
     return told if told["band"] else None
 
 
+def lair(setting: Setting, row: int, site: Facts) -> Facts | None:
+    """Return its `name`, `state` and `hoard`. None if it is the game master's own."""
+    is_ours = site["kind"] == "lair" and not (site.get("text") or site.get("subkind"))
+    if not (is_ours and setting.session.rules.arrival.dungeons):
+        return None
+    teller = setting.teller(row, "lair")
+    return {
+        "name": site["name"],
+        "state": teller.roll("lair_truths"),
+        "hoard": teller.roll("lair_hoards"),
+    }
+
+
+def findable(setting: Setting, row: int) -> list[Facts]:
+    """Return the `name` and `kind` of a hex's ruin and hideout, for a party that searches it."""
+    old, band = ruin(setting, row), hideout(setting, row)
+    found = [{"name": old["name"], "kind": "ruin"}] if old else []
+    return found + ([{"name": f"{band['leader']}'s band", "kind": "hideout"}] if band else [])
+
+
 def dungeon(setting: Setting, row: int, site: Facts) -> Facts | None:
     """Return its `builder`, `entrance`, `lure` and `levels`. None if it has the game master's text."""
     if site["kind"] != "dungeon" or site.get("text") or not setting.session.rules.arrival.dungeons:

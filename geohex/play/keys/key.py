@@ -12,6 +12,7 @@ from geohex.model.hex_tags import check_season
 from geohex.model.lookup import find_hex
 from geohex.model.rules import Rules
 from geohex.play.arrival.finds import finds_in
+from geohex.play.arrival.meetings import roll_details
 from geohex.play.arrival.setting import with_seed
 from geohex.play.campaign.calendar import season_of
 from geohex.play.campaign.saved_parties import today
@@ -122,6 +123,7 @@ def hex_key(
         if date is None
         else on_the_day(session, row, date, facts["rolls"])
     )
+    facts["roll_details"] = roll_details(session, row, facts["rolls"], season, date)
     facts["rolls"] = with_dice_rolled(session, row, facts["rolls"], date or 0)
     lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
     facts["arrival"] = finds_in(lasting, facts, row, date)

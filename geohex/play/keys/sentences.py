@@ -40,6 +40,7 @@ _STATES = {
     "razed": "Razed, and sending nothing to",
 }
 _ODDS_SHOWN = 5
+_NOTHING = ("None.", "Nothing out of the way.", "Nothing grows.")
 
 
 def notes(facts: Facts, rules: Rules) -> list[str]:
@@ -219,15 +220,20 @@ def _one(word: str) -> str:
 
 
 def secrets(facts: Facts, rules: Rules) -> list[str]:
-    return [
-        _own_site(site)
-        if site.get("subkind") or site["kind"] == "dungeon"
-        else f"{site['name']}, of {site['population']}."
-        if site["population"]
-        else f"{site['name']}."
-        for site in facts["sites"]
-        if site.get("is_secret")
-    ]
+    lairs, lines = {lair["name"]: lair for lair in facts["arrival"]["lairs"]}, []
+    for site in facts["sites"]:
+        if not site.get("is_secret"):
+            continue
+        if site.get("subkind") or site.get("text") or site["kind"] == "dungeon":
+            lines.append(_own_site(site))
+        elif site["population"]:
+            lines.append(f"{site['name']}, of {site['population']}.")
+        elif lair := lairs.get(site["name"]):
+            told = f"{site['name']} {lair['state']}".rstrip()
+            lines.append(f"{told}; {lair['hoard']}." if lair["hoard"] else f"{told}.")
+        else:
+            lines.append(f"{site['name']}.")
+    return lines
 
 
 def passing_things(facts: Facts, rules: Rules) -> list[str]:
@@ -239,14 +245,22 @@ def living_things(facts: Facts, rules: Rules) -> list[str]:
 
 
 def _rolled(facts: Facts, titles: dict[str, str]) -> list[str]:
-    """Return each table's result and, indented under it, its odds. A book has no rolls."""
+    """Return each table's result and, indented under it, its odds. A book has no rolls.
+
+    A roll that gives nothing is only an aside, as the odds are.
+    """
     lines = []
     for table, rolled in facts.get("rolls", {}).items():
         if table in titles and rolled["result"]:
             odds = [f"{name.replace('_', ' ')} {p:.0%}" for name, p in rolled["odds"].items()]
             if len(odds) > _ODDS_SHOWN:
                 odds[_ODDS_SHOWN:] = [f"{len(odds) - _ODDS_SHOWN} more"]
-            lines += [f"{titles[table]}: {rolled['result']}", f"  ({', '.join(odds)})"]
+            line = f"{titles[table]}: {rolled['result']}"
+            if rolled["result"] in _NOTHING:
+                line = f"  {line}"
+            elif detail := facts["roll_details"].get(table):
+                line = f"{line.rstrip('.')} ({detail})."
+            lines += [line, f"  ({', '.join(odds)})"]
     return lines
 
 

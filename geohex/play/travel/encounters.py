@@ -1,7 +1,7 @@
 """What is met, once the encounter die has said that something is (rules §8)."""
 
 from geohex.model.hex_tags import Tags, choose
-from geohex.play.arrival.meetings import particulars
+from geohex.play.arrival.meetings import particulars, tell_particulars
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
 
@@ -22,13 +22,5 @@ def roll_encounter(
 def tell_encounter(met: Facts) -> str:
     """Return what follows "Hour 2, beast:" in a log."""
     what = (met["what"] or "something unseen").rstrip(".")
-    line = f"{what[0].lower()}{what[1:]}."
-    if not met.get("number"):
-        return line
-    parts = [
-        "Alone" if met["number"] == 1 else f"{met['number']:,} in all",
-        met["yards"] and f"{met['yards']:,} yards off",
-        met["mood"],
-        None if (met["doing"] or "") in what else met["doing"],
-    ]
-    return f"{line} {', '.join(filter(None, parts))}."
+    more = tell_particulars(met)
+    return f"{what[0].lower()}{what[1:]}{f' ({more})' if more else ''}."

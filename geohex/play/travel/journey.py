@@ -9,6 +9,8 @@ import numpy as np
 from geohex.core.units import Floats
 from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import Tags
+from geohex.play.arrival.setting import lasting, setting_of
+from geohex.play.arrival.sites import findable
 from geohex.play.campaign.calendar import iso_date, season_of, short_date
 from geohex.play.keys.scenery import country
 from geohex.play.results import Day, Supplies, Weather
@@ -361,6 +363,7 @@ class Journey:
         session, row = self.session, self.row
         cell = stand_in(session, row, ground_of(session, row))
         sites = [site for site in session.held("sites", row) if site["name"]]
+        sites += findable(session.once(lasting).once(setting_of), row)
         luck = session.dice.uniform(
             "search", self.progress.date, session.keys[row], np.arange(len(sites))
         )

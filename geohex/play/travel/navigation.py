@@ -12,6 +12,7 @@ from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, choose
 from geohex.model.lookup import find_hex
 from geohex.model.rules.play import NavigationRules
+from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.calendar import iso_date
 from geohex.play.campaign.saved_parties import today
 from geohex.play.results import Navigation
@@ -84,7 +85,8 @@ def omen_text(session: Session, omen: str, tags: Tags, keys: tuple[int, ...]) ->
     """Roll our table for a lucky find, a mishap or a possible catastrophe."""
     if omen not in _TABLES or not session.rules.campaign.omens:
         return None
-    return choose(session.rules.tables[_TABLES[omen]], tags, session.dice.uniform(omen, *keys))[0]
+    words = choose(session.rules.tables[_TABLES[omen]], tags, session.dice.uniform(omen, *keys))[0]
+    return words and with_dice(words, luck_of(session.dice.seed, omen, *keys))
 
 
 def help_from(directions: bool, has_map: bool, rules: NavigationRules) -> int:

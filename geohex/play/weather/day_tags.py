@@ -5,6 +5,7 @@ import numpy as np
 from geohex.model.hex_tags import Tags, choose, tags_at, tags_on_water
 from geohex.model.rules import load_rules
 from geohex.model.terms import VEGETATIONS
+from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.calendar import iso_date, parts_of_date, season_of
 from geohex.play.results import Weather
 from geohex.play.rows import Facts
@@ -58,9 +59,11 @@ def weather_words(
     rolled = choose(session.rules.tables["weather"], tags, session.dice.uniform("weather", *keys))[
         0
     ]
+    is_ours = sky is not None and rolled in session.once(_our_weather)
+    rolled = rolled and with_dice(rolled, luck_of(session.dice.seed, "weather", *keys))
     if sky is None:
         return rolled
-    return sky["text"] if rolled in session.once(_our_weather) else f"{sky['text']} {rolled}"
+    return sky["text"] if is_ours else f"{sky['text']} {rolled}"
 
 
 def _our_weather(session: Session) -> set[str | None]:
@@ -77,7 +80,7 @@ def event_of(
     return (
         None
         if any(row in table and event == table[row][2] for row in ("quiet", *barred))
-        else event
+        else event and with_dice(event, luck_of(session.dice.seed, "event", *keys))
     )
 
 
