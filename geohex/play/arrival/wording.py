@@ -21,7 +21,7 @@ _CHOICES = re.compile(r"(?:[^{}|]|\{(?:[^{}]|\{[^{}]*\})*\})+")
 _MOST_FILLS = 60
 """In one text, so that a table of the user's that calls itself comes to an end."""
 _TRIES = 12
-_FEW_NAMES, _BYNAME_CHANCE = 40, 0.7
+_FEW_NAMES, _BYNAME_CHANCE = 25, 0.7
 """Where a culture has few names, people are told apart by bynames."""
 
 
@@ -110,7 +110,8 @@ class Names:
     def __init__(self, culture: Culture) -> None:
         self.culture, self._barred = culture, set(culture.choices("barred"))
         self._patterns: dict[str, tuple[list[Pattern], list[float]]] = {}
-        self.are_few = sum(prod(map(len, x)) for x in patterns_of(culture, "people")) < _FEW_NAMES
+        people = patterns_of(culture, "people")
+        self.are_few = sum(prod(map(len, pattern)) for pattern in people) < _FEW_NAMES
 
     def make(self, kind: str, luck: Random, taken: Collection[str] = ()) -> str:
         """Return one of its `people`, `women` or `places`, and if it can, none of the `taken`."""

@@ -85,9 +85,9 @@ def _rumour(rumour: Facts) -> str:
     far = f"{counted(miles, 'mile')} {rumour['bearing']}" if miles else "close by"
     where = f"{far} (hex {rumour['label']})"
     tale = {
-        "ruin": f"the {name}, {where}: they say that {rumour['says']}",
+        "ruin": f"of the {name}, {where}, they say that {rumour['says']}",
         "hideout": f"{name} hides {where}; {rumour['says']}",
-        "dungeon": f"{name}, {where}: they say that {rumour['says']}",
+        "dungeon": f"of {name}, {where}, they say that {rumour['says']}",
         "lair": f"the {name}, {where}, {rumour['says']}",
     }
     return f"Rumour ({'true' if rumour['is_true'] else 'false'}): {tale[rumour['kind']]}"

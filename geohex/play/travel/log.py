@@ -12,6 +12,7 @@ from geohex.play.travel.encounters import tell_encounter
 from geohex.play.travel.navigation import tell_test
 from geohex.play.weather.report import light_of
 
+_GOING = {"mountainous": "steep"}
 _CROSSINGS = {
     "bridge": "by a bridge",
     "ferry": "by the town's ferry",
@@ -202,7 +203,7 @@ def _qhex(move: Facts, players: bool) -> list[str]:
             else "along the river"
         )
         # The key's words for the land, with the qhex's own ground where that slows the party.
-        going = "" if move["ground"] == "open" else f" ({move['ground']} going)"
+        going = "" if move["ground"] == "open" else f" ({_GOING.get(move['ground'], move['ground'])} going)"
         ground = move["country"] + going if move.get("country") else f"{ground} {cover}"
         ground += f", {'searched all day' if 'finds' in move else way}"
     if cause := move["pace_set_by"]:
