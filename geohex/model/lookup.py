@@ -17,8 +17,9 @@ from geohex.model.atlas import Atlas
 from geohex.model.own_work import is_own_layer
 
 _GENERIC = re.compile(r"\b(mount|mt|mountains?|lake|lago( d[ie])?|lac|pass|volcano|cape|desert)\b")
-_STYLE = re.compile(r"^(the )?(.+ of (the )?)?| (empire|kingdom|sultanate|khanate|caliphate)$")
-"""What a realm's or a dungeon's name can do without."""
+_STATE = r"(realm|kingdom|empire|(grand )?duchy|county|republic|principality|\w+ate)"
+_STYLE = re.compile(rf"^(the )?({_STATE} of (the )?)?| {_STATE}$")
+"""What a realm's name can do without."""
 
 
 class Found(NamedTuple):
@@ -104,7 +105,7 @@ def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
     rows = ids.get_indexer(features["hex_id"].to_numpy(object, na_value=""))
     named = rows, features["name"].fillna(""), features["kind"], features["geometry"]
     for row, own, kind, point in zip(*named, strict=True):
-        short = {fold(own).removeprefix("the "), _STYLE.sub("", fold(own))}
+        short = {fold(own).removeprefix("the "), fold(own).partition(" of ")[2]}
         if row >= 0 and (
             bare(own) in wanted or (loosely and kind == "dungeon" and fold(name) in short)
         ):

@@ -1,6 +1,7 @@
 """What the party has seen: all that stands in a revealed, noted or pinned hex. A rebuild keeps it."""
 
 from dataclasses import dataclass, field
+from math import ceil, sqrt
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,10 @@ from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.edits import Edits, located, no_places, stored_keys, ticked
 from geohex.model.excerpts import select
+from geohex.model.rules import load_rules
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
+
+RUMOURED = ("dungeon", "lair")
 
 
 def _no_keys() -> Ints:
@@ -32,6 +36,9 @@ class Seen:
     """The keys of each two neighbours that a routed road joined, in or near those hexes."""
     released: Ints = field(default_factory=_no_keys)
     """Hexes from which a row of `my_places` has been taken away. What it made must go with it."""
+    heard_keys: Ints = field(default_factory=_no_keys)
+    """Hexes that the rumours of a seen place can tell of. They keep their dungeons and lairs."""
+    heard_sites: pd.DataFrame = field(default_factory=no_places)
 
 
 def seen_keys(atlas: Atlas) -> Ints:
@@ -50,6 +57,9 @@ def read_seen(atlas: Atlas, edits: Edits) -> Seen:
     sites = sites[sites["subkind"].isna()]  # The others come from `my_places` again.
     rows = edits.place_rows()
     withdrawn = [key for row, key in atlas.record.place_rows if [row, key] not in rows]
+    heard = _within_earshot(atlas, places["key"].to_numpy())
+    heard = np.setdiff1d(heard, [*keys, *withdrawn, *(key for _, key in rows)]).astype(np.int64)
+    told = located(atlas, "sites", heard)
     return Seen(
         keys,
         places[places["kind"].isin(HAMLET_KINDS)],
@@ -57,7 +67,19 @@ def read_seen(atlas: Atlas, edits: Edits) -> Seen:
         sites,
         _routed_steps(atlas, keys),
         np.array(withdrawn, np.int64),
+        heard,
+        told[told["key"].isin(heard) & told["kind"].isin(RUMOURED) & told["subkind"].isna()],
     )
+
+
+def _within_earshot(atlas: Atlas, keys: Ints) -> Ints:
+    """Return the hexes on the map that rumours in these can tell of."""
+    rules = load_rules(atlas.record.rules).arrival
+    if not (rules.rumours and len(keys)):
+        return _no_keys()
+    # Rumours go by the straight line, and a ring of hexes is nearest at the middle of its sides.
+    rings = ceil(max(rules.dungeon_hexes, rules.rumour_hexes) * 2 / sqrt(3))
+    return stored_keys(atlas, widened(tiling_from(atlas.record.grid), np.unique(keys), rings))
 
 
 def _routed_steps(atlas: Atlas, keys: Ints) -> Ints:

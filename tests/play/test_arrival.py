@@ -57,7 +57,7 @@ def test_no_sentence_comes_up_in_more_than_three_of_fifty_keys(climate):
         rolled = ("Sights", "Arrival", "Secret", "Passing", "Living")
         lines = [x for head in rolled for x in key["key"].get(head, []) if not x.startswith(" ")]
         seen.update({sentence for line in lines for sentence in re.split(r"(?<=\.) ", line)})
-        assert not re.search(r"[{}|]|\dd\d|\bNone\b|  |\ba [aeio]", " ".join(lines))
+        assert not re.search(r"[{}|]|\dd\d|\bNone\b|  |\b[Aa] [aeio]", " ".join(lines))
     assert len(fifty(climate)) == 50 and len(seen) > 100
     assert seen.most_common(1)[0][1] <= 3, seen.most_common(3)
 
@@ -190,15 +190,27 @@ def test_a_players_atlas_rolls_nothing_by_itself():
 
 
 def test_an_edit_elsewhere_changes_nothing_in_a_revealed_hex_and_text_replaces_ours(tmp_path):
-    built("Sicily").write(path := tmp_path / "s.gpkg")
-    geohex.mark(geohex.open(path), "Palermo", reveal=True, note="Mine")
-    before = geohex.show(atlas := geohex.open(path), "Palermo")
-    assert next(iter(before["key"])) == "Notes"
-    empty = land(atlas).query("habitation in ['scattered', 'authority']").label.tolist()
-    geohex.edit_place(path, "Newtown", at=empty[0], population=9000, text="All mine.")
-    geohex.edit_place(path, "The Hole", at=empty[1], kind="dungeon")
-    atlas = geohex.open(path)
-    assert geohex.show(atlas, "Palermo")["arrival"] == before["arrival"]
+    key, rumour = next(
+        (key, rumour)
+        for key, place in places("arctic")
+        for rumour in place["rumours"]
+        if rumour["kind"] == "dungeon" and rumour["miles"] > 50
+    )
+    atlas_in("arctic").write(path := tmp_path / "a.gpkg")
+    geohex.mark(geohex.open(path), key["label"], reveal=True, note="Mine")
+    # A city next to a dungeon would drive it out, if nobody had heard of it.
+    session = Session.of(geohex.open(path))
+    around = [
+        session.hexes[row]
+        for row in session.neighbours[session.row_of(rumour["hex_id"])]
+        if row >= 0
+    ]
+    at = next(
+        x["label"] for x in around if x["habitation"] in ("scattered", "wilderness", "authority")
+    )
+    geohex.edit_place(path, "Newtown", at=at, population=90_000, text="All mine.")
+    after = geohex.show(atlas := geohex.open(path), key["label"])
+    assert after["arrival"] == key["arrival"] and next(iter(after["key"])) == "Notes"
     assert "Newtown" not in [x["name"] for x in geohex.show(atlas, "Newtown")["arrival"]["places"]]
 
 

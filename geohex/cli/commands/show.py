@@ -50,6 +50,8 @@ def show(
     for heading, lines in facts["key"].items():
         is_rolled = heading in ("Passing", "Living")
         shown = [x for x in lines if odds or not (is_rolled and x.startswith(" "))]
+        if heading == "Arrival":
+            shown = [x if x.endswith(":") else f"  {x}" for x in shown]
         if shown and (odds or heading != "Hamlets"):
             _print_section(f"{heading}*" if heading in OURS else heading, shown)
     if facts["key"].keys() & set(OURS):
@@ -60,7 +62,7 @@ def _print_section(heading: str, lines: list[str]) -> None:
     """Lines are wrapped for a terminal, and left whole for a file or a program."""
     if sys.stdout.isatty():
         width = max(min(shutil.get_terminal_size().columns, 110) - _MARGIN - 1, 30)
-        lines = [part for x in lines for part in textwrap.wrap(x, width, subsequent_indent="  ")]
+        lines = [part for x in lines for part in textwrap.wrap(x, width, subsequent_indent="    ")]
     print(f"  {heading}".ljust(_MARGIN) + f"\n{'':{_MARGIN}}".join(lines))
 
 

@@ -19,7 +19,9 @@ def visit(setting: Setting, here: Facts, row: int, number: int, harvest_year: in
     ruler, title = _ruler(
         teller.about("title"), place, setting.session.rules.settlement.women_heads
     )
-    cast = teller.about("cast", ruler=ruler)
+    heads = (other["head"].partition(",")[0] for other in here["settlements"] if other.get("head"))
+    taken = {} if teller.names.are_few else {f"head {n}": name for n, name in enumerate(heads)}
+    cast = teller.about("cast", ruler=ruler, **taken)
     people = [cast.person() for _ in range(max(rules.people_count[size], 2))]
     crop = place.get("crop") or "food"
     known = {"ruler": ruler, "first": people[0][0], "second": people[1][0], "crop": crop}

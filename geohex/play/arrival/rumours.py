@@ -39,7 +39,7 @@ def rumours(setting: Setting, row: int, number: int, count: int, teller: Teller)
 def _rumour(setting: Setting, start: Floats, row: int, kind: str, teller: Teller) -> Facts | None:
     is_true = teller.luck.random() < setting.session.rules.arrival.true_share
     # A lie is rolled on the same table as the truth, and for the same ground, so that it sounds alike.
-    liar = setting.teller(row, f"lie {teller.luck.random()}")
+    liar = setting.teller(row, f"lie {teller.luck.random()}", is_wild=True)
     end, name, truth, table = None, None, None, ""
     if kind == "ruin" and (found := sites.ruin(setting, row)):
         name, truth, table = found["title"], found["secret"], "ruin_secrets"

@@ -102,11 +102,6 @@ class Setting:
             }
         )
 
-    @cached_property
-    def _tag_table(self) -> tuple[np.ndarray, Bools]:
-        masks = {name: mask for name, mask in self.tags.items() if mask.dtype == bool}
-        return np.array(list(masks), object), np.column_stack(list(masks.values()))
-
     def names(self, row: int) -> Names:
         culture = self.session.hexes[row].get("culture") or COMMON
         if culture not in self._names:
@@ -114,11 +109,23 @@ class Setting:
             self._names[culture] = Names(load_culture(culture, own, self.year))
         return self._names[culture]
 
-    def teller(self, row: int, what: str, number: int = 0, faith: str | None = None) -> Teller:
-        """Return the teller of something in a hex. With no `faith`, it is the culture's first."""
+    def teller(
+        self,
+        row: int,
+        what: str,
+        number: int = 0,
+        faith: str | None = None,
+        *,
+        is_wild: bool = False,
+    ) -> Teller:
+        """Return the teller of something in a hex. With no `faith`, it is the culture's first.
+
+        What is talked of in other hexes `is_wild`, so that painting this one changes no rumour.
+        """
         seed, key, names = self.session.dice.seed, int(self.session.keys[row]), self.names(row)
-        words, holds = self._tag_table
-        tags = {*words[holds[row]], *_faith_tags(faith or names.culture.choices("faiths")[0])}
+        masks = self.wild_tags if is_wild else self.tags
+        tags = {name for name, mask in masks.items() if mask[row]}
+        tags.update(_faith_tags(faith or names.culture.choices("faiths")[0]))
         # Flat grids share their keys, so the position is what tells one map's hex from another's.
         keys = key, number, *(round(self.session.hexes[row][axis] * 100) for axis in ("lon", "lat"))
         return Teller(

@@ -28,7 +28,7 @@ def ruin(setting: Setting, row: int) -> Facts | None:
     """Return its `name`, its `title`, `what` is left and its `secret`."""
     if not setting.has_ruin[row]:
         return None
-    teller = setting.teller(row, "ruin")
+    teller = setting.teller(row, "ruin", is_wild=True)
     name = teller.names.make("places", teller.luck)
     parts = {"what": "ruins", "secret": "ruin_secrets"}
     told = {part: teller.about(part).roll(table) for part, table in parts.items()}
@@ -40,7 +40,7 @@ def hideout(setting: Setting, row: int) -> Facts | None:
     """Return the `number` in a `band`, its `leader`, `where` it hides and its `plan`."""
     if not setting.has_hideout[row]:
         return None
-    teller = setting.teller(row, "hideout")
+    teller = setting.teller(row, "hideout", is_wild=True)
     told = {"leader": teller.person()[0], "number": int(with_dice("3d6+2", teller.luck))}
     parts = {"band": "bands", "where": "hiding_places", "plan": "band_plans"}
     told |= {part: teller.roll(table) for part, table in parts.items()}

@@ -29,8 +29,8 @@ SECTIONS = (
     "Notes",
     "Built",
     "Sights",
-    "Arrival",
     "Secret",
+    "Arrival",
     "Lasting",
     "Passing",
     "Living",
@@ -90,8 +90,8 @@ def show(
     With no `season`, it is as on the `date` or the party's, with that day's weather; or else in summer.
 
     >>> import geohex
-    >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:3]
-    ['Built', 'Sights', 'Arrival']
+    >>> geohex.show(geohex.build("Malta"), "Valletta")["key"]["Arrival"][0]
+    'At Valletta:'
     """
     found, session = find_hex(atlas, where), Session.of(atlas, seed, rules)
     day, lasting_seed = None, session.dice.seed

@@ -203,7 +203,11 @@ def _qhex(move: Facts, players: bool) -> list[str]:
             else "along the river"
         )
         # The key's words for the land, with the qhex's own ground where that slows the party.
-        going = "" if move["ground"] == "open" else f" ({_GOING.get(move['ground'], move['ground'])} going)"
+        going = (
+            ""
+            if move["ground"] == "open"
+            else f" ({_GOING.get(move['ground'], move['ground'])} going)"
+        )
         ground = move["country"] + going if move.get("country") else f"{ground} {cover}"
         ground += f", {'searched all day' if 'finds' in move else way}"
     if cause := move["pace_set_by"]:

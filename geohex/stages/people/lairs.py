@@ -12,7 +12,7 @@ from geohex.geo.grids.grid import Grid
 from geohex.model.edits import Edits, positions
 from geohex.model.hex_tags import choose, tags_at, tags_of
 from geohex.model.rules import Rules
-from geohex.model.seen import Seen
+from geohex.model.seen import RUMOURED, Seen
 from geohex.stages.land.lattice import INNER, Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.people.cultures import Cultures
@@ -112,7 +112,7 @@ def place_lairs(
 
 
 def with_seen_sites(grid: Grid, sites: Sites, edits: Edits, seen: Seen) -> Sites:
-    """Return the sites, with each seen hex holding those that it had.
+    """Return the sites, with each seen hex holding those that it had, or had heard of.
 
     A dungeon of the user's there takes the place of the old one, or removes it.
     """
@@ -121,9 +121,13 @@ def with_seen_sites(grid: Grid, sites: Sites, edits: Edits, seen: Seen) -> Sites
     aimed_at = np.append(edits.dungeons["key"].to_numpy(), seen.released)
 
     def is_kept(keys: Ints, kinds: np.ndarray) -> Bools:
-        return np.isin(keys, seen.keys) & ~((kinds == "dungeon") & np.isin(keys, aimed_at))
+        is_heard = np.isin(keys, seen.heard_keys) & np.isin(kinds, RUMOURED)
+        return (np.isin(keys, seen.keys) | is_heard) & ~(
+            (kinds == "dungeon") & np.isin(keys, aimed_at)
+        )
 
-    old = seen.sites[seen.sites["kind"].isin(_KINDS)]
+    old = pd.concat([seen.sites, seen.heard_sites]) if len(seen.heard_sites) else seen.sites
+    old = old[old["kind"].isin(_KINDS)]
     old = old[is_kept(old["key"].to_numpy(), old["kind"].to_numpy(object))]
     fresh = ~is_kept(grid.tiling.keys_of(sites.columns["hex_id"]), sites.columns["kind"])
     columns = {
