@@ -32,8 +32,8 @@ from geohex.play.travel.party import (
 from geohex.play.travel.paths import Step, stand_in
 from geohex.play.travel.planning import plan
 from geohex.play.travel.straying import displaced, wrong_turn
-from geohex.play.travel.supplies import Camp, is_weak, pay
-from geohex.play.weather.day_tags import event_of, sky_of, tags_on, weather_words
+from geohex.play.travel.supplies import Camp, is_weak, most_carried, pay
+from geohex.play.weather.day_tags import event_of, sky_of, tags_in_qhex, tags_on, weather_words
 
 _EFFECT = re.compile(r"\[([-+][0-9]{1,6}) (food|water|fodder|money|hours?|fatigue)\]")
 _BLINDING = {"fog", "snow", "sandstorm"}
@@ -88,6 +88,7 @@ class Journey:
         )
         progress.day += 1
         date, season = progress.date, season_of(progress.date, session.hexes[self.row]["lat"])
+        woke_in = self.row
         self._sky, self._line, self._taken = sky_of(session, self.row, date), [self.at], []
         is_moving = party.pace > 0 and not (self.has_arrived or search)
         water = self.steps[progress.steps_done].water if is_moving else None
@@ -116,7 +117,7 @@ class Journey:
         progress.fatigue = min(max(progress.fatigue + change, 0), sum(travel.slots) - party.load)
         has_evening = spent <= travel.evening_qhexes or party.is_by_boat
         camp = self._camp(
-            session.rules.supplies.forage_day if search or shed else float(has_evening)
+            woke_in, session.rules.supplies.forage_day if search or shed else float(has_evening)
         )
         progress.date += 1
         thinks = self.thinks
@@ -238,7 +239,7 @@ class Journey:
         if step is not meant:
             # The players' map must not show where they are before they know it.
             move |= {"thinks_label": session.hexes[meant.row]["label"], "seen": []}
-            is_plain = session.hexes[step.row]["has_road"] or self._tags()["town"][0]
+            is_plain = session.hexes[step.row]["has_road"] or self._tags()["settled"][0]
             if is_plain or (test and test["lead"] >= session.rules.wayfinding.found_lead):
                 move |= {"finds_way": self._find_the_way(), "seen": [move["hex_id"]]}
         return move
@@ -304,14 +305,18 @@ class Journey:
             help_from(party.directions, party.map, rules),
             rules.least_minutes.get(step.cell["vegetation"], 0),
         )
-        tags = tags_on(session, step.row, progress.date, self._sky)
+        tags = tags_in_qhex(
+            session, tags_on(session, step.row, progress.date, self._sky), step.cell
+        )
         test["omen_text"] = omen_text(session, test["omen"], tags, keys)
         for amount, what in _EFFECT.findall(test["omen_text"] or ""):
             if what.startswith("hour"):
                 progress.qhexes_owed += int(amount) / session.rules.travel.qhex_hours
             elif what == "fatigue":
                 progress.fatigue = max(progress.fatigue + int(amount), 0)
-            elif session.rules.campaign.supplies:
+            elif session.rules.campaign.supplies and (
+                what != "fodder" or most_carried(party, session.rules)[what]
+            ):
                 change = int(amount) * (party.people if what == "money" else 1)
                 setattr(progress.stores, what, max(getattr(progress.stores, what) + change, 0))
         return test
@@ -370,7 +375,7 @@ class Journey:
         found = [
             x
             for x, p in zip(sites, luck, strict=True)
-            if p < session.rules.wayfinding.search_chance
+            if not x["is_secret"] or p < session.rules.wayfinding.search_chance
         ]
         finds = [
             {"name": x["name"], "kind": x.get("subkind") or x["kind"]}
@@ -387,7 +392,7 @@ class Journey:
             move |= {"thinks_label": session.hexes[thinks]["label"], "seen": []}
         return move
 
-    def _camp(self, foraging: float) -> list[str]:
+    def _camp(self, woke_in: int, foraging: float) -> list[str]:
         session, afloat = self.session, self._afloat
         if not session.rules.campaign.supplies:
             return []
@@ -395,6 +400,7 @@ class Journey:
             self.progress.stores.hungry_days = self.progress.stores.thirsty_days = 0
             return []  # The fare pays for meals.
         rows = [row for step in self._taken if step.water != "sea" for row in step.reaches]
+        rows = rows if afloat and afloat.water == "sea" else [woke_in, *rows]
         ashore = [row for row in (*rows, self.row) if session.hexes[row]["surface"] == "land"]
         is_fresh = bool(afloat and afloat.water in ("river", "lake"))
         sky = sky_of(session, self.row, self.progress.date)
@@ -421,7 +427,7 @@ class Journey:
             for n, step in enumerate(ahead)
             if step.water != "sea" and any(is_settled[step.reaches])
         )
-        return float(next(markets, len(ahead)) + 1)
+        return 1.5 * next(markets, len(ahead))
 
     def _keys(self, turn: int) -> tuple[int, int, int]:
         return self.progress.day, turn, int(self.session.keys[self.row])

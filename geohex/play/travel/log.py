@@ -39,7 +39,7 @@ def tell_route(log: Route) -> list[str]:
     lines = [*log["took"], *log["notes"]]
     if log["ways"]:
         lines += [*tell_ways(log["ways"]), ""]
-    if log["qhexes"]:
+    if log["qhexes"] and (not log["has_arrived"] or not days or any(day["miles"] for day in days)):
         how = (
             _by(log["party"]["by"])
             if log["party"]["by"] != "any"
@@ -181,7 +181,10 @@ def _unpaid(bill: Facts) -> str:
 
 
 def _test(test: Facts, players: bool) -> str:
-    return test["omen_text"] or "" if players else tell_test(test, "minutes lost")
+    """A catastrophe is only possible, so the players are not told of it."""
+    if not players:
+        return tell_test(test, "minutes lost")
+    return "" if "catastrophe" in test["omen"] else test["omen_text"] or ""
 
 
 def _listed(places: list[Facts]) -> str:
