@@ -375,7 +375,7 @@ class Journey:
         found = [
             x
             for x, p in zip(sites, luck, strict=True)
-            if not x["is_secret"] or p < session.rules.wayfinding.search_chance
+            if not x.get("is_secret", True) or p < session.rules.wayfinding.search_chance
         ]
         finds = [
             {"name": x["name"], "kind": x.get("subkind") or x["kind"]}
