@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from atlases import built, land
+from atlases import built, island_m, land, write_dem
 from pyproj import Geod
 
 import geohex
@@ -37,7 +37,11 @@ CLIMATES = {
 
 @cache
 def fifty(climate):
-    session = Session.of(atlas_in(climate))
+    return first_fifty(atlas_in(climate))
+
+
+def first_fifty(atlas):
+    session = Session.of(atlas)
     return [hex_key(session, row, "summer") for row in land(session.atlas).index[:50]]
 
 
@@ -50,15 +54,19 @@ def places(climate):
     return [(key, place) for key in fifty(climate) for place in key["arrival"]["places"]]
 
 
-@pytest.mark.parametrize("climate", CLIMATES)
-def test_no_sentence_comes_up_in_more_than_three_of_fifty_keys(climate):
+@pytest.mark.parametrize("climate", [*CLIMATES, "invented"])
+def test_no_sentence_comes_up_in_more_than_three_of_fifty_keys(climate, tmp_path):
+    if climate == "invented":
+        keys = first_fifty(geohex.build(dem=write_dem(tmp_path / "isle.tif", island_m())))
+    else:
+        keys = fifty(climate)
     seen = Counter()
-    for key in fifty(climate):
+    for key in keys:
         rolled = ("Sights", "Arrival", "Secret", "Passing", "Living")
         lines = [x for head in rolled for x in key["key"].get(head, []) if not x.startswith(" ")]
         seen.update({sentence for line in lines for sentence in re.split(r"(?<=\.) ", line)})
         assert not re.search(r"[{}|]|\dd\d|\bNone\b|  |\b[Aa] [aeio]", " ".join(lines))
-    assert len(fifty(climate)) == 50 and len(seen) > 100
+    assert len(keys) == 50 and len(seen) > 100
     assert seen.most_common(1)[0][1] <= 3, seen.most_common(3)
 
 

@@ -25,7 +25,7 @@ def roll_details(
     details = {table: teller.about(table).roll(f"{table}_details") for table in tables}
     tags, keys = tags_at(session.tags(season), row), (date or 0, SEASONS.index(season))
     met = particulars(session, row, "animals", rolls["animals"]["result"], tags, keys)
-    return details | {"animals": tell_particulars(met)}
+    return details | {"animals": tell_particulars(met) or teller.roll("tracks_details")}
 
 
 def tell_particulars(met: Facts) -> str:

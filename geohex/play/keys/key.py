@@ -90,8 +90,8 @@ def show(
     With no `season`, it is as on the `date` or the party's, with that day's weather; or else in summer.
 
     >>> import geohex
-    >>> geohex.show(geohex.build("Malta"), "Valletta")["key"]["Arrival"][0]
-    'At Valletta:'
+    >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:2]
+    ['Built', 'Sights']
     """
     found, session = find_hex(atlas, where), Session.of(atlas, seed, rules)
     day, lasting_seed = None, session.dice.seed
