@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 
+from geohex.core.arrays import find
 from geohex.core.progress import Progress
 from geohex.core.units import Ints
 from geohex.geo.grids.grid import Grid, widened
@@ -17,7 +18,15 @@ from geohex.model.atlas import Atlas
 from geohex.model.excerpts import Query, select
 from geohex.model.own_work import columns_of, loses_own_values, with_own_work
 from geohex.model.realms import Realm
-from geohex.pipeline.applied import FAR, NEAR, SEEN, applied_edits, changed_keys, settings_digest
+from geohex.pipeline.applied import (
+    FAR,
+    NEAR,
+    SEEN,
+    Applied,
+    applied_edits,
+    changed_keys,
+    settings_digest,
+)
 from geohex.pipeline.layers.realms import REALM_COLUMNS, REALM_LAYERS, realm_layers
 from geohex.pipeline.piece import Piece, build_piece
 from geohex.pipeline.pieces.cutting import is_one_piece, province_keys
@@ -27,7 +36,7 @@ from geohex.pipeline.realms import generates_realms
 from geohex.pipeline.run import make_atlas
 from geohex.pipeline.stage_order import margin_hexes
 from geohex.pipeline.titles import title_of_map
-from geohex.pipeline.user_work import UserWork, read_user_work
+from geohex.pipeline.user_work import read_user_work
 from geohex.pipeline.world import open_terrain
 from geohex.store.basis import basis_of_rebuild, is_as_written
 from geohex.store.patch import Change, PatchedLayers, change_between
@@ -38,6 +47,8 @@ if TYPE_CHECKING:
 
 _NEAR_HEXES = 3
 """A hamlet bears on its neighbours' scattered folk, and a frontier on the tolls beside it."""
+_LAKES_ONLY_HEXES = 3
+"""Only a lake's level is felt in the last rings of the margin. A new one brings a full build."""
 _WATERS = ("hex_id", "surface", "flows_to", "drained_km2")
 """Columns of `hexes` that decide the course of rivers, however far downstream."""
 _FROM_AFAR = {"hexes": ("hex_id", "basin"), "rivers": ("reach_id", "next_id")}
@@ -56,7 +67,8 @@ def _patched(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas | None:
     if not (old and isinstance(old.layers, StoredLayers) and _differs_only_by_edits(plan, old)):
         return None
     basis, work = basis_of_rebuild(old), read_user_work(plan)
-    keys, applied = _reached(plan, old, work), applied_edits(plan.tiling, work)
+    applied = applied_edits(plan.tiling, work)
+    keys = _reached(plan, old, applied)
     if not (work.columns.empty and is_one_piece(len(keys))):
         return None
     record = replace(
@@ -101,13 +113,14 @@ def _differs_only_by_edits(plan: Plan, old: Atlas) -> bool:
     )
 
 
-def _reached(plan: Plan, old: Atlas, work: UserWork) -> Ints:
+def _reached(plan: Plan, old: Atlas, now: Applied) -> Ints:
     """Return the keys of the hexes in which anything may have changed."""
-    was, now = old.record.applied, applied_edits(plan.tiling, work)
+    was = old.record.applied
     margin = margin_hexes(plan.rules, generates_realms(plan.options, old.record.is_earth))
-    reaches = {FAR: margin, SEEN: margin, NEAR: _NEAR_HEXES}
+    reaches = {FAR: margin - _LAKES_ONLY_HEXES, SEEN: margin - _LAKES_ONLY_HEXES, NEAR: _NEAR_HEXES}
     near = [widened(plan.tiling, changed_keys(was, now, k), rings) for k, rings in reaches.items()]
-    keys = np.intersect1d(np.concatenate(near), plan.keys)
+    keys = np.unique(np.concatenate(near))
+    keys = keys[find(plan.keys, keys) >= 0]
     # Qhexes are built all together.
     if "qhexes" in old.record.made:
         province = province_keys(plan) if plan.options.qhexes else plan.keys
@@ -118,12 +131,14 @@ def _reached(plan: Plan, old: Atlas, work: UserWork) -> Ints:
 
 def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
     assert isinstance(old.layers, StoredLayers)
-    grid, around = piece.grid, Query(hex_ids=piece.grid.ids.tolist())
+    grid = piece.grid
+    within, around = (Query(hex_ids=ids.tolist()) for ids in (grid.ids[grid.inside], grid.ids))
+    queries = {"roads": around, "resources": around, "qhexes": Query()}
     # No edit changes the features.
     layers = {name: table for name, table in piece.layers.items() if name != "features"}
     stored, homes = {}, {}
     for name in layers.keys() & old.record.made.keys():
-        rows = old.layers.read(name, Query() if name == "qhexes" else around)
+        rows = old.layers.read(name, queries.get(name, within))
         home = _homes(name, rows, grid)
         is_here = np.isin(home, grid.keys[grid.inside]) | (name == "qhexes")
         stored[name], homes[name] = rows[is_here], home[is_here]
@@ -144,7 +159,8 @@ def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
         name: change_between(rows, homes[name], after[name], _homes(name, after[name], grid))
         for name, rows in stored.items()
     }
-    return {name: change for name, change in changes.items() if any(map(len, change))}
+    changes = {name: change for name, change in changes.items() if any(map(len, change))}
+    return None if "lakes" in changes and grid.whole_map is not None else changes
 
 
 def _by_hex(table: pd.DataFrame) -> pd.DataFrame:
@@ -161,7 +177,7 @@ def _homes(name: str, table: GeoDataFrame, grid: Grid) -> np.ndarray:
     keys = tiling.keys_of(table["hex_id"].to_numpy(object))
     if name == "resources":
         cities = tiling.keys_of(table["city_hex_id"].to_numpy(object))
-        return np.where(np.isin(keys, grid.map_keys), keys, cities)
+        return np.where(find(grid.map_keys, keys) >= 0, keys, cities)
     return keys
 
 
