@@ -1,6 +1,6 @@
 """An atlas laid flat, for print and for the web. The unit is one hex across, and y runs down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,27 +8,29 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from geohex.core.units import KM_PER_MILE, Floats, Shapes, Texts
+from geohex.core.units import KM_PER_MILE, Bools, Floats, Ints, Shapes, Texts
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.raster import Raster
-from geohex.geo.shapes import mended, reprojected
+from geohex.geo.shapes import mended, only, parts_of, reprojected
+from geohex.geo.sphere import LONLAT, project
 from geohex.model.atlas import Atlas
 from geohex.model.own_work import added_columns, without_clashes
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.hex_styles import HEX_STYLES
+from geohex.outputs.style.hex_styles import HEX_STYLES, style_under
 from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import EMBLEM_HEXES, Fill, Style
+from geohex.outputs.style.vocabulary import Fill, Style
 
 PRINTED = {name: layer for name, layer in LAYERS.items() if layer.shown == "everywhere"}
 LEVEL_GROUND = 128
 _SEAM = 1e-3
 _HEIGHT_TINTS = 16
 _MOST_RELIEF_PIXELS = 4e6
+_PIXELS_PER_HEX, _MOST_PIXELS = 10, 2e6
 
-Box = tuple[float, float, float, float]
+Box = tuple[float, ...]
 """Left, top, right and bottom."""
 
 
@@ -55,7 +57,23 @@ class Chart:
     def style_of(self, layer: str, name: str) -> Style:
         """Return how a layer is drawn under the named style of the hexes."""
         styles = self.hex_styles if layer == "hexes" else STYLES[layer]
-        return styles.get(name, [*styles.values()][-1])
+        return styles[style_under(styles, name)]
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it holds only what a party has seen."""
+        return bool(self.atlas.record.inputs.get("revealed"))
+
+    def from_metres(self, shapes: Shapes) -> Shapes:
+        return shapely.transform(shapes, lambda xy: (xy - self.corner_m) / [self.hex_m, -self.hex_m])
+
+    def from_lonlat(self, lon: Floats, lat: Floats) -> Floats:
+        xy = np.column_stack(project(lon, lat, LONLAT, self.crs))
+        return (xy - self.corner_m) / [self.hex_m, -self.hex_m]
+
+    def to_lonlat(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        west, north = self.corner_m
+        return project(west + x * self.hex_m, north - y * self.hex_m, self.crs, LONLAT)
 
     @cached_property
     def centres(self) -> Floats:
@@ -65,27 +83,96 @@ class Chart:
         return shapely.get_coordinates(shapely.centroid(parts[largest]))
 
     @cached_property
-    def emblem_places(self) -> tuple[Floats, Floats]:
-        """The middle and the width of each hex's emblem, which keeps to the widest of its land."""
-        (hexes, cells), centres = self.layers["hexes"], self.centres.copy()
-        sizes = np.ones(len(cells))
-        if "fringes" in self.layers:
-            fringes, shapes = self.layers["fringes"]
-            wet = (fringes["surface"] != "land").to_numpy(bool) & (shapely.area(shapes) > 0.03)
-            row = pd.Index(hexes["hex_id"]).get_indexer(fringes["hex_id"][wet])
-            water = shapely.buffer(mended(shapes[wet]), 0.01, quad_segs=1)
-            land = shapely.difference(cells[row], water)
-            row, land = row[shapely.area(land) > 0], land[shapely.area(land) > 0]
-            radii = shapely.maximum_inscribed_circle(land, 0.02)
-            centres[row] = shapely.get_coordinates(shapely.get_point(radii, 0))
-            sizes[row] = np.clip(shapely.length(radii) * 2.4, 0.5, 1).round(1)
-        return centres, sizes * EMBLEM_HEXES
-
-    @cached_property
     def outline(self) -> Shapes:
         """The polygons that the hexes make together."""
-        grown = shapely.buffer(self.layers["hexes"].shapes, _SEAM, join_style="mitre")
-        return shapely.get_parts(shapely.simplify(shapely.union_all(grown), 3 * _SEAM))
+        return _joined(self.layers["hexes"].shapes)
+
+    @cached_property
+    def shown(self) -> shapely.Geometry:
+        """All that a map must have room for."""
+        whole = shapely.multipolygons(self.outline)
+        shapely.prepare(whole)
+        return whole
+
+    def fringes(self, *, at_sea: bool) -> tuple[ChartLayer, Ints]:
+        """Return the fringes that are sea, or those that are not, and the row of each one's hex."""
+        hexes = self.layers["hexes"].table
+        table, shapes = self.layers.get("fringes", ChartLayer(hexes[:0], np.empty(0, object)))
+        rows = pd.Index(hexes["hex_id"]).get_indexer(table["hex_id"])
+        fits = ((table["surface"] == "sea").to_numpy(bool) == at_sea) & (rows >= 0)
+        return ChartLayer(table[fits], mended(shapes[fits])), rows[fits]
+
+    @cached_property
+    def capes(self) -> ChartLayer:
+        """The land of the water hexes. Each has the landscape of the nearest land hex like it."""
+        (table, shapes), _ = self.fringes(at_sea=False)
+        is_land, hexes = (table["surface"] == "land").to_numpy(bool), self.layers["hexes"].table
+        table, shapes = table[is_land], shapes[is_land]
+        if "landscape" not in hexes:
+            return ChartLayer(table, shapes)
+        rows = np.flatnonzero((hexes["surface"] == "land").to_numpy(bool))
+        tree = shapely.STRtree(shapely.points(self.centres[rows]))
+        cape, nearest = tree.query_nearest(shapely.centroid(shapes), 1.2, all_matches=False)
+        columns = {}
+        for name in ("landscape", "vegetation"):
+            columns[name] = table.get(name, pd.Series(None, table.index)).to_numpy(object, copy=True)
+            columns[name][cape] = hexes[name].to_numpy(object)[rows[nearest]]
+        return ChartLayer(table.assign(**columns), shapes)
+
+    @cached_property
+    def _dry(self) -> tuple[Shapes, Bools, Shapes]:
+        """Each hex less its sea, whether that is the whole hex, and the rest of the sea hexes."""
+        hexes, cells = self.layers["hexes"]
+        is_sea = (hexes["surface"] == "sea").to_numpy(bool)
+        dry, is_whole = np.where(is_sea, shapely.Polygon(), cells), ~is_sea
+        bays, rows = self.fringes(at_sea=True)
+        dry[rows], is_whole[rows] = shapely.difference(dry[rows], bays.shapes), False
+        capes, rows = self.fringes(at_sea=False)
+        return dry, is_whole, capes.shapes[is_sea[rows]]
+
+    @cached_property
+    def shore_land(self) -> Shapes:
+        """The part of `land` that is not whole hexes."""
+        dry, is_whole, capes = self._dry
+        return parts_of(np.concatenate([dry[~is_whole], capes]), 2)[0]
+
+    @cached_property
+    def inland(self) -> Shapes:
+        """The part of `land` that is whole hexes."""
+        dry, is_whole, _ = self._dry
+        return _joined(dry[is_whole])
+
+    @cached_property
+    def land(self) -> Shapes:
+        """All of the hexes that is not sea, as polygons that do not overlap."""
+        dry, is_whole, _ = self._dry
+        return np.concatenate([parts_of(dry[is_whole], 2)[0], self.shore_land])
+
+    def pixels(self, box: Box) -> Raster:
+        """Return blank pixels over a box. Their north is its top, with the sign changed."""
+        width, height = box[2] - box[0], box[3] - box[1]
+        per_hex = max(_PIXELS_PER_HEX, 300 / max(self.size))
+        per_hex = min(per_hex, (_MOST_PIXELS / width / height) ** 0.5)
+        blank = np.empty((int(height * per_hex) + 1, int(width * per_hex) + 1), np.uint8)
+        return Raster(blank, box[0], -box[1], 1 / per_hex, self.crs)
+
+    @staticmethod
+    def burn(pixels: Raster, shapes: Shapes) -> Ints:
+        """Return the number of the last shape over each pixel, from 1; 0 if there is none."""
+        upright = shapely.transform(shapes, lambda xy: xy * [1, -1])
+        return pixels.burn(upright, np.arange(1, len(shapes) + 1))
+
+    @cached_property
+    def _rows(self) -> Raster:
+        pixels, (dry, _, _) = self.pixels((0, 0, *self.size)), self._dry
+        lakes = self.layers["lakes"].shapes if "lakes" in self.layers else dry[:0]
+        rows = self.burn(pixels, np.concatenate([dry, lakes])) - 1
+        return replace(pixels, values=np.where(rows < len(dry), rows, -1))
+
+    def row_at(self, xy: Floats) -> Ints:
+        """Return about which hex's dry land each point is on, or -1."""
+        rows, at = self._rows.values, (xy / self._rows.pixel).astype(int)
+        return rows[at[..., 1].clip(0, len(rows) - 1), at[..., 0].clip(0, rows.shape[1] - 1)]
 
     @cached_property
     def relief(self) -> tuple[np.ndarray, Box] | None:
@@ -133,7 +220,32 @@ def chart_of(atlas: Atlas) -> Chart:
             shapes = _rejoined(shapes)
         layers[name] = ChartLayer(table, shapes)
     size = (east - west) / hex_m, (north - south) / hex_m
-    return Chart(atlas, layers, size, crs.to_wkt(), (west, north), hex_m)
+    chart = Chart(atlas, layers, size, crs.to_wkt(), (west, north), hex_m)
+    if "frontiers" in layers:
+        # A frontier follows the sides of hexes, some of which are at sea.
+        table, lines = layers.pop("frontiers")
+        bays = chart.fringes(at_sea=True)[0].shapes
+        near = np.unique(shapely.STRtree(bays).query(lines, "dwithin", 0.02)[1])
+        sea = shapely.union_all(shapely.buffer(bays[near], 0.02, quad_segs=1))
+        lines = only(shapely.difference(lines, sea), 1)
+        if (on_land := shapely.length(lines) > 0).any():
+            layers["frontiers"] = ChartLayer(table[on_land], lines[on_land])
+        for name in [name for name in PRINTED if name in layers]:
+            layers[name] = layers.pop(name)
+    return chart
+
+
+def _joined(cells: Shapes) -> Shapes:
+    grown = shapely.buffer(cells, _SEAM, join_style="mitre")
+    return parts_of(np.array([shapely.simplify(shapely.union_all(grown), 3 * _SEAM)]), 2)[0]
+
+
+def sides_of(cells: Shapes) -> Shapes:
+    """Return the outlines of hexes, with each side that two share only once."""
+    xy, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(cells)), return_index=True)
+    sides = np.stack([xy[:-1], xy[1:]], axis=1)[ring[:-1] == ring[1:]]
+    _, first = np.unique(sides.sum(axis=1).round(2) @ [1, 1j], return_index=True)
+    return shapely.linestrings(sides[first])
 
 
 def _rejoined(cells: Shapes) -> Shapes:
@@ -160,12 +272,6 @@ def style_named(text: str, atlas: Atlas) -> str:
     return names[plain(text)]
 
 
-def mixed(colour: str, other: str, share: float) -> str:
-    """Return `colour` with a share of `other` in it."""
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
-
-
 def fill_colours(fill: Fill, table: pd.DataFrame) -> Texts:
     """Return each row's colour."""
     if not fill.by_height or "elev_ft" not in table:
@@ -173,7 +279,7 @@ def fill_colours(fill: Fill, table: pd.DataFrame) -> Texts:
     elev_ft = table["elev_ft"].to_numpy(float, na_value=0)
     step = np.interp(elev_ft, palette.UPLAND_FT, (0, _HEIGHT_TINTS)).round().astype(int)
     shares = np.linspace(0, palette.UPLAND_SHARE, _HEIGHT_TINTS + 1)
-    return np.array([mixed(fill.colour, palette.UPLAND, share) for share in shares], object)[step]
+    return np.array([palette.mixed(fill.colour, palette.UPLAND, share) for share in shares], object)[step]
 
 
 def _with_ruggedness(hexes: pd.DataFrame) -> pd.DataFrame:

@@ -1,25 +1,38 @@
 """The map itself: each layer in its style, at one size of hex."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from geohex.core.units import Bools, Shapes
-from geohex.outputs.print.chart import Chart, fill_colours
-from geohex.outputs.print.ink import Areas, Ink, Lines, Shading, Stamps
-from geohex.outputs.print.labels import Label, place_labels
+from geohex.geo.shapes import parts_of
+from geohex.outputs.print.chart import Box, Chart, fill_colours, sides_of
+from geohex.outputs.print.ground import ground
+from geohex.outputs.print.ink import Areas, Ink, Lines, Shading, Stamps, blackened
+from geohex.outputs.print.labels import crowded_space, place_labels, towns_beyond
+from geohex.outputs.print.placing import Label
+from geohex.outputs.print.rivers import tapered
+from geohex.outputs.print.scatter import scatter
+from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import Emblem, Entry, Fill, Mark, Pen
+from geohex.outputs.style.tinting import tints_of
+from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen
 
-EDGE = Pen(palette.FADED_INK, 0.35)
-"""The line round the whole map."""
-BEHIND_TOWN_FADE = 0.5
+EDGE = Pen(palette.FADED_INK, 0.3, opacity=0.7)
+"""The line round all the hexes."""
+BORDER_MM, BORDER_OPACITY = (1.1, 2.4), 0.42
+"""Inside its frontiers a realm is tinted in bands of these widths, one over the other."""
 
 
 class Drawing(NamedTuple):
-    """A map with its top left at (0, 0), and the legend's entries for each layer of it."""
+    """A map whose hexes have their top left at (0, 0), and the legend's entries for each layer.
+
+    It runs on beyond its frame, to which it must be cut.
+    """
 
     ink: list[Ink]
     labels: list[Label]
@@ -44,64 +57,103 @@ def grown(pen: Pen, growth: float) -> Pen:
 
 
 def draw_map(
-    chart: Chart, style: str, hex_mm: float, spare_mm: float = 0, emphasis: float = 1
+    chart: Chart,
+    style: str,
+    hex_mm: float,
+    spare_mm: float = 0,
+    emphasis: float = 1,
+    *,
+    around: Surroundings | None = None,
+    reserved: Sequence[Box] = (),
 ) -> Drawing:
-    """Draw the chart. Names may overhang by `spare_mm`; `emphasis` enlarges the greatest."""
+    """Draw the chart, out to the frame of `around`, or else to `spare_mm` beyond the hexes.
+
+    `emphasis` enlarges the greatest names, and none is put in a `reserved` box.
+    """
 
     def on_page(shapes: Shapes) -> Shapes:
         return shapely.transform(shapes, lambda xy: xy * hex_mm)
 
+    (width, height), spare = chart.size, spare_mm / hex_mm
+    around = around or surroundings_of(chart, (-spare, -spare, width + spare, height + spare))
     growth, outline = growth_at(hex_mm), on_page(chart.outline)
     shapes = {name: on_page(layer.shapes) for name, layer in chart.layers.items()}
     drawn = {
         name: rows_drawn(chart.style_of(name, style), layer.table, hex_mm)
         for name, layer in chart.layers.items()
     }
-    ground: list[Ink] = []
-    over: list[Ink] = []
+    space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
+    far_marks, far_names = towns_beyond(space, around, hex_mm, emphasis)
+    labels = far_names + place_labels(chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis)
+
+    ink = ground(chart, around, hex_mm, growth, in_black=style == INK)
+    for name in ("hexes", "fringes") if style != INK else ():
+        # The ground has the terrain's colours already, but for its lakes.
+        entries = {
+            entry: rows
+            for entry, rows in drawn.get(name, {}).items()
+            if style != TERRAIN or entry.paints == (Fill(palette.LAKE),)
+        }
+        ink += _painted(chart, name, entries, shapes, growth, (Fill,))
+    if chart.relief and style not in (TERRAIN, INK):
+        values, box = chart.relief
+        ink.append(Shading(values, tuple(np.multiply(box, hex_mm)), outline))
+    if style not in (INK, REALMS):
+        bands = border_bands(chart, growth / hex_mm)
+        ink += [Areas(on_page(band), colour, opacity=BORDER_OPACITY) for band, colour in bands]
+    ink += _painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))
+    ink.append(Lines(outline, grown(EDGE, growth)))
+    space.value_taken(1)
+    ink.append(scatter(chart, drawn["hexes"], hex_mm, space))
     for name, entries in drawn.items():
-        is_ground, table = name in ("hexes", "fringes"), chart.layers[name].table
-        # Every entry's first paint goes under any second one, so that rivers join cleanly.
-        for level in range(max((len(entry.paints) for entry in entries), default=0)):
-            for entry, rows in entries.items():
-                match entry.paints[level : level + 1]:
-                    case [Fill() as fill]:
-                        colours = fill_colours(fill, table)
-                        (ground if is_ground else over).extend(
-                            Areas(shapes[name][rows & (colours == colour)], colour)
-                            for colour in np.unique(colours[rows])
-                        )
-                    case [Pen() as pen] if name != "fringes":
-                        over.append(Lines(shapes[name][rows], grown(pen, growth)))
-                    case [Mark(glyph, size_mm)]:
-                        xy = shapely.get_coordinates(shapes[name][rows])
-                        over.append(Stamps(glyph, xy, size_mm * growth))
-                    case [Emblem() as emblem]:
-                        over += _emblems(chart, emblem, rows, hex_mm)
-        if name == "hexes":
-            over.append(Lines(outline, grown(EDGE, growth)))
-    if chart.relief:
-        values, (left, top, right, bottom) = chart.relief
-        box = left * hex_mm, top * hex_mm, right * hex_mm, bottom * hex_mm
-        ground.append(Shading(values, box, outline))
-    glow = [Lines(outline, Pen(palette.SHADOW, mm * growth, opacity=0.035)) for mm in (5, 3.2, 1.6)]
-    labels = place_labels(chart, style, hex_mm, shapes, drawn, growth, spare_mm, emphasis)
+        if name not in ("hexes", "fringes"):
+            ink += _painted(chart, name, entries, shapes, growth, (Fill, Pen, Mark))
+    ink.append(far_marks)
+    if style == INK:
+        ink, labels = blackened(ink), [one._replace(words=blackened(one.words)) for one in labels]
     legend = {name: [entry for entry in entries if entry.label] for name, entries in drawn.items()}
-    width, height = chart.size
-    return Drawing([*glow, *ground, *over], labels, legend, hex_mm, width * hex_mm, height * hex_mm)
+    return Drawing(ink, labels, legend, hex_mm, width * hex_mm, height * hex_mm)
 
 
-def behind_towns(chart: Chart) -> Bools:
-    """Return which hexes have a town, behind whose mark their emblem is drawn faintly."""
-    return chart.layers["hexes"].table["habitation"].isin(["city", "town"]).to_numpy(bool)
+def _painted(
+    chart: Chart,
+    name: str,
+    entries: dict[Entry, Bools],
+    on_page: dict[str, Shapes],
+    growth: float,
+    kinds: tuple[type, ...],
+) -> Iterator[Ink]:
+    """Yield a layer's paints of these kinds."""
+    # Every entry's first paint goes under any second one, so that rivers join cleanly.
+    for level in range(max((len(entry.paints) for entry in entries), default=0)):
+        shapes, table = on_page[name], chart.layers[name].table
+        widths_mm, swelling = np.zeros(len(shapes)), dict[Pen, Bools]()
+        for entry, rows in entries.items():
+            match [paint for paint in entry.paints[level : level + 1] if isinstance(paint, kinds)]:
+                case [Fill() as fill]:
+                    colours = fill_colours(fill, table)
+                    for colour in np.unique(colours[rows]):
+                        yield Areas(shapes[rows & (colours == colour)], colour)
+                case [Pen(tapers=True) as pen]:
+                    widths_mm[rows], kind = pen.width_mm * growth, pen._replace(width_mm=0)
+                    swelling[kind] = swelling.get(kind, False) | rows
+                case [Pen() as pen] if pen.opacity:
+                    lines = sides_of(shapes[rows]) if name == "hexes" else shapes[rows]
+                    yield Lines(lines, grown(pen, growth))
+                case [Mark(glyph, size_mm)]:
+                    yield Stamps(glyph, shapely.get_coordinates(shapes[rows]), size_mm * growth)
+        for pen, rows in swelling.items():
+            yield from tapered(shapes[rows], widths_mm[rows], pen)
 
 
-def _emblems(chart: Chart, emblem: Emblem, rows: Bools, hex_mm: float) -> list[Stamps]:
-    fade = 1 - np.interp(hex_mm, vocabulary.EMBLEM_FADE_MM, vocabulary.EMBLEM_OPACITIES)
-    fades = np.where(behind_towns(chart), max(fade, BEHIND_TOWN_FADE), fade)
-    centres, sizes = chart.emblem_places
-    stamps = np.column_stack([sizes * hex_mm, fades])
-    return [
-        Stamps(emblem.glyph, centres[rows & (stamps == stamp).all(axis=1)] * hex_mm, *stamp)
-        for stamp in np.unique(stamps[rows], axis=0)
-    ]
+def border_bands(chart: Chart, hexes_per_mm: float) -> Iterator[tuple[Shapes, str]]:
+    """Yield the strips of each realm's colour along its frontiers."""
+    if not {"realms", "frontiers"} <= chart.layers.keys():
+        return
+    tints, (realms, lands) = tints_of(chart.layers["hexes"].table, "realm"), chart.layers["realms"]
+    lines = shapely.line_merge(shapely.multilinestrings(parts_of(chart.layers["frontiers"].shapes, 1)[0]))
+    for width_mm in BORDER_MM:
+        strip = shapely.buffer(lines, width_mm * hexes_per_mm, quad_segs=2, cap_style="flat")
+        for name, band in zip(realms["name"], shapely.intersection(lands, strip), strict=True):
+            if name in tints:
+                yield parts_of(np.array([band]), 2)[0], tints[name]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
+import numpy as np
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.textpath import text_to_path
 
@@ -80,8 +81,26 @@ def _has(family: str, face: Face, letter: str) -> bool:
     )
 
 
+def can_be_spaced(text: str) -> bool:
+    """Latin, Greek and Cyrillic can be set letter by letter. Scripts that join letters cannot."""
+    return all(
+        (letter < "\N{ARMENIAN CAPITAL LETTER AYB}" or "\u1e00" <= letter < "\u2070")
+        and not unicodedata.combining(letter)
+        for letter in text
+    )
+
+
 @cache
 def _width_em(text: str, face: Face) -> float:
+    if _is_number(text):
+        return sum(_width_em(digit, face) for digit in text)
+    if len(text) == 1:  # Its own measure is of its ink, and not of how far it moves the pen.
+        return _measured(f"|{text}|", face) - _measured("||", face)
+    return _measured(text, face)
+
+
+@cache
+def _measured(text: str, face: Face) -> float:
     return text_to_path.get_text_width_height_descent(*typeset(text, 10, face), False)[0] / 10
 
 
@@ -89,6 +108,19 @@ def width_mm(text: str, size_pt: float, face: Face = "regular") -> float:
     return _width_em(text, face) * size_pt * MM_PER_PT
 
 
-def advance_mm(letter: str, size_pt: float, face: Face) -> float:
-    """Return how far a letter moves the pen."""
-    return width_mm(f"|{letter}|", size_pt, face) - width_mm("||", size_pt, face)
+@cache
+def outline_of(text: str, face: Face) -> tuple[np.ndarray, np.ndarray]:
+    """Return the points of a text's outline, as x + iy in ems with y up, and their path codes."""
+    if _is_number(text):
+        starts = np.cumsum([0, *(_width_em(digit, face) for digit in text[:-1])])
+        points, codes = zip(*(outline_of(digit, face) for digit in text), strict=True)
+        return np.concatenate([*map(np.add, points, starts)]), np.concatenate(codes)
+    text, font = typeset(text, 10, face)
+    xy, steps = text_to_path.get_text_path(font, text)
+    em = text_to_path.FONT_SCALE * 10 / font.get_size_in_points()
+    return np.reshape(xy, (-1, 2)) @ [1, 1j] / em, np.array(steps, np.uint8)
+
+
+def _is_number(text: str) -> bool:
+    """Hex numbers are many and need no kerning, so they are put together from their digits."""
+    return len(text) > 1 and not text.strip("0123456789.-")

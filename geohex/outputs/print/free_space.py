@@ -1,51 +1,88 @@
-"""Which parts of a map are free for a label."""
+"""Which parts of a map are free for a label or a symbol."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import shapely
 
-from geohex.core.units import Shapes
+from geohex.core.units import Floats, Ints, Shapes
 from geohex.outputs.print.chart import Box
 
-_FINEST_CELL_MM = 0.3
-_MOST_CELLS = 2e7
+_FINEST_CELL_MM = 0.45
+_MOST_CELLS = 1e7
 
 
 class FreeSpace:
-    """A raster of what a label may not cover, and of what it had better not."""
+    """A raster of what a label may not cover, and of what it had better not.
 
-    def __init__(self, width_mm: float, height_mm: float, spare_mm: float) -> None:
-        self._spare_mm = spare_mm
-        width_mm, height_mm = width_mm + 2 * spare_mm, height_mm + 2 * spare_mm
+    Boxes are arrays whose last axis is left, top, right and bottom.
+    """
+
+    def __init__(self, frame: Box) -> None:
+        self.frame = frame
+        width_mm, height_mm = frame[2] - frame[0], frame[3] - frame[1]
         self._cell_mm = max(_FINEST_CELL_MM, (width_mm * height_mm / _MOST_CELLS) ** 0.5)
-        shape = int(height_mm / self._cell_mm) + 1, int(width_mm / self._cell_mm) + 1
-        self._taken = np.zeros(shape, bool)
-        self._worth = np.zeros(shape, np.uint8)
+        rows, columns = int(height_mm / self._cell_mm) + 1, int(width_mm / self._cell_mm) + 1
+        self._limits = np.array([columns, rows] * 2)
+        self._taken = np.zeros((rows, columns), bool)
+        self._worth = np.zeros((rows, columns), np.uint8)
+        self._sums: Ints | None = None
 
-    def _cells(self, box: Box) -> tuple[slice, slice]:
-        left, top, right, bottom = (
-            max(int((mm + self._spare_mm) / self._cell_mm), 0) for mm in box
-        )
-        return slice(top, bottom + 1), slice(left, right + 1)
+    def _cells(self, boxes: Floats) -> Ints:
+        cells = np.floor((boxes - np.array(self.frame[:2] * 2)) / self._cell_mm) + np.array([0, 0, 1, 1])
+        return np.minimum(np.maximum(cells, 0), self._limits).astype(int)
 
-    def take(self, box: Box) -> None:
-        self._taken[self._cells(box)] = True
+    def take(self, boxes: Floats) -> None:
+        for left, top, right, bottom in self._cells(boxes).reshape(-1, 4).tolist():
+            self._taken[top:bottom, left:right] = True
 
-    def value(self, box: Box, worth: int) -> None:
-        self._worth[self._cells(box)] = worth
+    def value_boxes(self, boxes: Floats, worth: int) -> None:
+        self._sums = None
+        for left, top, right, bottom in self._cells(boxes).tolist():
+            self._worth[top:bottom, left:right] = worth
+
+    def value_taken(self, worth: int) -> None:
+        self._sums = None
+        self._worth[self._taken] = worth
 
     def value_lines(self, lines: Shapes, worth: int) -> None:
         parts = shapely.get_parts(lines)
-        parts = parts[shapely.length(parts) > 0]
-        xy = shapely.get_coordinates(shapely.segmentize(parts, self._cell_mm))
-        row, column = ((xy[:, ::-1] + self._spare_mm) / self._cell_mm).astype(int).T
-        rows, columns = self._worth.shape
-        self._worth[row.clip(0, rows - 1), column.clip(0, columns - 1)] = worth
+        xy = shapely.get_coordinates(shapely.segmentize(parts[shapely.length(parts) > 0], self._cell_mm))
+        cells = ((xy - self.frame[:2]) / self._cell_mm).astype(int).clip(0, self._limits[:2] - 1)
+        self._sums = None
+        self._worth[cells[:, 1], cells[:, 0]] = worth
 
-    def cost(self, box: Box) -> float:
-        """Return the worth of what a box would hide; infinite if it may not go there."""
-        down, across = cells = self._cells(box)
-        rows, columns = self._taken.shape
-        is_off = min(box[:2]) < -self._spare_mm or down.stop > rows or across.stop > columns
-        if is_off or self._taken[cells].any():
-            return np.inf
-        return float(self._worth[cells].sum()) * self._cell_mm**2
+    def costs(self, boxes: Floats) -> Floats:
+        """Return the worth of what each box would hide; infinite if it leaves the frame."""
+        if self._sums is None:
+            self._sums = np.zeros(np.add(self._worth.shape, 1), np.int32)
+            self._worth.cumsum(axis=1, dtype=np.int32, out=self._sums[1:, 1:])
+            for above, row in zip(self._sums, self._sums[1:], strict=False):  # Quicker than cumsum.
+                row += above
+        cells, sums = self._cells(boxes), self._sums
+        left, top, right, bottom = (cells[..., side] for side in range(4))
+        worth = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        is_off = ((boxes[..., :2] < self.frame[:2]) | (boxes[..., 2:] > self.frame[2:])).any(axis=-1)
+        return np.where(is_off, np.inf, worth * self._cell_mm**2)
+
+    def take_best(self, choices: Floats, prices: Floats) -> list[int]:
+        """Give each label in turn its cheapest free choice, and return that, or -1 if it has none.
+
+        `choices` is shaped (labels, choices, boxes, 4). `prices` are added to what they would hide.
+        """
+        totals = prices + self.costs(choices).sum(axis=-1)
+        orders, counts = totals.argsort(kind="stable"), np.isfinite(totals).sum(axis=-1)
+        return [
+            self._take_first(cells, order[:count].tolist())
+            for cells, order, count in zip(self._cells(choices), orders, counts, strict=True)
+        ]
+
+    def _take_first(self, choices: Ints, order: Iterable[int]) -> int:
+        taken = self._taken
+        for choice in order:
+            boxes = choices[choice].tolist()
+            if not any(taken[top:bottom, left:right].any() for left, top, right, bottom in boxes):
+                for left, top, right, bottom in boxes:
+                    taken[top:bottom, left:right] = True
+                return choice
+        return -1

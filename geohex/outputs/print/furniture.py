@@ -96,13 +96,13 @@ def _sample(entry: Entry, scale: float) -> list[Ink]:
     for paint in entry.paints:
         match paint:
             case Fill():
-                ink += [Areas(hexagon, paint.colour), Lines(hexagon, RULE._replace(opacity=0.4))]
+                ink += [Areas(hexagon, paint.colour), Lines(hexagon, RULE._replace(opacity=0.5))]
             case Pen():
                 pen = paint._replace(width_mm=paint.width_mm * scale)
                 ink.append(Lines(hexagon if is_area else wave, pen))
             case Mark(glyph, size_mm):
                 ink.append(Stamps(glyph, np.zeros((1, 2)), min(size_mm * 1.1, 6.6) * scale))
-            case Emblem(glyph):
+            case Emblem(glyph, _):
                 ink.append(Stamps(glyph, np.zeros((1, 2)), 9.5 * scale))
     return ink
 

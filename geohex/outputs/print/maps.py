@@ -1,5 +1,6 @@
 """From an atlas to a finished map in a file."""
 
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,11 +10,10 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.outputs.print import painter, sheet, tiles
 from geohex.outputs.print.chart import Chart, chart_of, style_named
-from geohex.outputs.print.drawing import draw_map
 from geohex.outputs.print.fonts import one_line, unprintable
 from geohex.outputs.print.furniture import hex_width
 from geohex.outputs.print.ink import Page
-from geohex.outputs.style.hex_styles import TERRAIN
+from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.targets import check_output, writing
 
 DOTS_PER_MM = 6
@@ -39,7 +39,7 @@ def render_map(
     hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
     if paper:
         laid = tiles.lay_tiles(chart, hex_mm, paper.lower())
-        drawing = draw_map(chart, style, hex_mm, tiles.SPARE_MM)
+        drawing = tiles.draw_tiles(chart, style, hex_mm, laid)
         pages = tiles.tiled_pages(chart, style, drawing, laid, _subtitle(chart, style))
         names = [title, *(label.text for label in drawing.labels)]
     else:
@@ -50,9 +50,8 @@ def render_map(
         if ending == ".png":
             picture = painter.picture_of(pages[0], DOTS_PER_MM)
             (about := PngInfo()).add_text("Software", "geohex")
-            picture.save(
-                draft, "PNG", compress_level=2, pnginfo=about, dpi=(DOTS_PER_MM * 25.4,) * 2
-            )
+            dpi = (DOTS_PER_MM * 25.4,) * 2
+            picture.save(draft, "PNG", compress_type=zlib.Z_RLE, pnginfo=about, dpi=dpi)
         elif ending == ".svg":
             painter.write_svg(pages[0], draft, title)
         else:
@@ -68,16 +67,14 @@ def render_map(
 
 def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple[Page, list[str]]:
     """Return the map on one page, and the names that are written on it."""
-    record = chart.atlas.record
     hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
-    drawing = draw_map(chart, style, hex_mm, sheet.SPARE_MM, sheet.emphasis(chart, hex_mm))
-    names = [one_line(record.title), *(label.text for label in drawing.labels)]
-    return sheet.sheet_of(drawing, record, _subtitle(chart, style)), names
+    page, drawing = sheet.sheet_of(chart, style, hex_mm, _subtitle(chart, style))
+    return page, [one_line(chart.atlas.record.title), *(label.text for label in drawing.labels)]
 
 
 def _subtitle(chart: Chart, style: str) -> str:
     scale = f"One hex is {hex_width(chart.atlas.record)} across."
-    return scale if style == TERRAIN else f"{style}. {scale}"
+    return scale if style in (TERRAIN, INK) else f"{style}. {scale}"
 
 
 def font_warnings(texts: Iterable[str]) -> list[str]:

@@ -1,9 +1,12 @@
 """Putting pages into files, with matplotlib's renderers."""
 
 import re
-from collections.abc import Iterator
+from cmath import rect
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import compress, groupby
+from math import radians
 from pathlib import Path as FilePath
 from typing import Any
 
@@ -14,13 +17,12 @@ from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from PIL import Image
 
 from geohex.core.units import Shapes
-from geohex.outputs.print.chart import Box, mixed
-from geohex.outputs.print.fonts import typeset
+from geohex.outputs.print.chart import Box
+from geohex.outputs.print.fonts import outline_of, typeset
 from geohex.outputs.print.ink import (
     MM_PER_PT,
     Areas,
@@ -28,11 +30,14 @@ from geohex.outputs.print.ink import (
     Ink,
     Lines,
     Page,
+    Picture,
+    Scatter,
     Shading,
     Stamps,
     Words,
 )
 from geohex.outputs.style import palette
+from geohex.outputs.style.drawing import Glyph
 from geohex.outputs.style.vocabulary import Pen
 
 _SHAPES_AT_ONCE = 1000
@@ -52,10 +57,10 @@ _SETTINGS: Any = {
 }
 
 
-def _path_of(shapes: Shapes) -> Path:
+def _path_of(shapes: Shapes, *, as_holes: bool = False) -> Path:
     parts = shapely.get_parts(shapes)
     is_area = shapely.get_dimensions(parts) == 2
-    rings = shapely.get_rings(shapely.orient_polygons(parts[is_area]))
+    rings = shapely.get_rings(shapely.orient_polygons(parts[is_area], exterior_cw=as_holes))
     xy, line = shapely.get_coordinates(np.concatenate([rings, parts[~is_area]]), return_index=True)
     codes = np.where(np.diff(line, prepend=-1), Path.MOVETO, Path.LINETO)
     codes[(np.diff(line, append=-1) != 0) & (line < len(rings))] = Path.CLOSEPOLY
@@ -76,31 +81,45 @@ class _Painter:
     """Draws ink that is moved by (x, y), leaving out what lies beyond a window of the page."""
 
     def __init__(
-        self, renderer: RendererBase, height_mm: float, x: float, y: float, window: Box
+        self, renderer: RendererBase, page: Page, x: float, y: float, window: Box
     ) -> None:
-        self.renderer, self.height_mm, self.x, self.y = renderer, height_mm, x, y
+        self.renderer, self.page, self.x, self.y = renderer, page, x, y
         self.window = window
         self.dots = float(np.asarray(renderer.points_to_pixels(1 / MM_PER_PT)))
-        self.to_dots = Affine2D().translate(x, y - height_mm).scale(self.dots, -self.dots)
+        self.to_dots = Affine2D().translate(x, y - page.height_mm).scale(self.dots, -self.dots)
         self.view = np.subtract(window, (x, y, x, y))
         self.clip = Bbox(np.sort(self.to_dots.transform(self.view.reshape(2, 2)), axis=0))
 
     def paint(self, inks: list[Ink]) -> None:
-        for ink in inks:
-            match ink:
-                case Group(inner, x, y, window):
-                    place = self.x + x, self.y + y, window or self.window
-                    _Painter(self.renderer, self.height_mm, *place).paint(inner)
-                case Areas(shapes, colour):
-                    self._shapes(shapes, Pen(colour, _HAIRLINE_MM), to_rgba(colour))
-                case Lines(shapes, pen):
-                    self._shapes(shapes, pen, None)
-                case Stamps():
-                    self._stamps(ink)
-                case Shading():
-                    self._shading(ink)
-                case Words():
-                    self._words(ink)
+        for kind, run in groupby(inks, type):
+            if kind is Words:
+                self._words([words for words in run if isinstance(words, Words)])
+            else:
+                for ink in run:
+                    self._one(ink)
+
+    def _one(self, ink: Ink) -> None:
+        match ink:
+            case Group(inner, x, y, window):
+                place = self.x + x, self.y + y, window or self.window
+                _Painter(self.renderer, self.page, *place).paint(inner)
+            case Areas(shapes, colour, None, 1):
+                self._shapes(shapes, Pen(colour, _HAIRLINE_MM), to_rgba(colour))
+            case Areas(shapes, colour, holes, opacity) if len(shapes):
+                cut = [] if holes is None or not len(holes) else [_path_of(holes, as_holes=True)]
+                with self._pen(Pen(colour, 0, opacity=opacity)) as context:
+                    path = Path.make_compound_path(_path_of(shapes), *cut)
+                    self.renderer.draw_path(context, path, self.to_dots, to_rgba(colour, opacity))
+            case Lines(shapes, pen):
+                self._shapes(shapes, pen, None)
+            case Stamps():
+                self._stamps(ink)
+            case Scatter():
+                self._scatter(ink)
+            case Picture():
+                self._picture(ink)
+            case Shading():
+                self._shading(ink)
 
     @contextmanager
     def _pen(self, pen: Pen) -> Iterator[GraphicsContextBase]:
@@ -135,14 +154,48 @@ class _Painter:
         unit_mm = stamps.size_mm / 100
         scale = Affine2D().scale(unit_mm * self.dots, -unit_mm * self.dots)
         for shape in stamps.glyph:
-            line, fill = (
-                colour and mixed(colour, palette.BLANK, stamps.fade)
-                for colour in (shape.line, shape.fill)
-            )
+            line, fill = shape.line, shape.fill
             pen = Pen(line, shape.width * unit_mm) if line else Pen(palette.INK, 0)
             with self._pen(pen) as context:
                 path, face = _glyph_path(shape.path), to_rgba(fill) if fill else None
                 self.renderer.draw_markers(context, path, scale, Path(xy), self.to_dots, face)
+
+    def _scatter(self, scatter: Scatter) -> None:
+        xy = scatter.table[["x", "y"]].to_numpy()
+        table = scatter.table[self._seen(xy, xy, scatter.table["size_mm"].max())]
+        if not isinstance(self.renderer, RendererAgg):
+            # Small symbols barely overlap, so a file may hold each kind together, which is quicker.
+            band = (table["y"] / table["size_mm"].max() * 8).round() * table["is_tall"]
+            for (_, _, glyph, size_mm), rows in table.groupby(["is_tall", band, "glyph", "size_mm"]):
+                self._stamps(Stamps(scatter.glyphs[glyph], rows[["x", "y"]].to_numpy(), size_mm))
+            return
+        sprite = cache(lambda glyph, size_mm: _sprite(scatter.glyphs[glyph], size_mm, self.dots))
+        spots = self.to_dots.transform(table[["x", "y"]].to_numpy()).round().astype(int).tolist()
+        with self._pen(Pen(palette.INK, 0)) as context:
+            for (x, y), glyph, size_mm in zip(spots, table["glyph"], table["size_mm"], strict=True):
+                pixels, left, bottom = sprite(glyph, size_mm)
+                self.renderer.draw_image(context, x + left, y + bottom, pixels)
+
+    def _picture(self, picture: Picture) -> None:
+        (corner, end), image = np.reshape(picture.box, (2, 2)), picture.image
+        low, high = np.maximum(corner, self.view[:2]), np.minimum(end, self.view[2:])
+        if (high - low < 1).any():
+            return
+        crop = (np.array([low, high]) - corner) / (end - corner) * image.size
+        # Bicubic stretching is smooth and slow, so it goes only part of the way.
+        size = np.ceil(np.minimum((crop[1] - crop[0]) * 2, (high - low) * 3)).astype(int).tolist()
+        image = image.resize(size, Image.Resampling.BICUBIC, tuple(crop.ravel().tolist()))
+        if isinstance(self.renderer, RendererAgg):
+            page = np.asarray(self.renderer.buffer_rgba())
+            cells = np.round((np.array([low, high]) + np.array([self.x, self.y])) * self.dots).astype(int)
+            left, top, right, bottom = cells.clip(0, page.shape[1::-1]).ravel().tolist()
+            whole = image.convert("RGBX").resize((right - left, bottom - top), Image.Resampling.BILINEAR)
+            page[top:bottom, left:right] = np.asarray(whole)
+            return
+        with self._pen(Pen(palette.INK, 0)) as context:
+            x, y = self.to_dots.transform((low[0], high[1]))
+            stretch = Affine2D().scale(*(high - low) * self.dots)
+            self.renderer.draw_image(context, x, y, np.array(image.convert("RGBA"))[::-1], stretch)
 
     def _shading(self, shading: Shading) -> None:
         corner, end = np.reshape(shading.box, (2, 2))
@@ -172,28 +225,54 @@ class _Painter:
             else:
                 self.renderer.draw_image(context, round(x), round(y), rgba)
 
-    def _words(self, words: Words) -> None:
-        start, size_mm = np.array([words.x, words.y]), words.size_pt * MM_PER_PT
-        if not self._seen(start, start, size_mm * (len(words.text) + 1)):
-            return
-        text, font = typeset(words.text, words.size_pt, words.face)
-        x, y = self.to_dots.transform(start)
-        if words.halo:
-            xy, codes = text_to_path.get_text_path(font, text)
-            scale = size_mm * self.dots / text_to_path.FONT_SCALE
-            place = Affine2D().scale(scale).rotate_deg(words.degrees).translate(x, y)
-            with self._pen(Pen(palette.PAPER, _HALO_EM * size_mm, opacity=0.88)) as context:
-                self.renderer.draw_path(context, Path(np.reshape(xy, (-1, 2)), codes), place)
-        if self.renderer.flipy():
-            y = self.renderer.get_canvas_width_height()[1] - y
-        with self._pen(Pen(words.colour, 0)) as context:
-            self.renderer.draw_text(context, x, y, text, font, words.degrees)
+    def _words(self, run: list[Words]) -> None:
+        starts = np.array([(words.x, words.y) for words in run])
+        reach_mm = max(words.size_pt * MM_PER_PT * (len(words.text) + 1) for words in run)
+        run = [*compress(run, self._seen(starts, starts, reach_mm))]
+        for size_pt, same in groupby((w for w in run if w.halo), lambda words: words.size_pt):
+            is_black = self.page.colour == palette.WHITE and run[0].colour == palette.BLACK
+            colour, opacity = (palette.WHITE, 1) if is_black else (palette.PAPER, 0.8)
+            with self._pen(Pen(colour, _HALO_EM * size_pt * MM_PER_PT, opacity=opacity)) as context:
+                self.renderer.draw_path(context, _outlines(same), self.to_dots)
+        for (colour, _), numbered in groupby(enumerate(run), lambda pair: (pair[1].colour, pair[0] // 200)):
+            same = (words for _, words in numbered)
+            with self._pen(Pen(colour, 0)) as context:
+                if isinstance(self.renderer, RendererAgg):  # Far quicker than a text at a time.
+                    self.renderer.draw_path(context, _outlines(same), self.to_dots, to_rgba(colour))
+                    continue
+                for words in same:
+                    x, y = self.to_dots.transform((words.x, words.y))
+                    if self.renderer.flipy():
+                        y = self.renderer.get_canvas_width_height()[1] - y
+                    text, font = typeset(words.text, words.size_pt, words.face)
+                    self.renderer.draw_text(context, x, y, text, font, words.degrees)
+
+
+def _outlines(run: Iterable[Words]) -> Path:
+    points, codes = [], []
+    for words in run:
+        outline, steps = outline_of(words.text, words.face)
+        turn = rect(words.size_pt * MM_PER_PT, radians(words.degrees))
+        points.append((outline * turn).conjugate() + complex(words.x, words.y))
+        codes.append(steps)
+    return Path(np.concatenate(points).view(float).reshape(-1, 2), np.concatenate(codes))
+
+
+def _sprite(glyph: Glyph, size_mm: float, dots_per_mm: float) -> tuple[np.ndarray, int, int]:
+    """Return a glyph's pixels from the bottom up, and where they start from its origin."""
+    half = int(size_mm * dots_per_mm / 2) + 1
+    renderer, side_mm = RendererAgg(2 * half, 2 * half, dots_per_mm * 25.4), 2 * half / dots_per_mm
+    stamp = Stamps(glyph, np.full((1, 2), side_mm / 2), size_mm)
+    _Painter(renderer, Page([], side_mm, side_mm), 0, 0, (0, 0, side_mm, side_mm)).paint([stamp])
+    pixels = np.asarray(renderer.buffer_rgba())[::-1]
+    left, low, right, high = Image.fromarray(pixels[..., 3]).getbbox() or (0, 0, 1, 1)
+    return pixels[low:high, left:right].copy(), left - half, low - half
 
 
 def _paint(page: Page, renderer: RendererBase) -> None:
     whole = (0, 0, page.width_mm, page.height_mm)
     paper = Areas(np.array([shapely.box(*whole).buffer(1)]), page.colour)
-    _Painter(renderer, page.height_mm, 0, 0, whole).paint([paper, *page.ink])
+    _Painter(renderer, page, 0, 0, whole).paint([paper, *page.ink])
 
 
 def picture_of(page: Page, dots_per_mm: float) -> Image.Image:

@@ -1,20 +1,28 @@
 """The whole map on one sheet, which is as large as it needs to be."""
 
+from itertools import product
+
 import numpy as np
+import shapely
 
-from geohex.model.atlas import Record
-from geohex.outputs.print import furniture
-from geohex.outputs.print.chart import Chart
-from geohex.outputs.print.drawing import Drawing
-from geohex.outputs.print.furniture import RULE, rectangle
-from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words
+from geohex.core.units import Floats
+from geohex.outputs.print import furniture, ornaments
+from geohex.outputs.print.chart import Box, Chart
+from geohex.outputs.print.drawing import Drawing, draw_map
+from geohex.outputs.print.furniture import Block
+from geohex.outputs.print.ink import Group, Ink, Page, page_in_black
+from geohex.outputs.print.surroundings import surroundings_of
 from geohex.outputs.style import vocabulary
+from geohex.outputs.style.hex_styles import INK
 
-SPARE_MM = 9
-"""Between the hexes and the frame."""
+_SPARE_MM = 10
+"""The least between the hexes and the frame."""
 _MAP_MM = (240, 1000)
 _LARGEST_HEX_MM = 45
 _SMALLEST_FRAME_MM = (170, 110)
+_NARROWEST = 0.42
+"""A frame's shorter side, as a share of its longer."""
+_ROSE_MM = 24
 
 
 def fitting_hex_mm(chart: Chart) -> float:
@@ -23,45 +31,78 @@ def fitting_hex_mm(chart: Chart) -> float:
     return min(float(np.clip(vocabulary.USUAL_HEX_MM * hexes, *_MAP_MM)) / hexes, _LARGEST_HEX_MM)
 
 
-def emphasis(chart: Chart, hex_mm: float) -> float:
-    """Return the scale of the greatest names: a large sheet is seen from further off."""
-    return float(np.interp(max(chart.size) * hex_mm, (300, 900), (1, 1.6)))
+def _framed(shown: shapely.Geometry, panel: Block, scale: float) -> tuple[Box, Box]:
+    """Return the smallest frame that has a corner free for the panel, and the panel's box."""
+    low, high = np.reshape(shown.bounds, (2, 2))
+    size = high - low + 2 * _SPARE_MM * scale
+    size = np.max([size, _SMALLEST_FRAME_MM, size[::-1] * _NARROWEST], axis=0)
+    least = np.concatenate([low + high - size, low + high + size]) / 2
+    needs, gap = np.array([panel.width_mm, panel.height_mm]), 6 * scale
+    ways = []
+    for corner, axis, share in product(((0, 1), (2, 1), (0, 3), (2, 3)), (0, 1), np.linspace(0, 1, 9)):
+        frame, outward = least.copy(), np.where(np.array(corner) < 2, -1, 1)
+        frame[corner[axis]] += outward[axis] * share * (needs[axis] + 2 * gap)
+        near = frame[[*corner]] - outward * gap
+        box = np.sort([near, near - outward * needs], axis=0).ravel()
+        if not shapely.dwithin(shown, shapely.box(*box), gap / 2):
+            ways.append((np.prod(frame[2:] - frame[:2]).round(), len(ways), frame, box))
+    *_, frame, box = min(ways)
+    return tuple(frame.tolist()), tuple(box.tolist())
 
 
-def sheet_of(drawing: Drawing, record: Record, subtitle: str) -> Page:
+def _rose_spot(bare: shapely.Geometry, land: shapely.Geometry, most_mm: float) -> tuple[Floats, float]:
+    """Return the middle and radius of a rose in the `bare` part of the sheet, at sea if it can be."""
+    left, top, right, bottom = bare.bounds
+    x, y = np.meshgrid(np.linspace(left, right, 36), np.linspace(top, bottom, 36))
+    spots = shapely.points(x, y)[shapely.contains_xy(bare, x, y)]
+    room = shapely.distance(spots, shapely.simplify(bare, 3).boundary) - 2
+    offshore = np.nan_to_num(shapely.distance(spots, land), nan=np.inf)
+    best = np.argmax(4 * np.minimum(room, most_mm) + np.minimum(np.minimum(room, offshore), 2 * most_mm))
+    return shapely.get_coordinates(spots[best])[0], float(np.clip(room[best], 6, most_mm))
+
+
+def sheet_of(chart: Chart, style: str, hex_mm: float, subtitle: str) -> tuple[Page, Drawing]:
     """Frame the map. The legend goes under a wide one and beside a tall one."""
-    scale = float(np.clip(max(drawing.width_mm, drawing.height_mm) / 380, 0.85, 3))
-    margin, top = 12 * scale, 28 * scale
-    width = max(drawing.width_mm + 2 * SPARE_MM + 4, _SMALLEST_FRAME_MM[0])
-    height = max(drawing.height_mm + 2 * SPARE_MM + 4, _SMALLEST_FRAME_MM[1])
-    right, bottom, rim = margin + width, top + height, 1.1 * scale
-    corner = margin + (width - drawing.width_mm) / 2, top + (height - drawing.height_mm) / 2
+    record, longest_mm = chart.atlas.record, max(chart.size) * hex_mm
+    scale = float(np.clip(longest_mm / 380, 0.85, 3))
+    shown = shapely.transform(chart.shown, lambda xy: xy * hex_mm)
+    shapely.prepare(shown)
+    panel = ornaments.cartouche(record, subtitle, hex_mm, scale**0.6)
+    frame, panel_box = _framed(shown, panel, scale**0.6)
+    around = surroundings_of(chart, tuple(side / hex_mm for side in frame))
+    bare = shapely.box(*frame).difference(shown).difference(shapely.box(*panel_box))
+    land = shapely.multipolygons(shapely.simplify(around.land[shapely.area(around.land) > 0.2], 0.2))
+    at, radius = _rose_spot(bare, shapely.transform(land, lambda xy: xy * hex_mm), _ROSE_MM * scale**0.7)
+    north_deg = ornaments.north_at(chart, at / hex_mm)
+    lines: list[Ink] = [ornaments.rhumb_lines(at, north_deg, bare)]
+    degrees: list[Ink] = []
+    if around.kind == "earth":
+        lines, degrees = ornaments.graticule(chart, frame, hex_mm, scale, bare)
+    # A large sheet is seen from further off, so its greatest names are larger.
+    emphasis = float(np.interp(longest_mm, (300, 900), (1, 1.6)))
+    reserved = [panel_box, (*(at - radius), *(at + radius))]
+    drawing = draw_map(chart, style, hex_mm, emphasis=emphasis, around=around, reserved=reserved)
+
+    margin, rim = 14 * scale, ornaments.BORDER_MM * scale
+    width, height = frame[2] - frame[0], frame[3] - frame[1]
+    right, bottom = margin + width, margin + height
+    corner = margin - frame[0], margin - frame[1]
+    inside = drawing._replace(ink=drawing.ink + lines).lettered()
+    over = [ornaments.rose(at, radius, north_deg), panel.at(*panel_box[:2]), *degrees]
     ink: list[Ink] = [
-        Group(drawing.lettered(), *corner),
-        Lines(rectangle(margin, top, right, bottom), RULE),
-        Lines(
-            rectangle(margin - rim, top - rim, right + rim, bottom + rim),
-            RULE._replace(width_mm=0.6 * scale),
-        ),
+        Group(inside, *corner, (margin, margin, right, bottom)),
+        Group([*over, *ornaments.border(frame, scale)], *corner),
     ]
-    bar = furniture.scale_bar(record.grid["hex_miles"], drawing.hex_mm, scale)
-    ink += [
-        bar.at(right - bar.width_mm, top - bar.height_mm - 5 * scale),
-        Group(
-            [furniture.title(record.title, 32 * scale, width - bar.width_mm - 8)],
-            margin,
-            top - 11 * scale,
-        ),
-        Words(subtitle, margin, top - 5 * scale, 10 * scale, "italic"),
-    ]
+    bottom += rim
     if width > height * 1.1:
-        legend = furniture.legend_across(drawing.entries, scale, width)
-        ink.append(legend.at(margin, bottom + 4 * scale))
-        bottom += legend.height_mm + 4 * scale
+        legend = furniture.legend_across(drawing.entries, scale**0.6, width)
+        ink.append(legend.at(margin, bottom + 3 * scale))
+        bottom += legend.height_mm + 3 * scale
     else:
-        legend = furniture.legend_down(drawing.entries, scale, height)
-        ink.append(legend.at(right + 8 * scale, top - 3 * scale))
-        right += legend.width_mm + 8 * scale
-    credits = furniture.paragraph(furniture.credits_of(record), 7.5 * scale, right - margin)
-    ink.append(credits.at(margin, bottom + 4 * scale))
-    return Page(ink, right + margin, bottom + credits.height_mm + 12 * scale)
+        legend = furniture.legend_down(drawing.entries, scale**0.6, height + rim)
+        ink.append(legend.at(right + rim + 6 * scale, margin - rim))
+        right += legend.width_mm + 6 * scale
+    credits = furniture.paragraph(furniture.credits_of(record), 7.5 * scale**0.6, right - margin)
+    ink.append(credits.at(margin, bottom + 3 * scale))
+    page = Page(ink, right + margin, bottom + credits.height_mm + 9 * scale)
+    return page_in_black(page) if style == INK else page, drawing

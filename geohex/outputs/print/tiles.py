@@ -11,7 +11,9 @@ from geohex.outputs.print.chart import Chart
 from geohex.outputs.print.drawing import Drawing, draw_map
 from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.furniture import RULE, centred, rectangle
-from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words
+from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words, page_in_black
+from geohex.outputs.print.surroundings import surroundings_of
+from geohex.outputs.style.hex_styles import INK
 from geohex.outputs.style import palette
 from geohex.outputs.style.vocabulary import Pen
 
@@ -20,7 +22,6 @@ OVERLAP_MM = 10
 MARGIN_MM = 12
 SPARE_MM = 6
 MOST_PAGES = 400
-_WHITE = "#ffffff"
 _JOIN = Pen(palette.INK, 0.15, dash_mm=(1.5, 1.5), opacity=0.6)
 
 
@@ -39,7 +40,7 @@ def page_name(column: int, row: int) -> str:
 
 def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
     """Return the pages that have hexes on them, upright or sideways, whichever are fewer."""
-    land = shapely.multipolygons(shapely.transform(chart.outline, lambda xy: xy * hex_mm))
+    land = shapely.transform(chart.shown, lambda xy: xy * hex_mm)
     shapely.prepare(land)
     size = np.array(chart.size) * hex_mm
     ways = []
@@ -63,6 +64,12 @@ def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
     return tiles
 
 
+def draw_tiles(chart: Chart, style: str, hex_mm: float, tiles: Tiles) -> Drawing:
+    """Return the map, out to the edges of its pages."""
+    frame = shapely.total_bounds([*tiles.boxes.values()]) / hex_mm
+    return draw_map(chart, style, hex_mm, around=surroundings_of(chart, tuple(frame.tolist())))
+
+
 def tiled_pages(
     chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: str
 ) -> list[Page]:
@@ -72,7 +79,8 @@ def tiled_pages(
     pages = [_tile(ink, tiles, place, title) for place in tiles.boxes]
     for page in pages:
         page.ink.append(bar.at(MARGIN_MM + 1, page.height_mm - MARGIN_MM + 1))
-    return [_index(chart, style, drawing, tiles, subtitle), *pages]
+    pages.insert(0, _index(chart, style, drawing, tiles, subtitle))
+    return [*map(page_in_black, pages)] if style == INK else pages
 
 
 def _tile(drawn: list[Ink], tiles: Tiles, place: tuple[int, int], title: str) -> Page:
@@ -96,7 +104,7 @@ def _tile(drawn: list[Ink], tiles: Tiles, place: tuple[int, int], title: str) ->
         if neighbour in tiles.boxes:
             ink.append(Words(f"joins {page_name(*neighbour)}", x, y, 8, "italic", degrees=degrees))
             ink.append(Lines(np.array([shapely.LineString(ends)]), _JOIN))
-    return Page(ink, width, height, _WHITE)
+    return Page(ink, width, height, palette.WHITE)
 
 
 def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: str) -> Page:
@@ -122,8 +130,11 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
     frames = shapely.transform(shapely.buffer(boxes, -OVERLAP_MM / 2), lambda xy: xy * shrink)
     names = [page_name(*place) for place in tiles.boxes]
     size_pt = min(15, 0.4 * tiles.paper_mm[0] * shrink / width_mm(names[-1], 1, "bold"))
+    frame = np.array([left, top, right, bottom])
+    around = surroundings_of(chart, tuple((frame / drawing.hex_mm).tolist()))
+    window = tuple(frame * shrink + (x, y, x, y))
     key: list[Ink] = [
-        *draw_map(chart, style, drawing.hex_mm * shrink).ink,
+        Group(draw_map(chart, style, drawing.hex_mm * shrink, around=around).ink, 0, 0, window),
         Lines(frames, Pen(palette.ROAD, 0.35)),
         *(
             centred(name, middle.x, middle.y + size_pt / 8, size_pt, "bold")._replace(halo=True)
@@ -137,4 +148,4 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
         legend.at(MARGIN_MM, legend_top),
         credits.at(MARGIN_MM, credits_top),
     ]
-    return Page(ink, width, height, _WHITE)
+    return Page(ink, width, height, palette.WHITE)

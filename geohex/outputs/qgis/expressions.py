@@ -39,7 +39,7 @@ def _condition(condition: Condition) -> str:
         "lacks": f"({column} IS NULL OR NOT ({holds}))",
         "from": f"{column} >= {listed}",
         "below": f"({column} IS NULL OR {column} < {listed})",
-        "cycles": f"abs({column}) % {values[0]} = {values[-1]}",
+        "known": f"{column} IS NOT NULL",
     }[condition.test]
 
 

@@ -1,4 +1,4 @@
-"""A style for each column that the user has given the hexes."""
+"""The styles that depend on what is in an atlas: its realms, its basins and the user's columns."""
 
 from colorsys import hls_to_rgb
 from itertools import pairwise
@@ -9,8 +9,8 @@ import pandas as pd
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
 from geohex.model.own_work import added_columns
-from geohex.outputs.style import palette
-from geohex.outputs.style.hex_styles import HEX_STYLES, keyed_style
+from geohex.outputs.style.hex_styles import BASINS, HEX_STYLES, REALMS, UNKEYED, keyed_style
+from geohex.outputs.style.tinting import basin_key, realm_key
 from geohex.outputs.style.vocabulary import Condition, Entry, Fill, Style, When, between, where
 
 _RAMP = ("#f9f5d5", "#e2edb8", "#bcdfa9", "#93cfae", "#77b8bf", "#799fcb", "#9486c4")
@@ -18,10 +18,20 @@ _MOST_CLASSES = 24
 _GOLDEN_TURN = 0.381966
 
 
-def hex_styles(atlas: Atlas) -> dict[str, Style]:
-    """Return our styles of the hexes, and then one named after each of the user's columns."""
-    names = [name for name in added_columns(atlas) if name not in HEX_STYLES]
-    return HEX_STYLES | {n: _style(n, select(atlas, "hexes", [n, "surface"])) for n in names}
+def hex_styles(atlas: Atlas, most_rows: int | None = None) -> dict[str, Style]:
+    """Return our styles of the hexes, and then one named after each of the user's columns.
+
+    Realms and basins are found in a sample of `most_rows` hexes.
+    """
+    added = added_columns(atlas)
+    columns = ["lon", "lat", "surface", "realm", "basin", "river_name", "drained_km2"]
+    hexes = select(atlas, "hexes", [c for c in columns if c not in added], most_rows=most_rows)
+    keys = {REALMS: realm_key(hexes), BASINS: basin_key(hexes)}
+    return (
+        HEX_STYLES
+        | {name: keyed_style((UNKEYED, *key)) for name, key in keys.items()}
+        | {n: _style(n, select(atlas, "hexes", [n, "surface"])) for n in added if n not in HEX_STYLES}
+    )
 
 
 def _style(column: str, hexes: pd.DataFrame) -> Style:
@@ -38,7 +48,7 @@ def _style(column: str, hexes: pd.DataFrame) -> Style:
     land = where(surface="land")
     scope = land if len(on_land) else ()
     entries = (Entry(label, when + scope, (Fill(colour),)) for label, when, colour in bands)
-    return keyed_style((Entry("", land, (Fill(palette.BLANK),)), *entries))
+    return keyed_style((UNKEYED, *entries))
 
 
 def _bands(column: str, values: np.ndarray) -> list[tuple[str, When, str]]:

@@ -1,13 +1,12 @@
 """The named ways to colour the hexes."""
 
-from colorsys import hls_to_rgb
+from collections.abc import Container
 from itertools import pairwise
 
 from geohex.outputs.style import palette as p
 from geohex.outputs.style import terrain_glyphs as g
-from geohex.outputs.style.drawing import Glyph
+from geohex.outputs.style.black import in_black
 from geohex.outputs.style.vocabulary import (
-    Condition,
     Emblem,
     Entry,
     Fill,
@@ -32,8 +31,8 @@ def _area(label: str, when: When, colour: str) -> Entry:
     return Entry(label, when, (Fill(colour),))
 
 
-def _emblem(label: str, when: When, glyph: Glyph) -> Entry:
-    return Entry(label, when + between("land_fraction", 0.45, None), (Emblem(glyph),), 4.5)
+def _emblem(label: str, when: When, emblem: Emblem) -> Entry:
+    return Entry(label, when + between("land_fraction", 0.45, None), (emblem,), 4.5)
 
 
 _WATER = (
@@ -59,18 +58,19 @@ _VEGETATION = tuple(
 )
 
 _LANDSCAPES = tuple(
-    Entry(name.capitalize(), where(landscape=name), (Fill(colour, by_height=True),))
+    Entry(name.replace("_", " ").capitalize(), where(landscape=name), (Fill(colour, True),))
     for name, colour in p.LANDSCAPE.items()
 )
 _OWN_EMBLEMS = {
     "Heather": (("moor", "heath"), g.HEATHER),
+    "Feather grass": (("steppe", "high_steppe", "prairie"), g.STEPPE),
     "Reeds": (("fen",), g.MARSH),
     "Thorn trees": (("savanna",), g.SAVANNA),
     "Bushes": (("maquis",), g.MAQUIS),
     "Rice": (("paddy",), g.PADDY),
     "Date palms": (("oasis",), g.OASIS),
     "Rolling downs": (("downs",), g.DOWNS),
-    "Woods and fields": (("woods_and_fields",), g.WOODS_AND_FIELDS),
+    "Copses": (("woods_and_fields",), g.WOODS_AND_FIELDS),
 }
 
 _MOUNTAINS = where(ruggedness="mountainous")
@@ -98,14 +98,15 @@ _EMBLEMS = (
     _emblem("Mountains", _OPEN + _MOUNTAINS, g.MOUNTAINS),
     _emblem("Wooded mountains", _BROADLEAF + _MOUNTAINS, g.BROADLEAF_MOUNTAINS),
     _emblem("Pine mountains", _CONIFER + _MOUNTAINS, g.CONIFER_MOUNTAINS),
-    _emblem("Hills", _OPEN + _HILLS, g.HILLS),
+    _emblem("Hills", _OPEN + _HILLS + unless("landscape", "moor", "heath"), g.HILLS),
+    _emblem("Moorland hills", _OPEN + _HILLS + where(landscape=("moor", "heath")), g.HEATHER_HILLS),
     _emblem("Wooded hills", _BROADLEAF + _HILLS, g.BROADLEAF_HILLS),
     _emblem("Pine hills", _CONIFER + _HILLS, g.CONIFER_HILLS),
     _emblem("Woods", where(vegetation="deciduous_forest") + _WILD, g.BROADLEAF),
     _emblem("Pines", _CONIFER + _FLAT, g.CONIFERS),
     _emblem("Tall forest", where(vegetation="rainforest") + _FLAT, g.RAINFOREST),
     _emblem("Palms", where(vegetation="jungle") + _FLAT, g.JUNGLE),
-    _emblem("Fields", _ARABLE + _FLAT + between("farmed_fraction", _FARMED_FROM, None), g.FIELDS),
+    _emblem("Ploughland", _ARABLE + _FLAT + between("farmed_fraction", _FARMED_FROM, None), g.FIELDS),
     _emblem("Grass", where(vegetation="grassland") + _WILD + _LOW, g.GRASS),
     _emblem("High pasture", where(vegetation="grassland") + _WILD + _HIGH, g.PASTURE),
     _emblem("Moss", where(vegetation="tundra") + _FLAT, g.TUNDRA),
@@ -155,17 +156,24 @@ _TOPOGRAPHY = tuple(
     for i, (name, colour) in enumerate(_LANDFORMS.items())
 )
 
-# A prime number of pastels, so that few neighbouring basins share one.
-_BASIN_COLOURS = tuple(
-    "#" + bytes(round(255 * part) for part in hls_to_rgb(i / 23, 0.62 + i % 3 * 0.1, 0.4)).hex()
-    for i in range(23)
-)
-_BASINS = (
-    _area("", _LAND, p.BLANK),
-    *(
-        _area("", (*_LAND, Condition("basin", "cycles", (len(_BASIN_COLOURS), i))), colour)
-        for i, colour in enumerate(_BASIN_COLOURS)
-    ),
+# Köppen's classes, grouped as a traveller would feel them.
+_CLIMATES = {
+    "Tropical, always wet": (("Af", "Am"), "#2f8f6f"),
+    "Tropical, with a dry season": (("Aw", "As"), "#a5a43c"),
+    "Desert": (("BWh", "BWk"), "#fdf0b8"),
+    "Steppe": (("BSh", "BSk"), "#eec55e"),
+    "Mediterranean": (("Csa", "Csb", "Csc"), "#d2693c"),
+    "Warm and humid": (("Cfa", "Cwa"), "#6fc0a8"),
+    "Mild and oceanic": (("Cfb", "Cfc", "Cwb", "Cwc"), "#c4e2b4"),
+    "Continental": (("Dfa", "Dfb", "Dwa", "Dwb", "Dsa", "Dsb"), "#a595d8"),
+    "Subarctic": (("Dfc", "Dfd", "Dwc", "Dwd", "Dsc", "Dsd"), "#6665a8"),
+    "Tundra": (("ET",), "#d9d2ea"),
+    "Ice cap": (("EF",), "#ffffff"),
+}
+UNKEYED = _area("", _LAND, p.BLANK)
+_CLIMATE = (
+    UNKEYED,
+    *(_area(name, _LAND + where(koppen=codes), tint) for name, (codes, tint) in _CLIMATES.items()),
 )
 
 _ACCESS = (
@@ -189,14 +197,16 @@ _SETTLEMENT = (
     _area("City, town or village", where(habitation=("city", "town", "village")), "#8a5a7c"),
 )
 
-TERRAIN = "Terrain"
+TERRAIN, INK, REALMS, BASINS = "Terrain", "Ink", "Realms", "River basins"
 
 _KEYS = {
     "Elevation": _ELEVATION,
     "Topography": _TOPOGRAPHY,
-    "River basins": _BASINS,
+    BASINS: (UNKEYED,),
     "Coast access": _ACCESS,
     "Settlement chance": _SETTLEMENT,
+    REALMS: (UNKEYED,),
+    "Climate": _CLIMATE,
 }
 
 
@@ -205,12 +215,17 @@ def keyed_style(key: tuple[Entry, ...]) -> Style:
     return Style((*_WATER, *key, _GRID), (_NUMBERS,))
 
 
+_TERRAIN = Style(
+    (*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID, *_EMBLEMS), (_NUMBERS,)
+)
+_DOTTED_GRID = _GRID._replace(paints=(Pen(p.BLACK, 0.13, dash_mm=(0.3, 0.45)),))
+_WHITE = _area("", (), p.WHITE)
 HEX_STYLES = {
-    TERRAIN: Style(
-        (*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID, *_EMBLEMS), (_NUMBERS,)
-    ),
+    TERRAIN: _TERRAIN,
     **{name: keyed_style(key) for name, key in _KEYS.items()},
+    INK: in_black(Style((_WHITE, _DOTTED_GRID, *_EMBLEMS), (_NUMBERS,))),
 }
+"""`column_styles.hex_styles` gives the realms and basins of an atlas their colours."""
 
 # A fringe covers the edge of its hex, so it draws the grid again.
 FRINGE_STYLES = {
@@ -218,6 +233,11 @@ FRINGE_STYLES = {
         (_area("Bay", where(surface="sea"), p.SHALLOWS), _WATER[1], *_VEGETATION, _GRID)
     ),
     "Elevation": Style((*_WATER, *_ELEVATION, _GRID)),
+    INK: Style((_WHITE, _DOTTED_GRID)),
     "Plain": Style((*_WATER, _area("Land", _LAND, p.BLANK), _GRID)),
 }
-"""Under a style of the hexes that has no namesake here, the fringes are `Plain`."""
+
+
+def style_under(styles: Container[str], of_hexes: str) -> str:
+    """Return which of a layer's styles goes with a style of the hexes."""
+    return next(name for name in (of_hexes, "Plain", TERRAIN) if name in styles)

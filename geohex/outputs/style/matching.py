@@ -16,10 +16,10 @@ def _holds(condition: Condition, value: object) -> bool:
         return (value in wanted) == (test == "is")
     if test in ("has", "lacks"):
         return any(word in wanted for word in str(value).split(",")) == (test == "has")
+    if test == "known":
+        return value is not None
     if not isinstance(value, int | float):
         return test == "below"
-    if test == "cycles":
-        return abs(value) % int(wanted[0]) == wanted[1]
     return (value >= float(wanted[0])) == (test == "from")
 
 

@@ -9,24 +9,26 @@ FADED_INK = "#66553f"
 GRID = "#5a4c38"
 GRID_OPACITY = 0.36
 BLANK = "#e9e2cf"
+BLACK, WHITE = "#000000", "#ffffff"
 
-SEA = "#a6cbd9"
-SHALLOWS = "#b9dae2"
+SEA = "#a3c8d2"
+SHALLOWS = "#c3dfdf"
+WATERLINE = "#5f93a6"
 LAKE = "#aed6e6"
 SALT_PAN = "#eee9dc"
-RIVER = "#3a7cb0"
-CREEK = "#5a93b8"
+RIVER = "#2a6fb0"
+CREEK = "#3f83bb"
 WATER_INK = "#24527c"
 SHORE = "#3d5f72"
 SAND = "#fbf0c4"
 MUD = "#6f97a0"
 CLIFF = "#59443a"
 
-ROAD = "#9c3221"
+ROAD = "#8c3a1e"
 ROOF = "#b5392a"
 WALL = "#fffaf0"
 GOLD = "#f0c24b"
-REALM = "#6d2457"
+REALM = "#6d2447"
 EDIT = "#8a2bb0"
 
 ROCK_LIGHT = "#f0e2c4"
@@ -47,9 +49,9 @@ HEATHER_INK = "#84657f"
 REED_INK = "#44664f"
 
 VEGETATION = {
-    "grassland": "#d6df9e",
-    "deciduous_forest": "#b3cf88",
-    "evergreen_forest": "#9abe94",
+    "grassland": "#dadf9f",
+    "deciduous_forest": "#a9c882",
+    "evergreen_forest": "#97b992",
     "rainforest": "#6ba878",
     "jungle": "#95c472",
     "tundra": "#cfd6bd",
@@ -63,12 +65,14 @@ VEGETATION = {
 }
 
 LANDSCAPE = {
-    "pasture": "#c6dc9c",
-    "downs": "#dfe5b0",
+    "fields": "#e9df9f",
+    "woods_and_fields": "#c8d490",
+    "pasture": "#c4da98",
+    "downs": "#e2e6b2",
     "paddy": "#bcdca8",
     "oasis": "#b9d58c",
-    "moor": "#c8c0ae",
-    "heath": "#d4d0aa",
+    "moor": "#c9b7ab",
+    "heath": "#d6c7a6",
     "fen": "#b9d3b4",
     "steppe": "#e4dea6",
     "savanna": "#e3d892",
@@ -80,8 +84,18 @@ UPLAND_FT = (1_000, 6_500)
 UPLAND_SHARE = 0.8
 """Over the heights of `UPLAND_FT`, from none to this share of `UPLAND` is mixed into the land."""
 
+TINTS = ("#ee9a7c", "#eedd88", "#55b79f", "#9a8fcb", "#fbc9cf", "#a5a43c", "#b8707f")
+"""For realms and basins. Any two differ, whichever of the eye's cones is missing."""
+PALE_TINTS = ("#f7f3e8", "#dedad0", "#c3bfb6", "#a8a49c", "#8e8a83")
+
 SHADOW = "#4a3526"
 SUNLIGHT = "#fffbea"
+
+
+def mixed(colour: str, other: str, share: float) -> str:
+    """Return `colour` with a share of `other` in it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
 def relief_rgba() -> NDArray[np.uint8]:

@@ -26,6 +26,7 @@ CITY = (
 )
 TOWN = (*_inked(circle(36), p.WALL, 8), Shape(circle(20), p.ROOF))
 VILLAGE = _inked(circle(33), p.WALL, 12)
+FAR_TOWN = (Shape(circle(33), p.PAPER, p.FADED_INK, 13),)
 HAMLET = (
     *_inked("M-26 32 L-26 0 L0 -30 L26 0 L26 32 Z", p.WALL, 9),
     Shape("M-34 2 L0 -34 L34 2 Z", p.INK, p.INK, 7),

@@ -3,8 +3,9 @@
 from geohex.model import terms
 from geohex.outputs.style import palette as p
 from geohex.outputs.style import place_glyphs as g
+from geohex.outputs.style.black import in_black
 from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.hex_styles import FRINGE_STYLES, HEX_STYLES, TERRAIN
+from geohex.outputs.style.hex_styles import FRINGE_STYLES, HEX_STYLES, INK, TERRAIN
 from geohex.outputs.style.play_styles import QHEXES, RESOURCES
 from geohex.outputs.style.vocabulary import (
     Entry,
@@ -23,7 +24,7 @@ _WADI = where(is_wadi=True)
 
 
 def _river(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: float) -> Entry:
-    pens = (Pen(p.LAKE, width_mm * 1.15 + 0.25, opacity=0.6), Pen(p.RIVER, width_mm))
+    pens = (Pen(p.SHALLOWS, width_mm * 1.1 + 0.4, tapers=True), Pen(p.RIVER, width_mm, tapers=True))
     return Entry(label, between("points", *points) + _FLOWING, pens, hex_mm)
 
 
@@ -34,22 +35,23 @@ def _wadi(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: f
 
 def _river_name(points: tuple[int, int | None], size_pt: float, hex_mm: float) -> Lettering:
     when = between("points", *points)
-    return Lettering("name", when, size_pt, "along", 4, hex_mm, p.WATER_INK, "italic")
+    return Lettering("name", when, size_pt, "along", 7 if size_pt > 7 else 4, hex_mm, p.WATER_INK, "italic")
 
 
+_CREEK = between("points", None, 2) + _FLOWING
 # Creeks would clutter an atlas, but in a close-up they are most of the water.
 _IN_CLOSE_UP = between("points", None, 3) + where(source=("atlas", "dem", "dice"))
 
 _RIVERS = Style(
     (
-        Entry("Creek", between("points", None, 2) + _FLOWING, (Pen(p.CREEK, 0.16),), 22),
-        Entry("Brook", _IN_CLOSE_UP + _FLOWING, (Pen(p.CREEK, 0.22),), 0),
-        _river("Stream", (2, 3), 0.26, 8),
-        _river("Small river", (3, 4), 0.4, 5),
-        _river("Medium river", (4, 5), 0.54, 3),
-        _river("Medium river, for ships", (5, 6), 0.7, 2),
-        _river("Large river", (6, 8), 0.95, 1),
-        _river("Great river", (8, None), 1.4, 0),
+        Entry("Creek", _CREEK, (Pen(p.CREEK, 0.26, tapers=True),), 12),
+        Entry("Brook", _IN_CLOSE_UP + _FLOWING, (Pen(p.CREEK, 0.26, tapers=True),), 0),
+        _river("Stream", (2, 3), 0.42, 7),
+        _river("Small river", (3, 4), 0.58, 5),
+        _river("Medium river", (4, 5), 0.76, 3),
+        _river("Medium river, for ships", (5, 6), 0.95, 2),
+        _river("Large river", (6, 8), 1.25, 1),
+        _river("Great river", (8, None), 1.7, 0),
         _wadi("Gully", (1, 2), 0.14, 28),
         Entry("Dry bed", _IN_CLOSE_UP + _WADI, (Pen(p.CREEK, 0.2, dash_mm=(1.3, 0.9)),), 0),
         _wadi("Small wadi", (2, 3), 0.2, 12),
@@ -60,11 +62,11 @@ _RIVERS = Style(
         _river_name((8, None), 9, 1.5),
         _river_name((6, 8), 8.5, 4),
         _river_name((4, 6), 7.5, 10),
-        _river_name((2, 4), 6.5, 22),
+        _river_name((2, 4), 6.5, 14),
     ),
 )
 
-_SHORELINE = Pen(p.SHORE, 0.26)
+_SHORELINE = Pen(p.SHORE, 0.3)
 _COAST = Style(
     (
         Entry(
@@ -100,20 +102,20 @@ _LAKES = Style(
 # The frontiers are the lines that show. QGIS letters only what it draws, hence a clear pen.
 _REALMS = Style(
     (Entry("", (), (Pen(p.REALM, 0.1, opacity=0),)),),
-    (Lettering("name", (), 12.5, "within", 9, 0, p.REALM, "bold"),),
+    (Lettering("name", (), 17, "across", 7, 0, p.REALM, "bold"),),
 )
 _FRONTIERS = Style(
     (
         Entry(
             "Frontier",
             unless("is_inner", True),
-            (Pen(p.REALM, 2.2, opacity=0.22), Pen(p.REALM, 0.6)),
+            (Pen(p.REALM, 1.8, opacity=0.2), Pen(p.REALM, 0.45, dash_mm=(2.2, 0.8))),
         ),
-        Entry("Vassal's frontier", where(is_inner=True), (Pen(p.REALM, 0.5, dash_mm=(1.6, 1)),)),
+        Entry("Vassal's frontier", where(is_inner=True), (Pen(p.REALM, 0.35, dash_mm=(0.7, 0.7)),)),
     )
 )
 
-_ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.95, opacity=0.7), Pen(p.ROAD, 0.45)), 3),))
+_ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.7, opacity=0.6), Pen(p.ROAD, 0.32)), 3),))
 
 
 def _kind(kind: str, label: str, glyph: Glyph, size_mm: float, hex_mm: float) -> Entry:
@@ -145,6 +147,10 @@ _SETTLEMENTS = Style(
     ),
 )
 
+FAR_TOWN = Mark(g.FAR_TOWN, 2)
+FAR_TOWN_NAME = Lettering("name", (), 7.5, "beside", 3, 0, p.FADED_INK, "italic", halo=False)
+"""A town beyond the hexes."""
+
 _SITES = Style(
     (
         _kind("crossroads", "Crossroads", g.CROSSROADS, 2.4, 9),
@@ -173,6 +179,7 @@ _RAPIDS = Style(
 
 _SEAS = where(kind=("sea", "bay", "strait", "reef"))
 _LANDS = unless("kind", *terms.SUMMITS, *terms.WATERS, "falls", "cape")
+_PEAKS = where(kind=("peak", "volcano"))
 _FEATURES = Style(
     (
         _kind("peak", "Peak", g.PEAK, 2, 7),
@@ -181,11 +188,10 @@ _FEATURES = Style(
         Entry("", unless("kind", *terms.SUMMITS, "lake"), (Mark(g.SPOT, 1),)),
     ),
     (
-        Lettering("name", _SEAS, 9, "beside", 5, 5, p.WATER_INK, "italic", halo=False),
-        Lettering("name", _LANDS, 8.5, "beside", 5, 5, p.CLIFF, "italic"),
-        Lettering(
-            "name", where(kind=("peak", "volcano", "cape")), 6, "beside", 4, 12, face="italic"
-        ),
+        Lettering("name", _SEAS, 12, "across", 5, 0, p.WATER_INK, "italic", halo=False),
+        Lettering("name", _LANDS, 11, "across", 5, 0, p.CLIFF),
+        Lettering("name", _PEAKS, 6, "beside", 4, 12, face="italic", with_height=True),
+        Lettering("name", where(kind="cape"), 6, "beside", 4, 12, face="italic"),
         Lettering("name", where(kind="pass"), 6, "beside", 3, 16, p.ROAD, "italic"),
         Lettering("name", where(kind="falls"), 6, "beside", 4, 12, p.WATER_INK, "italic"),
     ),
@@ -194,20 +200,34 @@ _FEATURES = Style(
 _KEPT = unless("remove", True)
 _REMOVED = where(remove=True)
 
+# Without colour, lines are told apart by their dashes.
+_INK_ROADS = Style((Entry("Road", (), (Pen(p.WHITE, 0.8), Pen(p.BLACK, 0.32, (1.3, 0.6))), 3),))
+_INK_FRONTIERS = Style(
+    (
+        Entry("Frontier", unless("is_inner", True), (Pen(p.BLACK, 0.9, (0.9, 0.9)),)),
+        Entry("Vassal's frontier", where(is_inner=True), (Pen(p.BLACK, 0.55, (0.55, 1.1)),)),
+    )
+)
+
+
+def _and_ink(style: Style) -> dict[str, Style]:
+    return {TERRAIN: style, INK: in_black(style)}
+
+
 STYLES: dict[str, dict[str, Style]] = {
     "hexes": HEX_STYLES,
     "fringes": FRINGE_STYLES,
     "qhexes": {TERRAIN: QHEXES},
-    "lakes": {TERRAIN: _LAKES},
-    "rivers": {TERRAIN: _RIVERS},
-    "coast": {TERRAIN: _COAST},
-    "realms": {TERRAIN: _REALMS},
-    "frontiers": {TERRAIN: _FRONTIERS},
-    "roads": {TERRAIN: _ROADS},
-    "rapids": {TERRAIN: _RAPIDS},
-    "features": {TERRAIN: _FEATURES},
-    "sites": {TERRAIN: _SITES},
-    "settlements": {TERRAIN: _SETTLEMENTS},
+    "lakes": _and_ink(_LAKES),
+    "rivers": _and_ink(_RIVERS),
+    "coast": {TERRAIN: _COAST, INK: Style((Entry("", (), (Pen(p.BLACK, 0.4),)),))},
+    "realms": _and_ink(_REALMS),
+    "frontiers": {TERRAIN: _FRONTIERS, INK: _INK_FRONTIERS},
+    "roads": {TERRAIN: _ROADS, INK: _INK_ROADS},
+    "rapids": _and_ink(_RAPIDS),
+    "features": _and_ink(_FEATURES),
+    "sites": _and_ink(_SITES),
+    "settlements": _and_ink(_SETTLEMENTS),
     "my_roads": {
         TERRAIN: Style(
             (

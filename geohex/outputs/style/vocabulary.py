@@ -11,15 +11,16 @@ from geohex.outputs.style.drawing import Glyph
 
 USUAL_HEX_MM = 15
 GROWTH = 0.55
-GROWTH_LIMITS = (0.45, 2)
+GROWTH_LIMITS = (0.45, 2.5)
 """Lines and marks are scaled by (hex size / USUAL_HEX_MM) ** GROWTH, within these limits."""
 TEXT_GROWTH = 0.3
 TEXT_GROWTH_LIMITS = (0.78, 1.55)
 EMBLEM_HEXES = 1.1
 """The width of an emblem's box, in hexes."""
-EMBLEM_FADE_MM = (10, 70)
-EMBLEM_OPACITIES = (1, 0.5)
-"""As hexes grow over `EMBLEM_FADE_MM`, emblems fade, so that what is in the hex stands out."""
+SYMBOL_GROWTH = 0.4
+"""On hexes larger than the usual, the land's symbols grow only by this power, and multiply."""
+NUMBER_RISE = 0.395
+"""How far above its centre a hex's number stands, in hexes."""
 
 FONTS = ("Palatino Linotype", "Palatino", "Georgia", "Liberation Serif", "DejaVu Serif")
 """The first that is installed is used."""
@@ -31,11 +32,11 @@ class Condition(NamedTuple):
     `is`, `is_not`: the value is one of `values`, or none of them.
     `has`, `lacks`: the comma-separated list holds one of `values`, or none of them.
     `from`, `below`: the number is at least `values[0]`, or less.
-    `cycles`: the number's size, modulo `values[0]`, is `values[1]`.
+    `known`: there is a value.
     """
 
     column: str
-    test: Literal["is", "is_not", "has", "lacks", "from", "below", "cycles"]
+    test: Literal["is", "is_not", "has", "lacks", "from", "below", "known"]
     values: tuple[str | float, ...]
 
 
@@ -51,12 +52,16 @@ class Fill(NamedTuple):
 
 
 class Pen(NamedTuple):
-    """A line, or an area's outline. `dash_mm` is the length of a dash and of a gap."""
+    """A line, or an area's outline. `dash_mm` is the length of a dash and of a gap.
+
+    If it `tapers`, a line swells to its width from that of the line which flows into it.
+    """
 
     colour: str
     width_mm: float
     dash_mm: tuple[float, float] | None = None
     opacity: float = 1
+    tapers: bool = False
 
 
 class Mark(NamedTuple):
@@ -66,10 +71,25 @@ class Mark(NamedTuple):
     size_mm: float
 
 
+class Motif(NamedTuple):
+    """A small thing that is strewn over the land, as any of its `glyphs`, each standing on (0, 0).
+
+    `spacing` is in hexes of the usual size. `cover` is the share of the places that get one. It
+    keeps to `farmed` land or to `wild`, or seeks the `crests` and grows with their height.
+    """
+
+    glyphs: tuple[Glyph, ...]
+    scale: float
+    spacing: float
+    cover: float = 1
+    on: Literal["any", "farmed", "wild", "crests"] = "any"
+
+
 class Emblem(NamedTuple):
-    """A glyph in the middle of a hex. It grows with the hex, and with its share of land."""
+    """The look of a kind of land: its `motifs` strewn about or, in legends and QGIS, one `glyph`."""
 
     glyph: Glyph
+    motifs: tuple[Motif, ...]
 
 
 Paint = Fill | Pen | Mark | Emblem
@@ -85,17 +105,21 @@ class Entry(NamedTuple):
 
 
 class Lettering(NamedTuple):
-    """Which rows are named on the map, and how. Where two collide the higher `rank` stays."""
+    """Which rows are named on the map, and how. Where two collide the higher `rank` stays.
+
+    A name `across` an area is set in spaced capitals. `with_height` adds `elev_ft` to it.
+    """
 
     column: str
     when: When
     size_pt: float
-    place: Literal["beside", "along", "within", "top"]
+    place: Literal["beside", "along", "within", "across", "top"]
     rank: int
     from_hex_mm: float
     colour: str = palette.INK
     face: Literal["regular", "bold", "italic"] = "regular"
     halo: bool = True
+    with_height: bool = False
 
 
 class Style(NamedTuple):

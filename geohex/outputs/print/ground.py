@@ -1,0 +1,177 @@
+"""The ground of a map: the land's colours, blended and shaded, and the sea with its waterlines."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import shapely
+from PIL import Image, ImageColor
+
+from geohex.core.dice import Dice
+from geohex.core.units import M_PER_FT, Floats, Shapes
+from geohex.geo.raster import Raster
+from geohex.geo.shapes import parts_of
+from geohex.model.terms import VEGETATIONS
+from geohex.outputs.print.chart import LEVEL_GROUND, Box, Chart, fill_colours
+from geohex.outputs.print.ink import Areas, Ink, Lines, Picture
+from geohex.outputs.print.surroundings import Surroundings
+from geohex.outputs.style import palette
+from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
+from geohex.outputs.style.matching import rows_drawn
+from geohex.outputs.style.vocabulary import Fill, Pen
+from geohex.sources.earth.rasters import load_raster
+
+VEIL = 0.42
+"""The opacity of the paper that is laid over all that is beyond the hexes."""
+_WATERLINES_MM = (0.9, 2, 3.5)
+_WATERLINE_OPACITIES = (0.75, 0.55, 0.35)
+_SAMPLES_PER_HEX_BEYOND = 4
+_MOTTLE = 0.035
+
+
+class Band(NamedTuple):
+    """The water further out than one waterline, its colour, and that line."""
+
+    water: Shapes
+    colour: str
+    line: Shapes
+    pen: Pen
+
+
+def _rgb(colours: np.ndarray) -> Floats:
+    codes, distinct = pd.factorize(colours)
+    return np.array([ImageColor.getrgb(c) for c in distinct], np.float32).reshape(-1, 3)[codes]
+
+
+def _tints(table: pd.DataFrame) -> Floats:
+    colours = np.full(len(table), palette.BLANK, object)
+    for entry, rows in rows_drawn(HEX_STYLES[TERRAIN], table, 0).items():
+        if isinstance(fill := entry.paints[0], Fill):
+            colours[rows] = fill_colours(fill, table)[rows]
+    return _rgb(colours)
+
+
+def _blurred(values: Floats, times: int) -> Floats:
+    """Blur the last two axes."""
+    for _ in range(times):
+        values = values.copy()
+        values[..., 1:-1, :] += (values[..., :-2, :] + values[..., 2:, :] - 2 * values[..., 1:-1, :]) / 3
+        values[..., 1:-1] += (values[..., :-2] + values[..., 2:] - 2 * values[..., 1:-1]) / 3
+    return values
+
+
+def _resampled(values: Floats, box: Box, onto: Raster, beyond: float = 0) -> Floats:
+    """Return values that cover a box, on other pixels."""
+    scale = np.array(values.shape[::-1]) / np.subtract(box[2:], box[:2])
+    x, y = (np.array([onto.west, -onto.north]) - box[:2]) * scale
+    matrix = (scale[0] * onto.pixel, 0, x, 0, scale[1] * onto.pixel, y)
+    picture = Image.fromarray(values.astype(np.float32)).transform(
+        onto.values.shape[::-1], Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=beyond
+    )
+    return np.asarray(picture)
+
+
+def _earth(chart: Chart, around: Surroundings, pixels: Raster) -> tuple[Floats, Floats]:
+    """Return the colours of the Earth's land, shaped (3, rows, columns), and its relief."""
+    assert around.window
+    left, top, right, bottom = box = around.padded.bounds
+    step = max(1 / _SAMPLES_PER_HEX_BEYOND, 2.5 * pixels.pixel)
+    across, down = int((right - left) / step), int((bottom - top) / step)
+    x = left + (np.arange(across) + 0.5) * (right - left) / across
+    y = top + (np.arange(down) + 0.5) * (bottom - top) / down
+    lon, lat = chart.to_lonlat(*np.meshgrid(x, y))
+    heights = load_raster("heights.tif", around.window)
+    step_km = step * chart.hex_m / 1000
+    # Between coarse samples the slope changes in steps, which would show as a chequerboard.
+    blurs = min(int((heights.pixel_km[1] / step_km) ** 2 / 4), 30)
+    height_m = _blurred(heights.smooth(lon, lat), blurs)
+    cover = load_raster("cover.tif", around.window).nearest(lon, lat)
+    names = np.take((*VEGETATIONS, "grassland"), cover, mode="clip")
+    colours = _rgb(pd.Series(names.ravel()).map(palette.VEGETATION).to_numpy()).T.reshape(3, down, -1)
+    upland = np.interp(height_m / M_PER_FT, palette.UPLAND_FT, (0, palette.UPLAND_SHARE))
+    upland *= names != "snowfield"
+    colours += (_rgb(np.array([palette.UPLAND])).reshape(3, 1, 1) - colours) * upland
+    slope = np.sum(np.gradient(height_m / 1000), axis=0) / step_km
+    relief = LEVEL_GROUND + 127 * np.tanh(slope * 7 * np.sqrt(step_km))
+    return (
+        np.array([_resampled(band, box, pixels) for band in _blurred(colours, 1 + blurs)]),
+        _resampled(relief, box, pixels, LEVEL_GROUND),
+    )
+
+
+def land_picture(chart: Chart, around: Surroundings) -> tuple[Image.Image, Box]:
+    """Return the land's colours and the box that they cover. They run on under the sea."""
+    pixels = chart.pixels(around.padded.bounds)
+    hexes, capes = chart.layers["hexes"], chart.capes
+    is_land = (hexes.table["surface"] == "land").to_numpy(bool)
+    tints = np.vstack([np.zeros((1, 3), np.float32), _tints(hexes.table)[is_land], _tints(capes.table)])
+    row = chart.burn(pixels, np.concatenate([hexes.shapes[is_land], capes.shapes]))
+    weights, colours = (row > 0).astype(np.float32), tints.T[:, row]
+    relief = np.full(row.shape, LEVEL_GROUND, np.float32)
+    if chart.relief:
+        relief = _resampled(*chart.relief, pixels, LEVEL_GROUND)
+    under = _rgb(np.array([palette.VEGETATION["grassland"]])).reshape(3, 1, 1)
+    if around.kind == "earth":
+        under, beyond = _earth(chart, around, pixels)
+        relief = np.where(chart.burn(pixels, chart.outline) > 0, relief, beyond)
+    blurs = int(np.clip(0.03 / pixels.pixel**2, 1, 6))
+    colours = (_blurred(colours, blurs) + under * 0.02) / (_blurred(weights, blurs) + 0.02)
+    light = palette.relief_rgba().T.astype(np.float32)[:, relief.round().clip(1, 255).astype(np.uint8)]
+    colours += (light[:3] - colours) * np.minimum(light[3] * 1.35 / 255, 1)
+    grain = Dice(0).uniform("mottle", np.arange(row.size)).reshape(row.shape).astype(np.float32)
+    colours *= 1 + _MOTTLE * 3 * (_blurred(grain, 1) - 0.5)
+    picture = Image.fromarray(np.moveaxis(colours.clip(0, 255).astype(np.uint8), 0, -1))
+    west, south, east, north = pixels.bounds
+    return picture, (west, -north, east, -south)
+
+
+def sea_bands(chart: Chart, around: Surroundings, hex_mm: float, growth: float) -> list[Band]:
+    """Return the water beyond each waterline, in hexes. The lines part and fade out to sea."""
+    extent = shapely.multipolygons(chart.outline) if around.kind == "paper" else around.padded
+    # Cutting the bays out of a hex leaves slivers along its sides, which would get waterlines too.
+    land = np.concatenate([shapely.buffer(chart.shore_land, -0.004, quad_segs=1), around.land])
+    reach, tolerance = 0.0, 0.22 / hex_mm
+    shore = shapely.geometrycollections(shapely.simplify(land, tolerance))
+    inland = shapely.multipolygons(chart.inland)
+    bands = []
+    for number, (mm, opacity) in enumerate(zip(_WATERLINES_MM, _WATERLINE_OPACITIES, strict=True)):
+        shore = shapely.buffer(shore, mm * growth / hex_mm - reach, quad_segs=4)
+        if not number:
+            shore = shapely.union(shore, inland)
+        shore, reach = shapely.simplify(shore, tolerance / 4), mm * growth / hex_mm
+        water = parts_of(np.array([shapely.difference(extent, shore)]), 2)[0]
+        line = parts_of(np.array([shapely.intersection(shore.boundary or shore, extent)]), 1)[0]
+        colour = palette.mixed(palette.SHALLOWS, palette.SEA, (number + 1) / len(_WATERLINES_MM))
+        bands.append(Band(water, colour, line, Pen(palette.WATERLINE, 0.13, opacity=opacity)))
+    return bands
+
+
+def river_pen(size: int) -> Pen:
+    """Return the pen of a river beyond the hexes."""
+    return Pen(palette.RIVER, min(0.2 + 0.14 * size, 1.3))
+
+
+def ground(chart: Chart, around: Surroundings, hex_mm: float, growth: float, *, in_black: bool) -> list[Ink]:
+    """Return the land and the sea, and the faded waters beyond the hexes."""
+
+    def on_page(shapes: Shapes) -> Shapes:
+        return shapely.transform(shapes, lambda xy: xy * hex_mm)
+
+    frame, bands = on_page(np.array([around.padded])), sea_bands(chart, around, hex_mm, growth)
+    ink: list[Ink] = []
+    if not in_black:
+        picture, box = land_picture(chart, around)
+        land = on_page(np.concatenate([chart.land, around.land]))
+        ink += [Picture(picture, tuple(np.multiply(box, hex_mm))), Areas(frame, palette.SHALLOWS, land)]
+        ink += [Areas(on_page(band.water), band.colour) for band in bands]
+    ink += [Lines(on_page(band.line), band.pen) for band in bands]
+    thinner = growth * (0.55 if in_black else 1)
+    for size, line in zip(around.rivers.table["size"], on_page(around.rivers.shapes), strict=True):
+        pen = river_pen(size)
+        ink.append(Lines(np.array([line]), pen._replace(width_mm=pen.width_mm * thinner)))
+    ink.append(Areas(on_page(around.lakes), palette.LAKE))
+    ink.append(Lines(on_page(around.coast), Pen(palette.SHORE, 0.3 * thinner)))
+    if not in_black:
+        opacity = {"earth": VEIL, "sea": VEIL / 2, "paper": 1}[around.kind]
+        ink.append(Areas(frame, palette.PAPER, on_page(chart.outline), opacity))
+    return ink
