@@ -24,6 +24,8 @@ from geohex.sources.files.hex_lists import listed_hexes
 
 Listing = str | os.PathLike[str] | Iterable[str] | None
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
+_OWN_WORLD = ("land", "lakes", "rivers", "places", "keep_real_places")
+"""Whether these were given decides what of the Earth a map shows beyond its hexes."""
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
 
@@ -65,12 +67,14 @@ def without_secrets(atlas: Atlas) -> Atlas:
             table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
             secret = dict.fromkeys(column for column in layer.columns if column not in known)
             layers[name] = table.filter([*known, "geometry"]).assign(**secret)
+    inputs = atlas.record.inputs
     record = replace(
         atlas.record,
         seed=0,
         rules=atlas.record.rules
         | {"house": {}, "tables": {}, "arrival": dict.fromkeys(PARTS, False)},
-        inputs={name: atlas.record.inputs.get(name) for name in ("title", "year")},
+        inputs={name: inputs.get(name) for name in ("title", "year")}
+        | {name: bool(inputs.get(name)) for name in _OWN_WORLD},
         applied={},
         place_rows=[],
         drawn_steps=[],
@@ -102,6 +106,7 @@ def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
     is_ours = not atlas.record.inputs.get("title")
     is_telling = is_ours and any(name in atlas.record.title for name in hidden)
     record = replace(atlas.record, title="The known lands") if is_telling else atlas.record
+    record = replace(record, inputs=record.inputs | {"revealed": True})
     return Atlas(layers, record, cache(lambda: _relief_of(atlas, cells)))
 
 

@@ -65,7 +65,9 @@ class Chart:
         return bool(self.atlas.record.inputs.get("revealed"))
 
     def from_metres(self, shapes: Shapes) -> Shapes:
-        return shapely.transform(shapes, lambda xy: (xy - self.corner_m) / [self.hex_m, -self.hex_m])
+        return shapely.transform(
+            shapes, lambda xy: (xy - self.corner_m) / [self.hex_m, -self.hex_m]
+        )
 
     def from_lonlat(self, lon: Floats, lat: Floats) -> Floats:
         xy = np.column_stack(project(lon, lat, LONLAT, self.crs))
@@ -115,7 +117,9 @@ class Chart:
         cape, nearest = tree.query_nearest(shapely.centroid(shapes), 1.2, all_matches=False)
         columns = {}
         for name in ("landscape", "vegetation"):
-            columns[name] = table.get(name, pd.Series(None, table.index)).to_numpy(object, copy=True)
+            columns[name] = table.get(name, pd.Series(None, table.index)).to_numpy(
+                object, copy=True
+            )
             columns[name][cape] = hexes[name].to_numpy(object)[rows[nearest]]
         return ChartLayer(table.assign(**columns), shapes)
 
@@ -242,7 +246,9 @@ def _joined(cells: Shapes) -> Shapes:
 
 def sides_of(cells: Shapes) -> Shapes:
     """Return the outlines of hexes, with each side that two share only once."""
-    xy, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(cells)), return_index=True)
+    xy, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(cells)), return_index=True
+    )
     sides = np.stack([xy[:-1], xy[1:]], axis=1)[ring[:-1] == ring[1:]]
     _, first = np.unique(sides.sum(axis=1).round(2) @ [1, 1j], return_index=True)
     return shapely.linestrings(sides[first])
@@ -279,7 +285,9 @@ def fill_colours(fill: Fill, table: pd.DataFrame) -> Texts:
     elev_ft = table["elev_ft"].to_numpy(float, na_value=0)
     step = np.interp(elev_ft, palette.UPLAND_FT, (0, _HEIGHT_TINTS)).round().astype(int)
     shares = np.linspace(0, palette.UPLAND_SHARE, _HEIGHT_TINTS + 1)
-    return np.array([palette.mixed(fill.colour, palette.UPLAND, share) for share in shares], object)[step]
+    return np.array(
+        [palette.mixed(fill.colour, palette.UPLAND, share) for share in shares], object
+    )[step]
 
 
 def _with_ruggedness(hexes: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from geohex.core.units import Bools, Shapes
-from geohex.geo.shapes import parts_of
+from geohex.geo.shapes import mended, parts_of
 from geohex.outputs.print.chart import Box, Chart, fill_colours, sides_of
 from geohex.outputs.print.ground import ground
 from geohex.outputs.print.ink import Areas, Ink, Lines, Shading, Stamps, blackened
@@ -24,7 +24,7 @@ from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen
 
 EDGE = Pen(palette.FADED_INK, 0.3, opacity=0.7)
 """The line round all the hexes."""
-BORDER_MM, BORDER_OPACITY = (1.1, 2.4), 0.42
+_BORDER_MM, _BORDER_OPACITY = (1.3, 2.8), 0.5
 """Inside its frontiers a realm is tinted in bands of these widths, one over the other."""
 
 
@@ -84,7 +84,9 @@ def draw_map(
     }
     space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
     far_marks, far_names = towns_beyond(space, around, hex_mm, emphasis)
-    labels = far_names + place_labels(chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis)
+    labels = far_names + place_labels(
+        chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis
+    )
 
     ink = ground(chart, around, hex_mm, growth, in_black=style == INK)
     for name in ("hexes", "fringes") if style != INK else ():
@@ -99,8 +101,7 @@ def draw_map(
         values, box = chart.relief
         ink.append(Shading(values, tuple(np.multiply(box, hex_mm)), outline))
     if style not in (INK, REALMS):
-        bands = border_bands(chart, growth / hex_mm)
-        ink += [Areas(on_page(band), colour, opacity=BORDER_OPACITY) for band, colour in bands]
+        ink += borders(chart, hex_mm, growth)
     ink += _painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))
     ink.append(Lines(outline, grown(EDGE, growth)))
     space.value_taken(1)
@@ -146,14 +147,21 @@ def _painted(
             yield from tapered(shapes[rows], widths_mm[rows], pen)
 
 
-def border_bands(chart: Chart, hexes_per_mm: float) -> Iterator[tuple[Shapes, str]]:
-    """Yield the strips of each realm's colour along its frontiers."""
+def borders(chart: Chart, hex_mm: float, growth: float) -> list[Ink]:
+    """Return the strips of each realm's colour along its frontiers."""
     if not {"realms", "frontiers"} <= chart.layers.keys():
-        return
+        return []
     tints, (realms, lands) = tints_of(chart.layers["hexes"].table, "realm"), chart.layers["realms"]
-    lines = shapely.line_merge(shapely.multilinestrings(parts_of(chart.layers["frontiers"].shapes, 1)[0]))
-    for width_mm in BORDER_MM:
-        strip = shapely.buffer(lines, width_mm * hexes_per_mm, quad_segs=2, cap_style="flat")
-        for name, band in zip(realms["name"], shapely.intersection(lands, strip), strict=True):
-            if name in tints:
-                yield parts_of(np.array([band]), 2)[0], tints[name]
+    lines = shapely.line_merge(
+        shapely.multilinestrings(parts_of(chart.layers["frontiers"].shapes, 1)[0])
+    )
+    ink: list[Ink] = []
+    for width_mm in _BORDER_MM:
+        strip = shapely.buffer(lines, width_mm * growth / hex_mm, quad_segs=2, cap_style="flat")
+        bands = shapely.transform(
+            shapely.intersection(mended(lands), strip), lambda xy: xy * hex_mm
+        )
+        parts, row = parts_of(bands, 2)
+        colours = realms["name"].map(tints).fillna(palette.BLANK).to_numpy(object)[row]
+        ink += [Areas(parts[colours == c], c, opacity=_BORDER_OPACITY) for c in np.unique(colours)]
+    return ink

@@ -29,7 +29,9 @@ class FreeSpace:
         self._sums: Ints | None = None
 
     def _cells(self, boxes: Floats) -> Ints:
-        cells = np.floor((boxes - np.array(self.frame[:2] * 2)) / self._cell_mm) + np.array([0, 0, 1, 1])
+        cells = np.floor((boxes - np.array(self.frame[:2] * 2)) / self._cell_mm) + np.array(
+            [0, 0, 1, 1]
+        )
         return np.minimum(np.maximum(cells, 0), self._limits).astype(int)
 
     def take(self, boxes: Floats) -> None:
@@ -47,7 +49,9 @@ class FreeSpace:
 
     def value_lines(self, lines: Shapes, worth: int) -> None:
         parts = shapely.get_parts(lines)
-        xy = shapely.get_coordinates(shapely.segmentize(parts[shapely.length(parts) > 0], self._cell_mm))
+        xy = shapely.get_coordinates(
+            shapely.segmentize(parts[shapely.length(parts) > 0], self._cell_mm)
+        )
         cells = ((xy - self.frame[:2]) / self._cell_mm).astype(int).clip(0, self._limits[:2] - 1)
         self._sums = None
         self._worth[cells[:, 1], cells[:, 0]] = worth
@@ -62,7 +66,9 @@ class FreeSpace:
         cells, sums = self._cells(boxes), self._sums
         left, top, right, bottom = (cells[..., side] for side in range(4))
         worth = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-        is_off = ((boxes[..., :2] < self.frame[:2]) | (boxes[..., 2:] > self.frame[2:])).any(axis=-1)
+        is_off = ((boxes[..., :2] < self.frame[:2]) | (boxes[..., 2:] > self.frame[2:])).any(
+            axis=-1
+        )
         return np.where(is_off, np.inf, worth * self._cell_mm**2)
 
     def take_best(self, choices: Floats, prices: Floats) -> list[int]:

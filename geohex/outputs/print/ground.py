@@ -21,7 +21,7 @@ from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.vocabulary import Fill, Pen
 from geohex.sources.earth.rasters import load_raster
 
-VEIL = 0.42
+VEIL = 0.36
 """The opacity of the paper that is laid over all that is beyond the hexes."""
 _WATERLINES_MM = (0.9, 2, 3.5)
 _WATERLINE_OPACITIES = (0.75, 0.55, 0.35)
@@ -55,7 +55,9 @@ def _blurred(values: Floats, times: int) -> Floats:
     """Blur the last two axes."""
     for _ in range(times):
         values = values.copy()
-        values[..., 1:-1, :] += (values[..., :-2, :] + values[..., 2:, :] - 2 * values[..., 1:-1, :]) / 3
+        values[..., 1:-1, :] += (
+            values[..., :-2, :] + values[..., 2:, :] - 2 * values[..., 1:-1, :]
+        ) / 3
         values[..., 1:-1] += (values[..., :-2] + values[..., 2:] - 2 * values[..., 1:-1]) / 3
     return values
 
@@ -66,7 +68,11 @@ def _resampled(values: Floats, box: Box, onto: Raster, beyond: float = 0) -> Flo
     x, y = (np.array([onto.west, -onto.north]) - box[:2]) * scale
     matrix = (scale[0] * onto.pixel, 0, x, 0, scale[1] * onto.pixel, y)
     picture = Image.fromarray(values.astype(np.float32)).transform(
-        onto.values.shape[::-1], Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=beyond
+        onto.values.shape[::-1],
+        Image.Transform.AFFINE,
+        matrix,
+        Image.Resampling.BILINEAR,
+        fillcolor=beyond,
     )
     return np.asarray(picture)
 
@@ -87,28 +93,32 @@ def _earth(chart: Chart, around: Surroundings, pixels: Raster) -> tuple[Floats, 
     height_m = _blurred(heights.smooth(lon, lat), blurs)
     cover = load_raster("cover.tif", around.window).nearest(lon, lat)
     names = np.take((*VEGETATIONS, "grassland"), cover, mode="clip")
-    colours = _rgb(pd.Series(names.ravel()).map(palette.VEGETATION).to_numpy()).T.reshape(3, down, -1)
+    colours = _rgb(pd.Series(names.ravel()).map(palette.VEGETATION).to_numpy()).T.reshape(
+        3, down, -1
+    )
     upland = np.interp(height_m / M_PER_FT, palette.UPLAND_FT, (0, palette.UPLAND_SHARE))
     upland *= names != "snowfield"
     colours += (_rgb(np.array([palette.UPLAND])).reshape(3, 1, 1) - colours) * upland
     slope = np.sum(np.gradient(height_m / 1000), axis=0) / step_km
-    relief = LEVEL_GROUND + 127 * np.tanh(slope * 7 * np.sqrt(step_km))
+    relief = LEVEL_GROUND + 127 * np.tanh(slope * 10 * np.sqrt(step_km))
     return (
         np.array([_resampled(band, box, pixels) for band in _blurred(colours, 1 + blurs)]),
         _resampled(relief, box, pixels, LEVEL_GROUND),
     )
 
 
-def land_picture(chart: Chart, around: Surroundings) -> tuple[Image.Image, Box]:
+def land_picture(chart: Chart, around: Surroundings, shaded: bool) -> tuple[Image.Image, Box]:
     """Return the land's colours and the box that they cover. They run on under the sea."""
     pixels = chart.pixels(around.padded.bounds)
     hexes, capes = chart.layers["hexes"], chart.capes
     is_land = (hexes.table["surface"] == "land").to_numpy(bool)
-    tints = np.vstack([np.zeros((1, 3), np.float32), _tints(hexes.table)[is_land], _tints(capes.table)])
+    tints = np.vstack(
+        [np.zeros((1, 3), np.float32), _tints(hexes.table)[is_land], _tints(capes.table)]
+    )
     row = chart.burn(pixels, np.concatenate([hexes.shapes[is_land], capes.shapes]))
     weights, colours = (row > 0).astype(np.float32), tints.T[:, row]
     relief = np.full(row.shape, LEVEL_GROUND, np.float32)
-    if chart.relief:
+    if chart.relief and shaded:
         relief = _resampled(*chart.relief, pixels, LEVEL_GROUND)
     under = _rgb(np.array([palette.VEGETATION["grassland"]])).reshape(3, 1, 1)
     if around.kind == "earth":
@@ -116,7 +126,9 @@ def land_picture(chart: Chart, around: Surroundings) -> tuple[Image.Image, Box]:
         relief = np.where(chart.burn(pixels, chart.outline) > 0, relief, beyond)
     blurs = int(np.clip(0.03 / pixels.pixel**2, 1, 6))
     colours = (_blurred(colours, blurs) + under * 0.02) / (_blurred(weights, blurs) + 0.02)
-    light = palette.relief_rgba().T.astype(np.float32)[:, relief.round().clip(1, 255).astype(np.uint8)]
+    light = palette.relief_rgba().T.astype(np.float32)[
+        :, relief.round().clip(1, 255).astype(np.uint8)
+    ]
     colours += (light[:3] - colours) * np.minimum(light[3] * 1.35 / 255, 1)
     grain = Dice(0).uniform("mottle", np.arange(row.size)).reshape(row.shape).astype(np.float32)
     colours *= 1 + _MOTTLE * 3 * (_blurred(grain, 1) - 0.5)
@@ -151,8 +163,19 @@ def river_pen(size: int) -> Pen:
     return Pen(palette.RIVER, min(0.2 + 0.14 * size, 1.3))
 
 
-def ground(chart: Chart, around: Surroundings, hex_mm: float, growth: float, *, in_black: bool) -> list[Ink]:
-    """Return the land and the sea, and the faded waters beyond the hexes."""
+def ground(
+    chart: Chart,
+    around: Surroundings,
+    hex_mm: float,
+    growth: float,
+    *,
+    in_black: bool,
+    shaded: bool = True,
+) -> list[Ink]:
+    """Return the land and the sea, and the faded waters beyond the hexes.
+
+    Unless it is `shaded`, the hexes' relief is left for the caller to lay over them.
+    """
 
     def on_page(shapes: Shapes) -> Shapes:
         return shapely.transform(shapes, lambda xy: xy * hex_mm)
@@ -160,9 +183,12 @@ def ground(chart: Chart, around: Surroundings, hex_mm: float, growth: float, *, 
     frame, bands = on_page(np.array([around.padded])), sea_bands(chart, around, hex_mm, growth)
     ink: list[Ink] = []
     if not in_black:
-        picture, box = land_picture(chart, around)
+        picture, box = land_picture(chart, around, shaded)
         land = on_page(np.concatenate([chart.land, around.land]))
-        ink += [Picture(picture, tuple(np.multiply(box, hex_mm))), Areas(frame, palette.SHALLOWS, land)]
+        ink += [
+            Picture(picture, tuple(np.multiply(box, hex_mm))),
+            Areas(frame, palette.SHALLOWS, land),
+        ]
         ink += [Areas(on_page(band.water), band.colour) for band in bands]
     ink += [Lines(on_page(band.line), band.pen) for band in bands]
     thinner = growth * (0.55 if in_black else 1)

@@ -109,7 +109,10 @@ def crowded_space(
             space.value_lines(shapes[name][np.any([*drawn[name].values()], axis=0)], _LINE_WORTH)
     for name, entries in drawn.items():
         radii = _radii_mm(entries, len(shapes[name]), growth)
-        xy, radii = shapely.get_coordinates(shapes[name][radii > 0.5 * growth]), radii[radii > 0.5 * growth]
+        xy, radii = (
+            shapely.get_coordinates(shapes[name][radii > 0.5 * growth]),
+            radii[radii > 0.5 * growth],
+        )
         space.value_boxes(boxes := _round(xy, radii, radii), _MARK_WORTH)
         if name != "features":
             space.take(boxes[radii > growth])
@@ -189,9 +192,13 @@ def place_labels(
         scale = _text_scale(hex_mm) * (emphasis if how.from_hex_mm <= _MAJOR_FROM_MM else 1)
         how = how._replace(size_pt=how.size_pt * scale)
         if how.place == "across":
-            labels += _spread(space, chart, areas if name == "features" else chart.layers[name], how, hex_mm)
+            labels += spread(
+                space, chart, areas if name == "features" else chart.layers[name], how, hex_mm
+            )
             continue
-        if name not in chart.layers or not len(rows := lettered_rows(how, chart.layers[name].table)):
+        if name not in chart.layers or not len(
+            rows := lettered_rows(how, chart.layers[name].table)
+        ):
             continue
         texts = texts_of(how, chart.layers[name].table.iloc[rows])
         if how.place == "top":
@@ -203,20 +210,27 @@ def place_labels(
         elif how.place == "within":
             for text, area in zip(texts, shapes[name][rows], strict=True):
                 labels += placing.within(space, text, area, how)
-        elif (marked := (radii := _radii_mm(drawn[name], len(shapes[name]), growth)[rows]) > 0).any():
+        elif (
+            marked := (radii := _radii_mm(drawn[name], len(shapes[name]), growth)[rows]) > 0
+        ).any():
             xy = shapely.get_coordinates(shapes[name][rows[marked]])
-            labels += placing.beside(space, np.array(texts, object)[marked].tolist(), xy, radii[marked], how)
+            labels += placing.beside(
+                space, np.array(texts, object)[marked].tolist(), xy, radii[marked], how
+            )
     return labels
 
 
-def _spread(space: FreeSpace, chart: Chart, areas: ChartLayer, how: Lettering, hex_mm: float) -> Iterator[Label]:
+def spread(
+    space: FreeSpace, chart: Chart, areas: ChartLayer, how: Lettering, hex_mm: float
+) -> Iterator[Label]:
     """Yield the names of areas, the largest first. Those beyond the hexes are faded."""
     rows = lettered_rows(how, areas.table)
     rows = rows[np.argsort(-shapely.area(areas.shapes[rows]), kind="stable")]
     table = areas.table.iloc[rows]
     faded = how._replace(colour=palette.mixed(how.colour, palette.PAPER, 0.25), halo=False)
+    inner = shapely.box(*space.frame).buffer(-how.size_pt / 2)
     kinds = table.get("kind", [""] * len(rows))
     for text, kind, area in zip(texts_of(how, table), kinds, areas.shapes[rows], strict=True):
         lettering = how if shapely.intersects(chart.shown, area) else faded
-        on_page = shapely.transform(area, lambda xy: xy * hex_mm)
+        on_page = shapely.intersection(shapely.transform(area, lambda xy: xy * hex_mm), inner)
         yield from placing.across(space, text, on_page, lettering, 0.92 if kind in WATERS else 0.6)

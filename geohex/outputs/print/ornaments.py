@@ -40,7 +40,9 @@ def cartouche(record: Record, subtitle: str, hex_mm: float, scale: float) -> Blo
     if year is not None and year_name(year) not in title:
         y += 8 * scale
         words.append(centred(f"in the year {year_name(year)}", width / 2, y, 14 * scale, "italic"))
-    words.append(Stamps(ornament_glyphs.FLOURISH, np.array([[width / 2, y + 6 * scale]]), 52 * scale))
+    words.append(
+        Stamps(ornament_glyphs.FLOURISH, np.array([[width / 2, y + 6 * scale]]), 52 * scale)
+    )
     small_pt = min(10 * scale, room / width_mm(subtitle, 1, "italic"))
     words.append(centred(subtitle, width / 2, y + 13 * scale, small_pt, "italic"))
     bar = furniture.scale_bar(record.grid["hex_miles"], hex_mm, scale * 0.95)
@@ -84,7 +86,9 @@ def rhumb_lines(at: Floats, north_deg: float, bare: shapely.Geometry) -> Lines:
 
 
 def _degrees(value: float, letters: str) -> str:
-    return f"{abs(round(value, 2)):g}°{'' if round(value, 2) % 180 == 0 else letters[int(value < 0)]}"
+    return (
+        f"{abs(round(value, 2)):g}°{'' if round(value, 2) % 180 == 0 else letters[int(value < 0)]}"
+    )
 
 
 def graticule(
@@ -116,7 +120,9 @@ def graticule(
     return [Lines(shown, _GRATICULE._replace(width_mm=0.13 * scale))], words
 
 
-def _in_border(text: str, x: float, y: float, frame: Box, scale: float, *, on_sides: bool) -> list[Ink]:
+def _in_border(
+    text: str, x: float, y: float, frame: Box, scale: float, *, on_sides: bool
+) -> list[Ink]:
     left, top, right, bottom = frame
     size_pt, near, far = 7 * scale, 2.2 * scale, 4 * scale
     half = width_mm(text, size_pt) / 2

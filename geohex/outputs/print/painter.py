@@ -80,9 +80,7 @@ def _glyph_path(data: str) -> Path:
 class _Painter:
     """Draws ink that is moved by (x, y), leaving out what lies beyond a window of the page."""
 
-    def __init__(
-        self, renderer: RendererBase, page: Page, x: float, y: float, window: Box
-    ) -> None:
+    def __init__(self, renderer: RendererBase, page: Page, x: float, y: float, window: Box) -> None:
         self.renderer, self.page, self.x, self.y = renderer, page, x, y
         self.window = window
         self.dots = float(np.asarray(renderer.points_to_pixels(1 / MM_PER_PT)))
@@ -166,7 +164,9 @@ class _Painter:
         if not isinstance(self.renderer, RendererAgg):
             # Small symbols barely overlap, so a file may hold each kind together, which is quicker.
             band = (table["y"] / table["size_mm"].max() * 8).round() * table["is_tall"]
-            for (_, _, glyph, size_mm), rows in table.groupby(["is_tall", band, "glyph", "size_mm"]):
+            for (_, _, glyph, size_mm), rows in table.groupby(
+                ["is_tall", band, "glyph", "size_mm"]
+            ):
                 self._stamps(Stamps(scatter.glyphs[glyph], rows[["x", "y"]].to_numpy(), size_mm))
             return
         sprite = cache(lambda glyph, size_mm: _sprite(scatter.glyphs[glyph], size_mm, self.dots))
@@ -187,9 +187,13 @@ class _Painter:
         image = image.resize(size, Image.Resampling.BICUBIC, tuple(crop.ravel().tolist()))
         if isinstance(self.renderer, RendererAgg):
             page = np.asarray(self.renderer.buffer_rgba())
-            cells = np.round((np.array([low, high]) + np.array([self.x, self.y])) * self.dots).astype(int)
+            cells = np.round(
+                (np.array([low, high]) + np.array([self.x, self.y])) * self.dots
+            ).astype(int)
             left, top, right, bottom = cells.clip(0, page.shape[1::-1]).ravel().tolist()
-            whole = image.convert("RGBX").resize((right - left, bottom - top), Image.Resampling.BILINEAR)
+            whole = image.convert("RGBX").resize(
+                (right - left, bottom - top), Image.Resampling.BILINEAR
+            )
             page[top:bottom, left:right] = np.asarray(whole)
             return
         with self._pen(Pen(palette.INK, 0)) as context:
@@ -234,7 +238,9 @@ class _Painter:
             colour, opacity = (palette.WHITE, 1) if is_black else (palette.PAPER, 0.8)
             with self._pen(Pen(colour, _HALO_EM * size_pt * MM_PER_PT, opacity=opacity)) as context:
                 self.renderer.draw_path(context, _outlines(same), self.to_dots)
-        for (colour, _), numbered in groupby(enumerate(run), lambda pair: (pair[1].colour, pair[0] // 200)):
+        for (colour, _), numbered in groupby(
+            enumerate(run), lambda pair: (pair[1].colour, pair[0] // 200)
+        ):
             same = (words for _, words in numbered)
             with self._pen(Pen(colour, 0)) as context:
                 if isinstance(self.renderer, RendererAgg):  # Far quicker than a text at a time.

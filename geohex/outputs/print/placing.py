@@ -19,7 +19,16 @@ _REPEAT_MM = 130
 # Where a name may stand round its mark, best first.
 _SIDES = np.array([(1, 0), (1, -1), (1, 1), (-1, 0), (0, 1), (0, -1), (-1, -1), (-1, 1)])
 _NUMBER_SPOTS = np.array(
-    [(0, -NUMBER_RISE), (0, NUMBER_RISE), (-0.2, -0.25), (0.2, -0.25), (-0.2, 0.25), (0.2, 0.25), (-0.33, 0), (0.33, 0)]
+    [
+        (0, -NUMBER_RISE),
+        (0, NUMBER_RISE),
+        (-0.2, -0.25),
+        (0.2, -0.25),
+        (-0.2, 0.25),
+        (0.2, 0.25),
+        (-0.33, 0),
+        (0.33, 0),
+    ]
 )
 
 
@@ -89,7 +98,9 @@ def numbers(
     if how.size_pt < _SMALLEST_PT:
         return []
     # The top is marked as of worth, to keep other things off it.
-    prices = np.append(-3.5 * widest * how.size_pt * MM_PER_PT, np.arange(1, len(_NUMBER_SPOTS)) * 2)
+    prices = np.append(
+        -3.5 * widest * how.size_pt * MM_PER_PT, np.arange(1, len(_NUMBER_SPOTS)) * 2
+    )
     return _level(space, texts, centres[:, None] + _NUMBER_SPOTS * hex_mm, prices, how)
 
 
@@ -110,7 +121,10 @@ def _on_curves(
     size_mm = sizes_pt[:, None] * MM_PER_PT
     widths = _widths(pieces, how._replace(size_pt=1)) * sizes_pt[:, None]
     cos, sin = abs(turns.real), abs(turns.imag)
-    across, down = (widths * cos + 0.85 * size_mm * sin) / 2, (widths * sin + 0.85 * size_mm * cos) / 2
+    across, down = (
+        (widths * cos + 0.85 * size_mm * sin) / 2,
+        (widths * sin + 0.85 * size_mm * cos) / 2,
+    )
     boxes = np.stack([at.real - across, at.imag - down, at.real + across, at.imag + down], axis=-1)
     (best,) = space.take_best(boxes[None], prices)
     if best < 0:
@@ -125,7 +139,12 @@ def _on_curves(
 
 
 def along(
-    space: FreeSpace, text: str, line: shapely.LineString, how: Lettering, growth: float, others: list[Label]
+    space: FreeSpace,
+    text: str,
+    line: shapely.LineString,
+    how: Lettering,
+    growth: float,
+    others: list[Label],
 ) -> list[Label]:
     """Set a name on gentle arcs beside a line, now and then, away from `others` like it."""
     pieces = list(text) if can_be_spaced(text) else [text]
@@ -134,7 +153,9 @@ def along(
     middles = np.cumsum(widths) - widths / 2 - length / 2
     for from_mm in np.arange(0, line.length - length * 1.2, _REPEAT_MM):
         starts = np.arange(from_mm, min(from_mm + _REPEAT_MM, line.length - length * 1.2), 3)
-        spots = shapely.line_interpolate_point(line, starts[:, None] + np.linspace(0, 1.2, 11) * length)
+        spots = shapely.line_interpolate_point(
+            line, starts[:, None] + np.linspace(0, 1.2, 11) * length
+        )
         xy = (shapely.get_coordinates(spots) @ [1, 1j]).reshape(spots.shape)
         centre, chord = xy.mean(axis=1, keepdims=True), xy[:, -1:] - xy[:, :1]
         heading = np.exp(1j * np.angle(np.where(chord.real > 0, chord, -chord)))
@@ -150,17 +171,23 @@ def along(
         gap = size_mm * 0.45 + 0.8 * growth
         lifts = stray.min(axis=1, keepdims=True) - gap, stray.max(axis=1, keepdims=True) + gap
         # The arc runs through the letters' middles, so they do not crowd inside a bend.
-        at = np.vstack([centre + heading * (middles + 1j * (bend * middles**2 + lift)) for lift in lifts])
+        at = np.vstack(
+            [centre + heading * (middles + 1j * (bend * middles**2 + lift)) for lift in lifts]
+        )
         turns = np.tile(heading * np.exp(1j * np.arctan(2 * bend * middles)), (2, 1))
         sizes_pt = np.full(len(at), how.size_pt)
-        labels += _on_curves(space, text, pieces, at, turns, sizes_pt, np.append(prices, prices + 2), how)
+        labels += _on_curves(
+            space, text, pieces, at, turns, sizes_pt, np.append(prices, prices + 2), how
+        )
     return labels[len(others) :]
 
 
 def _inner_points(area: shapely.Geometry) -> np.ndarray:
     left, top, right, bottom = area.bounds
     step = max(area.area / 300, (right - left) * (bottom - top) / 6000) ** 0.5
-    x, y = np.meshgrid(np.arange(left + step / 2, right, step), np.arange(top + step / 2, bottom, step))
+    x, y = np.meshgrid(
+        np.arange(left + step / 2, right, step), np.arange(top + step / 2, bottom, step)
+    )
     return (x + 1j * y)[shapely.contains_xy(area, x, y)]
 
 
@@ -182,14 +209,20 @@ def across(
     heading = np.exp(0.5j * np.angle(lie) * (abs(lie) > 0.22))[:, None]
     local = offsets / heading
     squares = local.real**2 - np.average(local.real**2, axis=1, weights=weights)[:, None]
-    bend = (weights * squares * local.imag).sum(axis=1) / ((weights * squares**2).sum(axis=1) + 1e-9)
+    bend = (weights * squares * local.imag).sum(axis=1) / (
+        (weights * squares**2).sum(axis=1) + 1e-9
+    )
 
-    largest_pt = max(how.size_pt * np.clip((area.area**0.5 / 110) ** 0.5, 0.55, 1.5), _SMALLEST_CAPITALS_PT)
+    largest_pt = max(
+        how.size_pt * np.clip((area.area**0.5 / 110) ** 0.5, 0.55, 1.5), _SMALLEST_CAPITALS_PT
+    )
     at, turns, sizes_pt, prices = [], [], [], []
     for rank, (shrink, reach) in enumerate(((1, 2.2), (1, 1.5), (0.8, 1.1), (0.62, 0))):
         size_pt = max(largest_pt * shrink, _SMALLEST_CAPITALS_PT)
         widths, size_mm = _widths(pieces, how._replace(size_pt=size_pt)), size_pt * MM_PER_PT
-        widths += np.clip((reach * spread - widths.sum()) / len(pieces), 0.2 * size_mm, 1.7 * size_mm)
+        widths += np.clip(
+            (reach * spread - widths.sum()) / len(pieces), 0.2 * size_mm, 1.7 * size_mm
+        )
         length = widths.sum()
         middles = np.cumsum(widths) - widths / 2 - length / 2
         for lean in (0, 1):
@@ -210,5 +243,5 @@ def across(
             prices.append(np.where(inside >= least_inside, price, np.inf))
     # A large name hides more wherever it goes, so what it hides counts for less.
     worth = len(pieces) * (largest_pt * MM_PER_PT) ** 2 * 0.7
-    choices = (np.concatenate(part) for part in (at, turns, sizes_pt))
-    return _on_curves(space, text, pieces, *choices, np.concatenate(prices) * worth, how)
+    middles, ways, sizes, costs = map(np.concatenate, (at, turns, sizes_pt, prices))
+    return _on_curves(space, text, pieces, middles, ways, sizes, costs * worth, how)

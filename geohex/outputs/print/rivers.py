@@ -16,7 +16,9 @@ _AT_SOURCE = 0.35
 def tapered(reaches: Shapes, widths_mm: Floats, pen: Pen) -> list[Lines]:
     """Return reaches that are drawn downstream, each growing from the width of its widest feeder."""
     parts, reach = parts_of(reaches, 1)
-    xy, line = cut_corners(*shapely.get_coordinates(shapely.simplify(parts, 0.03), return_index=True))
+    xy, line = cut_corners(
+        *shapely.get_coordinates(shapely.simplify(parts, 0.03), return_index=True)
+    )
     numbers, ends_mm = np.arange(len(parts)), widths_mm[reach]
     first, last = np.searchsorted(line, numbers), np.searchsorted(line, numbers, "right") - 1
     _, node = np.unique(xy[np.append(first, last)].round(2) @ [1, 1j], return_inverse=True)

@@ -69,20 +69,31 @@ def _crests(chart: Chart, at: Floats) -> Floats:
     values, (left, top, right, _) = chart.relief
 
     def light(shift: float) -> Floats:
-        column, row = np.moveaxis((at + shift - (left, top)) * values.shape[1] / (right - left), -1, 0)
+        column, row = np.moveaxis(
+            (at + shift - (left, top)) * values.shape[1] / (right - left), -1, 0
+        )
         return values[
-            row.astype(int).clip(0, len(values) - 1), column.astype(int).clip(0, values.shape[1] - 1)
+            row.astype(int).clip(0, len(values) - 1),
+            column.astype(int).clip(0, values.shape[1] - 1),
         ].astype(float)
 
     return (light(-0.15) - light(0.15)) / 127
 
 
 def _mountains(
-    chart: Chart, motif: Motif, rows: Bools, xy: Floats, hex_mm: float, unit_mm: float, space: FreeSpace
+    chart: Chart,
+    motif: Motif,
+    rows: Bools,
+    xy: Floats,
+    hex_mm: float,
+    unit_mm: float,
+    space: FreeSpace,
 ) -> _Strewn:
     """Move each symbol to the highest clear ground near it, and leave the valleys empty."""
     xy = xy[rows[chart.row_at(xy / hex_mm)]]
-    tries = np.stack([_nudged(xy, motif.spacing * unit_mm * 0.33, n) for n in range(_TRIES)], axis=1)
+    tries = np.stack(
+        [_nudged(xy, motif.spacing * unit_mm * 0.33, n) for n in range(_TRIES)], axis=1
+    )
     hexes, row = chart.layers["hexes"].table, chart.row_at(tries / hex_mm)
     low, high = (hexes[f"elev_{end}_ft"].to_numpy(float, na_value=0) for end in ("min", "max"))
     crest = _crests(chart, tries / hex_mm)
@@ -99,7 +110,13 @@ def _mountains(
 
 
 def _small(
-    chart: Chart, motif: Motif, rows: Bools, xy: Floats, hex_mm: float, unit_mm: float, space: FreeSpace
+    chart: Chart,
+    motif: Motif,
+    rows: Bools,
+    xy: Floats,
+    hex_mm: float,
+    unit_mm: float,
+    space: FreeSpace,
 ) -> _Strewn:
     xy = _nudged(xy[rows[chart.row_at(xy / hex_mm)]], motif.spacing * unit_mm * 0.24)
     row = chart.row_at(xy / hex_mm)
@@ -122,10 +139,14 @@ def scatter(chart: Chart, entries: dict[Entry, Bools], hex_mm: float, space: Fre
     # The last row stands for all that is not a hex's land.
     wanted: dict[Motif, Bools] = defaultdict(lambda: np.zeros(len(chart.centres) + 1, bool))
     for entry, rows in entries.items():
-        for motif in (m for paint in entry.paints if isinstance(paint, Emblem) for m in paint.motifs):
+        for motif in (
+            m for paint in entry.paints if isinstance(paint, Emblem) for m in paint.motifs
+        ):
             wanted[motif][:-1] |= rows
     unit_mm = USUAL_HEX_MM * (hex_mm / USUAL_HEX_MM) ** SYMBOL_GROWTH
-    lattices = {s: _lattice(chart, hex_mm, s * unit_mm) for s in {motif.spacing for motif in wanted}}
+    lattices = {
+        s: _lattice(chart, hex_mm, s * unit_mm) for s in {motif.spacing for motif in wanted}
+    }
     strewn: list[_Strewn] = []
     for is_tall, strew in ((True, _mountains), (False, _small)):
         for found in strewn:
@@ -136,7 +157,17 @@ def scatter(chart: Chart, entries: dict[Entry, Bools], hex_mm: float, space: Fre
             if (motif.on == "crests") == is_tall
         ]
     glyphs: list[Glyph] = [*dict.fromkeys(glyph for motif in wanted for glyph in motif.glyphs)]
-    tables = [pd.DataFrame({"x": [], "y": [], "size_mm": [], "glyph": np.empty(0, int), "is_tall": np.empty(0, bool)})]
+    tables = [
+        pd.DataFrame(
+            {
+                "x": [],
+                "y": [],
+                "size_mm": [],
+                "glyph": np.empty(0, int),
+                "is_tall": np.empty(0, bool),
+            }
+        )
+    ]
     for motif, xy, size_mm in strewn:
         choice: Ints = (_luck("glyph", xy) * len(motif.glyphs)).astype(int)
         numbers = np.array([glyphs.index(glyph) for glyph in motif.glyphs])[choice]

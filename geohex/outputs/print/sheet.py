@@ -38,8 +38,10 @@ def _framed(shown: shapely.Geometry, panel: Block, scale: float) -> tuple[Box, B
     size = np.max([size, _SMALLEST_FRAME_MM, size[::-1] * _NARROWEST], axis=0)
     least = np.concatenate([low + high - size, low + high + size]) / 2
     needs, gap = np.array([panel.width_mm, panel.height_mm]), 6 * scale
-    ways = []
-    for corner, axis, share in product(((0, 1), (2, 1), (0, 3), (2, 3)), (0, 1), np.linspace(0, 1, 9)):
+    ways: list[tuple[float, int, Floats, Floats]] = []
+    for corner, axis, share in product(
+        ((0, 1), (2, 1), (0, 3), (2, 3)), (0, 1), np.linspace(0, 1, 9)
+    ):
         frame, outward = least.copy(), np.where(np.array(corner) < 2, -1, 1)
         frame[corner[axis]] += outward[axis] * share * (needs[axis] + 2 * gap)
         near = frame[[*corner]] - outward * gap
@@ -50,14 +52,18 @@ def _framed(shown: shapely.Geometry, panel: Block, scale: float) -> tuple[Box, B
     return tuple(frame.tolist()), tuple(box.tolist())
 
 
-def _rose_spot(bare: shapely.Geometry, land: shapely.Geometry, most_mm: float) -> tuple[Floats, float]:
+def _rose_spot(
+    bare: shapely.Geometry, land: shapely.Geometry, most_mm: float
+) -> tuple[Floats, float]:
     """Return the middle and radius of a rose in the `bare` part of the sheet, at sea if it can be."""
     left, top, right, bottom = bare.bounds
     x, y = np.meshgrid(np.linspace(left, right, 36), np.linspace(top, bottom, 36))
     spots = shapely.points(x, y)[shapely.contains_xy(bare, x, y)]
     room = shapely.distance(spots, shapely.simplify(bare, 3).boundary) - 2
     offshore = np.nan_to_num(shapely.distance(spots, land), nan=np.inf)
-    best = np.argmax(4 * np.minimum(room, most_mm) + np.minimum(np.minimum(room, offshore), 2 * most_mm))
+    best = np.argmax(
+        4 * np.minimum(room, most_mm) + np.minimum(np.minimum(room, offshore), 2 * most_mm)
+    )
     return shapely.get_coordinates(spots[best])[0], float(np.clip(room[best], 6, most_mm))
 
 
@@ -71,8 +77,12 @@ def sheet_of(chart: Chart, style: str, hex_mm: float, subtitle: str) -> tuple[Pa
     frame, panel_box = _framed(shown, panel, scale**0.6)
     around = surroundings_of(chart, tuple(side / hex_mm for side in frame))
     bare = shapely.box(*frame).difference(shown).difference(shapely.box(*panel_box))
-    land = shapely.multipolygons(shapely.simplify(around.land[shapely.area(around.land) > 0.2], 0.2))
-    at, radius = _rose_spot(bare, shapely.transform(land, lambda xy: xy * hex_mm), _ROSE_MM * scale**0.7)
+    land = shapely.multipolygons(
+        shapely.simplify(around.land[shapely.area(around.land) > 0.2], 0.2)
+    )
+    at, radius = _rose_spot(
+        bare, shapely.transform(land, lambda xy: xy * hex_mm), _ROSE_MM * scale**0.7
+    )
     north_deg = ornaments.north_at(chart, at / hex_mm)
     lines: list[Ink] = [ornaments.rhumb_lines(at, north_deg, bare)]
     degrees: list[Ink] = []

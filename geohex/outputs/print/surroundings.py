@@ -72,7 +72,7 @@ def surroundings_of(chart: Chart, frame: Box) -> Surroundings:
     lon, lat = chart.to_lonlat(x, y)
     if max(right - left, bottom - top) * chart.hex_m > _WIDEST_KM * 1000 or np.isinf(lon).any():
         return bare
-    return _earth(chart, bare, Window.around(lon, lat, 0.1 + np.ptp(lat) / 50))
+    return _earth(chart, bare, Window.around(lon, lat, 0.1 + float(np.ptp(lat)) / 50))
 
 
 def _earth(chart: Chart, bare: Surroundings, window: Window) -> Surroundings:
@@ -102,7 +102,7 @@ def _earth(chart: Chart, bare: Surroundings, window: Window) -> Surroundings:
         lakes=outside(lakes, 2),
         rivers=_no_rows() if inputs.get("rivers") else _rivers(chart, window, beyond),
         towns=_no_rows() if has_own_towns else _towns(chart, window, beyond),
-        areas=_areas(chart, window, bare),
+        areas=_areas(chart, window, bare, land),
     )
 
 
@@ -125,7 +125,9 @@ def _towns(chart: Chart, window: Window, beyond: shapely.Geometry) -> ChartLayer
         towns = recorded_towns(window, year)
     else:
         places = load_places(window)
-        places = places.where(places.population > min(50_000, places.population.max(initial=0) / 50))
+        places = places.where(
+            places.population > min(50_000, places.population.max(initial=0) / 50)
+        )
         lon, lat = to_lonlat(places.at)
         towns = pd.DataFrame(
             {"name": places.name, "lon": lon, "lat": lat, "population": places.population}
@@ -136,7 +138,7 @@ def _towns(chart: Chart, window: Window, beyond: shapely.Geometry) -> ChartLayer
     return ChartLayer(towns[shown], shapely.points(xy[shown]))
 
 
-def _areas(chart: Chart, window: Window, bare: Surroundings) -> ChartLayer:
+def _areas(chart: Chart, window: Window, bare: Surroundings, land: Shapes) -> ChartLayer:
     file = Polygons(DATA / "features.zip")
     table = pd.DataFrame(file.columns)
     rows = np.unique(np.concatenate([file.touching(box) for box in window.boxes()]))
@@ -148,5 +150,8 @@ def _areas(chart: Chart, window: Window, bare: Surroundings) -> ChartLayer:
     sides = [shapely.segmentize(shapely.clip_by_rect(shapes, *box), 1) for box in window.boxes()]
     flat = [mended(chart.from_metres(reprojected(side, LONLAT, chart.crs))) for side in sides]
     shapes = shapely.intersection(shapely.union_all(flat, axis=0), shapely.box(*bare.frame))
+    is_water = table["kind"].isin(WATERS).to_numpy(bool)[rows]
+    islands = parts_of(mended(shapely.simplify(land, 0.15, preserve_topology=False)), 2)[0]
+    shapes[is_water] = shapely.difference(shapes[is_water], shapely.union_all(islands))
     there = shapely.area(shapes) > 0
     return ChartLayer(table.iloc[rows[there]], shapes[there])

@@ -13,8 +13,8 @@ from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.furniture import RULE, centred, rectangle
 from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words, page_in_black
 from geohex.outputs.print.surroundings import surroundings_of
-from geohex.outputs.style.hex_styles import INK
 from geohex.outputs.style import palette
+from geohex.outputs.style.hex_styles import INK
 from geohex.outputs.style.vocabulary import Pen
 
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

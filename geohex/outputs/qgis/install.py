@@ -37,7 +37,7 @@ _HEX = "M-48 0 L-24 -42 L24 -42 L48 0 L24 42 L-24 42 Z"
 
 def _files() -> dict[str, bytes]:
     ground = Shape(_HEX, palette.VEGETATION["grassland"], palette.INK, 4)
-    icon = to_svg((ground, *placed(terrain_glyphs.SNOWY_MOUNTAINS, (0, -1, 1.15))))
+    icon = to_svg((ground, *placed(terrain_glyphs.SNOWY_MOUNTAINS.glyph, (0, -1, 1.15))))
     sources = sorted((Path(__file__).parents[2] / "qgis_plugin").glob("*.py"))
     texts = {"metadata.txt": _METADATA, "icon.svg": icon, "python.txt": sys.executable}
     made = {name: text.encode() for name, text in texts.items()}

@@ -3,13 +3,18 @@
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
 from geohex.outputs.qgis.expressions import all_of, growing, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
-from geohex.outputs.style.vocabulary import FONTS, TEXT_GROWTH, TEXT_GROWTH_LIMITS, Lettering
+from geohex.outputs.style.vocabulary import (
+    FONTS,
+    NUMBER_RISE,
+    TEXT_GROWTH,
+    TEXT_GROWTH_LIMITS,
+    Lettering,
+)
 
 _OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
 _ABOVE_OR_BELOW_LINE = 2 | 4 | 8
 _FROM_EDGE_OF_SYMBOL = 1
-_NUMBER_RISE = 0.395
-"""How far above its centre a hex's number stands, in hexes."""
+_CAPITALS, _CAPITALS_APART_PT = 1, 4
 
 _PLACEMENTS: dict[str, dict[str, object]] = {
     "beside": {
@@ -30,14 +35,15 @@ _PLACEMENTS: dict[str, dict[str, object]] = {
         "repeatDistanceUnits": "MM",
     },
     "within": {"placement": _HORIZONTAL},
+    "across": {"placement": _HORIZONTAL},
     "top": {"placement": _OVER_POINT, "quadOffset": 4},
 }
-_SHORTEST_MM = {"along": 14, "within": 9}
+_SHORTEST_MM = {"along": 14, "within": 9, "across": 18}
 
 
 def _near_top_of_hex(hex_miles: float) -> dict[str, object]:
     """Anchor a label on the ground, so that it is in its own hex in any projection."""
-    rise_km = _NUMBER_RISE * hex_miles * KM_PER_MILE
+    rise_km = NUMBER_RISE * hex_miles * KM_PER_MILE
     point = (
         f"if(@layer_crs = 'EPSG:4326', make_point(lon, min(90, lat + {rise_km / KM_PER_DEGREE:.6g})), "
         f"translate(centroid($geometry), 0, {rise_km * 1000:.6g}))"
@@ -49,28 +55,46 @@ def _near_top_of_hex(hex_miles: float) -> dict[str, object]:
     }
 
 
-def _settings(lettering: Lettering, hex_miles: float) -> Element:
+def _wording(lettering: Lettering) -> dict[str, object]:
+    name = lettering.column
+    if lettering.with_height:
+        text = f"""concat("{name}", ' ' || format_number("elev_ft", 0) || ' ft')"""
+        return {"fieldName": text, "isExpression": 1}
+    if lettering.place == "across":
+        spaced = {"capitalization": _CAPITALS, "fontLetterSpacing": _CAPITALS_APART_PT}
+        return {"fieldName": name, **spaced}
+    return {"fieldName": name}
+
+
+def _settings(lettering: Lettering, hex_miles: float, of_points: bool) -> Element:
     place = lettering.place
-    expressions = {"Size": growing(lettering.size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)}
+    # QGIS cannot fit a name to its area, so it starts smaller.
+    size_pt = lettering.size_pt * (0.75 if place == "across" else 1)
+    expressions = {"Size": growing(size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)}
     anchor = _near_top_of_hex(hex_miles) if place == "top" else {}
     style = text_style(
         FONTS,
         lettering.size_pt,
         lettering.colour,
         lettering.face,
-        lettering.halo,
-        fieldName=lettering.column,
+        lettering.halo or place == "top",
+        **_wording(lettering),
     )
     return tag(
         "settings",
         style,
         tag("text-format"),
-        tag("placement", priority=lettering.rank, **_PLACEMENTS[place], **anchor),
+        tag(
+            "placement",
+            priority=lettering.rank,
+            **_PLACEMENTS["beside" if of_points else place],
+            **anchor,
+        ),
         tag(
             "rendering",
             drawLabels=1,
             mergeLines=place == "along",
-            minFeatureSize=_SHORTEST_MM.get(place, 0),
+            minFeatureSize=0 if of_points else _SHORTEST_MM.get(place, 0),
             obstacle=place == "beside",
             obstacleFactor=1,
             zIndex=lettering.rank,
@@ -79,12 +103,12 @@ def _settings(lettering: Lettering, hex_miles: float) -> Element:
     )
 
 
-def labeling(letterings: tuple[Lettering, ...], hex_miles: float) -> Element:
+def labeling(letterings: tuple[Lettering, ...], hex_miles: float, *, of_points: bool) -> Element:
     """Return a layer's labels."""
     rules = [
         tag(
             "rule",
-            _settings(lettering, hex_miles),
+            _settings(lettering, hex_miles, of_points),
             key=uuid(f"label {number}"),
             filter=all_of(lettering.when),
             **scale_limit(hex_miles, lettering.from_hex_mm),

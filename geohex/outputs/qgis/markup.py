@@ -12,7 +12,7 @@ from typing import Any, NewType
 
 from pyproj import CRS
 
-from geohex.outputs.style.palette import PAPER
+from geohex.outputs.style.palette import BLACK, PAPER, WHITE
 
 Element = NewType("Element", str)
 
@@ -115,7 +115,7 @@ def text_style(
             bufferDraw=halo,
             bufferSize=0.65,
             bufferSizeUnits="MM",
-            bufferColor=rgba(PAPER),
+            bufferColor=rgba(WHITE if colour == BLACK else PAPER),
             bufferOpacity=0.85,
             bufferJoinStyle=128,
         ),

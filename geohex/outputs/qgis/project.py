@@ -20,10 +20,10 @@ from geohex.outputs.qgis.markup import (
     tag,
 )
 from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, drawing, style_document, styles_of
-from geohex.outputs.qgis.view import MapView, view_of
+from geohex.outputs.qgis.view import MOST_ROWS, MapView, view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.hex_styles import TERRAIN
+from geohex.outputs.style.hex_styles import INK, TERRAIN, style_under
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Style
 from geohex.store.relief import RELIEF
@@ -40,6 +40,10 @@ def _front_to_back(atlas: Atlas) -> list[str]:
         for name, layer in LAYERS.items()
         if name in STYLES and (name in atlas.layers or layer.owner == "user")
     ]
+    if "frontiers" in names and "fringes" in names:
+        # A frontier follows the sides of hexes. Where those are at sea, the bays hide it.
+        names.remove("frontiers")
+        names.insert(names.index("fringes"), "frontiers")
     if atlas.relief:
         names.insert(names.index("fringes" if "fringes" in names else "hexes") + 1, RELIEF)
     return names[::-1]
@@ -132,15 +136,18 @@ def _themes(layers: list[str], of_hexes: dict[str, Style]) -> Element:
     """Return a map theme for each style of the hexes, which switches the fringes to match."""
 
     def entry(name: str, theme: str) -> Element:
-        styles = styles_of(name, of_hexes) if name in STYLES else {"default": None}
-        style = theme if theme in styles else list(styles)[-1]
+        style = style_under(styles_of(name, of_hexes), theme) if name in STYLES else "default"
         return tag("layer", id=layer_id(name), style=style, visible=1)
 
     shown = [name for name in layers if layer_tree.is_on(name)]
     return tag(
         "visibility-presets",
         *(
-            tag("visibility-preset", *(entry(name, theme) for name in shown), name=theme)
+            tag(
+                "visibility-preset",
+                *(entry(name, theme) for name in shown if (name, theme) != (RELIEF, INK)),
+                name=theme,
+            )
             for theme in of_hexes
         ),
     )
@@ -185,7 +192,7 @@ def project_xml(atlas: Atlas, file_name: str) -> str:
     """Return the project for a GeoPackage called `file_name` in the project's own folder."""
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
     crs, hex_miles = spatial_reference(heading_of(atlas, "hexes").crs), record.grid["hex_miles"]
-    of_hexes = hex_styles(atlas)
+    of_hexes = hex_styles(atlas, MOST_ROWS)
     added, listed = added_columns(atlas), [name for name in _LISTED_IN_HEX if name in layers]
     map_layers = [
         _vector_layer(n, file_name, crs, hex_miles, of_hexes, forms.row_display(n, added, listed))

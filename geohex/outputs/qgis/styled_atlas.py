@@ -9,7 +9,7 @@ from geohex.model.own_work import added_columns, without_clashes
 from geohex.outputs.qgis.project import project_xml
 from geohex.outputs.qgis.project_file import write_project
 from geohex.outputs.qgis.styles import stored_styles
-from geohex.outputs.qgis.view import relief_in_view
+from geohex.outputs.qgis.view import MOST_ROWS, relief_in_view
 from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.palette import relief_rgba
 from geohex.store.patch import write_changes
@@ -25,7 +25,7 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     styles_of = partial(
         stored_styles,
         hex_miles=atlas.record.grid["hex_miles"],
-        of_hexes=hex_styles(atlas),
+        of_hexes=hex_styles(atlas, MOST_ROWS),
         added_to_hexes=added_columns(atlas),
     )
     styling = Styling(styles_of, relief_rgba().tobytes())

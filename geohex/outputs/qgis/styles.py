@@ -30,7 +30,11 @@ def drawing(name: str, style: Style | None, hex_miles: float, only_if: str = "")
     geometry = LAYERS[name].geometry
     if not (geometry and style):
         return []
-    labels = [labeling(style.lettering, hex_miles)] if style.lettering else []
+    labels = (
+        [labeling(style.lettering, hex_miles, of_points=geometry == "Point")]
+        if style.lettering
+        else []
+    )
     return [renderer(style.entries, geometry, hex_miles, only_if), *labels]
 
 

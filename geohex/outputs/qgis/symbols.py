@@ -5,9 +5,10 @@ from functools import cache
 
 from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, option, rgba, tag, uuid
-from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.style import palette
 from geohex.outputs.style.drawing import Glyph, to_svg
 from geohex.outputs.style.vocabulary import (
+    EMBLEM_HEXES,
     GROWTH,
     GROWTH_LIMITS,
     Emblem,
@@ -19,6 +20,7 @@ from geohex.outputs.style.vocabulary import (
 )
 
 _LEGEND_EMBLEM_MM = 8
+_LARGEST_EMBLEM_MM, _EMBLEM_APART_MM, _MOST_EMBLEMS = 18, 18, 400
 _OVER_ALL_LINES = 9
 
 
@@ -77,19 +79,42 @@ def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> Element:
             return _line(paint, index + 1, hex_miles)
         case Mark(glyph, size_mm):
             return _marker(glyph, size_mm, growing(size_mm, hex_miles, GROWTH, GROWTH_LIMITS))
-        case Emblem(glyph):
-            hex_mm = f"{scale_at(hex_miles, 1)} / @map_scale"
-            # A legend has no land_fraction, so it falls back on the fixed size.
-            size = f'{vocabulary.EMBLEM_HEXES} * {hex_mm} * round("land_fraction" ^ 0.5, 1)'
-            marker = _marker(glyph, _LEGEND_EMBLEM_MM, size)
-            (small_mm, large_mm), (strong, faint) = (
-                vocabulary.EMBLEM_FADE_MM,
-                vocabulary.EMBLEM_OPACITIES,
-            )
-            percent = f"100 * scale_linear({hex_mm}, {small_mm}, {large_mm}, {strong}, {faint})"
-            fading = computed("data_defined_properties", {"alpha": percent})
-            inner = _symbol(f"@{symbol}@{index}", "marker", fading, marker)
-            return _layer("CentroidFill", _OVER_ALL_LINES, {"point_on_all_parts": "0"}, inner)
+        case Emblem(glyph, _):
+            return _emblem(glyph, f"@{symbol}@{index}", hex_miles)
+
+
+@cache
+def _strewing(hex_miles: float) -> tuple[str, str]:
+    """Return the expressions for where a hex's emblems stand, and for their size.
+
+    A small hex has one, which fills it. As it grows they multiply, on a sunflower's spiral.
+    """
+    hex_mm = f"({scale_at(hex_miles, 1)} / @map_scale)"
+    count = f"clamp(1, round(({hex_mm} / {_EMBLEM_APART_MM}) ^ 2), {_MOST_EMBLEMS})"
+    spot = (
+        "project(@c, sqrt((@element + 0.3) / @n) * bounds_height($geometry) * 0.5, "
+        "@element * 2.4 + $id)"
+    )
+    spiral = f"collect_geometries(array_foreach(generate_series(0, @n - 1), {spot}))"
+    # A hex that 180° cuts in two has no middle.
+    spots = (
+        "if(num_geometries($geometry) > 1, point_on_surface($geometry), "
+        f"with_variable('n', {count}, with_variable('c', centroid($geometry), "
+        f"if(@n = 1, @c, {spiral}))))"
+    )
+    # A legend has no land_fraction, so it falls back on the fixed size.
+    fitting = f'{EMBLEM_HEXES} * {hex_mm} * round("land_fraction" ^ 0.5, 1)'
+    size = (
+        f"min({fitting}, {_LARGEST_EMBLEM_MM}) * (0.88 + ($id + @geometry_part_num) * 7 % 5 * 0.05)"
+    )
+    return spots, size
+
+
+def _emblem(glyph: Glyph, name: str, hex_miles: float) -> Element:
+    spots, size = _strewing(hex_miles)
+    inner = _symbol(name, "marker", _marker(glyph, _LEGEND_EMBLEM_MM, size))
+    settings = {"SymbolType": "Marker", "geometryModifier": spots}
+    return _layer("GeometryGenerator", _OVER_ALL_LINES, settings, inner)
 
 
 def renderer(

@@ -30,7 +30,11 @@ def hex_styles(atlas: Atlas, most_rows: int | None = None) -> dict[str, Style]:
     return (
         HEX_STYLES
         | {name: keyed_style((UNKEYED, *key)) for name, key in keys.items()}
-        | {n: _style(n, select(atlas, "hexes", [n, "surface"])) for n in added if n not in HEX_STYLES}
+        | {
+            n: _style(n, select(atlas, "hexes", [n, "surface"]))
+            for n in added
+            if n not in HEX_STYLES
+        }
     )
 
 

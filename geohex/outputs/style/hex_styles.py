@@ -106,7 +106,9 @@ _EMBLEMS = (
     _emblem("Pines", _CONIFER + _FLAT, g.CONIFERS),
     _emblem("Tall forest", where(vegetation="rainforest") + _FLAT, g.RAINFOREST),
     _emblem("Palms", where(vegetation="jungle") + _FLAT, g.JUNGLE),
-    _emblem("Ploughland", _ARABLE + _FLAT + between("farmed_fraction", _FARMED_FROM, None), g.FIELDS),
+    _emblem(
+        "Ploughland", _ARABLE + _FLAT + between("farmed_fraction", _FARMED_FROM, None), g.FIELDS
+    ),
     _emblem("Grass", where(vegetation="grassland") + _WILD + _LOW, g.GRASS),
     _emblem("High pasture", where(vegetation="grassland") + _WILD + _HIGH, g.PASTURE),
     _emblem("Moss", where(vegetation="tundra") + _FLAT, g.TUNDRA),

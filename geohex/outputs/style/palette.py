@@ -11,9 +11,9 @@ GRID_OPACITY = 0.36
 BLANK = "#e9e2cf"
 BLACK, WHITE = "#000000", "#ffffff"
 
-SEA = "#a3c8d2"
-SHALLOWS = "#c3dfdf"
-WATERLINE = "#5f93a6"
+SEA = "#aed0d6"
+SHALLOWS = "#d3e8e2"
+WATERLINE = "#4d8499"
 LAKE = "#aed6e6"
 SALT_PAN = "#eee9dc"
 RIVER = "#2a6fb0"

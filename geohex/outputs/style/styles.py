@@ -35,7 +35,9 @@ def _wadi(label: str, points: tuple[int, int | None], width_mm: float, hex_mm: f
 
 def _river_name(points: tuple[int, int | None], size_pt: float, hex_mm: float) -> Lettering:
     when = between("points", *points)
-    return Lettering("name", when, size_pt, "along", 7 if size_pt > 7 else 4, hex_mm, p.WATER_INK, "italic")
+    return Lettering(
+        "name", when, size_pt, "along", 7 if size_pt > 7 else 4, hex_mm, p.WATER_INK, "italic"
+    )
 
 
 _CREEK = between("points", None, 2) + _FLOWING
@@ -102,7 +104,7 @@ _LAKES = Style(
 # The frontiers are the lines that show. QGIS letters only what it draws, hence a clear pen.
 _REALMS = Style(
     (Entry("", (), (Pen(p.REALM, 0.1, opacity=0),)),),
-    (Lettering("name", (), 17, "across", 7, 0, p.REALM, "bold"),),
+    (Lettering("name", (), 19, "across", 9, 0, p.REALM, "bold"),),
 )
 _FRONTIERS = Style(
     (

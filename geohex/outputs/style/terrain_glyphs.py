@@ -186,9 +186,7 @@ _BUNDS = (
 )
 _SWELL = (Shape("M-17 0 Q-3 -12 15 -1 M-4 -6 L-2 -2 M2 -6 L4 -2", line=p.GRASS_INK, width=1.5),)
 _WISP = (Shape("M-6 0 Q-5 -4 -1 -6 M-1 0 Q0 -5 5 -8 M4 0 Q5 -3 9 -4", line="#a39548", width=1.2),)
-_PEBBLES = (
-    Shape("M-9 0 L-8 0 M-2 -4 L0 -4 M3 1 L4 1 M9 -3 L10 -3 M-3 4 L-2 4", line=p.DUNE_INK),
-)
+_PEBBLES = (Shape("M-9 0 L-8 0 M-2 -4 L0 -4 M3 1 L4 1 M9 -3 L10 -3 M-3 4 L-2 4", line=p.DUNE_INK),)
 _TUSSOCK = (Shape("M-9 0 L9 0 M-3 0 L-4 -4 M0 0 L0 -6 M3 0 L4 -4", line=p.REED_INK, width=1.1),)
 _BARCHAN = (
     Shape("M-3 -8 Q6 -5 16 1 Q5 0 -5 1 Q0 -3 -3 -8 Z", p.DUNE),

@@ -69,14 +69,19 @@ def _key(column: str, tints: dict[Any, str], labels: dict[Any, str]) -> list[Ent
 
 def realm_key(hexes: pd.DataFrame) -> list[Entry]:
     tints = tints_of(hexes, "realm")
-    return _key("realm", tints, {name: name for name in [*tints][:_MOST_REALMS_LISTED]}) if tints else []
+    return (
+        _key("realm", tints, {name: name for name in [*tints][:_MOST_REALMS_LISTED]})
+        if tints
+        else []
+    )
 
 
 def basin_key(hexes: pd.DataFrame) -> list[Entry]:
     """The largest basins are coloured, and named after their largest rivers. The rest are grey."""
     if not (tints := tints_of(hexes, "basin", PALE_TINTS)):
         return []
-    named = hexes.dropna(subset="river_name").sort_values("drained_km2")
+    named = hexes.reindex(columns=["basin", "river_name", "drained_km2"])
+    named = named.dropna(subset="river_name").sort_values("drained_km2")
     rivers = dict(zip(named["basin"].tolist(), named["river_name"].tolist(), strict=True))
     labels = {
         basin: rivers.get(basin, "Unnamed river") if colour in TINTS else "Lesser basins"

@@ -14,6 +14,7 @@ from geohex.outputs.print.furniture import credits_of
 from geohex.outputs.print.ink import Group, Page
 from geohex.outputs.print.maps import MOST_PIXELS, font_warnings
 from geohex.outputs.print.painter import picture_of
+from geohex.outputs.print.surroundings import surroundings_of
 from geohex.outputs.style import palette
 from geohex.outputs.tabletop.foundry_fields import BUILDS, other_fields
 from geohex.outputs.tabletop.offset_grid import COLUMN_STEP, columns_and_half_rows
@@ -46,8 +47,8 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
             f"A scene of this map would be {width:,} by {height:,} pixels, too large for Foundry. "
             "Build a smaller region, or export a part with `revealed_list`."
         )
-    hex_mm = hex_px / _DOTS_PER_MM
-    drawing = draw_map(chart, options.style, hex_mm)
+    hex_mm, frame = hex_px / _DOTS_PER_MM, (0, -0.5, width / hex_px, height / hex_px - 0.5)
+    drawing = draw_map(chart, options.style, hex_mm, around=surroundings_of(chart, frame))
     ink = Group(drawing.lettered(), 0, hex_mm / 2)
     picture = picture_of(Page([ink], width / _DOTS_PER_MM, height / _DOTS_PER_MM), _DOTS_PER_MM)
     first_is_raised = (columns[0] + half_rows[0]) % 2 == 0

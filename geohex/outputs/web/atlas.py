@@ -12,24 +12,24 @@ from geohex.core.units import Shapes
 from geohex.model.atlas import Atlas
 from geohex.model.schema import LAYERS
 from geohex.outputs.hex_keys import keys_of, named_places
-from geohex.outputs.print.chart import Chart, chart_of, fill_colours
-from geohex.outputs.print.drawing import BEHIND_TOWN_FADE, EDGE, behind_towns
+from geohex.outputs.print.chart import Chart, chart_of
+from geohex.outputs.print.drawing import EDGE
 from geohex.outputs.print.labels import (
-    NUMBER_RISE,
     courses,
     lettered_rows,
     mark_sizes_mm,
-    shortened,
-    widest_points,
+    texts_of,
 )
+from geohex.outputs.print.placing import widest_points
 from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.vocabulary import Emblem, Fill, Lettering, Mark, Paint, Pen
 from geohex.outputs.targets import ExportOptions, Written, write_text
 from geohex.outputs.web.pages import FONT_STACK, data_url, fill_template
+from geohex.outputs.web.scenery import Json, scenery
 
 STEPS_PER_HEX = 500
-Json = dict[str, Any]
 
 
 class _Numbered(dict[Hashable, int]):
@@ -48,19 +48,19 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     )
     has_odds = atlas["hexes"]["ac_chance"].notna().any()
     names = [name for name in chart.hex_styles if has_odds or name == style or "chance" not in name]
+    # Ink changes every layer, so a file is in ink throughout or not at all.
+    names = [INK] if style == INK else [name for name in names if name != INK]
     data = {
         "size": chart.size,
         "steps": STEPS_PER_HEX,
         "hexMiles": atlas.record.grid["hex_miles"],
-        "theme": _theme(),
+        "theme": _theme(style),
+        "scenery": scenery(chart, style, _packed, glyphs.__getitem__),
         "shapes": {name: _packed(layer.shapes) for name, layer in chart.layers.items()},
         "outline": _packed(chart.outline),
         "hexes": {
             "labels": [key.label for key in hex_keys],
             "centres": chart.centres.round(3).tolist(),
-            "emblems": np.column_stack([*chart.emblem_places, behind_towns(chart)])
-            .round(2)
-            .tolist(),
         },
         "styles": {
             name: {
@@ -77,7 +77,7 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
         },
         "style": style,
         "lettering": sorted(_letterings(chart, style), key=lambda how: -how["rank"]),
-        "relief": _relief(chart),
+        "relief": None if style == INK else _relief(chart),
         "places": places[["name", "kind", "row"]].to_numpy().tolist(),
         "glyphs": [*glyphs],
     }
@@ -91,16 +91,18 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     return {"files": [path], "warnings": []}
 
 
-def _theme() -> Json:
+def _theme(style: str) -> Json:
     return {
         "usualHexMm": vocabulary.USUAL_HEX_MM,
         "growth": [vocabulary.GROWTH, *vocabulary.GROWTH_LIMITS],
         "textGrowth": [vocabulary.TEXT_GROWTH, *vocabulary.TEXT_GROWTH_LIMITS],
-        "emblemFade": [*vocabulary.EMBLEM_FADE_MM, *vocabulary.EMBLEM_OPACITIES],
-        "behindTown": 1 - BEHIND_TOWN_FADE,
-        "numberRise": NUMBER_RISE,
+        "symbolGrowth": vocabulary.SYMBOL_GROWTH,
+        "pictorial": [TERRAIN, INK],
+        "withoutBorders": REALMS,
+        "lake": palette.LAKE,
+        "numberRise": vocabulary.NUMBER_RISE,
         "edge": EDGE._asdict(),
-        "paper": palette.PAPER,
+        "paper": palette.WHITE if style == INK else palette.PAPER,
         "chosen": palette.ROOF,
         "fonts": FONT_STACK,
     }
@@ -131,31 +133,22 @@ def _paint(paint: Paint, glyphs: _Numbered) -> Json:
             return {"kind": "pen", **paint._asdict()}
         case Mark(glyph, size_mm):
             return {"kind": "mark", "glyph": glyphs[glyph], "size_mm": size_mm}
-        case Emblem(glyph):
+        case Emblem(glyph, _):
             return {"kind": "emblem", "glyph": glyphs[glyph]}
 
 
 def _entries(chart: Chart, layer: str, style: str, glyphs: _Numbered) -> list[Json]:
-    """Return what draws a layer. An entry that is tinted by height becomes one for each tint."""
-    table, entries = chart.layers[layer].table, []
-    for entry, rows in rows_drawn(chart.style_of(layer, style), table, np.inf).items():
-        parts = [(entry.label, entry.paints, rows)]
-        if isinstance(fill := entry.paints[0], Fill) and fill.by_height:
-            colours = fill_colours(fill, table)
-            parts = [(entry.label, entry.paints, np.zeros_like(rows))] + [
-                ("", (Fill(colour),), rows & (colours == colour))
-                for colour in np.unique(colours[rows])
-            ]
-        entries += [
-            {
-                "label": label,
-                "fromMm": entry.from_hex_mm,
-                "paints": [_paint(paint, glyphs) for paint in paints],
-                "rows": np.flatnonzero(part).tolist(),
-            }
-            for label, paints, part in parts
-        ]
-    return entries
+    """Return what draws a layer."""
+    drawn = rows_drawn(chart.style_of(layer, style), chart.layers[layer].table, np.inf)
+    return [
+        {
+            "label": entry.label,
+            "fromMm": entry.from_hex_mm,
+            "paints": [_paint(paint, glyphs) for paint in entry.paints],
+            "rows": np.flatnonzero(rows).tolist(),
+        }
+        for entry, rows in drawn.items()
+    ]
 
 
 def _letterings(chart: Chart, style: str) -> Iterator[Json]:
@@ -163,8 +156,8 @@ def _letterings(chart: Chart, style: str) -> Iterator[Json]:
         layer_style = chart.style_of(layer, style)
         sizes_mm = mark_sizes_mm(rows_drawn(layer_style, table, np.inf), len(table))
         for how in layer_style.lettering:
-            if len(rows := lettered_rows(how, table)):
-                texts = [shortened(text) for text in table[how.column].iloc[rows]]
+            if how.place != "across" and len(rows := lettered_rows(how, table)):
+                texts = texts_of(how, table.iloc[rows])
                 spots = [*_spots(how, texts, shapes[rows], sizes_mm[rows])]
                 yield how._asdict() | {"when": None, "layer": layer, "spots": spots}
 

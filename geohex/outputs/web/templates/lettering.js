@@ -23,10 +23,10 @@ function letter(pen, view, width, height, marks) {
     return cells;
   }
 
-  function write(how, text, x, y, across, size, angle = 0) {
+  function write(how, text, x, y, across, size, angle = 0, always = false) {
     const [cos, sin] = [Math.cos(angle), Math.abs(Math.sin(angle))];
     const cells = cellsOf(x, y, (across * cos + size * sin) / 2, (across * sin + size * cos) * 0.42);
-    if (cells.some((cell) => taken[cell])) return false;
+    if (!always && cells.some((cell) => taken[cell])) return false;
     for (const cell of cells) taken[cell] = 1;
     pen.save();
     pen.translate(x, y);
@@ -62,8 +62,20 @@ function letter(pen, view, width, height, marks) {
     for (const cell of cellsOf(px, py, radius * view.scale, radius * view.scale)) taken[cell] = 1;
   }
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  for (const how of scenery.capitals) {
+    const size = Math.min(how.size * view.scale, 44);
+    if (size < 8 || hiddenParts.has(how.layer) || hiddenParts.has("names")) continue;
+    setFont(how, size);
+    for (const [text, east, south, angle] of how.letters) {
+      const [x, y] = onScreen(east, south);
+      const across = pen.measureText(text).width;
+      const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+      const middle = [x + (across * cos) / 2 + 0.33 * size * sin, y + (across * sin) / 2 - 0.33 * size * cos];
+      if (isSeen(x, y)) write(how, text, ...middle, across, size, angle, true);
+    }
+  }
   const written = [];
-  for (const how of data.lettering) {
+  for (const how of [...data.lettering, scenery.farTowns]) {
     const part = how.place === "top" ? "numbers" : "names";
     if (how.from_hex_mm > hexMm || hiddenParts.has(how.layer) || hiddenParts.has(part)) continue;
     const size = how.size_pt * PX_PER_PT * growthAt(hexMm, theme.textGrowth);

@@ -57,12 +57,21 @@ function patchesOf(layer, entry) {
   return entry.patches;
 }
 
+const scenery = data.scenery;
+for (const part of [...scenery.ground, ...scenery.borders]) {
+  if (part.runs) part.path = addShape(newPatch(), part.runs).path;
+  else part.picture = Object.assign(new Image(), { src: part.url });
+}
+if (data.relief) relief.src = data.relief.url;
+const pictures = [relief, ...scenery.ground.map((part) => part.picture)].filter((picture) => picture?.src);
+const picturesLoaded = Promise.allSettled(pictures.map((picture) => picture.decode()));
+
 const sprites = new Map();
 function sprite(glyph, pixels) {
   const size = clamp(Math.ceil(pixels), 2, 700);
   const name = `${glyph} ${size}`;
   if (!sprites.has(name)) {
-    if (sprites.size > 300) sprites.clear();
+    if (sprites.size > 900) sprites.clear();
     const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
     const pen = canvas.getContext("2d");
     pen.setTransform(size / 100, 0, 0, size / 100, size / 2, size / 2);
@@ -130,15 +139,30 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
         if (paint.size_mm > 2.5) marks.push([x, y, size * 0.4]);
       }
     },
-    emblem(paint, patch) {
-      const [small, large, strong, faint] = theme.emblemFade;
-      const opacity = strong + (faint - strong) * clamp((hexMm - small) / (large - small), 0, 1);
-      for (const row of patch.rows) {
-        const [x, y, size, hasTown] = data.hexes.emblems[row];
-        stamp(paint.glyph, x, y, size, hasTown ? Math.min(opacity, theme.behindTown) : opacity);
-      }
-    },
   };
+
+  function paintScenery(parts) {
+    for (const part of parts) {
+      if (part.picture) {
+        const [x0, y0, x1, y1] = part.box;
+        pen.drawImage(part.picture, x0, y0, x1 - x0, y1 - y0);
+      } else if (part.pen) {
+        stroke(pen, part.path, part.pen, mm, growth);
+      } else {
+        Object.assign(pen, { fillStyle: part.fill, globalAlpha: part.opacity });
+        pen.fill(part.path, "evenodd");
+        pen.globalAlpha = 1;
+      }
+    }
+  }
+
+  // Each symbol is five numbers: x, y and size in hundredths of a hex, its glyph, and if it is tall.
+  function paintSymbols(all) {
+    const shrink = Math.min(1, (hexMm / theme.usualHexMm / 2) ** (theme.symbolGrowth - 1)) / 100;
+    for (let i = 0; i < all.length; i += 5) {
+      if (hexMm >= (all[i + 4] ? 3 : 6)) stamp(all[i + 3], all[i] / 100, all[i + 1] / 100, all[i + 2] * shrink, 1);
+    }
+  }
 
   function paintLayer(layer, entries, kinds) {
     for (let level = 0; entries.some((entry) => entry.paints[level]); level++) {
@@ -156,7 +180,17 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
   pen.setTransform(dots, 0, 0, dots, view.x * ratio, view.y * ratio);
   pen.lineJoin = "round";
   const ground = data.styles[style];
-  for (const layer in ground) paintLayer(layer, ground[layer], ["fill"]);
+  const isPictorial = theme.pictorial.includes(style);
+  const [x0, y0, x1, y1] = scenery.frame;
+  pen.save();
+  pen.beginPath();
+  pen.rect(x0, y0, x1 - x0, y1 - y0);
+  pen.clip();
+  paintScenery(scenery.ground);
+  pen.restore();
+  // The scenery has the terrain's colours already, but for its lakes.
+  const isWanted = ({ paints }) => !isPictorial || paints[0].colour === theme.lake;
+  for (const layer in ground) paintLayer(layer, ground[layer].filter(isWanted), ["fill"]);
   if (relief.naturalWidth && !hiddenParts.has("relief")) {
     const [x0, y0, x1, y1] = data.relief.box;
     pen.save();
@@ -164,11 +198,15 @@ function paintMap(canvas, view, width, height, ratio, lettered) {
     pen.drawImage(relief, x0, y0, x1 - x0, y1 - y0);
     pen.restore();
   }
+  if (style !== theme.withoutBorders && !hiddenParts.has("frontiers")) paintScenery(scenery.borders);
   if (!hiddenParts.has("grid")) paintLayer("hexes", ground.hexes, ["pen"]);
-  if (!hiddenParts.has("emblems")) paintLayer("hexes", ground.hexes, ["emblem"]);
+  if (isPictorial && !hiddenParts.has("emblems")) paintSymbols(scenery.symbols);
   stroke(pen, outline, theme.edge, mm, growth);
   for (const layer in data.layers) {
     if (!hiddenParts.has(layer)) paintLayer(layer, data.layers[layer].entries, ["fill", "pen", "mark"]);
+  }
+  for (const [, x, y, size] of hiddenParts.has("settlements") ? [] : scenery.farTowns.spots) {
+    stamp(scenery.farTowns.glyph, x, y, size * growth * mm, 1);
   }
   if (!lettered) return;
   if (chosen >= 0) {

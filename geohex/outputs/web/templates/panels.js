@@ -143,6 +143,5 @@ function start() {
   followLink();
   document.body.dataset.ready = "";
 }
-if (data.relief) Object.assign(relief, { onload: start, onerror: start, src: data.relief.url });
-else start();
+picturesLoaded.then(start);
 
