@@ -163,7 +163,7 @@ LAYERS: dict[str, Layer] = {
             "depth_ft": Known("int", "Depth", "By the rule, from its size", unit="ft"),
             "navigation": _HEXES["navigation"],
             "is_wadi": _HEXES["is_wadi"],
-            "reach_id": Known("int", "Reach", "Its number in this atlas; NULL in a close-up"),
+            "reach_id": Known("int", "Reach", "The same on any map of this grid; NULL in a close-up"),
             "next_id": Known(
                 "int", "Next reach",
                 "It begins where this ends, or leaves the lake there; NULL at the sea, a sink or the edge",

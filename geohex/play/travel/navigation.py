@@ -19,6 +19,7 @@ from geohex.play.results import Navigation
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
 from geohex.play.travel.party import Party, navigator_die
+from geohex.play.vicinity import in_vicinity
 from geohex.play.weather.day_tags import sky_of, tags_on
 
 _OMENS = (("nothing", "a small lucky find"), ("a possible catastrophe", "a small mishap"))
@@ -30,6 +31,7 @@ _TABLES = {
 }
 
 
+@in_vicinity
 def navigate(
     atlas: Atlas,
     where: str,
