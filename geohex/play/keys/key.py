@@ -23,6 +23,7 @@ from geohex.play.realms import tell_realm
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
+from geohex.play.vicinity import in_vicinity
 from geohex.play.weather.day_tags import on_the_day
 
 SECTIONS = (
@@ -75,6 +76,7 @@ TOPICS = (
 )
 
 
+@in_vicinity
 def show(
     atlas: Atlas,
     where: str,
