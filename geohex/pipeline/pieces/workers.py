@@ -66,7 +66,7 @@ def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
     others = ProcessPoolExecutor(max(size - 1, 1), timeout=_IDLE_S, env=_ONE_THREAD)
     threads = ThreadPoolExecutor(size)
 
-    def run(work: Callable[[Order], Result], order: Order) -> Result:
+    def run(work: Callable[[Any], Any], order: Any) -> Any:
         if not is_busy.acquire(blocking=False):
             return others.submit(work, order).result()
         try:
@@ -75,7 +75,7 @@ def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
             is_busy.release()
 
     try:
-        yield partial(threads.submit, run), size
+        yield lambda work, order: threads.submit(run, work, order), size
     except BrokenProcessPool:
         raise GeohexError("A worker was killed. If memory ran out, try fewer `jobs`.") from None
     finally:

@@ -127,7 +127,7 @@ def with_seen_sites(grid: Grid, sites: Sites, edits: Edits, seen: Seen) -> Sites
         )
 
     old = pd.concat([seen.sites, seen.heard_sites]) if len(seen.heard_sites) else seen.sites
-    old = old[old["kind"].isin(_KINDS)]
+    old = old[old["kind"].isin(_KINDS) & old["key"].isin(grid.keys[grid.inside])]
     old = old[is_kept(old["key"].to_numpy(), old["kind"].to_numpy(object))]
     fresh = ~is_kept(grid.tiling.keys_of(sites.columns["hex_id"]), sites.columns["kind"])
     columns = {

@@ -131,6 +131,8 @@ def test_the_plugin_offers_every_option_of_build(loaded: Any) -> None:
         "towns",
         "states",
         "layer_columns",
+        "jobs",
+        "scheduler",
     }
     assert offered == {*BuildOptions.model_fields, *others}, "See qgis_plugin/build.py"
 
