@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 
 import numpy as np
@@ -134,7 +134,8 @@ def _place_and_time(
 
 def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:
     """Return the tags of some rows."""
-    return {name: mask[np.atleast_1d(np.asarray(rows))] for name, mask in tags.items()}
+    index = np.atleast_1d(np.asarray(rows))
+    return {name: mask[index] for name, mask in tags.items()}
 
 
 def tags_on_water(tags: Tags, water: str) -> dict[str, Bools]:
@@ -152,6 +153,10 @@ def odds(table: Table, tags: Tags) -> Floats:
     weights = np.zeros((len(tags["land"]), len(table)))
     nowhere = np.zeros(len(weights), bool)  # A tag of the user's may hold in no hex.
 
+    @cache
+    def fits_term(term: str) -> Bools:
+        return reduce(or_, map(holds, term.split("|")))
+
     def holds(tag: str) -> Bools:
         if tag[0] == "!":
             return ~holds(tag[1:])
@@ -162,7 +167,7 @@ def odds(table: Table, tags: Tags) -> Floats:
     for column, (weight, where, _) in enumerate(table.values()):
         fits = np.ones(len(weights), bool)
         for term in where.split():
-            fits &= reduce(or_, map(holds, term.split("|")))
+            fits &= fits_term(term)
         weights[:, column] = weight * fits
     return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
 

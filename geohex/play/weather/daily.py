@@ -133,20 +133,26 @@ def skies(session: Session) -> Skies:
     return Skies(session)
 
 
-def snow_share(temp_c: float) -> float:
+def snow_share(temp_c: Floats | float) -> Floats:
     """Return how much of what falls is snow."""
-    return min(max((2 - temp_c) / 2, 0), 1)
+    return np.clip((2 - np.asarray(temp_c)) / 2, 0, 1)
 
 
 def _ground(temp_c: Floats, rain_mm: Floats, lasting_mm: float, first_day: int) -> Series:
     """Return the snow that lies, the snow of the last days, and their rain and thaw."""
-    lying = fresh = wet = 0.0
-    days = []
-    for day, (celsius, mm) in enumerate(zip(temp_c.tolist(), rain_mm.tolist(), strict=True)):
-        fall = mm * snow_share(celsius)
-        lying = lasting_mm if day == first_day else lying
-        melt = min(lying + fall, _MELT_MM_PER_C * max(celsius, 0))
-        lying += fall - melt
-        fresh, wet = _DRYING * fresh + fall, _DRYING * wet + mm - fall + melt
-        days.append((CM_PER_MM * lying + 0.5 * min(fresh, lying), min(fresh, lying), wet))
-    return dict(zip(("snow_cm", "fresh_snow_cm", "wet_mm"), np.array(days).T, strict=True))
+    fall = rain_mm * snow_share(temp_c)
+    gain = fall - _MELT_MM_PER_C * np.maximum(temp_c, 0)
+    before, since = _pile(0, gain[:first_day]), _pile(lasting_mm, gain[first_day:])
+    lying = np.append(before[1:], since[1:])
+    melt = fall - np.append(np.diff(before), np.diff(since))
+    fresh, wet = (
+        np.convolve(mm, _DRYING ** np.arange(30))[: len(mm)] for mm in (fall, rain_mm - fall + melt)
+    )
+    fresh = np.minimum(fresh, lying)
+    return {"snow_cm": CM_PER_MM * lying + 0.5 * fresh, "fresh_snow_cm": fresh, "wet_mm": wet}
+
+
+def _pile(start: float, gain: Floats) -> Floats:
+    """Return a running sum from `start` that never goes below 0."""
+    total = start + np.append(0, np.cumsum(gain))
+    return total - np.minimum.accumulate(np.minimum(total, 0))
