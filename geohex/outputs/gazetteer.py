@@ -19,10 +19,12 @@ from geohex.outputs.print.fonts import one_line
 from geohex.outputs.print.furniture import credits_of, hex_width
 from geohex.outputs.print.maps import font_warnings, single_sheet
 from geohex.outputs.print.painter import picture_of
+from geohex.outputs.print.tiles import BOOK_MM, book_pages
 from geohex.outputs.targets import ExportOptions, Written, write_text
 from geohex.outputs.web.pages import data_url, fill_template
 
-_PICTURE_PX = 2400
+_PICTURE_PX = 1800
+_PAGE_DOTS_PER_MM = 8
 _POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$^{}@]|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=[/:])")
 """What Markdown, or Obsidian's additions to it, could take for more than text."""
@@ -62,7 +64,12 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     page, names = single_sheet(chart, options.style)
     picture = picture_of(page, _PICTURE_PX / max(page.width_mm, page.height_mm))
     url = data_url(picture, "jpeg", quality=85)
-    write_text(path, fill_template("gazetteer.html", atlas.record, book=book, picture=url))
+    pages = {
+        name: data_url(picture_of(part, _PAGE_DOTS_PER_MM), "jpeg", quality=80)
+        for name, part in book_pages(chart, options.style).items()
+    }
+    maps = {"picture": url, "pages": pages, "page_mm": BOOK_MM[0]}
+    write_text(path, fill_template("gazetteer.html", atlas.record, book=book, **maps))
     return {"files": [path], "warnings": font_warnings(names)}
 
 

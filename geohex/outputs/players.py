@@ -19,7 +19,7 @@ from geohex.model.atlas import Atlas
 from geohex.model.own_work import without_clashes
 from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
-from geohex.play.campaign.marks import marked
+from geohex.outputs.traveller import journey
 from geohex.sources.files.hex_lists import listed_hexes
 
 Listing = str | os.PathLike[str] | Iterable[str] | None
@@ -32,6 +32,8 @@ UNSEEN = "unseen"
 
 def marked_revealed(atlas: Atlas) -> list[int]:
     """Return the rows of `hexes` that `my_hexes` reveals."""
+    from geohex.play.campaign.marks import marked  # Slow to import, and most maps do without.
+
     return [row for row, ticked in marked(atlas, "revealed").items() if ticked]
 
 
@@ -47,7 +49,11 @@ def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -
             "No hex is revealed, so there is nothing to show. Mark a hex with `reveal` and ask "
             "for `revealed`, or name some with `revealed_list`."
         )
-    return only_seen(without_secrets(atlas), np.isin(np.arange(len(atlas["hexes"])), rows))
+    known, seen = without_secrets(atlas), np.isin(np.arange(len(atlas["hexes"])), rows)
+    shown = only_seen(known, seen)
+    if revealed:
+        shown.record.inputs["journey"] = journey(atlas, known, seen)
+    return shown
 
 
 def _is_known(name: str, table: pd.DataFrame) -> Bools:

@@ -67,7 +67,7 @@ def test_a_new_layer_or_column_is_hidden_and_a_dungeon_is_only_a_rumour():
 
 
 def scrambled_beyond(atlas, labels):
-    """Return the atlas with all that lies beyond these hexes changed."""
+    """Return the atlas with all that lies beyond these hexes changed, but for the dungeons."""
     hexes = atlas.hexes.copy()
     seen = hexes.label.isin(labels)
     ids = hexes.hex_id[seen]
@@ -77,7 +77,8 @@ def scrambled_beyond(atlas, labels):
     hexes["ctv_name"] = "Dis"
     layers = {**atlas.layers, "hexes": hexes}
     for name in ("settlements", "sites", "rapids", "fringes"):
-        layers[name] = atlas[name][atlas[name].hex_id.isin(ids)]
+        is_rumoured = atlas[name].get("kind", np.array("")) == "dungeon"
+        layers[name] = atlas[name][atlas[name].hex_id.isin(ids) | is_rumoured]
     for name in ("rivers", "roads", "lakes", "coast"):
         layers[name] = atlas[name][atlas[name].intersects(hexes[seen].union_all())]
     relief = atlas.relief

@@ -20,10 +20,13 @@ from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.hex_styles import HEX_STYLES, style_under
-from geohex.outputs.style.styles import STYLES
+from geohex.outputs.style.styles import JOURNEY_STYLES, STYLES
 from geohex.outputs.style.vocabulary import Fill, Style
 
 PRINTED = {name: layer for name, layer in LAYERS.items() if layer.shown == "everywhere"}
+TRAIL, JOURNEY = "trail", "journey"
+JOURNEY_TITLE = "The journey"
+"""A traveller's chart has two layers more: the trail, and the parties and rumours."""
 LEVEL_GROUND = 128
 _SEAM = 1e-3
 _HEIGHT_TINTS = 16
@@ -56,7 +59,7 @@ class Chart:
 
     def style_of(self, layer: str, name: str) -> Style:
         """Return how a layer is drawn under the named style of the hexes."""
-        styles = self.hex_styles if layer == "hexes" else STYLES[layer]
+        styles = self.hex_styles if layer == "hexes" else STYLES.get(layer, JOURNEY_STYLES)
         return styles[style_under(styles, name)]
 
     @property
@@ -93,6 +96,8 @@ class Chart:
     def shown(self) -> shapely.Geometry:
         """All that a map must have room for."""
         whole = shapely.multipolygons(self.outline)
+        if JOURNEY in self.layers:
+            whole = shapely.union_all([whole, *shapely.buffer(self.layers[JOURNEY].shapes, 0.4)])
         shapely.prepare(whole)
         return whole
 
@@ -168,14 +173,14 @@ class Chart:
 
     @cached_property
     def _rows(self) -> Raster:
-        pixels, (dry, _, _) = self.pixels((0, 0, *self.size)), self._dry
+        pixels, (dry, _, _) = self.pixels((-1, -1, self.size[0] + 1, self.size[1] + 1)), self._dry
         lakes = self.layers["lakes"].shapes if "lakes" in self.layers else dry[:0]
         rows = self.burn(pixels, np.concatenate([dry, lakes])) - 1
         return replace(pixels, values=np.where(rows < len(dry), rows, -1))
 
     def row_at(self, xy: Floats) -> Ints:
         """Return about which hex's dry land each point is on, or -1."""
-        rows, at = self._rows.values, (xy / self._rows.pixel).astype(int)
+        rows, at = self._rows.values, ((xy + 1) / self._rows.pixel).astype(int)
         return rows[at[..., 1].clip(0, len(rows) - 1), at[..., 0].clip(0, rows.shape[1] - 1)]
 
     @cached_property
@@ -234,9 +239,14 @@ def chart_of(atlas: Atlas) -> Chart:
         lines = only(shapely.difference(lines, sea), 1)
         if (on_land := shapely.length(lines) > 0).any():
             layers["frontiers"] = ChartLayer(table[on_land], lines[on_land])
-        for name in [name for name in PRINTED if name in layers]:
-            layers[name] = layers.pop(name)
-    return chart
+    items = atlas.record.inputs.get("journey") or []
+    for name, shape in ((TRAIL, shapely.LineString), (JOURNEY, shapely.Point)):
+        if rows := [item for item in items if (item["kind"] == "trail") == (name == TRAIL)]:
+            marks = [shape(chart.from_lonlat(*np.transpose(row["at"]))) for row in rows]
+            layers[name] = ChartLayer(pd.DataFrame(rows)[["kind", "name"]], np.array(marks))
+    order = [*PRINTED, JOURNEY]
+    order.insert(order.index("roads") + 1, TRAIL)
+    return replace(chart, layers={name: layers[name] for name in order if name in layers})
 
 
 def _joined(cells: Shapes) -> Shapes:

@@ -1,6 +1,7 @@
 """The map itself: each layer in its style, at one size of hex."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -82,13 +83,15 @@ def draw_map(
         name: rows_drawn(chart.style_of(name, style), layer.table, hex_mm)
         for name, layer in chart.layers.items()
     }
-    space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
-    far_marks, far_names = towns_beyond(space, around, hex_mm, emphasis)
-    labels = far_names + place_labels(
-        chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis
-    )
-
-    ink = ground(chart, around, hex_mm, growth, in_black=style == INK)
+    # The ground is mostly GEOS's and NumPy's work, which can run beside the lettering.
+    with ThreadPoolExecutor(1) as thread:
+        laying = thread.submit(ground, chart, around, hex_mm, growth, in_black=style == INK)
+        space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
+        far_marks, labels = towns_beyond(space, around, hex_mm, emphasis)
+        labels += place_labels(chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis)
+        space.value_taken(1)
+        symbols = scatter(chart, drawn["hexes"], hex_mm, space)
+    ink = laying.result()
     for name in ("hexes", "fringes") if style != INK else ():
         # The ground has the terrain's colours already, but for its lakes.
         entries = {
@@ -104,8 +107,7 @@ def draw_map(
         ink += borders(chart, hex_mm, growth)
     ink += _painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))
     ink.append(Lines(outline, grown(EDGE, growth)))
-    space.value_taken(1)
-    ink.append(scatter(chart, drawn["hexes"], hex_mm, space))
+    ink.append(symbols)
     for name, entries in drawn.items():
         if name not in ("hexes", "fringes"):
             ink += _painted(chart, name, entries, shapes, growth, (Fill, Pen, Mark))

@@ -1,12 +1,16 @@
 """Choosing fonts for a text, and measuring it."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 from matplotlib.textpath import text_to_path
 
 from geohex.outputs.print.ink import MM_PER_PT, Face
@@ -18,6 +22,7 @@ CAP_HEIGHT = 0.72
 _WANTED = (*FONTS[:-1], "STIXGeneral", FONTS[-1])
 _STIX_ENLARGED = 1.14
 """Its letters are small for their size in points."""
+_SEPARATE_LETTERS = re.compile("[ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u2027]+")
 _NO_LETTER = "\N{REPLACEMENT CHARACTER}"
 
 # A fallback font that has no bold is no fault of the user's.
@@ -83,24 +88,60 @@ def _has(family: str, face: Face, letter: str) -> bool:
 
 def can_be_spaced(text: str) -> bool:
     """Latin, Greek and Cyrillic can be set letter by letter. Scripts that join letters cannot."""
-    return all(
-        (letter < "\N{ARMENIAN CAPITAL LETTER AYB}" or "\u1e00" <= letter < "\u2070")
-        and not unicodedata.combining(letter)
-        for letter in text
+    return _SEPARATE_LETTERS.fullmatch(text) is not None
+
+
+class _Letter(NamedTuple):
+    """Lengths are in ems."""
+
+    points: np.ndarray
+    codes: np.ndarray
+    advance: float
+    font: FT2Font
+    index_in_font: Any
+    ems_per_unit: float
+
+
+@cache
+def _letter(letter: str, face: Face) -> _Letter:
+    letter, wanted = typeset(letter, 1, face)
+    family = _font(
+        (wanted.get_family()[-1],),
+        10,
+        face if _has(wanted.get_family()[-1], face, letter) else "regular",
+    )
+    font, enlarged = get_font(fontManager.findfont(family)), wanted.get_size_in_points()
+    font.clear()
+    font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
+    glyph, scale = (
+        font.load_char(ord(letter), LoadFlags.NO_HINTING),
+        enlarged / text_to_path.FONT_SCALE,
+    )
+    xy, codes = font.get_path()
+    advance, index = glyph.linearHoriAdvance / 65536 * scale, font.get_char_index(ord(letter))
+    return _Letter(
+        xy @ [scale, 1j * scale], codes, advance, font, index, enlarged / font.units_per_EM
     )
 
 
 @cache
-def _width_em(text: str, face: Face) -> float:
-    if _is_number(text):
-        return sum(_width_em(digit, face) for digit in text)
-    if len(text) == 1:  # Its own measure is of its ink, and not of how far it moves the pen.
-        return _measured(f"|{text}|", face) - _measured("||", face)
-    return _measured(text, face)
+def _step_em(letter: str, following: str, face: Face) -> float:
+    """Return how far the pen moves from one letter to the next, with kerning."""
+    one, other = _letter(letter, face), _letter(following, face)
+    if one.font is not other.font:
+        return one.advance
+    kerning = one.font.get_kerning(one.index_in_font, other.index_in_font, Kerning.UNSCALED)
+    return one.advance + kerning * one.ems_per_unit
+
+
+def _steps_em(text: str, face: Face) -> list[float]:
+    return [_step_em(*pair, face) for pair in pairwise(text)] + [_letter(text[-1], face).advance]
 
 
 @cache
-def _measured(text: str, face: Face) -> float:
+def _width_em(text: str, face: Face) -> float:
+    if can_be_spaced(text):
+        return sum(_steps_em(text, face))
     return text_to_path.get_text_width_height_descent(*typeset(text, 10, face), False)[0] / 10
 
 
@@ -111,16 +152,14 @@ def width_mm(text: str, size_pt: float, face: Face = "regular") -> float:
 @cache
 def outline_of(text: str, face: Face) -> tuple[np.ndarray, np.ndarray]:
     """Return the points of a text's outline, as x + iy in ems with y up, and their path codes."""
-    if _is_number(text):
-        starts = np.cumsum([0, *(_width_em(digit, face) for digit in text[:-1])])
-        points, codes = zip(*(outline_of(digit, face) for digit in text), strict=True)
-        return np.concatenate([*map(np.add, points, starts)]), np.concatenate(codes)
+    if can_be_spaced(text):  # Letters that are known already are far quicker than a new layout.
+        letters, starts = (
+            [_letter(c, face) for c in text],
+            accumulate(_steps_em(text, face), initial=0),
+        )
+        points = [letter.points + x for letter, x in zip(letters, starts, strict=False)]
+        return np.concatenate(points), np.concatenate([letter.codes for letter in letters])
     text, font = typeset(text, 10, face)
-    xy, steps = text_to_path.get_text_path(font, text)
+    xy, codes = text_to_path.get_text_path(font, text)
     em = text_to_path.FONT_SCALE * 10 / font.get_size_in_points()
-    return np.reshape(xy, (-1, 2)) @ [1, 1j] / em, np.array(steps, np.uint8)
-
-
-def _is_number(text: str) -> bool:
-    """Hex numbers are many and need no kerning, so they are put together from their digits."""
-    return len(text) > 1 and not text.strip("0123456789.-")
+    return np.reshape(xy, (-1, 2)) @ [1, 1j] / em, np.array(codes, np.uint8)

@@ -8,7 +8,7 @@ import shapely
 from geohex.core.units import Floats, Ints, Shapes
 from geohex.outputs.print.chart import Box
 
-_FINEST_CELL_MM = 0.45
+_FINEST_CELL_MM = 0.5
 _MOST_CELLS = 1e7
 
 

@@ -8,6 +8,7 @@ import shapely
 
 from geohex.model.atlas import Record
 from geohex.model.schema import LAYERS
+from geohex.outputs.print.chart import JOURNEY_TITLE
 from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.ink import MM_PER_PT, Areas, Face, Group, Ink, Lines, Stamps, Words
 from geohex.outputs.style import palette
@@ -110,7 +111,7 @@ def _sample(entry: Entry, scale: float) -> list[Ink]:
 def _legend_lines(entries: dict[str, list[Entry]]) -> list[str | Entry]:
     sections: dict[str, list[Entry]] = {}
     for name, listed in reversed(entries.items()):
-        section = LAYERS[name].legend_heading
+        section = LAYERS[name].legend_heading if name in LAYERS else JOURNEY_TITLE
         for entry in listed if section else ():
             is_emblem = isinstance(entry.paints[0], Emblem)
             sections.setdefault("Terrain" if is_emblem else section, []).append(entry)

@@ -26,6 +26,7 @@ VEIL = 0.36
 _WATERLINES_MM = (0.9, 2, 3.5)
 _WATERLINE_OPACITIES = (0.75, 0.55, 0.35)
 _SAMPLES_PER_HEX_BEYOND = 4
+_GLOW_MM = (0.4, 0.8, 1.2, 1.7, 2.2, 2.8, 3.4, 4.1)
 _MOTTLE = 0.035
 
 
@@ -200,4 +201,12 @@ def ground(
     if not in_black:
         opacity = {"earth": VEIL, "sea": VEIL / 2, "paper": 1}[around.kind]
         ink.append(Areas(frame, palette.PAPER, on_page(chart.outline), opacity))
+    if not in_black and around.kind == "paper":
+        for mm in _GLOW_MM:
+            glow = on_page(
+                shapely.buffer(
+                    np.array([shapely.multipolygons(chart.outline)]), mm * growth / hex_mm
+                )
+            )
+            ink.append(Areas(glow, palette.DUNE_INK, on_page(chart.outline), 0.035))
     return ink

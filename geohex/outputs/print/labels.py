@@ -9,7 +9,7 @@ import shapely
 from geohex.core.units import Bools, Floats, Shapes
 from geohex.model.terms import WATERS
 from geohex.outputs.print import placing
-from geohex.outputs.print.chart import Box, Chart, ChartLayer
+from geohex.outputs.print.chart import TRAIL, Box, Chart, ChartLayer
 from geohex.outputs.print.fonts import one_line
 from geohex.outputs.print.free_space import FreeSpace
 from geohex.outputs.print.ink import Stamps
@@ -24,8 +24,8 @@ _MAJOR_FROM_MM = 4
 """A name that is written even on hexes this small is a landmark, and takes the `emphasis`."""
 _LONGEST_NAME = 48
 _FAR_TOWNS_APART_MM = 34
-_LINE_WORTH, _NUMBER_WORTH, _MARK_WORTH = 4, 2, 6
-_LINES = ("rivers", "roads", "coast", "frontiers")
+_LINE_WORTH, _MARK_WORTH = 6, 6
+_LINES = ("rivers", "roads", "coast", "frontiers", TRAIL)
 
 
 def lettered_rows(lettering: Lettering, table: pd.DataFrame) -> np.ndarray:
@@ -103,7 +103,7 @@ def crowded_space(
     space.take(np.reshape(reserved, (-1, 4)))
     if any(how.from_hex_mm <= hex_mm for how in chart.style_of("hexes", style).lettering):
         tops = (chart.centres - [0, NUMBER_RISE]) * hex_mm
-        space.value_boxes(_round(tops, 2.2 * scale, 0.9 * scale), _NUMBER_WORTH)
+        space.value_boxes(_round(tops, 2.2 * scale, 0.9 * scale), placing.NUMBER_WORTH)
     for name in _LINES:
         if drawn.get(name):
             space.value_lines(shapes[name][np.any([*drawn[name].values()], axis=0)], _LINE_WORTH)
@@ -191,6 +191,8 @@ def place_labels(
     for how, name in sorted(wanted, key=lambda pair: -pair[0].rank):
         scale = _text_scale(hex_mm) * (emphasis if how.from_hex_mm <= _MAJOR_FROM_MM else 1)
         how = how._replace(size_pt=how.size_pt * scale)
+        if name == "realms" and chart.is_partial and len(shapes[name]) == 1:
+            continue  # A few hexes of one realm are not its shape.
         if how.place == "across":
             labels += spread(
                 space, chart, areas if name == "features" else chart.layers[name], how, hex_mm
@@ -202,7 +204,16 @@ def place_labels(
             continue
         texts = texts_of(how, chart.layers[name].table.iloc[rows])
         if how.place == "top":
-            labels += placing.numbers(space, texts, chart.centres[rows] * hex_mm, how, hex_mm)
+            table = chart.layers[name].table.iloc[rows]
+            rugged = set(table[how.column][table["ruggedness"].isin(["mountainous"])])
+            numbers = placing.numbers(space, texts, chart.centres[rows] * hex_mm, how, hex_mm)
+            # Among mountains a number needs a halo.
+            labels += [n for n in numbers if n.text not in rugged]
+            labels += [
+                n._replace(words=[n.words[0]._replace(halo=True)])
+                for n in numbers
+                if n.text in rugged
+            ]
         elif how.place == "along":
             for text, line in courses(texts, shapes[name][rows]):
                 others = [label for label in labels if label.text == text]
@@ -224,6 +235,10 @@ def spread(
     space: FreeSpace, chart: Chart, areas: ChartLayer, how: Lettering, hex_mm: float
 ) -> Iterator[Label]:
     """Yield the names of areas, the largest first. Those beyond the hexes are faded."""
+
+    def is_land(xy: Floats) -> Bools:
+        return chart.row_at(xy / hex_mm) >= 0
+
     rows = lettered_rows(how, areas.table)
     rows = rows[np.argsort(-shapely.area(areas.shapes[rows]), kind="stable")]
     table = areas.table.iloc[rows]
@@ -233,4 +248,6 @@ def spread(
     for text, kind, area in zip(texts_of(how, table), kinds, areas.shapes[rows], strict=True):
         lettering = how if shapely.intersects(chart.shown, area) else faded
         on_page = shapely.intersection(shapely.transform(area, lambda xy: xy * hex_mm), inner)
-        yield from placing.across(space, text, on_page, lettering, 0.92 if kind in WATERS else 0.6)
+        yield from placing.across(
+            space, text, on_page, lettering, is_land if kind in WATERS else None
+        )

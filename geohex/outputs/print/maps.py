@@ -1,10 +1,7 @@
 """From an atlas to a finished map in a file."""
 
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
-
-from PIL.PngImagePlugin import PngInfo
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
@@ -13,6 +10,7 @@ from geohex.outputs.print.chart import Chart, chart_of, style_named
 from geohex.outputs.print.fonts import one_line, unprintable
 from geohex.outputs.print.furniture import hex_width
 from geohex.outputs.print.ink import Page
+from geohex.outputs.print.png import write_png
 from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.targets import check_output, writing
 
@@ -48,10 +46,7 @@ def render_map(
         pages = [page]
     with writing(path) as draft:
         if ending == ".png":
-            picture = painter.picture_of(pages[0], DOTS_PER_MM)
-            (about := PngInfo()).add_text("Software", "geohex")
-            dpi = (DOTS_PER_MM * 25.4,) * 2
-            picture.save(draft, "PNG", compress_type=zlib.Z_RLE, pnginfo=about, dpi=dpi)
+            write_png(painter.pixels_of(pages[0], DOTS_PER_MM), draft, DOTS_PER_MM)
         elif ending == ".svg":
             painter.write_svg(pages[0], draft, title)
         else:

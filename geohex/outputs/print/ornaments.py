@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 import shapely
 
-from geohex.core.units import Floats
+from geohex.core.units import KM_PER_DEGREE, Floats
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import wrap_lon
 from geohex.model.atlas import Record
@@ -16,12 +16,10 @@ from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.furniture import RULE, Block, centred, rectangle
 from geohex.outputs.print.ink import MM_PER_PT, Areas, Group, Ink, Lines, Stamps
 from geohex.outputs.style import ornament_glyphs, palette
-from geohex.outputs.style.vocabulary import Pen
+from geohex.outputs.style.vocabulary import GRATICULE, Pen, graticule_step
 
 BORDER_MM = 5.5
-_GRATICULE = Pen(palette.WATER_INK, 0.13, opacity=0.5)
 _RHUMB = Pen(palette.FADED_INK, 0.13, opacity=0.5)
-_STEPS_DEG = (0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30)
 _CARTOUCHE_MM = 104
 _TITLE_LETTERS = 20
 
@@ -101,11 +99,10 @@ def graticule(
     if not np.isfinite(lon).all():
         return [], []
     lon = wrap_lon(lon, lon[10, 10])
-    least_deg = 55 * scale / hex_mm * chart.hex_m / 111_000
-    narrowing = max(np.cos(np.radians(lat[10, 10])), 0.1)
+    degrees_per_mm = scale / hex_mm * chart.hex_m / 1000 / KM_PER_DEGREE
     box, lines, words = shapely.box(*frame), [], list[Ink]()
-    for values, others, letters, stretch in ((lon, lat, "EW", narrowing), (lat, lon, "NS", 1)):
-        step = next((step for step in _STEPS_DEG if step * stretch >= least_deg), _STEPS_DEG[-1])
+    for values, others, letters, at in ((lon, lat, "EW", lat[10, 10]), (lat, lon, "NS", 0)):
+        step = graticule_step(degrees_per_mm, at)
         spare = np.ptp(others) * 0.05
         run = np.linspace(others.min() - spare, others.max() + spare, 80)
         for value in np.arange(np.ceil(values.min() / step), values.max() / step) * step:
@@ -117,7 +114,7 @@ def graticule(
             for x_mm, y_mm in shapely.get_coordinates(shapely.intersection(line, box.exterior)):
                 words += _in_border(text, x_mm, y_mm, frame, scale, on_sides=letters == "NS")
     shown = parts_of(shapely.intersection(np.array(lines, object), bare), 1)[0]
-    return [Lines(shown, _GRATICULE._replace(width_mm=0.13 * scale))], words
+    return [Lines(shown, GRATICULE._replace(width_mm=GRATICULE.width_mm * scale))], words
 
 
 def _in_border(

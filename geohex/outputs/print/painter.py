@@ -182,24 +182,32 @@ class _Painter:
         if (high - low < 1).any():
             return
         crop = (np.array([low, high]) - corner) / (end - corner) * image.size
-        # Bicubic stretching is smooth and slow, so it goes only part of the way.
-        size = np.ceil(np.minimum((crop[1] - crop[0]) * 2, (high - low) * 3)).astype(int).tolist()
-        image = image.resize(size, Image.Resampling.BICUBIC, tuple(crop.ravel().tolist()))
+
+        def stretched(size: np.ndarray) -> np.ndarray:
+            whole, box = np.ceil(size).astype(int).tolist(), tuple(crop.ravel().tolist())
+            return np.array(image.resize(whole, Image.Resampling.BICUBIC, box).convert("RGBA"))
+
         if isinstance(self.renderer, RendererAgg):
-            page = np.asarray(self.renderer.buffer_rgba())
-            cells = np.round(
-                (np.array([low, high]) + np.array([self.x, self.y])) * self.dots
-            ).astype(int)
-            left, top, right, bottom = cells.clip(0, page.shape[1::-1]).ravel().tolist()
-            whole = image.convert("RGBX").resize(
-                (right - left, bottom - top), Image.Resampling.BILINEAR
-            )
-            page[top:bottom, left:right] = np.asarray(whole)
+            page = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[..., 0]
+            corners = np.round((np.array([low, high]) + np.array([self.x, self.y])) * self.dots)
+            left, top, right, bottom = corners.astype(int).clip(0, page.shape[::-1]).ravel()
+            # The picture is so smooth that a few pixels may share each colour, which is quicker.
+            block = max(int((right - left) / (crop[1, 0] - crop[0, 0]) / 2.9), 1)
+            colours = stretched(np.array([right - left, bottom - top]) / block).view(np.uint32)
+            rows = colours[..., 0].repeat(block, axis=1)[:, : right - left]
+            for first in range(top, min(top + block, bottom)):
+                page[first:bottom:block, left:right] = rows[: len(range(first, bottom, block))]
             return
         with self._pen(Pen(palette.INK, 0)) as context:
             x, y = self.to_dots.transform((low[0], high[1]))
             stretch = Affine2D().scale(*(high - low) * self.dots)
-            self.renderer.draw_image(context, x, y, np.array(image.convert("RGBA"))[::-1], stretch)
+            self.renderer.draw_image(
+                context,
+                x,
+                y,
+                stretched(np.minimum((crop[1] - crop[0]) * 2, (high - low) * 3))[::-1],
+                stretch,
+            )
 
     def _shading(self, shading: Shading) -> None:
         corner, end = np.reshape(shading.box, (2, 2))
@@ -255,13 +263,12 @@ class _Painter:
 
 
 def _outlines(run: Iterable[Words]) -> Path:
-    points, codes = [], []
-    for words in run:
-        outline, steps = outline_of(words.text, words.face)
-        turn = rect(words.size_pt * MM_PER_PT, radians(words.degrees))
-        points.append((outline * turn).conjugate() + complex(words.x, words.y))
-        codes.append(steps)
-    return Path(np.concatenate(points).view(float).reshape(-1, 2), np.concatenate(codes))
+    run = list(run)
+    points, codes = zip(*(outline_of(words.text, words.face) for words in run), strict=True)
+    turns = [rect(words.size_pt * MM_PER_PT, -radians(words.degrees)) for words in run]
+    starts, counts = [complex(words.x, words.y) for words in run], [*map(len, codes)]
+    at = np.concatenate(points).conjugate() * np.repeat(turns, counts) + np.repeat(starts, counts)
+    return Path(at.view(float).reshape(-1, 2), np.concatenate(codes))
 
 
 def _sprite(glyph: Glyph, size_mm: float, dots_per_mm: float) -> tuple[np.ndarray, int, int]:
@@ -282,13 +289,17 @@ def _paint(page: Page, renderer: RendererBase) -> None:
 
 
 def picture_of(page: Page, dots_per_mm: float) -> Image.Image:
-    """Return the page as pixels."""
+    return Image.fromarray(pixels_of(page, dots_per_mm)).convert("RGB")
+
+
+def pixels_of(page: Page, dots_per_mm: float) -> np.ndarray:
+    """Return the page as RGBA, shaped (rows, columns, 4)."""
     width, height = round(page.width_mm * dots_per_mm), round(page.height_mm * dots_per_mm)
     renderer = RendererAgg(width, height, dots_per_mm * 25.4)
     with matplotlib.rc_context(_SETTINGS):
         whole_dots = page._replace(width_mm=width / dots_per_mm, height_mm=height / dots_per_mm)
         _paint(whole_dots, renderer)
-    return Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
+    return np.asarray(renderer.buffer_rgba())
 
 
 def write_svg(page: Page, path: FilePath, title: str) -> None:

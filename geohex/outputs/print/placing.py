@@ -1,18 +1,19 @@
 """The ways to set a name: beside a mark, within or across an area, along a line, or atop a hex."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from geohex.core.units import Floats
+from geohex.core.units import Bools, Floats
 from geohex.outputs.print.fonts import CAP_HEIGHT, can_be_spaced, width_mm
 from geohex.outputs.print.free_space import FreeSpace
 from geohex.outputs.print.ink import MM_PER_PT, Words
 from geohex.outputs.style.vocabulary import NUMBER_RISE, Lettering
 
 NUMBER_WIDTH = 0.62
+NUMBER_WORTH = 2
 _SMALLEST_PT = 3.5
 _SMALLEST_CAPITALS_PT = 6
 _REPEAT_MM = 130
@@ -98,9 +99,8 @@ def numbers(
     if how.size_pt < _SMALLEST_PT:
         return []
     # The top is marked as of worth, to keep other things off it.
-    prices = np.append(
-        -3.5 * widest * how.size_pt * MM_PER_PT, np.arange(1, len(_NUMBER_SPOTS)) * 2
-    )
+    prices = np.arange(len(_NUMBER_SPOTS)) * 1.5
+    prices[0] -= (NUMBER_WORTH + 0.3) * widest * how.size_pt * MM_PER_PT
     return _level(space, texts, centres[:, None] + _NUMBER_SPOTS * hex_mm, prices, how)
 
 
@@ -182,26 +182,35 @@ def along(
     return labels[len(others) :]
 
 
-def _inner_points(area: shapely.Geometry) -> np.ndarray:
+def _grid_over(area: shapely.Geometry) -> np.ndarray:
     left, top, right, bottom = area.bounds
-    step = max(area.area / 300, (right - left) * (bottom - top) / 6000) ** 0.5
+    step = max(area.area / 200, (right - left) * (bottom - top) / 6000) ** 0.5
     x, y = np.meshgrid(
         np.arange(left + step / 2, right, step), np.arange(top + step / 2, bottom, step)
     )
-    return (x + 1j * y)[shapely.contains_xy(area, x, y)]
+    return (x + 1j * y).ravel()
 
 
 def across(
-    space: FreeSpace, text: str, area: shapely.Geometry, how: Lettering, least_inside: float
+    space: FreeSpace,
+    text: str,
+    area: shapely.Geometry,
+    how: Lettering,
+    is_land: Callable[[Floats], Bools] | None = None,
 ) -> list[Label]:
-    """Spread a name in capitals along an area's spine, with that share of its letters inside it."""
+    """Spread a name in capitals along an area's spine. That of a water keeps off what `is_land`."""
+
+    def holds(z: np.ndarray) -> Bools:
+        inside = shapely.contains_xy(area, z.real, z.imag)
+        return inside & ~is_land(np.stack([z.real, z.imag], axis=-1)) if is_land else inside
+
     shapely.prepare(area)
-    if area.area < 20 or len(points := _inner_points(area)) < 5:
+    if area.area < 20 or len(points := (grid := _grid_over(area))[holds(grid)]) < 5:
         return []
     pieces = list(text.upper()) if can_be_spaced(text) else [text]
     # The name is tried at many spots, each time along the lie of the area round that spot.
     centre, spread = points.mean(), np.std(points)
-    spots = points[:: len(points) // 60 + 1, None]
+    spots = points[:: len(points) // 45 + 1, None]
     offsets = points - spots
     weights = np.exp(-((abs(offsets) / (1.3 * spread)) ** 2))
     offsets -= (weights * offsets).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
@@ -213,11 +222,11 @@ def across(
         (weights * squares**2).sum(axis=1) + 1e-9
     )
 
-    largest_pt = max(
-        how.size_pt * np.clip((area.area**0.5 / 110) ** 0.5, 0.55, 1.5), _SMALLEST_CAPITALS_PT
-    )
+    fitting_pt = 3.4 * spread / (width_mm("".join(pieces), 1, how.face) * 1.3)
+    largest_pt = how.size_pt * np.clip((area.area**0.5 / 110) ** 0.5, 0.55, 1.5)
+    largest_pt = max(min(largest_pt, fitting_pt), _SMALLEST_CAPITALS_PT)
     at, turns, sizes_pt, prices = [], [], [], []
-    for rank, (shrink, reach) in enumerate(((1, 2.2), (1, 1.5), (0.8, 1.1), (0.62, 0))):
+    for rank, (shrink, reach) in enumerate(((1, 2.4), (0.9, 1.6), (0.75, 1.1), (0.6, 0))):
         size_pt = max(largest_pt * shrink, _SMALLEST_CAPITALS_PT)
         widths, size_mm = _widths(pieces, how._replace(size_pt=size_pt)), size_pt * MM_PER_PT
         widths += np.clip(
@@ -231,16 +240,11 @@ def across(
             at.append(spots + way * (middles + 1j * curve * (middles**2 - length**2 / 12)))
             turns.append(way * np.exp(1j * np.arctan(2 * curve * middles)))
             sizes_pt.append(np.full(len(spots), size_pt))
-            inside = np.mean(
-                [
-                    shapely.contains_xy(area, z.real, z.imag)
-                    for z in (at[-1] + turns[-1] * side * size_mm for side in (0.6j, -0.6j))
-                ],
-                axis=(0, 2),
-            )
+            sides = [at[-1] + turns[-1] * side * size_mm for side in (0.6j, -0.6j)]
+            inside = holds(np.array(sides)).mean(axis=(0, 2))
             price = rank * 0.9 + 1.3 * abs(spots[:, 0] - centre) / spread + 5 * (1 - inside)
             price += 0.5 * abs(way.imag[:, 0]) ** 4 + (1 - lean) * abs(lie) * 1.5
-            prices.append(np.where(inside >= least_inside, price, np.inf))
+            prices.append(np.where(inside >= (0.92 if is_land else 0.6), price, np.inf))
     # A large name hides more wherever it goes, so what it hides counts for less.
     worth = len(pieces) * (largest_pt * MM_PER_PT) ** 2 * 0.7
     middles, ways, sizes, costs = map(np.concatenate, (at, turns, sizes_pt, prices))

@@ -1,6 +1,7 @@
 """Strewing mountains, trees and tufts over the land, clear of all that must be read."""
 
 from collections import defaultdict
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,17 +24,22 @@ from geohex.outputs.style.vocabulary import (
 )
 
 _DICE = Dice(0)
-_TRIES = 7
+_TRIES = 10
 """How many spots are compared for each mountain."""
-_RISE_FT, _RISE_SCALES = (500, 3_000, 6_000, 11_000), (0.72, 0.95, 1.2, 1.5)
+_RISE_FT, _RISE_SCALES = (500, 3_000, 6_000, 11_000), (0.55, 0.72, 0.92, 1.2)
 """A mountain's size, by its hex's greatest height above its least, and half its height above the sea."""
-_SIZE_STEP = 0.1
+_CLUMPED_BELOW = 0.2
+"""What is spaced more closely than this grows in woods and copses."""
+_SIZE_STEP = 0.12
 # What must be clear round a symbol's foot, as shares of its glyph's box.
 _SMALL_FOOT, _MOUNTAIN_FOOT, _MOUNTAIN_BODY = (
     (-0.08, -0.17, 0.08, 0),
-    (-0.1, -0.17, 0.1, -0.02),
+    (-0.15, -0.13, 0.15, -0.01),
     (-0.16, -0.2, 0.16, 0.03),
 )
+
+
+_SUMMIT = (-0.05, -0.28, 0.05, -0.13)
 
 
 class _Strewn(NamedTuple):
@@ -81,15 +87,10 @@ def _crests(chart: Chart, at: Floats) -> Floats:
 
 
 def _mountains(
-    chart: Chart,
-    motif: Motif,
-    rows: Bools,
-    xy: Floats,
-    hex_mm: float,
-    unit_mm: float,
-    space: FreeSpace,
+    chart: Chart, motif: Motif, rows: Bools, hex_mm: float, unit_mm: float, space: FreeSpace
 ) -> _Strewn:
     """Move each symbol to the highest clear ground near it, and leave the valleys empty."""
+    xy = _lattice(chart, hex_mm, motif.spacing * unit_mm)
     xy = xy[rows[chart.row_at(xy / hex_mm)]]
     tries = np.stack(
         [_nudged(xy, motif.spacing * unit_mm * 0.33, n) for n in range(_TRIES)], axis=1
@@ -99,37 +100,47 @@ def _mountains(
     crest = _crests(chart, tries / hex_mm)
     scale = np.interp((high - low + high / 2)[row] / 1.5, _RISE_FT, _RISE_SCALES)
     scale *= (1 + 0.25 * crest.clip(-1, 1)) * (0.88 + 0.24 * _luck("size", tries))
-    scale[:, -2:] *= 0.7  # Where a mountain has no room, a smaller one may.
+    scale[:, -3:] *= 0.7  # Where a mountain has no room, a smaller one may.
     size_mm = np.round(scale / _SIZE_STEP) * _SIZE_STEP * motif.scale * unit_mm * EMBLEM_HEXES
     tries[..., 1] += size_mm * 0.1
-    is_clear = (row >= 0) & (space.costs(_boxes(tries, size_mm, _MOUNTAIN_FOOT)) == 0)
+    hidden = sum(space.costs(_boxes(tries, size_mm, part)) for part in (_MOUNTAIN_FOOT, _SUMMIT))
+    is_clear = (row >= 0) & (hidden == 0)
     score = np.where(is_clear, crest + scale, -np.inf)
     best = np.arange(len(xy)), score.argmax(axis=1)
     keep = is_clear[best] & (_luck("cover", xy) < motif.cover + crest[best])
     return _Strewn(motif, tries[best][keep], size_mm[best][keep])
 
 
-def _small(
-    chart: Chart,
-    motif: Motif,
-    rows: Bools,
-    xy: Floats,
-    hex_mm: float,
-    unit_mm: float,
-    space: FreeSpace,
-) -> _Strewn:
-    xy = _nudged(xy[rows[chart.row_at(xy / hex_mm)]], motif.spacing * unit_mm * 0.24)
-    row = chart.row_at(xy / hex_mm)
-    # Fields and woods come in patches. Smooth noise seldom nears its limits, hence the stretch.
-    patch, clump = (
-        np.clip(0.5 + 0.72 * smooth_noise(xy / unit_mm * 2.6, _DICE, purpose), 0.001, 0.999)
-        for purpose in ("fields", "woods")
-    )
+class _Spots(NamedTuple):
+    """Places for small symbols. Each has the row of its hex, and some luck from 0 to 1."""
+
+    xy: Floats
+    row: Ints
+    is_farmed: Bools
+    luck: Floats
+    size: Floats
+
+
+def _spots(chart: Chart, hex_mm: float, unit_mm: float, spacing: float) -> _Spots:
+    xy = _lattice(chart, hex_mm, spacing * unit_mm)
+    xy = _nudged(xy[chart.row_at(xy / hex_mm) >= 0], spacing * unit_mm * 0.24)
+
+    def patches(purpose: str) -> Floats:
+        # Smooth noise seldom nears its limits, hence the stretch.
+        return np.clip(0.5 + 0.72 * smooth_noise(xy / unit_mm * 2.6, _DICE, purpose), 0.001, 0.999)
+
+    row, luck = chart.row_at(xy / hex_mm), _luck("cover", xy)
     farmed = chart.layers["hexes"].table["farmed_fraction"].to_numpy(float, na_value=0)
-    fits = {"farmed": patch < farmed[row], "wild": patch >= farmed[row], "any": True}[motif.on]
-    chance = 0.75 * clump + 0.25 * _luck("cover", xy) if motif.spacing < 0.2 else _luck("cover", xy)
-    xy = xy[(row >= 0) & fits & (chance < motif.cover)]
-    size_mm = np.where(_luck("size", xy) < 0.5, 0.88, 1.05) * motif.scale * unit_mm * EMBLEM_HEXES
+    if spacing < _CLUMPED_BELOW:
+        luck = 0.75 * patches("woods") + 0.25 * luck
+    size = np.where(_luck("size", xy) < 0.5, 0.88, 1.05) * unit_mm * EMBLEM_HEXES
+    return _Spots(xy, row, patches("fields") < farmed[row], luck, size)
+
+
+def _small(motif: Motif, rows: Bools, spots: _Spots, space: FreeSpace) -> _Strewn:
+    fits = {"farmed": spots.is_farmed, "wild": ~spots.is_farmed, "any": True}[motif.on]
+    chosen = rows[spots.row] & fits & (spots.luck < motif.cover)
+    xy, size_mm = spots.xy[chosen], spots.size[chosen] * motif.scale
     keep = space.costs(_boxes(xy, size_mm, _SMALL_FOOT)) == 0
     return _Strewn(motif, xy[keep], size_mm[keep])
 
@@ -144,18 +155,19 @@ def scatter(chart: Chart, entries: dict[Entry, Bools], hex_mm: float, space: Fre
         ):
             wanted[motif][:-1] |= rows
     unit_mm = USUAL_HEX_MM * (hex_mm / USUAL_HEX_MM) ** SYMBOL_GROWTH
-    lattices = {
-        s: _lattice(chart, hex_mm, s * unit_mm) for s in {motif.spacing for motif in wanted}
-    }
-    strewn: list[_Strewn] = []
-    for is_tall, strew in ((True, _mountains), (False, _small)):
-        for found in strewn:
-            space.value_boxes(_boxes(found.xy, found.size_mm, _MOUNTAIN_BODY), 1)
-        strewn += [
-            strew(chart, motif, rows, lattices[motif.spacing], hex_mm, unit_mm, space)
-            for motif, rows in wanted.items()
-            if (motif.on == "crests") == is_tall
-        ]
+    strewn = [
+        _mountains(chart, motif, rows, hex_mm, unit_mm, space)
+        for motif, rows in wanted.items()
+        if motif.on == "crests"
+    ]
+    for _, xy, size_mm in strewn:
+        space.value_boxes(_boxes(xy, size_mm, _MOUNTAIN_BODY), 1)
+    spots = cache(partial(_spots, chart, hex_mm, unit_mm))
+    strewn += [
+        _small(motif, rows, spots(motif.spacing), space)
+        for motif, rows in wanted.items()
+        if motif.on != "crests"
+    ]
     glyphs: list[Glyph] = [*dict.fromkeys(glyph for motif in wanted for glyph in motif.glyphs)]
     tables = [
         pd.DataFrame(

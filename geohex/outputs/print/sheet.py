@@ -25,9 +25,14 @@ _NARROWEST = 0.42
 _ROSE_MM = 24
 
 
+def _longer_side(chart: Chart) -> float:
+    left, top, right, bottom = chart.shown.bounds
+    return max(right - left, bottom - top)
+
+
 def fitting_hex_mm(chart: Chart) -> float:
     """Return the usual size of hex, unless the map would then be very small or very large."""
-    hexes = max(chart.size)
+    hexes = _longer_side(chart)
     return min(float(np.clip(vocabulary.USUAL_HEX_MM * hexes, *_MAP_MM)) / hexes, _LARGEST_HEX_MM)
 
 
@@ -69,7 +74,7 @@ def _rose_spot(
 
 def sheet_of(chart: Chart, style: str, hex_mm: float, subtitle: str) -> tuple[Page, Drawing]:
     """Frame the map. The legend goes under a wide one and beside a tall one."""
-    record, longest_mm = chart.atlas.record, max(chart.size) * hex_mm
+    record, longest_mm = chart.atlas.record, _longer_side(chart) * hex_mm
     scale = float(np.clip(longest_mm / 380, 0.85, 3))
     shown = shapely.transform(chart.shown, lambda xy: xy * hex_mm)
     shapely.prepare(shown)
@@ -83,11 +88,13 @@ def sheet_of(chart: Chart, style: str, hex_mm: float, subtitle: str) -> tuple[Pa
     at, radius = _rose_spot(
         bare, shapely.transform(land, lambda xy: xy * hex_mm), _ROSE_MM * scale**0.7
     )
+    hexes = shapely.transform(shapely.multipolygons(chart.outline), lambda xy: xy * hex_mm)
+    beyond = shapely.box(*frame).difference(hexes)
     north_deg = ornaments.north_at(chart, at / hex_mm)
-    lines: list[Ink] = [ornaments.rhumb_lines(at, north_deg, bare)]
+    lines: list[Ink] = [ornaments.rhumb_lines(at, north_deg, beyond)]
     degrees: list[Ink] = []
     if around.kind == "earth":
-        lines, degrees = ornaments.graticule(chart, frame, hex_mm, scale, bare)
+        lines, degrees = ornaments.graticule(chart, frame, hex_mm, scale, beyond)
     # A large sheet is seen from further off, so its greatest names are larger.
     emphasis = float(np.interp(longest_mm, (300, 900), (1, 1.6)))
     reserved = [panel_box, (*(at - radius), *(at + radius))]

@@ -22,6 +22,9 @@ OVERLAP_MM = 10
 MARGIN_MM = 12
 SPARE_MM = 6
 MOST_PAGES = 400
+BOOK_MM = (176, 232)
+"""What A4 and Letter both leave for a map, inside a book's margins and under a heading."""
+_BOOK_HEX_MM = (11.2, 40)
 _JOIN = Pen(palette.INK, 0.15, dash_mm=(1.5, 1.5), opacity=0.6)
 
 
@@ -40,21 +43,7 @@ def page_name(column: int, row: int) -> str:
 
 def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
     """Return the pages that have hexes on them, upright or sideways, whichever are fewer."""
-    land = shapely.transform(chart.shown, lambda xy: xy * hex_mm)
-    shapely.prepare(land)
-    size = np.array(chart.size) * hex_mm
-    ways = []
-    for paper_mm in (PAPERS_MM[paper], PAPERS_MM[paper][::-1]):
-        window = np.array(paper_mm) - 2 * MARGIN_MM
-        step = window - OVERLAP_MM
-        counts = np.ceil((size + 2 * SPARE_MM - OVERLAP_MM) / step).astype(int)
-        first = (size - counts * step - OVERLAP_MM) / 2
-        places = np.indices(counts[::-1])[::-1].reshape(2, -1).T
-        boxes = shapely.box(*(first + places * step).T, *(first + places * step + window).T)
-        # What lies only in the overlap is on the next page too.
-        used = shapely.intersects(land, shapely.buffer(boxes, -OVERLAP_MM / 2))
-        pages = dict(zip(map(tuple, places[used].tolist()), boxes[used], strict=True))
-        ways.append(Tiles(paper_mm, pages))
+    ways = (_laid(chart, hex_mm, size) for size in (PAPERS_MM[paper], PAPERS_MM[paper][::-1]))
     tiles = min(ways, key=lambda way: len(way.boxes))
     if len(tiles.boxes) > MOST_PAGES:
         raise GeohexError(
@@ -62,6 +51,23 @@ def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
             f"{MOST_PAGES} is the most. Give a smaller size."
         )
     return tiles
+
+
+def _laid(chart: Chart, hex_mm: float, paper_mm: tuple[float, float]) -> Tiles:
+    land = shapely.transform(chart.shown, lambda xy: xy * hex_mm)
+    shapely.prepare(land)
+    corner, end = np.reshape(land.bounds, (2, 2))
+    size = end - corner
+    window = np.array(paper_mm) - 2 * MARGIN_MM
+    step = window - OVERLAP_MM
+    counts = np.ceil((size + 2 * SPARE_MM - OVERLAP_MM) / step).astype(int)
+    first = corner + (size - counts * step - OVERLAP_MM) / 2
+    places = np.indices(counts[::-1])[::-1].reshape(2, -1).T
+    boxes = shapely.box(*(first + places * step).T, *(first + places * step + window).T)
+    # What lies only in the overlap is on the next page too.
+    used = shapely.intersects(land, shapely.buffer(boxes, -OVERLAP_MM / 2))
+    pages = dict(zip(map(tuple, places[used].tolist()), boxes[used], strict=True))
+    return Tiles(paper_mm, pages)
 
 
 def draw_tiles(chart: Chart, style: str, hex_mm: float, tiles: Tiles) -> Drawing:
@@ -81,6 +87,20 @@ def tiled_pages(
         page.ink.append(bar.at(MARGIN_MM + 1, page.height_mm - MARGIN_MM + 1))
     pages.insert(0, _index(chart, style, drawing, tiles, subtitle))
     return [*map(page_in_black, pages)] if style == INK else pages
+
+
+def book_pages(chart: Chart, style: str) -> dict[str, Page]:
+    """Return the map on pages of a book, by their names, large enough for its numbers to be read."""
+    left, top, right, bottom = chart.shown.bounds
+    fitting_mm = min((np.array(BOOK_MM) - 2.1 * SPARE_MM) / (right - left, bottom - top))
+    hex_mm = float(np.clip(fitting_mm, *_BOOK_HEX_MM))
+    tiles = _laid(chart, hex_mm, (BOOK_MM[0] + 2 * MARGIN_MM, BOOK_MM[1] + 2 * MARGIN_MM))
+    ink = draw_tiles(chart, style, hex_mm, tiles).lettered()
+    paper = palette.WHITE if style == INK else palette.PAPER
+    return {
+        page_name(*place): Page([Group(ink, -box.bounds[0], -box.bounds[1])], *BOOK_MM, paper)
+        for place, box in tiles.boxes.items()
+    }
 
 
 def _tile(drawn: list[Ink], tiles: Tiles, place: tuple[int, int], title: str) -> Page:

@@ -62,12 +62,12 @@ def _line(pen: Pen, level: int, hex_miles: float) -> Element:
 
 
 @cache
-def _embedded(glyph: Glyph) -> str:
+def embedded(glyph: Glyph) -> str:
     return "base64:" + b64encode(to_svg(glyph).encode()).decode()
 
 
 def _marker(glyph: Glyph, legend_mm: float, size_on_map: str) -> Element:
-    settings = {"name": _embedded(glyph), "size": str(legend_mm)}
+    settings = {"name": embedded(glyph), "size": str(legend_mm)}
     return _layer("SvgMarker", 0, settings, size=size_on_map)
 
 
@@ -140,6 +140,12 @@ def renderer(
         type="RuleRenderer",
         symbollevels=0,
     )
+
+
+def plain_line(pen: Pen) -> Element:
+    """Return a line symbol that is the same at every scale."""
+    settings = {"line_color": rgba(pen.colour, pen.opacity), "line_width": str(pen.width_mm)}
+    return _symbol("", "line", _layer("SimpleLine", 0, settings))
 
 
 def plain_fill(colour: str) -> Element:

@@ -22,7 +22,7 @@ from geohex.outputs.style.vocabulary import (
 
 _LAND = where(surface="land")
 _GRID = Entry("", (), (Pen(p.GRID, 0.16, opacity=p.GRID_OPACITY),), from_hex_mm=3.5)
-_NUMBERS = Lettering("label", (), 5.5, "top", 1, from_hex_mm=9.5, colour=p.FADED_INK, halo=False)
+_NUMBERS = Lettering("label", (), 5.5, "top", 1, from_hex_mm=9.5, colour=p.ROCK_INK, halo=False)
 _LOOKS_THE_SAME_AT_ANY_HEIGHT = ("high_mountains", "snowfield", "erg", "bog", "swamp")
 _VEGETATION_LABELS = {"erg": "Erg (sand sea)", "semi_desert": "Semi-desert"}
 

@@ -32,7 +32,7 @@ REALM = "#6d2447"
 EDIT = "#8a2bb0"
 
 ROCK_LIGHT = "#f0e2c4"
-ROCK_SHADE = "#92785c"
+ROCK_SHADE = "#a8906f"
 ROCK_INK = "#513c29"
 SNOW = "#ffffff"
 ICE = "#9db6c8"

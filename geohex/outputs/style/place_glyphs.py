@@ -64,6 +64,17 @@ FALLS = (
     Shape(f"{_SPILL} {_POOL}", line=p.WATER_INK, width=9),
 )
 
+PARTY = (
+    Shape("M0 2 L0 -46", line=p.PAPER, width=14),
+    *_inked("M0 -46 L42 -46 L30 -33 L42 -20 L0 -20 Z", p.ROOF, 3),
+    Shape("M0 0 L0 -46", line=p.INK, width=4.5),
+    *_inked(circle(9), p.GOLD, 3.5),
+)
+RUMOUR = (
+    Shape("M-34 36 L-34 -6 C-34 -48 34 -48 34 -6 L34 36 Z", p.WALL, p.FADED_INK, 4),
+    Shape("M-12 -10 C-12 -28 14 -28 13 -10 C12 -1 0 -1 0 11 M0 24 L0 25", line=p.ROOF, width=7),
+)
+
 MY_PLACE = (Shape(circle(40), line=p.EDIT, width=9),)
 MY_NOTE = (
     Shape("M-30 -38 L12 -38 L32 -18 L32 38 L-30 38 Z", p.WALL, p.EDIT, 8),

@@ -216,6 +216,25 @@ def _and_ink(style: Style) -> dict[str, Style]:
     return {TERRAIN: style, INK: in_black(style)}
 
 
+JOURNEY_STYLES = _and_ink(
+    Style(
+        (
+            Entry(
+                "Their trail",
+                where(kind="trail"),
+                (Pen(p.WALL, 1.1), Pen(p.ROOF, 0.65, (0.9, 0.9))),
+            ),
+            _kind("rumour", "Rumoured dungeon", g.RUMOUR, 5, 0),
+            _kind("party", "The party", g.PARTY, 8, 0),
+        ),
+        (
+            Lettering("name", where(kind="party"), 8.5, "beside", 10, 0, p.ROOF, "bold"),
+            Lettering("name", where(kind="rumour"), 7.5, "beside", 8, 0, p.FADED_INK, "italic"),
+        ),
+    )
+)
+"""What a traveller's chart adds. It is no layer of an atlas."""
+
 STYLES: dict[str, dict[str, Style]] = {
     "hexes": HEX_STYLES,
     "fringes": FRINGE_STYLES,

@@ -197,7 +197,7 @@ _CLOSE, _OPEN, _WIDE = 0.135, 0.24, 0.36
 """Spacings."""
 _BROADLEAVES, _FIRS = (_OAK, _ELM), (_FIR,)
 _MOUNTAINS = Motif(_PEAKS, 1, _WIDE, on="crests")
-_UPLANDS = Motif(_HILLS, 0.85, _WIDE, 0.8, on="crests")
+_UPLANDS = Motif(_HILLS, 1.1, _WIDE, 0.7, on="crests")
 _FIELDS = Motif((_FIELD, _FALLOW), 0.62, _OPEN, 0.9, on="farmed")
 
 

@@ -4,6 +4,7 @@ Sizes are millimetres on the page when a hex is `USUAL_HEX_MM` across the flats.
 drawn depends only on how large the hexes are on the page, so one style serves every size of hex.
 """
 
+from math import cos, radians
 from typing import Literal, NamedTuple
 
 from geohex.outputs.style import palette
@@ -62,6 +63,17 @@ class Pen(NamedTuple):
     dash_mm: tuple[float, float] | None = None
     opacity: float = 1
     tapers: bool = False
+
+
+GRATICULE = Pen(palette.WATER_INK, 0.13, opacity=0.5)
+_GRATICULE_APART_MM = 55
+_GRATICULE_STEPS_DEG = (0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30)
+
+
+def graticule_step(degrees_per_mm: float, latitude: float = 0) -> float:
+    """Return the degrees between parallels or, at a latitude, between meridians."""
+    least = _GRATICULE_APART_MM * degrees_per_mm / max(cos(radians(latitude)), 0.1)
+    return next((step for step in _GRATICULE_STEPS_DEG if step >= least), _GRATICULE_STEPS_DEG[-1])
 
 
 class Mark(NamedTuple):

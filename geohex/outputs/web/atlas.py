@@ -12,7 +12,7 @@ from geohex.core.units import Shapes
 from geohex.model.atlas import Atlas
 from geohex.model.schema import LAYERS
 from geohex.outputs.hex_keys import keys_of, named_places
-from geohex.outputs.print.chart import Chart, chart_of
+from geohex.outputs.print.chart import JOURNEY_TITLE, Chart, chart_of
 from geohex.outputs.print.drawing import EDGE
 from geohex.outputs.print.labels import (
     courses,
@@ -71,7 +71,10 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
             for name in names
         },
         "layers": {
-            layer: {"title": LAYERS[layer].title, "entries": _entries(chart, layer, style, glyphs)}
+            layer: {
+                "title": LAYERS[layer].title if layer in LAYERS else JOURNEY_TITLE,
+                "entries": _entries(chart, layer, style, glyphs),
+            }
             for layer in chart.layers
             if layer not in ("hexes", "fringes")
         },

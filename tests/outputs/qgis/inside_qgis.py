@@ -118,6 +118,11 @@ def open_project(path):
             for entry in legend.layerLegendNodes(node)
         ],
         "rows_drawn": {name: rows_by_label(layer_named(name)) for name in ("Hexes", "Rivers")},
+        "ornaments": {
+            "graticule": sheet.itemById("Map").grid().enabled(),
+            "rose": not sheet.itemById("Compass rose").isMissingImage(),
+            "cartouche": sheet.itemById("Cartouche 1").frameEnabled(),
+        },
         "scale_bar_mm": sheet.itemById("Scale").rect().width(),
         "sheet_colours": len({page.pixel(x, page.height() // 2) for x in range(page.width())}),
     }

@@ -8,12 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pytest
 from atlases import built
 from store.sampler import ALPINE, sampler
 
 from geohex.model.schema import LAYERS
 from geohex.outputs.style import palette
+from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.styles import STYLES
@@ -40,8 +42,11 @@ FRONT_TO_BACK = [
 
 
 def mountain_pixels(picture: Any) -> int:
-    """Count the pixels of about the colour of a peak's shaded side."""
-    shade = bytes.fromhex(palette.ROCK_SHADE[1:])
+    return pixels_near(picture, palette.ROCK_SHADE)
+
+
+def pixels_near(picture: Any, wanted: str) -> int:
+    shade = bytes.fromhex(wanted[1:])
     return sum(
         count
         for colour, count in picture["colours"].items()
@@ -75,18 +80,25 @@ def test_only_the_bold_names_are_bold(project: Any) -> None:
 def test_the_map_shows_the_palette_and_the_symbols(project: Any) -> None:
     colours = project["themes"][TERRAIN]["colours"]
     assert all(colours[fill] > 3_000 for fill in (*palette.VEGETATION.values(), palette.SEA))
-    assert {palette.RIVER, palette.ROAD, palette.ROOF} <= set(colours)
+    assert {palette.RIVER, palette.ROOF} <= set(colours)
+    assert pixels_near(project["themes"][TERRAIN], palette.ROAD) > 50
     # Mountains fill a good part of their hexes.
     assert mountain_pixels(project["themes"][TERRAIN]) > 2_000
 
 
 @pytest.mark.parametrize("theme", list(HEX_STYLES)[1:])
 def test_each_theme_colours_the_hexes_its_own_way(project: Any, theme: str) -> None:
-    paints = (paint for entry in HEX_STYLES[theme].entries for paint in entry.paints)
-    fills = {paint.colour for paint in paints if isinstance(paint, Fill)}
+    hexes, shown = sampler().hexes, np.full(len(sampler().hexes), "", object)
+    for entry, rows in rows_drawn(hex_styles(sampler())[theme], hexes, hex_mm=15).items():
+        if isinstance(fill := entry.paints[0], Fill):
+            shown[rows] = fill.colour
     colours = set(project["themes"][theme]["colours"])
-    assert len(fills & colours) >= 4
+    assert len(set(shown) & colours) >= min(len(set(shown)), 4)
     assert not colours & set(palette.VEGETATION.values())
+
+
+def test_the_ink_theme_has_no_colour(project: Any) -> None:
+    assert all(c[1:3] == c[3:5] == c[5:] for c in project["themes"]["Ink"]["colours"])
 
 
 @pytest.mark.parametrize("name", ["hexes", "rivers"])
@@ -117,6 +129,7 @@ def test_the_print_layout_has_title_map_legend_scale_and_credits(project: Any) -
     assert "Heights: made up" in project["sheet"]["Credits"]
     assert {"City", "Great river", "Tundra", "Dunes"} <= set(project["legend"])
     assert not {"", "Seasonal lake", "Large wadi"} & set(project["legend"])
+    assert project["ornaments"] == {"graticule": True, "rose": True, "cartouche": True}
     assert 20 < project["scale_bar_mm"] < 80
     assert project["sheet_colours"] > 30
 
