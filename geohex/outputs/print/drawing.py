@@ -106,7 +106,8 @@ def draw_map(
     if style not in (INK, REALMS):
         ink += borders(chart, hex_mm, growth)
     ink += _painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))
-    ink.append(Lines(outline, grown(EDGE, growth)))
+    if style != INK:
+        ink.append(Lines(outline, grown(EDGE, growth)))
     ink.append(symbols)
     for name, entries in drawn.items():
         if name not in ("hexes", "fringes"):

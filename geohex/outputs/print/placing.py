@@ -100,7 +100,7 @@ def numbers(
         return []
     # The top is marked as of worth, to keep other things off it.
     prices = np.arange(len(_NUMBER_SPOTS)) * 1.5
-    prices[0] -= (NUMBER_WORTH + 0.3) * widest * how.size_pt * MM_PER_PT
+    prices[0] -= 1.5 * NUMBER_WORTH * widest * how.size_pt * MM_PER_PT
     return _level(space, texts, centres[:, None] + _NUMBER_SPOTS * hex_mm, prices, how)
 
 

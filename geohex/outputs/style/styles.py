@@ -150,7 +150,7 @@ _SETTLEMENTS = Style(
 )
 
 FAR_TOWN = Mark(g.FAR_TOWN, 2)
-FAR_TOWN_NAME = Lettering("name", (), 7.5, "beside", 3, 0, p.FADED_INK, "italic", halo=False)
+FAR_TOWN_NAME = Lettering("name", (), 7.5, "beside", 3, 0, p.FADED_INK, "italic")
 """A town beyond the hexes."""
 
 _SITES = Style(
@@ -191,7 +191,7 @@ _FEATURES = Style(
     ),
     (
         Lettering("name", _SEAS, 12, "across", 5, 0, p.WATER_INK, "italic", halo=False),
-        Lettering("name", _LANDS, 11, "across", 5, 0, p.CLIFF),
+        Lettering("name", _LANDS, 12, "across", 7, 0, p.CLIFF),
         Lettering("name", _PEAKS, 6, "beside", 4, 12, face="italic", with_height=True),
         Lettering("name", where(kind="cape"), 6, "beside", 4, 12, face="italic"),
         Lettering("name", where(kind="pass"), 6, "beside", 3, 16, p.ROAD, "italic"),
