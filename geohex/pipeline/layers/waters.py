@@ -51,7 +51,7 @@ def _coast(grid: Grid, water: Water, harbour: Ints) -> GeoDataFrame:
     shore, shores = water.waterline, water.shores
     owner = np.where(lookup(grid.on_map, shore.shore_hex, False), shore.shore_hex, shore.hex)
     shown = grid.on_map[shore.hex] & grid.inside[owner]
-    is_first = (np.diff(owner, prepend=-1) != 0) | ~np.roll(shown, 1)
+    is_first = (np.diff(owner, prepend=-1) != 0) | (np.diff(shore.hex, prepend=-1) != 0)
     is_first[1:] |= (shore.start[1:] != shore.end[:-1]).any(axis=1)
     start, end, owner, is_first = (
         rows[shown] for rows in (shore.start, shore.end, owner, is_first)

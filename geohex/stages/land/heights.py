@@ -86,7 +86,7 @@ def with_dem(sampled: Heights, dem: Binned, *, fill_gaps: bool) -> Heights:
 
 def with_detail(lattice: Lattice, detail_m: Raster, floor_m: Floats) -> Lattice:
     """Return the lattice with a DEM's heights wherever it shows land."""
-    height_m = detail_m.within(*to_lonlat(lattice.at))
+    height_m = np.round(detail_m.within(*to_lonlat(lattice.at)), 4)  # As in `sample_ground`.
     is_land = height_m > floor_m[lattice.hexes, None]
     return replace(
         lattice,
