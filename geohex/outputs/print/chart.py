@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,10 @@ TRAIL, JOURNEY = "trail", "journey"
 JOURNEY_TITLE = "The journey"
 """A traveller's chart has two layers more: the trail, and the parties and rumours."""
 LEVEL_GROUND = 128
+_SHARED_WITH_CAPES = ["landscape", "vegetation", "realm", "basin", "koppen"]
 _SEAM = 1e-3
+_RUGGED_SPANS_FT = (1_900, 850)
+"""From the lowest land to the highest, in a mountainous and in a hilly hex of 20 miles."""
 _HEIGHT_TINTS = 16
 _MOST_RELIEF_PIXELS = 4e6
 _PIXELS_PER_HEX, _MOST_PIXELS = 10, 2e6
@@ -111,17 +114,15 @@ class Chart:
 
     @cached_property
     def capes(self) -> ChartLayer:
-        """The land of the water hexes. Each has the landscape of the nearest land hex like it."""
+        """The land of the water hexes. Each has the look of the nearest land hex."""
         (table, shapes), _ = self.fringes(at_sea=False)
         is_land, hexes = (table["surface"] == "land").to_numpy(bool), self.layers["hexes"].table
         table, shapes = table[is_land], shapes[is_land]
-        if "landscape" not in hexes:
-            return ChartLayer(table, shapes)
         rows = np.flatnonzero((hexes["surface"] == "land").to_numpy(bool))
         tree = shapely.STRtree(shapely.points(self.centres[rows]))
         cape, nearest = tree.query_nearest(shapely.centroid(shapes), 1.2, all_matches=False)
         columns = {}
-        for name in ("landscape", "vegetation"):
+        for name in hexes.columns.intersection(_SHARED_WITH_CAPES):
             columns[name] = table.get(name, pd.Series(None, table.index)).to_numpy(
                 object, copy=True
             )
@@ -212,7 +213,7 @@ def chart_of(atlas: Atlas) -> Chart:
             continue
         table = atlas[name]
         if name == "hexes":
-            table = _with_ruggedness(table)
+            table = _with_ruggedness(table, atlas.record.grid)
         if name == "my_hexes":
             table = table[table["note"].fillna("").str.strip() != ""]
         shapes = table.geometry.to_numpy()
@@ -300,10 +301,14 @@ def fill_colours(fill: Fill, table: pd.DataFrame) -> Texts:
     )[step]
 
 
-def _with_ruggedness(hexes: pd.DataFrame) -> pd.DataFrame:
-    """An older atlas has no ruggedness, and is drawn by its topography."""
+def _with_ruggedness(hexes: pd.DataFrame, grid: dict[str, Any]) -> pd.DataFrame:
+    """An older atlas has no ruggedness, and is drawn by its topography and range of heights."""
     if "ruggedness" in hexes and hexes["ruggedness"].notna().any():
         return hexes
     labels = hexes["topography"].fillna("").str
     fits = [labels.contains(words).to_numpy(bool) for words in ("mountains", "hills|highlands")]
+    if not grid.get("zoom"):
+        span_ft = (hexes["elev_max_ft"] - hexes["elev_min_ft"]).to_numpy(float, na_value=0)
+        limits_ft = np.multiply(_RUGGED_SPANS_FT, (grid["hex_miles"] / 20) ** 0.5)
+        fits = [fit | (span_ft >= limit) for fit, limit in zip(fits, limits_ft, strict=True)]
     return hexes.assign(ruggedness=np.select(fits, ["mountainous", "hilly"], "flat"))

@@ -100,6 +100,10 @@ def draw_map(
             if style != TERRAIN or entry.paints == (Fill(palette.LAKE),)
         }
         ink += _painted(chart, name, entries, shapes, growth, (Fill,))
+    if style not in (TERRAIN, INK):
+        table, capes = chart.capes
+        for entry, rows in rows_drawn(chart.style_of("hexes", style), table, 0).items():
+            ink += [Areas(on_page(capes[rows]), p.colour) for p in entry.paints if isinstance(p, Fill)]
     if chart.relief and style not in (TERRAIN, INK):
         values, box = chart.relief
         ink.append(Shading(values, tuple(np.multiply(box, hex_mm)), outline))

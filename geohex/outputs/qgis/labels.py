@@ -16,6 +16,8 @@ _ABOVE_OR_BELOW_LINE = 2 | 4 | 8
 _FROM_EDGE_OF_SYMBOL = 1
 _CAPITALS, _CAPITALS_APART_PT = 1, 4
 
+_WRAPPED = {"autoWrapLength": 12, "useMaxLineLengthForAutoWrap": 1, "multilineAlign": 1}
+
 _PLACEMENTS: dict[str, dict[str, object]] = {
     "beside": {
         "placement": _AROUND_IN_ORDER,
@@ -83,11 +85,11 @@ def _settings(lettering: Lettering, hex_miles: float, of_points: bool) -> Elemen
     return tag(
         "settings",
         style,
-        tag("text-format"),
+        tag("text-format", **(_WRAPPED if place == "across" else {})),
         tag(
             "placement",
             priority=lettering.rank,
-            **_PLACEMENTS["beside" if of_points else place],
+            **_PLACEMENTS[place],
             **anchor,
         ),
         tag(

@@ -2,7 +2,10 @@
 
 import math
 
+from pyproj import CRS
+
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
+from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas, Record
 from geohex.model.excerpts import select
 from geohex.model.schema import GENERATED, LAYERS
@@ -12,8 +15,8 @@ from geohex.outputs.qgis.markup import (
     Element,
     box,
     channels,
-    leaf,
     rgba,
+    spatial_reference,
     tag,
     text_style,
     uuid,
@@ -142,7 +145,7 @@ def _graticule(miles_per_mm: float, latitude: float) -> Element:
     return tag(
         "ComposerMapGrid",
         tag("lineStyle", plain_line(GRATICULE)),
-        tag("spatialrefsys", leaf("authid", "EPSG:4326")),
+        spatial_reference(CRS(LONLAT)),
         text_style(FONTS, 7, palette.INK),
         name="Graticule",
         uuid=uuid("Graticule"),

@@ -45,7 +45,7 @@ _SEA_BY_DEPTH = (
     _area(
         "Coastal waters",
         where(surface="sea") + between("land_fraction", _OPEN_SEA, None),
-        p.SHALLOWS,
+        p.COASTAL,
     ),
 )
 _VEGETATION = tuple(
@@ -127,8 +127,8 @@ _EMBLEMS = (
 
 _HEIGHTS_FT = (None, 0, 400, 800, 1_600, 3_000, 5_000, 8_000, 12_000, None)
 _HEIGHT_COLOURS = (
-    *("#6f9f8c", "#8fba8b", "#b5cf98", "#dde0a6", "#ecd596"),
-    *("#d8ae76", "#b4825c", "#8d6a5f", "#f1ecea"),
+    *("#6f9f8c", "#8fba8b", "#b3ce90", "#dedeab", "#edd994"),
+    *("#d8ae76", "#b4825c", "#8d6a5f", "#f0edeb"),
 )
 
 
@@ -161,15 +161,15 @@ _TOPOGRAPHY = tuple(
 # Köppen's classes, grouped as a traveller would feel them.
 _CLIMATES = {
     "Tropical, always wet": (("Af", "Am"), "#2f8f6f"),
-    "Tropical, with a dry season": (("Aw", "As"), "#a5a43c"),
+    "Tropical, with a dry season": (("Aw", "As"), "#a7a839"),
     "Desert": (("BWh", "BWk"), "#fdf0b8"),
     "Steppe": (("BSh", "BSk"), "#eec55e"),
     "Mediterranean": (("Csa", "Csb", "Csc"), "#d2693c"),
     "Warm and humid": (("Cfa", "Cwa"), "#6fc0a8"),
-    "Mild and oceanic": (("Cfb", "Cfc", "Cwb", "Cwc"), "#c4e2b4"),
+    "Mild and oceanic": (("Cfb", "Cfc", "Cwb", "Cwc"), "#c4e0b4"),
     "Continental": (("Dfa", "Dfb", "Dwa", "Dwb", "Dsa", "Dsb"), "#a595d8"),
     "Subarctic": (("Dfc", "Dfd", "Dwc", "Dwd", "Dsc", "Dsd"), "#6665a8"),
-    "Tundra": (("ET",), "#d9d2ea"),
+    "Tundra": (("ET",), "#d8ccf3"),
     "Ice cap": (("EF",), "#ffffff"),
 }
 UNKEYED = _area("", _LAND, p.BLANK)
@@ -187,7 +187,7 @@ _ACCESS = (
 )
 
 _CHANCES = (
-    ("Under 5%", 1e-9, 0.05, "#f8ecb8"),
+    ("Under 5%", 1e-9, 0.05, "#f3fcba"),
     ("5 to 15%", 0.05, 0.15, "#f5d489"),
     ("15 to 35%", 0.15, 0.35, "#eead63"),
     ("35 to 70%", 0.35, 0.7, "#dc7c4b"),
@@ -232,7 +232,7 @@ HEX_STYLES = {
 # A fringe covers the edge of its hex, so it draws the grid again.
 FRINGE_STYLES = {
     TERRAIN: Style(
-        (_area("Bay", where(surface="sea"), p.SHALLOWS), _WATER[1], *_VEGETATION, _GRID)
+        (_area("Bay", where(surface="sea"), p.COASTAL), _WATER[1], *_VEGETATION, _GRID)
     ),
     "Elevation": Style((*_WATER, *_ELEVATION, _GRID)),
     INK: Style((_WHITE, _DOTTED_GRID)),

@@ -13,6 +13,7 @@ BLACK, WHITE = "#000000", "#ffffff"
 
 SEA = "#aed0d6"
 SHALLOWS = "#d3e8e2"
+COASTAL = "#bcd9da"
 WATERLINE = "#4d8499"
 LAKE = "#aed6e6"
 SALT_PAN = "#eee9dc"
@@ -84,7 +85,7 @@ UPLAND_FT = (1_000, 6_500)
 UPLAND_SHARE = 0.8
 """Over the heights of `UPLAND_FT`, from none to this share of `UPLAND` is mixed into the land."""
 
-TINTS = ("#ee9a7c", "#eedd88", "#55b79f", "#9a8fcb", "#fbc9cf", "#a5a43c", "#b8707f")
+TINTS = ("#f3df99", "#75c4b1", "#f1ac94", "#aca3d4", "#b5b45f", "#f3c6f9", "#c78b92")
 """For realms and basins. Any two differ, whichever of the eye's cones is missing."""
 PALE_TINTS = ("#f7f3e8", "#dedad0", "#c3bfb6", "#a8a49c", "#8e8a83")
 
