@@ -18,7 +18,7 @@ from geohex.outputs.print.rivers import tapered
 from geohex.outputs.print.scatter import scatter
 from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.style import palette, vocabulary
-from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
+from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.tinting import tints_of
 from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen
@@ -85,7 +85,9 @@ def draw_map(
     }
     # The ground is mostly GEOS's and NumPy's work, which can run beside the lettering.
     with ThreadPoolExecutor(1) as thread:
-        laying = thread.submit(ground, chart, around, hex_mm, growth, in_black=style == INK)
+        laying = thread.submit(
+            ground, chart, around, hex_mm, growth, in_black=style == INK, is_keyed=style != TERRAIN
+        )
         space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
         far_marks, labels = towns_beyond(space, around, hex_mm, emphasis)
         labels += place_labels(chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis)
@@ -103,11 +105,13 @@ def draw_map(
     if style not in (TERRAIN, INK):
         table, capes = chart.capes
         for entry, rows in rows_drawn(chart.style_of("hexes", style), table, 0).items():
-            ink += [Areas(on_page(capes[rows]), p.colour) for p in entry.paints if isinstance(p, Fill)]
+            ink += [
+                Areas(on_page(capes[rows]), p.colour) for p in entry.paints if isinstance(p, Fill)
+            ]
     if chart.relief and style not in (TERRAIN, INK):
         values, box = chart.relief
         ink.append(Shading(values, tuple(np.multiply(box, hex_mm)), outline))
-    if style not in (INK, REALMS):
+    if style == TERRAIN:
         ink += borders(chart, hex_mm, growth)
     ink += _painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))
     if style != INK:

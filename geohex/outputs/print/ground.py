@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import shapely
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageOps
 
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Floats, Shapes
@@ -171,6 +171,7 @@ def ground(
     growth: float,
     *,
     in_black: bool,
+    is_keyed: bool = False,
     shaded: bool = True,
 ) -> list[Ink]:
     """Return the land and the sea, and the faded waters beyond the hexes.
@@ -185,6 +186,8 @@ def ground(
     ink: list[Ink] = []
     if not in_black:
         picture, box = land_picture(chart, around, shaded)
+        if is_keyed:  # Only the key's colours may mean anything.
+            picture = ImageOps.colorize(picture.convert("L"), palette.SHADOW, palette.WALL)
         land = on_page(np.concatenate([chart.land, around.land]))
         ink += [
             Picture(picture, tuple(np.multiply(box, hex_mm))),

@@ -1,5 +1,7 @@
 """The lettering of a style as QGIS labels, which QGIS keeps from colliding."""
 
+from functools import cache
+
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
 from geohex.outputs.qgis.expressions import all_of, growing, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
@@ -68,6 +70,7 @@ def _wording(lettering: Lettering) -> dict[str, object]:
     return {"fieldName": name}
 
 
+@cache
 def _settings(lettering: Lettering, hex_miles: float, of_points: bool) -> Element:
     place = lettering.place
     # QGIS cannot fit a name to its area, so it starts smaller.

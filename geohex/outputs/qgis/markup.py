@@ -64,9 +64,14 @@ def option(value: Any, **attributes: str) -> Element:
 
 def computed(element: str, expressions: Mapping[str, str]) -> Element:
     """Return the element that sets each named property from an expression."""
+    return _computed(element, tuple(expressions.items()))
+
+
+@lru_cache(maxsize=512)
+def _computed(element: str, expressions: tuple[tuple[str, str], ...]) -> Element:
     properties = {
         name: {"active": True, "type": 3, "expression": expression}
-        for name, expression in expressions.items()
+        for name, expression in expressions
     }
     return tag(element, option({"type": "collection", "properties": properties}))
 

@@ -20,9 +20,8 @@ from geohex.outputs.qgis.markup import (
     tag,
 )
 from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, drawing, style_document, styles_of
-from geohex.outputs.qgis.view import MOST_ROWS, MapView, view_of
+from geohex.outputs.qgis.view import MapView, view_of
 from geohex.outputs.style import palette
-from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.hex_styles import INK, TERRAIN, style_under
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Style
@@ -188,11 +187,10 @@ def _properties() -> Element:
     )
 
 
-def project_xml(atlas: Atlas, file_name: str) -> str:
+def project_xml(atlas: Atlas, file_name: str, of_hexes: dict[str, Style]) -> str:
     """Return the project for a GeoPackage called `file_name` in the project's own folder."""
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
     crs, hex_miles = spatial_reference(heading_of(atlas, "hexes").crs), record.grid["hex_miles"]
-    of_hexes = hex_styles(atlas, MOST_ROWS)
     added, listed = added_columns(atlas), [name for name in _LISTED_IN_HEX if name in layers]
     map_layers = [
         _vector_layer(n, file_name, crs, hex_miles, of_hexes, forms.row_display(n, added, listed))

@@ -21,16 +21,19 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     check_target(path, force)
     if path.with_suffix(".qgz").exists() and not force and write_changes(atlas, path):
         return []
-    relief = relief_in_view(atlas)
+    relief, of_hexes = relief_in_view(atlas), hex_styles(atlas, MOST_ROWS)
     styles_of = partial(
         stored_styles,
         hex_miles=atlas.record.grid["hex_miles"],
-        of_hexes=hex_styles(atlas, MOST_ROWS),
+        of_hexes=of_hexes,
         added_to_hexes=added_columns(atlas),
     )
     styling = Styling(styles_of, relief_rgba().tobytes())
     written = write_geopackage(replace(atlas, _relief=lambda: relief), path, styling, force=force)
-    project = project_xml(without_clashes(written.atlas), path.name)
+    kept = without_clashes(written.atlas)
+    if added_columns(kept) or added_columns(atlas):  # The old file may have brought its own.
+        of_hexes = hex_styles(kept, MOST_ROWS)
+    project = project_xml(kept, path.name, of_hexes)
     try:
         return written.notes + write_project(path, project, old_one_fits=written.same_grid)
     except OSError as error:

@@ -36,6 +36,7 @@ def _symbol(name: str, kind: str, *layers: Element) -> Element:
     return tag("symbol", *layers, name=name, type=kind, alpha=1, clip_to_extent=kind == "line")
 
 
+@cache
 def _fill(fill: Fill) -> Element:
     # A hairline of the same colour closes the seams that smoothing leaves between neighbours.
     colour = rgba(fill.colour)
@@ -48,6 +49,7 @@ def _fill(fill: Fill) -> Element:
     return _layer("SimpleFill", 0, settings, fillColor=mixed, outlineColor=mixed)
 
 
+@cache
 def _line(pen: Pen, level: int, hex_miles: float) -> Element:
     settings = {
         "line_color": rgba(pen.colour, pen.opacity),

@@ -24,7 +24,7 @@ def hex_styles(atlas: Atlas, most_rows: int | None = None) -> dict[str, Style]:
     Realms and basins are found in a sample of `most_rows` hexes.
     """
     added = added_columns(atlas)
-    columns = ["lon", "lat", "surface", "realm", "basin", "river_name", "drained_km2"]
+    columns = ["lon", "lat", "label", "surface", "realm", "basin", "river_name", "drained_km2"]
     hexes = select(atlas, "hexes", [c for c in columns if c not in added], most_rows=most_rows)
     keys = {REALMS: realm_key(hexes), BASINS: basin_key(hexes)}
     return (

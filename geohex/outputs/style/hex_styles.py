@@ -160,16 +160,16 @@ _TOPOGRAPHY = tuple(
 
 # Köppen's classes, grouped as a traveller would feel them.
 _CLIMATES = {
-    "Tropical, always wet": (("Af", "Am"), "#2f8f6f"),
-    "Tropical, with a dry season": (("Aw", "As"), "#a7a839"),
-    "Desert": (("BWh", "BWk"), "#fdf0b8"),
-    "Steppe": (("BSh", "BSk"), "#eec55e"),
-    "Mediterranean": (("Csa", "Csb", "Csc"), "#d2693c"),
-    "Warm and humid": (("Cfa", "Cwa"), "#6fc0a8"),
-    "Mild and oceanic": (("Cfb", "Cfc", "Cwb", "Cwc"), "#c4e0b4"),
-    "Continental": (("Dfa", "Dfb", "Dwa", "Dwb", "Dsa", "Dsb"), "#a595d8"),
-    "Subarctic": (("Dfc", "Dfd", "Dwc", "Dwd", "Dsc", "Dsd"), "#6665a8"),
-    "Tundra": (("ET",), "#d8ccf3"),
+    "Tropical, always wet": (("Af", "Am"), "#63ab93"),
+    "Tropical, with a dry season": (("Aw", "As"), "#bdbe6a"),
+    "Desert": (("BWh", "BWk"), "#fef3c9"),
+    "Steppe": (("BSh", "BSk"), "#f2d486"),
+    "Mediterranean": (("Csa", "Csb", "Csc"), "#dd8e6d"),
+    "Warm and humid": (("Cfa", "Cwa"), "#93d0be"),
+    "Mild and oceanic": (("Cfb", "Cfc", "Cwb", "Cwc"), "#d1e7c7"),
+    "Continental": (("Dfa", "Dfb", "Dwa", "Dwb", "Dsa", "Dsb"), "#bcb0e2"),
+    "Subarctic": (("Dfc", "Dfd", "Dwc", "Dwd", "Dsc", "Dsd"), "#8c8cbe"),
+    "Tundra": (("ET",), "#e2d9f6"),
     "Ice cap": (("EF",), "#ffffff"),
 }
 UNKEYED = _area("", _LAND, p.BLANK)
@@ -231,9 +231,7 @@ HEX_STYLES = {
 
 # A fringe covers the edge of its hex, so it draws the grid again.
 FRINGE_STYLES = {
-    TERRAIN: Style(
-        (_area("Bay", where(surface="sea"), p.COASTAL), _WATER[1], *_VEGETATION, _GRID)
-    ),
+    TERRAIN: Style((_area("Bay", where(surface="sea"), p.COASTAL), _WATER[1], *_VEGETATION, _GRID)),
     "Elevation": Style((*_WATER, *_ELEVATION, _GRID)),
     INK: Style((_WHITE, _DOTTED_GRID)),
     "Plain": Style((*_WATER, _area("Land", _LAND, p.BLANK), _GRID)),

@@ -80,11 +80,12 @@ def basin_key(hexes: pd.DataFrame) -> list[Entry]:
     """The largest basins are coloured, and named after their largest rivers. The rest are grey."""
     if not (tints := tints_of(hexes, "basin", PALE_TINTS)):
         return []
-    named = hexes.reindex(columns=["basin", "river_name", "drained_km2"])
-    named = named.dropna(subset="river_name").sort_values("drained_km2")
-    rivers = dict(zip(named["basin"].tolist(), named["river_name"].tolist(), strict=True))
+    columns = ["basin", "label", "river_name", "drained_km2"]
+    downstream = hexes.reindex(columns=columns).sort_values("drained_km2").to_numpy(object).tolist()
+    names = {basin: f"Draining by hex {label}" for basin, label, _, _ in downstream}
+    names |= {basin: river for basin, _, river, _ in downstream if isinstance(river, str)}
     labels = {
-        basin: rivers.get(basin, "Unnamed river") if colour in TINTS else "Lesser basins"
+        basin: names[basin] if colour in TINTS else "Lesser basins"
         for basin, colour in tints.items()
         if colour in (*TINTS, PALE_TINTS[0])
     }
