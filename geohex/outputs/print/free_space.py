@@ -43,6 +43,11 @@ class FreeSpace:
         for left, top, right, bottom in self._cells(boxes).tolist():
             self._worth[top:bottom, left:right] = worth
 
+    def forget(self, worth: int) -> None:
+        """Free all that has just this worth."""
+        self._sums = None
+        self._worth[self._worth == worth] = 0
+
     def value_taken(self, worth: int) -> None:
         self._sums = None
         self._worth[self._taken] = worth

@@ -161,7 +161,7 @@ def sea_bands(chart: Chart, around: Surroundings, hex_mm: float, growth: float) 
 
 def river_pen(size: int) -> Pen:
     """Return the pen of a river beyond the hexes."""
-    return Pen(palette.RIVER, min(0.2 + 0.14 * size, 1.3))
+    return Pen(palette.RIVER, min(0.3 + 0.16 * size, 1.5))
 
 
 def ground(

@@ -1,5 +1,6 @@
 """Choosing the names of a map, and placing the greater first, so that none touches another."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -154,11 +155,14 @@ def named_areas(chart: Chart, around: Surroundings) -> ChartLayer:
     lists = hexes.get("named_areas", pd.Series("", hexes.index)).fillna("").to_numpy(object)
     codes, distinct = pd.factorize(lists)
     shapes = []
+    lists_with = defaultdict(list)
+    for code, names in enumerate(distinct):
+        for name in names.split(", "):
+            lists_with[name].append(code)
     for name, point in zip(own.table["name"], own.shapes, strict=True):
-        if name not in known:
-            holds = np.array([name in names.split(", ") for names in distinct])[codes]
-            known[name] = shapely.union_all(cells[holds]) if holds.any() else point.buffer(1.5)
-        shapes.append(known[name])
+        if name not in known and name in lists_with:
+            known[name] = shapely.union_all(cells[np.isin(codes, lists_with[name])])
+        shapes.append(known.get(name) or point.buffer(0.7))
     # An island that the hexes lie on is named already, by the title or by a realm.
     table, others = around.areas
     is_ours = (table["kind"] == "island").to_numpy(bool) & shapely.intersects(chart.shown, others)

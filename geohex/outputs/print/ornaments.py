@@ -68,6 +68,8 @@ def north_at(chart: Chart, at: Floats) -> float:
     lon, lat = chart.to_lonlat(at[:1], at[1:])
     if not chart.atlas.record.is_earth or not abs(lat[0]) < 89.9:
         return 0
+    if abs(chart.from_lonlat(lon, lat) - at).max() > 0.01:  # It is off the edge of the world.
+        return 0
     east, south = chart.from_lonlat(lon, lat + 0.01)[0] - at
     return float(np.degrees(np.arctan2(east, -south)))
 

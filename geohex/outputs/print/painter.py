@@ -1,6 +1,5 @@
 """Putting pages into files, with matplotlib's renderers."""
 
-import re
 from cmath import rect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -36,6 +35,7 @@ from geohex.outputs.print.ink import (
     Stamps,
     Words,
 )
+from geohex.outputs.print.repeats import glyph_path, repeat_in_pdf, repeat_in_svg
 from geohex.outputs.style import palette
 from geohex.outputs.style.drawing import Glyph
 from geohex.outputs.style.vocabulary import Pen
@@ -45,7 +45,6 @@ _SHAPES_AT_ONCE = 1000
 _HAIRLINE_MM = 0.1
 """An outline of an area's own colour closes the seam between neighbours."""
 _HALO_EM = 0.26
-_CODES = {"M": Path.MOVETO, "L": Path.LINETO, "Q": Path.CURVE3, "C": Path.CURVE4}
 _SETTINGS: Any = {
     "text.hinting": "no_hinting",
     "path.simplify": False,
@@ -65,16 +64,6 @@ def _path_of(shapes: Shapes, *, as_holes: bool = False) -> Path:
     codes = np.where(np.diff(line, prepend=-1), Path.MOVETO, Path.LINETO)
     codes[(np.diff(line, append=-1) != 0) & (line < len(rings))] = Path.CLOSEPOLY
     return Path(xy, codes)
-
-
-@cache
-def _glyph_path(data: str) -> Path:
-    xy, codes = [], []
-    for command, numbers in re.findall(r"([MLQCZ])([^MLQCZ]*)", data):
-        points = np.array(numbers.split() or [0, 0], float).reshape(-1, 2)
-        xy.append(points)
-        codes += [_CODES.get(command, Path.CLOSEPOLY)] * len(points)
-    return Path(np.concatenate(xy), codes)
 
 
 class _Painter:
@@ -155,26 +144,27 @@ class _Painter:
             line, fill = shape.line, shape.fill
             pen = Pen(line, shape.width * unit_mm) if line else Pen(palette.INK, 0)
             with self._pen(pen) as context:
-                path, face = _glyph_path(shape.path), to_rgba(fill) if fill else None
+                path, face = glyph_path(shape.path), to_rgba(fill) if fill else None
                 self.renderer.draw_markers(context, path, scale, Path(xy), self.to_dots, face)
 
     def _scatter(self, scatter: Scatter) -> None:
         xy = scatter.table[["x", "y"]].to_numpy()
         table = scatter.table[self._seen(xy, xy, scatter.table["size_mm"].max())]
-        if not isinstance(self.renderer, RendererAgg):
-            # Small symbols barely overlap, so a file may hold each kind together, which is quicker.
-            band = (table["y"] / table["size_mm"].max() * 8).round() * table["is_tall"]
-            for (_, _, glyph, size_mm), rows in table.groupby(
-                ["is_tall", band, "glyph", "size_mm"]
-            ):
-                self._stamps(Stamps(scatter.glyphs[glyph], rows[["x", "y"]].to_numpy(), size_mm))
-            return
-        sprite = cache(lambda glyph, size_mm: _sprite(scatter.glyphs[glyph], size_mm, self.dots))
-        spots = self.to_dots.transform(table[["x", "y"]].to_numpy()).round().astype(int).tolist()
+        x, y = self.to_dots.transform(table[["x", "y"]].to_numpy()).T.tolist()
+        renderer: Any = self.renderer
         with self._pen(Pen(palette.INK, 0)) as context:
-            for (x, y), glyph, size_mm in zip(spots, table["glyph"], table["size_mm"], strict=True):
-                pixels, left, bottom = sprite(glyph, size_mm)
-                self.renderer.draw_image(context, x + left, y + bottom, pixels)
+            if isinstance(renderer, RendererAgg):
+                sprite = cache(lambda glyph, mm: _sprite(scatter.glyphs[glyph], mm, self.dots))
+                for at_x, at_y, *kind in zip(x, y, table["glyph"], table["size_mm"], strict=True):
+                    pixels, left, bottom = sprite(*kind)
+                    renderer.draw_image(context, round(at_x) + left, round(at_y) + bottom, pixels)
+                return
+            copies = zip(x, y, table["size_mm"] * self.dots / 100, table["glyph"], strict=True)
+            if renderer.flipy():  # SVG is never tiled, so its symbols need no clipping.
+                repeat_in_svg(renderer.writer, renderer.height, scatter.glyphs, copies)
+            else:
+                renderer.check_gc(context)
+                repeat_in_pdf(renderer.file, scatter.glyphs, copies)
 
     def _picture(self, picture: Picture) -> None:
         (corner, end), image = np.reshape(picture.box, (2, 2)), picture.image

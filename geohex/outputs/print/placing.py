@@ -22,13 +22,13 @@ _SIDES = np.array([(1, 0), (1, -1), (1, 1), (-1, 0), (0, 1), (0, -1), (-1, -1), 
 _NUMBER_SPOTS = np.array(
     [
         (0, -NUMBER_RISE),
-        (0, NUMBER_RISE),
         (-0.2, -0.25),
         (0.2, -0.25),
         (-0.2, 0.25),
         (0.2, 0.25),
         (-0.33, 0),
         (0.33, 0),
+        (0, 0.32),
     ]
 )
 
@@ -98,9 +98,8 @@ def numbers(
     how = how._replace(size_pt=how.size_pt * min(1, NUMBER_WIDTH * hex_mm / widest))
     if how.size_pt < _SMALLEST_PT:
         return []
-    # The top is marked as of worth, to keep other things off it.
-    prices = np.arange(len(_NUMBER_SPOTS)) * 1.5
-    prices[0] -= 1.5 * NUMBER_WORTH * widest * how.size_pt * MM_PER_PT
+    space.forget(NUMBER_WORTH)  # It kept other things off the tops of the hexes.
+    prices = np.append(0, 9 + np.arange(1, len(_NUMBER_SPOTS)))
     return _level(space, texts, centres[:, None] + _NUMBER_SPOTS * hex_mm, prices, how)
 
 
@@ -205,7 +204,8 @@ def across(
         return inside & ~is_land(np.stack([z.real, z.imag], axis=-1)) if is_land else inside
 
     shapely.prepare(area)
-    if area.area < 20 or len(points := (grid := _grid_over(area))[holds(grid)]) < 5:
+    is_too_small = area.length < 3 * width_mm(text.upper(), _SMALLEST_CAPITALS_PT, how.face)
+    if is_too_small or area.area < 60 or len(points := (grid := _grid_over(area))[holds(grid)]) < 5:
         return []
     pieces = list(text.upper()) if can_be_spaced(text) else [text]
     # The name is tried at many spots, each time along the lie of the area round that spot.

@@ -92,8 +92,11 @@ def tiled_pages(
 def book_pages(chart: Chart, style: str) -> dict[str, Page]:
     """Return the map on pages of a book, by their names, large enough for its numbers to be read."""
     left, top, right, bottom = chart.shown.bounds
-    fitting_mm = min((np.array(BOOK_MM) - 2.1 * SPARE_MM) / (right - left, bottom - top))
-    hex_mm = float(np.clip(fitting_mm, *_BOOK_HEX_MM))
+    # The fewest pages that will do, and then the largest hexes that they hold.
+    size, step = np.array([right - left, bottom - top]), np.subtract(BOOK_MM, OVERLAP_MM)
+    spare_mm = 2 * SPARE_MM - OVERLAP_MM + 0.1
+    counts = np.ceil((size * _BOOK_HEX_MM[0] + spare_mm) / step)
+    hex_mm = min(*((counts * step - spare_mm) / size).tolist(), _BOOK_HEX_MM[1])
     tiles = _laid(chart, hex_mm, (BOOK_MM[0] + 2 * MARGIN_MM, BOOK_MM[1] + 2 * MARGIN_MM))
     ink = draw_tiles(chart, style, hex_mm, tiles).lettered()
     paper = palette.WHITE if style == INK else palette.PAPER

@@ -43,12 +43,20 @@ def circle(radius: float) -> str:
     )
 
 
+def svg_paths(glyph: Glyph) -> list[dict[str, str]]:
+    """Return the attributes of each of a glyph's SVG paths."""
+    return [
+        {"d": s.path, "fill": s.fill or "none"}
+        | ({"stroke": s.line, "stroke-width": str(s.width)} if s.line else {})
+        for s in glyph
+    ]
+
+
 def to_svg(glyph: Glyph) -> str:
     """Return the glyph as an SVG document."""
     paths = "".join(
-        f'<path d="{s.path}" fill="{s.fill or "none"}"'
-        + (f' stroke="{s.line}" stroke-width="{s.width}"/>' if s.line else "/>")
-        for s in glyph
+        "<path" + "".join(f' {name}="{value}"' for name, value in path.items()) + "/>"
+        for path in svg_paths(glyph)
     )
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100" '
