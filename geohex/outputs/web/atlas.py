@@ -1,195 +1,44 @@
-"""One HTML file that holds the map, its keys and the script that shows them."""
+"""One HTML file that holds the map, its keys and the modules that show them."""
 
-from collections.abc import Hashable, Iterator
+from base64 import b64encode
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import shapely
-from PIL import Image
-
-from geohex.core.units import Shapes
 from geohex.model.atlas import Atlas
-from geohex.model.schema import LAYERS
-from geohex.outputs.hex_keys import keys_of, named_places
-from geohex.outputs.print.chart import JOURNEY_TITLE, Chart, chart_of
-from geohex.outputs.print.drawing import EDGE
-from geohex.outputs.print.labels import (
-    courses,
-    lettered_rows,
-    mark_sizes_mm,
-    texts_of,
-)
-from geohex.outputs.print.placing import widest_points
-from geohex.outputs.style import palette, vocabulary
-from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import Emblem, Fill, Lettering, Mark, Paint, Pen
+from geohex.outputs.hex_keys import keys_of
+from geohex.outputs.print.chart import chart_of
 from geohex.outputs.targets import ExportOptions, Written, write_text
-from geohex.outputs.web.pages import FONT_STACK, data_url, fill_template
-from geohex.outputs.web.scenery import Json, scenery
-
-STEPS_PER_HEX = 500
-
-
-class _Numbered(dict[Hashable, int]):
-    """Numbers each thing when it is first asked for, so that the file holds it once."""
-
-    def __missing__(self, thing: Hashable) -> int:
-        return self.setdefault(thing, len(self))
+from geohex.outputs.web.map_data import Numbered, map_data
+from geohex.outputs.web.pages import MAP_FOLDER, fill_template, map_css
+from geohex.outputs.web.places import places_of
+from geohex.outputs.web.scenery import Json
 
 
 def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
-    style = options.style
-    chart, glyphs, sentences = chart_of(atlas), _Numbered(), _Numbered()
-    hex_keys, places = (
-        keys_of(atlas, options.master),
-        named_places(atlas, ("settlements", "sites", "features")),
-    )
-    has_odds = atlas["hexes"]["ac_chance"].notna().any()
-    names = [name for name in chart.hex_styles if has_odds or name == style or "chance" not in name]
-    # Ink changes every layer, so a file is in ink throughout or not at all.
-    names = [INK] if style == INK else [name for name in names if name != INK]
-    data = {
-        "size": chart.size,
-        "steps": STEPS_PER_HEX,
-        "hexMiles": atlas.record.grid["hex_miles"],
-        "theme": _theme(style),
-        "scenery": scenery(chart, style, _packed, glyphs.__getitem__),
-        "shapes": {name: _packed(layer.shapes) for name, layer in chart.layers.items()},
-        "outline": _packed(chart.outline),
-        "hexes": {
-            "labels": [key.label for key in hex_keys],
-            "centres": chart.centres.round(3).tolist(),
-        },
-        "styles": {
-            name: {
-                layer: _entries(chart, layer, name, glyphs)
-                for layer in ("hexes", "fringes")
-                if layer in chart.layers
-            }
-            for name in names
-        },
-        "layers": {
-            layer: {
-                "title": LAYERS[layer].title if layer in LAYERS else JOURNEY_TITLE,
-                "entries": _entries(chart, layer, style, glyphs),
-            }
-            for layer in chart.layers
-            if layer not in ("hexes", "fringes")
-        },
-        "style": style,
-        "lettering": sorted(_letterings(chart, style), key=lambda how: -how["rank"]),
-        "relief": None if style == INK else _relief(chart),
-        "places": places[["name", "kind", "row"]].to_numpy().tolist(),
-        "glyphs": [*glyphs],
-    }
-    packed_keys = [
-        [sentences[key.title]]
-        + [[sentences[text] for text in (head, *lines)] for head, lines in key.sections.items()]
-        for key in hex_keys
-    ]
-    book = {"keys": packed_keys, "sentences": [*sentences]}
-    write_text(path, fill_template("web.html", atlas.record, data=data, book=book))
+    parts = contents(atlas, options)
+    page = fill_template("web.html", atlas.record, css=map_css(), modules=_import_map(), **parts)
+    write_text(path, page)
     return {"files": [path], "warnings": []}
 
 
-def _theme(style: str) -> Json:
+def contents(atlas: Atlas, options: ExportOptions) -> Json:
+    """Return the map's `data`, the `places` that a search finds, and the `book` of keys."""
+    sentences = Numbered()
+    keys = [
+        [sentences[key.title]]
+        + [[sentences[text] for text in (head, *lines)] for head, lines in key.sections.items()]
+        for key in keys_of(atlas, options.master)
+    ]
     return {
-        "usualHexMm": vocabulary.USUAL_HEX_MM,
-        "growth": [vocabulary.GROWTH, *vocabulary.GROWTH_LIMITS],
-        "textGrowth": [vocabulary.TEXT_GROWTH, *vocabulary.TEXT_GROWTH_LIMITS],
-        "symbolGrowth": vocabulary.SYMBOL_GROWTH,
-        "pictorial": [TERRAIN, INK],
-        "withoutBorders": REALMS,
-        "lake": palette.LAKE,
-        "numberRise": vocabulary.NUMBER_RISE,
-        "edge": EDGE._asdict(),
-        "paper": palette.WHITE if style == INK else palette.PAPER,
-        "chosen": palette.ROOF,
-        "fonts": FONT_STACK,
+        "data": map_data(chart_of(atlas), options.style, Numbered()),
+        "places": places_of(atlas),
+        "book": {"keys": keys, "sentences": [*sentences]},
     }
 
 
-def _packed(shapes: Shapes) -> list[list[list[int]]]:
-    """Return each shape's rings or lines as x, y, x, y…, each point counted from the one before."""
-    parts, owner = shapely.get_parts(shapes, return_index=True)
-    if (shapely.get_dimensions(parts) == 2).all():
-        parts, part = shapely.get_rings(parts, return_index=True)
-        owner = owner[part]
-    xy, line = shapely.get_coordinates(parts, return_index=True)
-    whole = np.round(xy * STEPS_PER_HEX).astype(int)
-    starts = np.flatnonzero(np.diff(line, prepend=-1))
-    steps = np.diff(whole, axis=0, prepend=[[0, 0]])
-    steps[starts] = whole[starts]
-    packed: list[list[list[int]]] = [[] for _ in shapes]
-    for row, run in zip(owner[line[starts]], np.split(steps, starts[1:]), strict=True):
-        packed[row].append(run.ravel().tolist())
-    return packed
-
-
-def _paint(paint: Paint, glyphs: _Numbered) -> Json:
-    match paint:
-        case Fill():
-            return {"kind": "fill", "colour": paint.colour}
-        case Pen():
-            return {"kind": "pen", **paint._asdict()}
-        case Mark(glyph, size_mm):
-            return {"kind": "mark", "glyph": glyphs[glyph], "size_mm": size_mm}
-        case Emblem(glyph, _):
-            return {"kind": "emblem", "glyph": glyphs[glyph]}
-
-
-def _entries(chart: Chart, layer: str, style: str, glyphs: _Numbered) -> list[Json]:
-    """Return what draws a layer."""
-    drawn = rows_drawn(chart.style_of(layer, style), chart.layers[layer].table, np.inf)
-    return [
-        {
-            "label": entry.label,
-            "fromMm": entry.from_hex_mm,
-            "paints": [_paint(paint, glyphs) for paint in entry.paints],
-            "rows": np.flatnonzero(rows).tolist(),
-        }
-        for entry, rows in drawn.items()
-    ]
-
-
-def _letterings(chart: Chart, style: str) -> Iterator[Json]:
-    for layer, (table, shapes) in chart.layers.items():
-        layer_style = chart.style_of(layer, style)
-        sizes_mm = mark_sizes_mm(rows_drawn(layer_style, table, np.inf), len(table))
-        for how in layer_style.lettering:
-            if how.place != "across" and len(rows := lettered_rows(how, table)):
-                texts = texts_of(how, table.iloc[rows])
-                spots = [*_spots(how, texts, shapes[rows], sizes_mm[rows])]
-                yield how._asdict() | {"when": None, "layer": layer, "spots": spots}
-
-
-def _spots(how: Lettering, texts: list[str], shapes: Shapes, sizes_mm: Any) -> Iterator[list[Any]]:
-    """Yield each text, its x and y, the size of what it names, and along a line its angle."""
-    if how.place == "along":
-        for text, line in courses(texts, shapes):
-            for middle in np.arange(0.5, line.length - 0.4, 0.5):
-                spots = shapely.line_interpolate_point(line, middle + np.linspace(-0.4, 0.4, 5))
-                xy = shapely.get_coordinates(spots) @ [1, 1j]
-                if abs(chord := xy[-1] - xy[0]) > 0.7:
-                    angle = np.angle(chord if chord.real > 0 else -chord)
-                    yield [text, *np.round([xy.mean().real, xy.mean().imag, line.length, angle], 2)]
-    elif how.place != "top":
-        xy = shapely.get_coordinates(widest_points(shapes) if how.place == "within" else shapes)
-        sizes = shapely.length(shapes) / 2 if how.place == "within" else sizes_mm
-        numbers = np.column_stack([xy, sizes]).round(3).tolist()
-        yield from ([text, *spot] for text, spot in zip(texts, numbers, strict=True))
-
-
-def _relief(chart: Chart) -> Json | None:
-    if chart.relief is None:
-        return None
-    values, box = chart.relief
-    # A browser's own stretching of a small picture shows its pixels.
-    times = int(np.clip((1e6 / values.size) ** 0.5, 1, 3))
-    size = values.shape[1] * times, values.shape[0] * times
-    picture = Image.fromarray(values).resize(size, Image.Resampling.BICUBIC)
-    picture = picture.point(lambda value: value & ~3)
-    picture.putpalette(palette.relief_rgba().tobytes(), "RGBA")
-    return {"url": data_url(picture, "png"), "box": box}
+def _import_map() -> Json:
+    """A page on disk may import no file, so it holds each module as an address."""
+    imports = {}
+    for file in sorted(MAP_FOLDER.glob("*.js")):
+        source = file.read_bytes().replace(b' from "./', b' from "map/')
+        imports[f"map/{file.name}"] = f"data:text/javascript;base64,{b64encode(source).decode()}"
+    return {"imports": imports}

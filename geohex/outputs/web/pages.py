@@ -1,16 +1,18 @@
-"""What the web atlas and the printable gazetteer share."""
+"""What the web atlas, the app and the printable gazetteer share."""
 
 from base64 import b64encode
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from PIL import Image
 
 from geohex.model.atlas import Record
 from geohex.outputs.print.furniture import credits_of, hex_width
 from geohex.outputs.style import palette, vocabulary
 
+MAP_FOLDER = Path(__file__).parent / "map"
 FONT_STACK = ", ".join([*(f"'{name}'" for name in vocabulary.FONTS), "serif"])
 
 
@@ -19,8 +21,7 @@ def data_url(picture: Image.Image, kind: str, **options: Any) -> str:
     return f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
 
 
-def fill_template(name: str, record: Record, **values: Any) -> str:
-    """Return a page from `templates`, with every value escaped for HTML."""
+def _template(name: str) -> Template:
     pages = Environment(
         loader=PackageLoader("geohex.outputs.web"),
         autoescape=True,
@@ -29,7 +30,18 @@ def fill_template(name: str, record: Record, **values: Any) -> str:
         keep_trailing_newline=True,
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return pages.get_template(name).render(
+    return pages.get_template(name)
+
+
+def map_css() -> str:
+    """Return the map's style sheet, in the palette's colours."""
+    theme = _template("theme.css").render(palette=palette, fonts=FONT_STACK)
+    return theme + (MAP_FOLDER / "map.css").read_text(encoding="utf-8")
+
+
+def fill_template(name: str, record: Record, **values: Any) -> str:
+    """Return a page from `templates`, with every value escaped for HTML."""
+    return _template(name).render(
         title=record.title,
         credits=credits_of(record),
         hex_width=hex_width(record),

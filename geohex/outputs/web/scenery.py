@@ -4,19 +4,21 @@ Positions are in hexes. All is laid out once, as for hexes of the usual size.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import shapely
 
-from geohex.core.units import Shapes
-from geohex.outputs.print.chart import Chart
+from geohex.core.units import Ints, Shapes
+from geohex.outputs.print.chart import Box, Chart, ChartLayer
 from geohex.outputs.print.drawing import borders
+from geohex.outputs.print.free_space import FreeSpace
 from geohex.outputs.print.ground import ground
 from geohex.outputs.print.ink import MM_PER_PT, Areas, Ink, Lines, Picture, blackened
 from geohex.outputs.print.labels import chief_towns, crowded_space, named_areas, spread
 from geohex.outputs.print.scatter import scatter
-from geohex.outputs.print.surroundings import surroundings_of
+from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.style.drawing import Glyph
 from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
@@ -60,64 +62,19 @@ def scenery(chart: Chart, style: str, pack: Pack, number_of: Callable[[Glyph], i
     )
     around = surroundings_of(chart, (left - x, top - y, right + x, bottom + y))
     inks = ground(chart, around, USUAL_HEX_MM, 1, in_black=style == INK, shaded=False)
-
-    shapes = {
-        n: shapely.transform(layer.shapes, lambda xy: xy * USUAL_HEX_MM)
-        for n, layer in chart.layers.items()
-    }
-    drawn = {
-        n: rows_drawn(chart.style_of(n, style), layer.table, USUAL_HEX_MM)
-        for n, layer in chart.layers.items()
-    }
-    space = crowded_space(chart, style, USUAL_HEX_MM, shapes, drawn, 1, around.frame)
-    glyphs, symbols = scatter(chart, drawn["hexes"], USUAL_HEX_MM, space)
-    numbers = np.array([*map(number_of, glyphs)], int)[symbols["glyph"]]
-    places = (symbols[["x", "y", "size_mm"]].to_numpy() * 100 / USUAL_HEX_MM).round()
-
-    capitals = []
-    for name in ("realms", "features"):
-        areas = named_areas(chart, around) if name == "features" else chart.layers.get(name)
-        for how in chart.style_of(name, style).lettering if areas else ():
-            # A name must be readable when all of the map is in view.
-            large = how._replace(size_pt=how.size_pt * max(side / 22, 1))
-            for label in (
-                spread(space, chart, areas, large, USUAL_HEX_MM)
-                if areas and how.place == "across"
-                else ()
-            ):
-                first = label.words[0]
-                letters = [
-                    [
-                        w.text,
-                        *np.round(
-                            [w.x / USUAL_HEX_MM, w.y / USUAL_HEX_MM, -np.radians(w.degrees)], 3
-                        ),
-                    ]
-                    for w in label.words
-                ]
-                size = first.size_pt * MM_PER_PT / USUAL_HEX_MM
-                capitals.append(
-                    {
-                        "layer": name,
-                        "face": first.face,
-                        "colour": first.colour,
-                        "halo": first.halo,
-                        "size": size,
-                        "letters": letters,
-                    }
-                )
-
+    space = _space(chart, style, around.frame)
+    symbols = _symbols(chart, style, space, number_of)
     towns, points = chief_towns(around, side / _FAR_TOWNS_ACROSS)
     spots = zip(towns["name"], shapely.get_coordinates(points).round(3).tolist(), strict=True)
     return {
         "frame": around.frame,
         "ground": [*_strokes(blackened(inks) if style == INK else inks, pack)],
         "borders": [] if style == INK else [*_strokes(borders(chart, USUAL_HEX_MM, 1), pack)],
-        "symbols": np.column_stack([places, numbers, symbols["is_tall"]])
-        .astype(int)
-        .ravel()
-        .tolist(),
-        "capitals": capitals,
+        "symbols": symbols.ravel().tolist(),
+        "capitals": [
+            *_capitals(chart, "realms", chart.layers.get("realms"), style, space),
+            *_capitals(chart, "features", named_areas(chart, around), style, space),
+        ],
         "farTowns": FAR_TOWN_NAME._asdict()
         | {
             "layer": "settlements",
@@ -125,3 +82,89 @@ def scenery(chart: Chart, style: str, pack: Pack, number_of: Callable[[Glyph], i
             "spots": [[name, *at, FAR_TOWN.size_mm] for name, at in spots],
         },
     }
+
+
+def with_new_realms(old: Json, chart: Chart, pack: Pack) -> Json:
+    """Return the `borders` and `capitals` of some scenery, after its realms have changed."""
+    space = _space(chart, TERRAIN, old["frame"])
+    return {
+        "borders": [*_strokes(borders(chart, USUAL_HEX_MM, 1), pack)],
+        "capitals": [
+            *_capitals(chart, "realms", chart.layers.get("realms"), TERRAIN, space),
+            *(name for name in old["capitals"] if name["layer"] != "realms"),
+        ],
+    }
+
+
+def mend(chart: Chart, rows: Ints, pack: Pack, number_of: Callable[[Glyph], int]) -> Json:
+    """Return new ground and symbols for a few hexes that lie close together."""
+    box = shapely.box(*shapely.total_bounds(chart.layers["hexes"].shapes[rows])).buffer(0.6)
+    near = {name: shapely.intersects(box, shapes) for name, (_, shapes) in chart.layers.items()}
+    left, top, right, bottom = shapely.total_bounds(chart.layers["hexes"].shapes[near["hexes"]])
+    corner, (west, north) = np.array([left, top]), chart.corner_m
+    layers = {
+        name: ChartLayer(
+            table[near[name]], shapely.transform(shapes[near[name]], lambda xy: xy - corner)
+        )
+        for name, (table, shapes) in chart.layers.items()
+        if near[name].any()
+    }
+    size, corner_m = (
+        (right - left, bottom - top),
+        (west + left * chart.hex_m, north - top * chart.hex_m),
+    )
+    part = replace(chart, layers=layers, size=size, corner_m=corner_m)
+    around = Surroundings((0, 0, *size), "paper")
+    symbols = _symbols(part, TERRAIN, _space(part, TERRAIN, around.frame), number_of)
+    symbols[:, :2] += (corner * 100).round().astype(int)
+    inks = ground(part, around, USUAL_HEX_MM, 1, in_black=False, shaded=False)
+    return {
+        "rows": rows.tolist(),
+        "corner": corner.tolist(),
+        "ground": [*_strokes(inks, pack)],
+        "symbols": symbols.ravel().tolist(),
+    }
+
+
+def _space(chart: Chart, style: str, frame: Box) -> FreeSpace:
+    shapes = {
+        name: shapely.transform(layer.shapes, lambda xy: xy * USUAL_HEX_MM)
+        for name, layer in chart.layers.items()
+    }
+    drawn = {
+        name: rows_drawn(chart.style_of(name, style), layer.table, USUAL_HEX_MM)
+        for name, layer in chart.layers.items()
+    }
+    return crowded_space(chart, style, USUAL_HEX_MM, shapes, drawn, 1, frame)
+
+
+def _symbols(chart: Chart, style: str, space: FreeSpace, number_of: Callable[[Glyph], int]) -> Ints:
+    """Return for each symbol its x, y and size in hundredths, its glyph, and if it is tall."""
+    drawn = rows_drawn(chart.style_of("hexes", style), chart.layers["hexes"].table, USUAL_HEX_MM)
+    glyphs, symbols = scatter(chart, drawn, USUAL_HEX_MM, space)
+    numbers = np.array([*map(number_of, glyphs)], int)[symbols["glyph"]]
+    places = (symbols[["x", "y", "size_mm"]].to_numpy() * 100 / USUAL_HEX_MM).round()
+    return np.column_stack([places, numbers, symbols["is_tall"]]).astype(int)
+
+
+def _capitals(
+    chart: Chart, layer: str, areas: ChartLayer | None, style: str, space: FreeSpace
+) -> Iterator[Json]:
+    for how in chart.style_of(layer, style).lettering:
+        if areas is None or how.place != "across":
+            continue
+        # A name must be readable when all of the map is in view.
+        large = how._replace(size_pt=how.size_pt * max(*chart.size, 22) / 22)
+        for label in spread(space, chart, areas, large, USUAL_HEX_MM):
+            first, mm = label.words[0], USUAL_HEX_MM
+            yield {
+                "layer": layer,
+                "face": first.face,
+                "colour": first.colour,
+                "halo": first.halo,
+                "size": first.size_pt * MM_PER_PT / mm,
+                "letters": [
+                    [word.text, *np.round([word.x / mm, word.y / mm, -np.radians(word.degrees)], 3)]
+                    for word in label.words
+                ],
+            }

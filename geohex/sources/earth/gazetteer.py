@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
-from geohex.core.names import fold
+from geohex.core.names import fold, fold_all
 from geohex.sources.earth import DATA
 from geohex.sources.earth.history.towns import towns_once_called
 from geohex.sources.earth.tables import read_table
@@ -52,6 +52,26 @@ def find_towns(name: str) -> list[Town]:
     # A great city of the past comes before its small namesakes, such as Carthage, Missouri.
     is_living = any(abs(a.lat - b.lat) + abs(a.lon - b.lon) < 0.3 for a in today for b in old)
     return today if is_living else old + today
+
+
+def towns_between(south: float, north: float) -> list[tuple[Town, str]]:
+    """Return today's towns between two latitudes, largest first, each with its "|folded|names|"."""
+    rows = (line.split("\t") for line in _entries("town_names.zip").decode().split("\n") if line)
+    return [
+        (Town(name, country, float(lat), float(lon)), names)
+        for names, name, country, lat, lon in rows
+        if south <= float(lat) <= north
+    ]
+
+
+def regions_beginning(text: str) -> list[str]:
+    """Return the regions with a word that begins so, those whose first word does first."""
+    titles = [*(row["name"] for row in read_table("regions")), *_titles("region_names.zip")]
+    wanted, named = fold(text), dict(zip(titles, fold_all(titles), strict=True))
+    found = [title for title, folded in named.items() if f" {wanted}" in f" {folded}"]
+    return sorted(
+        found, key=lambda title: (not named[title].startswith(wanted), len(title.split()))
+    )
 
 
 def find_regions(name: str) -> list[RegionEntry]:

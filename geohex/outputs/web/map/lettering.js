@@ -1,12 +1,18 @@
 // Names and hex numbers. The greater are placed first, and one that has no room is left out.
+/** @import {Look, Sheet} from "./paint.js" */
+import { clamp } from "./dom.js";
+import { growthAt, PX_PER_MM } from "./picture.js";
+
 const PX_PER_PT = 1.4;
 const CELL_PX = 4;
 const REPEAT_PX = 380;
 const SIDES = [[1, 0], [1, -1], [1, 1], [-1, 0], [0, 1], [0, -1], [-1, -1], [-1, 1]];
 
-function letter(pen, view, width, height, marks) {
-  const hexMm = view.scale / PX_PER_MM;
-  const markPx = growthAt(hexMm, theme.growth) * PX_PER_MM;
+/** @param {Sheet} sheet @param {Look} look */
+export function letter({ picture: { data }, pen, view, width, height, ratio, hexMm, growth, marks }, { hidden }) {
+  const { theme, scenery } = data;
+  const markPx = growth * PX_PER_MM;
+  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
   const columns = Math.ceil(width / CELL_PX);
   const rows = Math.ceil(height / CELL_PX);
   const taken = new Uint8Array(columns * rows);
@@ -49,7 +55,7 @@ function letter(pen, view, width, height, marks) {
     if (size * shrink < 6) return;
     setFont(how, size * shrink);
     centres.forEach((centre, row) => {
-      const [x, y] = onScreen(...centre);
+      const [x, y] = onScreen(centre[0], centre[1]);
       const rise = theme.numberRise * view.scale;
       if (!isSeen(x, y - rise)) return;
       [-rise, rise].some((down) => write(how, labels[row], x, y + down, across * shrink, size * shrink));
@@ -64,21 +70,22 @@ function letter(pen, view, width, height, marks) {
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
   for (const how of scenery.capitals) {
     const size = Math.min(how.size * view.scale, 44);
-    if (size < 8 || hiddenParts.has(how.layer) || hiddenParts.has("names")) continue;
+    if (size < 8 || hidden.has(how.layer) || hidden.has("names")) continue;
     setFont(how, size);
     for (const [text, east, south, angle] of how.letters) {
       const [x, y] = onScreen(east, south);
       const across = pen.measureText(text).width;
       const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
       const middle = [x + (across * cos) / 2 + 0.33 * size * sin, y + (across * sin) / 2 - 0.33 * size * cos];
-      if (isSeen(x, y)) write(how, text, ...middle, across, size, angle, true);
+      if (isSeen(x, y)) write(how, text, middle[0], middle[1], across, size, angle, true);
     }
   }
   const written = [];
-  for (const how of [...data.lettering, scenery.farTowns]) {
+  const ranked = Object.values(data.lettering).flat().sort((a, b) => b.rank - a.rank);
+  for (const how of [...ranked, scenery.farTowns]) {
     const part = how.place === "top" ? "numbers" : "names";
-    if (how.from_hex_mm > hexMm || hiddenParts.has(how.layer) || hiddenParts.has(part)) continue;
-    const size = how.size_pt * PX_PER_PT * growthAt(hexMm, theme.textGrowth);
+    if (how.from_hex_mm > hexMm || hidden.has(how.layer) || hidden.has(part)) continue;
+    const size = how.size_pt * PX_PER_PT * growthAt(hexMm, theme.usualHexMm, theme.textGrowth);
     setFont(how, size);
     if (how.place === "top") number(how, size);
     for (const [text, east, south, extent, angle] of how.spots) {
@@ -107,4 +114,3 @@ function letter(pen, view, width, height, marks) {
     }
   }
 }
-
