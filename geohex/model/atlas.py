@@ -44,6 +44,12 @@ class Record:
     """A digest of the version, rules, options and input files."""
     applied: dict[str, list[list[int]]] = field(default_factory=dict)
     """Digests of the edits that the build applied, hex by hex."""
+    owners_names: list[str] = field(default_factory=list)
+    """What the owner added under a name that play took up later, such as `my_places.text`."""
+
+    def owners_columns(self, layer: str) -> list[str]:
+        """Return the columns of a `my_` layer that are among the `owners_names`."""
+        return [x.partition(".")[2] for x in self.owners_names if x.startswith(f"{layer}.")]
 
 
 @dataclass

@@ -125,6 +125,7 @@ def located(atlas: Atlas, name: str, keys: Ints | None = None) -> pd.DataFrame:
     table = pd.DataFrame(layer.drop(columns=layer.geometry.name)).replace(
         r"^\s*$", None, regex=True
     )
+    table = table.drop(columns=atlas.record.owners_columns(name), errors="ignore")
     return table.assign(key=tiling.keys_at(lon, lat), lon=lon, lat=lat, row=layer.index)
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 from functools import cache, reduce
-from operator import or_
+from operator import and_, or_
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,17 @@ from geohex.model.world_parts import WORLD_TAGS, parts_at, parts_off_earth
 Tags = Mapping[str, Bools]
 
 _WARMTH = {"spring": 0.45, "summer": 1, "autumn": 0.55, "winter": 0}
-_CLIMATE = ("high_water", "low_water", "tropical", "polar", "old_world", "hot", "cool", "freezing")
+_CLIMATE = (
+    "high_water",
+    "low_water",
+    "tropical",
+    "sultry",
+    "polar",
+    "old_world",
+    "hot",
+    "cool",
+    "freezing",
+)
 _YEAR = "the year"
 """Kept among the masks for the tags `since_1500` and the like. No tag has a space."""
 
@@ -98,6 +109,7 @@ def tags_of(
         "tidal": among("coast_access", "tidal"),
         "cliffs": among("coast_access", "difficult"),
         "tropical": is_tropical,
+        "sultry": is_tropical & (extremes_c(hexes)[1] >= rules.sultry_celsius),
         "polar": lat >= rules.polar_latitude,
         "hot": (celsius + rules.arid_extra_celsius * is_arid >= rules.hot_celsius) & ~is_cold,
         "cool": (celsius < rules.cool_celsius) & ~is_cold,
@@ -151,24 +163,24 @@ def tags_on_water(tags: Tags, water: str) -> dict[str, Bools]:
 def odds(table: Table, tags: Tags) -> Floats:
     """Return each row's chance, shaped (hexes, rows). They are all 0 where no row fits."""
     weights = np.zeros((len(tags["land"]), len(table)))
-    nowhere = np.zeros(len(weights), bool)  # A tag of the user's may hold in no hex.
+    # For one hex, Python's own truth values are several times as fast as arrays.
+    known: Mapping[str, Any] = (
+        {name: mask.item() for name, mask in tags.items()} if len(weights) == 1 else tags
+    )
 
     @cache
-    def fits_term(term: str) -> Bools:
+    def fits_term(term: str) -> Any:
         return reduce(or_, map(holds, term.split("|")))
 
-    def holds(tag: str) -> Bools:
+    def holds(tag: str) -> Any:
         if tag[0] == "!":
-            return ~holds(tag[1:])
-        if tag not in tags and (since := re.fullmatch(r"since_(-?\d+)", tag)):
-            return tags[_YEAR] >= int(since[1])
-        return tags.get(tag, nowhere)
+            return holds(tag[1:]) ^ True
+        if tag not in known and (since := re.fullmatch(r"since_(-?\d+)", tag)):
+            return known[_YEAR] >= int(since[1])
+        return known.get(tag, False)  # A tag of the user's may hold in no hex.
 
     for column, (weight, where, _) in enumerate(table.values()):
-        fits = np.ones(len(weights), bool)
-        for term in where.split():
-            fits &= fits_term(term)
-        weights[:, column] = weight * fits
+        weights[:, column] = weight * reduce(and_, map(fits_term, where.split()), True)
     return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
 
 

@@ -50,9 +50,7 @@ def find_hex(atlas: Atlas, text: str) -> Found:
         kind = same["subkind"].fillna(same["kind"]).iloc[0].replace("authority", "hamlet")
         note = f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
         others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
-        if len(same) > 1:
-            note += f" The name is also in {', '.join(others)}."
-        found = Found(row, note, _spot(atlas, same.geometry.iloc[0]))
+        found = Found(row, note + also_in(others.tolist()), _spot(atlas, same.geometry.iloc[0]))
     # A real town comes before a hamlet whose invented name happens to be the same.
     if not found or same["serfs"].notna().iloc[0]:
         exact, loose = (_feature(atlas, text, loosely=loosely) for loosely in (False, True))
@@ -69,6 +67,11 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     names += _features(atlas)["name"].fillna("").tolist() + _realms(atlas)
     cure = did_you_mean(text.title(), names) or " Give a hex number, a town or LAT,LON."
     raise GeohexError(f'No place on this map is called "{text}".{cure}')
+
+
+def also_in(labels: list[str]) -> str:
+    """Return a sentence on the first few other hexes that have a name, if there are any."""
+    return f" The name is also in {', '.join(labels[:3])}." if labels else ""
 
 
 def telling_part(name: str) -> str:
@@ -110,6 +113,9 @@ def _feature(atlas: Atlas, name: str, *, loosely: bool) -> Found | None:
             bare(own) in wanted or (loosely and kind == "dungeon" and fold(name) in short)
         ):
             note = f"Took {own} ({kind}), in hex {atlas['hexes']['label'].iloc[row]}."
+            twins = rows[features["name"].isin([own]).to_numpy() & (rows >= 0) & (rows != row)]
+            if kind == "lair":
+                note += also_in(atlas["hexes"]["label"].iloc[twins].tolist())
             return Found(int(row), note, _spot(atlas, point))
     return None
 

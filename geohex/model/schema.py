@@ -424,6 +424,7 @@ LAYERS: dict[str, Layer] = {
             "money": Column("float", "Money", "Their coins"),
             "hungry_days": Column("int", "Hunger", "Since they last ate", "days"),
             "thirsty_days": Column("int", "Thirst", "Since they last drank", "days"),
+            "unfed_days": Column("int", "Animals' hunger", "Since they last fed", "days"),
             "plan": Column("text", "Plan", "When and where their way was planned, as JSON"),
         },
         owner="play", shown="on request",

@@ -61,6 +61,16 @@ _WITHIN = {
         (27.4, 40.9, 42, 47.5),
         (46, 36, 62, 47.5),
     ),
+    # The Mediterranean, Black, Caspian and Baltic seas, less the gulfs of Venice and Gabès.
+    "tideless": (
+        (-5.3, 34.5, 0, 41),
+        (0, 35, 12, 44.6),
+        (12, 30.2, 36.5, 44.6),
+        (27.4, 40.9, 42, 47.5),
+        (46, 36, 62, 47.5),
+        (9.6, 53.8, 31, 60),
+        (16.5, 60, 26, 66),
+    ),
 }
 WORLD_TAGS = (*PARTS, *_GROUPS, *_WITHIN, "livestock")
 

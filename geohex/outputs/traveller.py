@@ -10,6 +10,7 @@ from geohex.core.units import KM_PER_MILE, Bools
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
+from geohex.play.campaign.saved_journeys import read_log
 
 _HEARD_WITHIN_HEXES = 3.2
 
@@ -26,7 +27,7 @@ def journey(master: Atlas, known: Atlas, seen: Bools) -> list[Item]:
 def _trails(atlas: Atlas) -> list[Item]:
     """A day that ended astray is left out, since they do not know where it took them."""
     items = []
-    for details in atlas.layers.get("my_log", {}).get("details", pd.Series()).dropna():
+    for details in read_log(atlas)["details"].dropna():
         try:
             day = json.loads(details)
             line = np.array(day["line"], float).reshape(-1, 2)

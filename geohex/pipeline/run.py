@@ -97,6 +97,7 @@ def record_of(
     steps = sorted({(a, b) for found in findings for a, b in found.drawn_steps})
     return Record(
         title="",
+        owners_names=plan.earlier.record.owners_names if plan.earlier else [],
         seed=plan.options.seed,
         grid=plan.tiling.describe(),
         rules=plan.rules.model_dump(mode="json"),

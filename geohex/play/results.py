@@ -124,6 +124,7 @@ class HexKey(HexColumns):
     date: str | None
     sky: Weather | None
     flows_to_label: str | None
+    is_tideless: bool
     river: Row | None
     realm_capital: str | None
     realm_overlord: str | None
@@ -140,6 +141,8 @@ class HexKey(HexColumns):
     arrival: Arrival
     links: list[Link]
     key: dict[str, list[str]]
+    ours: list[str]
+    """The headings of the `key` that are in none of the posts."""
 
 
 class Marked(TypedDict):
@@ -212,6 +215,7 @@ class Supplies(TypedDict):
     money: float
     hungry_days: int
     thirsty_days: int
+    unfed_days: int
 
 
 class PartyState(TypedDict):

@@ -13,12 +13,14 @@ import pandas as pd
 
 from geohex.core.names import fold, fold_all
 from geohex.core.units import Ints
+from geohex.errors import GeohexError
 from geohex.geo.grids.grid import tiling_from, widened
 from geohex.geo.position import parse_position
 from geohex.geo.sphere import distance_km, normalised, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import Excerpt, Query, select
 from geohex.model.lookup import find_hex, telling_part
+from geohex.model.terms import CTV_KINDS
 from geohex.play.session import file_of
 from geohex.play.travel.paths import NoWayError
 from geohex.store.read import StoredLayers, read_atlas
@@ -85,7 +87,13 @@ def _stops(atlas: Atlas, places: list[str], *, is_journey: bool) -> tuple[list[s
     for place in places:
         ids = _candidates(atlas, place.strip(), settlements)
         directory = _excerpt(atlas, ids)
-        meant = [*meant, directory["hexes"]["hex_id"].iloc[find_hex(directory, place).row]]
+        try:
+            meant = [*meant, directory["hexes"]["hex_id"].iloc[find_hex(directory, place).row]]
+        except GeohexError:
+            if not theirs:
+                raise
+            # It may be a ruin or a hideout that the party has heard of.
+            meant = [*meant, parties["hex_id"].iloc[-1]]
         named += ids
     return named, tiling_from(atlas.record.grid).keys_of(np.array(meant, object))
 
@@ -120,14 +128,24 @@ def _candidates(atlas: Atlas, text: str, settlements: Callable[[], pd.DataFrame]
     def hexes_with(column: str, values: list[str]) -> list[str]:
         return layers.read("hexes", Query(["hex_id"], among=(column, values)))["hex_id"].tolist()
 
+    folded = fold(text)
     ids = [text.lower(), *layers.read("hexes", Query(["hex_id"], most_rows=1))["hex_id"]]
     if position := parse_position(text):
         return ids + hexes_at([position[0]], [position[1]])
     if any(map(str.isdigit, text)) and (numbered := hexes_with("label", [text.lower()])):
         return ids + numbered
 
+    # Nine places in ten are hamlets, and most questions are of towns.
+    towns_here = layers.read("settlements", Query(["name"], among=("kind", CTV_KINDS)))["name"]
+    names = towns_here.dropna().tolist()
+    if spelt := [a for a, b in zip(names, fold_all(names), strict=True) if b == folded]:
+        return [
+            *ids,
+            *layers.read("settlements", Query(["hex_id"], among=("name", spelt)))["hex_id"],
+        ]
+
     places = settlements()
-    same = places[places["folded"] == fold(text)]
+    same = places[places["folded"] == folded]
     if same["serfs"].isna().any():
         return ids + same["hex_id"].tolist()
     words = {telling_part(name) for name in (text, *summits_also_called(text))} - {""}

@@ -28,8 +28,13 @@ def _key_html(facts: dict[str, Any]) -> str:
     parts = [f"<h3>Hex {escape(facts['label'])}</h3>"]
     for heading, lines in facts["key"].items():
         shown = (f"<small>{escape(x)}</small>" if x.startswith(" ") else escape(x) for x in lines)
-        parts.append(f"<p style='margin: 10px 0 0'><b>{escape(heading)}</b></p>")
+        mark = "*" if heading in facts["ours"] else ""
+        parts.append(f"<p style='margin: 10px 0 0'><b>{escape(heading)}{mark}</b></p>")
         parts += [f"<p style='margin: 3px 0 0'>{line}</p>" for line in shown]
+    if facts["ours"]:
+        parts.append(
+            "<p><small>* Invented by geohex, as are the brackets and most secrets.</small></p>"
+        )
     return "".join(parts)
 
 

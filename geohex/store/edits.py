@@ -43,22 +43,38 @@ class Editor:
 
     def append(self, name: str, rows: pd.DataFrame) -> None:
         """Add rows to a layer, which is created if it is absent."""
-        self._prepare(name, rows)
+        rows = self._prepare(name, rows)
         tables.insert_rows(self.db, name, rows)
+
+    def inherit(self, name: str, row_id: int) -> None:
+        """Give the last row what another holds in the columns that the user added."""
+        ours = {c for c in LAYERS[name].columns if not self.is_owners(f"{name}.{c}")}
+        table = quoted(name)
+        for column in map(quoted, tables.column_kinds(self.db, name).keys() - ours):
+            self.db.execute(
+                f"UPDATE {table} SET {column} = (SELECT {column} FROM {table} WHERE rowid = ?) "
+                f"WHERE rowid = (SELECT max(rowid) FROM {table})",
+                (int(row_id),),
+            )
+
+    def is_owners(self, name: str) -> bool:
+        """Tell whether the owner had a layer, or a `layer.column`, of this name before we did."""
+        return name in (metadata.settle_owners(self.db) or ())
 
     def replace(self, name: str, rows: pd.DataFrame) -> None:
         """Make `rows` the whole of a layer."""
-        self._prepare(name, rows)
+        rows = self._prepare(name, rows)
         self.db.execute(f"DELETE FROM {quoted(name)}")
         tables.insert_rows(self.db, name, rows)
 
     def update(self, name: str, rows: pd.DataFrame) -> None:
         """Set the columns of `rows` in the rows that its index names, as `read_atlas` indexed them."""
-        self._prepare(name, rows)
-        if tables.overwrite_rows(self.db, name, rows) != len(rows):
+        rows = self._prepare(name, rows)
+        if len(rows.columns) and tables.overwrite_rows(self.db, name, rows) != len(rows):
             raise GeohexError(f"A row of {name} was deleted meanwhile. Try again.")
 
-    def _prepare(self, name: str, rows: pd.DataFrame) -> None:
+    def _prepare(self, name: str, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return the rows without the owner's columns, in which they may hold nothing."""
         layer = LAYERS[name]
         if layer.owner == "build":
             raise ValueError(f"Only my_ layers are edited in place, not {name!r}")
@@ -66,10 +82,19 @@ class Editor:
             raise KeyError(
                 f"The layer {name} has no column {column!r}. Declare it in model/schema.py."
             )
+        owners = metadata.settle_owners(self.db) or []
+        theirs = [column for column in rows.columns if f"{name}.{column}" in owners]
+        needed = [name, *(f"{name}.{column}" for column in theirs if rows[column].notna().any())]
+        for taken in filter(owners.__contains__, needed):
+            raise GeohexError(
+                f"This needs {taken}, but you have one of your own by that name, which is kept. "
+                "Rename yours in QGIS, and do this again."
+            )
         tables.ensure_table(self.db, name, layer, CRS(metadata.get(self.db, "crs")))
         catalogue.mark_changed(self.db, name)
         if name not in self.before:
             self.before[name] = history.rows_of(self.db, name)
+        return rows.drop(columns=theirs)
 
 
 @contextmanager

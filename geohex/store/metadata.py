@@ -4,7 +4,7 @@ The table is named as extensions of a GeoPackage are, so that GDAL and QGIS do n
 """
 
 import json
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Record
 from geohex.model.schema import FORMAT_VERSION
 from geohex.store.database import Database, has_table, quoted, reading
-from geohex.store.migration import migrated_record
+from geohex.store.migration import NEWER_NAMES, migrated_record
 from geohex.store.tables import column_kinds
 
 _TABLE = "gpkgext_geohex"
@@ -35,13 +35,33 @@ def write_record(db: Database, record: Record) -> None:
     db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
     put(db, "format_version", FORMAT_VERSION)
     put(db, "record", vars(record))
+    put(db, "owner's names", record.owners_names)
 
 
 def read_record(db: Database) -> Record:
     """Return the record, without any fields that a later geohex has added."""
     stored = get(db, "record")
     record = Record(**{f.name: stored[f.name] for f in fields(Record) if f.name in stored})
-    return migrated_record(record, get(db, "format_version"))
+    return replace(migrated_record(record, get(db, "format_version")), owners_names=_owners(db))
+
+
+def _owners(db: Database) -> list[str]:
+    """A name is free again once its owner has renamed or deleted what had it."""
+
+    def is_there(name: str) -> bool:
+        layer, _, column = name.partition(".")
+        return has_table(db, layer) and column in ("", *map(str.lower, column_kinds(db, layer)))
+
+    names = get(db, "owner's names", NEWER_NAMES if get(db, "format_version") == 1 else ())
+    return [name for name in names if is_there(name)]
+
+
+def settle_owners(db: Database) -> list[str] | None:
+    """Note and return the owner's names, before any of ours are added. None in a new file."""
+    if not has_table(db, _TABLE):
+        return None
+    put(db, "owner's names", names := _owners(db))
+    return names
 
 
 def is_atlas(path: Path) -> bool:

@@ -32,6 +32,8 @@ _FORMAT_1 = {
     "borders": "hex_id neighbour_id can_walk can_sail has_road miles climb_ft river_points "
     "river_name",
 }
+NEWER_NAMES = ("my_log", "my_places.subkind", "my_places.text", "my_places.is_secret")
+"""In a file of format 1, a layer or column with one of these names is its owner's."""
 
 
 def migrated_record(record: Record, format_version: int) -> Record:

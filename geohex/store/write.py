@@ -180,7 +180,10 @@ def _declared(atlas: Atlas, name: str) -> Layer | None:
     """Return what the schema says of a layer, but not of anything that is the user's own."""
     if name in GENERATED and (name not in atlas.layers or is_own_layer(atlas, name)):
         return None
-    own = {column.lower() for column in own_columns(atlas, name)} if name in GENERATED else ()
+    if name in atlas.record.owners_names:
+        return None
+    theirs = own_columns(atlas, name) if name in GENERATED else atlas.record.owners_columns(name)
+    own = {column.lower() for column in theirs}
     layer = LAYERS[name]
     return replace(layer, columns={c: spec for c, spec in layer.columns.items() if c not in own})
 
@@ -188,6 +191,8 @@ def _declared(atlas: Atlas, name: str) -> Layer | None:
 def _fill(db: Database, atlas: Atlas, styling: Styling, edition: str) -> None:
     crs = heading_of(atlas, "hexes").crs
     catalogue.prepare(db)
+    if (names := metadata.settle_owners(db)) is not None:
+        atlas = replace(atlas, record=replace(atlas.record, owners_names=names))
     metadata.write_record(db, atlas.record)
     write_copies(db, atlas)
     metadata.put(db, "edition", edition)

@@ -29,7 +29,6 @@ def show(
 ) -> None:
     """Tell what is in a hex, who is met there, and what passes."""
     import geohex
-    from geohex.play.keys.key import OURS
 
     facts = geohex.show(
         geohex.open(atlas_path),
@@ -53,8 +52,8 @@ def show(
         if heading == "Arrival":
             shown = [x if x.endswith(":") else f"  {x}" for x in shown]
         if shown and (odds or heading != "Hamlets"):
-            _print_section(f"{heading}*" if heading in OURS else heading, shown)
-    if facts["key"].keys() & set(OURS):
+            _print_section(f"{heading}*" if heading in facts["ours"] else heading, shown)
+    if facts["ours"]:
         print("  * Ours, as are the brackets and most secrets: see [arrival] in the house rules.")
 
 

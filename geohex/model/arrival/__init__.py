@@ -9,7 +9,7 @@ _LISTS = ("ways", "homes", "numbers", "sizes")
 TAGS = (
     *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines", "barren"),
     *("foragers", "herders", "mobile", "coin", "christian", "muslim", "outpost", "woman"),
-    *("pit", "upper", "lowest", "beast", "small", "blind"),
+    *("pit", "upper", "lowest", "beast", "small", "harmless", "blind"),
     *("named_mines", "named_tombs", "named_barrows", "named_temple", "named_drowned"),
 )
 """Those that these tables may use, besides the cultures' names and the tags of any table."""

@@ -19,7 +19,7 @@ from geohex.model.terms import CONDITIONS, HABITATIONS, OVERLAND, VEGETATIONS
 Factor = Annotated[float, Field(ge=0.1, le=100, strict=True)]
 Costs = Annotated[dict[str, tuple[Factor, Factor]], keys_among(OVERLAND)]
 Carried = Annotated[dict[str, Count], keys_among((*OVERLAND, "pack_animals", "boat", "ship"))]
-Wants = Annotated[dict[str, Many], keys_among(("hungry", "thirsty"))]
+Wants = Annotated[dict[str, Many], keys_among(("hungry", "thirsty", "unfed"))]
 
 
 class CampaignRules(Section):

@@ -39,7 +39,7 @@ TAGS = (
     *("land", "water", "sea", "woods", "arid", "wet", "marsh", "high"),
     *("river", "wadi", "high_water", "low_water"),
     *("shore", "seashore", "lakeshore", "tidal", "cliffs"),
-    *("tropical", "polar", "old_world", "hot", "cool", "freezing"),
+    *("tropical", "sultry", "polar", "old_world", "hot", "cool", "freezing"),
     *("road", "farmed", "settled", "town", "peopled"),
     *WORLD_TAGS,
     *CONDITIONS,
@@ -89,6 +89,7 @@ class TagRules(Section):
     polar_latitude: Latitude
     freezing_celsius: Number
     cool_celsius: Number
+    sultry_celsius: Number
     hot_celsius: Number
     arid_extra_celsius: Number
     high_water: SeasonByZone

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, pairwise
@@ -23,6 +22,7 @@ _WANTED = (*FONTS[:-1], "STIXGeneral", FONTS[-1])
 _STIX_ENLARGED = 1.14
 """Its letters are small for their size in points."""
 _SEPARATE_LETTERS = re.compile("[ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u2027]+")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _NO_LETTER = "\N{REPLACEMENT CHARACTER}"
 
 # A fallback font that has no bold is no fault of the user's.
@@ -31,8 +31,7 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 def one_line(text: object) -> str:
     """Return text without line breaks or control characters."""
-    letters = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in str(text))
-    return " ".join("".join(letters).split())
+    return " ".join(_CONTROLS.sub(" ", str(text)).split())
 
 
 @cache

@@ -4,13 +4,13 @@ Nothing here reads a town, a road or a realm: an edit in one hex changes those i
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from geohex.core.dice import Dice
-from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, Bools, Floats, Ints, Shapes
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import COMPASS, bearing_deg, distance_km
 from geohex.model.arrival import culture_tag, groups
@@ -37,6 +37,7 @@ class Setting:
 
     session: Session
     _names: dict[str, Names] = field(default_factory=dict)
+    _masks: dict[bool, tuple[Texts, Bools]] = field(default_factory=dict)
     _spots: dict[str, tuple[Ints, Shapes]] = field(default_factory=dict)
 
     @cached_property
@@ -123,18 +124,24 @@ class Setting:
         What is talked of in other hexes `is_wild`, so that painting this one changes no rumour.
         """
         seed, key, names = self.session.dice.seed, int(self.session.keys[row]), self.names(row)
-        masks = self.wild_tags if is_wild else self.tags
-        tags = {name for name, mask in masks.items() if mask[row]}
-        tags.update(_faith_tags(faith or names.culture.choices("faiths")[0]))
+        faiths = _faith_tags(faith or names.culture.choices("faiths")[0])
+        facts = self.session.hexes[row]
         # Flat grids share their keys, so the position is what tells one map's hex from another's.
-        keys = key, number, *(round(self.session.hexes[row][axis] * 100) for axis in ("lon", "lat"))
+        keys = key, number, round(facts["lon"] * 100), round(facts["lat"] * 100)
         return Teller(
             self.tables,
             names,
-            frozenset(tags),
+            self._holding(row, is_wild).union(faiths),
             lambda part: luck_of(seed, f"{what} {part}", *keys),
             luck_of(seed, what, *keys),
         )
+
+    def _holding(self, row: int, is_wild: bool) -> frozenset[str]:
+        if is_wild not in self._masks:
+            tags = self.wild_tags if is_wild else self.tags
+            self._masks[is_wild] = np.array([*tags], object), np.array([*tags.values()], bool).T
+        names, masks = self._masks[is_wild]
+        return frozenset(names[masks[row]].tolist())
 
     def turn(self, row: int, table: str, number: int = 0) -> float | None:
         """Return a roll from 0 up to 1 that is far from those of the hexes next in its column.
@@ -220,6 +227,7 @@ def lasting(session: Session) -> Session:
     return with_seed(session, session.atlas.record.seed)
 
 
+@cache
 def _faith_tags(faith: str) -> list[str]:
     churches = ("Christian", "Catholic", "Orthodox", "Anglican", "Lutheran", "Reformed", "Presby")
     if "Muslim" in faith:

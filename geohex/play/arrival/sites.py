@@ -36,6 +36,17 @@ def ruin(setting: Setting, row: int) -> Facts | None:
     return {"name": name, "title": title} | told if told["what"] else None
 
 
+def ruin_name(setting: Setting, row: int) -> str:
+    """Return the name that `ruin` gives, without rolling the rest."""
+    teller = setting.teller(row, "ruin", is_wild=True)
+    return teller.names.make("places", teller.luck)
+
+
+def band_name(setting: Setting, row: int) -> str:
+    """Return what the band of `hideout` is called, without rolling the rest."""
+    return f"{setting.teller(row, 'hideout', is_wild=True).person()[0]}'s band"
+
+
 def hideout(setting: Setting, row: int) -> Facts | None:
     """Return the `number` in a `band`, its `leader`, `where` it hides and its `plan`."""
     if not setting.has_hideout[row]:
@@ -64,7 +75,7 @@ def findable(setting: Setting, row: int) -> list[Facts]:
     """Return the `name` and `kind` of a hex's ruin and hideout, for a party that searches it."""
     old, band = ruin(setting, row), hideout(setting, row)
     found = [{"name": old["name"], "kind": "ruin"}] if old else []
-    return found + ([{"name": f"{band['leader']}'s band", "kind": "hideout"}] if band else [])
+    return found + ([{"name": band_name(setting, row), "kind": "hideout"}] if band else [])
 
 
 def dungeon(setting: Setting, row: int, site: Facts) -> Facts | None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import accumulate
 from math import prod
 from random import Random
@@ -21,6 +22,7 @@ _CHOICES = re.compile(r"(?:[^{}|]|\{(?:[^{}]|\{[^{}]*\})*\})+")
 _MOST_FILLS = 60
 """In one text, so that a table of the user's that calls itself comes to an end."""
 _TRIES = 12
+_TEXTS_KEPT = 10_000
 _FEW_NAMES, _BYNAME_CHANCE = 25, 0.7
 """Where a culture has few names, people are told apart by bynames."""
 
@@ -57,7 +59,12 @@ def with_dice(text: str, luck: Random) -> str:
             total += int(dice[3] + dice[4])
         return f"{max(total, 0):,}"
 
-    return _DICE.sub(rolled, text)
+    return _DICE.sub(rolled, text) if _has_dice(text) else text
+
+
+@lru_cache(_TEXTS_KEPT)
+def _has_dice(text: str) -> bool:
+    return bool(_DICE.search(text))
 
 
 def sentence(text: str) -> str:
@@ -81,13 +88,13 @@ class Tables:
             name: {tag.lstrip("!") for _, terms, _ in rows.values() for t in terms for tag in t}
             for name, rows in self._rows.items()
         }
-        self._fitting: dict[tuple[str, frozenset[str]], Table] = {}
+        self._fitting: dict[tuple[str, frozenset[str]], tuple[list[str], list[float]]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._rows
 
-    def fitting(self, name: str, tags: frozenset[str]) -> Table:
-        """Return the rows of a table whose tags hold."""
+    def fitting(self, name: str, tags: frozenset[str]) -> tuple[list[str], list[float]]:
+        """Return the words of a table's rows whose tags hold, and the running sum of their weights."""
 
         def holds(tag: str) -> bool:
             if tag[0] == "!":
@@ -96,11 +103,12 @@ class Tables:
             return self._year >= int(since[1]) if since else tag in tags
 
         if (key := (name, tags & self._asked[name])) not in self._fitting:
-            self._fitting[key] = {
-                row: (weight, "", words)
-                for row, (weight, terms, words) in self._rows[name].items()
+            rows = [
+                (weight, words)
+                for weight, terms, words in self._rows[name].values()
                 if all(any(map(holds, term)) for term in terms)
-            }
+            ]
+            self._fitting[key] = [x for _, x in rows], list(accumulate(x for x, _ in rows))
         return self._fitting[key]
 
 
@@ -151,7 +159,8 @@ class Teller:
 
     def about(self, part: str, **known: str) -> "Teller":
         """Return a teller with fresh dice for a part of the place."""
-        return replace(self, luck=self.dice(part), known={**self.known, **known}, _used=set())
+        known = {**self.known, **known}
+        return Teller(self.tables, self.names, self.tags, self.dice, self.dice(part), known)
 
     def where(self, *tags: str) -> "Teller":
         """Return the same teller, with more tags that hold."""
@@ -179,29 +188,50 @@ class Teller:
         return name, is_woman
 
     def _roll(self, table: str, fills: list[int], turn: float | None = None) -> str:
-        if not (rows := list(self.tables.fitting(table, self.tags).values())):
+        rows, totals = self.tables.fitting(table, self.tags)
+        if not rows:
             return ""
-        totals = list(accumulate(row[0] for row in rows))
         for _ in range(_TRIES):
-            words, turn = _at(rows, totals, self.luck.random() if turn is None else turn)[2], None
-            if (whole := _BRACES.fullmatch(words)) and "|" in words:
-                words = one_of(_CHOICES.findall(whole[1]) or [""], self.luck)
+            words, turn = _at(rows, totals, self.luck.random() if turn is None else turn), None
+            if choices := _whole_choices(words):
+                words = one_of(choices, self.luck)
             if words not in self._used:
                 break
         self._used.add(words)
         return self._fill(with_dice(words, self.luck), fills)
 
     def _fill(self, text: str, fills: list[int]) -> str:
-        def filled(braces: re.Match[str]) -> str:
+        def filled(inner: str) -> str:
             fills[0] -= 1
             if fills[0] < 0:
                 return ""
-            if "|" in (inner := braces[1]):
-                return self._fill(one_of(_CHOICES.findall(inner) or [""], self.luck), fills)
+            if "|" in inner:
+                return self._fill(one_of(_choices(inner), self.luck), fills)
             if inner in self.known:
                 return self.known[inner]
             if inner == "someone":
                 return self.person()[0]
-            return self._roll(inner, fills) if inner in self.tables else braces[0]
+            return self._roll(inner, fills) if inner in self.tables else f"{{{inner}}}"
 
-        return _BRACES.sub(filled, text) if "{" in text else text
+        if "{" not in text:
+            return text
+        parts = list(_parts(text))
+        parts[1::2] = map(filled, parts[1::2])
+        return "".join(parts)
+
+
+@lru_cache(_TEXTS_KEPT)
+def _parts(text: str) -> tuple[str, ...]:
+    """Return plain words and what is in braces, by turns."""
+    return tuple(_BRACES.split(text))
+
+
+@lru_cache(_TEXTS_KEPT)
+def _choices(inner: str) -> Sequence[str]:
+    return _CHOICES.findall(inner) or [""]
+
+
+@lru_cache(_TEXTS_KEPT)
+def _whole_choices(words: str) -> Sequence[str]:
+    """Return the choices of a row that is nothing else."""
+    return _choices(whole[1]) if "|" in words and (whole := _BRACES.fullmatch(words)) else ()

@@ -12,7 +12,7 @@ from geohex.geo.grids.grid import tiling_from
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
-from geohex.model.lookup import find_hex
+from geohex.play.finding import find_place
 from geohex.play.results import Marked
 from geohex.play.session import file_of
 from geohex.store.edits import editing
@@ -36,7 +36,7 @@ def mark(
     asked = {"noted": (note or "").strip(), "revealed": reveal, "pinned": pin}
     if not (done := [word for word, is_asked in asked.items() if is_asked]):
         raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal` or `pin`.")
-    path, found = file_of(atlas), find_hex(atlas, where)
+    path, found = file_of(atlas), find_place(atlas, where)
     here = atlas["hexes"].iloc[found.row]
     key = tiling_from(atlas.record.grid).keys_of(np.array([here["hex_id"]], object))[0]
     with editing(path) as editor:

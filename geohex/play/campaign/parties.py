@@ -10,9 +10,9 @@ from geohex.core.names import fold
 from geohex.errors import GeohexError
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.lookup import Found, find_hex
+from geohex.model.lookup import Found
 from geohex.play.campaign.calendar import iso_date, parse_date, season_of
-from geohex.play.campaign.saved_journeys import reveal, revealed_keys
+from geohex.play.campaign.saved_journeys import read_log, reveal, revealed_keys
 from geohex.play.campaign.saved_parties import (
     UNNAMED,
     Bookmark,
@@ -22,6 +22,7 @@ from geohex.play.campaign.saved_parties import (
     require_unmoved,
     today,
 )
+from geohex.play.finding import find_place
 from geohex.play.results import Parties, PartyOptions, PartyState, Supplies
 from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
 from geohex.play.travel.overland import stops_of
@@ -76,7 +77,7 @@ def party(
             editor.end_step(f"Removed {old.name}.")
         name = None
     elif is_set:
-        found = find_hex(atlas, at) if at is not None else None if old else _largest_town(session)
+        found = find_place(atlas, at) if at is not None else None if old else _largest_town(session)
         took = [found.note] if found and found.note else []
         who = (old.party if old else Party()).changed(options, session.rules)
         if who.pace == 0:
@@ -157,8 +158,7 @@ def _renamed(editor: Editor, session: Session, saved: Bookmark, name: str) -> Bo
         raise GeohexError(
             f'`rename`: there is a party called "{other.name}" already. Choose another name.'
         )
-    if "my_log" in session.atlas.layers:
-        log = session.atlas["my_log"]
+    if len(log := read_log(session.atlas)):
         editor.update(
             "my_log",
             pd.DataFrame({"party": name}, index=log.index[log["party"].isin([saved.name])]),

@@ -11,11 +11,23 @@ from geohex.geo.shapes import lines_through
 from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
+from geohex.model.schema import LAYERS
 from geohex.play.campaign.saved_parties import Bookmark, keep_party
 from geohex.play.results import Day
 from geohex.play.session import Session
 from geohex.play.travel.log import tell_day
 from geohex.store.edits import Editor
+
+NO_LOG = (
+    "You have a layer my_log of your own, which is kept, so no journal is. Rename it to get one."
+)
+
+
+def read_log(atlas: Atlas) -> pd.DataFrame:
+    """Return the days that have been played."""
+    is_kept = "my_log" in atlas.layers and "my_log" not in atlas.record.owners_names
+    table = pd.DataFrame(atlas["my_log"]) if is_kept else pd.DataFrame()
+    return table.reindex(columns=list(LAYERS["my_log"].columns))
 
 
 def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
@@ -57,7 +69,8 @@ def keep_days(
             "hex_id": day["hex_id"],
         }
         entry |= {"text": "\n".join(tell_day(day)), "details": json.dumps(day)}
-        editor.append("my_log", pd.DataFrame([entry]))
+        if not editor.is_owners("my_log"):
+            editor.append("my_log", pd.DataFrame([entry]))
         row_id = keep_party(editor, saved, row_id)
         if title:
             keep_route(editor, title, [day])

@@ -15,9 +15,9 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.shapes import mended, only
 from geohex.geo.sphere import LONLAT
 from geohex.model.edits import located
-from geohex.model.lookup import find_hex
 from geohex.model.schema import LAYERS
 from geohex.play.editing.steps import PathLike, carry_out
+from geohex.play.finding import find_place
 from geohex.play.results import Edited
 from geohex.play.session import Session, check_range, checked_name
 from geohex.store.edits import Editor
@@ -52,7 +52,7 @@ def edit_hex(
                 cure = did_you_mean(given[name], choices) or f" Use one of {', '.join(choices)}."
                 raise GeohexError(f"`{name}` {value}: there is no such value.{cure}")
     check_range("elev_ft", elev_ft or 0, -40_000, 90_000)
-    found = [find_hex(atlas, where) for where in hexes]
+    found = [find_place(atlas, where) for where in hexes]
     rows = list(dict.fromkeys(place.row for place in found))
     for facts in (session.hexes[row] for row in rows):
         for name in given:
@@ -119,7 +119,7 @@ def edit_realm(
         )
     if remove and (capital or overlord or rename):
         raise GeohexError("`remove` takes land away, so nothing else can be set. Give one.")
-    found = [find_hex(atlas, where) for where in hexes]
+    found = [find_place(atlas, where) for where in hexes]
     held = np.flatnonzero(table["realm"].isin([name])).tolist()
     rows = [place.row for place in found if session.hexes[place.row]["surface"] == "land"]
     rows = [row for row in dict.fromkeys(rows) if row in held or not remove]

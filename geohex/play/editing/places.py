@@ -17,10 +17,10 @@ from geohex.geo.shapes import reprojected, vectors_of
 from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions, read_edits
-from geohex.model.lookup import find_hex
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, PLACE_KINDS, SUBKINDS
 from geohex.play.editing.spots import dry_ground, free_spot
 from geohex.play.editing.steps import PathLike, carry_out
+from geohex.play.finding import find_place
 from geohex.play.results import Edited
 from geohex.play.rows import Facts, plain_rows
 from geohex.play.session import Session, check_range, checked_name
@@ -70,7 +70,7 @@ def edit_place(
         given["is_secret"] = secret
     if remove and given:
         raise GeohexError("`remove` takes the place away, so nothing else can be set. Give one.")
-    found = find_hex(atlas, at) if at is not None else None
+    found = find_place(atlas, at) if at is not None else None
     old = _place_called(session, name, found.row if found else None)
     if old is None and (remove or rename or not found):
         names = pd.concat([atlas["settlements"]["name"], atlas["sites"]["name"]]).dropna()
@@ -104,7 +104,7 @@ def edit_place(
     def change(editor: Editor) -> None:
         own = _own_rows(read_edits(atlas), old, atlas) if old else pd.Index([])
         if old and (remove or is_anew):
-            editor.delete("my_places", own)
+            editor.delete("my_places", own if remove else own[:-1])
             if old["kind"] != "landmark":
                 gone = {"kind": old["kind"], "subkind": old["subkind"], "remove": True}
                 editor.append("my_places", _as_row(atlas, gone, old["point"]))
@@ -113,6 +113,9 @@ def edit_place(
         if is_anew or not len(own):
             is_light = not is_anew and was["kind"] in CTV_KINDS and not new["subkind"]
             editor.append("my_places", _as_row(atlas, given if is_light else new, point))
+            if len(own):
+                editor.inherit("my_places", own[-1])
+                editor.delete("my_places", own[-1:])
         else:
             # The kind and the subkind go together, and a town's kind follows its population.
             names = {*given, "kind", "subkind"} if kind or population else set(given)

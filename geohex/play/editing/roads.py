@@ -14,10 +14,10 @@ from geohex.errors import GeohexError
 from geohex.geo.shapes import cut_corners, lines_through, parts_of, vectors_of
 from geohex.geo.sphere import LONLAT, normalised
 from geohex.model.edits import ticked
-from geohex.model.lookup import find_hex
 from geohex.model.terms import CTV_KINDS
 from geohex.play.editing.spots import dry_ground
 from geohex.play.editing.steps import PathLike, carry_out
+from geohex.play.finding import find_place
 from geohex.play.results import Edited
 from geohex.play.session import Session
 from geohex.play.travel.paths import cheapest
@@ -33,7 +33,7 @@ def edit_road(
 ) -> Edited:
     """Draw a road through two or more places, by the easiest ground, or `remove` the one there. Rebuild."""
     session = Session.of(atlas := read_atlas(Path(path)))
-    found = [find_hex(atlas, place) for place in through]
+    found = [find_place(atlas, place) for place in through]
     if len({place.row for place in found}) < 2:
         raise GeohexError("A road joins two or more hexes. Give its ends, and any places between.")
     way = [found[0].row]

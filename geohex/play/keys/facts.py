@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from geohex.core.units import Ints
+from geohex.core.units import Bools, Ints
 from geohex.model.edits import located
 from geohex.model.hex_tags import choose, odds, tags_at
 from geohex.model.own_work import added_columns, is_own_layer
 from geohex.model.rules import Rules
 from geohex.model.terms import SHORES
+from geohex.model.world_parts import parts_at
 from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.marks import marked
 from geohex.play.economy import states_of
@@ -30,6 +31,7 @@ def hex_facts(session: Session, row: int) -> Facts:
         | realm_facts(session, row)
         | {
             "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
+            "is_tideless": facts["shore"] != "sea" or bool(session.once(_tideless)[row]),
             "river": next((r for r in reaches if r["points"] == facts["river_points"]), None),
             "features": []
             if is_own_layer(session.atlas, "features")
@@ -93,6 +95,11 @@ def _chance_steps(facts: Facts, rules: Rules) -> list[Facts]:
 def _own_columns(session: Session) -> dict[str, list[object]]:
     table = session.atlas["hexes"][added_columns(session.atlas)].astype(object)
     return table.where(table.notna(), None).to_dict("list")
+
+
+def _tideless(session: Session) -> Bools:
+    lon, lat = session.atlas["hexes"][["lon", "lat"]].to_numpy(float).T
+    return parts_at(lon, lat)["tideless"] & session.atlas.record.is_earth
 
 
 def _rows_below(session: Session) -> Ints:

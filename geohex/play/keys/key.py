@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple, cast
 
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
-from geohex.model.lookup import find_hex
 from geohex.model.rules import Rules
 from geohex.play.arrival.finds import finds_in
 from geohex.play.arrival.meetings import roll_details
 from geohex.play.arrival.setting import with_seed
 from geohex.play.campaign.calendar import season_of
 from geohex.play.campaign.saved_parties import today
+from geohex.play.finding import find_place
 from geohex.play.keys import arrival_words, scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables, with_dice_rolled
 from geohex.play.keys.links import links_of
@@ -95,7 +95,7 @@ def show(
     >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:2]
     ['Built', 'Sights']
     """
-    found, session = find_hex(atlas, where), Session.of(atlas, seed, rules)
+    found, session = find_place(atlas, where), Session.of(atlas, seed, rules)
     day, lasting_seed = None, session.dice.seed
     if season is None or date is not None:
         session, day, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
@@ -134,7 +134,8 @@ def hex_key(
     for topic, lines in _told(facts, session.rules).items():
         key[topic.section] += lines
     key["Built"] = key["Built"] or ["Nothing."]
-    return facts | {"key": {section: lines for section, lines in key.items() if lines}}
+    key = {section: lines for section, lines in key.items() if lines}
+    return facts | {"key": key, "ours": [section for section in OURS if section in key]}
 
 
 def book_key(facts: Facts, rules: Rules) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """What a key says of a hex's country and its climate."""
 
 from calendar import month_name
+from functools import cache
 
 from geohex.model.rules import Rules
 from geohex.play.rows import Facts
@@ -63,6 +64,7 @@ def climate(facts: Facts, rules: Rules) -> list[str]:
     ]
 
 
+@cache
 def _span(listed: str) -> str:
     """Return "1,2,7,12" as "in July and from December to February"."""
     months = {int(month) for month in listed.split(",")}

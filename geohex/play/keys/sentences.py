@@ -96,14 +96,15 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         onward = f"toward hex {facts['flows_to_label']}"
     else:
         onward = "on its way off the map"
-    falls = "runs" if facts["drop_ft"] is None else f"falls {facts['drop_ft']:,} ft"
+    falls = "runs" if not facts["drop_ft"] else f"falls {facts['drop_ft']:,} ft"
     lines = [f"{opening} {what} ({size}).", f"It {falls} {onward}."]
     if facts.get("rapids_evidence") not in (None, "my_hexes"):
         lines.append(f"Here it meets {facts['rapids_evidence']}.")
     if facts["is_wadi"]:
         lines.append("A wadi: it runs only after rain, and carries no boats.")
-    elif facts["rapids"] == "rapids" and facts["navigation"] == "none":
-        lines.append("It tumbles in rapids, and is too small for boats.")
+    elif facts["rapids"] in _RAPIDS and facts["navigation"] == "none":
+        how = "in rapids" if facts["rapids"] == "rapids" else "over falls"
+        lines.append(f"It tumbles {how}, and is too small for boats.")
     else:
         lines.append(_RAPIDS.get(facts["rapids"], f"It carries {_CRAFT[facts['navigation']]}."))
     if facts["water_features"]:
@@ -116,8 +117,11 @@ def shore(facts: Facts, rules: Rules) -> list[str]:
     if not facts["shore"]:
         return []
     access = facts["coast_access"]
+    words = _ACCESS[access]
+    if access == "tidal" and facts["is_tideless"]:
+        words, access = "low flats and lagoons, with hardly any tide", "tidal by the rules"
     return [
-        f"{facts['shore_height_ft']:,} ft above {_SHORES[facts['shore']]}: {_ACCESS[access]}.",
+        f"{facts['shore_height_ft']:,} ft above {_SHORES[facts['shore']]}: {words}.",
         f"Access is {access}; harbour: {facts['harbour']}.",
     ]
 

@@ -10,11 +10,11 @@ from geohex.core.units import KM_PER_MILE, Floats, Ints
 from geohex.geo.sphere import distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, choose
-from geohex.model.lookup import find_hex
 from geohex.model.rules.play import NavigationRules
 from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.calendar import iso_date
 from geohex.play.campaign.saved_parties import today
+from geohex.play.finding import find_place
 from geohex.play.results import Navigation
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
@@ -55,7 +55,7 @@ def navigate(
     90
     """
     check_range("least_minutes", least_minutes, 0, 100_000)
-    session, found = Session.of(atlas, seed, rules), find_hex(atlas, where)
+    session, found = Session.of(atlas, seed, rules), find_place(atlas, where)
     session, day, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
     who, is_dated = saved.party if saved else Party(), bool(saved or date)
     keys = (int(session.keys[found.row]), *([day] if is_dated else []))

@@ -80,6 +80,8 @@ class Stores:
     money: float
     hungry_days: int = 0
     thirsty_days: int = 0
+    unfed_days: int = 0
+    """Of their animals."""
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from geohex.errors import GeohexError
 from geohex.geo.sphere import COMPASS, distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
-from geohex.model.lookup import Found, find_hex
+from geohex.model.lookup import Found
 from geohex.model.terms import PREFERENCES
 from geohex.play.campaign.calendar import new_year, next_season, parse_date, season_of
-from geohex.play.campaign.saved_journeys import keep_days, keep_route, read_fords
+from geohex.play.campaign.saved_journeys import NO_LOG, keep_days, keep_route, read_fords
 from geohex.play.campaign.saved_parties import UNNAMED, Bookmark, find_party, require_unmoved
+from geohex.play.finding import find_place
 from geohex.play.results import Day, PartyOptions, Route, Way
 from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
 from geohex.play.travel.any_way import join_ways
@@ -82,7 +83,7 @@ def route(
     if who.pace == 0 and not play:
         raise GeohexError("`pace` 0 is a day of rest, and never arrives. Give it with `play`.")
 
-    found = [find_hex(atlas, place) for place in asked]
+    found = [find_place(atlas, place) for place in asked]
     here = found[0] if has_start else _whereabouts(session, saved)
     begins = _first_date(session, known, here.row, season, date)
     target = None if orders or search or not found else found[-1]
@@ -98,6 +99,8 @@ def route(
     notes = [] if progress.steps_done else shut_by_snow(session, progress, who, journey.steps)
     if saved and saved.thinks_hex and journey.thinks is None:
         notes.append("They were astray. With a new aim, they take their bearings.")
+    if play and "my_log" in atlas.record.owners_names:
+        notes.append(NO_LOG)
 
     name = saved.name if saved else checked_name("`party`", party or UNNAMED)
     played: list[tuple[Day, Bookmark]] = []
@@ -170,8 +173,8 @@ def ways(
         atlas, party, None, rules, is_own=False, has_start=end is not None
     )
     who = (saved.party if saved else Party()).changed(options, session.rules)
-    here = _whereabouts(session, saved) if end is None else find_hex(atlas, start)
-    ends = (session.hexes[place.row]["hex_id"] for place in (here, find_hex(atlas, end or start)))
+    here = _whereabouts(session, saved) if end is None else find_place(atlas, start)
+    ends = (session.hexes[place.row]["hex_id"] for place in (here, find_place(atlas, end or start)))
     begins = _first_date(session, known, here.row, None, date)
     progress = JourneyState(
         begins, Aim(next(ends), next(ends), begins), full_stores(who, session.rules)

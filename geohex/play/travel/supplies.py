@@ -12,6 +12,7 @@ from geohex.play.travel.party import Party, Stores
 from geohex.play.weather.usual import usual
 
 _DRINKABLE_RAIN_MM = 5
+_WANTS = {"hungry": "food", "thirsty": "water", "unfed": "grazing or fodder"}
 
 
 def most_carried(party: Party, rules: Rules) -> dict[str, int]:
@@ -33,7 +34,7 @@ def full_stores(party: Party, rules: Rules) -> Stores:
 
 def is_weak(stores: Stores, rules: Rules) -> bool:
     after = rules.supplies.weak_after
-    return stores.hungry_days > after["hungry"] or stores.thirsty_days > after["thirsty"]
+    return any(getattr(stores, f"{want}_days") > days for want, days in after.items())
 
 
 def pay(stores: Stores, owed: float) -> float:
@@ -63,7 +64,10 @@ class Camp:
         stores, most = self.stores, most_carried(self.party, self.session.rules)
         notes, held = [], self.sky["conditions"] if self.sky else []
         market = next((row for row in self.ashore[::-1] if self._is("settled", row)), None)
-        if market is None and self.ashore and (found := self._forage("snow_cover" in held)):
+        if market is not None:
+            notes += self._buy(market, {name: most[name] for name in ("food", "fodder")})
+        must_forage = market is None or stores.food < 1  # They may have no money.
+        if must_forage and self.ashore and (found := self._forage("snow_cover" in held)):
             stores.food += found
             notes.append(
                 f"Foraging finds {found:g} of a day's food."
@@ -71,16 +75,13 @@ class Camp:
                 else f"Foraging finds food for {_days(found)}."
             )
         needs_fodder = most["fodder"] > 0 and not self._grazes("snow_cover" in held)
-        if market is not None:
-            notes += self._buy(market, {name: most[name] for name in ("food", "fodder")})
         thirst = 2 if "heat" in held else 1
         if source := self._water(market):
             notes += [source] if source != "usual" else []
             stores.water = max(stores.water, most["water"]) + thirst
         stores.hungry_days = stores.hungry_days + 1 if stores.food < 0.5 else 0
         stores.thirsty_days = stores.thirsty_days + 1 if stores.water < thirst / 2 else 0
-        if needs_fodder and stores.fodder < 1:
-            notes.append("The animals have no grazing and no fodder.")
+        stores.unfed_days = stores.unfed_days + 1 if needs_fodder and stores.fodder < 0.5 else 0
         for name, used in (("food", 1), ("water", thirst), ("fodder", int(needs_fodder))):
             setattr(stores, name, round(max(getattr(stores, name) - used, 0), 1))
         return notes + self._wants()
@@ -162,10 +163,11 @@ class Camp:
 
     def _wants(self) -> list[str]:
         how, notes = self.session.rules.supplies, []
-        for want, lacked in (("hungry", "food"), ("thirsty", "water")):
+        for want, lacked in _WANTS.items():
             if days := getattr(self.stores, f"{want}_days"):
-                state = ": they are weak, and slow" if days > how.weak_after[want] else ""
-                state = ": they are dying" if days >= how.dying_after[want] else state
+                who = "the animals" if want == "unfed" else "they"
+                state = f": {who} are weak, and slow" if days > how.weak_after[want] else ""
+                state = f": {who} are dying" if days >= how.dying_after[want] else state
                 notes.append(f"No {lacked} for {_days(days)}{state}.")
         return notes
 
@@ -176,6 +178,7 @@ def refitted(stores: Stores, old: Party, new: Party, rules: Rules) -> Stores:
     kept = {name: getattr(stores, name) * old.people / new.people for name in now}
     if was == now and old.people == new.people:
         return stores
+    stores = stores if now["fodder"] else replace(stores, unfed_days=0)
     return replace(stores, **{name: round(min(days, now[name]), 1) for name, days in kept.items()})
 
 

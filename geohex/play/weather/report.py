@@ -4,9 +4,9 @@ import math
 
 from geohex.geo.sphere import COMPASS
 from geohex.model.atlas import Atlas
-from geohex.model.lookup import find_hex
 from geohex.play.campaign.calendar import date_on, iso_date, months_of, parts_of_date
 from geohex.play.campaign.saved_parties import today
+from geohex.play.finding import find_place
 from geohex.play.results import Forecast, Weather
 from geohex.play.session import HouseRules, Session, check_range
 from geohex.play.vicinity import in_vicinity
@@ -57,7 +57,7 @@ def weather(
     (True, 0)
     """
     check_range("days", days, 1, 36_600)
-    session, found = Session.of(atlas, seed, rules), find_hex(atlas, where)
+    session, found = Session.of(atlas, seed, rules), find_place(atlas, where)
     session, first, _ = today(session, found.row, date, party, keeps_dice=seed is not None)
     facts = session.hexes[found.row]
     return {
@@ -142,11 +142,12 @@ def _in_words(day: Weather) -> str:
         sky = {"Rain": "A shower or two", "Snow": "Flurries of snow"}[sky]
     wind = "a gale" if "gale" in held else next(w for most, w in _WINDS if day["wind_m_s"] < most)
     wind += f" from the {COMPASS[round(day['wind_from_deg'] / 45) % 8]}"
-    line = f"{sky}, {round(day['low_c'])} to {round(day['high_c'])} °C, "
+    low, high = round(day["low_c"]), round(day["high_c"])
+    line = f"{sky}, {low} °C all day, " if low == high else f"{sky}, {low} to {high} °C, "
     line += "calm." if day["wind_m_s"] < 1.5 else f"with {wind}."
     ground = {
         "snow_cover": f"Snow lies {day['snow_cm']} cm deep.",
-        "mud": "Mud underfoot.",
+        "mud": "The ground is muddy.",
         "flood": "The river is in flood.",
         "ice": "The water is frozen.",
     }

@@ -2,6 +2,8 @@
 
 import gzip
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -70,3 +72,39 @@ def test_a_newer_geohex_counts_what_it_changes_and_overwrites_nothing(cli, campa
     assert new.features.secret.tolist() == ["a buried hoard"] * 2
     assert {name: len(new[name]) for name in before} == before
     assert geohex.route(new, play=1)["days"][0]["day"] == 3
+
+
+@pytest.fixture
+def annotated(campaign):
+    """Its owner has also taken the names `subkind`, `Text` and `my_log`."""
+    with closing(sqlite3.connect(campaign)) as db, db:
+        db.executescript("""
+            ALTER TABLE my_places ADD subkind TEXT; ALTER TABLE my_places ADD Text TEXT;
+            UPDATE my_places SET subkind = 'traitors', Text = 'They will betray the party';
+            CREATE TABLE my_log (fid INTEGER PRIMARY KEY, text TEXT);
+            INSERT INTO my_log VALUES (1, 'Bring crisps');
+            INSERT INTO gpkg_contents (table_name, data_type) VALUES ('my_log', 'attributes');
+        """)
+    return campaign
+
+
+def test_the_owners_subkind_text_and_log_stay_theirs(annotated):
+    def theirs():
+        atlas = geohex.open(annotated)
+        places = atlas.my_places.dropna(subset="name")
+        return places[["subkind", "Text"]].to_numpy().tolist(), atlas.my_log.to_dict("list")
+
+    before = theirs()
+    assert "my_log" in geohex.route(geohex.open(annotated), play=1)["notes"][-1]
+    geohex.edit_place(annotated, "Newholm", at="Enna")
+    atlas = geohex.open(annotated)
+    assert theirs() == before
+    assert atlas.settlements[["subkind", "text"]].isna().all(axis=None)
+    with pytest.raises(geohex.GeohexError, match="Rename"):
+        geohex.journal(atlas)
+    with pytest.raises(geohex.GeohexError, match=r"my_places\.text.*Rename"):
+        geohex.edit_place(annotated, "Newholm", text="Ours")
+    with closing(sqlite3.connect(annotated)) as db, db:
+        db.execute("ALTER TABLE my_places RENAME Text TO plot")
+    geohex.edit_place(annotated, "Newholm", text="Ours")
+    assert "Ours" in geohex.show(geohex.open(annotated), "Newholm")["key"]["Built"][0]
