@@ -59,7 +59,7 @@ def cheapest(start: Ints, end: Ints, cost: Floats, origin: int, goal: int) -> li
     order = np.argsort(start, kind="stable")
     firsts = start[order].searchsorted(np.arange(size + 1)).tolist()
     ends, costs = end[order].tolist(), cost[order].tolist()
-    totals, came_by, queue = [inf] * size, {}, [(0.0, int(origin))]
+    totals, came_by, queue = [inf] * size, [0] * size, [(0.0, int(origin))]
     totals[origin] = 0
     while queue:
         total, node = heappop(queue)
