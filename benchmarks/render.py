@@ -1,4 +1,4 @@
-"""Rendering the Alps, or with --web a web atlas of 10,000 hexes. Exits 1 if one is too slow.
+"""Rendering France and the Alps, or with --web a web atlas of 10,000 hexes. Exits 1 if one is too slow.
 
 python benchmarks/render.py [--web]
 """
@@ -73,4 +73,8 @@ if __name__ == "__main__":
             alps.write(folder / "alps.gpkg")
             command = ["render", f"{folder}/alps.gpkg", "-o"]
             passed = [against_peer([*command, f"{folder}/a.{x}"], 4) for x in ("png", "svg", "pdf")]
+            geohex.build("France").write(folder / "france.gpkg")
+            passed.append(
+                against_peer(["render", f"{folder}/france.gpkg", "-o", f"{folder}/f.png"], 3)
+            )
     sys.exit(not all(passed))

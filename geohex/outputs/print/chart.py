@@ -136,7 +136,9 @@ class Chart:
         is_sea = (hexes["surface"] == "sea").to_numpy(bool)
         dry, is_whole = np.where(is_sea, shapely.Polygon(), cells), ~is_sea
         bays, rows = self.fringes(at_sea=True)
-        dry[rows], is_whole[rows] = shapely.difference(dry[rows], bays.shapes), False
+        # A bay cut out exactly would leave spikes along the hex's sides, which turn it inside out.
+        water = shapely.buffer(bays.shapes, _SEAM / 2, join_style="mitre")
+        dry[rows], is_whole[rows] = shapely.difference(dry[rows], water), False
         capes, rows = self.fringes(at_sea=False)
         return dry, is_whole, capes.shapes[is_sea[rows]]
 
@@ -169,7 +171,8 @@ class Chart:
     @staticmethod
     def burn(pixels: Raster, shapes: Shapes) -> Ints:
         """Return the number of the last shape over each pixel, from 1; 0 if there is none."""
-        upright = shapely.transform(shapes, lambda xy: xy * [1, -1])
+        simple = shapely.simplify(shapes, pixels.pixel / 3, preserve_topology=False)
+        upright = shapely.transform(simple, lambda xy: xy * [1, -1])
         return pixels.burn(upright, np.arange(1, len(shapes) + 1))
 
     @cached_property

@@ -23,9 +23,9 @@ from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.tinting import tints_of
 from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen
 
-EDGE = Pen(palette.FADED_INK, 0.3, opacity=0.7)
+EDGE = Pen(palette.FADED_INK, 0.25, opacity=0.55)
 """The line round all the hexes."""
-_BORDER_MM, _BORDER_OPACITY = (1.3, 2.8), 0.5
+_BORDER_MM, _BORDER_OPACITY = (1.4, 3), 0.55
 """Inside its frontiers a realm is tinted in bands of these widths, one over the other."""
 
 

@@ -141,8 +141,7 @@ def land_picture(chart: Chart, around: Surroundings, shaded: bool) -> tuple[Imag
 def sea_bands(chart: Chart, around: Surroundings, hex_mm: float, growth: float) -> list[Band]:
     """Return the water beyond each waterline, in hexes. The lines part and fade out to sea."""
     extent = shapely.multipolygons(chart.outline) if around.kind == "paper" else around.padded
-    # Cutting the bays out of a hex leaves slivers along its sides, which would get waterlines too.
-    land = np.concatenate([shapely.buffer(chart.shore_land, -0.004, quad_segs=1), around.land])
+    land = np.concatenate([chart.shore_land, around.land])
     reach, tolerance = 0.0, 0.22 / hex_mm
     shore = shapely.geometrycollections(shapely.simplify(land, tolerance))
     inland = shapely.multipolygons(chart.inland)

@@ -24,6 +24,8 @@ from geohex.outputs.style.vocabulary import NUMBER_RISE, Entry, Lettering, Mark,
 _MAJOR_FROM_MM = 4
 """A name that is written even on hexes this small is a landmark, and takes the `emphasis`."""
 _LONGEST_NAME = 48
+_FEWEST_AREAS, _MM2_TO_AN_AREA = 25, 8_000
+"""How many areas of one kind a map may name."""
 _FAR_TOWNS_APART_MM = 34
 _LINE_WORTH, _MARK_WORTH = 6, 6
 _LINES = ("rivers", "roads", "coast", "frontiers", TRAIL)
@@ -245,6 +247,7 @@ def spread(
 
     rows = lettered_rows(how, areas.table)
     rows = rows[np.argsort(-shapely.area(areas.shapes[rows]), kind="stable")]
+    rows = rows[: _FEWEST_AREAS + int(shapely.box(*space.frame).area / _MM2_TO_AN_AREA)]
     table = areas.table.iloc[rows]
     faded = how._replace(colour=palette.mixed(how.colour, palette.PAPER, 0.25), halo=False)
     inner = shapely.box(*space.frame).buffer(-how.size_pt / 2)

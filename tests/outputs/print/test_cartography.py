@@ -15,11 +15,13 @@ import geohex
 from geohex.outputs.players import version_for
 from geohex.outputs.print.chart import JOURNEY, TRAIL, chart_of
 from geohex.outputs.print.drawing import draw_map
+from geohex.outputs.print.ground import ground
 from geohex.outputs.print.ink import (
     MM_PER_PT,
     Areas,
     Group,
     Lines,
+    Page,
     Picture,
     Scatter,
     Shading,
@@ -30,7 +32,7 @@ from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import pixels_of
 from geohex.outputs.print.png import write_png
 from geohex.outputs.print.rivers import tapered
-from geohex.outputs.print.surroundings import surroundings_of
+from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.print.tiles import book_pages
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
@@ -229,6 +231,17 @@ def test_neighbours_never_share_a_colour(style, column, options):
     )
     assert (one != other)[:, 0].sum() > 50 and ((one != other)[:, 0] == (one != other)[:, 1]).all()
     assert column == "realm" or {"Po", "Danube", "Rhône", "Rhine"} <= {e.label for e in drawn}
+
+
+def test_all_land_is_painted_as_land_however_the_fjords_cut_it():
+    chart = chart_of(built("Norway"))
+    around = Surroundings((0, 0, *chart.size), "sea")
+    page = Page(ground(chart, around, 6, 1, in_black=False), *np.multiply(chart.size, 6))
+    land = shapely.buffer(chart.land, -0.12)
+    spots = shapely.get_coordinates(shapely.point_on_surface(land[~shapely.is_empty(land)]))
+    column, row = (spots * 6 * 3).astype(int).T
+    painted = {"#" + bytes(rgb).hex() for rgb in pixels_of(page, 3)[row, column, :3].tolist()}
+    assert len(painted) > 100 and not painted & {palette.SHALLOWS, palette.SEA}
 
 
 def test_no_frontier_is_drawn_at_sea():
