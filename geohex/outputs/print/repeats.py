@@ -40,7 +40,7 @@ def repeat_in_pdf(pdf: Any, glyphs: list[Glyph], copies: Iterable[Copy]) -> None
             path, IdentityTransform(), bool(fill), bool(line), shape.width, "round", "round"
         )
         colours = (
-            "{:.3f} {:.3f} {:.3f} {}".format(*to_rgb(colour), operator)
+            " ".join([*(f"{part:.3f}" for part in to_rgb(colour)), operator])
             for colour, operator in ((fill, "rg"), (line, "RG"))
             if colour
         )

@@ -138,7 +138,7 @@ def _spots(chart: Chart, hex_mm: float, unit_mm: float, spacing: float) -> _Spot
 
 
 def _small(motif: Motif, rows: Bools, spots: _Spots, space: FreeSpace) -> _Strewn:
-    fits = {"farmed": spots.is_farmed, "wild": ~spots.is_farmed, "any": True}[motif.on]
+    fits = (spots.is_farmed == (motif.on == "farmed")) | (motif.on == "any")
     chosen = rows[spots.row] & fits & (spots.luck < motif.cover)
     xy, size_mm = spots.xy[chosen], spots.size[chosen] * motif.scale
     keep = space.costs(_boxes(xy, size_mm, _SMALL_FOOT)) == 0

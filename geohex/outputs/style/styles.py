@@ -117,7 +117,7 @@ _FRONTIERS = Style(
     )
 )
 
-_ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.7, opacity=0.6), Pen(p.ROAD, 0.32)), 3),))
+_ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.8, opacity=0.6), Pen(p.ROAD, 0.38)), 3),))
 
 
 def _kind(kind: str, label: str, glyph: Glyph, size_mm: float, hex_mm: float) -> Entry:

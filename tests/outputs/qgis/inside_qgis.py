@@ -51,8 +51,9 @@ def draw(layers, crs, extent, styles=None):
 def draw_project(theme="Terrain", zoom_out=1):
     extent = core.QgsRectangle(PROJECT.viewSettings().defaultViewExtent())
     extent.scale(zoom_out)
-    styles = PROJECT.mapThemeCollection().mapThemeStyleOverrides(theme)
-    return draw(PROJECT.layerTreeRoot().checkedLayers(), PROJECT.crs(), extent, styles)
+    themes = PROJECT.mapThemeCollection()
+    layers, styles = themes.mapThemeVisibleLayers(theme), themes.mapThemeStyleOverrides(theme)
+    return draw(layers, PROJECT.crs(), extent, styles)
 
 
 def tip(layer, fid):

@@ -42,11 +42,8 @@ FRONT_TO_BACK = [
 
 
 def mountain_pixels(picture: Any) -> int:
-    return pixels_near(picture, palette.ROCK_SHADE)
-
-
-def pixels_near(picture: Any, wanted: str) -> int:
-    shade = bytes.fromhex(wanted[1:])
+    """Count the pixels of about the colour of a peak's shaded side."""
+    shade = bytes.fromhex(palette.ROCK_SHADE[1:])
     return sum(
         count
         for colour, count in picture["colours"].items()
@@ -80,8 +77,7 @@ def test_only_the_bold_names_are_bold(project: Any) -> None:
 def test_the_map_shows_the_palette_and_the_symbols(project: Any) -> None:
     colours = project["themes"][TERRAIN]["colours"]
     assert all(colours[fill] > 3_000 for fill in (*palette.VEGETATION.values(), palette.SEA))
-    assert {palette.RIVER, palette.ROOF} <= set(colours)
-    assert pixels_near(project["themes"][TERRAIN], palette.ROAD) > 50
+    assert {palette.RIVER, palette.ROAD, palette.ROOF} <= set(colours)
     # Mountains fill a good part of their hexes.
     assert mountain_pixels(project["themes"][TERRAIN]) > 2_000
 
