@@ -11,6 +11,7 @@ FORMAT_VERSION = 2
 # fmt: off
 _HEX_ID = Known("text", "Hex id", "The hex that it lies in")
 _NAME = Known("text", "Name", "As the map shows it; NULL if it has none")
+_DRAWN_AS = Known("text", "Drawn as", "In a close-up; NULL elsewhere", choices=("symbol", "plan"))
 _SUBKIND = Known("text", "Subkind", "A finer word than its kind, such as castle, inn, shrine or ruin")
 _TEXT = Column("text", "Your text", "What its key says in place of ours. Players never see it")
 
@@ -96,7 +97,7 @@ _HEXES: dict[str, Column] = {
     "growing_months": Known("text", "Growing season", "The months that are warm and moist enough"),
     "house_rules": Column("text", "House rules", "Those of your own whose condition holds here"),
     "tags": Column("text", "Tags", "Those that your house rules add"),
-    "parent_id": Column("text", "Part of hex", "In a close-up, the hex that was zoomed, off the map"),
+    "parent_id": Column("text", "Part of hex", "In a close-up, the hex that it is nested in, off the map"),
     "source": Column("text", "Height from", "In a close-up, dice or dem"),
 }
 
@@ -172,6 +173,16 @@ LAYERS: dict[str, Layer] = {
         },
         players_see=True,
     ),
+    "plans": Layer(
+        "MultiPolygon", "Ground plans", "In a close-up, a place's fields or buildings, or a river's width",
+        {"kind": Known("text", "Kind", "What covers the ground", choices=terms.PLANS)},
+        legend="Settlements", players_see=True,
+    ),
+    "lanes": Layer(
+        "MultiLineString", "Lanes", "In a close-up, a hamlet's way to a road or a larger place",
+        {"kind": Known("text", "Kind", "What sort of way it is", choices=("lane",))},
+        legend="Roads and sites", players_see=True,
+    ),
     "coast": Layer(
         "MultiLineString", "Coast", "A hex's waterline",
         {
@@ -246,6 +257,7 @@ LAYERS: dict[str, Layer] = {
             "is_secret": Column("bool", "Unknown to the players", "Whether it is left off their maps"),
             "subkind": _SUBKIND,
             "text": _TEXT,
+            "drawn_as": _DRAWN_AS,
         },
         legend="Roads and sites",
         players_see=("crossroads", "bridge", "pass", "obstacle", "dungeon", "landmark"),
@@ -271,8 +283,14 @@ LAYERS: dict[str, Layer] = {
             "also_recorded": Known("text", "Also on record", "The hex's lesser towns, and their people"),
             "subkind": _SUBKIND,
             "text": _TEXT,
+            "drawn_as": _DRAWN_AS,
         },
         players_see=terms.SETTLEMENTS,
+    ),
+    "outline": Layer(
+        "MultiPolygon", "Outline", "In a close-up, the hex that was zoomed, or the ground round it",
+        {"kind": Known("text", "Kind", "Which of the two it is", choices=("beyond", "hexagon"))},
+        shown="in QGIS", players_see=True,
     ),
     "my_roads": Layer(
         "MultiLineString", "My roads", "A road that you add or remove",

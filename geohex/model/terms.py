@@ -88,3 +88,5 @@ CONDITIONS = (
     *("sandstorm", "windy", "gale", "heat", "snow_cover", "deep_snow", "mud", "flood", "ice"),
 )
 """Of a day's weather."""
+PLANS = ("field", "fallow", "streets", "houses", "river", "wide_river", "harbour", "wall")
+"""What a close-up draws to scale, from back to front."""

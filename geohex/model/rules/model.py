@@ -220,7 +220,19 @@ class SettlementRules(Section):
         return self.most * self.distance_per_fewer
 
 
+class PlanRules(Section):
+    townsfolk_per_hectare: Annotated[Number, Field(ge=10, le=2000)]
+    folk_per_hectare: Annotated[Number, Field(ge=5, le=2000)]
+    block_yd: Annotated[Number, Field(ge=20, le=500)]
+    walled: list[Literal["city", "town", "village", "authority", "outpost"]]
+    field_hectares_a_head: Amount
+    most_field_miles: Annotated[Number, Field(ge=0, le=5)]
+    field_yd: Annotated[Number, Field(ge=50, le=2000)]
+    fallow_share: Share
+
+
 class CloseUpRules(Section):
+    plans: PlanRules
     passing_chance: Annotated[dict[str, Share], keys_among(("settled", "scattered", "wilderness"))]
     most_per_km2: Amount
     steading_share: Share

@@ -14,7 +14,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, only, parts_of, reprojected
 from geohex.geo.sphere import LONLAT, project
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import added_columns, without_clashes
+from geohex.model.own_work import added_columns, is_own_layer, without_clashes
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
@@ -55,6 +55,8 @@ class Chart:
     crs: str
     corner_m: tuple[float, float]
     hex_m: float
+    uncut: Shapes | None = None
+    """A close-up is cut to its hexagon. These are its hexes whole."""
 
     @cached_property
     def hex_styles(self) -> dict[str, Style]:
@@ -86,7 +88,8 @@ class Chart:
     @cached_property
     def centres(self) -> Floats:
         """The middle of each hex or, where the edge of a world map cuts it, of its larger part."""
-        parts, row = shapely.get_parts(self.layers["hexes"].shapes, return_index=True)
+        cells = self.layers["hexes"].shapes if self.uncut is None else self.uncut
+        parts, row = shapely.get_parts(cells, return_index=True)
         largest = pd.Series(shapely.area(parts)).groupby(row).idxmax().to_numpy()
         return shapely.get_coordinates(shapely.centroid(parts[largest]))
 
@@ -226,14 +229,23 @@ def chart_of(atlas: Atlas) -> Chart:
             if table.crs != crs:
                 shapes = reprojected(shapes, table.crs.to_wkt(), crs.to_wkt())
             layers[name] = ChartLayer(table[there], shapes)
+    uncut = None
+    if "outline" in atlas.layers and not is_own_layer(atlas, "outline"):
+        uncut, hexagon = layers["hexes"].shapes, atlas["outline"].query("kind == 'hexagon'")
+        layers = _cut_to(hexagon.to_crs(crs).union_all(), layers)
     west, south, east, north = shapely.total_bounds(layers["hexes"].shapes)
+
+    def in_hexes(shapes: Shapes) -> Shapes:
+        return shapely.transform(shapes, lambda xy: (xy - [west, north]) / [hex_m, -hex_m])
+
     for name, (table, shapes) in layers.items():
-        shapes = shapely.transform(shapes, lambda xy: (xy - [west, north]) / [hex_m, -hex_m])
+        shapes = in_hexes(shapes)
         if name == "hexes":
             shapes = _rejoined(shapes)
         layers[name] = ChartLayer(table, shapes)
     size = (east - west) / hex_m, (north - south) / hex_m
     chart = Chart(atlas, layers, size, crs.to_wkt(), (west, north), hex_m)
+    chart = chart if uncut is None else replace(chart, uncut=in_hexes(uncut))
     if "frontiers" in layers:
         # A frontier follows the sides of hexes, some of which are at sea.
         table, lines = layers.pop("frontiers")
@@ -251,6 +263,19 @@ def chart_of(atlas: Atlas) -> Chart:
     order = [*PRINTED, JOURNEY]
     order.insert(order.index("roads") + 1, TRAIL)
     return replace(chart, layers={name: layers[name] for name in order if name in layers})
+
+
+def _cut_to(area: shapely.Geometry, layers: dict[str, ChartLayer]) -> dict[str, ChartLayer]:
+    """Return what lies in an area. Every hex keeps its row, though nothing of it may be left."""
+    cut = {}
+    for name, (table, shapes) in layers.items():
+        dimension = int(shapely.get_dimensions(shapes).max())
+        if dimension:
+            shapes = only(shapely.intersection(mended(shapes), area), dimension)
+        keep = shapely.intersects(area, shapes) | (name == "hexes")
+        if keep.any():
+            cut[name] = ChartLayer(table[keep], shapes[keep])
+    return cut
 
 
 def _joined(cells: Shapes) -> Shapes:

@@ -208,6 +208,9 @@ def place_labels(
             rows := lettered_rows(how, chart.layers[name].table)
         ):
             continue
+        if how.place == "top" and chart.uncut is not None:
+            tops = shapely.points(chart.centres[rows] - [0, NUMBER_RISE])
+            rows = rows[shapely.contains(shapely.multipolygons(chart.outline).buffer(-0.2), tops)]
         texts = texts_of(how, chart.layers[name].table.iloc[rows])
         if how.place == "top":
             table = chart.layers[name].table.iloc[rows]

@@ -14,6 +14,7 @@ from geohex.outputs.style.vocabulary import (
     Mark,
     Pen,
     Style,
+    When,
     between,
     unless,
     where,
@@ -128,24 +129,39 @@ _GREAT_CITY_PEOPLE = 40_000
 _GREAT_CITY = where(kind="city") + between("population", _GREAT_CITY_PEOPLE, None)
 _LESSER_CITY = where(kind="city") + between("population", None, _GREAT_CITY_PEOPLE)
 
+_SYMBOL = unless("drawn_as", "plan")
+_CLOSE = where(drawn_as=("symbol", "plan"))
+_AFAR = unless("drawn_as", "symbol", "plan")
+_HAMLETS = where(kind=("authority", "outpost"))
+
+
+def _place(label: str, when: When, glyph: Glyph, size_mm: float, hex_mm: float) -> Entry:
+    return Entry(label, when + _SYMBOL, (Mark(glyph, size_mm),), hex_mm)
+
+
 _SETTLEMENTS = Style(
     (
-        _kind("camp", "Camp", g.CAMP, 2, 14),
-        _kind("steading", "Steading", g.STEADING, 2, 14),
-        _kind("authority", "Hamlet", g.HAMLET, 1.9, 14),
-        _kind("outpost", "Outpost", g.OUTPOST, 2.8, 14),
-        _kind("village", "Village", g.VILLAGE, 2.6, 4.5),
-        _kind("town", "Town", g.TOWN, 3.5, 3),
-        Entry("City", _LESSER_CITY, (Mark(g.CITY, 5.8),), 2.2),
-        Entry("Great city", _GREAT_CITY, (Mark(g.CITY, 7.6),), 0.6),
+        _kind("camp", "Camp", g.CAMP, 2, 9),
+        _kind("steading", "Steading", g.STEADING, 2, 9),
+        _place("Hamlet", where(kind="authority") + _AFAR, g.HAMLET, 1.9, 14),
+        _place("Outpost", where(kind="outpost") + _AFAR, g.OUTPOST, 2.8, 14),
+        _place("Hamlet", where(kind="authority") + _CLOSE, g.HAMLET, 3.4, 0),
+        _place("Outpost", where(kind="outpost") + _CLOSE, g.OUTPOST, 4, 0),
+        _place("Village", where(kind="village"), g.VILLAGE, 2.6, 4.5),
+        _place("Town", where(kind="town"), g.TOWN, 3.5, 3),
+        _place("City", _LESSER_CITY, g.CITY, 5.8, 2.2),
+        _place("Great city", _GREAT_CITY, g.CITY, 7.6, 0.6),
+        # Only what is drawn is lettered.
+        Entry("", where(drawn_as="plan"), (Mark(g.SPOT, 7),)),
     ),
     (
         Lettering("name", _GREAT_CITY, 11.5, "beside", 10, 0.8, face="bold"),
         Lettering("name", _LESSER_CITY, 10, "beside", 9, 2.6, face="bold"),
         Lettering("name", where(kind="town"), 8.5, "beside", 8, 4),
         Lettering("name", where(kind="village"), 7, "beside", 6, 6.5),
-        Lettering("name", where(kind=("camp", "steading")), 5.5, "beside", 2, 32, face="italic"),
-        Lettering("name", where(kind=("authority", "outpost")), 6, "beside", 3, 32, face="italic"),
+        Lettering("name", where(kind=("camp", "steading")), 5.5, "beside", 2, 12, face="italic"),
+        Lettering("name", _HAMLETS + _AFAR, 6, "beside", 3, 32, face="italic"),
+        Lettering("name", _HAMLETS + _CLOSE, 8.5, "beside", 8, 0),
     ),
 )
 
@@ -164,7 +180,34 @@ _SITES = Style(
         _kind("landmark", "Landmark", g.LANDMARK, 3, 9),
         _kind("dungeon", "Dungeon", g.DUNGEON, 3.8, 6),
     ),
-    (Lettering("name", (), 6.5, "beside", 4, 22, p.ROAD, "italic"),),
+    (
+        Lettering("name", _AFAR, 6.5, "beside", 4, 22, p.ROAD, "italic"),
+        Lettering("name", _CLOSE + where(kind="dungeon"), 9, "beside", 9, 0, p.ROAD, "italic"),
+        Lettering(
+            "name", _CLOSE + unless("kind", "dungeon"), 6.5, "beside", 4, 12, p.ROAD, "italic"
+        ),
+    ),
+)
+
+_HEDGE = Pen(p.LEAF_INK, 0.1, opacity=0.6)
+_PLANS = Style(
+    (
+        Entry("Fields", where(kind="field"), (Fill(p.LANDSCAPE["fields"]), _HEDGE)),
+        Entry("", where(kind="fallow"), (Fill(p.LANDSCAPE["heath"]), _HEDGE)),
+        Entry("", where(kind="streets"), (Fill(p.ROCK_LIGHT),)),
+        Entry("Houses", where(kind="houses"), (Fill(p.ROOF), Pen(p.INK, 0.06))),
+        Entry("", where(kind="river"), (Fill(p.RIVER),)),
+        Entry("", where(kind="wide_river"), (Fill(p.LAKE), _SHORELINE)),
+        Entry("Piers", where(kind="harbour"), (Fill(p.ROCK_SHADE), Pen(p.INK, 0.08))),
+        Entry("Town wall", where(kind="wall"), (Fill(p.INK), Pen(p.INK, 0.2))),
+    )
+)
+_LANES = Style((Entry("Lane", (), (Pen(p.ROAD, 0.25, dash_mm=(1, 0.6)),)),))
+_OUTLINE = Style(
+    (
+        Entry("", where(kind="beyond"), (Fill(p.PAPER),)),
+        Entry("", where(kind="hexagon"), (Pen(p.INK, 0.5),)),
+    )
 )
 
 _RAPIDS = Style(
@@ -241,6 +284,9 @@ STYLES: dict[str, dict[str, Style]] = {
     "qhexes": {TERRAIN: QHEXES},
     "lakes": _and_ink(_LAKES),
     "rivers": _and_ink(_RIVERS),
+    "plans": _and_ink(_PLANS),
+    "lanes": _and_ink(_LANES),
+    "outline": _and_ink(_OUTLINE),
     "coast": {TERRAIN: _COAST, INK: Style((Entry("", (), (Pen(p.BLACK, 0.4),)),))},
     "realms": _and_ink(_REALMS),
     "frontiers": {TERRAIN: _FRONTIERS, INK: _INK_FRONTIERS},

@@ -1,4 +1,4 @@
-"""The parent's own points, put into subhexes."""
+"""The atlas's points, put into subhexes."""
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,15 @@ from geohex.stages.land.result import Land
 
 
 def carried(parent: Parent, land: Land, layer: str, among: Bools) -> pd.DataFrame:
-    """Return the parent's rows, each with its `cell` and `point`.
+    """Return the atlas's rows that lie in the parent's subhexes, each with its `cell` and `point`.
 
-    The subhexes do not cover their hex exactly, so a point outside them, or not in one of `among`,
-    is moved just inside the nearest.
+    One that is not in a subhex of `among` is moved just inside the nearest.
     """
-    grid, rows = land.grid, parent.own(layer)
+    grid, rows = land.grid, parent.reaching(layer)
+    cells = cells_of(grid, rows.geometry.to_numpy())
+    is_here = np.append(grid.inside, False)[cells]
+    rows, cells = rows[is_here], cells[is_here]
     points = rows.geometry.to_numpy().copy()
-    cells = cells_of(grid, points)
     fits = grid.inside & (among if (among & grid.inside).any() else True)
     choices = np.flatnonzero(fits)
     for index in np.flatnonzero(~np.append(fits, False)[cells]):

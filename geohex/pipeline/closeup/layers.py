@@ -36,9 +36,9 @@ _SPREADS_IN_RANGE = 3.5
 
 
 def close_up_layers(
-    parent: Parent, nest: Nest, ground: Ground, rules: Rules, dice: Dice
+    parent: Parent, nest: Nest, ground: Ground, zoomed: list[str], rules: Rules, dice: Dice
 ) -> dict[str, GeoDataFrame]:
-    """Return every layer."""
+    """Return the layers of one family of subhexes. Of the atlas's points, only `zoomed` hexes'."""
     grid, crs, is_land = ground.grid, ground.grid.tiling.crs, ground.land.surface.is_land
     roads = only(shapely.intersection(ground.ways.roads, nest.outline), 1)
     roads = roads[~shapely.is_empty(roads)]
@@ -85,6 +85,10 @@ def close_up_layers(
         "harbour": named(terms.HARBOURS, harbour),
         "habitation": named(terms.HABITATIONS, habitation),
         **climate_columns(land, _scenery(parent, ground, rules)),
+    }
+    points = {
+        name: rows[rows["hex_id"].isna() | rows["hex_id"].isin(zoomed)].assign(drawn_as="symbol")
+        for name, rows in points.items()
     }
     miles = shapely.length(parent.in_metres(roads)) / 1000 / KM_PER_MILE
     return {
@@ -165,7 +169,7 @@ def _own_columns(
             "basin": np.full(size, np.nan),
             "has_road": np.any([has_road, *marks.values()], axis=0),
             "ac_count": only_where(is_land, np.bincount(hamlets, minlength=size)),
-            "parent_id": np.full(size, parent.hex["hex_id"], object),
+            "parent_id": np.full(size, parent.tiling.ids(np.array([parent.key]))[0], object),
             "source": named(["dice", "dem"], np.where(is_land, ground.is_measured, -1)),
         }
     )

@@ -64,10 +64,13 @@ def river_heights_ft(atlas: Atlas) -> tuple[Floats, Floats]:
     return source_ft[:-1], outlet_ft
 
 
-def read_parent(atlas: Atlas, row: int, rivers_ft: tuple[Floats, Floats]) -> Parent:
-    """Return the hex at a row of the `hexes` layer."""
-    hexes, tiling = atlas["hexes"], tiling_from(atlas.record.grid)
-    key = tiling.keys_of(np.array([hexes["hex_id"].iloc[row]], object))
+def read_parent(atlas: Atlas, own_key: int, row: int, rivers_ft: tuple[Floats, Floats]) -> Parent:
+    """Return a hex, with the values in a row of `hexes`. One off the map borrows its neighbour's."""
+    hexes, tiling, key = atlas["hexes"], tiling_from(atlas.record.grid), np.array([own_key])
+    own = hexes.iloc[row].copy()
+    if own["hex_id"] != (hex_id := tiling.ids(key)[0]):
+        own["label"] = hex_id if "zoom" in atlas.record.grid else tiling.labels(key)[0]
+        own["geometry"] = tiling.polygons(key)[0]
     around = widened(tiling, key, 2)
     rows = np.flatnonzero(hexes["hex_id"].isin(tiling.ids(around)))
     near = pd.DataFrame(hexes.iloc[rows].drop(columns="geometry"))
@@ -83,9 +86,7 @@ def read_parent(atlas: Atlas, row: int, rivers_ft: tuple[Floats, Floats]) -> Par
     unit_m = np.array([east, 1]) * KM_PER_DEGREE * 1000 if tiling.crs == LONLAT else np.ones(2)
     frame = _sealed(polygons, tiling.hex_km * 1e-4 / unit_m[1])
     shapely.prepare(frame)
-    return Parent(
-        atlas, tiling, int(key[0]), hexes.iloc[row], near.sort_values("key"), frame, unit_m
-    )
+    return Parent(atlas, tiling, own_key, own, near.sort_values("key"), frame, unit_m)
 
 
 def water_of(parent: Parent) -> shapely.Geometry:

@@ -24,10 +24,13 @@ from geohex.model.atlas import Atlas
 from geohex.model.lookup import find_hex
 from geohex.model.own_work import columns_of, without_clashes
 from geohex.model.rules import load_rules
+from geohex.model.terms import CTV_KINDS
 from geohex.pipeline.closeup.ground import shape_ground
+from geohex.pipeline.closeup.hexagon import outline_layer, touching
 from geohex.pipeline.closeup.layers import close_up_layers
 from geohex.pipeline.closeup.nesting import check_depth, nest
 from geohex.pipeline.closeup.parent import numbers, read_parent, river_heights_ft
+from geohex.pipeline.closeup.plans import plan_layers
 from geohex.stages.land.shading import blurred, lit
 
 if TYPE_CHECKING:
@@ -49,7 +52,8 @@ def zoom(
 ) -> Atlas:
     """Return the close-up of a hex, as an atlas of subhexes that can itself be zoomed.
 
-    Each hex is made on its own, so it is the same with and without its `neighbours`.
+    It holds every subhex that the hex touches. Each hex's own family of subhexes is made on its own,
+    so a subhex is the same in every close-up, and with or without the `neighbours`.
     """
     atlas = without_clashes(atlas)
     record, hexes, tiling = atlas.record, atlas["hexes"], tiling_from(atlas.record.grid)
@@ -62,20 +66,30 @@ def zoom(
     terrain = _open_dem(atlas, {"dem": dem, "dem_units": dem_units, "dem_crs": dem_crs})
     rules, dice, rivers_ft = load_rules(record.rules), Dice(record.seed), river_heights_ft(atlas)
 
-    parts = []
-    for number, row in enumerate(rows):
-        progress(f"Zooming into {hexes['label'].iloc[row]}", number / len(rows))
-        parent = read_parent(atlas, int(row), rivers_ft)
+    zoomed, ids = hexes["hex_id"].iloc[rows].tolist(), pd.Index(hexes["hex_id"].to_numpy(object))
+    keys = tiling.keys_of(np.array(zoomed, object))
+    seam = tiling.hex_km * (1e-9 if tiling.crs == LONLAT else 1e-4)
+    hexagon = shapely.union_all(shapely.buffer(tiling.polygons(keys), seam, join_style="mitre"))
+    families, parts = [*keys, *np.setdiff1d(widened(tiling, keys, 1), keys)], []
+    for number, key in enumerate(families):
+        row = _row_for(int(key), tiling, ids)
+        parent = read_parent(atlas, int(key), row, rivers_ft)
+        progress(f"Zooming into {parent.hex['label']}", number / len(families))
         margin = min(2 ** (levels + 1), _DEM_MARGIN_RINGS) if terrain else 2
         cells = nest(tiling, parent.key, parent.hex["label"], levels, margin)
-        parts.append(
-            close_up_layers(
-                parent, cells, shape_ground(parent, cells, terrain, rules, dice), rules, dice
-            )
-        )
+        ground = shape_ground(parent, cells, terrain, rules, dice)
+        family = close_up_layers(parent, cells, ground, zoomed, rules, dice)
+        parts.append(family if number < len(keys) else touching(family, hexagon, parent))
     layers = {
         name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]
     }
+    layers["outline"] = outline_layer(layers["hexes"], hexagon, tiling.crs)
+    parent = read_parent(
+        atlas, int(tiling.keys_of(ids[[found.row]].to_numpy())[0]), found.row, rivers_ft
+    )
+    layers |= plan_layers(
+        parent, layers, rules.close_up.plans, dice, cells.grid.tiling.hex_km * 1000
+    )
 
     notes = [found.note] if found.note else []
     if terrain:
@@ -83,9 +97,9 @@ def zoom(
     elif record.inputs.get("dem"):
         notes.append("The detail is rolled. For the real ground, give the atlas's DEM as `dem`.")
     home = hexes.iloc[found.row]
-    towns = (
-        layers["settlements"].dropna(subset="population_today").sort_values("population")["name"]
-    )
+    towns = layers["settlements"][layers["settlements"]["kind"].isin(CTV_KINDS)].sort_values(
+        "population"
+    )["name"]
     record = replace(
         record,
         title=f"Hex {home['label']}" + (f", {towns.iloc[-1]}" if len(towns) else ""),
@@ -96,10 +110,18 @@ def zoom(
         made=columns_of(layers),
         place_rows=[],
         drawn_steps=[],
+        applied={},
         geohex_version=__version__,
     )
     relief = _shade(layers, cells.grid.tiling)
     return Atlas(layers, record, lambda: relief)
+
+
+def _row_for(key: int, tiling: Tiling, ids: pd.Index) -> int:
+    """Return a hex's row or, if it is off the map, that of its first neighbour on it."""
+    around = tiling.neighbours(np.array([key]))[0]
+    rows = ids.get_indexer(tiling.ids(np.append(key, around[around >= 0])))
+    return int(rows[rows >= 0][0])
 
 
 def _open_dem(atlas: Atlas, given: dict[str, Any]) -> "Dem | None":

@@ -1,0 +1,39 @@
+"""From families of subhexes, whose outlines are lobed, to the true hexagon (rules §10)."""
+
+import numpy as np
+import shapely
+from geopandas import GeoDataFrame
+
+from geohex.core.units import KM_PER_MILE
+from geohex.geo.shapes import mended, only
+from geohex.model.frames import frame
+from geohex.pipeline.closeup.parent import Parent
+
+Layers = dict[str, GeoDataFrame]
+
+
+def touching(layers: Layers, hexagon: shapely.Geometry, parent: Parent) -> Layers:
+    """Return the part of a neighbour's family that shares ground with the hexagon."""
+    hexes = layers["hexes"]
+    inner = hexagon.buffer(-np.sqrt(hexes.geometry.iloc[0].area) / 1e5)
+    shapely.prepare(inner)
+    hexes = hexes[shapely.intersects(inner, hexes.geometry.to_numpy())]
+    kept = {
+        name: table[table["hex_id"].isin(hexes["hex_id"])]
+        for name, table in layers.items()
+        if "hex_id" in table
+    }
+    ground = shapely.union_all(mended(hexes.geometry.to_numpy()))
+    for name, dimension in (("roads", 1), ("lakes", 2)):
+        shapes = only(shapely.intersection(layers[name].geometry.to_numpy(), ground), dimension)
+        kept[name] = layers[name].set_geometry(shapes, crs=hexes.crs)[~shapely.is_empty(shapes)]
+    metres = shapely.length(parent.in_metres(kept["roads"].geometry.to_numpy()))
+    kept["roads"] = kept["roads"].assign(miles=np.round(metres / 1000 / KM_PER_MILE, 2))
+    return kept
+
+
+def outline_layer(hexes: GeoDataFrame, hexagon: shapely.Geometry, crs: str) -> GeoDataFrame:
+    """Return the hexagon, and the ground round it that a map leaves blank."""
+    beyond = shapely.box(*hexes.total_bounds).buffer(np.sqrt(hexes.geometry.iloc[0].area))
+    shapes = only(np.array([beyond.difference(hexagon), hexagon]), 2)
+    return frame("outline", {"kind": ["beyond", "hexagon"]}, shapes, crs)
