@@ -30,7 +30,7 @@ def worded(text: str, spell: Callable[[str], str]) -> str:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """Return " Did you mean X?" for the choices nearest to `word`, or "" if none is near."""
-    return suggesting(get_close_matches(word, list(choices), n=3, cutoff=0.6))
+    return suggesting(get_close_matches(word, list(dict.fromkeys(choices)), n=3, cutoff=0.6))
 
 
 def suggesting(names: list[str]) -> str:

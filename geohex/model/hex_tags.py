@@ -95,6 +95,7 @@ def tags_of(
         "land": is_land,
         "water": ~is_land,
         "sea": among("surface", "sea"),
+        "offshore": among("surface", "sea") & (number("land_fraction") == 0),
         "woods": among("vegetation", *rules.woods),
         "arid": is_arid,
         "wet": tags["marsh"] | among("vegetation", *rules.wet),
@@ -154,7 +155,7 @@ def tags_on_water(tags: Tags, water: str) -> dict[str, Bools]:
     """Return the tags on a hex's `sea`, `river` or other water: its climate, but not its ground."""
     return {
         name: mask
-        if name in (*SEASONS, *_CLIMATE, *WORLD_TAGS, _YEAR)
+        if name in (*SEASONS, *_CLIMATE, *WORLD_TAGS, "offshore", _YEAR)
         else np.full_like(mask, name in ("water", water))
         for name, mask in tags.items()
     }

@@ -48,7 +48,11 @@ def find_hex(atlas: Atlas, text: str) -> Found:
     if len(same):
         row = int(np.flatnonzero(hexes["hex_id"].to_numpy(object) == same["hex_id"].iloc[0])[0])
         kind = same["subkind"].fillna(same["kind"]).iloc[0].replace("authority", "hamlet")
-        note = f"Took the {kind} of {same['name'].iloc[0]}, in hex {hexes['label'].iloc[row]}."
+        name, country = same["name"].iloc[0], hexes["country"].iloc[row]
+        # H3's numbers do not tell Dover in Kent from Dover in Delaware.
+        if atlas.record.grid["kind"] == "h3" and "country" in atlas.record.made.get("hexes", ()):
+            name += f", {country}" if pd.notna(country) else ""
+        note = f"Took the {kind} of {name}, in hex {hexes['label'].iloc[row]}."
         others = hexes["label"][hexes["hex_id"].isin(same["hex_id"].iloc[1:4])]
         found = Found(row, note + also_in(others.tolist()), _spot(atlas, same.geometry.iloc[0]))
     # A real town comes before a hamlet whose invented name happens to be the same.

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 import geohex
+from geohex.errors import did_you_mean
 from geohex.play.campaign.calendar import parse_date
 from geohex.play.session import Session
 from geohex.play.travel.party import Party, Stores
@@ -68,3 +69,7 @@ def test_the_cheapest_way_costs_what_scipy_says(seed):
     path = cheapest(start, end, cost, 0, 29)
     assert (np.inf if path is None else cost[path].sum()) == pytest.approx(least)
     assert path is None or [0, *end[path]] == [*start[path], 29]
+
+
+def test_a_name_that_two_places_have_is_suggested_once():
+    assert did_you_mean("Pariss", ["Paris", "Paris"]) == " Did you mean Paris?"

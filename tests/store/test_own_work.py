@@ -107,7 +107,7 @@ def test_a_day_of_play_is_saved_whole_or_not_at_all(path, monkeypatch):
     def fail(day):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(saved_journeys, "date_of", fail)  # After the hexes have been revealed.
+    monkeypatch.setattr(saved_journeys, "tell_day", fail)  # After the hexes have been revealed.
     with pytest.raises(KeyboardInterrupt):
         geohex.route(geohex.open(path), "Ajaccio", "Bastia", play=1)
     assert geohex.open(path).my_hexes.empty

@@ -36,7 +36,7 @@ TAGS = (
     *VEGETATIONS,
     *TOPOGRAPHIES,
     *SEASONS,
-    *("land", "water", "sea", "woods", "arid", "wet", "marsh", "high"),
+    *("land", "water", "sea", "offshore", "woods", "arid", "wet", "marsh", "high"),
     *("river", "wadi", "high_water", "low_water"),
     *("shore", "seashore", "lakeshore", "tidal", "cliffs"),
     *("tropical", "sultry", "polar", "old_world", "hot", "cool", "freezing"),

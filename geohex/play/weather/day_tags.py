@@ -10,7 +10,7 @@ from geohex.play.campaign.calendar import iso_date, parts_of_date, season_of
 from geohex.play.results import Weather
 from geohex.play.rows import Facts
 from geohex.play.session import Session
-from geohex.play.weather.report import light_of, weather_on
+from geohex.play.weather.report import MUD, light_of, weather_on
 
 
 def sky_of(session: Session, row: int, date: int) -> Weather | None:
@@ -63,7 +63,8 @@ def weather_words(
     rolled = rolled and with_dice(rolled, luck_of(session.dice.seed, "weather", *keys))
     if sky is None:
         return rolled
-    return sky["text"] if is_ours else f"{sky['text']} {rolled}"
+    text = sky["text"].replace(f" {MUD}", "") if tags["water"][0] else sky["text"]
+    return text if is_ours else f"{text} {rolled}"
 
 
 def _our_weather(session: Session) -> set[str | None]:

@@ -36,6 +36,7 @@ _WINDS = ((4, "a light wind"), (8, "a breeze"), (12, "a stiff wind"), (math.inf,
 _LIGHT_MM = 2
 _DRIFTING_C = -2
 """Warmer snow is too wet to blow about."""
+MUD = "The ground is muddy."
 
 
 @in_vicinity
@@ -147,7 +148,7 @@ def _in_words(day: Weather) -> str:
     line += "calm." if day["wind_m_s"] < 1.5 else f"with {wind}."
     ground = {
         "snow_cover": f"Snow lies {day['snow_cm']} cm deep.",
-        "mud": "The ground is muddy.",
+        "mud": MUD,
         "flood": "The river is in flood.",
         "ice": "The water is frozen.",
     }
