@@ -1,5 +1,6 @@
 """A raster held in memory."""
 
+import warnings
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -14,6 +15,9 @@ from geohex.geo.sphere import LONLAT, project, wrap_lon
 
 # A shade over half, so that a point exactly between two pixels gets the same one in any window.
 _HALF = 0.5 + 1e-6
+
+# rasterio hides this warning of its own making, but not safely while two threads draw.
+warnings.filterwarnings("ignore", "Dataset has no geotransform", module="rasterio.features")
 
 
 @dataclass(frozen=True)

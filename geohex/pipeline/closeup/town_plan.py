@@ -29,7 +29,9 @@ def built_ground(place: Place, site: Site, rules: PlanRules, dice: Dice) -> shap
     turns = 2 * np.pi * (np.arange(8) / 8 + dice.uniform("town bank", place.key))
     tries = middle + 0.5 * radius_m * np.column_stack([np.cos(turns), np.sin(turns)])
     if near.distance(place.at) < radius_m / 2:
-        middle = tries[shapely.distance(near, shapely.points(tries)).argmax()]
+        # Not the driest, which a finer close-up might judge otherwise, but the first that is dry enough.
+        gap_m = shapely.distance(near, shapely.points(tries))
+        middle = tries[(gap_m >= 0.5 * gap_m.max()).argmax()]
     for _ in range(3):
         parts = parts_of(np.array([blob(place, middle, radius_m, "town", dice) - near]), 2)[0]
         ground = shapely.union_all(parts[shapely.area(parts) > 0.12 * need_m2])
