@@ -96,6 +96,7 @@ def test_a_click_shows_a_key_and_routes_are_drawn(
     built("Sicily").write(tmp_path / "sicily.gpkg")
     seen = in_qgis("at_the_table", install(tmp_path).parent, tmp_path / "sicily.qgz")
     assert "Palermo, a city" in seen["keys"][0]
+    assert "Arrival*" in seen["keys"][0] and "* Invented by geohex" in seen["keys"][0]
     assert "off this map" in seen["keys"][1]
     assert all("The party is at Catania" in route["REPORT"] for route in seen["routes"])
     assert seen["drawn"] == [f"Palermo to Catania, by {way}" for way in ("cog", "foot")]
