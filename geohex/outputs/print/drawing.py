@@ -1,7 +1,6 @@
 """The map itself: each layer in its style, at one size of hex."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -83,17 +82,13 @@ def draw_map(
         name: rows_drawn(chart.style_of(name, style), layer.table, hex_mm)
         for name, layer in chart.layers.items()
     }
-    # The ground is mostly GEOS's and NumPy's work, which can run beside the lettering.
-    with ThreadPoolExecutor(1) as thread:
-        laying = thread.submit(
-            ground, chart, around, hex_mm, growth, in_black=style == INK, is_keyed=style != TERRAIN
-        )
-        space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
-        far_marks, labels = towns_beyond(space, around, hex_mm, emphasis)
-        labels += place_labels(chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis)
-        space.value_taken(1)
-        symbols = scatter(chart, drawn["hexes"], hex_mm, space)
-    ink = laying.result()
+    space = crowded_space(chart, style, hex_mm, shapes, drawn, growth, around.frame, reserved)
+    far_marks, labels = towns_beyond(space, around, hex_mm, emphasis)
+    labels += place_labels(chart, style, hex_mm, shapes, drawn, growth, space, around, emphasis)
+    space.value_taken(1)
+    symbols = scatter(chart, drawn["hexes"], hex_mm, space)
+
+    ink = ground(chart, around, hex_mm, growth, in_black=style == INK, is_keyed=style != TERRAIN)
     for name in ("hexes", "fringes") if style != INK else ():
         # The ground has the terrain's colours already, but for its lakes.
         entries = {
