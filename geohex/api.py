@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from rasterio.io import DatasetReader
     from shapely import Geometry
 
+    from geohex.model.options import BuildOptions
+
 
 class _LeftOut:
     def __repr__(self) -> str:
@@ -118,10 +120,17 @@ def _build(
     jobs: int | None,
     scheduler: str | None,
 ) -> Atlas:
-    from geohex.core.settings import validate
-    from geohex.model.options import BuildOptions
     from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.request import build_atlas
+
+    path = None if over is None else Path(over)
+    return build_atlas(checked_options(options), path, progress, Workers(jobs, scheduler))
+
+
+def checked_options(options: dict[str, Any]) -> "BuildOptions":
+    """Return the options of `build`, or refuse the first that is wrong. None is the default."""
+    from geohex.core.settings import validate
+    from geohex.model.options import BuildOptions
 
     fields = BuildOptions.model_fields
     given = {
@@ -129,12 +138,9 @@ def _build(
         for name, value in options.items()
     }
     try:
-        checked = validate(BuildOptions, given).relative_to(Path.cwd())
+        return validate(BuildOptions, given).relative_to(Path.cwd())
     except GeohexError as error:
         raise GeohexError(re.sub(r"^(\w+) = ", r"`\1` ", str(error))) from None
-    return build_atlas(
-        checked, None if over is None else Path(over), progress, Workers(jobs, scheduler)
-    )
 
 
 def rebuild(

@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
@@ -24,3 +27,28 @@ def cli(capsys, tmp_path, monkeypatch):
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return playwright.chromium.launch(executable_path=_program("chromium", "chromium-browser"))
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    program = _program("firefox-esr", "firefox")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+
+
+def _program(*names):
+    if not (found := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+    return found

@@ -21,11 +21,11 @@ Item = dict[str, Any]
 def journey(master: Atlas, known: Atlas, seen: Bools) -> list[Item]:
     """Return what the parties believe, as plain JSON. `known` is the `master` without secrets."""
     middles = pd.DataFrame(known["hexes"]).set_index("hex_id")[["lon", "lat"]]
-    return [*_trails(master), *_rumours(known, middles, seen), *_parties(master, middles)]
+    return [*trails(master), *_rumours(known, middles, seen), *_parties(master, middles)]
 
 
-def _trails(atlas: Atlas) -> list[Item]:
-    """A day that ended astray is left out, since they do not know where it took them."""
+def trails(atlas: Atlas, *, astray: bool = False) -> list[Item]:
+    """Return the line of each day. The party does not know those of the days that ended `astray`."""
     items = []
     for details in read_log(atlas)["details"].dropna():
         try:
@@ -33,7 +33,7 @@ def _trails(atlas: Atlas) -> list[Item]:
             line = np.array(day["line"], float).reshape(-1, 2)
         except (ValueError, KeyError, TypeError):  # The game master may write in the log too.
             continue
-        if len(line) > 1 and not day.get("thinks_label"):
+        if len(line) > 1 and (astray or not day.get("thinks_label")):
             items.append({"kind": "trail", "name": None, "at": line.tolist()})
     return items
 

@@ -15,12 +15,13 @@ from geohex.core.units import KM_PER_DEGREE, Ints, Shapes
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import cover
 from geohex.geo.grids.tiling import Tiling
+from geohex.model.atlas import Atlas
 from geohex.model.input_copies import is_copy
 from geohex.model.input_files import InputFile, fingerprints
 from geohex.model.options import BuildOptions
 from geohex.model.schema import LAYERS
-from geohex.pipeline.plan import Plan
-from geohex.pipeline.user_work import UserWork
+from geohex.pipeline.plan import Plan, plan_rebuild
+from geohex.pipeline.user_work import UserWork, read_user_work
 
 FAR, NEAR, SEEN = "far", "near", "seen"
 """Towns, roads, dungeons and the ground bear on hexes far off. Other edits keep to their own."""
@@ -92,6 +93,15 @@ def changed_keys(old: Applied, new: Applied, kind: str) -> Ints:
     """Return the hexes whose edits of one kind differ. To be seen changes nothing in a hex."""
     was, now = ({(key, digest) for key, digest in applied[kind]} for applied in (old, new))
     return np.unique(np.array([key for key, _ in (was - now if kind == SEEN else was ^ now)], int))
+
+
+def awaits_rebuild(atlas: Atlas) -> bool:
+    """Tell whether edits were saved since the last build. An older atlas cannot tell."""
+    if not atlas.record.applied or "zoom" in atlas.record.grid:
+        return False
+    plan = plan_rebuild(atlas, 0, None)
+    now = applied_edits(plan.tiling, read_user_work(plan))
+    return any(len(changed_keys(atlas.record.applied, now, kind)) for kind in (FAR, NEAR))
 
 
 def _digest_shape(shape: shapely.Geometry, *values: Any) -> str:

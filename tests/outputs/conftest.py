@@ -1,5 +1,4 @@
 import os
-import shutil
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,16 +38,6 @@ def campaign(tmp_path_factory):
         geohex.mark(geohex.open(path), town, note=note, reveal=True)
     revealed = {bern.label, hex_of(atlas, "Geneva").label}
     return Campaign(path, geohex.open(path), ODD_NAMES, NOTE, bern.label, revealed)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

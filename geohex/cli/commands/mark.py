@@ -17,11 +17,17 @@ def mark(
     pin: Annotated[
         bool, typer.Option("--pin", help="Keep its hamlets through every rebuild.")
     ] = False,
+    rewrite: Annotated[
+        bool,
+        typer.Option("--rewrite", help="Put the note in place of the old; with none, remove it."),
+    ] = False,
 ) -> None:
     """Write a note on a hex, reveal it or pin it. Any of these keeps its hamlets as they are."""
     import geohex
 
-    marked = geohex.mark(geohex.open(atlas_path), where, note=note, reveal=reveal, pin=pin)
+    marked = geohex.mark(
+        geohex.open(atlas_path), where, note=note, reveal=reveal, pin=pin, rewrite=rewrite
+    )
     if marked["took"]:
         print(marked["took"])
     print(f"Hex {marked['label']}: {' and '.join(marked['done'])}.")

@@ -98,6 +98,7 @@ def _theme(style: str) -> Json:
         "edge": EDGE._asdict(),
         "paper": palette.WHITE if style == INK else palette.PAPER,
         "chosen": palette.ROOF,
+        "fog": palette.INK,
         "fonts": FONT_STACK,
     }
 

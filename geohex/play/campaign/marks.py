@@ -19,11 +19,18 @@ from geohex.store.edits import editing
 
 
 def mark(
-    atlas: Atlas, where: str, *, note: str | None = None, reveal: bool = False, pin: bool = False
+    atlas: Atlas,
+    where: str,
+    *,
+    note: str | None = None,
+    reveal: bool = False,
+    pin: bool = False,
+    rewrite: bool = False,
 ) -> Marked:
     """Write a note on a hex, reveal it to the players or pin it, in the atlas's file.
 
-    A note goes under any that is there, so nothing is lost.
+    A note goes under any that is there, so nothing is lost. To `rewrite` puts it in that one's
+    place or, with no note, removes that.
 
     >>> import geohex
     >>> _ = geohex.build("Malta").write("malta.gpkg")
@@ -33,7 +40,7 @@ def mark(
     >>> atlas.my_hexes.note.tolist()
     ['The harbour chain is up.']
     """
-    asked = {"noted": (note or "").strip(), "revealed": reveal, "pinned": pin}
+    asked = {"noted": (note or "").strip() or rewrite, "revealed": reveal, "pinned": pin}
     if not (done := [word for word, is_asked in asked.items() if is_asked]):
         raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal` or `pin`.")
     path, found = file_of(atlas), find_place(atlas, where)
@@ -45,7 +52,9 @@ def mark(
         values: dict[str, list[Any]] = {
             name: [True] for name in ("revealed", "pinned") if asked[name]
         }
-        if note and asked["noted"]:
+        if rewrite:
+            values["note"] = [(note or "").strip() or None]
+        elif note and asked["noted"]:
             values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
         if len(marks):
             editor.update("my_hexes", pd.DataFrame(values, index=marks.index[-1:]))

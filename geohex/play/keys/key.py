@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, cast
 
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
+from geohex.model.lookup import Found
 from geohex.model.rules import Rules
 from geohex.play.arrival.finds import finds_in
 from geohex.play.arrival.meetings import roll_details
@@ -96,9 +97,22 @@ def show(
     ['Built', 'Sights']
     """
     found, session = find_place(atlas, where), Session.of(atlas, seed, rules)
+    return key_in(session, found, season, date, party, keeps_dice=seed is not None)
+
+
+def key_in(
+    session: Session,
+    found: Found,
+    season: str | None = None,
+    date: str | None = None,
+    party: str | None = None,
+    *,
+    keeps_dice: bool = False,
+) -> HexKey:
+    """Return what `show` does, in a session that may be kept for many hexes."""
     day, lasting_seed = None, session.dice.seed
     if season is None or date is not None:
-        session, day, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
+        session, day, saved = today(session, found.row, date, party, keeps_dice=keeps_dice)
         season = season_of(day, session.hexes[found.row]["lat"])
         day = day if saved or date else None
     key = hex_key(session, found.row, check_season(season), day, lasting_seed)

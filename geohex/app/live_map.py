@@ -1,0 +1,119 @@
+"""The map of an atlas that is being edited, kept as the page has it, so as to send only changes."""
+
+from collections import deque
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from geohex.app.jobs import Json
+from geohex.outputs.print.chart import Chart, ChartLayer
+from geohex.outputs.style.hex_styles import TERRAIN
+from geohex.outputs.web.map_data import Numbered, hex_styles, layers, letterings, map_data, packed
+from geohex.outputs.web.scenery import mend, with_new_realms
+
+_CHANGES_KEPT = 20
+_MEND_HEXES = 10
+"""The side of the squares by which changed hexes are grouped."""
+_MOST_MENDED = 1_500
+_SCENIC = ["landscape", "vegetation", "ruggedness", "elev_ft", "elev_min_ft", "elev_max_ft"]
+"""The columns of `hexes` that the ground's colours and symbols follow."""
+
+
+class LiveMap:
+    """`page/changes.js` applies a change to the page's `data` as `update` does to this."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.version = 0
+        self._glyphs, self._changes = Numbered(), deque[Json](maxlen=_CHANGES_KEPT)
+        self._draw(chart)
+
+    def _draw(self, chart: Chart) -> None:
+        self.chart, self.data = chart, map_data(chart, TERRAIN, self._glyphs)
+        self._shapes = {name: _bytes_of(layer) for name, layer in chart.layers.items()}
+        self._changes.clear()
+
+    def since(self, version: int) -> Json:
+        """Return the `changes` after a version or, if they are not all kept, the whole `data`."""
+        if not 0 <= (behind := self.version - version) <= len(self._changes) or version < 0:
+            return {"version": self.version, "data": self.data}
+        return {"version": self.version, "changes": [*self._changes][len(self._changes) - behind :]}
+
+    def update(self, chart: Chart) -> None:
+        self.version += 1
+        old, data = self.chart, self.data
+        before, after = (x.layers["hexes"].table for x in (old, chart))
+        is_same_ground = (
+            before["hex_id"].equals(after["hex_id"])
+            and before["surface"].equals(after["surface"])
+            and (old.crs, old.corner_m) == (chart.crs, chart.corner_m)
+        )
+        rows = np.flatnonzero(_differs(before, after, _SCENIC)) if is_same_ground else None
+        if rows is None or len(rows) + sum(len(x["rows"]) for x in data["mends"]) > _MOST_MENDED:
+            return self._draw(chart)
+
+        self.chart, number_of = chart, self._glyphs.__getitem__
+        shapes = {name: new for name in chart.layers if (new := self._new_shapes(name)) is not None}
+        drawn, styles = (make(chart, TERRAIN, self._glyphs) for make in (layers, hex_styles))
+        squares = (chart.centres[rows] // _MEND_HEXES) @ [1, 1j] if len(rows) else rows
+        has_new_realms = _differs(before, after, ["realm"]).any() or "frontiers" in shapes
+        change: Json = {
+            "title": chart.atlas.record.title,
+            "order": [*drawn],
+            "shapes": shapes,
+            "layers": {
+                x: drawn[x] for x in drawn if x in shapes or drawn[x] != data["layers"].get(x)
+            },
+            "styles": {x: styles[x] for x in styles if styles[x] != data["styles"].get(x)},
+            "lettering": {
+                name: [*letterings(chart, name, TERRAIN)]
+                for name in drawn
+                if name in shapes or not _is_same(old.layers[name], chart.layers[name])
+            },
+            "mends": [
+                mend(chart, rows[squares == x], packed, number_of) for x in np.unique(squares)
+            ],
+            "scenery": with_new_realms(data["scenery"], chart, packed) if has_new_realms else {},
+            "glyphs": [*self._glyphs][len(data["glyphs"]) :],
+        }
+        self._shapes = {name: self._shapes[name] for name in chart.layers}
+        self._changes.append(change)
+        lettering = data["lettering"] | change["lettering"]
+        self.data = data | {
+            "title": change["title"],
+            "shapes": data["shapes"]
+            | {
+                name: [data["shapes"][name][x] if isinstance(x, int) else x for x in new]
+                for name, new in shapes.items()
+            },
+            "layers": drawn,
+            "styles": styles,
+            "lettering": {name: lettering[name] for name in chart.layers},
+            "mends": data["mends"] + change["mends"],
+            "scenery": data["scenery"] | change["scenery"],
+            "glyphs": [*self._glyphs],
+        }
+
+    def _new_shapes(self, name: str) -> list[int | list[list[int]]] | None:
+        """Return for each row its shape, or the row that had it before. None if all are the same."""
+        was, now = self._shapes.get(name, []), _bytes_of(layer := self.chart.layers[name])
+        if was == now:
+            return None
+        self._shapes[name], known = now, {shape: row for row, shape in enumerate(was)}
+        fresh = [row for row, shape in enumerate(now) if shape not in known]
+        made = iter(packed(layer.shapes[fresh]) if fresh else [])
+        return [known[shape] if shape in known else next(made) for shape in now]
+
+
+def _bytes_of(layer: ChartLayer) -> list[bytes]:
+    return shapely.to_wkb(layer.shapes).tolist()
+
+
+def _differs(before: pd.DataFrame, after: pd.DataFrame, columns: list[str]) -> np.ndarray:
+    was, now = (x.reindex(columns=columns).to_numpy(object, na_value=None) for x in (before, after))
+    return (was != now).any(axis=1)
+
+
+def _is_same(old: ChartLayer, new: ChartLayer) -> bool:
+    was, now = (pd.DataFrame(x.table).drop(columns="geometry", errors="ignore") for x in (old, new))
+    return was.equals(now)

@@ -1,0 +1,156 @@
+"""An atlas that a page has open. What was read from it is kept until its file changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from threading import RLock
+
+import numpy as np
+
+import geohex
+from geohex.app.folder import stamp_of
+from geohex.app.jobs import Json
+from geohex.app.live_map import LiveMap
+from geohex.errors import GeohexError
+from geohex.model.lookup import Found
+from geohex.model.schema import LAYERS
+from geohex.model.terms import OVERLAND, PLACE_KINDS, SUBKINDS
+from geohex.outputs.players import marked_revealed
+from geohex.outputs.print.chart import Chart, chart_of
+from geohex.outputs.traveller import trails
+from geohex.outputs.web.places import Place, places_of
+from geohex.pipeline.applied import awaits_rebuild
+from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.keys.key import key_in
+from geohex.play.session import Session
+
+_DAYS_SHOWN = 60
+
+
+class OpenAtlas:
+    """Use it only within `current`, which lets one request in at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._lock = path, RLock()
+        self._stamp: object = None
+        self._session: Session | None = None
+        self._map: LiveMap | None = None
+        self._is_drawn = False
+        self._state: Json = {}
+
+    @contextmanager
+    def current(self) -> Iterator["OpenAtlas"]:
+        """Catch up with the file, and build in any edits that QGIS has saved there meanwhile."""
+        with self._lock:
+            if (stamp := stamp_of(self.path)) != self._stamp:
+                is_by_another, fault = self._stamp is not None, None
+                self._open()
+                try:
+                    if is_by_another and awaits_rebuild(self.atlas):
+                        geohex.rebuild(self.path).write(self.path)
+                        stamp = stamp_of(self.path)
+                        self._open()
+                except GeohexError as error:
+                    fault = f"Changes made elsewhere are not on the map yet. {error}"
+                self._stamp, self._is_drawn, self._state = stamp, False, {"fault": fault}
+            yield self
+
+    def has_written(self) -> None:
+        """Note a change of the app's own."""
+        self._stamp = None
+
+    def _open(self) -> None:
+        atlas = geohex.open(self.path)
+        assert atlas._basis
+        # Play and marks leave the edition as it is, and an open atlas follows their layers itself.
+        if self._session and atlas._basis == self.atlas._basis:
+            atlas = self.atlas
+        self.atlas, self._session = atlas, Session.of(atlas)
+
+    @property
+    def session(self) -> Session:
+        assert self._session
+        return self._session
+
+    @property
+    def map(self) -> LiveMap:
+        if not self._is_drawn:
+            parties = self._parties()
+            chart = self._chart(parties)
+            if self._map:
+                self._map.update(chart)
+            self._map = self._map or LiveMap(chart)
+            self._state |= self._play(parties)
+            self._is_drawn = True
+        assert self._map
+        return self._map
+
+    def news(self, version: int) -> Json:
+        """Return what a page that has this version lacks: changes to the map, and the `state`."""
+        if version == self.map.version:
+            return {"version": version}
+        return self.map.since(version) | {"state": self._state}
+
+    def key(self, label: str) -> Json:
+        """Return a hex's key, with the `places` in it that can be edited."""
+        if not len(rows := np.flatnonzero(self.atlas["hexes"]["label"] == label)):
+            raise GeohexError(f"There is no hex {label} on this map.")
+        key = key_in(self.session, Found(int(rows[0])))
+        towns = sorted(key["settlements"], key=lambda place: -(place["population"] or 0))
+        places = [place for place in towns + key["sites"] if place["name"]]
+        land = key["vegetation"] if key["surface"] == "land" else key["surface"]
+        ground = (land or "land").replace("_", " ").capitalize()
+        return {
+            "title": places[0]["name"] if places else ground,
+            "sections": [*key["key"].items()],
+            "links": key["links"],
+            "places": places,
+            "note": key["notes"][-1] if key["notes"] else "",
+        }
+
+    def places(self) -> list[Place]:
+        return self.session.once(_places)
+
+    def position(self, spot: tuple[float, float]) -> str:
+        """Return a point of the page's map as LAT,LON."""
+        lon, lat = self.map.chart.to_lonlat(*np.array(spot)[:, None])
+        return f"{lat[0]:.6f},{lon[0]:.6f}"
+
+    def _parties(self) -> list[Json]:
+        try:
+            parties = geohex.party(self.atlas)["parties"]
+        except GeohexError as error:  # A row was spoilt by hand, which must not hide the map.
+            parties, self._state["fault"] = [], str(error)
+        return [{**party, "today": long_date(parse_date(party["date"]))} for party in parties]
+
+    def _chart(self, parties: list[Json]) -> Chart:
+        """The game master sees where the parties truly are and have been."""
+        marks = [
+            {"kind": "party", "name": x["name"], "at": [[x["lon"], x["lat"]]]} for x in parties
+        ]
+        record, journey = self.atlas.record, trails(self.atlas, astray=True) + marks
+        record = replace(record, inputs=record.inputs | {"journey": journey})
+        return chart_of(replace(self.atlas, record=record))
+
+    def _play(self, parties: list[Json]) -> Json:
+        for party in parties:
+            party["days"] = []
+            with suppress(GeohexError):  # They have played no day.
+                days = geohex.journal(self.atlas, party=party["name"])["days"][-_DAYS_SHOWN:]
+                party["days"] = [{**x, "date": long_date(parse_date(x["date"]))} for x in days]
+        painted = LAYERS["my_hexes"].columns.items()
+        return {
+            "parties": parties,
+            "revealed": marked_revealed(self.atlas),
+            "history": {name: steps[:1] for name, steps in geohex.history(self.path).items()},  # type: ignore[index]
+            "closeUp": "zoom" in self.atlas.record.grid,
+            "realms": sorted(self.session.atlas["hexes"]["realm"].dropna().unique()),
+            "means": ["any", *OVERLAND, *self.session.rules.travel.boats],
+            "kinds": [*(x.replace("authority", "hamlet") for x in PLACE_KINDS), *SUBKINDS],
+            "paints": {name: c.choices for name, c in painted if c.overridable and c.choices},
+        }
+
+
+def _places(session: Session) -> list[Place]:
+    return places_of(session.atlas)

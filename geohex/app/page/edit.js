@@ -1,0 +1,155 @@
+// The tools of editing. Each change goes straight into the file.
+/** @import {Table} from "./table.js" */
+import { button, choice, field, form, hint, number, paragraph, plain, row, tabs } from "./forms.js";
+import { element, fill } from "./map/dom.js";
+import { placeForms } from "./places.js";
+import { Fault, runJob } from "./server.js";
+
+const SWEEPING = "Click hexes, or drag over them. To move the map, hold Shift or use two fingers.";
+
+/** The hexes that a tool has been pointed at, shown on the map. */
+class Picked {
+  /** @type {number[]} */
+  rows = [];
+
+  /** @param {Table} table @param {{isJoined?: boolean, sweeps?: boolean}} how */
+  constructor(table, { isJoined = false, sweeps = false }) {
+    this.table = table;
+    this.isJoined = isJoined;
+    this.element = element("p", { className: "picked", role: "status" });
+    const { reader } = table;
+    reader.tool = (hex) => this.set(this.rows.includes(hex) ? this.rows.filter((old) => old !== hex) : [...this.rows, hex]);
+    reader.map.onSweep = sweeps ? (hex) => this.rows.includes(hex) || this.set([...this.rows, hex]) : null;
+    this.set([]);
+  }
+
+  /** @param {number[]} rows */
+  set(rows) {
+    this.rows = rows.filter((hex) => hex >= 0);
+    // Growing the map renumbers its rows, and never its hexes.
+    this.labels = this.rows.map((hex) => this.table.labelOf(hex));
+    const count = this.rows.length;
+    fill(this.element, count ? `${count} ${count === 1 ? "hex" : "hexes"} chosen ` : "No hex chosen", count > 0 && button("Clear", () => this.set([])));
+    this.table.overlay("tool", (sheet) => {
+      const { hexes, theme } = sheet.picture.data;
+      const { path } = sheet.picture.hexes(this.rows);
+      sheet.fill(path, theme.chosen, 0.25);
+      sheet.highlight(path, theme.chosen, 0.4);
+      if (this.isJoined && count) sheet.highlight(new Path2D(`M${this.rows.map((hex) => hexes.centres[hex])}`), theme.chosen);
+    });
+  }
+
+  /** Do something to the hexes, and then let them go. @param {string} action @param {(labels: string[]) => object} options */
+  async apply(action, options, least = 1) {
+    if (this.rows.length < least) throw new Fault(`First click ${least > 1 ? "both ends" : "some hexes"} on the map.`);
+    await this.table.do(action, options(this.labels ?? []));
+    this.set([]);
+  }
+}
+
+/** @param {Table} table */
+function roads(table) {
+  const picked = new Picked(table, { isJoined: true });
+  const lay = (remove) => () => picked.apply("road", (through) => ({ through, remove }), 2);
+  const help = hint("Click its two ends in turn, with any hexes to go by between them. It finds the easiest ground.");
+  return [help, form([picked.element], { "Draw the road": lay(false), "Remove the road": lay(true) })];
+}
+
+/** @param {Table} table */
+function terrain(table) {
+  const picked = new Picked(table, { sweeps: true });
+  const [first, ...others] = Object.entries(table.state.paints).map(([name, values]) => choice(plain(name), name, [["", "As it is"], ...values]));
+  const parts = [first, number("Height, in feet", "elev_ft", null, { placeholder: "As it is" }), element("details", {}, element("summary", {}, "Rivers and shores"), ...others)];
+  const paint = (values) => {
+    if (!Object.keys(values).length) throw new Fault("Choose what to paint.", "vegetation");
+    return picked.apply("paint", (hexes) => ({ hexes, ...values }));
+  };
+  const clear = () => picked.apply("paint", (hexes) => ({ hexes, clear: true }));
+  return [hint(SWEEPING), form([...parts, picked.element], { Paint: paint, "Take my paint off": clear })];
+}
+
+/** @param {Table} table */
+function realms(table) {
+  const picked = new Picked(table, { sweeps: true });
+  const suggestions = table.state.realms;
+  const more = [field("Capital", "capital"), field("Overlord", "overlord", { suggestions }), field("New name", "rename")];
+  const parts = [
+    field("Realm", "name", { suggestions, hint: "One of the map's, or a new name." }),
+    element("details", {}, element("summary", {}, "Capital, overlord and name"), ...more),
+    picked.element,
+  ];
+  const give = (values) => {
+    if (!values.name) throw new Fault("Name the realm.", "name");
+    return picked.apply("realm", (hexes) => ({ hexes, ...values }), Number(Object.keys(values).length === 1));
+  };
+  const take = ({ name }) => picked.apply("realm", (hexes) => ({ hexes, name, remove: true }));
+  return [hint(SWEEPING), form(parts, { "Give to the realm": give, "Take from it": take }, "name")];
+}
+
+/** @param {Table} table */
+function whole(table) {
+  const rebuild = async (title, grow) => {
+    const made = await runJob(title, `${table.path}/grow`, { grow });
+    await table.catchUp();
+    if (made && grow) table.reader.map.showWhole();
+  };
+  const growing = { "Grow the map": ({ grow }) => rebuild("Growing the map", grow), "Only rebuild": () => rebuild("Rebuilding", 0) };
+  return [
+    form([field("Title", "title", { value: table.reader.data.title })], { "Change the title": (values) => table.do("title", values) }),
+    element("h3", {}, "More land"),
+    form([number("Grow, in miles all round", "grow", 60, { hint: "Your hexes and edits stay as they are. Growing cannot be undone." })], growing),
+  ];
+}
+
+/** @param {Table} table @param {number} hex */
+async function notes(table, hex) {
+  const [where, { note }] = [table.labelOf(hex), await table.keyOf(hex)];
+  const write = (values) => table.do("mark", { where, note: values.note, rewrite: true });
+  return [form([paragraph("Note", "note", note, "The players never see it.")], { "Write the note": write })];
+}
+
+/** @param {Table} table */
+export function editor(table) {
+  const body = element("div");
+  const onMany = { Roads: roads, Terrain: terrain, Realms: realms, Map: whole };
+  const onOne = { Places: placeForms, Notes: notes };
+  const names = table.state.closeUp ? ["Notes"] : ["Places", "Roads", "Terrain", "Realms", "Notes", "Map"];
+  let [tool, asked] = [names[0], 0];
+  /** @type {{label: string, at: number[] | null} | null} */
+  let spot = null;
+
+  async function showSpot() {
+    const [mine, hex] = [++asked, table.reader.map.picture.rowOf.get(spot?.label ?? "") ?? -1];
+    table.reader.tool = pointAt;
+    table.overlay("tool", hex < 0 ? null : (sheet) => sheet.highlight(sheet.picture.hexes([hex]).path, sheet.picture.data.theme.chosen));
+    if (hex < 0) return fill(body, hint(tool === "Notes" ? "Click a hex to write a note on it." : "Click where a place should go, or on a hex to change its places."));
+    const parts = await onOne[tool](table, hex, spot?.at, pointAt);
+    if (mine === asked) fill(body, row(element("h2", {}, `Hex ${spot?.label}`)), ...parts);
+  }
+
+  /** @param {number} hex @param {number[] | null} at */
+  function pointAt(hex, at) {
+    spot = hex < 0 ? null : { label: table.labelOf(hex), at };
+    return table.telling(showSpot());
+  }
+
+  const tools = tabs("Tools", names, (name) => {
+    tool = name;
+    asked++;
+    table.reader.tool = table.reader.map.onSweep = null;
+    table.overlay("tool", null);
+    if (name in onOne) table.telling(showSpot());
+    else fill(body, ...onMany[name](table));
+  });
+  return {
+    element: element("div", {}, tools.element, body),
+    open: () => tools.choose(tool),
+    // What is being typed is not swept away by a change from elsewhere.
+    changed: () => tool in onOne && !body.querySelector("form:not([aria-busy]) :is(input, textarea):focus") && table.telling(showSpot()),
+    /** @param {string} name @param {number} hex */
+    openAt(name, hex) {
+      spot = { label: table.labelOf(hex), at: null };
+      tools.choose(name);
+    },
+  };
+}

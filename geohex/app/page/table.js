@@ -1,0 +1,118 @@
+// An open atlas: its map and its state, kept up with the file.
+/** @import {MapData, Place} from "./map/types.js" */
+/** @import {Sheet} from "./map/paint.js" */
+import { applyChange } from "./changes.js";
+import { worded } from "./forms.js";
+import { Reader } from "./map/reader.js";
+import { ask, Fault } from "./server.js";
+
+const POLL_MS = 1000;
+
+export class Table {
+  /** Called after the file has changed. @type {Set<() => unknown>} */
+  listeners = new Set();
+  /** @type {Promise<Place[]> | null} */
+  #places = null;
+  /** @type {Promise<unknown>} */
+  #catchingUp = Promise.resolve();
+  #version;
+  #working = 0;
+
+  /**
+   * @param {string} path Of the atlas's routes.
+   * @param {{version: number, data: MapData, state: any}} news
+   * @param {HTMLElement} root
+   * @param {(row: number, key: any) => Node} actions
+   */
+  constructor(path, { version, data, state }, root, actions) {
+    this.path = path;
+    this.state = state;
+    this.#version = version;
+    const keyOf = (row) => this.keyOf(row).catch((fault) => ({ title: worded(fault.message), sections: [] }));
+    this.reader = new Reader(root, data, { keyOf, places: () => this.places(), actions });
+  }
+
+  /** @param {number} row */
+  labelOf(row) {
+    return this.reader.data.hexes.labels[row];
+  }
+
+  /** @param {number} row */
+  keyOf(row) {
+    return ask(`${this.path}/keys/${encodeURIComponent(this.labelOf(row))}`);
+  }
+
+  places() {
+    return (this.#places ??= ask(`${this.path}/places`).catch(() => {
+      this.#places = null;
+      return [];
+    }));
+  }
+
+  /** Ask something that changes nothing. @param {string} question @param {object} options */
+  ask(question, options) {
+    return this.#atWork(() => ask(`${this.path}/do/${question}`, options));
+  }
+
+  /** Change the file, show the result, and say what was done. @param {string} action @param {object} options */
+  do(action, options) {
+    return this.#atWork(async () => {
+      const { done = "", notes = [] } = await ask(`${this.path}/do/${action}`, options);
+      await this.catchUp();
+      this.reader.tell(worded([done, ...notes].join(" ").trim()));
+    });
+  }
+
+  /** Tell of a mistake that has no form to stand in. @param {Promise<unknown>} work */
+  async telling(work) {
+    try {
+      await work;
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      this.reader.tell(worded(error.message), true);
+    }
+  }
+
+  /** Draw something over the map, or with null stop. @param {string} name @param {((sheet: Sheet) => void) | null} draw */
+  overlay(name, draw) {
+    const { map } = this.reader;
+    if (draw) map.overlays.set(name, draw);
+    else map.overlays.delete(name);
+    map.paintOverlays();
+  }
+
+  /** Fetch what has changed. One fetch follows another, since a change must be applied just once. */
+  catchUp() {
+    const fetchNews = () => this.#fetchNews();
+    return (this.#catchingUp = this.#catchingUp.then(fetchNews, fetchNews));
+  }
+
+  async watch() {
+    for (;;) {
+      if (!this.#working) await this.telling(this.catchUp());
+      await new Promise((resume) => setTimeout(resume, POLL_MS));
+    }
+  }
+
+  async #fetchNews() {
+    const { version, data, changes = [], state } = await ask(`${this.path}/news?version=${this.#version}`);
+    if (!state) return;
+    this.#version = version;
+    this.#places = null;
+    this.state = state;
+    for (const change of changes) applyChange(this.reader.data, change);
+    await this.reader.refresh(data);
+    if (state.fault) this.reader.tell(worded(state.fault), true);
+    for (const listener of this.listeners) listener();
+  }
+
+  /** @template T @param {() => Promise<T>} work */
+  async #atWork(work) {
+    document.body.classList.toggle("working", ++this.#working > 0);
+    try {
+      return await work();
+    } finally {
+      document.body.classList.toggle("working", --this.#working > 0);
+    }
+  }
+}

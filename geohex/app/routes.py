@@ -1,0 +1,205 @@
+"""The HTTP routes. They are private: only the page that ships with them may rely on them."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, FastAPI, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, Response
+from pydantic import ValidationError
+
+from geohex.app import making, taking
+from geohex.app.actions import ACTIONS, QUESTIONS
+from geohex.app.folder import EXPORTS, UPLOAD_ENDINGS, Folder
+from geohex.app.guard import MOST_UPLOAD_BYTES
+from geohex.app.jobs import Job, Jobs, Json, fault_of
+from geohex.app.open_atlas import OpenAtlas
+from geohex.app.sharing import Shares
+from geohex.errors import GeohexError
+from geohex.outputs.web.pages import MAP_FOLDER, map_css
+from geohex.sources.earth.gazetteer import regions_beginning
+
+_PAGE = Path(__file__).parent / "page"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_PLAYERS_FILES = ("players.html", "players.js", "players.css", "log.js")
+_EXPORT_POLICY = (
+    "sandbox allow-scripts; default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    "script-src 'unsafe-inline' data:; frame-ancestors 'self'"
+)
+"""An exported page is previewed as a stranger, which can ask the server nothing."""
+_ATLASES_KEPT_OPEN = 4
+_SUGGESTIONS = 8
+
+
+def application(folder: Folder, jobs: Jobs, shares: Shares) -> FastAPI:
+    """Return the routes under `/master` and `/players`. Serve them only behind a `Guard`."""
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+
+    @app.exception_handler(GeohexError)
+    def mistake(_: Request, error: GeohexError) -> Response:
+        return JSONResponse(fault_of(error, folder), 400)
+
+    @app.exception_handler(ValidationError)
+    @app.exception_handler(RequestValidationError)
+    def bad_value(request: Request, error: ValidationError) -> Response:
+        first = error.errors()[0]
+        option = next((part for part in first["loc"] if part not in ("body", "query")), "")
+        return mistake(request, GeohexError(f"`{option}`: {first['msg'].lower()}."))
+
+    app.include_router(_making(folder, jobs), prefix="/master/api")
+    app.include_router(_atlases(folder, jobs, shares), prefix="/master/api/atlases/{name}")
+    app.include_router(
+        _files("index.html", [file.name for file in _PAGE.iterdir()]), prefix="/master"
+    )
+    app.include_router(_players(shares), prefix="/players/api")
+    app.include_router(_files("players.html", [*_PLAYERS_FILES]), prefix="/players")
+    return app
+
+
+def _sent(value: Any) -> Response:
+    """FastAPI's own encoding would take seconds over a large map."""
+    return Response(json.dumps(value, separators=(",", ":")), media_type="application/json")
+
+
+def _files(front: str, names: list[str]) -> APIRouter:
+    router, css = APIRouter(), cache(map_css)
+    files = {name: _PAGE / name for name in names} | {"": _PAGE / front}
+    files |= {f"map/{file.name}": file for file in MAP_FOLDER.iterdir()}
+
+    @router.get("/{name:path}")
+    def file(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        content = css() if name == "map/map.css" else files[name].read_bytes()
+        return Response(content, media_type=_TYPES[files[name].suffix])
+
+    return router
+
+
+def _players(shares: Shares) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/view")
+    async def view(request: Request, have: str = "") -> Response:
+        (share := request.state.share).keep_up(shares)
+        if not share.view or have == share.digest:
+            return Response(status_code=204)
+        headers = {"content-encoding": "gzip", "x-digest": share.digest}
+        return Response(share.view, media_type="application/json", headers=headers)
+
+    return router
+
+
+def _making(folder: Folder, jobs: Jobs) -> APIRouter:
+    router = APIRouter()
+
+    def job_called(name: str) -> Job:
+        if name not in jobs:
+            raise HTTPException(404)
+        return jobs[name]
+
+    @router.get("/atlases")
+    def atlases() -> Json:
+        uploads = {"endings": UPLOAD_ENDINGS, "mostBytes": MOST_UPLOAD_BYTES}
+        return {"folder": str(folder.path), "atlases": folder.atlases(), "uploads": uploads}
+
+    @router.get("/regions")
+    def regions(text: str) -> list[str]:
+        return regions_beginning(text)[:_SUGGESTIONS]
+
+    @router.get("/world.jpg")
+    def world() -> Response:
+        return Response(making.world_picture(), media_type="image/jpeg")
+
+    @router.post("/foretell")
+    def foretell(order: making.Order) -> Response:
+        return _sent(making.foretell(order))
+
+    @router.put("/uploads/{name}")
+    async def upload(name: str, request: Request) -> Json:
+        return {"file": (await folder.receive(name, request.stream())).name}
+
+    @router.post("/build")
+    def build(order: making.Order) -> Json:
+        return jobs.start(making.build, folder, order)
+
+    @router.get("/jobs/{name}")
+    async def job(name: str) -> Json:
+        return job_called(name).state
+
+    @router.post("/jobs/{name}/cancel")
+    def cancel(name: str) -> None:
+        job_called(name).cancel()
+
+    @router.get("/kinds")
+    def kinds() -> Json:
+        return {name: kind._asdict() for name, kind in taking.KINDS.items()}
+
+    @router.get("/exports/{name}")
+    def export(name: str) -> Response:
+        if not (path := folder.file(name, EXPORTS)).is_file():
+            raise HTTPException(404)
+        return FileResponse(path, headers={"content-security-policy": _EXPORT_POLICY})
+
+    return router
+
+
+def _atlases(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
+    router, kept = APIRouter(), dict[str, OpenAtlas]()
+
+    def opened(name: str) -> OpenAtlas:
+        """The one that was used longest ago is let go."""
+        kept[name] = atlas = kept.pop(name, None) or OpenAtlas(folder.file(name))
+        for old in [*kept][:-_ATLASES_KEPT_OPEN]:
+            kept.pop(old, None)
+        return atlas
+
+    @router.get("/news")
+    def news(name: str, version: int = -1) -> Response:
+        with opened(name).current() as atlas:
+            return _sent(atlas.news(version))
+
+    @router.get("/keys/{label}")
+    def key(name: str, label: str) -> Response:
+        with opened(name).current() as atlas:
+            return _sent(atlas.key(label))
+
+    @router.get("/places")
+    def places(name: str) -> Response:
+        with opened(name).current() as atlas:
+            return _sent(atlas.places())
+
+    @router.post("/do/{action}")
+    def do(name: str, action: str, options: Json) -> Response:
+        if action not in ACTIONS:
+            raise HTTPException(404)
+        with opened(name).current() as atlas:
+            result = ACTIONS[action](atlas, **options)
+            if action not in QUESTIONS:
+                atlas.has_written()
+        return _sent(result)
+
+    @router.post("/grow")
+    def grow(name: str, grow: Annotated[float, Body(embed=True)] = 0) -> Json:
+        return jobs.start(making.grow, folder.file(name), grow)
+
+    @router.post("/close-up")
+    def close_up(name: str, label: Annotated[str, Body(embed=True)]) -> Json:
+        return jobs.start(making.close_up, folder, folder.file(name), label)
+
+    @router.post("/take-away")
+    def take_away(name: str, wish: taking.Wish) -> Json:
+        return jobs.start(taking.take_away, folder, folder.file(name), wish)
+
+    @router.get("/share")
+    async def share(name: str) -> Json:
+        return shares.about(folder.file(name))
+
+    @router.post("/share")
+    async def set_share(name: str, on: Annotated[bool, Body(embed=True)]) -> Json:
+        (shares.renew if on else shares.stop)(path := folder.file(name))
+        return shares.about(path)
+
+    return router

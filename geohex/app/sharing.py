@@ -1,0 +1,111 @@
+"""The players' view: what `export --to web --revealed` holds, made once for all their phones.
+
+It is made in another process, so that the game master never waits for it.
+"""
+
+import gzip
+import hashlib
+import json
+import os
+import secrets
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import segno
+
+import geohex
+from geohex.app.folder import stamp_of
+from geohex.app.jobs import PROCESSES, Json, follow_the_server
+from geohex.errors import GeohexError
+from geohex.outputs.players import marked_revealed, version_for
+from geohex.outputs.targets import ExportOptions
+from geohex.outputs.web.atlas import contents
+
+_DAYS_SHOWN = 30
+
+
+def players_view(path: Path) -> bytes:
+    """Return all that the players are sent, as gzipped JSON. It is empty until a hex is revealed."""
+    atlas, view = geohex.open(path), {}
+    if marked_revealed(atlas):
+        seen = version_for(atlas, players=True, revealed=True, listing=None)
+        view = contents(seen, ExportOptions(master=atlas)) | {"days": []}
+        with suppress(GeohexError):  # No day has been played.
+            view["days"] = geohex.journal(atlas, players=True)["days"][-_DAYS_SHOWN:]
+    return gzip.compress(json.dumps(view, separators=(",", ":")).encode(), 5, mtime=0)
+
+
+def _begin_worker() -> None:
+    follow_the_server()
+    if hasattr(os, "nice"):
+        os.nice(5)
+
+
+class Share:
+    """One atlas's link, and the latest `view` with its `digest`. Only the event loop uses it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.token = path, secrets.token_urlsafe(16)
+        self.view, self.digest = b"", ""
+        self._stamp: object = None
+        self._making: Future[bytes] | None = None
+
+    def keep_up(self, shares: "Shares") -> None:
+        """Take the view that was being made, and begin another if the file has changed."""
+        if self._making and self._making.done():
+            making, self._making = self._making, None
+            try:
+                self.view = making.result()
+                self.digest = hashlib.sha256(self.view).hexdigest()[:16]
+            except (GeohexError, BrokenExecutor):  # It was being written, or the worker was ended.
+                self._stamp = None
+        if not self._making and (stamp := stamp_of(self.path)) != self._stamp:
+            self._stamp, self._making = stamp, shares.make(self.path)
+
+
+class Shares:
+    """The atlases that are shared at an `address`. With none, nothing can be."""
+
+    def __init__(self, address: str | None) -> None:
+        self.address = address
+        self._shares: dict[Path, Share] = {}
+        self._worker: ProcessPoolExecutor | None = None
+
+    def make(self, path: Path) -> Future[bytes]:
+        with suppress(BrokenExecutor):
+            if self._worker:
+                return self._worker.submit(players_view, path)
+        self._worker = ProcessPoolExecutor(1, PROCESSES, _begin_worker)
+        return self._worker.submit(players_view, path)
+
+    def with_token(self, token: str) -> Share | None:
+        for share in self._shares.values():
+            if secrets.compare_digest(token.encode(), share.token.encode()):
+                return share
+        return None
+
+    def renew(self, path: Path) -> None:
+        """Give an atlas a new link. Any older one stops working."""
+        if not self.address:
+            raise GeohexError("Nothing is shared unless geohex app is started with --share.")
+        self._shares[path] = Share(path)
+        self._shares[path].keep_up(self)
+
+    def stop(self, path: Path) -> None:
+        self._shares.pop(path, None)
+
+    def about(self, path: Path) -> Json:
+        """Return whether sharing is `allowed`, and any `link` with its `qr` code."""
+        if path not in self._shares:
+            return {"allowed": bool(self.address)}
+        link = f"{self.address}/{self._shares[path].token}/"
+        return {"allowed": True, "link": link, "qr": segno.make(link).svg_data_uri(light="white")}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._worker:
+            self._worker.shutdown(cancel_futures=True)
