@@ -30,22 +30,19 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def playwright():
+def browser():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as driver:
-        yield driver
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=_program("chromium", "chromium-browser"))
 
 
-@pytest.fixture(scope="module")
-def browser(playwright):
-    return playwright.chromium.launch(executable_path=_program("chromium", "chromium-browser"))
+@pytest.fixture
+def firefox(tmp_path_factory):
+    from firefox import firefox_tab
 
-
-@pytest.fixture(scope="module")
-def firefox(playwright):
-    program = _program("firefox-esr", "firefox")
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    with firefox_tab(_program("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
 
 
 def _program(*names):

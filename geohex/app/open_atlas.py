@@ -31,6 +31,8 @@ _DAYS_SHOWN = 60
 class OpenAtlas:
     """Use it only within `current`, which lets one request in at a time."""
 
+    atlas: geohex.Atlas
+
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, RLock()
         self._stamp: object = None

@@ -28,7 +28,7 @@ _DAYS_SHOWN = 30
 
 def players_view(path: Path) -> bytes:
     """Return all that the players are sent, as gzipped JSON. It is empty until a hex is revealed."""
-    atlas, view = geohex.open(path), {}
+    atlas, view = geohex.open(path), Json()
     if marked_revealed(atlas):
         seen = version_for(atlas, players=True, revealed=True, listing=None)
         view = contents(seen, ExportOptions(master=atlas)) | {"days": []}

@@ -36,8 +36,8 @@ def open_page(browser, server):
     faults, pages = [], []
     own = (f"http://127.0.0.1:{server.port}/", "data:")
 
-    def opened(address, within=browser, **options):
-        page = within.new_page(**options)
+    def opened(address, **options):
+        page = browser.new_page(**options)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "status of 40" in said.text or faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))

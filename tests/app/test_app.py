@@ -20,6 +20,7 @@ from geohex.store.edits import append_rows
 
 ODD = '<img src=x onerror="alert(1)"> (a+b)'
 PHONE = {"viewport": {"width": 390, "height": 780}}
+PLAYERS_READER = "(await import('./players.js')).reader"
 DATA = "(await import('./main.js')).table.reader.data"
 
 
@@ -118,7 +119,7 @@ def test_a_key_is_the_commands_with_links_a_close_up_and_a_print(page, sicily):
     expect(page.locator("#key-title")).to_have_text("Palermo")
 
     press(page, "Take away")
-    page.get_by_label("What").select_option("web")
+    page.get_by_label("What", exact=True).select_option("web")
     page.get_by_label("For whom").select_option("players")
     press(page, "Preview")
     expect(page.frame_locator("iframe").locator("h1")).to_have_text("Sicily in 1300")
@@ -235,7 +236,7 @@ def test_what_others_write_appears_and_nothing_is_overwritten(page, sicily):
     expect(page.locator("#key")).to_contain_text(re.compile("From a command.*Drawn in QGIS"))
 
 
-def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, sicily, firefox):
+def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, sicily):
     press(page, "Share")
     press(page, "Make the players' link")
     link = page.inner_text("#players-link")
@@ -264,16 +265,25 @@ def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, s
     assert party["date"] == "1300-05-04" and page.inner_text("#sky") == party["sky"]["text"]
     assert page.evaluate("overlay.toDataURL()") != fog
 
-    for each in (phone, open_page(link, firefox, **PHONE)):
-        expect(each.locator("#journal summary")).to_contain_text("day 3")
-        each.fill("#search", "Palermo")
-        each.press("#search", "Enter")
-        expect(each.locator("#key-title")).to_have_text("Palermo")
-        assert each.locator("#key").bounding_box()["width"] == 390
-        assert each.locator("#key button").count() == 1
+    expect(phone.locator("#journal summary")).to_contain_text("day 3")
+    phone.touchscreen.tap(*point_at(phone, label_of(sicily, "Palermo"), PLAYERS_READER))
+    expect(phone.locator("#key-title")).to_have_text("Palermo")
+    assert phone.locator("#key").bounding_box()["width"] == 390
+    assert phone.locator("#key button").count() == 1
     press(page, "Share")
     press(page, "New link")
     expect(phone.locator("#words")).to_contain_text("no longer in use")
+
+
+def test_the_players_view_works_in_firefox(server, sicily, firefox):
+    geohex.mark(geohex.open(sicily), "Palermo", reveal=True)
+    link = server.ask(f"{routes_of(sicily)}/share", {"on": True})["link"]
+    firefox.call("browsingContext.setViewport", **PHONE)
+    firefox.call("browsingContext.navigate", url=link, wait="complete")
+    until(lambda: firefox.evaluate("'ready' in document.body.dataset"))
+    firefox.click(195, 415)
+    assert until(lambda: firefox.evaluate("window['key-title']?.textContent")) == "Palermo"
+    assert firefox.evaluate("key.offsetWidth") == 390
 
 
 def test_the_players_are_sent_no_secret_and_reach_no_other_route(server, sicily, tmp_path):

@@ -58,7 +58,8 @@ function roads(table) {
 /** @param {Table} table */
 function terrain(table) {
   const picked = new Picked(table, { sweeps: true });
-  const [first, ...others] = Object.entries(table.state.paints).map(([name, values]) => choice(plain(name), name, [["", "As it is"], ...values]));
+  const { vegetation, ...waters } = table.state.paints;
+  const [first, ...others] = Object.entries({ vegetation, ...waters }).map(([name, values]) => choice(plain(name), name, [["", "As it is"], ...values]));
   const parts = [first, number("Height, in feet", "elev_ft", null, { placeholder: "As it is" }), element("details", {}, element("summary", {}, "Rivers and shores"), ...others)];
   const paint = (values) => {
     if (!Object.keys(values).length) throw new Fault("Choose what to paint.", "vegetation");
