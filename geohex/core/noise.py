@@ -1,6 +1,7 @@
 """Smooth noise that depends only on the position and the dice."""
 
 from itertools import product
+from math import prod
 
 import numpy as np
 
@@ -14,7 +15,7 @@ def smooth_noise(at: Floats, dice: Dice, purpose: str) -> Floats:
     """Return values from -1 to 1 that change over about one unit. `at` is shaped (..., axes)."""
     corner = np.floor(at).astype(np.int64)
     t = at - corner
-    t = t * t * (3 - 2 * t)
+    shares = np.moveaxis(t * t * (3 - 2 * t), -1, 0)
     total = np.zeros(at.shape[:-1])
     primes = np.array([1, 0x9E3779B1, 0x7F4A7C159E3779])[: at.shape[-1]]
     steps = np.array(list(product((0, 1), repeat=at.shape[-1])))
@@ -22,7 +23,8 @@ def smooth_noise(at: Floats, dice: Dice, purpose: str) -> Floats:
     for some in np.split(steps, 1 if total.size <= _FEW_POINTS else len(steps)):
         step = some.reshape(len(some), *[1] * total.ndim, -1)
         luck = dice.uniform(purpose, (corner + step) @ primes)
-        for share in np.where(step, t, 1 - t).prod(axis=-1) * luck:
+        weights = (np.where(step[..., axis], x, 1 - x) for axis, x in enumerate(shares))
+        for share in prod(weights) * luck:
             total += share
     return 2 * total - 1
 

@@ -183,6 +183,7 @@ class Setting:
         angle = (hexes + 0.1) * hex_km / EARTH_RADIUS_KM
         south, north = lat.searchsorted(np.arcsin(here[2]) + np.array([-angle, angle]))
         rows = order[south:north]
+        rows = rows[session.centres[rows] @ here >= np.cos(min(1.01 * angle, np.pi))]
         widths = np.round(distance_km(here, session.centres[rows]) / hex_km, 3)
         rows, widths = rows[widths <= hexes + 0.1], widths[widths <= hexes + 0.1]
         nearest = np.lexsort([session.keys[rows], widths])
