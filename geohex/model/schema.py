@@ -119,6 +119,7 @@ LAYERS: dict[str, Layer] = {
             "surface": _HEXES["surface"],
             "vegetation": _HEXES["vegetation"],
             "elev_ft": _HEXES["elev_ft"],
+            "landscape": _HEXES["landscape"],
         },
         legend="", players_see=True,
     ),

@@ -136,8 +136,9 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     lairs = place_lairs(land, towns, borders.lattice, hexes, cultures, edits, rules, dice)
     lairs = with_seen_sites(grid, lairs, edits, seen)
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
+    scene = columns["landscape"]
     return Survey(
-        land, relief, water, courses, landmarks, people, roads, hexes, lairs, qhexes, edits
+        land, relief, water, courses, landmarks, people, roads, hexes, scene, lairs, qhexes, edits
     )
 
 

@@ -28,7 +28,7 @@ TRAIL, JOURNEY = "trail", "journey"
 JOURNEY_TITLE = "The journey"
 """A traveller's chart has two layers more: the trail, and the parties and rumours."""
 LEVEL_GROUND = 128
-_SHARED_WITH_CAPES = ["landscape", "vegetation", "realm", "basin", "koppen"]
+_SHARED_WITH_CAPES = ["realm", "basin", "koppen"]
 _SEAM = 1e-3
 _RUGGED_SPANS_FT = (1_900, 850)
 """From the lowest land to the highest, in a mountainous and in a hilly hex of 20 miles."""
@@ -117,7 +117,7 @@ class Chart:
 
     @cached_property
     def capes(self) -> ChartLayer:
-        """The land of the water hexes. Each has the look of the nearest land hex."""
+        """The land of the water hexes. Each has the realm, basin and climate of the nearest land hex."""
         (table, shapes), _ = self.fringes(at_sea=False)
         is_land, hexes = (table["surface"] == "land").to_numpy(bool), self.layers["hexes"].table
         table, shapes = table[is_land], shapes[is_land]

@@ -10,7 +10,6 @@ from geohex.outputs.print.chart import Chart, chart_of, style_named
 from geohex.outputs.print.fonts import one_line, unprintable
 from geohex.outputs.print.furniture import hex_width
 from geohex.outputs.print.ink import Page
-from geohex.outputs.print.png import write_png
 from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.targets import check_output, writing
 
@@ -46,7 +45,7 @@ def render_map(
         pages = [page]
     with writing(path) as draft:
         if ending == ".png":
-            write_png(painter.pixels_of(pages[0], DOTS_PER_MM), draft, DOTS_PER_MM)
+            painter.write_png(pages[0], draft, DOTS_PER_MM)
         elif ending == ".svg":
             painter.write_svg(pages[0], draft, title)
         else:

@@ -18,6 +18,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from geohex.core.units import Shapes
 from geohex.outputs.print.chart import Box
@@ -290,6 +291,12 @@ def pixels_of(page: Page, dots_per_mm: float) -> np.ndarray:
         whole_dots = page._replace(width_mm=width / dots_per_mm, height_mm=height / dots_per_mm)
         _paint(whole_dots, renderer)
     return np.asarray(renderer.buffer_rgba())
+
+
+def write_png(page: Page, path: FilePath, dots_per_mm: float) -> None:
+    about, dpi = PngInfo(), dots_per_mm * 25.4
+    about.add_text("Software", "geohex")  # A preview replaces only a picture that has this.
+    picture_of(page, dots_per_mm).save(path, "png", pnginfo=about, dpi=(dpi, dpi), compress_level=1)
 
 
 def write_svg(page: Page, path: FilePath, title: str) -> None:

@@ -229,9 +229,10 @@ HEX_STYLES = {
 }
 """`column_styles.hex_styles` gives the realms and basins of an atlas their colours."""
 
+_BAY = _area("Bay", where(surface="sea"), p.COASTAL)
 # A fringe covers the edge of its hex, so it draws the grid again.
 FRINGE_STYLES = {
-    TERRAIN: Style((_area("Bay", where(surface="sea"), p.COASTAL), _WATER[1], *_VEGETATION, _GRID)),
+    TERRAIN: Style((_BAY, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID)),
     "Elevation": Style((*_WATER, *_ELEVATION, _GRID)),
     INK: Style((_WHITE, _DOTTED_GRID)),
     "Plain": Style((*_WATER, _area("Land", _LAND, p.BLANK), _GRID)),

@@ -94,7 +94,7 @@ def close_up_layers(
     return {
         "hexes": hex_layer(land, ground.water, columns, rules),
         "climate": climate_table(land),
-        **shore_layers(land, ground.water, harbour),
+        **shore_layers(land, ground.water, harbour, columns["landscape"]),
         "rivers": _rivers(parent, ground, nest.outline, rules, dice),
         "roads": frame("roads", {"miles": np.round(miles, 2)}, roads, crs),
     } | {

@@ -10,7 +10,7 @@ import shapely
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import lookup, named
-from geohex.core.units import KM_PER_MILE, Floats, Shapes
+from geohex.core.units import KM_PER_MILE, Floats, Shapes, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import line_ends, points_at
 from geohex.geo.sphere import LONLAT, distance_km
@@ -47,6 +47,7 @@ class Survey:
     people: People
     roads: Roads
     hexes: GeoDataFrame
+    landscape: Texts
     lairs: Sites
     qhexes: Qhexes | None
     edits: Edits
@@ -61,7 +62,7 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         survey.roads,
         survey.land.grid,
     )
-    shores = shore_layers(land, water, people.harbour)
+    shores = shore_layers(land, water, people.harbour, survey.landscape)
     layers = {
         "hexes": survey.hexes,
         **shores,

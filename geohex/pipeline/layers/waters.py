@@ -5,7 +5,7 @@ import shapely
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import lookup, named
-from geohex.core.units import M_PER_FT, Ints
+from geohex.core.units import M_PER_FT, Ints, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import gathered, lines_through, middles, only, parts_of
 from geohex.geo.sphere import LONLAT, project, to_vectors
@@ -17,10 +17,12 @@ from geohex.stages.water.result import Water
 from geohex.stages.water.waterline import nearest_neighbour
 
 
-def shore_layers(land: Land, water: Water, harbour: Ints) -> dict[str, GeoDataFrame]:
-    """Return the layers that draw the edge of the land."""
+def shore_layers(
+    land: Land, water: Water, harbour: Ints, landscape: Texts
+) -> dict[str, GeoDataFrame]:
+    """Return the layers that draw the edge of the land. The arrays include the margin."""
     return {
-        "fringes": _fringes(land),
+        "fringes": _fringes(land, landscape),
         "lakes": _lakes(land),
         "coast": _coast(land.grid, water, harbour),
     }
@@ -73,7 +75,7 @@ def _coast(grid: Grid, water: Water, harbour: Ints) -> GeoDataFrame:
     return frame("coast", columns, gathered(parts, number, len(hexes), 1), grid.tiling.crs)
 
 
-def _fringes(land: Land) -> GeoDataFrame:
+def _fringes(land: Land, landscape: Texts) -> GeoDataFrame:
     """Return the parts of hexes that differ from their surface. Land takes after the hex beside it."""
     grid, surface, crs = land.grid, land.surface, land.grid.tiling.crs
     lakes = surface.lake_parts.by_hex(len(grid))
@@ -97,6 +99,9 @@ def _fringes(land: Land) -> GeoDataFrame:
         "surface": named(terms.SURFACES, np.repeat(list(has), counts)),
         "vegetation": named(
             terms.VEGETATIONS, np.append(vegetation, np.full(len(bays) + len(meres), -1))
+        ),
+        "landscape": np.append(
+            lookup(landscape, beside, None), np.full(len(bays) + len(meres), None)
         ),
         "elev_ft": np.concatenate(
             [

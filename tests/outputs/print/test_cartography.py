@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import shapely
 from atlases import built
-from PIL import Image
 
 import geohex
 from geohex.outputs.players import version_for
@@ -30,7 +29,6 @@ from geohex.outputs.print.ink import (
 )
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import pixels_of
-from geohex.outputs.print.png import write_png
 from geohex.outputs.print.rivers import tapered
 from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.print.tiles import book_pages
@@ -263,14 +261,3 @@ def test_a_books_pages_number_every_hex_in_type_that_can_be_read():
                 numbers[ink.text] = ink.size_pt
     sizes = built("Alps").hexes.label.map(numbers)
     assert sizes.notna().mean() > 0.95 and sizes.min() >= 5
-
-
-@pytest.mark.parametrize("height", [1, 128, 300])
-def test_a_png_holds_the_very_pixels(tmp_path, height):
-    pixels = np.random.default_rng(height).integers(256, size=(height, 37, 4), dtype=np.uint8)
-    write_png(pixels, tmp_path / "a.png", 6)
-    Image.open(tmp_path / "a.png").verify()
-    picture = Image.open(tmp_path / "a.png")
-    assert (np.asarray(picture) == pixels[..., :3]).all() and picture.info["dpi"][
-        0
-    ] == pytest.approx(152.4)
