@@ -1,6 +1,7 @@
 """The command line. Each module in `commands` is one command, and defines `register(app)`."""
 
 import gc
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -98,6 +99,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             # Windows would write a file or a pipe in its local code page, which lacks most letters.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    # The matrices here are small, and idle threads of numpy's would spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage: collecting seldom saves a tenth of a short run.
     gc.set_threshold(200_000, 20, 20)
     status = run(sys.argv[1:])

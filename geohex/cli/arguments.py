@@ -16,7 +16,7 @@ TAKES_NEGATIVES = {"ignore_unknown_options": True}
 
 Jobs = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="Processes for a large map. By default one a core."),
+    typer.Option(metavar="N", help="Processes for a large map. By default one a core."),
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Build on this Dask cluster.")

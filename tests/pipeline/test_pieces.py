@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import time
+from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -79,13 +81,14 @@ def test_a_cluster_builds_it_though_a_worker_is_killed(rhine, small_pieces):
     with LocalCluster(host="127.0.0.1", **settings) as cluster:
         pids, killed = {n.worker_address: n.pid for n in cluster.workers.values()}, []
 
-        def kill_a_busy_worker(step, done):
-            busy = [w.address for w in cluster.scheduler.workers.values() if w.processing]
-            if step.startswith("1 of") and not killed:
-                killed.append(psutil.Process(pids[busy[0]]).kill())
+        def kill_a_busy_worker():
+            while not (busy := [w for w in cluster.scheduler.workers.values() if w.processing]):
+                time.sleep(0.05)
+            psutil.Process(pids[busy[0].address]).kill()
+            killed.append(busy[0].address)
 
-        address = cluster.scheduler_address
-        atlas = geohex.build(**RHINE, scheduler=address, progress=kill_a_busy_worker)
+        Thread(target=kill_a_busy_worker, daemon=True).start()
+        atlas = geohex.build(**RHINE, scheduler=cluster.scheduler_address)
     assert killed and differences(atlas, rhine) == {}
 
 

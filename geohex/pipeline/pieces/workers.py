@@ -2,11 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from geohex import __version__
@@ -46,41 +45,35 @@ class Workers:
     ) -> Generator[Result, None, None]:
         """Yield the results in order. Only a few are ever waiting, so memory stays level."""
         pool = _cluster(self.scheduler) if self.scheduler else _processes(self.jobs, len(orders))
-        with pool as (submit, size):
-            running: deque[Any] = deque()
-            for order in orders:
-                running.append(submit(work, order))
-                if len(running) > 2 * size:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+        waiting, results = deque(orders), deque[Any]()
+        with pool as (submit, others):
+            while waiting or results:
+                has_room = bool(waiting) and len(results) < 4 * (others + 1)
+                # Each of the others has its next order at hand, until few are left.
+                busy = others * (2 if len(waiting) > others + 1 else 1)
+                if has_room and sum(not result.done() for result in results) < busy:
+                    results.append(submit(work, waiting.popleft()))
+                elif has_room and not self.scheduler and not (results and results[0].done()):
+                    # This process is one of the workers, which saves the memory of another.
+                    results.append(Future())
+                    results[-1].set_result(work(waiting.popleft()))
+                else:
+                    yield results.popleft().result()
 
 
 @contextmanager
 def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
-    """This process is one of the workers, which saves the memory of another."""
     # Python's own pool would run the user's script again in each process.
     from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
-    size, is_busy = min(jobs or cpu_count(), most), Lock()
-    others = ProcessPoolExecutor(max(size - 1, 1), timeout=_IDLE_S, env=_ONE_THREAD)
-    threads = ThreadPoolExecutor(size)
-
-    def run(work: Callable[[Any], Any], order: Any) -> Any:
-        if not is_busy.acquire(blocking=False):
-            return others.submit(work, order).result()
-        try:
-            return work(order)
-        finally:
-            is_busy.release()
-
+    others = min(jobs or cpu_count(), most) - 1
+    pool = ProcessPoolExecutor(max(others, 1), timeout=_IDLE_S, env=_ONE_THREAD)
     try:
-        yield lambda work, order: threads.submit(run, work, order), size
+        yield pool.submit, others
     except BrokenProcessPool:
         raise GeohexError("A worker was killed. If memory ran out, try fewer `jobs`.") from None
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        others.shutdown(kill_workers=True)
+        pool.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -90,7 +83,7 @@ def _cluster(address: str) -> Iterator[tuple[_Submit, int]]:
         from distributed import KilledWorker
 
         try:
-            yield partial(client.submit, pure=False), sum(client.nthreads().values())
+            yield partial(client.submit, pure=False), max(sum(client.nthreads().values()), 1)
         except KilledWorker:
             raise GeohexError(
                 "Every worker that took one piece died. Give them more memory."

@@ -1,8 +1,6 @@
 """The cheapest way through a graph, and the steps that a journey is made of."""
 
 from dataclasses import dataclass, field
-from heapq import heappop, heappush
-from math import inf
 
 import numpy as np
 
@@ -54,28 +52,25 @@ class Step:
 
 def cheapest(start: Ints, end: Ints, cost: Floats, origin: int, goal: int) -> list[int] | None:
     """Return the numbers of the edges on the cheapest way from `origin` to `goal`, or None."""
-    # Dijkstra's search, which stops at the goal. Importing scipy's takes longer than most searches.
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
     size = int(max(origin, goal, start.max(initial=0), end.max(initial=0))) + 1
-    order = np.argsort(start, kind="stable")
-    firsts = start[order].searchsorted(np.arange(size + 1)).tolist()
-    ends, costs = end[order].tolist(), cost[order].tolist()
-    totals, came_by, queue = [inf] * size, [0] * size, [(0.0, int(origin))]
-    totals[origin] = 0
-    while queue:
-        total, node = heappop(queue)
-        if node == goal:
-            path = []
-            while node != origin:
-                path.append(int(order[came_by[node]]))
-                node = int(start[path[-1]])
-            return path[::-1]
-        if total > totals[node]:
-            continue
-        for edge in range(firsts[node], firsts[node + 1]):
-            if (onward := total + costs[edge]) < totals[there := ends[edge]]:
-                totals[there], came_by[there] = onward, edge
-                heappush(queue, (onward, there))
-    return None
+    # A sparse matrix would add up the edges that join the same two nodes. Keep only the cheapest.
+    by_cost = np.argsort(cost, kind="stable")
+    pairs, first = np.unique((start.astype(np.int64) * size + end)[by_cost], return_index=True)
+    edges = by_cost[first]
+    nodes = start[edges].astype(np.int32), end[edges].astype(np.int32)
+    graph = csr_array((cost[edges], nodes), shape=(size, size))
+    totals, previous = dijkstra(graph, indices=origin, return_predecessors=True)
+    if np.isinf(totals[goal]):
+        return None
+    path, node = [], int(goal)
+    while node != origin:
+        before = int(previous[node])
+        path.append(int(edges[pairs.searchsorted(before * size + node)]))
+        node = before
+    return path[::-1]
 
 
 def along(stops: Floats, legs: Floats) -> Floats:
