@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -5,6 +6,10 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from geohex.cli import run
+
+# The tests fill every core, and keep many atlases that the collector would search again and again.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(200_000, 20, 20)
 
 settings.register_profile(
     "seeded",

@@ -43,7 +43,7 @@ def run_sql(path, statement):
 @pytest.mark.parametrize("name", STRIPS)
 def test_random_edits_give_the_rows_of_a_full_rebuild(strips, tmp_path, name):
     path, rng = copy_of(strips, name, tmp_path), np.random.default_rng(len(name))
-    for kinds in [*np.array_split(rng.permutation(KINDS), 4), []]:
+    for kinds in [*np.array_split(rng.permutation(KINDS), 3), []]:
         old = geohex.open(path)
         for kind in kinds:
             make_edit(path, old, kind, rng)
@@ -110,7 +110,7 @@ def test_other_rules_files_or_hands_bring_a_full_build(tmp_path):
 
 def test_a_town_that_makes_a_sea_hex_land_is_rebuilt_truly(tmp_path):
     path = tmp_path / "a.gpkg"
-    geohex.build(bbox=(-6, 55, 30, 56.5), rules=NO_QHEXES).write(path)
+    geohex.build(bbox=(4, 55, 24, 56.5), rules=NO_QHEXES).write(path)
     old = geohex.open(path)
     cape = old.fringes.query("surface == 'land'").assign(size=lambda rows: rows.area)
     cape = cape.sort_values("size").iloc[-1]

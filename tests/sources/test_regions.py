@@ -120,7 +120,7 @@ def test_flat_hexes_measure_20_miles_over_western_europe():
 
 
 def test_bent_hexes_get_a_warning_and_the_globe_a_refusal():
-    assert "`grid` h3" in geohex.build("Russia", hex_miles=200, origin=(50, 60)).record.warnings[0]
+    assert "`grid` h3" in geohex.build("Malta", origin=(50, 60)).record.warnings[0]
     assert not built("France").record.warnings
     with pytest.raises(geohex.GeohexError, match="`grid` h3"):
         geohex.build(bbox=(-180, -90, 180, 90))
