@@ -1,6 +1,7 @@
 """The map of an atlas that is being edited, kept as the page has it, so as to send only changes."""
 
 from collections import deque
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,7 @@ class LiveMap:
         before, after = (x.layers["hexes"].table for x in (old, chart))
         is_same_ground = (
             before["hex_id"].equals(after["hex_id"])
+            and before.columns.equals(after.columns)
             and before["surface"].equals(after["surface"])
             and (old.crs, old.corner_m) == (chart.crs, chart.corner_m)
         )
@@ -54,7 +56,9 @@ class LiveMap:
 
         self.chart, number_of = chart, self._glyphs.__getitem__
         shapes = {name: new for name in chart.layers if (new := self._new_shapes(name)) is not None}
-        drawn, styles = (make(chart, TERRAIN, self._glyphs) for make in (layers, hex_styles))
+        drawn = layers(chart, TERRAIN, self._glyphs)
+        same = set() if "fringes" in shapes else _same_styles(old, chart, data["styles"])
+        styles = data["styles"] | hex_styles(chart, TERRAIN, self._glyphs, skip=same)
         squares = (chart.centres[rows] // _MEND_HEXES) @ [1, 1j] if len(rows) else rows
         has_new_realms = _differs(before, after, ["realm"]).any() or "frontiers" in shapes
         change: Json = {
@@ -105,12 +109,26 @@ class LiveMap:
         return [known[shape] if shape in known else next(made) for shape in now]
 
 
+def _same_styles(old: Chart, new: Chart, names: Iterable[str]) -> set[str]:
+    """Return the styles of the hexes that test no column in which anything has changed."""
+    before, after = (chart.layers["hexes"].table for chart in (old, new))
+    columns = after.columns.drop("geometry")
+    changed = {c for c in columns if c not in before or not before[c].equals(after[c])}
+    return {
+        name
+        for name in names
+        if (style := new.hex_styles.get(name))
+        and style == old.hex_styles.get(name)
+        and changed.isdisjoint(test.column for entry in style.entries for test in entry.when)
+    }
+
+
 def _bytes_of(layer: ChartLayer) -> list[bytes]:
     return shapely.to_wkb(layer.shapes).tolist()
 
 
 def _differs(before: pd.DataFrame, after: pd.DataFrame, columns: list[str]) -> np.ndarray:
-    was, now = (x.reindex(columns=columns).to_numpy(object, na_value=None) for x in (before, after))
+    was, now = (x.filter(columns).to_numpy(object, na_value=None) for x in (before, after))
     return (was != now).any(axis=1)
 
 

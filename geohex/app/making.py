@@ -75,9 +75,8 @@ def world_picture() -> bytes:
     pixels = Raster(np.empty(shape, np.uint8), -180, 90, 1 / _PIXELS_PER_DEGREE)
     cover = load_raster("cover.tif", world).nearest(*pixels.centres())
     colours = [*(palette.VEGETATION[name] for name in VEGETATIONS), palette.SEA]
-    codes = np.where(
-        pixels.burn(load_land(world, LONLAT)), cover % len(VEGETATIONS), len(VEGETATIONS)
-    )
+    natural = np.where(cover < len(VEGETATIONS), cover, VEGETATIONS.index("grassland"))
+    codes = np.where(pixels.burn(load_land(world, LONLAT)), natural, len(VEGETATIONS))
     picture = np.array([*map(ImageColor.getrgb, colours)], np.uint8)[codes]
     Image.fromarray(picture).save(file := BytesIO(), "jpeg", quality=85)
     return file.getvalue()

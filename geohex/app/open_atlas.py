@@ -24,6 +24,7 @@ from geohex.pipeline.applied import awaits_rebuild
 from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.keys.key import key_in
 from geohex.play.session import Session
+from geohex.store.memory import Memory
 
 _DAYS_SHOWN = 60
 
@@ -36,6 +37,7 @@ class OpenAtlas:
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, RLock()
         self._stamp: object = None
+        self._own_stamp: object = None
         self._session: Session | None = None
         self._map: LiveMap | None = None
         self._is_drawn = False
@@ -46,13 +48,13 @@ class OpenAtlas:
         """Catch up with the file, and build in any edits that QGIS has saved there meanwhile."""
         with self._lock:
             if (stamp := stamp_of(self.path)) != self._stamp:
-                is_by_another, fault = self._stamp is not None, None
-                self._open()
+                fault = None
+                self._open(is_by_another := stamp != self._own_stamp)
                 try:
-                    if is_by_another and awaits_rebuild(self.atlas):
+                    if is_by_another and self._stamp and awaits_rebuild(self.atlas):
                         geohex.rebuild(self.path).write(self.path)
                         stamp = stamp_of(self.path)
-                        self._open()
+                        self._open(is_by_another=False)
                 except GeohexError as error:
                     fault = f"Changes made elsewhere are not on the map yet. {error}"
                 self._stamp, self._is_drawn, self._state = stamp, False, {"fault": fault}
@@ -60,15 +62,19 @@ class OpenAtlas:
 
     def has_written(self) -> None:
         """Note a change of the app's own."""
-        self._stamp = None
+        self._stamp, self._own_stamp = None, stamp_of(self.path)
 
-    def _open(self) -> None:
-        atlas = geohex.open(self.path)
-        assert atlas._basis
-        # Play and marks leave the edition as it is, and an open atlas follows their layers itself.
-        if self._session and atlas._basis == self.atlas._basis:
-            atlas = self.atlas
-        self.atlas, self._session = atlas, Session.of(atlas)
+    def get_ready(self) -> None:
+        """Index the layers that keys use, before one is asked for."""
+        with suppress(GeohexError), self.current():
+            is_land = (self.atlas["hexes"]["surface"] == "land").to_numpy(bool)
+            key_in(self.session, Found(int(is_land.argmax())))
+
+    def _open(self, is_by_another: bool) -> None:
+        if is_by_another:
+            self._memory = Memory(self.path)
+        self.atlas = geohex.open(self.path)
+        self._session = Session.of(self.atlas)
 
     @property
     def session(self) -> Session:

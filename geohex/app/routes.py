@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, FastAPI, HTTPException, Request
+from fastapi import APIRouter, BackgroundTasks, Body, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from pydantic import ValidationError
@@ -157,9 +157,11 @@ def _atlases(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
         return atlas
 
     @router.get("/news")
-    def news(name: str, version: int = -1) -> Response:
+    def news(name: str, afterwards: BackgroundTasks, version: int = -1) -> Response:
         with opened(name).current() as atlas:
-            return _sent(atlas.news(version))
+            if "state" in (told := atlas.news(version)):
+                afterwards.add_task(atlas.get_ready)
+            return _sent(told)
 
     @router.get("/keys/{label}")
     def key(name: str, label: str) -> Response:

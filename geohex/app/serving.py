@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import os
+import signal
 import socket
 import webbrowser
 from contextlib import ExitStack
@@ -54,6 +55,8 @@ def serve(path: Path, *, port: int, share: bool, host: str | None, browser: bool
             server_header=False,
             timeout_graceful_shutdown=3,
         )
+        # Being told to end is as Ctrl+C, so that the jobs are ended too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         uvicorn.Server(config).run(sockets)
 
 

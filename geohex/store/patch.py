@@ -16,6 +16,7 @@ from geohex.store import metadata, swap, tables
 from geohex.store.basis import require_unchanged
 from geohex.store.database import in_words, locked
 from geohex.store.geometry import as_built, unwrapped
+from geohex.store.memory import note_patch
 from geohex.store.read import StoredLayers, read_atlas
 from geohex.store.spool import ScratchFile
 
@@ -116,5 +117,7 @@ def write_changes(atlas: Atlas, path: Path) -> bool:
             metadata.put(db, f"edited {name}", False)
         metadata.write_record(db, atlas.record)
         metadata.put(db, "edition", edition)
+    replaced = {name: old.index.tolist() for name, (old, _) in layers.changes.items()}
+    note_patch(basis.path, basis.edition, edition, replaced)
     basis.edition, basis.edits, basis.written_with = edition, None, None
     return True

@@ -16,6 +16,7 @@ from geohex.model.excerpts import LazyLayers, Query
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.store import catalogue, metadata
 from geohex.store.database import Database, has_table, quoted, reading
+from geohex.store.memory import read_generated
 from geohex.store.migration import with_newer_columns
 from geohex.store.tables import read_table
 
@@ -90,7 +91,7 @@ class StoredLayers(LazyLayers):
         )
 
     def _read(self, db: Database, name: str) -> None:
-        frame = read_table(db, name)
+        frame = read_generated(db, self._path, name) if name in self._made else read_table(db, name)
         if name not in self._made:
             self._readings[name] = _Reading(_rows(db, name), frame.copy())
         elif name in LAYERS:

@@ -37,7 +37,7 @@ def open_page(browser, server):
     own = (f"http://127.0.0.1:{server.port}/", "data:")
 
     def opened(address, **options):
-        page = browser.new_page(**options)
+        page = browser.new_page(**{"viewport": {"width": 1100, "height": 600}} | options)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "status of 40" in said.text or faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))

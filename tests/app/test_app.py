@@ -170,7 +170,7 @@ def test_a_place_is_added_renamed_moved_removed_and_undone_and_stays_text(page, 
 
     press(page, "Notes")
     for note in ("A first thought", f"Beware {ODD}"):
-        page.get_by_label("Note").fill(note)
+        page.get_by_label("Note", exact=True).fill(note)
         with page.expect_response(re.compile("/keys/")):
             press(page, "Write the note")
         expect(page.locator("form[aria-busy]")).to_have_count(0)

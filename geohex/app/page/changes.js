@@ -6,10 +6,10 @@ export function applyChange(data, change) {
   for (const [name, rows] of Object.entries(change.shapes)) {
     data.shapes[name] = rows.map((shape) => (typeof shape === "number" ? data.shapes[name][shape] : shape));
   }
-  const inOrder = (old, fresh) => Object.fromEntries(change.order.map((name) => [name, fresh[name] ?? old[name]]));
   data.title = change.title;
-  data.layers = inOrder(data.layers, change.layers);
-  data.lettering = { hexes: data.lettering.hexes, ...inOrder(data.lettering, change.lettering) };
+  for (const name of Object.keys(data.layers).filter((old) => !change.order.includes(old))) delete data.lettering[name];
+  Object.assign(data.lettering, change.lettering);
+  data.layers = Object.fromEntries(change.order.map((name) => [name, change.layers[name] ?? data.layers[name]]));
   Object.assign(data.styles, change.styles);
   Object.assign(data.scenery, change.scenery);
   data.mends.push(...change.mends);

@@ -3,18 +3,21 @@
 import { button, choice, form, hint, plain, row } from "./forms.js";
 import { logOf } from "./log.js";
 import { element, fill } from "./map/dom.js";
+import { stroke } from "./map/paint.js";
 import { changeParty, newParty, stateOf } from "./party.js";
 
-const FOG_OPACITY = 0.42;
+const FOG_OPACITY = 0.5;
 const FORECAST_DAYS = 6;
 const PACES = [["1", "Slow"], ["2", "Steady"], ["3", "Forced"]];
 
-/** Shade what the players have not seen. @param {Table} table */
+/** Veil what the players have not seen. @param {Table} table */
 export function showFog(table) {
   table.overlay("fog", (sheet) => {
     const unseen = new Path2D(sheet.picture.outline);
-    unseen.addPath(sheet.picture.hexes(table.state.revealed).path);
-    sheet.fill(unseen, sheet.picture.data.theme.fog, FOG_OPACITY);
+    const [seen, { fog, ink }] = [sheet.picture.hexes(table.state.revealed).path, sheet.picture.data.theme];
+    unseen.addPath(seen);
+    sheet.fill(unseen, fog, FOG_OPACITY);
+    sheet.within(unseen, () => stroke(sheet.pen, seen, { colour: ink, width_mm: 1, opacity: 1 }, sheet.mm));
   });
 }
 
@@ -76,10 +79,10 @@ export function player(table) {
     });
     made.onchange = () => reader.map.paintOverlays();
     table.overlay("tool", (sheet) => {
-      const { chosen: colour, fog } = sheet.picture.data.theme;
+      const { chosen: colour, ink } = sheet.picture.data.theme;
       const pathOf = ({ line }) => new Path2D(`M${line}`);
       const prefer = new FormData(made).get("prefer");
-      for (const way of distinct) sheet.highlight(pathOf(way), fog, 0.4);
+      for (const way of distinct) sheet.highlight(pathOf(way), ink, 0.4);
       for (const way of distinct.filter((each) => each.prefer === prefer)) sheet.highlight(pathOf(way), colour, 1);
     });
     reader.tool = aimAt;

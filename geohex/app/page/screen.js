@@ -84,7 +84,7 @@ export async function openTable(file) {
       button("Note", within("Edit", () => edit.openAt("Notes", hex))),
       !closeUp && button("Places", within("Edit", () => edit.openAt("Places", hex))),
       !revealed.includes(hex) && button("Reveal", () => table.telling(table.do("mark", { where, reveal: true }))),
-      parties.length > 0 && button("Travel here", within("Play", () => play.aimAt(hex))),
+      parties.length > 0 && button("Go here", within("Play", () => play.aimAt(hex))),
     );
   }
 

@@ -11,7 +11,7 @@ export function sharer(table) {
   const set = (on) => async () => show(await ask(`${table.path}/share`, { on }));
 
   function show({ allowed, link, qr }) {
-    const about = hint("Their phones show the hexes that are not shaded here, and follow the game. No secret is sent to them.");
+    const about = hint("Their phones show the hexes that are not veiled here, and follow the game. No secret is sent to them.");
     const command = element("code", {}, "geohex app --share");
     const parts = link
       ? [

@@ -1,6 +1,6 @@
 """A chart as the data that the modules in `map/` draw. `map/types.js` describes it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -64,14 +64,18 @@ def map_data(chart: Chart, style: str, glyphs: Numbered) -> Json:
     }
 
 
-def hex_styles(chart: Chart, style: str, glyphs: Numbered) -> Json:
+def hex_styles(chart: Chart, style: str, glyphs: Numbered, skip: Container[str] = ()) -> Json:
     """Return what draws the hexes in each style that a reader may choose."""
     has_odds = chart.layers["hexes"].table["ac_chance"].notna().any()
     names = [name for name in chart.hex_styles if has_odds or name == style or "chance" not in name]
     # Ink changes every layer, so a map is in ink throughout or not at all.
     names = [INK] if style == INK else [name for name in names if name != INK]
     ground = [layer for layer in _GROUND if layer in chart.layers]
-    return {name: {x: _entries(chart, x, name, glyphs) for x in ground} for name in names}
+    return {
+        name: {x: _entries(chart, x, name, glyphs) for x in ground}
+        for name in names
+        if name not in skip
+    }
 
 
 def layers(chart: Chart, style: str, glyphs: Numbered) -> Json:
@@ -98,7 +102,8 @@ def _theme(style: str) -> Json:
         "edge": EDGE._asdict(),
         "paper": palette.WHITE if style == INK else palette.PAPER,
         "chosen": palette.ROOF,
-        "fog": palette.INK,
+        "fog": palette.WALL,
+        "ink": palette.FADED_INK,
         "fonts": FONT_STACK,
     }
 

@@ -9,7 +9,7 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.core.names import fold
+from geohex.core.names import fold, fold_all
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.position import parse_position
@@ -164,7 +164,7 @@ def _place_called(session: Session, name: str, row: int | None) -> Facts | None:
     same: list[Facts] = []
     for layer in ("settlements", "sites"):
         table = session.atlas[layer]
-        is_same = np.array([fold(x) == fold(name) for x in table["name"].fillna("")], bool)
+        is_same = np.array(fold_all(table["name"].fillna("").tolist()), object) == fold(name)
         same += _places(session, layer, table[is_same])
     for narrowed in (
         [x for x in same if x["row"] == row],

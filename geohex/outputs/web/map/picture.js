@@ -80,6 +80,7 @@ export class Picture {
       const side = this.data.steps * PATCH_HEXES;
       for (const row of entry.rows) {
         const shape = this.data.shapes[layer][row];
+        if (!shape.length) continue; // A close-up is cut to its hexagon, which may leave nothing of a subhex.
         const place = Math.floor(shape[0][0] / side) * 1e5 + Math.floor(shape[0][1] / side);
         patches.set(place, this.#add(patches.get(place) ?? newPatch(), shape));
         patches.get(place)?.rows.push(row);

@@ -21,7 +21,7 @@ export class MapView {
   view = { x: 0, y: 0, scale: 1 };
   /** @type {Look} */
   look = { style: "", hidden: new Set() };
-  /** What is drawn over the map, by name. @type {Map<string, (sheet: Sheet) => void>} */
+  /** What is drawn over the map, by name. Any "fog" is lowest. @type {Map<string, (sheet: Sheet) => void>} */
   overlays = new Map();
   /** Called with the row that was pointed at, or -1, and the point. @type {(row: number, at: number[]) => void} */
   onTap = () => {};
@@ -55,8 +55,8 @@ export class MapView {
   /** @returns {View} */
   get whole() {
     const [[width, height], [across, down]] = [this.size, this.picture.data.size];
-    const scale = clamp(Math.min((width - 24) / across, (height - 110) / down), 0.1, MOST_SCALE / 2);
-    return { scale, x: (width - across * scale) / 2, y: (height + 50 - down * scale) / 2 };
+    const scale = clamp(Math.min((width - 24) / across, (height - 130) / down), 0.1, MOST_SCALE / 2);
+    return { scale, x: (width - across * scale) / 2, y: (height + 90 - down * scale) / 2 };
   }
 
   /** Return where the middle of a hex is, in pixels from the map's corner. @param {number} row */
@@ -109,7 +109,7 @@ export class MapView {
 
   paintOverlays() {
     const sheet = this.#sheet(this.#overlay);
-    for (const draw of this.overlays.values()) draw(sheet);
+    for (const [, draw] of [...this.overlays].sort(([a], [b]) => Number(b === "fog") - Number(a === "fog"))) draw(sheet);
     this.#slide();
   }
 
