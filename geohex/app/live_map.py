@@ -1,5 +1,6 @@
 """The map of an atlas that is being edited, kept as the page has it, so as to send only changes."""
 
+import time
 from collections import deque
 from collections.abc import Iterable
 
@@ -25,7 +26,8 @@ class LiveMap:
     """`page/changes.js` applies a change to the page's `data` as `update` does to this."""
 
     def __init__(self, chart: Chart) -> None:
-        self.version = 0
+        # No page can hold this version from an earlier opening of the atlas.
+        self.version = time.time_ns() // 1000
         self._glyphs, self._changes = Numbered(), deque[Json](maxlen=_CHANGES_KEPT)
         self._draw(chart)
 
@@ -36,7 +38,7 @@ class LiveMap:
 
     def since(self, version: int) -> Json:
         """Return the `changes` after a version or, if they are not all kept, the whole `data`."""
-        if not 0 <= (behind := self.version - version) <= len(self._changes) or version < 0:
+        if not 0 <= (behind := self.version - version) <= len(self._changes):
             return {"version": self.version, "data": self.data}
         return {"version": self.version, "changes": [*self._changes][len(self._changes) - behind :]}
 

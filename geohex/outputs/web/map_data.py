@@ -111,9 +111,9 @@ def _theme(style: str) -> Json:
 def packed(shapes: Shapes) -> list[list[list[int]]]:
     """Return each shape's rings or lines as x, y, x, y…, each point counted from the one before."""
     parts, owner = shapely.get_parts(shapes, return_index=True)
-    if (shapely.get_dimensions(parts) == 2).all():
-        parts, part = shapely.get_rings(parts, return_index=True)
-        owner = owner[part]
+    rings, part = shapely.get_rings(parts, return_index=True)
+    is_open = shapely.get_dimensions(parts) < 2
+    parts, owner = np.append(rings, parts[is_open]), np.append(owner[part], owner[is_open])
     xy, line = shapely.get_coordinates(parts, return_index=True)
     whole = np.round(xy * STEPS_PER_HEX).astype(int)
     starts = np.flatnonzero(np.diff(line, prepend=-1))

@@ -88,6 +88,7 @@ export class Reader {
   async refresh(data = this.data) {
     const { map } = this;
     const label = this.data.hexes.labels[this.chosen];
+    const wasWhole = map.view.scale === map.whole.scale && data !== this.data;
     const picture = data === this.data ? map.picture : new Picture(data);
     await picture.loaded();
     // Other data may have another corner, so a hex that both have is kept where it was.
@@ -98,7 +99,7 @@ export class Reader {
       Object.assign(map.view, { x: x - east * map.view.scale, y: y - south * map.view.scale });
     }
     map.picture = picture;
-    if (shared < 0) map.view = map.whole;
+    if (shared < 0 || wasWhole) map.view = map.whole;
     if (!(map.look.style in data.styles)) map.look.style = data.style;
     this.chosen = picture.rowOf.get(label) ?? -1;
     this.#entitle();
