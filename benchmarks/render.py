@@ -16,18 +16,19 @@ import geohex
 from geohex.outputs.formats import export_atlas
 
 MOVE = """async () => {
+  const { map } = (await import("map/atlas.js")).reader;
   const frame = () => new Promise(requestAnimationFrame), gaps = [];
   for (let i = 0, last = await frame(); i < 120; i++) {
-    move(Math.sin(i / 9) * 12, Math.cos(i / 9) * 12, 1.012);
+    map.move(Math.sin(i / 9) * 12, Math.cos(i / 9) * 12, 1.012);
     const now = await frame();
     gaps.push(now - last);
     last = now;
   }
   return gaps;
 }"""
-REPAINT = """() => {
-  const start = performance.now();
-  paintDetail();
+REPAINT = """async () => {
+  const { map } = (await import("map/atlas.js")).reader, start = performance.now();
+  map.paint();
   detail.getContext("2d").getImageData(0, 0, 1, 1);
   return performance.now() - start;
 }"""

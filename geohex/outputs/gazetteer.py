@@ -112,7 +112,7 @@ def _listed(items: Iterable[Text]) -> Text:
 
 def _neighbours(chart: Chart) -> list[list[tuple[str, int]]]:
     """Return the compass point and row of each hex's neighbours, clockwise from the north."""
-    cells = chart.layers["hexes"].shapes
+    cells = chart.cells
     here, there = shapely.STRtree(cells).query(cells, "dwithin", 0.02)
     here, there = here[here != there], there[here != there]
     east, south = (chart.centres[there] - chart.centres[here]).T

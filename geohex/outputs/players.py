@@ -104,6 +104,8 @@ def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
         if dimension != 1:
             id_columns = table.filter(["hex_id", "neighbour_id"])
             table = table[id_columns.isin(set(ids)).all(axis=1)].reset_index(drop=True)
+        if name == "realms":  # Rounding leaves slivers of those that only border on the hexes.
+            table = table[table["name"].isin(hexes["realm"])]
         if name != "hexes":
             layers[name] = _cut(table, ground, ids, dimension) if dimension else table
     # An atlas may be named after a town that the party has not seen.

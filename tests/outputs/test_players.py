@@ -33,7 +33,7 @@ def test_secrets_are_in_the_masters_file_and_in_no_byte_of_the_players(
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
 def test_a_players_map_has_no_lairs_or_notes(cli, campaign):
     def words(*flags):
-        assert cli("render", campaign.path, "--hex-mm", 30, "-o", "a.pdf", *flags)[0] == 0
+        assert cli("render", campaign.path, "--hex-mm", 22, "-o", "a.pdf", *flags)[0] == 0
         return subprocess.run(["pdftotext", "a.pdf", "-"], capture_output=True).stdout
 
     masters, players = words(), words("--players")
@@ -127,3 +127,10 @@ def test_a_list_adds_to_the_marked_hexes(cli, campaign, tmp_path):
     assert shown("--revealed") == campaign.revealed
     assert shown("--revealed-list", "seen.txt") == {first, second, campaign.noted}
     assert shown("--revealed", "--revealed-list", first) == {first, *campaign.revealed}
+
+
+def test_a_realm_that_only_borders_on_the_revealed_hexes_is_not_named():
+    atlas = built("Bavaria", year=1500)
+    for realm, hexes in [*atlas.hexes.groupby("realm")][:4]:
+        seen = version_for(atlas, False, False, ",".join(hexes.label))
+        assert set(seen["realms"].name) == {realm}

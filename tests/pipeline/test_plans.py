@@ -53,14 +53,14 @@ def test_hamlets_have_fields_lanes_and_names_and_a_dungeon_its_name(bavaria):
     dungeon = bavaria.sites.query("kind == 'dungeon'").iloc[0]
     for names, atlas in (
         (hamlets.name, detail),
-        ([dungeon["name"]], geohex.zoom(bavaria, dungeon["name"])),
+        ([dungeon["name"]], geohex.zoom(bavaria, dungeon["name"], levels=1)),
     ):
         assert set(names) <= lettered(atlas)
 
 
 def test_it_is_drawn_as_the_true_hexagon_even_at_the_edge_of_the_map(bavaria):
     edge = bavaria.hexes.iloc[0]
-    chart = chart_of(geohex.zoom(bavaria, edge.label))
+    chart = chart_of(geohex.zoom(bavaria, edge.label, levels=1))
     (outline,) = chart.outline
     assert outline.area * chart.hex_m**2 == pytest.approx(edge.geometry.area, rel=1e-3)
     assert outline.convex_hull.area == pytest.approx(outline.area, rel=1e-3)

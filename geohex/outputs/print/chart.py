@@ -21,7 +21,7 @@ from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
 from geohex.outputs.style.hex_styles import HEX_STYLES, style_under
 from geohex.outputs.style.styles import JOURNEY_STYLES, STYLES
-from geohex.outputs.style.vocabulary import Fill, Style
+from geohex.outputs.style.vocabulary import DEEP_NUMBER, NUMBER_RISE, Fill, Style
 
 PRINTED = {name: layer for name, layer in LAYERS.items() if layer.shown == "everywhere"}
 TRAIL, JOURNEY = "trail", "journey"
@@ -85,11 +85,25 @@ class Chart:
         west, north = self.corner_m
         return project(west + x * self.hex_m, north - y * self.hex_m, self.crs, LONLAT)
 
+    @property
+    def cells(self) -> Shapes:
+        """The hexes, whole even where a close-up leaves little or nothing of them."""
+        return self.layers["hexes"].shapes if self.uncut is None else self.uncut
+
+    @cached_property
+    def numbers(self) -> Texts:
+        """What is written on each hex. It is empty where a close-up cuts off the top."""
+        labels = self.layers["hexes"].table["label"].fillna("")
+        texts = labels.str.replace(*DEEP_NUMBER, regex=True).to_numpy(object)
+        if self.uncut is None:
+            return texts
+        inner = shapely.multipolygons(self.outline).buffer(-0.2)
+        return np.where(shapely.contains_xy(inner, *(self.centres - [0, NUMBER_RISE]).T), texts, "")
+
     @cached_property
     def centres(self) -> Floats:
         """The middle of each hex or, where the edge of a world map cuts it, of its larger part."""
-        cells = self.layers["hexes"].shapes if self.uncut is None else self.uncut
-        parts, row = shapely.get_parts(cells, return_index=True)
+        parts, row = shapely.get_parts(self.cells, return_index=True)
         largest = pd.Series(shapely.area(parts)).groupby(row).idxmax().to_numpy()
         return shapely.get_coordinates(shapely.centroid(parts[largest]))
 
@@ -229,8 +243,9 @@ def chart_of(atlas: Atlas) -> Chart:
             if table.crs != crs:
                 shapes = reprojected(shapes, table.crs.to_wkt(), crs.to_wkt())
             layers[name] = ChartLayer(table[there], shapes)
-    uncut = None
-    if "outline" in atlas.layers and not is_own_layer(atlas, "outline"):
+    # A party that has strayed beyond a close-up's hexagon still charts what it saw.
+    uncut, is_partial = None, atlas.record.inputs.get("revealed")
+    if "outline" in atlas.layers and not is_own_layer(atlas, "outline") and not is_partial:
         uncut, hexagon = layers["hexes"].shapes, atlas["outline"].query("kind == 'hexagon'")
         layers = _cut_to(hexagon.to_crs(crs).union_all(), layers)
     west, south, east, north = shapely.total_bounds(layers["hexes"].shapes)
@@ -245,7 +260,7 @@ def chart_of(atlas: Atlas) -> Chart:
         layers[name] = ChartLayer(table, shapes)
     size = (east - west) / hex_m, (north - south) / hex_m
     chart = Chart(atlas, layers, size, crs.to_wkt(), (west, north), hex_m)
-    chart = chart if uncut is None else replace(chart, uncut=in_hexes(uncut))
+    chart = chart if uncut is None else replace(chart, uncut=_rejoined(in_hexes(uncut)))
     if "frontiers" in layers:
         # A frontier follows the sides of hexes, some of which are at sea.
         table, lines = layers.pop("frontiers")

@@ -108,13 +108,17 @@ def draw_map(
         ink.append(Shading(values, tuple(np.multiply(box, hex_mm)), outline))
     if style == TERRAIN:
         ink += borders(chart, hex_mm, growth)
-    ink += _painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))
+    grid = [*_painted(chart, "hexes", drawn["hexes"], shapes, growth, (Pen,))]
+    if "plans" not in drawn:
+        ink += grid
     if style != INK:
         ink.append(Lines(outline, grown(EDGE, growth)))
     ink.append(symbols)
     for name, entries in drawn.items():
         if name not in ("hexes", "fringes"):
             ink += _painted(chart, name, entries, shapes, growth, (Fill, Pen, Mark))
+        if name == "plans":  # Fields and streets would hide it.
+            ink += grid
     ink.append(far_marks)
     if style == INK:
         ink, labels = blackened(ink), [one._replace(words=blackened(one.words)) for one in labels]

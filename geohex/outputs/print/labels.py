@@ -197,8 +197,6 @@ def place_labels(
     for how, name in sorted(wanted, key=lambda pair: -pair[0].rank):
         scale = _text_scale(hex_mm) * (emphasis if how.from_hex_mm <= _MAJOR_FROM_MM else 1)
         how = how._replace(size_pt=how.size_pt * scale)
-        if name == "realms" and chart.is_partial and len(shapes[name]) == 1:
-            continue  # A few hexes of one realm are not its shape.
         if how.place == "across":
             labels += spread(
                 space, chart, areas if name == "features" else chart.layers[name], how, hex_mm
@@ -208,21 +206,9 @@ def place_labels(
             rows := lettered_rows(how, chart.layers[name].table)
         ):
             continue
-        if how.place == "top" and chart.uncut is not None:
-            tops = shapely.points(chart.centres[rows] - [0, NUMBER_RISE])
-            rows = rows[shapely.contains(shapely.multipolygons(chart.outline).buffer(-0.2), tops)]
         texts = texts_of(how, chart.layers[name].table.iloc[rows])
         if how.place == "top":
-            table = chart.layers[name].table.iloc[rows]
-            rugged = set(table[how.column][table["ruggedness"].isin(["mountainous"])])
-            numbers = placing.numbers(space, texts, chart.centres[rows] * hex_mm, how, hex_mm)
-            # Among mountains a number needs a halo.
-            labels += [n for n in numbers if n.text not in rugged]
-            labels += [
-                n._replace(words=[n.words[0]._replace(halo=True)])
-                for n in numbers
-                if n.text in rugged
-            ]
+            labels += _hex_numbers(space, chart, rows, how, hex_mm)
         elif how.place == "along":
             for text, line in courses(texts, shapes[name][rows]):
                 others = [label for label in labels if label.text == text]
@@ -240,6 +226,25 @@ def place_labels(
     return labels
 
 
+def _hex_numbers(
+    space: FreeSpace, chart: Chart, rows: np.ndarray, how: Lettering, hex_mm: float
+) -> list[Label]:
+    """Return the numbers of the hexes, with a halo among mountains and houses."""
+    if not len(rows := rows[chart.numbers[rows] != ""]):
+        return []
+    hexes, cells = chart.layers["hexes"]
+    is_busy = hexes["ruggedness"].isin(["mountainous"]).to_numpy(bool, copy=True)
+    if "plans" in chart.layers:
+        plans, plots = chart.layers["plans"]
+        houses = plots[plans["kind"].isin(["houses"]).to_numpy(bool)]
+        is_busy[shapely.STRtree(cells).query(houses, "intersects")[1]] = True
+    busy, texts = set(chart.numbers[is_busy]), chart.numbers[rows].tolist()
+    numbers = placing.numbers(space, texts, chart.centres[rows] * hex_mm, how, hex_mm)
+    return [n for n in numbers if n.text not in busy] + [
+        n._replace(words=[n.words[0]._replace(halo=True)]) for n in numbers if n.text in busy
+    ]
+
+
 def spread(
     space: FreeSpace, chart: Chart, areas: ChartLayer, how: Lettering, hex_mm: float
 ) -> Iterator[Label]:
@@ -248,6 +253,8 @@ def spread(
     def is_land(xy: Floats) -> Bools:
         return chart.row_at(xy / hex_mm) >= 0
 
+    if chart.is_partial and areas is chart.layers.get("realms") and len(areas.shapes) == 1:
+        return  # A few hexes of one realm are not its shape.
     rows = lettered_rows(how, areas.table)
     rows = rows[np.argsort(-shapely.area(areas.shapes[rows]), kind="stable")]
     rows = rows[: _FEWEST_AREAS + int(shapely.box(*space.frame).area / _MM2_TO_AN_AREA)]

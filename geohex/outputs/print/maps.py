@@ -51,7 +51,7 @@ def render_map(
         else:
             painter.write_pdf(pages, draft, title)
     warnings = font_warnings(names)
-    if set(names).isdisjoint(atlas["hexes"]["label"]):
+    if set(names).isdisjoint(chart.numbers):
         warnings.append(
             f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
             "Use geohex render with a larger `hex_mm`."

@@ -162,7 +162,8 @@ class _Painter:
                 return
             copies = zip(x, y, table["size_mm"] * self.dots / 100, table["glyph"], strict=True)
             if renderer.flipy():  # SVG is never tiled, so its symbols need no clipping.
-                repeat_in_svg(renderer.writer, renderer.height, scatter.glyphs, copies)
+                height_pt = self.page.height_mm / MM_PER_PT
+                repeat_in_svg(renderer.writer, height_pt, scatter.glyphs, copies)
             else:
                 renderer.check_gc(context)
                 repeat_in_pdf(renderer.file, scatter.glyphs, copies)

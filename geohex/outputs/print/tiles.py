@@ -12,6 +12,7 @@ from geohex.outputs.print.drawing import Drawing, draw_map
 from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.furniture import RULE, centred, rectangle
 from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words, page_in_black
+from geohex.outputs.print.placing import NUMBER_WIDTH
 from geohex.outputs.print.surroundings import surroundings_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import INK
@@ -24,7 +25,7 @@ SPARE_MM = 6
 MOST_PAGES = 400
 BOOK_MM = (176, 232)
 """What A4 and Letter both leave for a map, inside a book's margins and under a heading."""
-_BOOK_HEX_MM = (11.2, 40)
+_BOOK_HEX_MM, _BOOK_NUMBER_PT = (11.2, 40), 5
 _JOIN = Pen(palette.INK, 0.15, dash_mm=(1.5, 1.5), opacity=0.6)
 
 
@@ -95,7 +96,8 @@ def book_pages(chart: Chart, style: str) -> dict[str, Page]:
     # The fewest pages that will do, and then the largest hexes that they hold.
     size, step = np.array([right - left, bottom - top]), np.subtract(BOOK_MM, OVERLAP_MM)
     spare_mm = 2 * SPARE_MM - OVERLAP_MM + 0.1
-    counts = np.ceil((size * _BOOK_HEX_MM[0] + spare_mm) / step)
+    number_mm = width_mm("0" * max(map(len, chart.numbers)), _BOOK_NUMBER_PT)
+    counts = np.ceil((size * max(_BOOK_HEX_MM[0], number_mm / NUMBER_WIDTH) + spare_mm) / step)
     hex_mm = min(*((counts * step - spare_mm) / size).tolist(), _BOOK_HEX_MM[1])
     tiles = _laid(chart, hex_mm, (BOOK_MM[0] + 2 * MARGIN_MM, BOOK_MM[1] + 2 * MARGIN_MM))
     ink = draw_tiles(chart, style, hex_mm, tiles).lettered()

@@ -20,7 +20,7 @@ def growing(size: float, hex_miles: float, power: float, limits: tuple[float, fl
     return f"{size} * clamp({limits[0]}, {zoom} ^ {power}, {limits[1]})"
 
 
-def _literal(value: str | float) -> str:
+def literal(value: str | float) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, str):
@@ -30,8 +30,8 @@ def _literal(value: str | float) -> str:
 
 def _condition(condition: Condition) -> str:
     column, values = '"' + condition.column.replace('"', '""') + '"', condition.values
-    listed = ", ".join(map(_literal, values))
-    holds = " OR ".join(f"strpos({column}, {_literal(word)}) > 0" for word in values)
+    listed = ", ".join(map(literal, values))
+    holds = " OR ".join(f"strpos({column}, {literal(word)}) > 0" for word in values)
     return {
         "is": f"{column} IN ({listed})",
         "is_not": f"({column} IS NULL OR {column} NOT IN ({listed}))",

@@ -3,19 +3,22 @@
 from functools import cache
 
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
-from geohex.outputs.qgis.expressions import all_of, growing, scale_limit
+from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
 from geohex.outputs.style.vocabulary import (
+    DEEP_NUMBER,
     FONTS,
     NUMBER_RISE,
     TEXT_GROWTH,
     TEXT_GROWTH_LIMITS,
     Lettering,
+    When,
 )
 
 _OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
 _ABOVE_OR_BELOW_LINE = 2 | 4 | 8
 _FROM_EDGE_OF_SYMBOL = 1
+_WHOLE_POLYGON, _HEAVIEST = 2, 2
 _CAPITALS, _CAPITALS_APART_PT = 1, 4
 
 _WRAPPED = {"autoWrapLength": 12, "useMaxLineLengthForAutoWrap": 1, "multilineAlign": 1}
@@ -64,6 +67,9 @@ def _wording(lettering: Lettering) -> dict[str, object]:
     if lettering.with_height:
         text = f"""concat("{name}", ' ' || format_number("elev_ft", 0) || ' ft')"""
         return {"fieldName": text, "isExpression": 1}
+    if lettering.place == "top":
+        pattern, shorter = map(literal, DEEP_NUMBER)
+        return {"fieldName": f'regexp_replace("{name}", {pattern}, {shorter})', "isExpression": 1}
     if lettering.place == "across":
         spaced = {"capitalization": _CAPITALS, "fontLetterSpacing": _CAPITALS_APART_PT}
         return {"fieldName": name, **spaced}
@@ -122,3 +128,11 @@ def labeling(letterings: tuple[Lettering, ...], hex_miles: float, *, of_points: 
     ]
     tree = tag("rules", *rules, key=uuid("labels"))
     return tag("labeling", tree, type="rule-based")
+
+
+def blocking(when: When) -> Element:
+    """Return labels that write nothing, and keep those of other layers off these polygons."""
+    obstacle = {"obstacle": 1, "obstacleType": _WHOLE_POLYGON, "obstacleFactor": _HEAVIEST}
+    settings = tag("settings", tag("text-style"), tag("rendering", drawLabels=0, **obstacle))
+    rule = tag("rule", settings, key=uuid("blocking"), filter=all_of(when))
+    return tag("labeling", tag("rules", rule, key=uuid("labels")), type="rule-based")

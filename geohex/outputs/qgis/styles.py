@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis import forms
-from geohex.outputs.qgis.labels import labeling
+from geohex.outputs.qgis.labels import blocking, labeling
 from geohex.outputs.qgis.markup import QGIS_VERSION, Element, document, leaf, tag
 from geohex.outputs.qgis.symbols import renderer
 from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import Style
+from geohex.outputs.style.vocabulary import Style, where
 
 _MULTIPLY = 6
 _WITHOUT_HEXES = (
@@ -35,6 +35,8 @@ def drawing(name: str, style: Style | None, hex_miles: float, only_if: str = "")
         if style.lettering
         else []
     )
+    if name == "outline":  # Its blank paper covers what lies beyond a close-up, but for the labels.
+        labels.append(blocking(where(kind="beyond")))
     return [renderer(style.entries, geometry, hex_miles, only_if), *labels]
 
 

@@ -161,7 +161,7 @@ _SETTLEMENTS = Style(
         Lettering("name", where(kind="village"), 7, "beside", 6, 6.5),
         Lettering("name", where(kind=("camp", "steading")), 5.5, "beside", 2, 12, face="italic"),
         Lettering("name", _HAMLETS + _AFAR, 6, "beside", 3, 32, face="italic"),
-        Lettering("name", _HAMLETS + _CLOSE, 8.5, "beside", 8, 0),
+        Lettering("name", _HAMLETS + _CLOSE, 7, "beside", 7, 0, face="italic"),
     ),
 )
 

@@ -20,6 +20,8 @@ EMBLEM_HEXES = 1.1
 """The width of an emblem's box, in hexes."""
 SYMBOL_GROWTH = 0.4
 """On hexes larger than the usual, the land's symbols grow only by this power, and multiply."""
+DEEP_NUMBER = r"^.+-([0-9]{2}-[0-9]{2}-[0-9]{2})$", r"…\1"
+"""A subhex of a subhex has a label too long for it. This pattern and replacement keep the end."""
 NUMBER_RISE = 0.395
 """How far above its centre a hex's number stands, in hexes."""
 

@@ -47,9 +47,11 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
             f"A scene of this map would be {width:,} by {height:,} pixels, too large for Foundry. "
             "Build a smaller region, or export a part with `revealed_list`."
         )
-    hex_mm, frame = hex_px / _DOTS_PER_MM, (0, -0.5, width / hex_px, height / hex_px - 0.5)
+    # The grid starts at whole hexes, though a close-up's outermost are cut.
+    left, top = chart.centres.min(axis=0) - (COLUMN_STEP * 2 / 3, 1)
+    hex_mm, frame = hex_px / _DOTS_PER_MM, (left, top, left + width / hex_px, top + height / hex_px)
     drawing = draw_map(chart, options.style, hex_mm, around=surroundings_of(chart, frame))
-    ink = Group(drawing.lettered(), 0, hex_mm / 2)
+    ink = Group(drawing.lettered(), -left * hex_mm, -top * hex_mm)
     picture = picture_of(Page([ink], width / _DOTS_PER_MM, height / _DOTS_PER_MM), _DOTS_PER_MM)
     first_is_raised = (columns[0] + half_rows[0]) % 2 == 0
     miles = atlas.record.grid["hex_miles"]

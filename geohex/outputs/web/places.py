@@ -31,7 +31,8 @@ def places_of(atlas: Atlas) -> list[Place]:
             at = own[["lon", "lat"]].to_numpy(float)
             middle = np.hypot(*(at - np.median(at, axis=0)).T).argmin()
             places.append([name, kind, int(own.index[middle])])
-    places += _lakes(atlas)
+    listed = {(name, kind) for name, kind, _ in places}
+    places += [lake for lake in _lakes(atlas) if (lake[0], "lake") not in listed]
     places += [[note, "note", row] for row, note in marked(atlas, "note").items() if note.strip()]
     return _with_real_towns(atlas, places) if atlas.record.is_earth else places
 

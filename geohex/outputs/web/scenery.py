@@ -16,7 +16,7 @@ from geohex.outputs.print.drawing import borders
 from geohex.outputs.print.free_space import FreeSpace
 from geohex.outputs.print.ground import ground
 from geohex.outputs.print.ink import MM_PER_PT, Areas, Ink, Lines, Picture, blackened
-from geohex.outputs.print.labels import chief_towns, crowded_space, named_areas, spread
+from geohex.outputs.print.labels import chief_towns, crowded_space, named_areas, spread, texts_of
 from geohex.outputs.print.scatter import scatter
 from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.style.drawing import Glyph
@@ -53,7 +53,7 @@ def _strokes(inks: list[Ink], pack: Pack) -> Iterator[Json]:
 
 
 def scenery(chart: Chart, style: str, pack: Pack, number_of: Callable[[Glyph], int]) -> Json:
-    """Return `frame`, `ground`, `borders`, `symbols`, `capitals` and `farTowns`."""
+    """Return `frame`, `ground`, `borders`, `symbols`, `capitals`, `numbers` and `farTowns`."""
     style, (width, height) = INK if style == INK else TERRAIN, chart.size
     left, top, right, bottom = chart.shown.bounds
     side = max(width, height, 4)
@@ -75,6 +75,7 @@ def scenery(chart: Chart, style: str, pack: Pack, number_of: Callable[[Glyph], i
             *_capitals(chart, "realms", chart.layers.get("realms"), style, space),
             *_capitals(chart, "features", named_areas(chart, around), style, space),
         ],
+        "numbers": chart.numbers.tolist() if chart.atlas.record.grid.get("zoom") else None,
         "farTowns": FAR_TOWN_NAME._asdict()
         | {
             "layer": "settlements",
@@ -155,7 +156,13 @@ def _capitals(
             continue
         # A name must be readable when all of the map is in view.
         large = how._replace(size_pt=how.size_pt * max(*chart.size, 22) / 22)
-        for label in spread(space, chart, areas, large, USUAL_HEX_MM):
+        labels = [*spread(space, chart, areas, large, USUAL_HEX_MM)]
+        if layer == "realms" and not chart.is_partial:
+            # One that is too crowded for that is named at the usual size.
+            rest = ~np.isin(texts_of(how, areas.table), [label.text for label in labels])
+            crowded = ChartLayer(areas.table[rest], areas.shapes[rest])
+            labels += spread(space, chart, crowded, how, USUAL_HEX_MM)
+        for label in labels:
             first, mm = label.words[0], USUAL_HEX_MM
             yield {
                 "layer": layer,

@@ -32,6 +32,17 @@ def touching(layers: Layers, hexagon: shapely.Geometry, parent: Parent) -> Layer
     return kept
 
 
+def whole_lakes(lakes: GeoDataFrame, seam: float) -> GeoDataFrame:
+    """Return each lake as one row, where each family had its own piece."""
+    if lakes.empty:
+        return lakes
+    lake = lakes.groupby([*lakes.columns.drop("geometry")], dropna=False, sort=False).ngroup()
+    pieces = shapely.buffer(lakes.geometry.to_numpy(), seam, join_style="mitre")
+    shapes = [shapely.union_all(pieces[lake == number]) for number in lake.unique()]
+    firsts = lakes[~lake.duplicated()].reset_index(drop=True)
+    return firsts.set_geometry(only(np.array(shapes), 2), crs=lakes.crs)
+
+
 def outline_layer(hexes: GeoDataFrame, hexagon: shapely.Geometry, crs: str) -> GeoDataFrame:
     """Return the hexagon, and the ground round it that a map leaves blank."""
     beyond = shapely.box(*hexes.total_bounds).buffer(np.sqrt(hexes.geometry.iloc[0].area))

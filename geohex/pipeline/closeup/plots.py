@@ -82,11 +82,15 @@ def site_of(parent: Parent, layers: dict[str, GeoDataFrame], subhex_m: float) ->
     hexes, fringes, rivers = layers["hexes"], layers["fringes"], layers["rivers"]
     is_wet, is_cape = ~hexes["surface"].isin(["land"]), fringes["surface"].isin(["land"])
     rivers = rivers[~rivers["is_wadi"].fillna(False)]
+    water = joined(hexes[is_wet], fringes[~is_cape]).difference(joined(fringes[is_cape]))
+    # Water goes on beyond the subhexes, or a town would be walled along their edge, out at sea.
+    if not water.is_empty:
+        water = water.union(water.buffer(subhex_m, 2).difference(joined(hexes)))
     return Site(
         parent.in_metres(layers["outline"].geometry.to_numpy())[-1],
         parent.in_metres(shapely.box(*hexes.total_bounds)),
         subhex_m,
-        joined(hexes[is_wet], fringes[~is_cape]).difference(joined(fringes[is_cape])),
+        water,
         parent.in_metres(rivers.geometry.to_numpy()),
         # A brook of a close-up is narrower than the least stream of an atlas.
         np.where(rivers["source"].isin(["atlas"]), numbers(rivers["width_yd"]), 1) * M_PER_YD,

@@ -26,7 +26,7 @@ from geohex.model.own_work import columns_of, without_clashes
 from geohex.model.rules import load_rules
 from geohex.model.terms import CTV_KINDS
 from geohex.pipeline.closeup.ground import shape_ground
-from geohex.pipeline.closeup.hexagon import outline_layer, touching
+from geohex.pipeline.closeup.hexagon import outline_layer, touching, whole_lakes
 from geohex.pipeline.closeup.layers import close_up_layers
 from geohex.pipeline.closeup.nesting import check_depth, nest
 from geohex.pipeline.closeup.parent import numbers, read_parent, river_heights_ft
@@ -83,6 +83,7 @@ def zoom(
     layers = {
         name: pd.concat([part[name] for part in parts], ignore_index=True) for name in parts[0]
     }
+    layers["lakes"] = whole_lakes(layers["lakes"], seam)
     layers["outline"] = outline_layer(layers["hexes"], hexagon, tiling.crs)
     parent = read_parent(
         atlas, int(tiling.keys_of(ids[[found.row]].to_numpy())[0]), found.row, rivers_ft

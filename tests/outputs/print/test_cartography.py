@@ -261,3 +261,10 @@ def test_a_books_pages_number_every_hex_in_type_that_can_be_read():
                 numbers[ink.text] = ink.size_pt
     sizes = built("Alps").hexes.label.map(numbers)
     assert sizes.notna().mean() > 0.95 and sizes.min() >= 5
+
+
+def test_a_cape_has_the_landscape_of_a_hex_beside_it():
+    atlas = built("Crete")
+    capes = atlas.fringes.query("surface == 'land'").dropna(subset="landscape")
+    near = capes.set_geometry(capes.buffer(33_000)).sjoin(atlas.hexes[["landscape", "geometry"]])
+    assert len(capes) and (near.landscape_left == near.landscape_right).groupby(level=0).any().all()

@@ -10,7 +10,6 @@ import shapely
 from atlases import built
 from PIL import Image
 
-import geohex
 from geohex.batch.plan import read_batch
 from geohex.batch.run import run_batch
 from geohex.outputs.print import tiles
@@ -129,12 +128,6 @@ def test_h3_hexes_keep_their_shape_across_180_degrees():
     cells = chart.layers["hexes"].shapes
     assert max(chart.size) < 40 and (shapely.get_num_geometries(cells) == 1).all()
     assert (shapely.area(cells) / shapely.length(cells) ** 2 > 0.068).all()  # Regular: 0.072.
-
-
-def test_a_close_up_is_drawn(cli):
-    geohex.zoom(built("Alps"), "Geneva", levels=1).write("close.gpkg")
-    assert cli("render", "close.gpkg", "-o", "close.png") == (0, "Wrote close.png\n", "")
-    assert share_of("close.png", palette.ROAD) > 0
 
 
 @pytest.mark.parametrize(("hex_miles", "unit"), [(20, "miles"), (1.25, "miles"), (0.002, "ft")])

@@ -49,16 +49,19 @@ export function letter({ picture: { data }, pen, view, width, height, ratio, hex
   }
 
   function number(how, size) {
-    const { labels, centres } = data.hexes;
-    const across = pen.measureText(labels[0]).width;
+    const { centres } = data.hexes;
+    const labels = scenery.numbers ?? data.hexes.labels;
+    const across = pen.measureText(labels.find(Boolean) ?? "").width;
     const shrink = Math.min(1, (0.62 * view.scale) / across);
     if (size * shrink < 6) return;
     setFont(how, size * shrink);
+    const look = { ...how, halo: how.halo || "plans" in data.layers };
     centres.forEach((centre, row) => {
       const [x, y] = onScreen(centre[0], centre[1]);
       const rise = theme.numberRise * view.scale;
-      if (!isSeen(x, y - rise)) return;
-      [-rise, rise].some((down) => write(how, labels[row], x, y + down, across * shrink, size * shrink));
+      if (!labels[row] || !isSeen(x, y - rise)) return;
+      // The foot of a close-up's hex may be cut off.
+      (scenery.numbers ? [-rise] : [-rise, rise]).some((down) => write(look, labels[row], x, y + down, across * shrink, size * shrink));
     });
   }
 

@@ -157,11 +157,13 @@ export function paintMap(sheet, { style, hidden }) {
   for (const [layer, entries] of Object.entries(styles[style])) sheet.layer(layer, entries.filter(isWanted), ["fill"]);
   if (relief && !hidden.has("relief")) sheet.within(picture.outline, () => sheet.image(relief));
   if (style !== theme.withoutBorders && !hidden.has("frontiers")) sheet.strokes(scenery.borders);
-  if (!hidden.has("grid")) sheet.layer("hexes", styles[style].hexes, ["pen"]);
+  const grid = () => hidden.has("grid") || sheet.layer("hexes", styles[style].hexes, ["pen"]);
+  if (!layers.plans) grid();
   if (isPictorial && !hidden.has("emblems")) sheet.symbols();
   stroke(pen, picture.outline, theme.edge, mm, growth);
   for (const [layer, { entries }] of Object.entries(layers)) {
     if (!hidden.has(layer)) sheet.layer(layer, entries);
+    if (layer === "plans") grid(); // Fields and streets would hide it.
   }
   for (const [, x, y, size] of hidden.has("settlements") ? [] : scenery.farTowns.spots) {
     sheet.stamp(scenery.farTowns.glyph, x, y, size * growth * mm);

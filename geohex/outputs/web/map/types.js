@@ -16,6 +16,7 @@
  * @property {Stroke[]} borders
  * @property {number[]} symbols Five numbers each: x, y and size in hundredths, glyph, and if it is tall.
  * @property {Capitals[]} capitals
+ * @property {string[] | null} numbers What a close-up writes on its hexes, in place of their labels.
  * @property {Lettering & {glyph: number}} farTowns
  */
 /**
