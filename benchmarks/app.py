@@ -76,7 +76,7 @@ def measure(path: Path) -> list[bool]:
             )
             time.sleep(1)
             peer.append(run(PEER)[0])
-        imports_s, alone = median(peer), keys(0)
+        imports_s = median(peer)
         frames = page.evaluate(
             "async () => { const s = []; while (s.length < 120) s.push(await pan()); return s }"
         )
@@ -84,6 +84,8 @@ def measure(path: Path) -> list[bool]:
         routes, stop = f"atlases/{path.name}", Event()
         server.ask(f"{routes}/do/party", {"at": "Paris"})
         server.ask(f"{routes}/do/go", {"party": "The party", "start": "Lyon", "play": 10})
+        time.sleep(3)  # The page catches up.
+        alone = keys(0)
         root = urlsplit(server.ask(f"{routes}/share", {"on": True})["link"]).path
         until(lambda: server.request(f"{root}api/view")[1])
         for _ in range(PHONES):

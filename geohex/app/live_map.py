@@ -1,5 +1,6 @@
 """The map of an atlas that is being edited, kept as the page has it, so as to send only changes."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -35,6 +36,7 @@ class LiveMap:
         self.chart, self.data = chart, map_data(chart, TERRAIN, self._glyphs)
         self._shapes = {name: _bytes_of(layer) for name, layer in chart.layers.items()}
         self._changes.clear()
+        gc.freeze()  # Or each collection would go through the million lists of a large map.
 
     def since(self, version: int) -> Json:
         """Return the `changes` after a version or, if they are not all kept, the whole `data`."""
@@ -57,7 +59,9 @@ class LiveMap:
             return self._draw(chart)
 
         self.chart, number_of = chart, self._glyphs.__getitem__
-        shapes = {name: new for name in chart.layers if (new := self._new_shapes(name)) is not None}
+        shapes = {
+            name: new for name in chart.layers if (new := self._new_shapes(name, old)) is not None
+        }
         drawn = layers(chart, TERRAIN, self._glyphs)
         same = set() if "fringes" in shapes else _same_styles(old, chart, data["styles"])
         styles = data["styles"] | hex_styles(chart, TERRAIN, self._glyphs, skip=same)
@@ -100,9 +104,15 @@ class LiveMap:
             "glyphs": [*self._glyphs],
         }
 
-    def _new_shapes(self, name: str) -> list[int | list[list[int]]] | None:
+    def _new_shapes(self, name: str, old: Chart) -> list[int | list[list[int]]] | None:
         """Return for each row its shape, or the row that had it before. None if all are the same."""
-        was, now = self._shapes.get(name, []), _bytes_of(layer := self.chart.layers[name])
+        was, layer = self._shapes.get(name, []), self.chart.layers[name]
+        # A stored shape that was not read again is the same object, and is laid as it was.
+        same = dict(zip(_sources(old.layers[name]), was, strict=False)) if was else {}
+        now = [same.get(source, b"") for source in _sources(layer)] or [b""] * len(layer.shapes)
+        unknown = [row for row, shape in enumerate(now) if not shape]
+        for row, shape in zip(unknown, shapely.to_wkb(layer.shapes[unknown]), strict=True):
+            now[row] = shape
         if was == now:
             return None
         self._shapes[name], known = now, {shape: row for row, shape in enumerate(was)}
@@ -123,6 +133,10 @@ def _same_styles(old: Chart, new: Chart, names: Iterable[str]) -> set[str]:
         and style == old.hex_styles.get(name)
         and changed.isdisjoint(test.column for entry in style.entries for test in entry.when)
     }
+
+
+def _sources(layer: ChartLayer) -> list[int]:
+    return [*map(id, layer.table["geometry"].to_numpy())] if "geometry" in layer.table else []
 
 
 def _bytes_of(layer: ChartLayer) -> list[bytes]:

@@ -8,6 +8,9 @@ import { ask, Fault } from "./server.js";
 
 const POLL_MS = 1000;
 
+/** @param {string} text It names columns. */
+const inPlainWords = (text) => text.replace(/elev_ft (-?\d+)/, "$1 ft high").replaceAll("_", " ");
+
 export class Table {
   /** Called after the file has changed. @type {Set<() => unknown>} */
   listeners = new Set();
@@ -59,7 +62,7 @@ export class Table {
     return this.#atWork(async () => {
       const { done = "", notes = [] } = await ask(`${this.path}/do/${action}`, options);
       await this.catchUp();
-      this.reader.tell(worded([done, ...notes].join(" ").trim()));
+      this.reader.tell(`${action === "paint" ? inPlainWords(done) : done} ${worded(notes.join(" "))}`.trim());
     });
   }
 

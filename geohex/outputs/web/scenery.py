@@ -115,6 +115,7 @@ def mend(chart: Chart, rows: Ints, pack: Pack, number_of: Callable[[Glyph], int]
         (west + left * chart.hex_m, north - top * chart.hex_m),
     )
     part = replace(chart, layers=layers, size=size, corner_m=corner_m)
+    vars(part)["hex_styles"] = chart.hex_styles  # They belong to the atlas, and take a while.
     around = Surroundings((0, 0, *size), "paper")
     symbols = _symbols(part, TERRAIN, _space(part, TERRAIN, around.frame), number_of)
     symbols[:, :2] += (corner * 100).round().astype(int)
