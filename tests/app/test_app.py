@@ -21,7 +21,8 @@ from geohex.store.edits import append_rows
 ODD = '<img src=x onerror="alert(1)"> (a+b)'
 PHONE = {"viewport": {"width": 390, "height": 780}}
 PLAYERS_READER = "(await import('./players.js')).reader"
-DATA = "(await import('./main.js')).table.reader.data"
+TABLE = "(await import('./main.js')).table"
+DATA = f"{TABLE}.reader.data"
 
 
 def press(page, name):
@@ -252,7 +253,7 @@ def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, s
     page.get_by_label("Date").fill("1300-05-01")
     press(page, "Put them here")
     expect(page.locator("#today")).to_contain_text("Palermo")
-    fog = page.evaluate("overlay.toDataURL()")
+    seen = page.evaluate(f"async () => {TABLE}.state.revealed.length")
     click_on(page, sicily, "Catania")
     expect(page.locator(".way").first).to_contain_text("Quickest")
     page.get_by_label("Travel").select_option("horse")
@@ -263,7 +264,10 @@ def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, s
     expect(page.locator("#log article")).to_have_count(3)
     party = geohex.party(geohex.open(sicily))["parties"][0]
     assert party["date"] == "1300-05-04" and page.inner_text("#sky") == party["sky"]["text"]
-    assert page.evaluate("overlay.toDataURL()") != fog
+    assert page.evaluate(f"async () => {TABLE}.state.revealed.length") > seen
+    veiled = page.evaluate("detail.toDataURL()")
+    page.evaluate(f"async () => {TABLE}.showFog(false)")
+    assert page.evaluate("detail.toDataURL()") != veiled
 
     expect(phone.locator("#journal summary")).to_contain_text("day 3")
     phone.touchscreen.tap(*point_at(phone, label_of(sicily, "Palermo"), PLAYERS_READER))

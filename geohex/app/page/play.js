@@ -3,23 +3,10 @@
 import { button, choice, form, hint, plain, row } from "./forms.js";
 import { logOf } from "./log.js";
 import { element, fill } from "./map/dom.js";
-import { stroke } from "./map/paint.js";
 import { changeParty, newParty, stateOf } from "./party.js";
 
-const FOG_OPACITY = 0.5;
 const FORECAST_DAYS = 6;
 const PACES = [["1", "Slow"], ["2", "Steady"], ["3", "Forced"]];
-
-/** Veil what the players have not seen. @param {Table} table */
-export function showFog(table) {
-  table.overlay("fog", (sheet) => {
-    const unseen = new Path2D(sheet.picture.outline);
-    const [seen, { fog, ink }] = [sheet.picture.hexes(table.state.revealed).path, sheet.picture.data.theme];
-    unseen.addPath(seen);
-    sheet.fill(unseen, fog, FOG_OPACITY);
-    sheet.within(unseen, () => stroke(sheet.pen, seen, { colour: ink, width_mm: 1, opacity: 1 }, sheet.mm));
-  });
-}
 
 /** @param {any} way @param {string} title @param {boolean} checked */
 function wayCard({ prefer, days, miles, cost, risk, legs }, title, checked) {
@@ -127,7 +114,6 @@ export function player(table) {
     const [party, focused] = [current(), panel.contains(document.activeElement) && document.activeElement?.textContent];
     reader.tool = null;
     table.overlay("tool", null);
-    showFog(table);
     if (!party || isAdding) {
       const placed = () => {
         [chosen, isAdding] = ["", false];
@@ -148,5 +134,5 @@ export function player(table) {
     (buttons.find(({ textContent }) => textContent === focused) ?? buttons[0])?.focus({ preventScroll: true });
   }
 
-  return { element: panel, open: show, changed: show, aimAt };
+  return { element: panel, hasFog: true, open: show, changed: show, aimAt };
 }

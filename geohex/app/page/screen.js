@@ -10,7 +10,7 @@ import { sharer } from "./share.js";
 import { Table } from "./table.js";
 import { taker } from "./take.js";
 
-/** @typedef {{element: HTMLElement, open: () => unknown, changed?: () => unknown}} Panel */
+/** @typedef {{element: HTMLElement, hasFog?: boolean, open: () => unknown, changed?: () => unknown}} Panel */
 
 /** Undo and redo, by their buttons and their usual keys. @param {Table} table */
 function historyButtons(table) {
@@ -64,7 +64,8 @@ export async function openTable(file) {
     current = panels[name];
     sessionStorage.setItem(`mode ${file}`, name);
     reader.tool = reader.map.onSweep = null;
-    for (const overlay of ["tool", "fog"]) table.overlay(overlay, null);
+    table.overlay("tool", null);
+    table.showFog(Boolean(current?.hasFog));
     side.hidden = !current;
     side.ariaLabel = name;
     fill(side, current?.element);
@@ -93,13 +94,13 @@ export async function openTable(file) {
   const mode = sessionStorage.getItem(`mode ${file}`) ?? "Read";
   side.hidden = !panels[mode];
   await reader.start();
-  modes.choose(mode in panels ? mode : "Read");
   table.listeners.add(() => current?.changed?.());
   const notes = table.state.fault ?? sessionStorage.getItem("notes");
   if (notes) reader.tell(worded(notes));
   sessionStorage.removeItem("notes");
   reader.map.paintOverview();
   keepThumbnail(file, reader.map.overview);
+  modes.choose(mode in panels ? mode : "Read");
   table.watch();
   return table;
 }

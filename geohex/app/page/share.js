@@ -2,7 +2,6 @@
 /** @import {Table} from "./table.js" */
 import { form, hint } from "./forms.js";
 import { element, fill } from "./map/dom.js";
-import { showFog } from "./play.js";
 import { ask } from "./server.js";
 
 /** @param {Table} table */
@@ -26,9 +25,7 @@ export function sharer(table) {
 
   return {
     element: panel,
-    open() {
-      showFog(table);
-      return table.telling(ask(`${table.path}/share`).then(show));
-    },
+    hasFog: true,
+    open: () => table.telling(ask(`${table.path}/share`).then(show)),
   };
 }

@@ -3,13 +3,24 @@
 /** @import {Sheet} from "./map/paint.js" */
 import { applyChange } from "./changes.js";
 import { worded } from "./forms.js";
+import { stroke } from "./map/paint.js";
 import { Reader } from "./map/reader.js";
 import { ask, Fault } from "./server.js";
 
+const FOG_OPACITY = 0.4;
 const POLL_MS = 1000;
 
 /** @param {string} text It names columns. */
 const inPlainWords = (text) => text.replace(/elev_ft (-?\d+)/, "$1 ft high").replaceAll("_", " ");
+
+/** @param {Sheet} sheet @param {number[]} revealed */
+function drawFog(sheet, revealed) {
+  const { picture } = sheet;
+  const [unseen, seen] = [new Path2D(picture.outline), picture.hexes(revealed).path];
+  unseen.addPath(seen);
+  sheet.fill(unseen, picture.data.theme.fog, FOG_OPACITY);
+  sheet.within(unseen, () => stroke(sheet.pen, seen, { colour: picture.data.theme.ink, width_mm: 1, opacity: 1 }, sheet.mm));
+}
 
 export class Table {
   /** Called after the file has changed. @type {Set<() => unknown>} */
@@ -82,6 +93,14 @@ export class Table {
     if (draw) map.overlays.set(name, draw);
     else map.overlays.delete(name);
     map.paintOverlays();
+  }
+
+  /** Veil what the players have not seen, or stop. @param {boolean} isOn */
+  showFog(isOn) {
+    const { map } = this.reader;
+    if (isOn === Boolean(map.veil)) return;
+    map.veil = isOn ? (sheet) => drawFog(sheet, this.state.revealed) : null;
+    map.repaint();
   }
 
   /** Fetch what has changed. One fetch follows another, since a change must be applied just once. */

@@ -21,8 +21,10 @@ export class MapView {
   view = { x: 0, y: 0, scale: 1 };
   /** @type {Look} */
   look = { style: "", hidden: new Set() };
-  /** What is drawn over the map, by name. Any "fog" is lowest. @type {Map<string, (sheet: Sheet) => void>} */
+  /** What is drawn over the map, by name. @type {Map<string, (sheet: Sheet) => void>} */
   overlays = new Map();
+  /** What is drawn over the land and under its names. @type {((sheet: Sheet) => void) | null} */
+  veil = null;
   /** Called with the row that was pointed at, or -1, and the point. @type {(row: number, at: number[]) => void} */
   onTap = () => {};
   /** While there is one, dragging calls it and does not pan. @type {((row: number) => void) | null} */
@@ -87,7 +89,9 @@ export class MapView {
   paintOverview() {
     const { size } = this.picture.data;
     const view = { x: 0, y: 0, scale: Math.min(1600 / Math.max(...size), 60) };
-    paintMap(new Sheet(this.overview, this.picture, view, size.map((hexes) => hexes * view.scale), 1), this.look);
+    const sheet = new Sheet(this.overview, this.picture, view, size.map((hexes) => hexes * view.scale), 1);
+    paintMap(sheet, this.look);
+    this.veil?.(sheet);
     this.#painted.set(this.overview, view);
     this.#slide();
   }
@@ -96,6 +100,7 @@ export class MapView {
     clearTimeout(this.#resting);
     const sheet = this.#sheet(this.#detail);
     paintMap(sheet, this.look);
+    this.veil?.(sheet);
     letter(sheet, this.look);
     this.paintOverlays();
     const milesPerPx = this.picture.data.hexMiles / this.view.scale;
@@ -109,7 +114,7 @@ export class MapView {
 
   paintOverlays() {
     const sheet = this.#sheet(this.#overlay);
-    for (const [, draw] of [...this.overlays].sort(([a], [b]) => Number(b === "fog") - Number(a === "fog"))) draw(sheet);
+    for (const draw of this.overlays.values()) draw(sheet);
     this.#slide();
   }
 
