@@ -74,7 +74,7 @@ def drain(mesh: Mesh, height_m: Floats, is_outlet: Bools) -> PixelFlow:
         # Across standing water, keep to the deepest line: it is the valley that a sample blocked.
         shallow = 1 / (1 + (filled_m - height_m) / 10)
         cost = mesh.km[pairs] * (shallow[a] + shallow[b]) + 1e-6
-        graph = coo_array((cost, (a, b)), shape=(len(down), len(down))).tocsr()
+        graph = _graph(cost, a, b, len(down)).tocsr()
         _, towards, _ = dijkstra(graph, False, exits, return_predecessors=True, min_only=True)
         down[level] = np.maximum(towards[level], -1)
     return PixelFlow(down, filled_m, (down < 0) & ~is_outlet)
@@ -113,12 +113,17 @@ def hollows(mesh: Mesh, flooded: Bools) -> Ints:
     """Number each connected group of flooded pixels; -1 elsewhere."""
     both = flooded[mesh.a] & flooded[mesh.b]
     size = len(flooded)
-    graph = coo_array((np.ones(both.sum(), bool), (mesh.a[both], mesh.b[both])), shape=(size, size))
+    graph = _graph(np.ones(both.sum(), bool), mesh.a[both], mesh.b[both], size)
     number = np.full(size, -1)
     number[flooded] = np.unique(
         connected_components(graph, False)[1][flooded], return_inverse=True
     )[1]
     return number
+
+
+def _graph(weights: np.ndarray, a: Ints, b: Ints, size: int) -> coo_array:
+    """Older scipy searches only graphs whose indexes have 32 bits."""
+    return coo_array((weights, (a.astype(np.int32), b.astype(np.int32))), shape=(size, size))
 
 
 def _steepest(mesh: Mesh, height_m: Floats, is_outlet: Bools) -> Ints:
@@ -143,7 +148,7 @@ def _fill(mesh: Mesh, height_m: Floats, is_outlet: Bools) -> Floats:
         return_inverse=True,
     )
     lowest = rank[largest_in_group(which, -rank, len(pair))] + 1.0
-    graph = coo_array((lowest, np.divmod(pair, len(pits))), shape=(len(pits), len(pits)))
+    graph = _graph(lowest, pair // len(pits), pair % len(pits), len(pits))
     tree = minimum_spanning_tree(graph).tocoo()
     _, parent = breadth_first_order(tree, 0, directed=False)
     child = np.where(parent[tree.row] == tree.col, tree.row, tree.col)
