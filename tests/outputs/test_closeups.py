@@ -75,3 +75,14 @@ def test_foundrys_grid_lies_on_the_subhexes(geneva, tmp_path):
 
 def test_a_lake_is_one_row_though_several_families_hold_it(geneva):
     assert geneva.lakes.name.dropna().is_unique and len(geneva.lakes)
+
+
+def test_180_degrees_is_no_coast_and_only_what_is_beyond_the_hexagon_is_blanked():
+    atlas = built("Fiji", grid="h3")
+    taveuni = geohex.zoom(atlas, "-16.75,179.99", levels=1)
+    coast, known = (one.coast.to_crs(3460).union_all() for one in (taveuni, atlas))
+    assert coast.within(known.buffer(5_000))  # A twist strays, but makes no new island.
+    by_the_cut = shapely.intersection(taveuni.coast.union_all(), shapely.box(179.999, -90, 181, 90))
+    assert by_the_cut.length < 0.02
+    beyond, hexagon = taveuni.outline.to_crs(3460).make_valid()
+    assert beyond.intersection(hexagon).area < hexagon.area / 1000

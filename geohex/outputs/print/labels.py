@@ -229,11 +229,12 @@ def place_labels(
 def _hex_numbers(
     space: FreeSpace, chart: Chart, rows: np.ndarray, how: Lettering, hex_mm: float
 ) -> list[Label]:
-    """Return the numbers of the hexes, with a halo among mountains and houses."""
+    """Return the numbers of the hexes, with a halo among mountains, rainforest and houses."""
     if not len(rows := rows[chart.numbers[rows] != ""]):
         return []
     hexes, cells = chart.layers["hexes"]
-    is_busy = hexes["ruggedness"].isin(["mountainous"]).to_numpy(bool, copy=True)
+    is_dark = hexes["vegetation"].isin(["rainforest"])
+    is_busy = (hexes["ruggedness"].isin(["mountainous"]) | is_dark).to_numpy(bool, copy=True)
     if "plans" in chart.layers:
         plans, plots = chart.layers["plans"]
         houses = plots[plans["kind"].isin(["houses"]).to_numpy(bool)]

@@ -202,6 +202,11 @@ _PLANS = Style(
         Entry("Town wall", where(kind="wall"), (Fill(p.INK), Pen(p.INK, 0.2))),
     )
 )
+# A town of solid black would drain a home printer.
+_INK_HOUSES = Entry("Houses", where(kind="houses"), (Fill(p.WHITE), Pen(p.BLACK, 0.3)))
+_INK_PLANS = Style(
+    tuple(_INK_HOUSES if e.label == "Houses" else e for e in in_black(_PLANS).entries)
+)
 _LANES = Style((Entry("Lane", (), (Pen(p.ROAD, 0.25, dash_mm=(1, 0.6)),)),))
 _OUTLINE = Style(
     (
@@ -284,7 +289,7 @@ STYLES: dict[str, dict[str, Style]] = {
     "qhexes": {TERRAIN: QHEXES},
     "lakes": _and_ink(_LAKES),
     "rivers": _and_ink(_RIVERS),
-    "plans": _and_ink(_PLANS),
+    "plans": {TERRAIN: _PLANS, INK: _INK_PLANS},
     "lanes": _and_ink(_LANES),
     "outline": _and_ink(_OUTLINE),
     "coast": {TERRAIN: _COAST, INK: Style((Entry("", (), (Pen(p.BLACK, 0.4),)),))},

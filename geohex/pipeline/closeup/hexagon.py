@@ -6,6 +6,7 @@ from geopandas import GeoDataFrame
 
 from geohex.core.units import KM_PER_MILE
 from geohex.geo.shapes import mended, only
+from geohex.geo.sphere import LONLAT
 from geohex.model.frames import frame
 from geohex.pipeline.closeup.parent import Parent
 
@@ -45,6 +46,9 @@ def whole_lakes(lakes: GeoDataFrame, seam: float) -> GeoDataFrame:
 
 def outline_layer(hexes: GeoDataFrame, hexagon: shapely.Geometry, crs: str) -> GeoDataFrame:
     """Return the hexagon, and the ground round it that a map leaves blank."""
-    beyond = shapely.box(*hexes.total_bounds).buffer(np.sqrt(hexes.geometry.iloc[0].area))
+    cells, spare = hexes.geometry.to_numpy(), np.sqrt(hexes.geometry.iloc[0].area)
+    beyond = shapely.box(*hexes.total_bounds).buffer(spare)
+    if crs == LONLAT and np.ptp(hexes.total_bounds[::2]) > 180:  # A box would ring the globe.
+        beyond = shapely.union_all(shapely.buffer(cells, spare)) & shapely.box(-180, -90, 180, 90)
     shapes = only(np.array([beyond.difference(hexagon), hexagon]), 2)
     return frame("outline", {"kind": ["beyond", "hexagon"]}, shapes, crs)

@@ -104,7 +104,11 @@ def water_of(parent: Parent) -> shapely.Geometry:
         .buffer(-size * 1e-7, join_style="mitre")
         .buffer(size * 1e-7, join_style="mitre")
     )
-    off_map = parent.frame.difference(shapely.union_all(near["polygon"]).buffer(-size * 1e-5))
+    on_map = shapely.union_all(near["polygon"])
+    off_map = parent.frame.difference(on_map.buffer(-size * 1e-5))
+    if parent.tiling.crs == LONLAT:  # The cut at 180° is no edge of the map.
+        cuts = shapely.multilinestrings([[(x, -90), (x, 90)] for x in (-180, 180)])
+        off_map = off_map.difference(cuts.intersection(on_map).buffer(size * 1e-4))
     water = water.union(off_map.intersection(water.buffer(size / 5)))
     return shapely.multipolygons(parts_of(np.array([water.simplify(size * 1e-6)]), 2)[0])
 

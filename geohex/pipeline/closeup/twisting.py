@@ -46,6 +46,9 @@ class Twister:
         wanted = shapely.dwithin(self.outline, segments, lengths) & (
             lengths * self.parent.unit_m[1] > self.finest_m
         )
+        if self.parent.tiling.crs == LONLAT:  # Water is cut at 180°, where it has no coast.
+            on_cut = abs(xy[:, 0]) > 180 - self.parent.size * 1e-4
+            wanted &= ~(on_cut[:-1] & on_cut[1:])
         pieces = [xy[k : k + 1] for k in range(len(xy))]
         for k in np.flatnonzero(wanted):
             pieces[k] = self._segment(xy[k : k + 2], segments[k], kind, smooth)[:-1]
