@@ -101,6 +101,7 @@ def _roads_ashore(site: Site, places: list[Place], grounds: list[shapely.Geometr
         return site.roads
     water = shapely.union_all(site.rivers[is_wide]).buffer(site.subhex_m / 5)
     banks = shapely.get_parts(site.shown.difference(water))
+    banks = banks[~shapely.is_empty(banks)]  # A close-up may lie wholly in the river.
     markets = [(p.at, market_of(g)) for p, g in zip(places, grounds, strict=True) if not g.is_empty]
     lines, row = parts_of(site.roads, 1)
     for number, line in enumerate(lines):
