@@ -110,10 +110,17 @@ def mark(
     where: str,
     note: str | None = None,
     reveal: bool = False,
-    rewrite: bool = False,
+    old_note: str | None = None,
 ) -> Any:
+    """A note takes the place of the `old_note` that the page showed, and of no other."""
+    rewrite = old_note is not None and old_note == opened.key(where)["note"]
+    notes = []
+    if old_note is not None and not rewrite:
+        if not note:
+            return {"done": "The note was changed elsewhere meanwhile, so it is kept."}
+        notes = ["The note was changed elsewhere meanwhile, so yours is written under it."]
     marked = geohex.mark(opened.atlas, where, note=note, reveal=reveal, rewrite=rewrite)
-    return {"done": f"Hex {marked['label']}: {' and '.join(marked['done'])}."}
+    return {"done": f"Hex {marked['label']}: {' and '.join(marked['done'])}.", "notes": notes}
 
 
 @_action

@@ -152,6 +152,7 @@ class OpenAtlas:
             "parties": parties,
             "revealed": marked_revealed(self.atlas),
             "history": {name: steps[:1] for name, steps in geohex.history(self.path).items()},  # type: ignore[index]
+            "isOld": self.atlas.record.geohex_version != geohex.__version__,
             "closeUp": "zoom" in self.atlas.record.grid,
             "realms": sorted(self.session.atlas["hexes"]["realm"].dropna().unique()),
             "means": ["any", *OVERLAND, *self.session.rules.travel.boats],

@@ -237,6 +237,24 @@ def test_what_others_write_appears_and_nothing_is_overwritten(page, sicily):
     expect(page.locator("#key")).to_contain_text(re.compile("From a command.*Drawn in QGIS"))
 
 
+def test_a_draft_outlasts_a_stray_click_and_overwrites_no_note_made_meanwhile(page, sicily):
+    press(page, "Edit")
+    press(page, "Notes")
+    click_on(page, sicily, "Enna")
+    note = page.get_by_label("Note", exact=True)
+    note.fill("From the page")
+    click_on(page, sicily, "Caltagirone")
+    expect(note).to_have_value("")
+    geohex.mark(geohex.open(sicily), "Enna", note="From a command")
+    click_on(page, sicily, "Enna")
+    expect(note).to_have_value("From the page")
+    press(page, "Write the note")
+    expect(note).to_have_value("From a command\nFrom the page")
+    note.fill("Both")
+    press(page, "Write the note")
+    until(lambda: geohex.open(sicily).my_hexes.note.tolist() == ["Both"])
+
+
 def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, sicily):
     press(page, "Share")
     press(page, "Make the players' link")

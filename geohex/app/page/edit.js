@@ -6,6 +6,7 @@ import { placeForms } from "./places.js";
 import { Fault, runJob } from "./server.js";
 
 const SWEEPING = "Click hexes, or drag over them. To move the map, hold Shift or use two fingers.";
+const OLD = "Another version of geohex made this atlas. Any edit but a note rebuilds it, which may change many hexes. A copy is kept as it is now.";
 
 /** The hexes that a tool has been pointed at, shown on the map. */
 class Picked {
@@ -94,7 +95,11 @@ function whole(table) {
     await table.catchUp();
     if (made && grow) table.reader.map.showWhole();
   };
-  const growing = { "Grow the map": ({ grow }) => rebuild("Growing the map", grow), "Only rebuild": () => rebuild("Rebuilding", 0) };
+  const enlarge = ({ grow }) => {
+    if (!grow) throw new Fault("Give the miles to grow by.", "grow");
+    return rebuild("Growing the map", grow);
+  };
+  const growing = { "Grow the map": enlarge, "Only rebuild": () => rebuild("Rebuilding", 0) };
   return [
     form([field("Title", "title", { value: table.reader.data.title })], { "Change the title": (values) => table.do("title", values) }),
     element("h3", {}, "More land"),
@@ -105,27 +110,46 @@ function whole(table) {
 /** @param {Table} table @param {number} hex */
 async function notes(table, hex) {
   const [where, { note }] = [table.labelOf(hex), await table.keyOf(hex)];
-  const write = (values) => table.do("mark", { where, note: values.note, rewrite: true });
+  const write = (values) => table.do("mark", { where, note: values.note, old_note: note });
   return [form([paragraph("Note", "note", note, "The players never see it.")], { "Write the note": write })];
 }
 
 /** @param {Table} table */
 export function editor(table) {
-  const body = element("div");
+  const [body, warning] = [element("div", { tabIndex: -1 }), element("p", { className: "picked", hidden: true }, OLD)];
   const onMany = { Roads: roads, Terrain: terrain, Realms: realms, Map: whole };
   const onOne = { Places: placeForms, Notes: notes };
   const names = table.state.closeUp ? ["Notes"] : ["Places", "Roads", "Terrain", "Realms", "Notes", "Map"];
   let [tool, asked] = [names[0], 0];
   /** @type {{label: string, at: number[] | null} | null} */
   let spot = null;
+  /** The forms for a note or a new place that were typed in and not sent, by tool and hex. @type {Map<string, HTMLElement>} */
+  const drafts = new Map();
+  let shown = "";
 
   async function showSpot() {
     const [mine, hex] = [++asked, table.reader.map.picture.rowOf.get(spot?.label ?? "") ?? -1];
     table.reader.tool = pointAt;
     table.overlay("tool", hex < 0 ? null : (sheet) => sheet.highlight(sheet.picture.hexes([hex]).path, sheet.picture.data.theme.chosen));
     if (hex < 0) return fill(body, hint(tool === "Notes" ? "Click a hex to write a note on it." : "Click where a place should go, or on a hex to change its places."));
-    const parts = await onOne[tool](table, hex, spot?.at, pointAt);
-    if (mine === asked) fill(body, row(element("h2", {}, `Hex ${spot?.label}`)), ...parts);
+    const [subject, heading] = [`${tool} ${spot?.label}`, row(element("h2", {}, `Hex ${spot?.label}`))];
+    // Nothing must be typed into the last hex's form while this one's is fetched.
+    if (subject !== shown) fill(body, heading);
+    shown = subject;
+    const parts = await onOne[tool](table, hex, () => spot?.at ?? null, pointAt);
+    if (mine !== asked) return;
+    const [fresh, focused] = [parts.pop(), body.contains(document.activeElement) && document.activeElement];
+    fresh.oninput = () => drafts.set(subject, fresh);
+    fill(body, heading, ...parts, drafts.get(subject) ?? fresh);
+    if (focused instanceof HTMLElement) (focused.isConnected ? focused : body).focus({ preventScroll: true });
+  }
+
+  function changed() {
+    warning.hidden = !table.state.isOld;
+    if (drafts.get(shown)?.ariaBusy) drafts.delete(shown);
+    // What is being typed is not swept away by a change from elsewhere.
+    const typing = document.activeElement?.matches("#panel form:not([aria-busy]) :is(input, textarea)");
+    if (tool in onOne && !typing) table.telling(showSpot());
   }
 
   /** @param {number} hex @param {number[] | null} at */
@@ -135,7 +159,8 @@ export function editor(table) {
   }
 
   const tools = tabs("Tools", names, (name) => {
-    tool = name;
+    [tool, shown] = [name, ""];
+    warning.hidden = !table.state.isOld;
     asked++;
     table.reader.tool = table.reader.map.onSweep = null;
     table.overlay("tool", null);
@@ -143,10 +168,9 @@ export function editor(table) {
     else fill(body, ...onMany[name](table));
   });
   return {
-    element: element("div", {}, tools.element, body),
+    element: element("div", {}, tools.element, warning, body),
     open: () => tools.choose(tool),
-    // What is being typed is not swept away by a change from elsewhere.
-    changed: () => tool in onOne && !body.querySelector("form:not([aria-busy]) :is(input, textarea):focus") && table.telling(showSpot()),
+    changed,
     /** @param {string} name @param {number} hex */
     openAt(name, hex) {
       spot = { label: table.labelOf(hex), at: null };

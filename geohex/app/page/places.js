@@ -14,7 +14,7 @@ function fields(table, nameOption, values) {
       field("Kind", "kind", { value: values.kind ?? "", placeholder: "village, inn, ruin…", suggestions: table.state.kinds }),
       number("People", "population", values.population),
     ),
-    paragraph("What its key says", "text", values.text),
+    paragraph("What its key says", "text", values.text, "The players never see it."),
     tick("Hidden from the players", "secret", values.secret),
   ];
 }
@@ -42,14 +42,14 @@ function changing(table, label, place, pointAt) {
 /**
  * @param {Table} table
  * @param {number} hex
- * @param {number[] | null} at The very spot, if one was pointed at.
+ * @param {() => number[] | null} spot The very spot, if one was pointed at.
  * @param {(hex: number, at: number[] | null) => unknown} pointAt
  */
-export async function placeForms(table, hex, at, pointAt) {
+export async function placeForms(table, hex, spot, pointAt) {
   const [label, { places }] = [table.labelOf(hex), await table.keyOf(hex)];
   async function add(values) {
     if (!values.name) throw new Fault("Give it a name.", "name");
-    await table.do("place", { ...values, is_new: true, secret: values.secret || null, at: at ?? label });
+    await table.do("place", { ...values, is_new: true, secret: values.secret || null, at: spot() ?? label });
   }
   const adding = form(fields(table, "name", {}), { "Add the place": add });
   return [...places.map((place) => changing(table, label, place, pointAt)), element("h3", {}, "A new place here"), adding];

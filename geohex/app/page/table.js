@@ -73,7 +73,7 @@ export class Table {
     return this.#atWork(async () => {
       const { done = "", notes = [] } = await ask(`${this.path}/do/${action}`, options);
       await this.catchUp();
-      this.reader.tell(`${action === "paint" ? inPlainWords(done) : done} ${worded(notes.join(" "))}`.trim());
+      this.reader.tell(`${/^(\w+: )?Painted /.test(done) ? inPlainWords(done) : done} ${worded(notes.join(" "))}`.trim());
     });
   }
 
