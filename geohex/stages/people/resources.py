@@ -49,7 +49,8 @@ def place_resources(
     km = distance_km(at, towns.at[town])
     order = np.lexsort((km / np.sqrt(np.maximum(towns.population[town], 1)), km > reach_km, keys))
     order = order[(np.diff(keys[order], prepend=-1) != 0) & (km[order] <= reach_km)]
-    order = order[grid.rings_out[towns.hex[town[order]]] <= rings]
+    # A city near the region shares its hexes, and so their fisheries, with cities further out.
+    order = order[grid.rings_out[towns.hex[town[order]]] <= 2 * rings]
     town, middle = town[order], at[order]
     hexes = grid.locate(middle)
     ground = blobs.ground(middle, hexes, rules.qhexes)
