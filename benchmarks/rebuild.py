@@ -1,4 +1,4 @@
-"""A rebuild after one new village, in Europe and in a map four times its size.
+"""A rebuild after one new village, in Europe and in Eurasia.
 
     python benchmarks/rebuild.py
 

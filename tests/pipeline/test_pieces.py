@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+import shapely
 from atlases import write_dem
 from edits import differences, make_edit
 
 import geohex
 from geohex.errors import GeohexError
+from geohex.geo.grids.grid import cover
+from geohex.geo.grids.h3 import H3Tiling
 from geohex.pipeline import piece
 from geohex.pipeline.pieces import cutting
 from geohex.store.spool import Spool
@@ -133,6 +136,10 @@ def test_a_wider_margin_changes_nothing_and_a_narrow_one_does(monkeypatch, optio
     for rings, differs in ((22, False), (2, True)):
         monkeypatch.setattr(piece, "margin_hexes", lambda *_, rings=rings: rings)
         assert bool(differences(usual, geohex.build(**options))) == differs
+
+
+def test_the_globe_at_level_5_lacks_no_cell():
+    assert len(cover(H3Tiling((0, 0), 5), shapely.box(-180, -90, 180, 90))) == 2 + 120 * 7**5
 
 
 @pytest.mark.parametrize(

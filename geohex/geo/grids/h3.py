@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from h3.api import basic_int as h3
 
-from geohex.core.units import KM_PER_MILE, Floats, Ints, Shapes, Texts
+from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Floats, Ints, Shapes, Texts
 from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import ring_on_globe
 from geohex.geo.sphere import LONLAT, distance_km, middle_of, to_lonlat, to_vectors
@@ -35,6 +35,8 @@ class H3Tiling:
     def keys_near(self, outline: Floats) -> Ints:
         middle = middle_of(outline)
         radius_km = distance_km(outline, middle).max() + 2 * self.hex_km
+        if radius_km > 90 * KM_PER_DEGREE:  # Its furthest part may lie between the given points.
+            radius_km = np.inf
         keys = np.array(h3.get_res0_cells())
         for res in range(self.h3_res):
             near = distance_km(self.centres(keys), middle) < radius_km + _across_km(res)
