@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from html import escape
 from pathlib import Path
 from uuid import uuid4
 from zipfile import BadZipFile, ZipFile
@@ -54,7 +55,7 @@ def show(project: QgsProject, atlas: Path) -> list[str]:
             _refresh(layer)
         return []
     own = QgsProject()
-    if not _read_with_new_ids(own, atlas.with_suffix(".qgz")):
+    if not _read_with_new_ids(own, atlas.with_suffix(".qgz"), project):
         return [f"The atlas has no project. Drag {atlas} into QGIS to see it."]
     remarks, is_empty = [], not project.mapLayers()
     if is_empty or project.crs().isGeographic() or not project.crs().isValid():
@@ -87,14 +88,23 @@ def _refresh(layer: QgsMapLayer) -> None:
     layer.triggerRepaint()
 
 
-def _read_with_new_ids(own: QgsProject, path: Path) -> bool:
-    """Every atlas's project has the same ids, and one project may hold several atlases."""
+def _read_with_new_ids(own: QgsProject, path: Path, keeper: QgsProject) -> bool:
+    """Every atlas's project has the same ids, and one project may hold several atlases.
+
+    The files that it holds, of its surroundings, are attached to the `keeper`.
+    """
     token = uuid4().hex[:8]
     draft = path.with_name(f".{token}.qgs")  # Beside it, as its paths are relative.
     try:
         with ZipFile(path) as archive:
             (name,) = (name for name in archive.namelist() if name.endswith(".qgs"))
-            draft.write_bytes(archive.read(name).replace(_IDS, _IDS + f"{token}_".encode()))
+            xml = archive.read(name).replace(_IDS, _IDS + f"{token}_".encode())
+            for member in archive.namelist():
+                if (source := f"attachment:{member}".encode()) in xml:
+                    copy = keeper.createAttachedFile(Path(member).name)
+                    Path(copy).write_bytes(archive.read(member))
+                    xml = xml.replace(source, escape(copy).encode())
+            draft.write_bytes(xml)
         return bool(own.read(str(draft)))
     except (OSError, BadZipFile, ValueError):
         return False

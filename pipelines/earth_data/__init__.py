@@ -8,6 +8,7 @@ import rasterio
 import shapely
 from geopandas import GeoDataFrame
 
+from earth_data.backdrop import write_backdrop
 from earth_data.climate import write_climate, write_floods
 from earth_data.cover import classify_cover, wetness_of
 from earth_data.lakes import find_lakes, with_levels_from_rivers
@@ -25,7 +26,7 @@ from geohex.sources.earth.load import load_rivers
 from geohex.sources.earth.packing import write_polygons
 from geohex.sources.earth.rasters import load_climate
 
-PARTS = ("ground", "waters", "places", "regions")
+PARTS = ("ground", "waters", "places", "regions", "backdrop")
 """Each needs those before it to be in the target folder."""
 
 
@@ -56,6 +57,9 @@ def prepare_earth(
     if "regions" in parts:
         progress("Regions", 0.9)
         write_regions(target, sources, load_rivers(GLOBE, 0, target))
+    if "backdrop" in parts:
+        progress("Backdrop", 0.95)
+        write_backdrop(target)
 
 
 def _write_waters(

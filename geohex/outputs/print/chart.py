@@ -19,6 +19,7 @@ from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
+from geohex.outputs.style.far_land import LEVEL_GROUND
 from geohex.outputs.style.hex_styles import HEX_STYLES, style_under
 from geohex.outputs.style.styles import JOURNEY_STYLES, STYLES
 from geohex.outputs.style.vocabulary import DEEP_NUMBER, NUMBER_RISE, Fill, Style
@@ -27,7 +28,6 @@ PRINTED = {name: layer for name, layer in LAYERS.items() if layer.shown == "ever
 TRAIL, JOURNEY = "trail", "journey"
 JOURNEY_TITLE = "The journey"
 """A traveller's chart has two layers more: the trail, and the parties and rumours."""
-LEVEL_GROUND = 128
 _SHARED_WITH_CAPES = ["realm", "basin", "koppen"]
 _SEAM = 1e-3
 _RUGGED_SPANS_FT = (1_900, 850)

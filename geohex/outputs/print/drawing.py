@@ -20,12 +20,10 @@ from geohex.outputs.style import palette, vocabulary
 from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.tinting import tints_of
-from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen
+from geohex.outputs.style.vocabulary import BORDER_MM, BORDER_OPACITY, Entry, Fill, Mark, Pen
 
 EDGE = Pen(palette.FADED_INK, 0.25, opacity=0.55)
 """The line round all the hexes."""
-_BORDER_MM, _BORDER_OPACITY = (1.4, 3), 0.55
-"""Inside its frontiers a realm is tinted in bands of these widths, one over the other."""
 
 
 class Drawing(NamedTuple):
@@ -166,12 +164,12 @@ def borders(chart: Chart, hex_mm: float, growth: float) -> list[Ink]:
         shapely.multilinestrings(parts_of(chart.layers["frontiers"].shapes, 1)[0])
     )
     ink: list[Ink] = []
-    for width_mm in _BORDER_MM:
+    for width_mm in BORDER_MM:
         strip = shapely.buffer(lines, width_mm * growth / hex_mm, quad_segs=2, cap_style="flat")
         bands = shapely.transform(
             shapely.intersection(mended(lands), strip), lambda xy: xy * hex_mm
         )
         parts, row = parts_of(bands, 2)
         colours = realms["name"].map(tints).fillna(palette.BLANK).to_numpy(object)[row]
-        ink += [Areas(parts[colours == c], c, opacity=_BORDER_OPACITY) for c in np.unique(colours)]
+        ink += [Areas(parts[colours == c], c, opacity=BORDER_OPACITY) for c in np.unique(colours)]
     return ink

@@ -8,23 +8,19 @@ import shapely
 from PIL import Image, ImageColor, ImageOps
 
 from geohex.core.dice import Dice
-from geohex.core.units import M_PER_FT, Floats, Shapes
+from geohex.core.units import Floats, Shapes
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of
-from geohex.model.terms import VEGETATIONS
-from geohex.outputs.print.chart import LEVEL_GROUND, Box, Chart, fill_colours
+from geohex.outputs.print.chart import Box, Chart, fill_colours
 from geohex.outputs.print.ink import Areas, Ink, Lines, Picture
 from geohex.outputs.print.surroundings import Surroundings
 from geohex.outputs.style import palette
+from geohex.outputs.style.far_land import LEVEL_GROUND, blurred, far_land, lit
+from geohex.outputs.style.far_styles import FAR_SHORE, far_river
 from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import Fill, Pen
-from geohex.sources.earth.rasters import load_raster
+from geohex.outputs.style.vocabulary import VEIL, WATERLINES, Fill, Pen
 
-VEIL = 0.36
-"""The opacity of the paper that is laid over all that is beyond the hexes."""
-_WATERLINES_MM = (0.9, 2, 3.5)
-_WATERLINE_OPACITIES = (0.75, 0.55, 0.35)
 _SAMPLES_PER_HEX_BEYOND = 4
 _GLOW_MM = (0.4, 0.8, 1.2, 1.7, 2.2, 2.8, 3.4, 4.1)
 _MOTTLE = 0.035
@@ -52,17 +48,6 @@ def _tints(table: pd.DataFrame) -> Floats:
     return _rgb(colours)
 
 
-def _blurred(values: Floats, times: int) -> Floats:
-    """Blur the last two axes."""
-    for _ in range(times):
-        values = values.copy()
-        values[..., 1:-1, :] += (
-            values[..., :-2, :] + values[..., 2:, :] - 2 * values[..., 1:-1, :]
-        ) / 3
-        values[..., 1:-1] += (values[..., :-2] + values[..., 2:] - 2 * values[..., 1:-1]) / 3
-    return values
-
-
 def _resampled(values: Floats, box: Box, onto: Raster, beyond: float = 0) -> Floats:
     """Return values that cover a box, on other pixels."""
     scale = np.array(values.shape[::-1]) / np.subtract(box[2:], box[:2])
@@ -87,23 +72,9 @@ def _earth(chart: Chart, around: Surroundings, pixels: Raster) -> tuple[Floats, 
     x = left + (np.arange(across) + 0.5) * (right - left) / across
     y = top + (np.arange(down) + 0.5) * (bottom - top) / down
     lon, lat = chart.to_lonlat(*np.meshgrid(x, y))
-    heights = load_raster("heights.tif", around.window)
-    step_km = step * chart.hex_m / 1000
-    # Between coarse samples the slope changes in steps, which would show as a chequerboard.
-    blurs = min(int((heights.pixel_km[1] / step_km) ** 2 / 4), 30)
-    height_m = _blurred(heights.smooth(lon, lat), blurs)
-    cover = load_raster("cover.tif", around.window).nearest(lon, lat)
-    names = np.take((*VEGETATIONS, "grassland"), cover, mode="clip")
-    colours = _rgb(pd.Series(names.ravel()).map(palette.VEGETATION).to_numpy()).T.reshape(
-        3, down, -1
-    )
-    upland = np.interp(height_m / M_PER_FT, palette.UPLAND_FT, (0, palette.UPLAND_SHARE))
-    upland *= names != "snowfield"
-    colours += (_rgb(np.array([palette.UPLAND])).reshape(3, 1, 1) - colours) * upland
-    slope = np.sum(np.gradient(height_m / 1000), axis=0) / step_km
-    relief = LEVEL_GROUND + 127 * np.tanh(slope * 10 * np.sqrt(step_km))
+    colours, relief = far_land(around.window, lon, lat, step * chart.hex_m / 1000)
     return (
-        np.array([_resampled(band, box, pixels) for band in _blurred(colours, 1 + blurs)]),
+        np.array([_resampled(band, box, pixels) for band in colours]),
         _resampled(relief, box, pixels, LEVEL_GROUND),
     )
 
@@ -126,13 +97,10 @@ def land_picture(chart: Chart, around: Surroundings, shaded: bool) -> tuple[Imag
         under, beyond = _earth(chart, around, pixels)
         relief = np.where(chart.burn(pixels, chart.outline) > 0, relief, beyond)
     blurs = int(np.clip(0.03 / pixels.pixel**2, 1, 6))
-    colours = (_blurred(colours, blurs) + under * 0.02) / (_blurred(weights, blurs) + 0.02)
-    light = palette.relief_rgba().T.astype(np.float32)[
-        :, relief.round().clip(1, 255).astype(np.uint8)
-    ]
-    colours += (light[:3] - colours) * np.minimum(light[3] * 1.35 / 255, 1)
+    colours = (blurred(colours, blurs) + under * 0.02) / (blurred(weights, blurs) + 0.02)
+    colours = lit(colours, relief)
     grain = Dice(0).uniform("mottle", np.arange(row.size)).reshape(row.shape).astype(np.float32)
-    colours *= 1 + _MOTTLE * 3 * (_blurred(grain, 1) - 0.5)
+    colours *= 1 + _MOTTLE * 3 * (blurred(grain, 1) - 0.5)
     picture = Image.fromarray(np.moveaxis(colours.clip(0, 255).astype(np.uint8), 0, -1))
     west, south, east, north = pixels.bounds
     return picture, (west, -north, east, -south)
@@ -146,21 +114,16 @@ def sea_bands(chart: Chart, around: Surroundings, hex_mm: float, growth: float) 
     shore = shapely.geometrycollections(shapely.simplify(land, tolerance))
     inland = shapely.multipolygons(chart.inland)
     bands = []
-    for number, (mm, opacity) in enumerate(zip(_WATERLINES_MM, _WATERLINE_OPACITIES, strict=True)):
+    for number, (mm, pen) in enumerate(WATERLINES.items()):
         shore = shapely.buffer(shore, mm * growth / hex_mm - reach, quad_segs=4)
         if not number:
             shore = shapely.union(shore, inland)
         shore, reach = shapely.simplify(shore, tolerance / 4), mm * growth / hex_mm
         water = parts_of(np.array([shapely.difference(extent, shore)]), 2)[0]
         line = parts_of(np.array([shapely.intersection(shore.boundary or shore, extent)]), 1)[0]
-        colour = palette.mixed(palette.SHALLOWS, palette.SEA, (number + 1) / len(_WATERLINES_MM))
-        bands.append(Band(water, colour, line, Pen(palette.WATERLINE, 0.13, opacity=opacity)))
+        colour = palette.mixed(palette.SHALLOWS, palette.SEA, (number + 1) / len(WATERLINES))
+        bands.append(Band(water, colour, line, pen))
     return bands
-
-
-def river_pen(size: int) -> Pen:
-    """Return the pen of a river beyond the hexes."""
-    return Pen(palette.RIVER, min(0.3 + 0.16 * size, 1.5))
 
 
 def ground(
@@ -196,10 +159,12 @@ def ground(
     ink += [Lines(on_page(band.line), band.pen) for band in bands]
     thinner = growth * (0.55 if in_black else 1)
     for size, line in zip(around.rivers.table["size"], on_page(around.rivers.shapes), strict=True):
-        pen = river_pen(size)
+        pen = far_river(size)
         ink.append(Lines(np.array([line]), pen._replace(width_mm=pen.width_mm * thinner)))
     ink.append(Areas(on_page(around.lakes), palette.LAKE))
-    ink.append(Lines(on_page(around.coast), Pen(palette.SHORE, 0.3 * thinner)))
+    ink.append(
+        Lines(on_page(around.coast), FAR_SHORE._replace(width_mm=FAR_SHORE.width_mm * thinner))
+    )
     if not in_black:
         opacity = {"earth": VEIL, "sea": VEIL / 2, "paper": 1}[around.kind]
         ink.append(Areas(frame, palette.PAPER, on_page(chart.outline), opacity))

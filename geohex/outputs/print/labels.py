@@ -17,8 +17,8 @@ from geohex.outputs.print.ink import Stamps
 from geohex.outputs.print.placing import Label
 from geohex.outputs.print.surroundings import Surroundings
 from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.style.far_styles import FAR_TOWN, FAR_TOWN_NAME, standing_apart
 from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.styles import FAR_TOWN, FAR_TOWN_NAME
 from geohex.outputs.style.vocabulary import NUMBER_RISE, Entry, Lettering, Mark, Style
 
 _MAJOR_FROM_MM = 4
@@ -125,11 +125,8 @@ def crowded_space(
 def chief_towns(around: Surroundings, apart: float) -> ChartLayer:
     """Return the greatest towns beyond the hexes that are at least `apart` from any greater."""
     table, points = around.towns
-    at, rows = shapely.get_coordinates(points) @ [1, 1j], list[int]()
-    free = shapely.contains(shapely.box(*around.frame), points)
-    while free.any():
-        rows.append(int(free.argmax()))
-        free &= abs(at - at[rows[-1]]) > apart
+    rows = np.flatnonzero(shapely.contains(shapely.box(*around.frame), points))
+    rows = rows[standing_apart(shapely.get_coordinates(points[rows]), apart)]
     return ChartLayer(table.iloc[rows], points[rows])
 
 

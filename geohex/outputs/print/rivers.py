@@ -6,11 +6,23 @@ import shapely
 from geohex.core.units import Floats, Shapes
 from geohex.geo.shapes import cut_corners, parts_of
 from geohex.outputs.print.ink import Lines
-from geohex.outputs.style.vocabulary import Pen
+from geohex.outputs.style.vocabulary import AT_SOURCE, Pen
 
 _WIDTH_STEP_MM = 0.04
-_AT_SOURCE = 0.35
-"""How wide the smallest watercourse starts, as a share of its width."""
+
+
+def start_widths(reaches: Shapes, widths_mm: Floats) -> Floats:
+    """Return how wide each reach starts: as its widest feeder ends. Lengths are in millimetres."""
+    xy, line = shapely.get_coordinates(reaches, return_index=True)
+    numbers = np.arange(len(reaches))
+    ends = np.append(np.searchsorted(line, numbers), np.searchsorted(line, numbers, "right") - 1)
+    _, node = np.unique(xy[ends].round(2) @ [1, 1j], return_inverse=True)
+    fed_mm = np.zeros(len(node))
+    np.maximum.at(fed_mm, node[len(reaches) :], widths_mm)
+    starts_mm = np.minimum(fed_mm[node[: len(reaches)]], widths_mm)
+    # A wide reach with no feeder comes from a lake, or from off the map.
+    unfed_mm = np.where(widths_mm == widths_mm.min(), widths_mm * AT_SOURCE, widths_mm)
+    return np.where(starts_mm > 0, starts_mm, unfed_mm)
 
 
 def tapered(reaches: Shapes, widths_mm: Floats, pen: Pen) -> list[Lines]:
@@ -21,13 +33,7 @@ def tapered(reaches: Shapes, widths_mm: Floats, pen: Pen) -> list[Lines]:
     )
     numbers, ends_mm = np.arange(len(parts)), widths_mm[reach]
     first, last = np.searchsorted(line, numbers), np.searchsorted(line, numbers, "right") - 1
-    _, node = np.unique(xy[np.append(first, last)].round(2) @ [1, 1j], return_inverse=True)
-    fed_mm = np.zeros(len(node))
-    np.maximum.at(fed_mm, node[len(parts) :], ends_mm)
-    starts_mm = np.minimum(fed_mm[node[: len(parts)]], ends_mm)
-    # A wide reach with no feeder comes from a lake, or from off the map.
-    unfed_mm = np.where(ends_mm == widths_mm.min(), ends_mm * _AT_SOURCE, ends_mm)
-    starts_mm = np.where(starts_mm > 0, starts_mm, unfed_mm)
+    starts_mm = start_widths(parts, ends_mm)
 
     step = np.flatnonzero(line[1:] == line[:-1])
     owner = line[step]

@@ -17,17 +17,19 @@ from geohex.geo.sphere import LONLAT, to_lonlat
 from geohex.geo.window import Window
 from geohex.model.terms import WATERS
 from geohex.outputs.print.chart import Box, Chart, ChartLayer
+from geohex.outputs.style.far_styles import (
+    FAR_AREAS,
+    GREAT_RIVER_HEXES,
+    WIDEST_KM,
+    shows_surroundings,
+)
 from geohex.sources.earth import DATA
 from geohex.sources.earth.history.towns import recorded_towns
 from geohex.sources.earth.load import load_lakes, load_land, load_places, load_rivers
 from geohex.sources.earth.packing import Polygons
 
-_WIDEST_KM = 12_000
 _FINEST = 0.012
 """Smaller details than this are left out."""
-_GREAT_RIVER_HEXES = 6
-"""A river is shown from where it drains the area of so many hexes."""
-_NAMED_AREAS = (*WATERS, "range", "desert", "plateau", "island")
 
 
 def _nothing() -> Shapes:
@@ -47,7 +49,7 @@ class Surroundings:
     coast: Shapes = field(default_factory=_nothing)
     lakes: Shapes = field(default_factory=_nothing)
     rivers: ChartLayer = field(default_factory=_no_rows)
-    """`size` is 1 for the least river, and grows by 1 as the area that it drains doubles."""
+    """Each has the `size` that `far_river` takes."""
     towns: ChartLayer = field(default_factory=_no_rows)
     """The greatest first."""
     areas: ChartLayer = field(default_factory=_no_rows)
@@ -61,7 +63,7 @@ class Surroundings:
 
 def surroundings_of(chart: Chart, frame: Box) -> Surroundings:
     record, bare = chart.atlas.record, Surroundings(frame, "paper")
-    if chart.is_partial or record.grid.get("zoom"):
+    if not shows_surroundings(record):
         return bare
     if not record.is_earth or record.inputs.get("land"):
         rim = shapely.multilinestrings(shapely.get_exterior_ring(chart.outline))
@@ -70,7 +72,7 @@ def surroundings_of(chart: Chart, frame: Box) -> Surroundings:
     left, top, right, bottom = bare.padded.bounds
     x, y = np.meshgrid(np.linspace(left, right, 60), np.linspace(top, bottom, 60))
     lon, lat = chart.to_lonlat(x, y)
-    if max(right - left, bottom - top) * chart.hex_m > _WIDEST_KM * 1000 or np.isinf(lon).any():
+    if max(right - left, bottom - top) * chart.hex_m > WIDEST_KM * 1000 or np.isinf(lon).any():
         return bare
     return _earth(chart, bare, Window.around(lon, lat, 0.1 + float(np.ptp(lat)) / 50))
 
@@ -107,7 +109,7 @@ def _earth(chart: Chart, bare: Surroundings, window: Window) -> Surroundings:
 
 
 def _rivers(chart: Chart, window: Window, beyond: shapely.Geometry) -> ChartLayer:
-    least_km2 = max(_GREAT_RIVER_HEXES * (chart.hex_m / 1000) ** 2, 500)
+    least_km2 = max(GREAT_RIVER_HEXES * (chart.hex_m / 1000) ** 2, 500)
     nodes = load_rivers(window, least_km2)
     xy = chart.from_lonlat(*to_lonlat(nodes.at))
     is_beyond = shapely.contains_xy(beyond, *xy.T)
@@ -144,7 +146,7 @@ def _areas(chart: Chart, window: Window, bare: Surroundings, land: Shapes) -> Ch
     rows = np.unique(np.concatenate([file.touching(box) for box in window.boxes()]))
     rows = rows[table["is_area"].to_numpy(bool)[rows]]
     own = set(chart.layers["features"].table["name"]) if "features" in chart.layers else set()
-    rows = rows[(table["kind"].isin(_NAMED_AREAS) | table["name"].isin(own)).to_numpy()[rows]]
+    rows = rows[(table["kind"].isin(FAR_AREAS) | table["name"].isin(own)).to_numpy()[rows]]
     # An ocean reaches round the globe, where the projection would turn it inside out.
     shapes = mended(file.shapes(rows))
     sides = [shapely.segmentize(shapely.clip_by_rect(shapes, *box), 1) for box in window.boxes()]

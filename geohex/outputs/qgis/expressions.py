@@ -1,5 +1,7 @@
 """Conditions and sizes as QGIS expressions. A user's names and values are quoted."""
 
+from functools import lru_cache
+
 from geohex.core.units import KM_PER_MILE
 from geohex.outputs.style.vocabulary import USUAL_HEX_MM, Condition, When
 
@@ -28,6 +30,7 @@ def literal(value: str | float) -> str:
     return f"{value:.17g}" if isinstance(value, int) else repr(value)
 
 
+@lru_cache(maxsize=512)
 def _condition(condition: Condition) -> str:
     column, values = '"' + condition.column.replace('"', '""') + '"', condition.values
     listed = ", ".join(map(literal, values))

@@ -5,6 +5,7 @@ from functools import cache
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
 from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
+from geohex.outputs.qgis.spines import SPINE, fitted
 from geohex.outputs.style.vocabulary import (
     DEEP_NUMBER,
     FONTS,
@@ -17,6 +18,7 @@ from geohex.outputs.style.vocabulary import (
 
 _OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
 _ABOVE_OR_BELOW_LINE = 2 | 4 | 8
+_ON_LINE, _AT_MIDDLE_ONLY, _OF_WHOLE_LINE, _MOST_PRIORITY = 1, 1, 1, 10
 _FROM_EDGE_OF_SYMBOL = 1
 _WHOLE_POLYGON, _HEAVIEST = 2, 2
 _CAPITALS, _CAPITALS_APART_PT = 1, 4
@@ -44,6 +46,18 @@ _PLACEMENTS: dict[str, dict[str, object]] = {
     "within": {"placement": _HORIZONTAL},
     "across": {"placement": _HORIZONTAL},
     "top": {"placement": _OVER_POINT, "quadOffset": 4},
+}
+_ON_SPINE: dict[str, object] = {
+    "placement": _CURVED,
+    "placementFlags": _ON_LINE,
+    "maxCurvedCharAngleIn": 40,
+    "maxCurvedCharAngleOut": -40,
+    "lineAnchorType": _AT_MIDDLE_ONLY,
+    "lineAnchorPercent": 0.5,
+    "lineAnchorClipping": _OF_WHOLE_LINE,
+    "geometryGenerator": SPINE,
+    "geometryGeneratorEnabled": 1,
+    "geometryGeneratorType": "LineGeometry",
 }
 _SHORTEST_MM = {"along": 14, "within": 9, "across": 18}
 
@@ -79,10 +93,17 @@ def _wording(lettering: Lettering) -> dict[str, object]:
 @cache
 def _settings(lettering: Lettering, hex_miles: float, of_points: bool) -> Element:
     place = lettering.place
-    # QGIS cannot fit a name to its area, so it starts smaller.
-    size_pt = lettering.size_pt * (0.75 if place == "across" else 1)
-    expressions = {"Size": growing(size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)}
-    anchor = _near_top_of_hex(hex_miles) if place == "top" else {}
+    size = growing(lettering.size_pt, hex_miles, TEXT_GROWTH, TEXT_GROWTH_LIMITS)
+    expressions, placing, wrapping = {"Size": size}, _PLACEMENTS[place], {}
+    # Each step of priority doubles a name's worth, and one along a shape must outweigh many.
+    priority = round(0.7 * lettering.rank)
+    if place == "top":
+        placing = placing | _near_top_of_hex(hex_miles)
+    elif place == "across" and of_points:  # With no shape to fit, it starts smaller.
+        expressions, wrapping = {"Size": f"0.75 * {size}"}, _WRAPPED
+    elif place == "across":
+        expressions, placing = fitted(size, lettering.column), _ON_SPINE
+        priority = min(lettering.rank + 1, _MOST_PRIORITY)
     style = text_style(
         FONTS,
         lettering.size_pt,
@@ -94,20 +115,15 @@ def _settings(lettering: Lettering, hex_miles: float, of_points: bool) -> Elemen
     return tag(
         "settings",
         style,
-        tag("text-format", **(_WRAPPED if place == "across" else {})),
-        tag(
-            "placement",
-            priority=lettering.rank,
-            **_PLACEMENTS[place],
-            **anchor,
-        ),
+        tag("text-format", **wrapping),
+        tag("placement", priority=priority, **placing),
         tag(
             "rendering",
             drawLabels=1,
             mergeLines=place == "along",
             minFeatureSize=0 if of_points else _SHORTEST_MM.get(place, 0),
             obstacle=place == "beside",
-            obstacleFactor=1,
+            obstacleFactor=0.8,
             zIndex=lettering.rank,
         ),
         computed("dd_properties", expressions),

@@ -24,7 +24,9 @@ def is_on(name: str) -> bool:
     return name not in LAYERS or LAYERS[name].shown != "on request"
 
 
-def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = None) -> Element:
+def node(
+    name: str, *, shown_as: str = "", expanded: bool = True, only: Container[Entry] | None = None
+) -> Element:
     """Return a layer's place in the list, with its labelled entries, or `only` some of them."""
     properties = {"legend/title-style": "subgroup"}
     if name in STYLES:
@@ -36,7 +38,7 @@ def node(name: str, *, expanded: bool = True, only: Container[Entry] | None = No
         "layer-tree-layer",
         tag("customproperties", option(properties)),
         id=layer_id(name),
-        name=title(name),
+        name=shown_as or title(name),
         checked="Qt::Checked" if is_on(name) else "Qt::Unchecked",
         expanded=expanded,
     )

@@ -1,6 +1,7 @@
 """The print layout: an A3 sheet with cartouche, map, graticule, rose, legend, scale and credits."""
 
 import math
+from typing import NamedTuple
 
 from pyproj import CRS
 
@@ -22,7 +23,7 @@ from geohex.outputs.qgis.markup import (
     uuid,
 )
 from geohex.outputs.qgis.symbols import embedded, plain_fill, plain_line
-from geohex.outputs.qgis.view import MOST_ROWS, MapView
+from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import TERRAIN
 from geohex.outputs.style.matching import rows_drawn
@@ -200,8 +201,20 @@ def _rose(left: float, top: float, size_mm: float, is_earth: bool) -> Element:
     return _item(_PICTURE, "Compass rose", place, file=embedded(rose()), mode=0, **turning)
 
 
-def layout(atlas: Atlas, view: MapView) -> Element:
-    """Return the layout, upright or on its side, whichever shows the map larger."""
+class Sheet(NamedTuple):
+    """The width and height of the page and of its map, and the ground that the map shows."""
+
+    page_mm: tuple[int, int]
+    map_mm: tuple[int, int]
+    extent: Bounds
+
+    @property
+    def metres_per_mm(self) -> float:
+        return (self.extent[2] - self.extent[0]) / self.map_mm[0]
+
+
+def sheet_of(view: MapView) -> Sheet:
+    """Return the sheet, upright or on its side, whichever shows the map larger."""
     west, south, east, north = view.bounds
 
     def map_size_mm(page_mm: tuple[int, int]) -> tuple[int, int]:
@@ -219,10 +232,16 @@ def layout(atlas: Atlas, view: MapView) -> Element:
     x, y = (west + east) / 2, (south + north) / 2
     half_width, half_height = scale * width / 2, scale * height / 2
     extent = (x - half_width, y - half_height, x + half_width, y + half_height)
+    return Sheet(page_mm, (width, height), extent)
+
+
+def layout(atlas: Atlas, sheet: Sheet) -> Element:
+    """Return the layout."""
+    page_mm, (width, height), extent = sheet
     top, side = _MARGIN_MM + _HEAD_MM, _MARGIN_MM + width + 8
     foot = top + height + 7
 
-    miles_per_mm = scale / 1000 / KM_PER_MILE
+    miles_per_mm = sheet.metres_per_mm / 1000 / KM_PER_MILE
 
     latitude = atlas.record.grid["origin"][0]
 

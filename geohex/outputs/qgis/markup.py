@@ -23,7 +23,6 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPTION_TYPES = {bool: "bool", int: "int"}
 
 
-@lru_cache(maxsize=4096, typed=True)
 def _text(value: object) -> str:
     if isinstance(value, int | float):
         return str(int(value) if isinstance(value, bool) else value)
@@ -33,11 +32,17 @@ def _text(value: object) -> str:
     return _NOT_IN_XML.sub("", text).replace("\n", "&#10;").replace("\t", "&#9;")
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _attribute(key: str, value: object) -> str:
+    return f' {key}="{_text(value)}"'
+
+
 def tag(name: str, /, *children: Element, **attributes: object) -> Element:
     """Return an element that holds others."""
-    pairs = "".join([f' {key}="{_text(value)}"' for key, value in attributes.items()])
-    ending = f">{''.join(children)}</{name}>" if children else "/>"
-    return Element(f"<{name}{pairs}{ending}")
+    pairs = "".join(map(_attribute, attributes, attributes.values()))
+    return Element(
+        f"<{name}{pairs}>{''.join(children)}</{name}>" if children else f"<{name}{pairs}/>"
+    )
 
 
 def leaf(name: str, text: object, /, **attributes: object) -> Element:
@@ -50,16 +55,22 @@ def document(root: Element) -> str:
     return _DOCTYPE + root
 
 
-def option(value: Any, **attributes: str) -> Element:
+def option(value: Any, name: str = "") -> Element:
     """Return nested dicts, lists and scalars as QGIS's `Option` tree."""
-    if isinstance(value, Mapping):
-        items = (option(item, name=key) for key, item in value.items())
-        return tag("Option", *items, type="Map", **attributes)
-    if isinstance(value, list):
-        return tag("Option", *map(option, value), type="List", **attributes)
-    written = str(value).lower() if isinstance(value, bool) else value
+    if isinstance(value, dict):
+        kind, items = "Map", map(option, value.values(), value)
+    elif isinstance(value, list):
+        kind, items = "List", map(option, value)
+    else:
+        return _scalar(value, name)
+    return Element(f'<Option type="{kind}"{_attribute("name", name)}>{"".join(items)}</Option>')
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _scalar(value: object, name: str) -> Element:
     kind = _OPTION_TYPES.get(type(value), "QString")
-    return tag("Option", type=kind, value=written, **attributes)
+    written = _text(str(value).lower() if isinstance(value, bool) else value)
+    return Element(f'<Option type="{kind}" value="{written}"{_attribute("name", name)}/>')
 
 
 def computed(element: str, expressions: Mapping[str, str]) -> Element:
@@ -76,6 +87,7 @@ def _computed(element: str, expressions: tuple[tuple[str, str], ...]) -> Element
     return tag(element, option({"type": "collection", "properties": properties}))
 
 
+@lru_cache(maxsize=256)
 def rgba(colour: str, opacity: float = 1) -> str:
     """Return "#rrggbb" as QGIS's "r,g,b,a"."""
     return ",".join(map(str, (*bytes.fromhex(colour[1:]), round(255 * opacity))))
@@ -92,6 +104,7 @@ def box(bounds: tuple[float, float, float, float]) -> dict[str, float]:
     return dict(zip(("xmin", "ymin", "xmax", "ymax"), map(float, bounds), strict=True))
 
 
+@lru_cache(maxsize=256)
 def uuid(name: str) -> str:
     """Return an id that is always the same for a name."""
     digits = hashlib.sha256(name.encode()).hexdigest()

@@ -1,14 +1,16 @@
 """The QGIS project of an atlas."""
 
+from collections.abc import Mapping
+
 from pyproj import CRS
 
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of
-from geohex.model.own_work import added_columns
+from geohex.model.own_work import added_columns, is_own_layer
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import forms, layer_tree
 from geohex.outputs.qgis.layer_tree import layer_id
-from geohex.outputs.qgis.layout import layout
+from geohex.outputs.qgis.layout import Sheet, layout, sheet_of
 from geohex.outputs.qgis.markup import (
     QGIS_VERSION,
     Element,
@@ -19,16 +21,22 @@ from geohex.outputs.qgis.markup import (
     spatial_reference,
     tag,
 )
+from geohex.outputs.qgis.scenery import Scenery, overlays, surroundings
 from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, drawing, style_document, styles_of
+from geohex.outputs.qgis.surroundings import PICTURE, PICTURE_FILE, surroundings_of
 from geohex.outputs.qgis.view import MapView, view_of
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import INK, TERRAIN, style_under
 from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import Style
+from geohex.outputs.style.vocabulary import Style, unless
 from geohex.store.relief import RELIEF
 
 _LISTED_IN_HEX = ("settlements", "sites")
-_MY_GROUP = "My edits"
+_MY_GROUP, _FAR_GROUP = "My edits", "Surroundings"
+_PICTURE_TITLE = "Far land"
+_UNIDENTIFIABLE = tag("flags", leaf("Identifiable", "0"), leaf("Removable", "1"))
+_SMALL_AREAS_FROM_HEX_MM = 7
+_FAR_NAMES_UNTIL_SHEETS = 3
 _OPEN_IN_LEGEND = ("settlements", "sites", "rivers")
 
 
@@ -48,56 +56,71 @@ def _front_to_back(atlas: Atlas) -> list[str]:
     return names[::-1]
 
 
-def _identity(name: str, source: str, provider: str, crs: Element) -> list[Element]:
+def _identity(name: str, title: str, source: str, provider: str, crs: Element) -> list[Element]:
     return [
         leaf("id", layer_id(name)),
         leaf("datasource", source),
-        leaf("layername", layer_tree.title(name)),
+        leaf("layername", title),
         tag("srs", crs),
         leaf("provider", provider, encoding="UTF-8"),
     ]
 
 
 def _vector_layer(
-    name: str,
-    file_name: str,
-    crs: Element,
-    hex_miles: float,
-    of_hexes: dict[str, Style],
-    shared: list[Element],
+    identity: list[Element], styles: Mapping[str, list[Element]], **attributes: object
 ) -> Element:
-    styles = styles_of(name, of_hexes)
     others = (
-        tag(
-            "map-layer-style", style_document(*shared, *drawing(name, style, hex_miles)), name=title
-        )
-        for title, style in styles.items()
+        tag("map-layer-style", style_document(*body), name=title)
+        for title, body in styles.items()
         if title != TERRAIN
     )
+    first = tag("map-layer-style", name=TERRAIN)
     return tag(
         "maplayer",
-        *_identity(name, f"./{file_name}|layername={name}", "ogr", crs),
-        tag("resourceMetadata", leaf("abstract", LAYERS[name].description)),
-        *shared,
-        *drawing(name, styles[TERRAIN], hex_miles),
-        tag(
-            "map-layer-style-manager",
-            tag("map-layer-style", name=TERRAIN),
-            *others,
-            current=TERRAIN,
-        ),
+        *identity,
+        *styles[TERRAIN],
+        tag("map-layer-style-manager", first, *others, current=TERRAIN),
         type="vector",
-        readOnly=name in GENERATED,
+        **attributes,
         **STYLE_ATTRIBUTES,
     )
 
 
-def _relief_layer(file_name: str, crs: Element) -> Element:
-    bands = {"redBand": 1, "greenBand": 2, "blueBand": 3, "alphaBand": 4}
+def _atlas_layer(
+    name: str,
+    file_name: str,
+    crs: Element,
+    hex_miles: float,
+    styles: Mapping[str, Style | None],
+    shared: list[Element],
+) -> Element:
+    identity = _identity(name, LAYERS[name].title, f"./{file_name}|layername={name}", "ogr", crs)
+    return _vector_layer(
+        [*identity, tag("resourceMetadata", leaf("abstract", LAYERS[name].description))],
+        {title: [*shared, *drawing(name, style, hex_miles)] for title, style in styles.items()},
+        readOnly=name in GENERATED,
+    )
+
+
+def _scenery_layer(layer: Scenery, crs: Element, sheet: Sheet) -> Element:
+    identity = _identity(layer.name, layer.title, layer.source, "ogr", crs)
+    return _vector_layer(
+        [*identity, _UNIDENTIFIABLE],
+        layer.styles,
+        readOnly=True,
+        # From far off, names that were spaced for the sheet would be a blot.
+        hasScaleBasedVisibilityFlag=layer.is_lettered,
+        minScale=round(sheet.metres_per_mm * 1000 * _FAR_NAMES_UNTIL_SHEETS),
+        maxScale=0,
+    )
+
+
+def _picture_layer(name: str, title: str, source: str, crs: Element, alpha_band: int) -> Element:
+    bands = {"redBand": 1, "greenBand": 2, "blueBand": 3, "alphaBand": alpha_band}
     return tag(
         "maplayer",
-        *_identity(RELIEF, f"GPKG:./{file_name}:{RELIEF}", "gdal", crs),
-        tag("flags", leaf("Identifiable", "0"), leaf("Removable", "1")),
+        *_identity(name, title, source, "gdal", crs),
+        _UNIDENTIFIABLE,
         tag(
             "pipe",
             tag("rasterrenderer", type="multibandcolor", opacity=1, **bands),
@@ -112,6 +135,22 @@ def _relief_layer(file_name: str, crs: Element) -> Element:
     )
 
 
+def _without_names(style: Style, names: list[str]) -> Style:
+    """Return a style that leaves these areas to be lettered along their shapes.
+
+    The rest are small, so their names wait for a closer look.
+    """
+    lettering = (
+        how._replace(
+            when=how.when + unless(how.column, *names), from_hex_mm=_SMALL_AREAS_FROM_HEX_MM
+        )
+        if how.place == "across"
+        else how
+        for how in style.lettering
+    )
+    return style._replace(lettering=tuple(lettering))
+
+
 def _relation(name: str) -> Element:
     return tag(
         "relation",
@@ -124,32 +163,47 @@ def _relation(name: str) -> Element:
     )
 
 
-def _tree(layers: list[str]) -> Element:
-    nodes = {name: layer_tree.node(name, expanded=name in _OPEN_IN_LEGEND) for name in layers}
-    mine = [nodes.pop(name) for name in layers if name not in (*GENERATED, RELIEF)]
-    group = tag("layer-tree-group", *mine, name=_MY_GROUP, checked="Qt::Checked", expanded=1)
-    return tag("layer-tree-group", group, *nodes.values())
+def _group(name: str, nodes: list[Element], *, expanded: bool) -> list[Element]:
+    group = tag("layer-tree-group", *nodes, name=name, checked="Qt::Checked", expanded=expanded)
+    return [group] if nodes else []
 
 
-def _themes(layers: list[str], of_hexes: dict[str, Style]) -> Element:
-    """Return a map theme for each style of the hexes, which switches the fringes to match."""
+def _tree(layers: list[str], scenery: list[Scenery], has_picture: bool) -> Element:
+    def over(name: str) -> list[Element]:
+        found = (layer for layer in scenery if layer.over == name)
+        return [layer_tree.node(x.name, shown_as=x.title, expanded=False) for x in found]
 
-    def entry(name: str, theme: str) -> Element:
-        style = style_under(styles_of(name, of_hexes), theme) if name in STYLES else "default"
-        return tag("layer", id=layer_id(name), style=style, visible=1)
+    mine, made = list[Element](), list[Element]()
+    for name in layers:
+        nodes = made if name in (*GENERATED, RELIEF) else mine
+        nodes += [*over(name), layer_tree.node(name, expanded=name in _OPEN_IN_LEGEND)]
+    picture = layer_tree.node(PICTURE, shown_as=_PICTURE_TITLE, expanded=False)
+    far = _group(_FAR_GROUP, over("") + [picture] * has_picture, expanded=False)
+    return tag("layer-tree-group", *_group(_MY_GROUP, mine, expanded=True), *made, *far)
 
-    shown = [name for name in layers if layer_tree.is_on(name)]
-    return tag(
-        "visibility-presets",
-        *(
-            tag(
-                "visibility-preset",
-                *(entry(name, theme) for name in shown if (name, theme) != (RELIEF, INK)),
-                name=theme,
-            )
-            for theme in of_hexes
-        ),
-    )
+
+def _themes(
+    layers: list[str], scenery: list[Scenery], has_picture: bool, of_hexes: dict[str, Style]
+) -> Element:
+    """Return a map theme for each style of the hexes, which switches the other layers to match."""
+
+    def styles_in(theme: str) -> dict[str, str]:
+        styles = {
+            name: style_under(styles_of(name, of_hexes), theme) if name in STYLES else "default"
+            for name in filter(layer_tree.is_on, layers)
+            if (name, theme) != (RELIEF, INK)
+        }
+        # Under a key, only its colours may mean anything.
+        shown = [layer for layer in scenery if theme == TERRAIN or INK in layer.styles]
+        styles |= {layer.name: style_under(layer.styles, theme) for layer in shown}
+        return styles | ({PICTURE: "default"} if has_picture and theme == TERRAIN else {})
+
+    def preset(theme: str) -> Element:
+        styles = styles_in(theme).items()
+        entries = (tag("layer", id=layer_id(name), style=x, visible=1) for name, x in styles)
+        return tag("visibility-preset", *entries, name=theme)
+
+    return tag("visibility-presets", *map(preset, of_hexes))
 
 
 def _canvas(view: MapView) -> list[Element]:
@@ -187,18 +241,31 @@ def _properties() -> Element:
     )
 
 
-def project_xml(atlas: Atlas, file_name: str, of_hexes: dict[str, Style]) -> str:
-    """Return the project for a GeoPackage called `file_name` in the project's own folder."""
+def project_files(atlas: Atlas, file_name: str, of_hexes: dict[str, Style]) -> dict[str, bytes]:
+    """Return what a .qgz holds, for a GeoPackage called `file_name` in the same folder."""
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
     crs, hex_miles = spatial_reference(heading_of(atlas, "hexes").crs), record.grid["hex_miles"]
+    sheet, view_crs = sheet_of(view), spatial_reference(view.crs)
+    files, named = surroundings_of(atlas, view, sheet.extent)
     added, listed = added_columns(atlas), [name for name in _LISTED_IN_HEX if name in layers]
+    styles = {name: styles_of(name, of_hexes) for name in layers if name != RELIEF}
+    if named and "features" in styles:
+        styles["features"] = {t: _without_names(x, named) for t, x in STYLES["features"].items()}
+    ours = [name for name in styles if not is_own_layer(atlas, name)]
+    scenery = [*overlays(ours, file_name, hex_miles, of_hexes), *surroundings(files, hex_miles)]
     map_layers = [
-        _vector_layer(n, file_name, crs, hex_miles, of_hexes, forms.row_display(n, added, listed))
-        for n in layers
-        if n != RELIEF
+        *(
+            _atlas_layer(name, file_name, crs, hex_miles, x, forms.row_display(name, added, listed))
+            for name, x in styles.items()
+        ),
+        *(_scenery_layer(layer, crs if layer.over else view_crs, sheet) for layer in scenery),
     ]
     if atlas.relief:
-        map_layers.append(_relief_layer(file_name, spatial_reference(CRS(atlas.relief.crs))))
+        source, own_crs = f"GPKG:./{file_name}:{RELIEF}", spatial_reference(CRS(atlas.relief.crs))
+        map_layers.append(_picture_layer(RELIEF, layer_tree.title(RELIEF), source, own_crs, 4))
+    if has_picture := PICTURE_FILE in files:
+        source = f"attachment:{PICTURE_FILE}"
+        map_layers.append(_picture_layer(PICTURE, _PICTURE_TITLE, source, view_crs, -1))
     size = f"{hex_miles:.3g} miles" if hex_miles >= 0.5 else f"{hex_miles * 1760:.3g} yards"
     sentences = (f"One hex is {size} across", "Made with geohex", *record.credits)
     small_print = " ".join(f"{sentence.rstrip('.')}." for sentence in sentences)
@@ -206,14 +273,14 @@ def project_xml(atlas: Atlas, file_name: str, of_hexes: dict[str, Style]) -> str
         "qgis",
         leaf("title", record.title),
         *_canvas(view),
-        _tree(layers),
+        _tree(layers, scenery, has_picture),
         tag("projectlayers", *map_layers),
         tag("relations", *map(_relation, listed)),
         _properties(),
-        _themes(layers, of_hexes),
+        _themes(layers, scenery, has_picture, of_hexes),
         tag("projectMetadata", leaf("title", record.title), leaf("abstract", small_print)),
-        tag("Layouts", layout(atlas, view)),
+        tag("Layouts", layout(atlas, sheet)),
         version=QGIS_VERSION,
         projectname=record.title,
     )
-    return document(root)
+    return {"atlas.qgs": document(root).encode(errors="replace"), **files}

@@ -2,6 +2,7 @@
 
 import hashlib
 import zipfile
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
@@ -24,16 +25,16 @@ def _is_ours_to_write(path: Path) -> bool:
         return False
 
 
-def _write(path: Path, xml: str) -> None:
-    content = xml.encode(errors="replace")
+def _write(path: Path, files: Mapping[str, bytes]) -> None:
     with draft_of(path) as draft:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("atlas.qgs", content)
-            archive.comment = _seal(content)
+        with zipfile.ZipFile(draft, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+            archive.comment = _seal(b"".join(files.values()))
         draft.replace(path)
 
 
-def write_project(atlas_path: Path, xml: str, *, old_one_fits: bool) -> list[str]:
+def write_project(atlas_path: Path, files: Mapping[str, bytes], *, old_one_fits: bool) -> list[str]:
     """Write the project, unless the user has saved their own. Return what they should know.
 
     A project fixes the coordinate system and the scales of its layers. If those have changed,
@@ -41,11 +42,11 @@ def write_project(atlas_path: Path, xml: str, *, old_one_fits: bool) -> list[str
     """
     path = atlas_path.with_suffix(".qgz")
     if _is_ours_to_write(path):
-        _write(path, xml)
+        _write(path, files)
         return []
     if old_one_fits:
         return [f"Your own {path.name} is kept as it is. Delete it to get a new one next time."]
     names = (path.with_stem(f"{path.stem}.new-{number}") for number in count(1))
     fresh = next(name for name in names if _is_ours_to_write(name))
-    _write(fresh, xml)
+    _write(fresh, files)
     return [f"Your own {path.name} is kept, but may not fit this atlas's grid. Open {fresh.name}."]

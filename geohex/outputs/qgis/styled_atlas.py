@@ -6,7 +6,7 @@ from pathlib import Path
 
 from geohex.model.atlas import Atlas
 from geohex.model.own_work import added_columns, without_clashes
-from geohex.outputs.qgis.project import project_xml
+from geohex.outputs.qgis.project import project_files
 from geohex.outputs.qgis.project_file import write_project
 from geohex.outputs.qgis.styles import stored_styles
 from geohex.outputs.qgis.view import MOST_ROWS, relief_in_view
@@ -33,7 +33,7 @@ def write_atlas(atlas: Atlas, path: Path, *, force: bool) -> list[str]:
     kept = without_clashes(written.atlas)
     if added_columns(kept) or added_columns(atlas):  # The old file may have brought its own.
         of_hexes = hex_styles(kept, MOST_ROWS)
-    project = project_xml(kept, path.name, of_hexes)
+    project = project_files(kept, path.name, of_hexes)
     try:
         return written.notes + write_project(path, project, old_one_fits=written.same_grid)
     except OSError as error:

@@ -2,12 +2,16 @@
 
 from base64 import b64encode
 from functools import cache
+from itertools import pairwise
 
-from geohex.outputs.qgis.expressions import all_of, growing, scale_at, scale_limit
+from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_at, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, option, rgba, tag, uuid
 from geohex.outputs.style import palette
 from geohex.outputs.style.drawing import Glyph, to_svg
 from geohex.outputs.style.vocabulary import (
+    AT_SOURCE,
+    BORDER_MM,
+    BORDER_OPACITY,
     EMBLEM_HEXES,
     GROWTH,
     GROWTH_LIMITS,
@@ -22,6 +26,18 @@ from geohex.outputs.style.vocabulary import (
 _LEGEND_EMBLEM_MM = 8
 _LARGEST_EMBLEM_MM, _EMBLEM_APART_MM, _MOST_EMBLEMS = 18, 18, 400
 _OVER_ALL_LINES = 9
+_SWELLS = 4
+"""In how many steps a line tapers."""
+_IS_CUT = (
+    "coalesce(@layer_crs = 'EPSG:4326' AND max(x_max($geometry), -x_min($geometry)) > 179.99999, "
+    "false)"
+)
+_UNCUT_SIDES = (
+    "intersection(boundary($geometry), "
+    "bounds(make_line(make_point(-179.99999, -90), make_point(179.99999, 90))))"
+)
+_INNER = "@inner"
+"""QGIS knows the symbol inside a symbol layer by the @ that its name starts with."""
 
 
 def _layer(
@@ -50,17 +66,73 @@ def _fill(fill: Fill) -> Element:
 
 
 @cache
-def _line(pen: Pen, level: int, hex_miles: float) -> Element:
+def _grown(mm: float, hex_miles: float) -> str:
+    return growing(mm, hex_miles, GROWTH, GROWTH_LIMITS)
+
+
+@cache
+def _line(
+    pen: Pen,
+    level: int,
+    hex_miles: float,
+    times: str = "",
+    *,
+    inside: bool = False,
+    **expressions: str,
+) -> Element:
     settings = {
         "line_color": rgba(pen.colour, pen.opacity),
         "line_width": str(pen.width_mm),
         "joinstyle": "round",
+        "draw_inside_polygon": str(int(inside)),
         "capstyle": "flat" if pen.dash_mm or pen.opacity < 1 else "round",
     }
     if pen.dash_mm:
         settings |= {"use_custom_dash": "1", "customdash": ";".join(map(str, pen.dash_mm))}
-    width = growing(pen.width_mm, hex_miles, GROWTH, GROWTH_LIMITS)
-    return _layer("SimpleLine", level, settings, outlineWidth=width)
+    width = _grown(pen.width_mm, hex_miles) + (times and f" * {times}")
+    return _layer("SimpleLine", level, settings, outlineWidth=width, **expressions)
+
+
+def _traced(shape: str, line: Element, level: int, units: str = "MapUnit", **when: str) -> Element:
+    """Return a symbol layer that draws the lines which an expression makes of a feature."""
+    settings = {"SymbolType": "Line", "geometryModifier": shape, "units": units}
+    return _layer("GeometryGenerator", level, settings, _symbol(_INNER, "line", line), **when)
+
+
+@cache
+def _outline(pen: Pen, level: int, hex_miles: float) -> Element:
+    """Where 180° cuts an area in two, the cut is not drawn."""
+    whole = _line(pen, level, hex_miles, enabled=f"NOT {_IS_CUT}")
+    return Element(whole + _traced(_UNCUT_SIDES, _line(pen, 0, hex_miles), level, enabled=_IS_CUT))
+
+
+def _each_run(expression: str) -> str:
+    run = f"with_variable('run', geometry_n(@runs, @element), {expression})"
+    return f"collect_geometries(array_foreach(generate_series(1, num_geometries(@runs)), {run}))"
+
+
+_TAILS = ", ".join(
+    f"line_substring(@run, @length * {(step + 1) / (_SWELLS + 1)}, length(@run))"
+    for step in range(_SWELLS)
+)
+_SWELLING = (
+    "with_variable('runs', collect_geometries(array($geometry)), "
+    f"with_variable('ends', {_each_run('end_point(@run)')}, "
+    + _each_run(
+        "with_variable('length', if(intersects(start_point(@run), @ends), 0, length(@run)), "
+        f"collect_geometries({_TAILS}))"
+    )
+    + "))"
+)
+"""Ever shorter tails of each unbroken run of lines; all of it, if one as wide flows into it."""
+
+
+@cache
+def _tapering(pen: Pen, level: int, hex_miles: float, start: float) -> Element:
+    """Return a line that swells from the share `start` of its width."""
+    step = f"((@geometry_part_num - 1) % {_SWELLS} + 1)"
+    tails = _line(pen, 0, hex_miles, f"({start} + {(1 - start) / _SWELLS:.3f} * {step})")
+    return Element(_line(pen, level, hex_miles, str(start)) + _traced(_SWELLING, tails, level))
 
 
 @cache
@@ -68,21 +140,24 @@ def embedded(glyph: Glyph) -> str:
     return "base64:" + b64encode(to_svg(glyph).encode()).decode()
 
 
+@cache
 def _marker(glyph: Glyph, legend_mm: float, size_on_map: str) -> Element:
     settings = {"name": embedded(glyph), "size": str(legend_mm)}
     return _layer("SvgMarker", 0, settings, size=size_on_map)
 
 
-def _paint(paint: Paint, symbol: str, index: int, hex_miles: float) -> Element:
+def _paint(paint: Paint, kind: str, index: int, hex_miles: float, start: float = 1) -> Element:
     match paint:
         case Fill():
             return _fill(paint)
+        case Pen(tapers=True):
+            return _tapering(paint, index + 1, hex_miles, start)
         case Pen():
-            return _line(paint, index + 1, hex_miles)
+            return (_outline if kind == "fill" else _line)(paint, index + 1, hex_miles)
         case Mark(glyph, size_mm):
-            return _marker(glyph, size_mm, growing(size_mm, hex_miles, GROWTH, GROWTH_LIMITS))
+            return _marker(glyph, size_mm, _grown(size_mm, hex_miles))
         case Emblem(glyph, _):
-            return _emblem(glyph, f"@{symbol}@{index}", hex_miles)
+            return _emblem(glyph, hex_miles)
 
 
 @cache
@@ -112,9 +187,10 @@ def _strewing(hex_miles: float) -> tuple[str, str]:
     return spots, size
 
 
-def _emblem(glyph: Glyph, name: str, hex_miles: float) -> Element:
+@cache
+def _emblem(glyph: Glyph, hex_miles: float) -> Element:
     spots, size = _strewing(hex_miles)
-    inner = _symbol(name, "marker", _marker(glyph, _LEGEND_EMBLEM_MM, size))
+    inner = _symbol(_INNER, "marker", _marker(glyph, _LEGEND_EMBLEM_MM, size))
     settings = {"SymbolType": "Marker", "geometryModifier": spots}
     return _layer("GeometryGenerator", _OVER_ALL_LINES, settings, inner)
 
@@ -127,21 +203,88 @@ def renderer(
     Nothing is drawn unless the expression `only_if` holds.
     """
     kind = "fill" if "Polygon" in geometry else "line" if "Line" in geometry else "marker"
+    widths_mm = sorted({entry.tapers_to_mm for entry in entries} - {0})
+    starts = {wide: round(narrow / wide, 2) for narrow, wide in pairwise(widths_mm)}
     rules, symbols = [], []
     for number, entry in enumerate(entries):
         name = str(number)
         limit = scale_limit(hex_miles, entry.from_hex_mm)
         rule = {"key": uuid(name), "symbol": name, "label": entry.label, **limit}
         rules.append(tag("rule", filter=all_of(entry.when), **rule))
-        layers = (_paint(paint, name, i, hex_miles) for i, paint in enumerate(entry.paints))
+        start = starts.get(entry.tapers_to_mm, AT_SOURCE)
+        layers = (_paint(paint, kind, i, hex_miles, start) for i, paint in enumerate(entry.paints))
         symbols.append(_symbol(name, kind, *layers))
-    return tag(
-        "renderer-v2",
-        tag("rules", *rules, key=uuid("rules"), filter=only_if),
-        tag("symbols", *symbols),
-        type="RuleRenderer",
-        symbollevels=0,
+    whole = _by_rules(rules, symbols, only_if)
+    return _merged(whole) if widths_mm else whole
+
+
+def _by_rules(rules: list[Element], symbols: list[Element], only_if: str = "") -> Element:
+    tree = tag("rules", *rules, key=uuid("rules"), filter=only_if)
+    return tag("renderer-v2", tree, tag("symbols", *symbols), type="RuleRenderer", symbollevels=0)
+
+
+def _one_symbol(kind: str, *layers: Element, **rule: object) -> Element:
+    symbol = tag("symbol", *layers, name=0, type=kind, alpha=1, clip_to_extent=1)
+    return _by_rules([tag("rule", key=uuid("0"), symbol=0, **rule)], [symbol])
+
+
+def _merged(inner: Element) -> Element:
+    """Return a renderer that joins all the features in view that are drawn alike."""
+    return tag("renderer-v2", inner, type="mergedFeatureRenderer")
+
+
+def waterlines(pens: dict[float, Pen], hex_miles: float, from_hex_mm: float) -> Element:
+    """Return the renderer that echoes a coast, which has the water on its left."""
+    lines = (
+        _traced(
+            f"with_variable('out', {_grown(mm, hex_miles)}, "
+            "with_variable('shore', simplify($geometry, @out / 6), "
+            "difference(offset_curve(@shore, -@out, 3), buffer(@shore, @out * 0.9, 2))))",
+            _line(pen, 0, hex_miles),
+            1,
+            "MM",
+        )
+        for mm, pen in pens.items()
+        if pen.opacity
     )
+    rule = {"filter": "\"shore\" = 'sea'", **scale_limit(hex_miles, from_hex_mm)}
+    return _merged(_one_symbol("line", *lines, **rule))
+
+
+def sea(water: Fill, shore: Pen, pens: dict[float, Pen], hex_miles: float) -> Element:
+    """Return the renderer of a sea that is one shape, with waterlines.
+
+    Each is the edge of a wide line along the shore, which a narrower one all but covers.
+    """
+    bands = (
+        _line(Pen(colour, 2 * mm + side * pen.width_mm), 0, hex_miles, inside=True)
+        for mm, pen in reversed(pens.items())
+        if pen.opacity
+        for colour, side in (
+            (palette.mixed(water.colour, pen.colour, pen.opacity), 1),
+            (water.colour, -1),
+        )
+    )
+    return _one_symbol("fill", _fill(water), *bands, _line(shore, 0, hex_miles))
+
+
+def tinted_borders(tints: dict[str, str], hex_miles: float) -> Element:
+    """Return the renderer of the bands along a frontier, which has its `realm` on its left."""
+    pairs = (f"{literal(name)}, '{rgba(tint, BORDER_OPACITY)}'" for name, tint in tints.items())
+    colours, other = f"map({', '.join(pairs)})", rgba(palette.BLANK, BORDER_OPACITY)
+    bands = (
+        _line(
+            Pen(palette.TINTS[0], mm, opacity=BORDER_OPACITY),
+            0,
+            hex_miles,
+            offset=_grown(side * mm / 2, hex_miles),
+            outlineColor=f"""if("{column}" IS NULL, '0,0,0,0', """
+            f"""coalesce(map_get({colours}, "{column}"), '{other}'))""",
+        )
+        for mm in BORDER_MM
+        for column, side in (("realm", -1), ("neighbour", 1))
+    )
+    return _one_symbol("line", *bands)
 
 
 def plain_line(pen: Pen) -> Element:

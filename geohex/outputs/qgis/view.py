@@ -12,6 +12,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT, azimuthal_crs, distance_km, project, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
+from geohex.model.own_work import is_own_layer
 
 _WORLD = '+proj=eqearth +datum=WGS84 +units=m +title="Equal Earth"'
 _WIDEST_AZIMUTHAL_KM = 8_000
@@ -19,12 +20,14 @@ _MOST_RELIEF_PIXELS = 4e6
 MOST_ROWS = 30_000
 """A larger layer is framed, and its legend drawn, from a sample of its rows."""
 
+Bounds = tuple[float, float, float, float]
+
 
 class MapView(NamedTuple):
     """A projection in metres, and the west, south, east and north of the atlas in it."""
 
     crs: CRS
-    bounds: tuple[float, float, float, float]
+    bounds: Bounds
 
 
 def view_of(atlas: Atlas) -> MapView:
@@ -45,6 +48,8 @@ def view_of(atlas: Atlas) -> MapView:
         margin_m *= 2.2
     else:
         crs, bounds = hexes.crs, shapely.total_bounds(hexes.geometry.to_numpy())
+        if grid.get("zoom") and "outline" in atlas.layers and not is_own_layer(atlas, "outline"):
+            bounds = atlas["outline"].query("kind == 'hexagon'").total_bounds
     west, south, east, north = bounds + margin_m * np.array([-1, -1, 1, 1])
     return MapView(crs, (west, south, east, north))
 

@@ -1,6 +1,7 @@
 """Which rows of a layer an entry of its style covers."""
 
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 
 import numpy as np
 import pandas as pd
@@ -35,13 +36,17 @@ def rows_drawn(style: Style, layer: pd.DataFrame, hex_mm: float) -> dict[Entry, 
 
     @cache
     def fits(condition: Condition) -> Bools:
-        codes, values = distinct(condition.column)
+        column, test, wanted = condition
+        if test in ("from", "below") and column in layer and layer[column].dtype.kind in "iuf":
+            reaches = layer[column].to_numpy(float, na_value=np.nan) >= float(wanted[0])
+            return reaches == (test == "from")
+        codes, values = distinct(column)
         return np.array([_holds(condition, value) for value in values])[codes]
 
     drawn = {}
     for entry in style.entries:
         if entry.from_hex_mm <= hex_mm:
-            rows = np.all([np.ones(len(layer), dtype=bool), *map(fits, entry.when)], axis=0)
+            rows = reduce(and_, map(fits, entry.when), np.ones(len(layer), dtype=bool))
             if rows.any():
                 drawn[entry] = rows
     return drawn

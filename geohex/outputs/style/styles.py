@@ -165,10 +165,6 @@ _SETTLEMENTS = Style(
     ),
 )
 
-FAR_TOWN = Mark(g.FAR_TOWN, 2)
-FAR_TOWN_NAME = Lettering("name", (), 7.5, "beside", 3, 0, p.FADED_INK, "italic")
-"""A town beyond the hexes."""
-
 _SITES = Style(
     (
         _kind("crossroads", "Crossroads", g.CROSSROADS, 2.4, 9),
@@ -230,6 +226,10 @@ _RAPIDS = Style(
 _SEAS = where(kind=("sea", "bay", "strait", "reef"))
 _LANDS = unless("kind", *terms.SUMMITS, *terms.WATERS, "falls", "cape")
 _PEAKS = where(kind=("peak", "volcano"))
+AREA_NAMES = (
+    Lettering("name", _SEAS, 12, "across", 5, 0, p.WATER_INK, "italic", halo=False),
+    Lettering("name", _LANDS, 12, "across", 7, 0, p.CLIFF),
+)
 _FEATURES = Style(
     (
         _kind("peak", "Peak", g.PEAK, 2, 7),
@@ -238,8 +238,7 @@ _FEATURES = Style(
         Entry("", unless("kind", *terms.SUMMITS, "lake"), (Mark(g.SPOT, 1),)),
     ),
     (
-        Lettering("name", _SEAS, 12, "across", 5, 0, p.WATER_INK, "italic", halo=False),
-        Lettering("name", _LANDS, 12, "across", 7, 0, p.CLIFF),
+        *AREA_NAMES,
         Lettering("name", _PEAKS, 6, "beside", 4, 12, face="italic", with_height=True),
         Lettering("name", where(kind="cape"), 6, "beside", 4, 12, face="italic"),
         Lettering("name", where(kind="pass"), 6, "beside", 3, 16, p.ROAD, "italic"),

@@ -67,6 +67,18 @@ class Pen(NamedTuple):
     tapers: bool = False
 
 
+AT_SOURCE = 0.35
+"""How wide the narrowest line that tapers starts, as a share of its width."""
+WATERLINES = {
+    mm: Pen(palette.WATERLINE, 0.13, opacity=opacity)
+    for mm, opacity in ((0.9, 0.75), (2, 0.55), (3.5, 0.35))
+}
+"""The lines that echo a coast, by how far out to sea they are."""
+BORDER_MM, BORDER_OPACITY = (1.4, 3), 0.55
+"""Inside its frontiers a realm is tinted in bands of these widths, one over the other."""
+VEIL = 0.36
+"""The opacity of the paper that is laid over all that is beyond the hexes."""
+
 GRATICULE = Pen(palette.WATER_INK, 0.13, opacity=0.5)
 _GRATICULE_APART_MM = 55
 _GRATICULE_STEPS_DEG = (0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30)
@@ -116,6 +128,12 @@ class Entry(NamedTuple):
     when: When
     paints: tuple[Paint, ...]
     from_hex_mm: float = 0
+
+    @property
+    def tapers_to_mm(self) -> float:
+        """The width of its foremost pen, if that tapers; else 0."""
+        front = self.paints[-1]
+        return front.width_mm if isinstance(front, Pen) and front.tapers else 0
 
 
 class Lettering(NamedTuple):

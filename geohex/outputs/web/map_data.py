@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from geohex.core.units import Shapes
+from geohex.core.units import Bools, Floats, Shapes
 from geohex.model.schema import LAYERS
 from geohex.outputs.print.chart import JOURNEY, JOURNEY_TITLE, TRAIL, Chart
 from geohex.outputs.print.drawing import EDGE
@@ -19,10 +19,11 @@ from geohex.outputs.print.labels import (
     texts_of,
 )
 from geohex.outputs.print.placing import widest_points
+from geohex.outputs.print.rivers import start_widths
 from geohex.outputs.style import palette, vocabulary
 from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import Emblem, Fill, Lettering, Mark, Paint, Pen
+from geohex.outputs.style.vocabulary import Emblem, Entry, Fill, Lettering, Mark, Paint, Pen
 from geohex.outputs.web.pages import FONT_STACK, data_url
 from geohex.outputs.web.scenery import Json, scenery
 
@@ -139,6 +140,7 @@ def _paint(paint: Paint, glyphs: Numbered) -> Json:
 
 def _entries(chart: Chart, layer: str, style: str, glyphs: Numbered) -> list[Json]:
     drawn = rows_drawn(chart.style_of(layer, style), chart.layers[layer].table, np.inf)
+    shares = _start_shares(drawn, chart.layers[layer].shapes)
     return [
         {
             # Print leaves lakes to the hexes' legend, which has them only if one fills a hex.
@@ -147,8 +149,20 @@ def _entries(chart: Chart, layer: str, style: str, glyphs: Numbered) -> list[Jso
             "paints": [_paint(paint, glyphs) for paint in entry.paints],
             "rows": np.flatnonzero(rows).tolist(),
         }
+        | ({"starts": shares[rows].tolist()} if entry.tapers_to_mm else {})
         for entry, rows in drawn.items()
     ]
+
+
+def _start_shares(drawn: dict[Entry, Bools], shapes: Shapes) -> Floats:
+    """Return the share of its width at which each row's line starts."""
+    widths_mm, shares = np.zeros(len(shapes)), np.ones(len(shapes))
+    for entry, rows in drawn.items():
+        widths_mm[rows] = entry.tapers_to_mm
+    if (rows := widths_mm > 0).any():
+        lines = shapely.transform(shapes[rows], lambda xy: xy * vocabulary.USUAL_HEX_MM)
+        shares[rows] = start_widths(lines, widths_mm[rows]) / widths_mm[rows]
+    return shares.round(2)
 
 
 def letterings(chart: Chart, layer: str, style: str) -> Iterator[Json]:

@@ -20,9 +20,9 @@ from geohex.outputs.print.labels import chief_towns, crowded_space, named_areas,
 from geohex.outputs.print.scatter import scatter
 from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.style.drawing import Glyph
+from geohex.outputs.style.far_styles import FAR_TOWN, FAR_TOWN_NAME
 from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.styles import FAR_TOWN, FAR_TOWN_NAME
 from geohex.outputs.style.vocabulary import USUAL_HEX_MM
 from geohex.outputs.web.pages import data_url
 

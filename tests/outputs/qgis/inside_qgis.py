@@ -25,8 +25,8 @@ def layer_named(name):
     return PROJECT.mapLayersByName(name)[0]
 
 
-def draw(layers, crs, extent, styles=None):
-    """Return how many pixels have each colour, and the labels that were placed."""
+def render(layers, crs, extent, styles=None):
+    """Return the finished job."""
     settings = core.QgsMapSettings()
     settings.setLayers(layers)
     settings.setDestinationCrs(crs)
@@ -40,7 +40,13 @@ def draw(layers, crs, extent, styles=None):
     job = core.QgsMapRendererParallelJob(settings)
     job.start()
     job.waitForFinished()
-    image, placed = job.renderedImage(), job.takeLabelingResults()
+    return job
+
+
+def draw(layers, crs, extent, styles=None):
+    """Return how many pixels have each colour, and the labels that were placed."""
+    job = render(layers, crs, extent, styles)
+    image, placed, settings = job.renderedImage(), job.takeLabelingResults(), job.mapSettings()
     pixels = memoryview(image.bits().asstring(image.sizeInBytes())).cast("I")
     return {
         "colours": {f"#{rgb & 0xFFFFFF:06x}": n for rgb, n in Counter(pixels).items() if n > 5},
@@ -64,9 +70,10 @@ def tip(layer, fid):
 
 def rows_by_label(layer):
     context, rows = layer.createExpressionContext(), {}
+    renderer = layer.renderer().embeddedRenderer() or layer.renderer()
     for feature in layer.getFeatures():
         context.setFeature(feature)
-        for rule in layer.renderer().rootRule().children():
+        for rule in renderer.rootRule().children():
             if rule.label() and core.QgsExpression(rule.filterExpression()).evaluate(context):
                 rows.setdefault(rule.label(), []).append(feature.id())
     return rows
@@ -126,6 +133,29 @@ def open_project(path):
         },
         "scale_bar_mm": sheet.itemById("Scale").rect().width(),
         "sheet_colours": len({page.pixel(x, page.height() // 2) for x in range(page.width())}),
+    }
+
+
+def look(names, extent, spots=()):
+    """Draw some layers alone. Return the colour at each spot, and where each letter is."""
+    job = render([layer_named(name) for name in names], PROJECT.crs(), extent)
+    image, settings, placed = job.renderedImage(), job.mapSettings(), job.takeLabelingResults()
+    pixels = (settings.mapToPixel().transform(x, y) for x, y in spots)
+    letters = {}
+    for label in placed.labelsWithinRect(settings.visibleExtent()):
+        letters.setdefault(label.labelText, []).append(list(label.labelRect.center()))
+    colours = [image.pixelColor(int(at.x()), int(at.y())).name() for at in pixels]
+    return {"colours": colours, "letters": letters}
+
+
+def looks(path, wanted):
+    """Save the project elsewhere, open that, and take each look: at layers, a box and spots."""
+    assert PROJECT.read(path) and PROJECT.write("saved.qgz")
+    PROJECT.clear()
+    assert PROJECT.read("saved.qgz")
+    return {
+        key: look(names, core.QgsRectangle(*box), spots)
+        for key, (names, box, spots) in json.loads(Path(wanted).read_text()).items()
     }
 
 
@@ -218,7 +248,11 @@ def play(plugins, atlas, lon, lat):
     seen["forms"] = [hex_form(layer_named("Hexes"), style) for style in ("Terrain", "Elevation")]
     seen["layer_count"] = len(PROJECT.mapLayers())
     seen["widths"] = {name: layer_named(name).extent().width() for name in ("Hexes", "Relief")}
+    assert PROJECT.write("mine.qgz")
     seen["tip"] = tip(layer_named("Hexes"), column("Hexes", "habitation").index("city") + 1)
+    PROJECT.clear()
+    assert PROJECT.read("mine.qgz")
+    seen["reopened"] = {x.name(): x.isValid() for x in PROJECT.layerTreeRoot().layerOrder()}
     return seen
 
 

@@ -64,7 +64,16 @@ def test_a_moved_project_has_every_layer_valid_and_in_order(project: Any) -> Non
     assert list(project["layers"]) == [
         *("My resources", "My places", "My hexes", "My realms", "My hex areas", "My roads"),
         *("Settlements", "Sites", "Rapids"),
-        *("Roads", "Coast", "Rivers", "Lakes", "Relief", "Capes and bays", "Hexes"),
+        *("Roads", "Coast", "Rivers", "Lakes", "Relief", "Waterlines", "Capes and bays", "Hexes"),
+        *(
+            "Seas and ranges",
+            "Far towns",
+            "Margin",
+            "Far lakes",
+            "Far seas",
+            "Far rivers",
+            "Far land",
+        ),
     ]
 
 
@@ -146,7 +155,7 @@ def test_the_file_alone_is_a_styled_map(in_qgis: Callable[..., Any], tmp_path: P
     assert all(seen["valid"].values())
     assert set(seen["valid"]) == {*FRONT_TO_BACK, "relief", "borders", "my_resources"}
     assert list(seen["renderers"]) == ["my_resources", *FRONT_TO_BACK]
-    assert set(seen["renderers"].values()) == {"RuleRenderer"}
+    assert set(seen["renderers"].values()) == {"RuleRenderer", "mergedFeatureRenderer"}
     assert set(seen["styles"]) == set(HEX_STYLES)
     assert {palette.SEA, palette.RIVER} <= set(seen["map"]["colours"])
     assert mountain_pixels(seen["map"]) > 2_000

@@ -39,7 +39,8 @@ def test_build_reports_progress_and_loads_the_styled_atlas(played: Any) -> None:
     assert len(set(progress)) > 3
     assert progress == sorted(progress)
     assert all(played["layers"].values())
-    assert list(played["layers"])[-1] == "Hexes"
+    assert list(played["layers"])[-1] == "Far land"
+    assert played["reopened"] == played["layers"]
     assert "Elevation" in played["styles"]
     assert read_atlas(Path(played["build"]["OUTPUT"])).record.seed == 3
 

@@ -72,11 +72,11 @@ export class Sheet {
   }
 
   /** @param {Paint} paint @param {Patch} patch @param {string} layer */
-  #paint(paint, { path, rows }, layer) {
+  #paint(paint, { path, rows, share }, layer) {
     const { pen, mm, growth } = this;
     const { shapes, steps } = this.picture.data;
     if (paint.kind === "pen") {
-      stroke(pen, path, paint, mm, growth);
+      stroke(pen, path, paint, mm, growth * share);
     } else if (paint.kind === "fill") {
       this.fill(path, paint.colour, 1);
       Object.assign(pen, { strokeStyle: paint.colour, lineWidth: 0.9 / this.dots, lineCap: "round" });

@@ -4,14 +4,26 @@ import { clamp, element, penOf } from "./dom.js";
 
 export const PX_PER_MM = 4;
 const PATCH_HEXES = 8;
+const WIDTH_STEPS = 10;
 const probe = penOf(element("canvas"));
 
 /** @param {number} hexMm @param {number} usualMm @param {number[]} law A power, and the least and most growth. */
 export const growthAt = (hexMm, usualMm, [power, low, high]) => clamp((hexMm / usualMm) ** power, low, high);
 
-/** @typedef {{path: Path2D, rows: number[], box: number[]}} Patch */
+/** @typedef {{path: Path2D, rows: number[], box: number[], share: number}} Patch Its lines have a `share` of their pen's width. */
 /** @returns {Patch} */
-const newPatch = () => ({ path: new Path2D(), rows: [], box: [Infinity, Infinity, -Infinity, -Infinity] });
+const newPatch = (share = 1) => ({ path: new Path2D(), rows: [], box: [Infinity, Infinity, -Infinity, -Infinity], share });
+
+/** Cut a line into pieces that swell from the share `start` of its width. @param {Shape} shape @returns {[Shape, number][]} */
+function swelling(shape, start = 1) {
+  if (start === 1) return [[shape, 1]];
+  const sides = shape.flatMap((run) => {
+    const found = [];
+    for (let i = 2, [x, y] = run; i < run.length; x += run[i++], y += run[i++]) found.push([x, y, run[i], run[i + 1]]);
+    return found;
+  });
+  return sides.map((side, i) => [[side], Math.round((start + ((1 - start) * (i + 0.5)) / sides.length) * WIDTH_STEPS) / WIDTH_STEPS]);
+}
 
 export class Picture {
   /** @type {WeakMap<object, any>} */
@@ -75,15 +87,19 @@ export class Picture {
   /** Group an entry's rows by neighbourhood, so that what is off the screen costs nothing. @param {string} layer @param {Entry} entry */
   patchesOf(layer, entry) {
     return this.#once(entry, () => {
-      /** @type {Map<number, Patch>} */
+      /** @type {Map<string, Patch>} */
       const patches = new Map();
       const side = this.data.steps * PATCH_HEXES;
-      for (const row of entry.rows) {
+      for (const [i, row] of entry.rows.entries()) {
         const shape = this.data.shapes[layer][row];
         if (!shape.length) continue; // A close-up is cut to its hexagon, which may leave nothing of a subhex.
         const place = Math.floor(shape[0][0] / side) * 1e5 + Math.floor(shape[0][1] / side);
-        patches.set(place, this.#add(patches.get(place) ?? newPatch(), shape));
-        patches.get(place)?.rows.push(row);
+        for (const [piece, share] of swelling(shape, entry.starts?.[i])) {
+          const key = `${place} ${share}`;
+          const patch = this.#add(patches.get(key) ?? newPatch(share), piece);
+          patches.set(key, patch);
+          patch.rows.push(row);
+        }
       }
       return [...patches.values()];
     });

@@ -3,7 +3,7 @@
 /** @typedef {number[][]} Shape Rings or lines as x, y, x, y…, each point counted from the last. */
 /** @typedef {{colour: string, width_mm: number, opacity: number, dash_mm?: number[] | null}} Pen */
 /** @typedef {Pen & {kind: "fill" | "pen" | "mark" | "emblem", glyph: number, size_mm: number}} Paint */
-/** @typedef {{label: string, fromMm: number, paints: Paint[], rows: number[]}} Entry */
+/** @typedef {{label: string, fromMm: number, paints: Paint[], rows: number[], starts?: number[]}} Entry A line that tapers `starts` at a share of its width. */
 /** @typedef {{url?: string, box: number[], runs?: Shape, pen?: Pen, fill: string, opacity: number}} Stroke */
 /** @typedef {{face: string, colour: string, halo: boolean, layer: string}} Face */
 /** @typedef {Face & {place: string, size_pt: number, from_hex_mm: number, rank: number, spots: any[][]}} Lettering */
