@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from geohex.core.units import KM_PER_DEGREE, Floats
+from geohex.core.units import KM_PER_DEGREE, Bools, Floats
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT, project, wrap_lon
 
@@ -101,13 +101,10 @@ class Raster:
         moved = (replace(self, west=west + turn) for turn in turns)
         return np.max([raster.burn(shapes, values, touched=touched) for raster in moved], axis=0)
 
-    def centres(self) -> tuple[Floats, Floats]:
-        """Return the longitude and latitude of every pixel."""
-        rows, columns = self.values.shape[:2]
-        x, y = np.meshgrid(
-            self.west + (np.arange(columns) + 0.5) * self.pixel,
-            self.north - (np.arange(rows) + 0.5) * self.pixel,
-        )
+    def centres(self, among: Bools | None = None) -> tuple[Floats, Floats]:
+        """Return the longitude and latitude of every pixel, or a list of those in a mask."""
+        row, column = np.indices(self.values.shape[:2]) if among is None else np.nonzero(among)
+        x, y = self.west + (column + 0.5) * self.pixel, self.north - (row + 0.5) * self.pixel
         return project(x, y, self.crs, LONLAT)
 
     def position(self, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:

@@ -112,10 +112,10 @@ def mark_changed(db: Database, table: str, bounds: Sequence[float] | None = None
     )
 
 
-def vector_layers(db: Database) -> list[str]:
+def vector_layers(db: Database, schema: str = "main") -> list[str]:
     """Return the names of the layers and plain tables."""
     rows = db.execute(
-        "SELECT table_name FROM gpkg_contents WHERE data_type IN ('features', 'attributes') "
+        f"SELECT table_name FROM {schema}.gpkg_contents WHERE data_type IN ('features', 'attributes') "
         "AND table_name != 'layer_styles' ORDER BY rowid"
     )
     return [name for (name,) in rows]

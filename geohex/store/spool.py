@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
+import numpy as np
 import pandas as pd
 import shapely
 from pyproj import CRS
@@ -17,19 +18,22 @@ from geohex.model.schema import LAYERS
 from geohex.store import catalogue, tables
 from geohex.store.database import Database, connect, in_words, quoted, reading
 from geohex.store.geometry import as_built
-from geohex.store.spatial_index import add_spatial_index, insert_boxes
+
+_BOUNDS = "bounds (layer TEXT, numbers BLOB)"
+"""For each piece and layer, the W, S, E and N of its rows, as an array of floats."""
 
 
 def packed(layers: Mapping[str, pd.DataFrame], crs: CRS) -> bytes:
     """Return a piece's layers as a database, so that the workers do the encoding."""
     with closing(sqlite3.connect(":memory:")) as db:
         catalogue.prepare(db)
+        db.execute(f"CREATE TABLE {_BOUNDS}")
         for name, frame in layers.items():
             tables.create_table(db, name, tables.layer_of(frame, LAYERS[name]), crs)
             tables.insert_rows(db, name, frame)
-            db.execute(f"CREATE TABLE {name}_boxes (id, minx, maxx, miny, maxy)")
             if LAYERS[name].geometry:
-                insert_boxes(db, f"{name}_boxes", shapely.bounds(frame.geometry.to_numpy()))
+                bounds = shapely.bounds(frame.geometry.to_numpy())
+                db.execute("INSERT INTO bounds VALUES (?, ?)", (name, bounds.tobytes()))
         db.commit()
         return db.serialize()
 
@@ -58,34 +62,25 @@ class Spool(LazyLayers):
 
     def append(self, piece: bytes) -> None:
         """Add the rows that `packed` returned."""
-        with closing(sqlite3.connect(":memory:")) as source:
-            source.deserialize(piece)
-            headings = {
-                name: tables.read_table(source, name, Query(most_rows=0))
-                for name in catalogue.vector_layers(source)
-            }
         with self._writing() as db:
             db.execute("ATTACH ':memory:' AS piece")
             db.deserialize(piece, name="piece")
             db.execute("BEGIN")
-            for name, heading in headings.items():
+            for name in catalogue.vector_layers(db, "piece"):
                 if name not in self:
-                    self._add_table(db, name, heading)
-                (last,) = db.execute(f"SELECT coalesce(max(fid), 0) FROM main.{name}").fetchone()
-                columns = ", ".join(map(quoted, _stored_names(heading)))
-                db.execute(
-                    f"INSERT INTO main.{name} ({columns}) SELECT {columns} FROM piece.{name}"
-                )
-                db.execute(
-                    f"INSERT INTO main.{name}_boxes SELECT id + {last}, minx, maxx, miny, maxy "
-                    f"FROM piece.{name}_boxes"
-                )
+                    self._add_table(db, name, piece)
+                columns = _columns_of(db, name, "piece")[1:]
+                db.execute(_copying(name, columns, "piece"))
+            db.execute(f"CREATE TABLE IF NOT EXISTS main.{_BOUNDS}")
+            db.execute("INSERT INTO main.bounds SELECT * FROM piece.bounds")
             db.commit()
 
-    def _add_table(self, db: Database, name: str, heading: pd.DataFrame) -> None:
+    def _add_table(self, db: Database, name: str, piece: bytes) -> None:
+        with closing(sqlite3.connect(":memory:")) as source:
+            source.deserialize(piece)
+            heading = tables.read_table(source, name, Query(most_rows=0))
         catalogue.prepare(db)
         tables.create_table(db, name, tables.layer_of(heading, LAYERS[name]), self._crs)
-        db.execute(f"CREATE TABLE {name}_boxes (id, minx, maxx, miny, maxy)")
         self._frames[name] = None
 
     def overwrite(self, name: str, rows: pd.DataFrame) -> None:
@@ -104,16 +99,22 @@ class Spool(LazyLayers):
         tables.create_table(db, name, layer, self._crs)
         if not db.execute("SELECT 1 FROM pragma_database_list WHERE name = 'spool'").fetchone():
             db.execute("ATTACH ? AS spool", (f"{self._file.path.as_uri()}?mode=ro",))
-        heading = self.read(name, Query(most_rows=0))
-        columns = ", ".join(map(quoted, ["fid", *_stored_names(heading)]))
-        copy = f"INSERT INTO main.{name} ({columns}) SELECT {columns} FROM spool.{name}"
-        tables.index_hexes(db, name, db.execute(copy).rowcount)
-        boxes = f"spool.{name}_boxes"
-        extent = db.execute(f"SELECT min(minx), min(miny), max(maxx), max(maxy) FROM {boxes}")
-        catalogue.mark_changed(db, name, extent.fetchone())
-        if layer.geometry:
-            db.execute(f"INSERT INTO {add_spatial_index(db, name)} SELECT * FROM {boxes}")
+        columns = _columns_of(db, name, "spool")
+        # Between like tables, SQLite copies whole records without decoding them.
+        is_alike = columns == _columns_of(db, name, "main")
+        whole = f"INSERT INTO main.{name} SELECT * FROM spool.{name}"
+        rows = db.execute(whole if is_alike else _copying(name, columns, "spool")).rowcount
+        parts = db.execute("SELECT numbers FROM spool.bounds WHERE layer = ?", (name,))
+        bounds = np.frombuffer(b"".join(numbers for (numbers,) in parts)).reshape(-1, 4)
+        tables.index_table(db, name, rows, bounds)
 
 
-def _stored_names(heading: pd.DataFrame) -> list[str]:
-    return ["geom" if name == "geometry" else name for name in heading.columns]
+def _columns_of(db: Database, table: str, schema: str) -> list[str]:
+    """The row id is first."""
+    rows = db.execute("SELECT name FROM pragma_table_info(?, ?)", (table, schema))
+    return [quoted(name) for (name,) in rows]
+
+
+def _copying(table: str, columns: list[str], schema: str) -> str:
+    names = ", ".join(columns)
+    return f"INSERT INTO main.{table} ({names}) SELECT {names} FROM {schema}.{table}"

@@ -10,12 +10,13 @@ import shapely
 from geopandas import GeoDataFrame
 from pyproj import CRS
 
+from geohex.core.units import Floats
 from geohex.model.excerpts import Query, hex_column
 from geohex.model.layer_types import Column, Layer
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table, quoted
 from geohex.store.geometry import from_blobs, to_blobs
-from geohex.store.spatial_index import add_spatial_index, insert_boxes
+from geohex.store.spatial_index import add_spatial_index
 
 _SQL_TYPES = {"text": "TEXT", "int": "INTEGER", "float": "REAL", "bool": "BOOLEAN"}
 _KINDS = {sql_type: kind for kind, sql_type in _SQL_TYPES.items()} | {
@@ -24,7 +25,7 @@ _KINDS = {sql_type: kind for kind, sql_type in _SQL_TYPES.items()} | {
 }
 _DTYPE_KINDS: dict[str, Any] = {"b": "bool", "i": "int", "u": "int", "f": "float"}
 _FEWEST_ROWS_TO_INDEX = 2_000
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 10_000
 _EVERYTHING = Query()
 
 
@@ -144,22 +145,23 @@ def write_table(db: Database, table: str, layer: Layer, frame: pd.DataFrame, crs
     if has_shapes and frame.crs and frame.crs != crs:
         frame = frame.to_crs(crs)
     insert_rows(db, table, frame)
-    index_hexes(db, table, len(frame))
     bounds = shapely.bounds(frame.geometry.to_numpy()) if has_shapes else np.empty((0, 4))
-    if not np.isnan(bounds).all():
-        extent = [*np.nanmin(bounds[:, :2], axis=0), *np.nanmax(bounds[:, 2:], axis=0)]
-        catalogue.mark_changed(db, table, extent)
-        if len(frame) >= _FEWEST_ROWS_TO_INDEX:
-            insert_boxes(db, add_spatial_index(db, table), bounds)
+    index_table(db, table, len(frame), bounds)
 
 
-def index_hexes(db: Database, table: str, rows: int) -> None:
-    """Let a large table's rows be found by their hex."""
-    if rows >= _FEWEST_ROWS_TO_INDEX and (link := hex_column(column_kinds(db, table))):
+def index_table(db: Database, table: str, rows: int, bounds: Floats) -> None:
+    """Note a new table's extent. Let a large one's rows be found by their place and by their hex."""
+    is_large = rows >= _FEWEST_ROWS_TO_INDEX
+    if is_large and (link := hex_column(column_kinds(db, table))):
         # A layer that the user renamed takes its index along.
         index = quoted(f"{table}_by_hex")
         db.execute(f"DROP INDEX IF EXISTS {index}")
         db.execute(f"CREATE INDEX {index} ON {quoted(table)} ({link})")
+    if not np.isnan(bounds).all():
+        extent = [*np.nanmin(bounds[:, :2], axis=0), *np.nanmax(bounds[:, 2:], axis=0)]
+        catalogue.mark_changed(db, table, extent)
+        if is_large:
+            add_spatial_index(db, table, bounds)
 
 
 def replace_rows(db: Database, table: str, old_ids: list[int], frame: pd.DataFrame) -> None:

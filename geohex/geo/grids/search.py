@@ -54,16 +54,15 @@ def search(
         touched = [front]
         while len(front):
             source, here = np.divmod(front, size)
-            total = best[front, None] + cost[here]
-            cell = (source * size)[:, None] + grid.neighbours[here]
-            row, side = np.nonzero((total <= max_cost) & (total < best[cell]))
-            cell, total = cell[row, side], total[row, side]
+            total = best[front][:, None] + cost.take(here, axis=0)
+            there = grid.neighbours.take(here, axis=0)
+            cell = (source * size)[:, None] + there
+            better = np.flatnonzero((total <= max_cost) & (total < best[cell]))
             if max_km < np.inf:
-                there = grid.centres[grid.neighbours[here[row], side]]
-                near = (
-                    np.einsum("nx,nx->n", there, grid.centres[origins[source[row]]]) >= least_cosine
-                )
-                row, cell, total = row[near], cell[near], total[near]
+                ends = there.take(better), origins[source[better // 6]]
+                cosine = np.einsum("nx,nx->n", *(grid.centres.take(end, axis=0) for end in ends))
+                better = better[cosine >= least_cosine]
+            row, cell, total = better // 6, cell.take(better), total.take(better)
             touched.append(cell[best[cell] == np.inf])
             np.minimum.at(best, cell, total)
             won = total == best[cell]

@@ -82,7 +82,9 @@ def _legend(frame: Frame, atlas: Atlas, hex_mm: float) -> Element:
     # another thread, QGIS 3.44 was seen to stop reprojecting the layers.
     nodes = []
     for name in filter(atlas.layers.__contains__, _IN_LEGEND):
-        drawn = rows_drawn(STYLES[name][TERRAIN], select(atlas, name, most_rows=MOST_ROWS), hex_mm)
+        style = STYLES[name][TERRAIN]
+        tested = sorted({condition.column for entry in style.entries for condition in entry.when})
+        drawn = rows_drawn(style, select(atlas, name, tested, most_rows=MOST_ROWS), hex_mm)
         if LAYERS[name].legend_heading and any(entry.label for entry in drawn):
             nodes.append(layer_tree.node(name, only=drawn))
     return _item(

@@ -17,7 +17,7 @@ from geohex.model.own_work import is_own_layer
 _WORLD = '+proj=eqearth +datum=WGS84 +units=m +title="Equal Earth"'
 _WIDEST_AZIMUTHAL_KM = 8_000
 _MOST_RELIEF_PIXELS = 4e6
-MOST_ROWS = 30_000
+MOST_ROWS = 15_000
 """A larger layer is framed, and its legend drawn, from a sample of its rows."""
 
 Bounds = tuple[float, float, float, float]

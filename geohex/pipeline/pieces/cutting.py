@@ -2,22 +2,25 @@
 
 import numpy as np
 
-from geohex.core.units import KM_PER_MILE, Floats, Ints
+from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Floats, Ints
 from geohex.geo.grids.grid import cover, hex_area_km2, widened
-from geohex.geo.sphere import to_lonlat
+from geohex.geo.sphere import to_lonlat, wrap_lon
+from geohex.geo.window import Window
 from geohex.pipeline.plan import Plan
 from geohex.sources.earth.load import land_heights_m
 from geohex.sources.regions import find_region
 
-PIECE_HEXES = 6000
+PIECE_HEXES = 7500
 """The land hexes of a piece. More need more memory, and fewer spend more time on their margins."""
-_SEA_WEIGHT = 0.2
+_SEA_WEIGHT = 0.25
 """What a hex of sea costs, against one of land."""
 _SAMPLES = 20_000
+_MARGIN_HEXES = 14
+"""The usual one. It only guides the cut."""
 
 
 def is_one_piece(hexes: float) -> bool:
-    return hexes < 2 * PIECE_HEXES
+    return hexes < 1.6 * PIECE_HEXES
 
 
 def cut_map(plan: Plan) -> list[Ints]:
@@ -25,8 +28,8 @@ def cut_map(plan: Plan) -> list[Ints]:
     keys, rules = plan.keys, plan.rules.qhexes
     if is_one_piece(len(keys)):
         return [keys]
-    centres, step = plan.tiling.centres(keys), -(-len(keys) // _SAMPLES)
-    is_land = np.isfinite(land_heights_m(*to_lonlat(centres[::step]))).repeat(step)[: len(keys)]
+    (lon, lat), step = to_lonlat(plan.tiling.centres(keys)), -(-len(keys) // _SAMPLES)
+    is_land = np.isfinite(land_heights_m(lon[::step], lat[::step])).repeat(step)[: len(keys)]
     weight = np.where(is_land, 1, _SEA_WEIGHT)
     # Qhexes do not keep to hexes, so all that have them are built together.
     square_miles = is_land.sum() * hex_area_km2(plan.tiling) / KM_PER_MILE**2
@@ -36,8 +39,11 @@ def cut_map(plan: Plan) -> list[Ints]:
     province = province_keys(plan)
     others = np.flatnonzero(~np.isin(keys, province))
     count = int(np.ceil(weight[others].sum() / PIECE_HEXES))
-    pieces = [keys[np.sort(part)] for part in _halved(others, centres, weight, count)]
-    return [piece for piece in (province, *pieces) if len(piece)]
+    at = np.round([wrap_lon(lon, Window.around(lon, lat, 0).west + 180), lat], 6)
+    margin_deg = _MARGIN_HEXES * plan.tiling.hex_km / KM_PER_DEGREE
+    pieces = [keys[np.sort(part)] for part in _parted(others, at, weight, count, margin_deg)]
+    # Those with least sea take longest. Done first, they leave no worker waiting at the end.
+    return [piece for piece in (province, *sorted(pieces, key=len)) if len(piece)]
 
 
 def province_keys(plan: Plan) -> Ints:
@@ -48,16 +54,32 @@ def province_keys(plan: Plan) -> Ints:
     return np.intersect1d(widened(plan.tiling, keys, 3), plan.keys)
 
 
-def _halved(hexes: Ints, centres: Floats, weight: Floats, count: int) -> list[Ints]:
-    """Return `count` parts of equal weight, by cutting again and again across the longest way."""
+def _parted(hexes: Ints, at: Floats, weight: Floats, count: int, margin_deg: float) -> list[Ints]:
+    """Return `count` parts of equal weight. `at` holds the longitudes and the latitudes.
+
+    Cuts follow meridians and parallels, as the windows of the bundled data do. Each is made where
+    its margins, which are built twice, cost least.
+    """
     if count <= 1:
         return [hexes]
-    longest = np.linalg.eigh(np.cov(centres[hexes].T)).eigenvectors[:, -1]
-    longest = np.round(longest * np.sign(longest[np.abs(longest).argmax()]), 3)
-    hexes = hexes[np.argsort(centres[hexes] @ longest, kind="stable")]
-    total, half = np.cumsum(weight[hexes]), count // 2
-    middle = np.searchsorted(total, total[-1] * half / count)
+    shares, cuts, lat = (
+        np.unique(np.linspace(1, count - 1, 15).round().astype(int)),
+        [],
+        at[1, hexes],
+    )
+    # A window that holds a pole holds all longitudes, so the cap is cut off first.
+    has_cap = np.abs(lat).max() + margin_deg > 88 and np.ptp(lat) > 30
+    for axis in (1,) if has_cap else (0, 1):
+        order = hexes[np.argsort(at[axis, hexes], kind="stable")]
+        along, cost = at[axis, order], weight[order]
+        scale = 1 if axis else np.cos(np.radians(at[1, order]))
+        places = np.searchsorted(np.cumsum(cost), cost.sum() * shares / count)
+        for share, place in zip(shares.tolist(), places, strict=True):
+            in_margins = cost[np.abs(along - along[place]) * scale < margin_deg].sum()
+            # An even cut does more of the work than one that only takes off an end.
+            cuts.append((in_margins / np.sqrt(share * (count - share)), share, order, place))
+    _, share, order, place = min(cuts, key=lambda cut: cut[0])
     return [
-        *_halved(hexes[:middle], centres, weight, half),
-        *_halved(hexes[middle:], centres, weight, count - half),
+        *_parted(order[:place], at, weight, share, margin_deg),
+        *_parted(order[place:], at, weight, count - share, margin_deg),
     ]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
 from pyproj import CRS
 
 from geohex import __version__
@@ -15,7 +14,7 @@ from geohex.core.units import Ints
 from geohex.geo.raster import Raster
 from geohex.pipeline.layers.landmarks import highest_first
 from geohex.pipeline.piece import Findings, build_piece
-from geohex.pipeline.pieces.seams import join_basins, join_rivers, lake_ends
+from geohex.pipeline.pieces.seams import LakeEnds, join_basins, join_rivers, lake_ends
 from geohex.pipeline.pieces.workers import Workers, require_version
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.user_work import UserWork
@@ -34,7 +33,7 @@ class _Order(NamedTuple):
 class _Delivery(NamedTuple):
     rows: bytes
     findings: Findings
-    lake_ends: pd.DataFrame
+    lake_ends: LakeEnds
     relief: Raster
 
 
@@ -63,7 +62,7 @@ def build_in_pieces(
                 f"{done} of {len(pieces)} pieces, {left} left", 0.02 + 0.93 * done / len(pieces)
             )
     progress("Joining the pieces", 0.95)
-    join_rivers(spool, pd.concat(ends))
+    join_rivers(spool, ends)
     join_basins(spool)
     spool["features"] = highest_first(spool["features"])
     return spool, relief, findings

@@ -1,15 +1,20 @@
 """Where pieces are built: in this process, in several, or on a Dask cluster."""
 
+import os
+import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from geohex import __version__
+from geohex.core.scratch import scratch_folder
 from geohex.errors import GeohexError
+from geohex.store.database import in_words
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -69,11 +74,36 @@ def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
     others = min(jobs or cpu_count(), most) - 1
     pool = ProcessPoolExecutor(max(others, 1), timeout=_IDLE_S, env=_ONE_THREAD)
     try:
-        yield pool.submit, others
+        yield lambda work, order: pool.submit(_parcelled, work, order, scratch_folder()), others
     except BrokenProcessPool:
         raise GeohexError("A worker was killed. If memory ran out, try fewer `jobs`.") from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+class _Parcel:
+    """A result that travels in a file, and is unpickled as itself.
+
+    Through a pipe it would hold up its worker, since the busy process at the other end reads slowly.
+    """
+
+    def __init__(self, result: Any, folder: Path) -> None:
+        self._path = folder / os.urandom(8).hex()
+        with in_words(self._path):
+            self._path.write_bytes(pickle.dumps(result))
+
+    def __reduce__(self) -> tuple[Callable[[Path], Any], tuple[Path]]:
+        return _unpacked, (self._path,)
+
+
+def _parcelled(work: Callable[[Order], Any], order: Order, folder: Path) -> _Parcel:
+    return _Parcel(work(order), folder)
+
+
+def _unpacked(path: Path) -> Any:
+    result = pickle.loads(path.read_bytes())
+    path.unlink()
+    return result
 
 
 @contextmanager

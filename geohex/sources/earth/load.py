@@ -8,7 +8,7 @@ import shapely
 
 from geohex.core.arrays import find, named
 from geohex.core.dice import Dice
-from geohex.core.units import Floats, Shapes
+from geohex.core.units import KM_PER_DEGREE, Floats, Shapes
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
@@ -29,7 +29,7 @@ OPEN_SEA_M = 5
 
 def load_earth(grid: Grid) -> World:
     """Return the Earth in the grid's window."""
-    window, crs = grid.window, grid.tiling.crs
+    window, crs, hex_deg = grid.window, grid.tiling.crs, grid.tiling.hex_km / KM_PER_DEGREE
     if crs != LONLAT:
         lon, lat = project(np.zeros(1), np.zeros(1), crs, LONLAT)
         if window.holds(lon + 180, -lat).any():
@@ -43,7 +43,7 @@ def load_earth(grid: Grid) -> World:
         climate=replace(load_climate(window), floods=load_raster("floods.tif", window)),
         rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
         places=load_places(window),
-        features=load_features(Window.around(*to_lonlat(grid.centres[grid.inside]), 0)),
+        features=load_features(Window.around(*to_lonlat(grid.centres[grid.inside]), hex_deg)),
         falls=load_falls(),
     )
 

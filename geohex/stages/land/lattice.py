@@ -43,7 +43,7 @@ LINKS = np.array(
 )
 # A point on a side is shared with the neighbour, and stands in for part of a corner.
 _AREA = np.where(np.arange(POINTS) < INNER, 1, 11 / 18)
-_CHUNK = 4000
+_CHUNK = 1000
 _ASIDE = np.array([0.36, 0.48, 0.8]) * 1e-9
 """About 6 mm on the ground, in a direction that no grid or shore follows."""
 
@@ -104,8 +104,9 @@ class Lattice:
             along = end[part] - start[part]
             axes = np.stack([np.cross(start[part], along), along], axis=2)
             local = self.at[rows[part]] @ axes - start[part, None] @ axes
-            left = local[..., 0] > 0
-            segment, link = np.nonzero(left[:, LINKS[:, 0]] != left[:, LINKS[:, 1]])
+            left = np.ascontiguousarray(local[..., 0].T > 0)
+            parted = np.flatnonzero(left[LINKS[:, 0]] != left[LINKS[:, 1]])
+            link, segment = np.divmod(parted, len(along))
             (a_off, a_on), (b_off, b_on) = (
                 local.reshape(-1, 2).take(segment * POINTS + LINKS[link, k], axis=0).T
                 for k in (0, 1)

@@ -43,29 +43,32 @@ def shade_relief(land: Land, heights_m: Raster, detail_m: Raster | None, whole: 
     coarseness = heights_m.pixel_km[1] / (whole.pixel * _km_per_unit(whole.crs))
     blurs = min(int(coarseness**2 / 4), 40)
     frame = whole.cropped(shapely.total_bounds(grid.polygons[shown]), blurs + 3)
-    lon, lat = frame.centres()
-    lon, lat = np.nan_to_num(lon, posinf=0), np.nan_to_num(lat, posinf=0)
-    height_m = heights_m.smooth(lon, lat)
+    on_land = frame.burn(surface.land[shown & (surface.land_fraction > 0)])
+    # Across 180° the frame rings the globe, and few of its pixels are on or near this land.
+    is_near = on_land
+    for _ in range(blurs + 1):
+        is_near = blurred(is_near.view(np.uint8)) > 0
+    lon, lat = (np.nan_to_num(axis, posinf=0) for axis in frame.centres(is_near))
+    height_m = np.zeros(on_land.shape)
+    height_m[is_near] = heights_m.smooth(lon, lat)
     for _ in range(blurs):
         height_m = blurred(height_m)
     if detail_m is not None:
-        fine_m = detail_m.within(lon, lat)
-        height_m = np.where(fine_m > np.minimum(height_m, 0) - 10, fine_m, height_m)
-
-    return lit(
-        replace(frame, values=height_m),
-        frame.burn(surface.land[shown & (surface.land_fraction > 0)]),
-    )
+        coarse_m, fine_m = height_m[is_near], detail_m.within(lon, lat)
+        height_m[is_near] = np.where(fine_m > np.minimum(coarse_m, 0) - 10, fine_m, coarse_m)
+    return lit(replace(frame, values=height_m), on_land)
 
 
 def lit(height_m: Raster, on_land: Bools) -> Raster:
     """Return the heights as light and shade."""
     width_km, height_km = height_m.pixel_km
     southward, eastward = np.gradient(height_m.values / 1000)
-    slope = eastward / np.maximum(width_km, height_km / 20)[:, None] + southward / height_km
+    width_km = np.maximum(width_km, height_km / 20).repeat(on_land.sum(axis=1))
+    slope = eastward[on_land] / width_km + southward[on_land] / height_km
+    values = np.zeros(on_land.shape, np.uint8)
     # Slopes measured over longer pixels are gentler, and need more exaggeration.
-    light = np.tanh(slope * max(4 * np.sqrt(height_km), 1.5))
-    return replace(height_m, values=(on_land * np.round(128 + 127 * light)).astype(np.uint8))
+    values[on_land] = np.round(128 + 127 * np.tanh(slope * max(4 * np.sqrt(height_km), 1.5)))
+    return replace(height_m, values=values)
 
 
 def blurred(values: Floats) -> Floats:

@@ -41,7 +41,10 @@ def draw_rivers(grid: Grid, drainage: Drainage) -> Courses:
     is_side = downstream_of(network.down, is_large | drainage.is_outflow) & (owner < 0)
     is_side &= network.down >= 0
     owner = np.where(is_side, drainage.node_hex, owner)
-    return draw_reaches(network, owner, grid.rings_out <= 3, is_side=is_side)
+    # A stream may run far through the hexes of larger ones, and its next reach is needed too.
+    onward = lookup(owner, network.down[lookup(grid.inside, owner, False)], -1)
+    wanted = (grid.rings_out <= 3) | np.isin(np.arange(len(grid)), onward)
+    return draw_reaches(network, owner, wanted, is_side=is_side)
 
 
 def _assign_reaches(drainage: Drainage) -> Ints:
