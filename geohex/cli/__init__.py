@@ -14,6 +14,7 @@ from geohex import __version__
 from geohex.cli import commands
 from geohex.cli.flags import with_flags
 from geohex.cli.repeats import refuse_repeats
+from geohex.core.garbage import collecting_seldom
 from geohex.errors import GeohexError
 
 
@@ -101,8 +102,7 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # The matrices here are small, and idle threads of numpy's would spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and little garbage: collecting seldom saves a tenth of a short run.
-    gc.set_threshold(200_000, 20, 20)
-    status = run(sys.argv[1:])
-    gc.freeze()
+    with collecting_seldom():
+        status = run(sys.argv[1:])
+        gc.freeze()
     sys.exit(status)

@@ -12,8 +12,22 @@ if TYPE_CHECKING:
     from geohex.model.atlas import Atlas
 
 
-def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
+def print_summary(
+    atlas: "Atlas", path: Path, remarks: Iterable[str], *, is_brief: bool = False
+) -> None:
     """Print what the atlas holds and what was assumed, and its warnings to standard error."""
+    print(f"{atlas.record.title}: wrote {path}")
+    if not is_brief:
+        for heading, text in _counts(atlas).items():
+            print(f"  {heading:7}{text}")
+        remarks = (*atlas.record.notes, *remarks)
+    for note in remarks:
+        print(f"  - {with_flags(note)}")
+    for warning in atlas.record.warnings:
+        print(f"Warning: {with_flags(warning)}", file=sys.stderr)
+
+
+def _counts(atlas: "Atlas") -> dict[str, str]:
     from geohex.model.excerpts import select
 
     grid = atlas.record.grid
@@ -38,7 +52,7 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
     biggest += f" ({', '.join(largest)})" if largest else ""
     least_points = min(atlas.record.rules["rivers"]["navigation"].values())
     is_hindered = (rapids["points"] >= least_points) & rapids["passes"].notna()
-    lines = {
+    return {
         "Hexes": f"{len(surfaces):,}, {size}: "
         + ", ".join(f"{surfaces.count(s):,} {s}" for s in ("land", "sea", "lake")),
         "Rivers": f"{counted(len(rivers), 'reach', 'reaches')}{biggest}; "
@@ -57,10 +71,3 @@ def print_summary(atlas: "Atlas", path: Path, remarks: Iterable[str]) -> None:
         "Roads": f"{roads['miles'].sum():,.0f} miles, {sites.count('crossroads'):,} crossroads, "
         f"{counted(sites.count('bridge'), 'bridge')}, {counted(sites.count('pass'), 'pass', 'passes')}",
     }
-    print(f"{atlas.record.title}: wrote {path}")
-    for heading, text in lines.items():
-        print(f"  {heading:7}{text}")
-    for note in (*atlas.record.notes, *remarks):
-        print(f"  - {with_flags(note)}")
-    for warning in atlas.record.warnings:
-        print(f"Warning: {with_flags(warning)}", file=sys.stderr)

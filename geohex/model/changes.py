@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geohex.core.units import Texts
 from geohex.geo.grids.grid import tiling_from
 from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.excerpts import select
+from geohex.model.excerpts import hex_column, select
 from geohex.model.schema import LAYERS
 
 OFF_THE_MAP = "Off the map"
@@ -38,7 +39,7 @@ def list_changes(
 
     If the `differing` rows of each layer are known, no others are read.
     """
-    labels, tiling = _labels(new), tiling_from(new.record.grid)
+    labels, tiling = _labels(new, _hexes_named(differing)), tiling_from(new.record.grid)
     added = labels.keys() - _labels(old).keys() if differing is None else set()
     changes = defaultdict(list)
     names = new.record.made.keys() & old.record.made.keys() & {*old.layers} & {*new.layers}
@@ -57,8 +58,18 @@ def list_changes(
     return dict(sorted(changes.items()))
 
 
-def _labels(atlas: Atlas) -> dict[str, str]:
-    return dict(select(atlas, "hexes", ["hex_id", "label"]).to_numpy(object).tolist())
+def _hexes_named(differing: Mapping[str, Tables] | None) -> set[str] | None:
+    """Return the hexes that the rows name, or None if some might be in any."""
+    tables = [table for pair in (differing or {}).values() for table in pair]
+    if differing is None or not all(map(hex_column, tables)):
+        return None
+    links = ("hex_id", "neighbour_id", "from_hex", "to_hex")
+    return {name for rows in tables for c in links if c in rows for name in _as_text(rows[c])}
+
+
+def _labels(atlas: Atlas, hex_ids: set[str] | None = None) -> dict[str, str]:
+    hexes = select(atlas, "hexes", ["hex_id", "label"], hex_ids=hex_ids)
+    return dict(hexes.to_numpy(object).tolist())
 
 
 def count_changed_hexes(changes: dict[str, list[str]]) -> int:
@@ -66,12 +77,13 @@ def count_changed_hexes(changes: dict[str, list[str]]) -> int:
 
 
 def _changed_values(columns: list[str], tables: Tables) -> Iterator[_Change]:
-    before, after = (table.set_index("hex_id") for table in tables)
-    shared = before.index.intersection(after.index)
+    before, after = tables
+    later = pd.Index(after["hex_id"]).get_indexer(before["hex_id"])
+    hex_ids = before["hex_id"].to_numpy(object)[later >= 0]
     for column in pd.Index(columns).difference(_NEVER_CHANGE, sort=False):
-        was, now = (_as_text(table.loc[shared, column]) for table in (before, after))
-        for hex_id in shared[was != now]:
-            yield hex_id, f"{column} {was[hex_id]} → {now[hex_id]}"
+        was, now = _as_text(before[column])[later >= 0], _as_text(after[column])[later[later >= 0]]
+        for row in np.flatnonzero(was != now):
+            yield hex_ids[row], f"{column} {was[row]} → {now[row]}"
 
 
 def _changed_rows(name: str, columns: list[str], tables: Tables, on: _Map) -> Iterator[_Change]:
@@ -104,7 +116,7 @@ def _rows(name: str, columns: list[str], table: pd.DataFrame, on: _Map) -> Count
             metre = 1e-5 if table.crs.is_geographic else 1
             outline = np.column_stack([shapely.bounds(shapes), shapely.length(shapes)])
             values += np.round(np.nan_to_num(outline) / metre + 0.37).T.tolist()
-    if home := next((c for c in ("hex_id", "from_hex") if c in table), None):
+    if home := hex_column(table):
         hex_ids = table[home].fillna("").tolist()
     elif "geometry" in table and table.geometry.notna().all():
         at = vectors_of(shapely.point_on_surface(table.geometry.to_numpy()), tiling.crs)
@@ -125,12 +137,12 @@ def _titles(name: str, table: pd.DataFrame, labels: dict[str, str]) -> list[str]
     if name == "features":
         return table["name"].fillna("a feature").tolist()
     if name in ("roads", "borders"):
-        others = (
-            table["to_hex" if name == "roads" else "neighbour_id"].map(labels).fillna("the edge")
-        )
-        return [f"the {'road' if name == 'roads' else 'way'} to {label}" for label in others]
+        others = _as_text(table["to_hex" if name == "roads" else "neighbour_id"])
+        way = "road" if name == "roads" else "way"
+        return [f"the {way} to {labels.get(other, 'the edge')}" for other in others]
     return [f"a row of {name}"] * len(table)
 
 
-def _as_text(values: pd.Series) -> pd.Series:
-    return values.astype("string").fillna("none")
+def _as_text(values: pd.Series) -> Texts:
+    cells = values.to_numpy(object, na_value="none")
+    return np.array([str(cell) for cell in cells], object)

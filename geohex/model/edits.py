@@ -14,6 +14,7 @@ from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT, distance_km, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
+from geohex.model.frames import without_blanks
 from geohex.model.painting import painted_hexes
 from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, SUBKINDS
@@ -119,14 +120,14 @@ def located(atlas: Atlas, name: str, keys: Ints | None = None) -> pd.DataFrame:
     """
     tiling = tiling_from(atlas.record.grid)
     layer = atlas[name] if keys is None else select(atlas, name, hex_ids=tiling.ids(keys))
-    for row in layer.index[layer.geometry.isna() | layer.geometry.is_empty]:
+    shapes = layer.geometry.array
+    for row in layer.index[shapes.isna() | shapes.is_empty]:
         raise GeohexError(f"{name} row {row} has no point on the map. Give it one, or delete it.")
-    lon, lat = shapely.get_coordinates(shapely.centroid(layer.geometry.to_crs(LONLAT).to_numpy())).T
-    table = pd.DataFrame(layer.drop(columns=layer.geometry.name)).replace(
-        r"^\s*$", None, regex=True
-    )
-    table = table.drop(columns=atlas.record.owners_columns(name), errors="ignore")
-    return table.assign(key=tiling.keys_at(lon, lat), lon=lon, lat=lat, row=layer.index)
+    lon, lat = shapely.get_coordinates(shapely.centroid(shapes.to_crs(LONLAT).to_numpy())).T
+    left_out = (layer.geometry.name, *atlas.record.owners_columns(name))
+    columns = {c: without_blanks(layer[c]) for c in layer.columns if c not in left_out}
+    where = {"key": tiling.keys_at(lon, lat), "lon": lon, "lat": lat, "row": layer.index}
+    return pd.DataFrame(columns | where, index=layer.index)
 
 
 def positions(rows: pd.DataFrame) -> Floats:
@@ -161,8 +162,10 @@ def _means_a_hamlet(atlas: Atlas, places: pd.DataFrame, settlements: pd.DataFram
 def _check_choices(layer: str, rows: pd.DataFrame) -> None:
     for name, column in LAYERS[layer].columns.items():
         if column.choices and name in rows:
-            wrong = rows[rows[name].notna() & ~rows[name].isin(column.choices)]
-            for row, value in zip(wrong["row"], wrong[name], strict=True):
+            given = rows[name].to_numpy(object, na_value=None)
+            for row, value in zip(rows["row"], given, strict=True):
+                if value is None or value in column.choices:
+                    continue
                 cure = did_you_mean(str(value), column.choices)
                 cure = cure or f" Use one of {', '.join(column.choices)}."
                 raise GeohexError(f"{layer} row {row}: {value!r} is no {name}.{cure}")

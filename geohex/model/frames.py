@@ -50,3 +50,9 @@ def typed(values: Any, kind: str) -> Any:
         if kind == "int"
         else numbers
     )
+
+
+def without_blanks(column: pd.Series) -> pd.Series:
+    """Return a column in which text of nothing but spaces is missing."""
+    is_blank = [isinstance(cell, str) and not cell.strip() for cell in column.tolist()]
+    return column.mask(is_blank) if any(is_blank) else column

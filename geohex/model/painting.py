@@ -12,6 +12,7 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import mended, parts_of
 from geohex.geo.sphere import LONLAT, to_lonlat
 from geohex.model.atlas import Atlas
+from geohex.model.frames import without_blanks
 
 LAYER = "my_hex_areas"
 
@@ -25,9 +26,7 @@ def painted_hexes(atlas: Atlas) -> pd.DataFrame:
     step = 0.05 if layer.crs.is_geographic else 5000
     dense = GeoSeries(shapely.segmentize(polygons, step), crs=layer.crs)
     keys = [_keys_under(tiling, polygon) for polygon in dense.to_crs(LONLAT)]
-    table = pd.DataFrame(layer.drop(columns=layer.geometry.name)).replace(
-        r"^\s*$", None, regex=True
-    )
+    table = pd.DataFrame({c: without_blanks(layer[c]) for c in layer if c != layer.geometry.name})
     rows = table.assign(row=layer.index).iloc[np.repeat(row, [len(some) for some in keys])]
     return rows.assign(key=np.concatenate([np.empty(0, np.int64), *keys]))
 

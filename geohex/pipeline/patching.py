@@ -9,6 +9,7 @@ import pandas as pd
 from geopandas import GeoDataFrame
 
 from geohex.core.arrays import find
+from geohex.core.garbage import collecting_seldom
 from geohex.core.progress import Progress
 from geohex.core.units import Ints
 from geohex.geo.grids.grid import Grid, widened
@@ -55,6 +56,7 @@ _FROM_AFAR = {"hexes": ("hex_id", "basin"), "rivers": ("reach_id", "next_id")}
 """A layer's naming column, and one that only a change of those waters can change."""
 
 
+@collecting_seldom()
 def rebuild_atlas(plan: Plan, progress: Progress, workers: Workers) -> Atlas:
     """Return the atlas that a full build would make, by the least work."""
     dem = open_terrain(plan.options)
@@ -141,7 +143,7 @@ def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
         rows = old.layers.read(name, queries.get(name, within))
         home = _homes(name, rows, grid)
         is_here = np.isin(home, grid.keys[grid.inside]) | (name == "qhexes")
-        stored[name], homes[name] = rows[is_here], home[is_here]
+        stored[name], homes[name] = rows if is_here.all() else rows[is_here], home[is_here]
     before = Atlas(stored, old.record)
     after = with_own_work(Atlas(layers, replace(old.record, made=columns_of(layers))), before)
     if any(old.record.made.get(name) != made for name, made in after.record.made.items()):
@@ -156,10 +158,14 @@ def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
             kept = after[name][naming].map(stored[name].set_index(naming)[column])
             after[name] = after[name].assign(**{column: kept})
     changes = {
-        name: change_between(rows, homes[name], after[name], _homes(name, after[name], grid))
+        name: change
         for name, rows in stored.items()
+        if (
+            change := change_between(
+                rows, homes[name], after[name], _homes(name, after[name], grid)
+            )
+        )
     }
-    changes = {name: change for name, change in changes.items() if any(map(len, change))}
     return None if "lakes" in changes and grid.whole_map is not None else changes
 
 
@@ -205,6 +211,7 @@ def _realm_changes(plan: Plan, old: Atlas, new: Atlas, piece: Piece) -> dict[str
     layers = realm_layers(plan.tiling, select(new, "hexes", REALM_COLUMNS), realms.values(), drawn)
     after = with_own_work(Atlas(layers, new.record), Atlas(stored, old.record))
     return {
-        name: change_between(rows, range(len(rows)), after[name], range(len(after[name])))
+        name: change
         for name, rows in stored.items()
+        if (change := change_between(rows, range(len(rows)), after[name], range(len(after[name]))))
     }

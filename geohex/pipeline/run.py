@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from geopandas import GeoDataFrame
 
 from geohex import __version__
+from geohex.core.garbage import collecting_seldom
 from geohex.core.progress import Progress
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import distortion
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _MAX_DISTORTION = 0.05
 
 
+@collecting_seldom()
 def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Workers) -> Atlas:
     """Carry out a plan."""
     check_enrichers(plan.options.enrich, plan.earlier)

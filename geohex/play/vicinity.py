@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from itertools import pairwise
 from typing import Any, ParamSpec, TypeVar
 
@@ -18,7 +18,7 @@ from geohex.geo.grids.grid import tiling_from, widened
 from geohex.geo.position import parse_position
 from geohex.geo.sphere import distance_km, normalised, to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.excerpts import Excerpt, Query, select
+from geohex.model.excerpts import Excerpt, Query
 from geohex.model.lookup import find_hex, telling_part
 from geohex.model.terms import CTV_KINDS
 from geohex.play.session import file_of
@@ -83,7 +83,7 @@ def _stops(atlas: Atlas, places: list[str], *, is_journey: bool) -> tuple[list[s
         parties.filter(["hex_id", "from_hex", "to_hex", "thinks_hex"]).stack().dropna().tolist()
     )
     named, meant = [*theirs], theirs if is_journey and len(places) < 2 else []
-    settlements = cache(lambda: _names_in(atlas, "settlements"))
+    settlements = cache(partial(_names_in, atlas, "settlements"))
     for place in places:
         ids = _candidates(atlas, place.strip(), settlements)
         directory = _excerpt(atlas, ids)
@@ -110,12 +110,14 @@ def _round(atlas: Atlas, named: list[str], stops: Ints, rings: int) -> Atlas:
     return _excerpt(atlas, [*named, *tiling.ids(widened(tiling, line, rings + len(line) // 2))])
 
 
-def _names_in(atlas: Atlas, layer: str) -> pd.DataFrame:
-    rows = select(atlas, layer, ["hex_id", "name", "serfs"]).dropna(subset="name")
+def _names_in(atlas: Atlas, layer: str, kinds: Sequence[str] = ()) -> pd.DataFrame:
+    assert isinstance(atlas.layers, StoredLayers)
+    query = Query(["hex_id", "name", "serfs"], among=("kind", kinds) if kinds else None)
+    rows = atlas.layers.read(layer, query).dropna(subset="name")
     return rows.assign(folded=np.array(fold_all(rows["name"].tolist()), object))
 
 
-def _candidates(atlas: Atlas, text: str, settlements: Callable[[], pd.DataFrame]) -> list[str]:
+def _candidates(atlas: Atlas, text: str, settlements: Callable[..., pd.DataFrame]) -> list[str]:
     """Return every hex that `find_hex` could take `text` for or suggest, and always some hex."""
     from geohex.sources.earth.gazetteer import find_towns, summits_also_called
 
@@ -136,13 +138,9 @@ def _candidates(atlas: Atlas, text: str, settlements: Callable[[], pd.DataFrame]
         return ids + numbered
 
     # Nine places in ten are hamlets, and most questions are of towns.
-    towns_here = layers.read("settlements", Query(["name"], among=("kind", CTV_KINDS)))["name"]
-    names = towns_here.dropna().tolist()
-    if spelt := [a for a, b in zip(names, fold_all(names), strict=True) if b == folded]:
-        return [
-            *ids,
-            *layers.read("settlements", Query(["hex_id"], among=("name", spelt)))["hex_id"],
-        ]
+    towns_here = settlements(CTV_KINDS)
+    if (is_meant := towns_here["folded"] == folded).any():
+        return [*ids, *towns_here["hex_id"][is_meant]]
 
     places = settlements()
     same = places[places["folded"] == folded]

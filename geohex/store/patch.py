@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,9 +13,9 @@ import shapely
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import LazyLayers, Query
-from geohex.store import metadata, swap, tables
+from geohex.store import metadata, tables
 from geohex.store.basis import require_unchanged
-from geohex.store.database import in_words, locked
+from geohex.store.database import connect, in_words, locked, reading
 from geohex.store.geometry import as_built, unwrapped
 from geohex.store.memory import note_patch
 from geohex.store.read import StoredLayers, read_atlas
@@ -32,13 +33,13 @@ class Change(NamedTuple):
 
 def change_between(
     old: pd.DataFrame, old_groups: Iterable[Any], new: pd.DataFrame, new_groups: Iterable[Any]
-) -> Change:
-    """Return the groups of rows, such as those of one hex, that differ. Each keeps its order."""
+) -> Change | None:
+    """Return any groups of rows, such as those of one hex, that differ. Each keeps its order."""
     members: dict[Any, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, groups in enumerate((old_groups, new_groups)):
         for place, group in enumerate(groups):
             members[group][side].append(place)
-    was, now = _cells(old[new.columns]), _cells(new)
+    was, now = _cells(old, new.columns), _cells(new, new.columns)
     dropped: list[int] = []
     added: list[int] = []
     row_ids: list[int] = []
@@ -48,17 +49,19 @@ def change_between(
             added += after
             spare = [_NEW_ROW_IDS + place for place in after[len(before) :]]
             row_ids += [*old.index[before[: len(after)]], *spare]
+    if not dropped and not added:
+        return None
     return Change(old.iloc[dropped], new.iloc[added].set_axis(pd.Index(row_ids, dtype="int64")))
 
 
-def _cells(table: pd.DataFrame) -> list[tuple]:
+def _cells(table: pd.DataFrame, names: Iterable[str]) -> list[tuple]:
     """Return each row's values as they are stored."""
     columns = [
         # A file holds a single shape as a collection of one.
-        shapely.to_wkb(unwrapped(column.to_numpy()))
+        shapely.to_wkb(unwrapped(table[name].to_numpy()))
         if name == "geometry"
-        else column.to_numpy(object, na_value=None)
-        for name, column in table.items()
+        else table[name].to_numpy(object, na_value=None)
+        for name in names
     ]
     return list(zip(*columns, strict=True))
 
@@ -86,7 +89,9 @@ class PatchedLayers(LazyLayers):
     def stand_alone(self) -> None:
         """Read from a copy of the file from now on, whatever is written to the file itself."""
         self._copy = ScratchFile()
-        swap.copy(self._path, self._copy.path)
+        with reading(self._path) as db, closing(connect(self._copy.path, "rwc")) as twin:
+            twin.execute("PRAGMA synchronous = OFF")
+            db.backup(twin)
         copy = read_atlas(self._copy.path)
         # If the file has just been rebuilt, reading it says so.
         if copy._basis and copy._basis.edition == self.edition:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
+from geopandas.array import from_shapely
 from pyproj import CRS
 
 from geohex.core.units import Floats
@@ -206,7 +207,7 @@ def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataF
         shape_column = shape_column if "geometry" in query.columns else ""
     names = ["rowid", *map(quoted, kinds), quoted(shape_column) if shape_column else "NULL"]
     cursor = db.execute(
-        f"SELECT {', '.join(names)} FROM {quoted(table)} WHERE {' AND '.join(tests)} ORDER BY rowid",
+        f"SELECT {', '.join(names)} FROM {quoted(table)} WHERE {' AND '.join(tests)}",
         lists,
     )
     crs = catalogue.crs_of(db, table) if shape_column else None
@@ -215,8 +216,12 @@ def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataF
         rows = np.array(cursor.fetchmany(_ROWS_AT_ONCE), dtype=object)
         ids, *columns, blobs = rows.reshape(-1, len(names)).T
         data = {n: _array(cells, k) for (n, k), cells in zip(kinds.items(), columns, strict=True)}
-        part = pd.DataFrame(data, index=pd.Index(ids, dtype="int64", name="fid"), copy=False)
-        parts.append(
-            GeoDataFrame(part, geometry=from_blobs(blobs), crs=crs) if shape_column else part
-        )
-    return pd.concat(parts) if len(parts) > 1 else parts[0]
+        index = pd.Index(ids, dtype="int64", name="fid")
+        if shape_column:
+            shapes = from_shapely(from_blobs(blobs), crs=crs)
+            parts.append(GeoDataFrame(data | {"geometry": shapes}, index=index, copy=False))
+        else:
+            parts.append(pd.DataFrame(data, index=index, copy=False))
+    whole = pd.concat(parts) if len(parts) > 1 else parts[0]
+    # If SQLite were asked for this order, it would read the table where an index would do.
+    return whole if whole.index.is_monotonic_increasing else whole.sort_index()

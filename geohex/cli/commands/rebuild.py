@@ -45,9 +45,7 @@ def rebuild(
         remarks = [] if dry_run else new.write(atlas_path)
     total = f"{counted(count_changed_hexes(changes), 'hex', 'hexes')} changed and {added:,} added."
     if not dry_run:
-        print_summary(
-            new if differing is None else geohex.open(atlas_path), atlas_path, [total, *remarks]
-        )
+        print_summary(new, atlas_path, [total, *remarks], is_brief=differing is not None)
         return
     for label, lines in changes.items():
         print(f"{label}: {'; '.join(lines)}")

@@ -85,7 +85,7 @@ class FlatTiling:
         return np.array([f"c{c}r{r}" for c, r in pairs], dtype=object)
 
     def keys_of(self, ids: Texts) -> Ints:
-        numbers = np.array([text[1:].split("r") for text in ids], dtype=np.int64).reshape(-1, 2)
+        numbers = np.array("".join(ids).replace("r", "c").split("c")[1:], np.int64).reshape(-1, 2)
         return _pack(numbers[:, 0], numbers[:, 1])
 
     def labels(self, keys: Ints) -> Texts:

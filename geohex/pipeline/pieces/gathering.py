@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyproj import CRS
 
 from geohex import __version__
+from geohex.core.garbage import collecting_seldom
 from geohex.core.progress import Progress, silent
 from geohex.core.units import Ints
 from geohex.geo.raster import Raster
@@ -68,6 +69,7 @@ def build_in_pieces(
     return spool, relief, findings
 
 
+@collecting_seldom()
 def _build(order: _Order) -> _Delivery:
     require_version(order.version)
     plan = replace(order.plan, options=order.plan.options.looked_for_in(Path.cwd()))

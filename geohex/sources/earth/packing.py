@@ -3,6 +3,8 @@
 import json
 import zipfile
 from collections.abc import Mapping, Sequence
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,19 @@ def write_zip(path: Path, members: Mapping[str, bytes]) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in members.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)
+    _opened.cache_clear()
+    _json_in.cache_clear()
+
+
+@cache
+def _opened(path: Path) -> zipfile.ZipFile:
+    """Listing a zip takes longer than reading a region from it."""
+    return zipfile.ZipFile(BytesIO(path.read_bytes()))
+
+
+@cache
+def _json_in(path: Path, member: str) -> Any:
+    return json.loads(_opened(path).read(member))
 
 
 def _pack(values: Ints) -> bytes:
@@ -64,21 +79,20 @@ def write_points(
 
 def read_points(path: Path, window: Window) -> tuple[Columns, dict[str, Any]]:
     """Return the rows of the tiles in a window, with `row` and any `name`, and the extras."""
-    with zipfile.ZipFile(path) as archive:
-        index = json.loads(archive.read("index"))
-        lon, lat = np.meshgrid(
-            np.arange(window.west, window.east), np.arange(window.south, window.north)
-        )
-        wanted = np.flatnonzero(np.isin(index["tiles"], tile_of(lon, lat)))
-        starts = np.array(index["starts"])
-        counts = np.diff(starts, append=index["rows"])[wanted]
-        width = len(index["columns"])
-        tables: list[Ints] = [np.empty((width, 0), np.int32)]
-        names: list[str] = []
-        for tile, count in zip(wanted, counts, strict=True):
-            data = archive.read(str(index["tiles"][tile]))
-            tables.append(_unpack(data[: 4 * width * count], width))
-            names += text.decode().split("\n") if (text := data[4 * width * count :]) else []
+    archive, index = _opened(path), _json_in(path, "index")
+    lon, lat = np.meshgrid(
+        np.arange(window.west, window.east), np.arange(window.south, window.north)
+    )
+    wanted = np.flatnonzero(np.isin(index["tiles"], tile_of(lon, lat)))
+    starts = np.array(index["starts"])
+    counts = np.diff(starts, append=index["rows"])[wanted]
+    width = len(index["columns"])
+    tables: list[Ints] = [np.empty((width, 0), np.int32)]
+    names: list[str] = []
+    for tile, count in zip(wanted, counts, strict=True):
+        data = archive.read(str(index["tiles"][tile]))
+        tables.append(_unpack(data[: 4 * width * count], width))
+        names += text.decode().split("\n") if (text := data[4 * width * count :]) else []
     owner, place = count_off(counts)
     columns = dict(zip(index["columns"], np.concatenate(tables, axis=1), strict=True))
     return columns | {"row": starts[wanted][owner] + place, "name": np.array(names, object)}, index
@@ -103,10 +117,9 @@ class Polygons:
     """A file of polygons, of which only the ones asked for are read."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        with zipfile.ZipFile(path) as archive:
-            self._owner, self._part, self._count, *bounds = _unpack(archive.read("rings"), 7)
-            self.columns: dict[str, list[Any]] = json.loads(archive.read("columns"))
+        self._zip = _opened(path)
+        self._owner, self._part, self._count, *bounds = _unpack(self._zip.read("rings"), 7)
+        self.columns: dict[str, list[Any]] = _json_in(path, "columns")
         self._bounds = np.array(bounds) / _PER_DEGREE
 
     def touching(self, box: Box) -> Ints:
@@ -123,10 +136,7 @@ class Polygons:
         ring, place = count_off(self._count[wanted])
         vertex = (np.cumsum(self._count) - self._count)[wanted][ring] + place
         is_read = np.bincount(vertex // _PAGE) > 0
-        with zipfile.ZipFile(self._path) as archive:
-            xy = np.hstack(
-                [_unpack(archive.read(str(page)), 2) for page in np.flatnonzero(is_read)]
-            )
+        xy = np.hstack([_unpack(self._zip.read(str(page)), 2) for page in np.flatnonzero(is_read)])
         vertex -= _PAGE * np.cumsum(~is_read)[vertex // _PAGE]
         rings = shapely.linearrings(xy.T[vertex] / _PER_DEGREE, indices=ring)
         _, first, part = np.unique(self._part[wanted], return_index=True, return_inverse=True)

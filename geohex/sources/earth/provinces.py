@@ -39,7 +39,7 @@ def provinces_at(lon: Floats, lat: Floats, reach_deg: float = _OFFSHORE_DEG) -> 
     if len(lon):
         boxes = Window.around(lon, lat, reach_deg).boxes()
         near = np.unique(np.concatenate([file.touching(box) for box in boxes]))
-        shapes, owner = shapely.get_parts(file.shapes(near), return_index=True)
+        shapes, owner = shapely.get_parts(province_shapes(near), return_index=True)
         points = shapely.points(lon, lat)
         shape, point = shapely.STRtree(points).query(shapes, "intersects")
         number[point] = near[owner[shape]]
@@ -81,7 +81,10 @@ def provinces_touching(box: Box) -> Ints:
 
 def province_shapes(numbers: Ints) -> Shapes:
     """Return in degrees the provinces with these sorted numbers."""
-    return _file().shapes(numbers)
+    known = _decoded()
+    new = numbers[shapely.is_missing(known[numbers])]
+    known[new] = _file().shapes(new)
+    return known[numbers]
 
 
 def joined_provinces(numbers: Ints) -> shapely.Geometry:
@@ -96,6 +99,12 @@ def joined_provinces(numbers: Ints) -> shapely.Geometry:
 @cache
 def _file() -> Polygons:
     return Polygons(DATA / "provinces.zip")
+
+
+@cache
+def _decoded() -> Shapes:
+    """One build asks for the same provinces several times."""
+    return np.full(len(_file().columns["code"]), None)
 
 
 @cache

@@ -72,11 +72,12 @@ def _link(grid: Grid, towns: Ints, cost_miles: Floats, rules: RoadRules) -> Bool
     rows = np.flatnonzero((target >= 0) & (target != reached.source))
     a, b, cost = reached.source[rows], target[rows], reached.cost[rows]
 
-    # Try each link a–b against every other link a–c, and look up c–b.
-    direct = np.flatnonzero(a < b)
-    link, place = count_off(np.bincount(a, minlength=len(towns))[a[direct]])
+    # Try each link a–b against every cheaper link a–c, and look up c–b.
+    by_cost = np.lexsort((cost, a))
+    starts, direct = np.searchsorted(a, a), np.flatnonzero(a < b)
+    link, place = count_off((np.argsort(by_cost) - starts)[direct])
     link = direct[link]
-    first = np.searchsorted(a, a[link]) + place
+    first = by_cost[starts[link] + place]
     link, first = link[cost[first] < cost[link]], first[cost[first] < cost[link]]
     second = lookup(cost, find(a * len(towns) + b, b[first] * len(towns) + b[link]), np.inf)
     needless = (second < cost[link]) & (cost[first] + second < rules.detour * cost[link])
