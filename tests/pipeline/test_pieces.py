@@ -17,12 +17,13 @@ import geohex
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import cover
 from geohex.geo.grids.h3 import H3Tiling
-from geohex.pipeline import piece
+from geohex.geo.sphere import to_lonlat
+from geohex.pipeline import piece, run
 from geohex.pipeline.pieces import cutting
 from geohex.store.spool import Spool
 
 # Great lakes, long rivers and many realms all cross the seams.
-LAKES = {"bbox": (-93, 41, -74, 48), "grid": "h3", "realms": "generate", "qhexes": "Vermont"}
+LAKES = {"bbox": (-93, 41, -76, 49.5), "grid": "h3", "realms": "generate", "qhexes": "Ohio"}
 RHINE = {"bbox": (3, 46, 14, 53), "year": 1300, "rules": {"qhexes": {"max_square_miles": 0}}}
 
 
@@ -60,6 +61,30 @@ def test_the_cut_changes_nothing(monkeypatch, tmp_path):
     # Within a long lake, a piece may pass over a scrap of river on an island.
     stored["rivers"], whole["rivers"] = (a.rivers.assign(next_id=0) for a in (stored, whole))
     assert differences(stored, whole) == {}
+
+
+@pytest.mark.parametrize(
+    ("bbox", "is_first"),
+    [
+        ((-93, 46.2, -83.5, 49.5), lambda lon, lat: lon < -89.5),
+        ((-119, 60.5, -108, 63.5), lambda lon, lat: lon < -111),
+        ((17, 21, 21, 27), lambda lon, lat: lat < 23.1),
+        ((178, -18, -178, -15.5), lambda lon, lat: lon < 0),
+    ],
+    ids=["overlapping lakes", "touching lakes", "a long reach", "an island at 180"],
+)
+def test_what_runs_over_a_seam_is_joined(monkeypatch, bbox, is_first):
+    def in_two(plan):
+        first = is_first(*to_lonlat(plan.tiling.centres(plan.keys)))
+        return [plan.keys[first], plan.keys[~first]]
+
+    options = {"bbox": bbox, "grid": "h3", "rules": {"qhexes": {"max_square_miles": 0}}}
+    whole = geohex.build(**options)
+    monkeypatch.setattr(run, "cut_map", in_two)
+    cut = geohex.build(**options, jobs=1)
+    ends = ends_of(whole.rivers)
+    assert ends_of(cut.rivers)[ends.index].equals(ends)
+    assert sorted(cut.features.name) == sorted(whole.features.name)
 
 
 def test_processes_build_over_an_atlas_and_keep_its_edits(rhine, small_pieces, tmp_path):

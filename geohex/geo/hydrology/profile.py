@@ -3,7 +3,7 @@
 import numpy as np
 
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_DEGREE, Bools, Floats, Ints
-from geohex.geo.hydrology.trees import accumulate, main_parents, waves
+from geohex.geo.hydrology.trees import main_parents, waves
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import to_lonlat
 
@@ -26,7 +26,14 @@ def falling_profile(
     for wave in reversed(order):
         floor_m[wave] = np.maximum(floor_m[wave], floor_m[down[wave]])
     ground_m = np.maximum(ground_m, floor_m)
-    (low_m,) = accumulate(down, ground_m, by=np.minimum)
+
+    def lowest_so_far(height_m: Floats) -> Floats:
+        low_m = height_m.astype(float)
+        for wave in order:
+            np.minimum.at(low_m, down[wave], low_m[wave])
+        return low_m
+
+    low_m = lowest_so_far(ground_m)
     up = main_parents(down, area_km2)
     trusted = (ground_m <= low_m) | (down < 0)
     behind_km, ahead_km, next_m = np.zeros(len(down)), np.zeros(len(down)), low_m.copy()
@@ -38,7 +45,7 @@ def falling_profile(
         ahead_km[wave] = ahead_km[down[wave]] + length_km[wave]
         next_m[wave] = next_m[down[wave]]
     along = behind_km / np.maximum(behind_km + ahead_km, 1e-9)
-    return accumulate(down, low_m + along * (next_m - low_m), by=np.minimum)[0]
+    return lowest_so_far(low_m + along * (next_m - low_m))
 
 
 def find_deltas(
