@@ -104,7 +104,10 @@ class Raster:
     def centres(self, among: Bools | None = None) -> tuple[Floats, Floats]:
         """Return the longitude and latitude of every pixel, or a list of those in a mask."""
         row, column = np.indices(self.values.shape[:2]) if among is None else np.nonzero(among)
-        x, y = self.west + (column + 0.5) * self.pixel, self.north - (row + 0.5) * self.pixel
+        x, y = (
+            self.west + np.add(column, 0.5) * self.pixel,
+            self.north - np.add(row, 0.5) * self.pixel,
+        )
         return project(x, y, self.crs, LONLAT)
 
     def position(self, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:

@@ -49,7 +49,7 @@ def shade_relief(land: Land, heights_m: Raster, detail_m: Raster | None, whole: 
     for _ in range(blurs + 1):
         is_near = blurred(is_near.view(np.uint8)) > 0
     lon, lat = (np.nan_to_num(axis, posinf=0) for axis in frame.centres(is_near))
-    height_m = np.zeros(on_land.shape)
+    height_m: Floats = np.zeros(on_land.shape)
     height_m[is_near] = heights_m.smooth(lon, lat)
     for _ in range(blurs):
         height_m = blurred(height_m)
