@@ -161,16 +161,20 @@ def rebuild(
     >>> len(rebuild("malta.gpkg", grow=40).hexes) > len(open("malta.gpkg").hexes)
     True
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from geohex.model.options import rule_sets
     from geohex.pipeline.patching import rebuild_atlas
     from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.plan import plan_rebuild
-    from geohex.store.patch import PatchedLayers
+    from geohex.store.patch import PatchedLayers, snapshot_of
 
-    plan = plan_rebuild(open(path), grow, rule_sets(rules))
-    atlas = rebuild_atlas(plan, progress, Workers(jobs, scheduler))
+    plan, workers = plan_rebuild(open(path), grow, rule_sets(rules)), Workers(jobs, scheduler)
+    with ThreadPoolExecutor(1) as pool:
+        snapshot = pool.submit(snapshot_of, Path(path))
+        atlas = rebuild_atlas(plan, progress, workers)
     if isinstance(atlas.layers, PatchedLayers):
-        atlas.layers.stand_alone()
+        atlas.layers.stand_alone(snapshot.result())
     return atlas
 
 

@@ -110,9 +110,10 @@ def select(
     *,
     hex_ids: Collection[str] | None = None,
     most_rows: int | None = None,
+    among: tuple[str, Collection[str]] | None = None,
 ) -> GeoDataFrame:
     """Return part of a layer, as `Query` describes, without loading the rest."""
-    layers, query = atlas.layers, Query(columns, hex_ids, most_rows)
+    layers, query = atlas.layers, Query(columns, hex_ids, most_rows, among)
     if isinstance(layers, LazyLayers) and not (name.startswith("my_") or layers.is_loaded(name)):
         return layers.read(name, query).reset_index(drop=True)
     return query.of(layers[name])

@@ -19,6 +19,7 @@ from geohex.model.options import BuildOptions, RuleSet
 from geohex.model.rules import Rules, load_rules
 from geohex.sources.regions import Region
 from geohex.store.input_copies import unpack_copies
+from geohex.store.read import StoredLayers
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -134,9 +135,12 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSe
     if "zoom" in record.grid:
         raise GeohexError("A close-up cannot be rebuilt. Rebuild its atlas, and zoom again.")
     tiling = tiling_from(record.grid)
-    keys = widened(
-        tiling, stored_keys(earlier), int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9))
-    )
+    layers = earlier.layers
+    if isinstance(layers, StoredLayers) and not layers.is_loaded("hexes"):
+        keys = np.unique(tiling.keys_of(np.array(layers.hex_ids(), object)))
+    else:
+        keys = stored_keys(earlier)
+    keys = widened(tiling, keys, int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9)))
     return Plan(
         list(dict.fromkeys([*_region_names(record), *([""] if grow_miles else [])])),
         stored_options(earlier),

@@ -73,8 +73,9 @@ def _is_round_a_lost_town(name: str, plan: Plan, atlas: Atlas) -> bool:
 def _after_largest_town(plan: Plan, atlas: Atlas) -> str:
     if len(plan.keys) * hex_area_km2(plan.tiling) > _WORLD_KM2:
         return "The World"
-    places = select(atlas, "settlements", ["name", "kind", "population", "evidence"])
-    towns = places[places["kind"].isin(CTV_KINDS)]
+    towns = select(
+        atlas, "settlements", ["name", "population", "evidence"], among=("kind", CTV_KINDS)
+    )
     is_real = towns["evidence"].isin(["recorded", "yours"])
     if plan.options.year is not None and is_real.any():
         towns = towns[is_real]

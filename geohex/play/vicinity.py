@@ -18,7 +18,7 @@ from geohex.geo.grids.grid import tiling_from, widened
 from geohex.geo.position import parse_position
 from geohex.geo.sphere import distance_km, normalised, to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.excerpts import Excerpt, Query
+from geohex.model.excerpts import Excerpt, Query, select
 from geohex.model.lookup import find_hex, telling_part
 from geohex.model.terms import CTV_KINDS
 from geohex.play.session import file_of
@@ -111,9 +111,8 @@ def _round(atlas: Atlas, named: list[str], stops: Ints, rings: int) -> Atlas:
 
 
 def _names_in(atlas: Atlas, layer: str, kinds: Sequence[str] = ()) -> pd.DataFrame:
-    assert isinstance(atlas.layers, StoredLayers)
-    query = Query(["hex_id", "name", "serfs"], among=("kind", kinds) if kinds else None)
-    rows = atlas.layers.read(layer, query).dropna(subset="name")
+    among = ("kind", kinds) if kinds else None
+    rows = select(atlas, layer, ["hex_id", "name", "serfs"], among=among).dropna(subset="name")
     return rows.assign(folded=np.array(fold_all(rows["name"].tolist()), object))
 
 

@@ -73,7 +73,6 @@ class PatchedLayers(LazyLayers):
         assert isinstance(earlier.layers, StoredLayers) and earlier._basis
         super().__init__(earlier.record.made)
         self.changes, self.stored, self.edition = changes, earlier.layers, earlier._basis.edition
-        self._path = earlier._basis.path
 
     def read(self, name: str, query: Query) -> pd.DataFrame:
         rows = as_built(name, self.stored.read(name, query))
@@ -86,16 +85,22 @@ class PatchedLayers(LazyLayers):
     def relief(self) -> Raster | None:
         return self.stored.relief()
 
-    def stand_alone(self) -> None:
+    def stand_alone(self, snapshot: ScratchFile) -> None:
         """Read from a copy of the file from now on, whatever is written to the file itself."""
-        self._copy = ScratchFile()
-        with reading(self._path) as db, closing(connect(self._copy.path, "rwc")) as twin:
-            twin.execute("PRAGMA synchronous = OFF")
-            db.backup(twin)
+        self._copy = snapshot
         copy = read_atlas(self._copy.path)
         # If the file has just been rebuilt, reading it says so.
         if copy._basis and copy._basis.edition == self.edition:
             self.stored = copy.layers  # type: ignore[assignment]
+
+
+def snapshot_of(path: Path) -> ScratchFile:
+    """Return a copy of an atlas as it is now."""
+    copy = ScratchFile()
+    with reading(path) as db, closing(connect(copy.path, "rwc")) as twin:
+        twin.execute("PRAGMA synchronous = OFF")
+        db.backup(twin)
+    return copy
 
 
 def write_changes(atlas: Atlas, path: Path) -> bool:

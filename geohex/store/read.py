@@ -58,6 +58,12 @@ class StoredLayers(LazyLayers):
         with reading(self._path) as db:
             return db.execute(f"SELECT max(rowid) FROM {quoted(name)}").fetchone()[0] or 0
 
+    def hex_ids(self) -> list[str]:
+        """Return every `hex_id` of `hexes`, many times as fast as `read` would."""
+        with self._same_edition() as db:
+            (joined,) = db.execute("SELECT group_concat(hex_id) FROM hexes").fetchone()
+        return joined.split(",") if joined else []
+
     def relief(self) -> Raster | None:
         from geohex.store.relief import read_relief
 
