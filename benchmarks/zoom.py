@@ -16,7 +16,7 @@ if __name__ == "__main__":
         atlas, detail = Path(folder) / "alps.gpkg", Path(folder) / "detail.gpkg"
         geohex.build("Alps").write(atlas)
         passed = [
-            against_peer(["zoom", str(atlas), town, "-o", str(detail)], 5, output=detail)
+            against_peer(["zoom", str(atlas), town, "-o", str(detail)], 3, output=detail)
             for town in ("Innsbruck", "Nice")
         ]
     sys.exit(not all(passed))

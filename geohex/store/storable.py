@@ -25,6 +25,11 @@ def check_names(names: Iterable[object], what: str) -> None:
 
 def storable(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """Return a layer whose columns are numbers or text. Dates, lists and spare shapes become text."""
+    if "fid" in table and table["fid"].tolist() not in (
+        [*table.index],
+        [*range(1, len(table) + 1)],
+    ):
+        table = table.rename(columns={"fid": "fid_1"})  # The file has row ids of its own.
     shapes = getattr(table, "active_geometry_name", None)
     columns = [column for column in table.columns if column not in (shapes, "fid")]
     check_names(["fid", *(["geom"] if shapes else []), *columns], f"In {name}, the column")

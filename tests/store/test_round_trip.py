@@ -104,6 +104,14 @@ def test_new_columns_and_huge_whole_numbers_are_kept(path: Path) -> None:
     assert cells(back.basin)[-2:] == [2**60 + 1, None]
 
 
+def test_a_column_called_fid_is_kept_unless_it_is_the_row_id(path: Path) -> None:
+    hexes = sampler().hexes
+    with_layers(hexes=hexes.assign(fid=hexes.index + 1)).write(path)
+    assert "fid_1" not in read_atlas(path).hexes
+    with_layers(hexes=hexes.assign(fid=hexes.index * 7)).write(path, force=True)
+    assert read_atlas(path).hexes.fid_1.tolist() == [*hexes.index * 7]
+
+
 def test_a_large_layer_has_an_index_that_follows_edits(path: Path) -> None:
     spots = shapely.points(np.arange(3_000), 0)
     sites = geopandas.GeoDataFrame({"kind": "pass"}, range(3_000), geometry=spots, crs=ALPINE)

@@ -7,9 +7,12 @@ from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from geohex.core.names import fold, fold_all
 from geohex.sources.earth import DATA
 from geohex.sources.earth.history.towns import towns_once_called
+from geohex.sources.earth.provinces import names_of_province, provinces_at
 from geohex.sources.earth.tables import read_table
 
 _MOST_TITLES = 20_000
@@ -41,17 +44,30 @@ def entry(names: Iterable[str], *fields: object) -> str:
 
 
 def find_towns(name: str) -> list[Town]:
-    """Return the towns that have this name, largest first. "Paris, France" keeps to one country."""
+    """Return the towns that have this name, largest first.
+
+    "Paris, France" keeps to one country, and "Paris, Texas" to one province.
+    """
     own, _, country = name.rpartition(",")
     rows = _rows("town_names.zip", name)
     if not rows and fold(country):
-        rows = [row for row in _rows("town_names.zip", own) if fold(country) in fold(row[2])]
+        namesakes = _rows("town_names.zip", own)
+        rows = [row for row in namesakes if fold(country) in fold(row[2])]
         rows.sort(key=lambda row: fold(row[2]) != fold(country))  # Niger is not Nigeria.
+        rows += [row for row in _in_province(namesakes, country) if row not in rows]
     today = [Town(row[1], row[2], float(row[3]), float(row[4])) for row in rows]
     old = [Town(*town) for town in towns_once_called(name)]
     # A great city of the past comes before its small namesakes, such as Carthage, Missouri.
     is_living = any(abs(a.lat - b.lat) + abs(a.lon - b.lon) < 0.3 for a in today for b in old)
     return today if is_living else old + today
+
+
+def _in_province(rows: list[list[str]], province: str) -> list[list[str]]:
+    lat, lon = np.array([row[3:5] for row in rows], float).reshape(-1, 2).T
+    found = provinces_at(lon, lat).number
+    return [
+        row for row, n in zip(rows, found, strict=True) if fold(province) in names_of_province(n)
+    ]
 
 
 def towns_between(south: float, north: float) -> list[tuple[Town, str]]:

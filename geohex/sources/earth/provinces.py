@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from geohex.core.arrays import named
+from geohex.core.names import fold_all
 from geohex.core.units import Floats, Ints, Shapes, Texts
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.antimeridian import GLOBE
@@ -62,6 +63,11 @@ def provinces_in(parts: str) -> Ints:
                 raise GeohexError(f"{part}: {code} has no province called {name}.{hint}")
             numbers.update(country[name])
     return np.array(sorted(numbers))
+
+
+def names_of_province(number: int) -> list[str]:
+    """Return, folded, a province's names and those of the divisions that it lies in."""
+    return fold_all(_file().columns["part_of"][number].split("|")) if number >= 0 else []
 
 
 def country_name(code: str) -> str:

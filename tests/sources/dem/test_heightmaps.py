@@ -11,6 +11,8 @@ from geohex.model.options import BuildOptions
 from geohex.sources.dem import open_dem
 from geohex.sources.dem.probe import probe
 
+pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+
 SHARE = (island_m(65) - island_m(65).min()) / np.ptp(island_m(65))
 HEIGHTMAP = {"dem_width_miles": 100, "dem_range": (-200, 2000)}
 

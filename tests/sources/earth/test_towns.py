@@ -37,3 +37,16 @@ def test_districts_mistakes_and_modern_tails_are_left_out(lon, lat, false, true)
 def test_a_town_still_answers_to_its_full_name():
     assert find_towns("Frankfurt am Main")[0].name == "Frankfurt"
     assert find_towns("Frankfurt (Oder)")[0].lon > 14
+
+
+@pytest.mark.parametrize(
+    ("name", "lat"),
+    [
+        ("Paris, Texas", 33.7),
+        ("Paris, France", 48.9),
+        ("perth, scotland", 56.4),
+        ("Athens, Georgia", 33.9),
+    ],
+)
+def test_a_country_or_a_province_tells_namesakes_apart(name, lat):
+    assert [round(town.lat, 1) for town in find_towns(name)] == [lat]
