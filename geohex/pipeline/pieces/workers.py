@@ -51,19 +51,23 @@ class Workers:
         """Yield the results in order. Only a few are ever waiting, so memory stays level."""
         pool = _cluster(self.scheduler) if self.scheduler else _processes(self.jobs, len(orders))
         waiting, results = deque(orders), deque[Any]()
+        task: Callable[[Order], Any] = work
+        if not self.scheduler:
+            task = partial(_parcelled, work, scratch_folder())
         with pool as (submit, others):
             while waiting or results:
                 has_room = bool(waiting) and len(results) < 4 * (others + 1)
                 # Each of the others has its next order at hand, until few are left.
                 busy = others * (2 if len(waiting) > others + 1 else 1)
                 if has_room and sum(not result.done() for result in results) < busy:
-                    results.append(submit(work, waiting.popleft()))
+                    results.append(submit(task, waiting.popleft()))
                 elif has_room and not self.scheduler and not (results and results[0].done()):
                     # This process is one of the workers, which saves the memory of another.
                     results.append(Future())
-                    results[-1].set_result(work(waiting.popleft()))
+                    results[-1].set_result(task(waiting.popleft()))
                 else:
-                    yield results.popleft().result()
+                    result = results.popleft().result()
+                    yield result if self.scheduler else _unpacked(result)
 
 
 @contextmanager
@@ -74,30 +78,22 @@ def _processes(jobs: int | None, most: int) -> Iterator[tuple[_Submit, int]]:
     others = min(jobs or cpu_count(), most) - 1
     pool = ProcessPoolExecutor(max(others, 1), timeout=_IDLE_S, env=_ONE_THREAD)
     try:
-        yield lambda work, order: pool.submit(_parcelled, work, order, scratch_folder()), others
+        yield pool.submit, others
     except BrokenProcessPool:
         raise GeohexError("A worker was killed. If memory ran out, try fewer `jobs`.") from None
     finally:
         pool.shutdown(kill_workers=True)
 
 
-class _Parcel:
-    """A result that travels in a file, and is unpickled as itself.
+def _parcelled(work: Callable[[Order], Any], folder: Path, order: Order) -> Path:
+    """Leave the result in a file, where it takes no memory while it waits.
 
-    Through a pipe it would hold up its worker, since the busy process at the other end reads slowly.
+    Through a pipe it would also hold up its worker, as the busy process at the other end reads slowly.
     """
-
-    def __init__(self, result: Any, folder: Path) -> None:
-        self._path = folder / os.urandom(8).hex()
-        with in_words(self._path):
-            self._path.write_bytes(pickle.dumps(result))
-
-    def __reduce__(self) -> tuple[Callable[[Path], Any], tuple[Path]]:
-        return _unpacked, (self._path,)
-
-
-def _parcelled(work: Callable[[Order], Any], order: Order, folder: Path) -> _Parcel:
-    return _Parcel(work(order), folder)
+    path, result = folder / os.urandom(8).hex(), work(order)
+    with in_words(path):
+        path.write_bytes(pickle.dumps(result))
+    return path
 
 
 def _unpacked(path: Path) -> Any:
