@@ -19,7 +19,6 @@ from geohex.model.atlas import Atlas
 from geohex.model.own_work import without_clashes
 from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
-from geohex.outputs.traveller import journey
 from geohex.sources.files.hex_lists import listed_hexes
 
 Listing = str | os.PathLike[str] | Iterable[str] | None
@@ -52,6 +51,8 @@ def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -
     known, seen = without_secrets(atlas), np.isin(np.arange(len(atlas["hexes"])), rows)
     shown = only_seen(known, seen)
     if revealed:
+        from geohex.outputs.traveller import journey  # As slow to import.
+
         shown.record.inputs["journey"] = journey(atlas, known, seen)
     return shown
 

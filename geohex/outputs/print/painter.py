@@ -18,7 +18,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from geohex.core.units import Shapes
 from geohex.outputs.print.chart import Box
@@ -36,6 +35,7 @@ from geohex.outputs.print.ink import (
     Stamps,
     Words,
 )
+from geohex.outputs.print.png import save_png
 from geohex.outputs.print.repeats import glyph_path, repeat_in_pdf, repeat_in_svg
 from geohex.outputs.style import palette
 from geohex.outputs.style.drawing import Glyph
@@ -295,9 +295,8 @@ def pixels_of(page: Page, dots_per_mm: float) -> np.ndarray:
 
 
 def write_png(page: Page, path: FilePath, dots_per_mm: float) -> None:
-    about, dpi = PngInfo(), dots_per_mm * 25.4
-    about.add_text("Software", "geohex")  # A preview replaces only a picture that has this.
-    picture_of(page, dots_per_mm).save(path, "png", pnginfo=about, dpi=(dpi, dpi), compress_level=1)
+    # A preview replaces only a picture that names this software.
+    save_png(pixels_of(page, dots_per_mm), path, dots_per_mm, "geohex")
 
 
 def write_svg(page: Page, path: FilePath, title: str) -> None:

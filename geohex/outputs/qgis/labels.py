@@ -18,7 +18,7 @@ from geohex.outputs.style.vocabulary import (
 
 _OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
 _ABOVE_OR_BELOW_LINE = 2 | 4 | 8
-_ON_LINE, _AT_MIDDLE_ONLY, _OF_WHOLE_LINE, _MOST_PRIORITY = 1, 1, 1, 10
+_ON_LINE, _AT_MIDDLE_ONLY, _MOST_PRIORITY = 1, 1, 10
 _FROM_EDGE_OF_SYMBOL = 1
 _WHOLE_POLYGON, _HEAVIEST = 2, 2
 _CAPITALS, _CAPITALS_APART_PT = 1, 4
@@ -54,7 +54,6 @@ _ON_SPINE: dict[str, object] = {
     "maxCurvedCharAngleOut": -40,
     "lineAnchorType": _AT_MIDDLE_ONLY,
     "lineAnchorPercent": 0.5,
-    "lineAnchorClipping": _OF_WHOLE_LINE,
     "geometryGenerator": SPINE,
     "geometryGeneratorEnabled": 1,
     "geometryGeneratorType": "LineGeometry",

@@ -46,7 +46,7 @@ _THIRD = (
 )
 SPINE = _of_level(
     f"with_variable('third', bounds_width(@level) / 3, rotate(smooth(extend("
-    f"make_line(array_foreach(array(0, 1, 2), {_THIRD})), @third * 0.7, @third * 0.7), 4), "
+    f"make_line(array_foreach(array(0, 1, 2), {_THIRD})), @third * 0.55, @third * 0.55), 4), "
     "-@turn, @middle))"
 )
 """A gentle arc through the middles of its thirds."""
