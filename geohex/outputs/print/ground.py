@@ -111,13 +111,13 @@ def sea_bands(chart: Chart, around: Surroundings, hex_mm: float, growth: float) 
     extent = shapely.multipolygons(chart.outline) if around.kind == "paper" else around.padded
     land = np.concatenate([chart.shore_land, around.land])
     reach, tolerance = 0.0, 0.22 / hex_mm
-    shore = shapely.geometrycollections(shapely.simplify(land, tolerance))
+    shore = shapely.simplify(land, tolerance)
     inland = shapely.multipolygons(chart.inland)
     bands = []
     for number, (mm, pen) in enumerate(WATERLINES.items()):
         shore = shapely.buffer(shore, mm * growth / hex_mm - reach, quad_segs=4)
         if not number:
-            shore = shapely.union(shore, inland)
+            shore = shapely.union_all([*shore, inland])
         shore, reach = shapely.simplify(shore, tolerance / 4), mm * growth / hex_mm
         water = parts_of(np.array([shapely.difference(extent, shore)]), 2)[0]
         line = parts_of(np.array([shapely.intersection(shore.boundary or shore, extent)]), 1)[0]

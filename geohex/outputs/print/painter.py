@@ -51,6 +51,7 @@ _SETTINGS: Any = {
     "path.simplify": False,
     "path.snap": False,
     "pdf.fonttype": 42,
+    "pdf.compression": 2,
     "svg.fonttype": "path",
     "svg.image_inline": True,
     "svg.hashsalt": "geohex",
