@@ -166,10 +166,9 @@ def named_areas(chart: Chart, around: Surroundings) -> ChartLayer:
     table, others = around.areas
     is_ours = (table["kind"] == "island").to_numpy(bool) & shapely.intersects(chart.shown, others)
     beyond = ~table["name"].isin(own.table["name"]).to_numpy(bool) & ~is_ours
-    return ChartLayer(
-        pd.concat([own.table[["name", "kind"]], table.loc[beyond, ["name", "kind"]]]),
-        np.concatenate([np.array(shapes, object), others[beyond]]),
-    )
+    table = pd.concat([own.table[["name", "kind"]], table.loc[beyond, ["name", "kind"]]])
+    once = ~table.duplicated().to_numpy(bool)
+    return ChartLayer(table[once], np.concatenate([np.array(shapes, object), others[beyond]])[once])
 
 
 def place_labels(

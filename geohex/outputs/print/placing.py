@@ -242,7 +242,8 @@ def across(
             sizes_pt.append(np.full(len(spots), size_pt))
             sides = [at[-1] + turns[-1] * side * size_mm for side in (0.6j, -0.6j)]
             inside = holds(np.array(sides)).mean(axis=(0, 2))
-            price = rank * 0.9 + 1.3 * abs(spots[:, 0] - centre) / spread + 5 * (1 - inside)
+            price = rank * 0.9 + 1.3 * abs(spots[:, 0] - centre) / spread
+            price += (40 if is_land else 5) * (1 - inside)
             price += 0.5 * abs(way.imag[:, 0]) ** 4 + (1 - lean) * abs(lie) * 1.5
             prices.append(np.where(inside >= (0.92 if is_land else 0.6), price, np.inf))
     # A large name hides more wherever it goes, so what it hides counts for less.

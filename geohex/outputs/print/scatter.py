@@ -16,6 +16,8 @@ from geohex.outputs.print.ink import Scatter
 from geohex.outputs.style.drawing import Glyph
 from geohex.outputs.style.vocabulary import (
     EMBLEM_HEXES,
+    RISE_FT,
+    RISE_SCALES,
     SYMBOL_GROWTH,
     USUAL_HEX_MM,
     Emblem,
@@ -26,8 +28,6 @@ from geohex.outputs.style.vocabulary import (
 _DICE = Dice(0)
 _TRIES = 10
 """How many spots are compared for each mountain."""
-_RISE_FT, _RISE_SCALES = (500, 3_000, 6_000, 11_000), (0.55, 0.72, 0.92, 1.2)
-"""A mountain's size, by its hex's greatest height above its least, and half its height above the sea."""
 _CLUMPED_BELOW = 0.2
 """What is spaced more closely than this grows in woods and copses."""
 _SIZE_STEP = 0.12
@@ -98,7 +98,7 @@ def _mountains(
     hexes, row = chart.layers["hexes"].table, chart.row_at(tries / hex_mm)
     low, high = (hexes[f"elev_{end}_ft"].to_numpy(float, na_value=0) for end in ("min", "max"))
     crest = _crests(chart, tries / hex_mm)
-    scale = np.interp((high - low + high / 2)[row] / 1.5, _RISE_FT, _RISE_SCALES)
+    scale = np.interp((high - low / 1.5)[row], RISE_FT, RISE_SCALES)
     scale *= (1 + 0.25 * crest.clip(-1, 1)) * (0.88 + 0.24 * _luck("size", tries))
     scale[:, -3:] *= 0.7  # Where a mountain has no room, a smaller one may.
     size_mm = np.round(scale / _SIZE_STEP) * _SIZE_STEP * motif.scale * unit_mm * EMBLEM_HEXES

@@ -12,6 +12,7 @@ from geohex.model.excerpts import select
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.model.years import year_name
 from geohex.outputs.qgis import layer_tree
+from geohex.outputs.qgis.emblems import embedded
 from geohex.outputs.qgis.markup import (
     Element,
     box,
@@ -22,7 +23,7 @@ from geohex.outputs.qgis.markup import (
     text_style,
     uuid,
 )
-from geohex.outputs.qgis.symbols import embedded, plain_fill, plain_line
+from geohex.outputs.qgis.symbols import plain_fill, plain_line
 from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
 from geohex.outputs.style import palette
 from geohex.outputs.style.hex_styles import TERRAIN

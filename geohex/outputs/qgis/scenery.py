@@ -7,7 +7,7 @@ from geohex.outputs.qgis import symbols
 from geohex.outputs.qgis.labels import labeling
 from geohex.outputs.qgis.markup import Element
 from geohex.outputs.style.black import black_pen, in_black
-from geohex.outputs.style.far_styles import FAR_STYLES
+from geohex.outputs.style.far_styles import FAR_INK, FAR_STYLES
 from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import WATERLINES, Entry, Fill, Pen, Style
@@ -20,6 +20,7 @@ _FAR = {
     "far_lakes": ("Far lakes", "Polygon"),
     "far_sea": ("Far seas", "Polygon"),
     "far_rivers": ("Far rivers", "LineString"),
+    "far_blank": ("Blank land", "Polygon"),
 }
 
 
@@ -40,9 +41,10 @@ def surroundings(files: Container[str], hex_miles: float) -> Iterator[Scenery]:
     for name, (title, geometry) in _FAR.items():
         if f"{name}.csv" in files:
             style = FAR_STYLES[name]
+            in_ink = FAR_INK.get(name) or in_black(style)
             styles = {
                 theme: _far(name, drawn, geometry, hex_miles, theme)
-                for theme, drawn in ((TERRAIN, style), (INK, in_black(style)))
+                for theme, drawn in ((TERRAIN, style), (INK, in_ink))
             }
             source = f"attachment:{name}.csv|geometrytype={geometry}"
             yield Scenery(name, title, source, styles, is_lettered=bool(style.lettering))

@@ -20,6 +20,7 @@ from geohex.geo.window import Window
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of, select
 from geohex.model.own_work import is_own_layer
+from geohex.model.terms import WATERS
 from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
 from geohex.outputs.style import palette
 from geohex.outputs.style.far_land import bands_of, far_land, lit
@@ -86,6 +87,7 @@ def surroundings_of(atlas: Atlas, view: MapView, sheet: Bounds) -> Surroundings:
     if tables:  # The waters run on beyond the frame, and paper covers them there.
         outer = shapely.box(*frame).buffer(2 * size.max(), join_style="mitre")
         tables["far_paper"] = Table(shapely.difference([outer], shapely.box(*frame)), ())
+        tables["far_blank"] = Table(np.array([shapely.box(*frame)]), ())
     if "far_names" not in tables:
         tables["far_names"] = _own_areas(atlas, crs)
     files |= {f"{name}.csv": table.as_csv() for name, table in tables.items() if len(table.shapes)}
@@ -174,7 +176,21 @@ def _earth(
         tables["far_rivers"] = Table(laid("rivers"), sizes.clip(1, LARGEST_FAR_RIVER).tolist())
     if not inputs.get("places") or inputs.get("keep_real_places"):
         tables["far_towns"] = _towns(atlas, found["towns"], window, crs, frame, sheet)
-    return tables | {"far_names": _areas(found["areas"], _features(atlas), crs, sheet)}
+    names = _areas(found["areas"], _features(atlas), crs, sheet)
+    return tables | {"far_names": _off_islands(names, tables["far_sea"].shapes, sheet)}
+
+
+def _off_islands(areas: Table, sea: Shapes, sheet: Bounds) -> Table:
+    """Keep the name of a sea that fills much of the sheet from running over the islands in it."""
+    page, shapes = shapely.box(*sheet), areas.shapes.copy()
+    is_wide = np.isin(np.array(areas.kinds, str), WATERS) & (shapely.area(shapes) > 0.3 * page.area)
+    for row in np.flatnonzero(is_wide):
+        shores = shapely.polygons(shapely.get_rings(parts_of(sea, 2)[0]))
+        shores = shores[shapely.area(shores) > page.area / 500]
+        islands = shapely.multipolygons(shores[shapely.contains(shapes[row].convex_hull, shores)])
+        if islands:
+            shapes[row] = shapely.difference(mended(shapes[[row]])[0], islands.convex_hull)
+    return areas._replace(shapes=shapes)
 
 
 def _sea(sides: Shapes, window: Window, crs: str, width_km: float) -> Table:

@@ -1,18 +1,17 @@
 """The entries of a style as a rule-based QGIS renderer."""
 
-from base64 import b64encode
 from functools import cache
 from itertools import pairwise
 
-from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_at, scale_limit
+from geohex.outputs.qgis.emblems import embedded, strewing
+from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
 from geohex.outputs.qgis.markup import Element, computed, option, rgba, tag, uuid
 from geohex.outputs.style import palette
-from geohex.outputs.style.drawing import Glyph, to_svg
+from geohex.outputs.style.drawing import Glyph
 from geohex.outputs.style.vocabulary import (
     AT_SOURCE,
     BORDER_MM,
     BORDER_OPACITY,
-    EMBLEM_HEXES,
     GROWTH,
     GROWTH_LIMITS,
     Emblem,
@@ -24,7 +23,6 @@ from geohex.outputs.style.vocabulary import (
 )
 
 _LEGEND_EMBLEM_MM = 8
-_LARGEST_EMBLEM_MM, _EMBLEM_APART_MM, _MOST_EMBLEMS = 18, 18, 400
 _OVER_ALL_LINES = 9
 _SWELLS = 4
 """In how many steps a line tapers."""
@@ -136,11 +134,6 @@ def _tapering(pen: Pen, level: int, hex_miles: float, start: float) -> Element:
 
 
 @cache
-def embedded(glyph: Glyph) -> str:
-    return "base64:" + b64encode(to_svg(glyph).encode()).decode()
-
-
-@cache
 def _marker(glyph: Glyph, legend_mm: float, size_on_map: str) -> Element:
     settings = {"name": embedded(glyph), "size": str(legend_mm)}
     return _layer("SvgMarker", 0, settings, size=size_on_map)
@@ -156,41 +149,15 @@ def _paint(paint: Paint, kind: str, index: int, hex_miles: float, start: float =
             return (_outline if kind == "fill" else _line)(paint, index + 1, hex_miles)
         case Mark(glyph, size_mm):
             return _marker(glyph, size_mm, _grown(size_mm, hex_miles))
-        case Emblem(glyph, _):
-            return _emblem(glyph, hex_miles)
+        case Emblem():
+            return _emblem(paint, hex_miles)
 
 
 @cache
-def _strewing(hex_miles: float) -> tuple[str, str]:
-    """Return the expressions for where a hex's emblems stand, and for their size.
-
-    A small hex has one, which fills it. As it grows they multiply, on a sunflower's spiral.
-    """
-    hex_mm = f"({scale_at(hex_miles, 1)} / @map_scale)"
-    count = f"clamp(1, round(({hex_mm} / {_EMBLEM_APART_MM}) ^ 2), {_MOST_EMBLEMS})"
-    spot = (
-        "project(@c, sqrt((@element + 0.3) / @n) * bounds_height($geometry) * 0.5, "
-        "@element * 2.4 + $id)"
-    )
-    spiral = f"collect_geometries(array_foreach(generate_series(0, @n - 1), {spot}))"
-    # A hex that 180° cuts in two has no middle.
-    spots = (
-        "if(num_geometries($geometry) > 1, point_on_surface($geometry), "
-        f"with_variable('n', {count}, with_variable('c', centroid($geometry), "
-        f"if(@n = 1, @c, {spiral}))))"
-    )
-    # A legend has no land_fraction, so it falls back on the fixed size.
-    fitting = f'{EMBLEM_HEXES} * {hex_mm} * round("land_fraction" ^ 0.5, 1)'
-    size = (
-        f"min({fitting}, {_LARGEST_EMBLEM_MM}) * (0.88 + ($id + @geometry_part_num) * 7 % 5 * 0.05)"
-    )
-    return spots, size
-
-
-@cache
-def _emblem(glyph: Glyph, hex_miles: float) -> Element:
-    spots, size = _strewing(hex_miles)
-    inner = _symbol(_INNER, "marker", _marker(glyph, _LEGEND_EMBLEM_MM, size))
+def _emblem(emblem: Emblem, hex_miles: float) -> Element:
+    spots, looks = strewing(emblem, hex_miles)
+    settings = {"name": embedded(emblem.glyph), "size": str(_LEGEND_EMBLEM_MM)}
+    inner = _symbol(_INNER, "marker", _layer("SvgMarker", 0, settings, **looks))
     settings = {"SymbolType": "Marker", "geometryModifier": spots}
     return _layer("GeometryGenerator", _OVER_ALL_LINES, settings, inner)
 

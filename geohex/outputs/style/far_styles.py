@@ -72,8 +72,14 @@ FAR_STYLES = {
     "far_sea": Style(_always(Fill(_veiled(p.SEA)), _veiled_pen(FAR_SHORE))),
     "far_lakes": Style(_always(Fill(_veiled(p.LAKE)), _veiled_pen(FAR_SHORE))),
     "far_paper": Style(_always(Fill(p.PAPER))),
+    "far_blank": Style(_always(Pen(p.INK, 0.1, opacity=0))),
     "far_towns": Style(_always(FAR_TOWN), (FAR_TOWN_NAME,)),
     # QGIS letters only what it draws, hence a clear pen.
     "far_names": Style(_always(Pen(p.INK, 0.1, opacity=0)), AREA_NAMES),
 }
 """For QGIS, which lays no veil over them."""
+FAR_INK = {
+    "far_rivers": Style(_always(Pen(p.BLACK, 0.25))),
+    "far_blank": Style(_always(Fill(p.WHITE))),
+}
+"""Those that are not simply the same in black."""

@@ -73,7 +73,8 @@ _OWN_EMBLEMS = {
     "Copses": (("woods_and_fields",), g.WOODS_AND_FIELDS),
 }
 
-_MOUNTAINS = where(ruggedness="mountainous")
+# The floor of a valley stays open.
+_MOUNTAINS = where(ruggedness="mountainous") + unless("topography", "valley")
 _HILLS = where(ruggedness="hilly")
 _LOW_RELIEF = unless("ruggedness", "mountainous", "hilly")
 _LEVEL = _LOW_RELIEF + unless(

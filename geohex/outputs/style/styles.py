@@ -99,7 +99,7 @@ _LAKES = Style(
             (Fill(p.SALT_PAN), Pen(p.RIVER, 0.25, dash_mm=(1, 0.7))),
         ),
     ),
-    (Lettering("name", (), 7, "within", 4, 10, p.WATER_INK, "italic"),),
+    (Lettering("name", (), 7, "within", 4, 7, p.WATER_INK, "italic"),),
 )
 
 # The frontiers are the lines that show. QGIS letters only what it draws, hence a clear pen.
@@ -156,7 +156,7 @@ _SETTLEMENTS = Style(
     ),
     (
         Lettering("name", _GREAT_CITY, 11.5, "beside", 10, 0.8, face="bold"),
-        Lettering("name", _LESSER_CITY, 10, "beside", 9, 2.6, face="bold"),
+        Lettering("name", _LESSER_CITY, 10, "beside", 9, 2.2, face="bold"),
         Lettering("name", where(kind="town"), 8.5, "beside", 8, 4),
         Lettering("name", where(kind="village"), 7, "beside", 6, 6.5),
         Lettering("name", where(kind=("camp", "steading")), 5.5, "beside", 2, 12, face="italic"),
@@ -239,7 +239,7 @@ _FEATURES = Style(
     ),
     (
         *AREA_NAMES,
-        Lettering("name", _PEAKS, 6, "beside", 4, 12, face="italic", with_height=True),
+        Lettering("name", _PEAKS, 6, "beside", 4, 9.5, face="italic", with_height=True),
         Lettering("name", where(kind="cape"), 6, "beside", 4, 12, face="italic"),
         Lettering("name", where(kind="pass"), 6, "beside", 3, 16, p.ROAD, "italic"),
         Lettering("name", where(kind="falls"), 6, "beside", 4, 12, p.WATER_INK, "italic"),

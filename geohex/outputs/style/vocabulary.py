@@ -20,6 +20,8 @@ EMBLEM_HEXES = 1.1
 """The width of an emblem's box, in hexes."""
 SYMBOL_GROWTH = 0.4
 """On hexes larger than the usual, the land's symbols grow only by this power, and multiply."""
+RISE_FT, RISE_SCALES = (500, 3_000, 6_000, 11_000), (0.55, 0.72, 0.92, 1.2)
+"""A mountain's size, by its hex's greatest height less two thirds of its least."""
 DEEP_NUMBER = r"^.+-([0-9]{2}-[0-9]{2}-[0-9]{2})$", r"…\1"
 """A subhex of a subhex has a label too long for it. This pattern and replacement keep the end."""
 NUMBER_RISE = 0.395
@@ -112,7 +114,10 @@ class Motif(NamedTuple):
 
 
 class Emblem(NamedTuple):
-    """The look of a kind of land: its `motifs` strewn about or, in legends and QGIS, one `glyph`."""
+    """The look of a kind of land: its `motifs` strewn about or one `glyph`.
+
+    Legends show the glyph, as does QGIS where the land has no crests.
+    """
 
     glyph: Glyph
     motifs: tuple[Motif, ...]

@@ -27,6 +27,7 @@ from geohex.outputs.print.ink import (
     Stamps,
     Words,
 )
+from geohex.outputs.print.labels import named_areas
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import pixels_of
 from geohex.outputs.print.rivers import tapered
@@ -268,3 +269,11 @@ def test_a_cape_has_the_landscape_of_a_hex_beside_it():
     capes = atlas.fringes.query("surface == 'land'").dropna(subset="landscape")
     near = capes.set_geometry(capes.buffer(33_000)).sjoin(atlas.hexes[["landscape", "geometry"]])
     assert len(capes) and (near.landscape_left == near.landscape_right).groupby(level=0).any().all()
+
+
+def test_an_area_in_two_parts_is_named_once():
+    atlas = built("Fiji")
+    assert (atlas["features"]["name"] == "Lau Group").sum() == 2
+    chart = chart_of(atlas)
+    areas = named_areas(chart, surroundings_of(chart, (0, 0, *chart.size)))
+    assert (areas.table["name"] == "Lau Group").sum() == 1
