@@ -40,7 +40,8 @@ def _spots(hex_mm: str, fewest: int) -> str:
 
 def _any_of(glyphs: tuple[Glyph, ...]) -> str:
     pictures = ", ".join(f"'{embedded(glyph)}'" for glyph in glyphs)
-    return f"array_get(array({pictures}), ($id + @geometry_part_num // 3 + @geometry_part_num) % {len(glyphs)})"
+    turn = "$id + @geometry_part_num // 3 + @geometry_part_num"
+    return f"array_get(array({pictures}), ({turn}) % {len(glyphs)})"
 
 
 def strewing(emblem: Emblem, hex_miles: float) -> tuple[str, dict[str, str]]:
