@@ -32,6 +32,8 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
                 "surface": "land" if topography else "sea",
                 "land_fraction": 1.0 if topography else 0.0,
                 "elev_ft": (0, 0, 2_000, 6_000, 0)[row],
+                "elev_min_ft": 0,
+                "elev_max_ft": (0, 0, 3_000, 11_000, 0)[row],
                 "topography": topography,
                 "ruggedness": topography
                 and (

@@ -20,7 +20,7 @@ from geohex.geo.window import Window
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of, select
 from geohex.model.own_work import is_own_layer
-from geohex.model.terms import WATERS
+from geohex.outputs.qgis.open_water import open_water
 from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
 from geohex.outputs.style import palette
 from geohex.outputs.style.far_land import bands_of, far_land, lit
@@ -44,6 +44,7 @@ _MESH = 17
 _FINEST = 1 / 2700
 """A smaller detail of the coast, as a share of the frame's width, is left out."""
 _TOWNS_ACROSS = 9
+_SEAS = ("sea", "bay", "strait")
 _MOST_AREAS = 40
 _MOST_HEXES_IN_AREAS = 3_000
 
@@ -177,20 +178,10 @@ def _earth(
     if not inputs.get("places") or inputs.get("keep_real_places"):
         tables["far_towns"] = _towns(atlas, found["towns"], window, crs, frame, sheet)
     names = _areas(found["areas"], _features(atlas), crs, sheet)
-    return tables | {"far_names": _off_islands(names, tables["far_sea"].shapes, sheet)}
-
-
-def _off_islands(areas: Table, sea: Shapes, sheet: Bounds) -> Table:
-    """Keep the name of a sea that fills much of the sheet from running over the islands in it."""
-    page, shapes = shapely.box(*sheet), areas.shapes.copy()
-    is_wide = np.isin(np.array(areas.kinds, str), WATERS) & (shapely.area(shapes) > 0.3 * page.area)
-    for row in np.flatnonzero(is_wide):
-        shores = shapely.polygons(shapely.get_rings(parts_of(sea, 2)[0]))
-        shores = shores[shapely.area(shores) > page.area / 500]
-        islands = shapely.multipolygons(shores[shapely.contains(shapes[row].convex_hull, shores)])
-        if islands:
-            shapes[row] = shapely.difference(mended(shapes[[row]])[0], islands.convex_hull)
-    return areas._replace(shapes=shapes)
+    if (is_sea := np.isin(np.array(names.kinds, str), _SEAS)).any():
+        water, page = tables["far_sea"].shapes, shapely.box(*sheet)
+        names.shapes[is_sea] = open_water(names.shapes[is_sea], water, page)
+    return tables | {"far_names": names}
 
 
 def _sea(sides: Shapes, window: Window, crs: str, width_km: float) -> Table:

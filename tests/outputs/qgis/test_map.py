@@ -72,6 +72,7 @@ def test_a_moved_project_has_every_layer_valid_and_in_order(project: Any) -> Non
             "Far lakes",
             "Far seas",
             "Far rivers",
+            "Blank land",
             "Far land",
         ),
     ]

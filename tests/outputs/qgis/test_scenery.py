@@ -178,12 +178,10 @@ def test_nothing_of_the_earth_surrounds_revealed_hexes_or_another_world(tmp_path
     assert not {*earthly, "far_sea.csv"} & held(version_for(atlas, True, False, ["Palermo"]))
 
 
-@pytest.mark.parametrize("place", ["Fiji", "Mauritius"])
-def test_an_ocean_is_not_lettered_over_its_islands(
-    in_qgis: Any, tmp_path: Path, place: str
-) -> None:
+@pytest.mark.parametrize("place", ["Fiji", "Mauritius", "Iceland"])
+def test_an_ocean_is_not_lettered_over_land(in_qgis: Any, tmp_path: Path, place: str) -> None:
     atlas = built(place)
-    box = shapely.box(*atlas.hexes.total_bounds).buffer(250_000).bounds
+    box = shapely.box(*atlas.hexes.total_bounds).buffer(100_000).bounds
     seen = take_looks(in_qgis, atlas, tmp_path, names=(["Seas and ranges"], box, []))
     (letters,) = (xy for name, xy in seen["names"]["letters"].items() if "OCEAN" in name.upper())
     land = atlas.hexes.query("land_fraction > 0.5").union_all()
@@ -191,17 +189,15 @@ def test_an_ocean_is_not_lettered_over_its_islands(
 
 
 def test_mountains_grow_with_the_land(in_qgis: Any, tmp_path: Path) -> None:
-    hexes = (atlas := built("Alps")).hexes.query("ruggedness == 'mountainous'")
-    hexes = hexes.sort_values("elev_max_ft")
-    shade = bytes.fromhex(palette.ROCK_SHADE[1:])
-    looks = {
-        name: (["Hexes"], atlas.hexes.total_bounds, part.sample_points(40, rng=0).get_coordinates())
-        for name, part in (("low", hexes[:60]), ("high", hexes[-60:]))
-    }
-    looks = {name: (*look[:2], look[2].to_numpy()) for name, look in looks.items()}
-    seen = take_looks(in_qgis, atlas, tmp_path, **looks)
-    low, high = (
-        sum(math.dist(bytes.fromhex(colour[1:]), shade) < 25 for colour in seen[name]["colours"])
-        for name in looks
-    )
-    assert high > 2 * low > 0
+    atlas, shade = built("Alps"), bytes.fromhex(palette.ROCK_SHADE[1:])
+    spots = atlas.hexes.query("ruggedness == 'mountainous'").sample_points(20, rng=0)
+    look = (["Hexes"], atlas.hexes.total_bounds, spots.get_coordinates().to_numpy())
+
+    def shaded(height_ft: int) -> int:
+        hexes = atlas.hexes.assign(elev_ft=0, elev_min_ft=0, elev_max_ft=height_ft)
+        changed = replace(atlas, layers={**atlas.layers, "hexes": hexes})
+        seen = take_looks(in_qgis, changed, tmp_path / str(height_ft), all=look)["all"]
+        return sum(math.dist(bytes.fromhex(colour[1:]), shade) < 25 for colour in seen["colours"])
+
+    # The high ones are 1.7 times as wide, and hide one another.
+    assert shaded(11_000) > 1.5 * shaded(2_000) > 0
