@@ -20,7 +20,7 @@ def open_water(seas: Shapes, water: Shapes, page: shapely.Polygon) -> Shapes:
     water = mended(shapely.simplify(water, detail, preserve_topology=False))
     lands = parts_of(shapely.difference([page], shapely.union_all(water)), 2)[0]
     land = shapely.multipolygons(lands[shapely.area(lands) > _ISLET * page.area])
-    seas = mended(seas).copy()
+    seas = mended(seas)
     for row, sea in enumerate(seas):
         middle = affinity.scale(sea.convex_hull, _MIDDLE, _MIDDLE, origin="centroid")
         if shapely.intersects(middle, land) and (clear := sea.difference(land)).area:

@@ -1,6 +1,5 @@
 """The atlas in real QGIS."""
 
-import math
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 import pytest
 from atlases import built
+from outputs.qgis.colours import is_rock_shade
 from store.sampler import ALPINE, sampler
 
 from geohex.model.schema import LAYERS
@@ -42,13 +42,7 @@ FRONT_TO_BACK = [
 
 
 def mountain_pixels(picture: Any) -> int:
-    """Count the pixels of about the colour of a peak's shaded side."""
-    shade = bytes.fromhex(palette.ROCK_SHADE[1:])
-    return sum(
-        count
-        for colour, count in picture["colours"].items()
-        if math.dist(bytes.fromhex(colour[1:]), shade) < 25
-    )
+    return sum(count for colour, count in picture["colours"].items() if is_rock_shade(colour))
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """What a project adds to the atlas: surroundings, waterlines, tints, tapers and spread names."""
 
 import json
-import math
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +13,7 @@ import pytest
 import shapely
 import shapely.ops
 from atlases import built
+from outputs.qgis.colours import distance, is_rock_shade
 
 import geohex
 from geohex.outputs.players import version_for
@@ -110,7 +110,7 @@ def test_each_side_of_a_frontier_has_its_realms_tint(seen: Any, england: geohex.
     tints, (left, right, inland) = tints_of(england.hexes, "realm"), seen["tints"]["colours"]
     for colour, realm in ((left, seen["frontier"].realm), (right, seen["frontier"].neighbour)):
         wanted = palette.mixed(WHITE, tints[realm], BORDER_OPACITY)
-        assert math.dist(bytes.fromhex(colour[1:]), bytes.fromhex(wanted[1:])) < 5
+        assert distance(colour, wanted) < 5
     assert inland == WHITE
 
 
@@ -189,7 +189,7 @@ def test_an_ocean_is_not_lettered_over_land(in_qgis: Any, tmp_path: Path, place:
 
 
 def test_mountains_grow_with_the_land(in_qgis: Any, tmp_path: Path) -> None:
-    atlas, shade = built("Alps"), bytes.fromhex(palette.ROCK_SHADE[1:])
+    atlas = built("Alps")
     spots = atlas.hexes.query("ruggedness == 'mountainous'").sample_points(20, rng=0)
     look = (["Hexes"], atlas.hexes.total_bounds, spots.get_coordinates().to_numpy())
 
@@ -197,7 +197,7 @@ def test_mountains_grow_with_the_land(in_qgis: Any, tmp_path: Path) -> None:
         hexes = atlas.hexes.assign(elev_ft=0, elev_min_ft=0, elev_max_ft=height_ft)
         changed = replace(atlas, layers={**atlas.layers, "hexes": hexes})
         seen = take_looks(in_qgis, changed, tmp_path / str(height_ft), all=look)["all"]
-        return sum(math.dist(bytes.fromhex(colour[1:]), shade) < 25 for colour in seen["colours"])
+        return sum(map(is_rock_shade, seen["colours"]))
 
     # The high ones are 1.7 times as wide, and hide one another.
     assert shaded(11_000) > 1.5 * shaded(2_000) > 0
