@@ -11,24 +11,24 @@ from geohex.errors import GeohexError
 
 if TYPE_CHECKING:
     from geohex.api import build, open, rebuild
+    from geohex.closeup.zoom import zoom
+    from geohex.editing.lands import edit_hex, edit_realm, edit_title
+    from geohex.editing.places import edit_place
+    from geohex.editing.roads import edit_road
+    from geohex.editing.steps import history, undo
     from geohex.model.atlas import Atlas
     from geohex.outputs.journal import journal
     from geohex.outputs.publish import export, render
-    from geohex.pipeline.closeup.zoom import zoom
     from geohex.play.campaign.marks import mark
     from geohex.play.campaign.parties import party
     from geohex.play.economy import economy
-    from geohex.play.editing.lands import edit_hex, edit_realm, edit_title
-    from geohex.play.editing.places import edit_place
-    from geohex.play.editing.roads import edit_road
-    from geohex.play.editing.steps import history, undo
     from geohex.play.keys.key import show
     from geohex.play.travel.navigation import navigate
     from geohex.play.travel.routing import route, ways
     from geohex.play.weather.report import weather
     from geohex.sources.invented.geotiff import invent
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Atlas",
     "GeohexError",
@@ -64,7 +64,7 @@ _HOMES = {
     "open": "api",
     "rebuild": "api",
     "invent": "sources.invented.geotiff",
-    "zoom": "pipeline.closeup.zoom",
+    "zoom": "closeup.zoom",
     "show": "play.keys.key",
     "navigate": "play.travel.navigation",
     "route": "play.travel.routing",
@@ -74,13 +74,13 @@ _HOMES = {
     "journal": "outputs.journal",
     "economy": "play.economy",
     "mark": "play.campaign.marks",
-    "edit_place": "play.editing.places",
-    "edit_road": "play.editing.roads",
-    "edit_hex": "play.editing.lands",
-    "edit_realm": "play.editing.lands",
-    "edit_title": "play.editing.lands",
-    "undo": "play.editing.steps",
-    "history": "play.editing.steps",
+    "edit_place": "editing.places",
+    "edit_road": "editing.roads",
+    "edit_hex": "editing.lands",
+    "edit_realm": "editing.lands",
+    "edit_title": "editing.lands",
+    "undo": "editing.steps",
+    "history": "editing.steps",
     "render": "outputs.publish",
     "export": "outputs.publish",
 }

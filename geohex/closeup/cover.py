@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from geohex.closeup.parent import Parent
 from geohex.core.dice import Dice
 from geohex.core.noise import rough_noise
 from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats, Ints
@@ -10,7 +11,6 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, project, to_lonlat, wrap_lon
 from geohex.model.rules.model import CloseUpRules
-from geohex.pipeline.closeup.parent import Parent
 from geohex.stages.land.vegetation import CODE
 from geohex.twisty import dice as seeded_dice
 from geohex.twisty import twist_edge, twist_tongue

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from geohex.closeup import heights
+from geohex.closeup.lines import Ways
+from geohex.closeup.parent import Parent
 from geohex.core.arrays import largest_in_group, lookup, renumbering
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats, Ints
@@ -9,9 +12,6 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.hydrology.trees import accumulate, waves
 from geohex.model.world import Coasts
-from geohex.pipeline.closeup import heights
-from geohex.pipeline.closeup.lines import Ways
-from geohex.pipeline.closeup.parent import Parent
 from geohex.stages.land.surface import LAKE, Surface
 from geohex.stages.water.drainage import Streams
 

@@ -10,12 +10,12 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.closeup.parent import Parent, numbers
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Floats, Shapes
 from geohex.geo.shapes import mended, parts_of
 from geohex.model.rules.model import PlanRules
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
-from geohex.pipeline.closeup.parent import Parent, numbers
 
 M_PER_YD, M_PER_MILE = 3 * M_PER_FT, 5280 * M_PER_FT
 FINEST_SUBHEXES = 1 / 16

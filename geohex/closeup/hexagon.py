@@ -4,11 +4,11 @@ import numpy as np
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.closeup.parent import Parent
 from geohex.core.units import KM_PER_MILE
 from geohex.geo.shapes import mended, only
 from geohex.geo.sphere import LONLAT
 from geohex.model.frames import frame
-from geohex.pipeline.closeup.parent import Parent
 
 Layers = dict[str, GeoDataFrame]
 

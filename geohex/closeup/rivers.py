@@ -3,6 +3,8 @@
 import numpy as np
 import shapely
 
+from geohex.closeup.lines import Ways
+from geohex.closeup.parent import Parent, numbers
 from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats, Ints, Shapes
@@ -12,8 +14,6 @@ from geohex.geo.hydrology.trees import accumulate, roots, waves
 from geohex.geo.shapes import line_ends, lines_through, points_at, vectors_of
 from geohex.geo.sphere import distance_km, normalised
 from geohex.model.rules.model import RiverRules
-from geohex.pipeline.closeup.lines import Ways
-from geohex.pipeline.closeup.parent import Parent, numbers
 from geohex.stages.water.reaches import draw_reaches
 
 

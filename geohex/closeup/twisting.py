@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import shapely
 
+from geohex.closeup.parent import Parent
 from geohex.core.units import KM_PER_DEGREE, Floats, Shapes
 from geohex.geo.shapes import rounded
 from geohex.geo.sphere import LONLAT
-from geohex.pipeline.closeup.parent import Parent
 from geohex.twisty import dice, twist_line
 
 _SPREAD = 0.9

@@ -12,6 +12,12 @@ import shapely
 from geopandas import GeoDataFrame
 
 from geohex import __version__
+from geohex.closeup.ground import shape_ground
+from geohex.closeup.hexagon import outline_layer, touching, whole_lakes
+from geohex.closeup.layers import close_up_layers
+from geohex.closeup.nesting import check_depth, nest
+from geohex.closeup.parent import numbers, read_parent, river_heights_ft
+from geohex.closeup.plans import plan_layers
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, silent
 from geohex.core.units import KM_PER_DEGREE, M_PER_FT
@@ -25,12 +31,6 @@ from geohex.model.lookup import find_hex
 from geohex.model.own_work import columns_of, without_clashes
 from geohex.model.rules import load_rules
 from geohex.model.terms import CTV_KINDS
-from geohex.pipeline.closeup.ground import shape_ground
-from geohex.pipeline.closeup.hexagon import outline_layer, touching, whole_lakes
-from geohex.pipeline.closeup.layers import close_up_layers
-from geohex.pipeline.closeup.nesting import check_depth, nest
-from geohex.pipeline.closeup.parent import numbers, read_parent, river_heights_ft
-from geohex.pipeline.closeup.plans import plan_layers
 from geohex.stages.land.shading import blurred, lit
 
 if TYPE_CHECKING:

@@ -11,6 +11,8 @@ from geopandas import GeoDataFrame
 
 from geohex.core.names import fold, fold_all
 from geohex.core.progress import Progress, silent
+from geohex.editing.spots import dry_ground, free_spot
+from geohex.editing.steps import PathLike, carry_out
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.position import parse_position
 from geohex.geo.shapes import reprojected, vectors_of
@@ -18,8 +20,6 @@ from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions, read_edits
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, PLACE_KINDS, SUBKINDS
-from geohex.play.editing.spots import dry_ground, free_spot
-from geohex.play.editing.steps import PathLike, carry_out
 from geohex.play.finding import find_place
 from geohex.play.results import Edited
 from geohex.play.rows import Facts, plain_rows

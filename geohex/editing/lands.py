@@ -11,12 +11,12 @@ from geopandas import GeoDataFrame
 from geohex.core.names import fold
 from geohex.core.plurals import counted
 from geohex.core.progress import Progress, silent
+from geohex.editing.steps import PathLike, carry_out
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.shapes import mended, only
 from geohex.geo.sphere import LONLAT
 from geohex.model.edits import located
 from geohex.model.schema import LAYERS
-from geohex.play.editing.steps import PathLike, carry_out
 from geohex.play.finding import find_place
 from geohex.play.results import Edited
 from geohex.play.session import Session, check_range, checked_name

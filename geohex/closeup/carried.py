@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geohex.closeup.parent import Parent
 from geohex.core.units import Bools, Ints, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import vectors_of
-from geohex.pipeline.closeup.parent import Parent
 from geohex.stages.land.result import Land
 
 

@@ -8,6 +8,8 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
+from geohex.closeup.heights import rolled_detail
+from geohex.closeup.parent import Parent
 from geohex.core.arrays import lookup
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Floats
@@ -17,8 +19,6 @@ from geohex.geo.hydrology.routing import mesh_of
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import only, reprojected, rounded
 from geohex.geo.sphere import LONLAT, to_lonlat
-from geohex.pipeline.closeup.heights import rolled_detail
-from geohex.pipeline.closeup.parent import Parent
 from geohex.sources.dem import Dem
 from geohex.stages.land.surface import Surface
 

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from geohex.closeup.carried import cells_of
+from geohex.closeup.ground import Ground
+from geohex.closeup.nesting import Nest
+from geohex.closeup.parent import Parent
 from geohex.core.arrays import largest_in_group
 from geohex.core.dice import Dice
 from geohex.core.units import Bools
 from geohex.geo.shapes import points_at
 from geohex.model.rules.model import CloseUpRules
-from geohex.pipeline.closeup.carried import cells_of
-from geohex.pipeline.closeup.ground import Ground
-from geohex.pipeline.closeup.nesting import Nest
-from geohex.pipeline.closeup.parent import Parent
 from geohex.stages.people.cultures import Cultures
 from geohex.stages.people.place_names import make_names
 

@@ -8,6 +8,13 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geohex.closeup.carried import carried
+from geohex.closeup.cover import own_vegetation, roll_vegetation
+from geohex.closeup.lines import Ways, detail_ways
+from geohex.closeup.nesting import Nest
+from geohex.closeup.parent import Parent, numbers, water_of
+from geohex.closeup.rivers import parent_network
+from geohex.closeup.slopes import lay_slopes
 from geohex.core.arrays import lookup
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats
@@ -17,13 +24,6 @@ from geohex.model.climate import Climate, guessed_climate
 from geohex.model.rules import Rules
 from geohex.model.terms import COAST_ACCESSES, MONTHS, RAPIDS, WATER_FEATURES
 from geohex.model.world import Coasts, Lakes
-from geohex.pipeline.closeup.carried import carried
-from geohex.pipeline.closeup.cover import own_vegetation, roll_vegetation
-from geohex.pipeline.closeup.lines import Ways, detail_ways
-from geohex.pipeline.closeup.nesting import Nest
-from geohex.pipeline.closeup.parent import Parent, numbers, water_of
-from geohex.pipeline.closeup.rivers import parent_network
-from geohex.pipeline.closeup.slopes import lay_slopes
 from geohex.stages.land.result import Land
 from geohex.stages.land.surface import Surface, divide_surface
 from geohex.stages.land.topography import Terrain, label_topography
@@ -64,7 +64,7 @@ def shape_ground(parent: Parent, nest: Nest, dem: "Dem | None", rules: Rules, di
     water, valley, relief_m = water_of(parent), None, None
     resolves = dem is not None and dem.pixel_km <= grid.tiling.hex_km
     if dem is not None:
-        from geohex.pipeline.closeup import from_dem
+        from geohex.closeup import from_dem
 
         relief_m = from_dem.sample_dem(dem, parent, grid.tiling.hex_km * 1000)
         if resolves:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geohex.closeup.parent import Parent
+from geohex.closeup.twisting import Twister
 from geohex.core.units import Floats, Shapes
 from geohex.geo.shapes import mended, parts_of
-from geohex.pipeline.closeup.parent import Parent
-from geohex.pipeline.closeup.twisting import Twister
 
 _STRIDES = 5
 """An inferred line keeps about this many points to a hex. The dice draw it afresh between them."""

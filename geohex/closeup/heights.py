@@ -3,6 +3,8 @@
 import numpy as np
 import shapely
 
+from geohex.closeup.lines import Ways
+from geohex.closeup.parent import Parent, numbers
 from geohex.core.arrays import lookup
 from geohex.core.dice import Dice
 from geohex.core.noise import rough_noise
@@ -12,8 +14,6 @@ from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.hydrology.trees import accumulate, waves
 from geohex.geo.shapes import parts_of, points_at
 from geohex.geo.sphere import distance_km
-from geohex.pipeline.closeup.lines import Ways
-from geohex.pipeline.closeup.parent import Parent, numbers
 
 # How far inland, in hexes, the land takes to rise from each kind of shore.
 _RISE_HEXES = {"tidal": 0.3, "good": 0.18, "moderate": 0.07, "difficult": 0.015}

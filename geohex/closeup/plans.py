@@ -10,14 +10,8 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.core.dice import Dice
-from geohex.core.units import Bools, Shapes
-from geohex.geo.shapes import gathered, only, parts_of, rounded
-from geohex.model.frames import frame
-from geohex.model.rules.model import PlanRules
-from geohex.model.terms import PLANS
-from geohex.pipeline.closeup.parent import Parent
-from geohex.pipeline.closeup.plots import (
+from geohex.closeup.parent import Parent
+from geohex.closeup.plots import (
     FINEST_SUBHEXES,
     M_PER_MILE,
     M_PER_YD,
@@ -29,7 +23,13 @@ from geohex.pipeline.closeup.plots import (
     places_near,
     site_of,
 )
-from geohex.pipeline.closeup.town_plan import built_ground, market_of, town_plan
+from geohex.closeup.town_plan import built_ground, market_of, town_plan
+from geohex.core.dice import Dice
+from geohex.core.units import Bools, Shapes
+from geohex.geo.shapes import gathered, only, parts_of, rounded
+from geohex.model.frames import frame
+from geohex.model.rules.model import PlanRules
+from geohex.model.terms import PLANS
 
 _LEAST_PLAN_SUBHEXES = 0.25
 """A place narrower than this keeps its symbol."""

@@ -3,11 +3,7 @@
 import numpy as np
 import shapely
 
-from geohex.core.dice import Dice
-from geohex.geo.shapes import only, parts_of
-from geohex.model.rules.model import PlanRules
-from geohex.model.terms import CTV_KINDS
-from geohex.pipeline.closeup.plots import (
+from geohex.closeup.plots import (
     FINEST_SUBHEXES,
     M_PER_YD,
     Drawn,
@@ -16,6 +12,10 @@ from geohex.pipeline.closeup.plots import (
     blob,
     parcels,
 )
+from geohex.core.dice import Dice
+from geohex.geo.shapes import only, parts_of
+from geohex.model.rules.model import PlanRules
+from geohex.model.terms import CTV_KINDS
 
 _STREETS = 5
 

@@ -10,13 +10,13 @@ from geopandas import GeoDataFrame
 
 from geohex.core.progress import Progress, silent
 from geohex.core.units import KM_PER_DEGREE, Floats, Ints
+from geohex.editing.spots import dry_ground
+from geohex.editing.steps import PathLike, carry_out
 from geohex.errors import GeohexError
 from geohex.geo.shapes import cut_corners, lines_through, parts_of, vectors_of
 from geohex.geo.sphere import LONLAT, normalised
 from geohex.model.edits import ticked
 from geohex.model.terms import CTV_KINDS
-from geohex.play.editing.spots import dry_ground
-from geohex.play.editing.steps import PathLike, carry_out
 from geohex.play.finding import find_place
 from geohex.play.results import Edited
 from geohex.play.session import Session

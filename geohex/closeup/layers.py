@@ -7,6 +7,12 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.closeup.carried import carried, cells_of
+from geohex.closeup.ground import Ground
+from geohex.closeup.nesting import Nest
+from geohex.closeup.parent import Parent, numbers
+from geohex.closeup.places import passing_places, road_obstacles
+from geohex.closeup.rivers import draw_streams, reach_areas_km2
 from geohex.core.arrays import largest_in_group, lookup, named
 from geohex.core.dice import Dice
 from geohex.core.units import KM_PER_MILE, Bools, Ints, Shapes
@@ -16,12 +22,6 @@ from geohex.model import terms
 from geohex.model.frames import frame
 from geohex.model.rules import Rules
 from geohex.model.schema import LAYERS
-from geohex.pipeline.closeup.carried import carried, cells_of
-from geohex.pipeline.closeup.ground import Ground
-from geohex.pipeline.closeup.nesting import Nest
-from geohex.pipeline.closeup.parent import Parent, numbers
-from geohex.pipeline.closeup.places import passing_places, road_obstacles
-from geohex.pipeline.closeup.rivers import draw_streams, reach_areas_km2
 from geohex.pipeline.cultures import culture_of_hex
 from geohex.pipeline.layers.climate import climate_columns, climate_table
 from geohex.pipeline.layers.hexes import Columns, hex_layer, only_where
