@@ -7,6 +7,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
+import jedi
 import pytest
 from atlases import built
 
@@ -36,9 +37,17 @@ def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
 
 
 def test_build_shows_every_option():
-    shown = set(inspect.signature(geohex.build).parameters) - {"over", "progress", "unknown"}
+    shown = set(inspect.signature(geohex.build).parameters) - {"over", "progress"}
     assert shown == {*BuildOptions.model_fields, "jobs", "scheduler"}
     assert set(geohex.__all__) <= set(dir(geohex))
+    assert "hex_miles: The width of a flat hex" in geohex.build.__doc__
+
+
+def test_an_editor_completes_every_argument_of_build():
+    script = jedi.Script("import geohex\ngeohex.build(", project=jedi.Project(PACKAGE.parent))
+    offered = {parameter.name for parameter in script.get_signatures()[0].params}
+    assert offered == set(inspect.signature(geohex.build).parameters)
+    assert offered == set(import_module(geohex.build.__module__)._Arguments.model_fields)
 
 
 def test_a_misspelt_option_is_answered_with_the_right_one():

@@ -12,12 +12,11 @@ from geohex.batch.neighbours import on_shared_grids
 from geohex.batch.stamp import fingerprint
 from geohex.core.settings import read_toml, validate
 from geohex.errors import GeohexError, worded
-from geohex.model.options import BuildOptions, Text
+from geohex.model.options import MAP_OPTIONS, BuildOptions, Text
 from geohex.model.rules import load_rules
 from geohex.outputs.targets import preview_path
 from geohex.pipeline.beside import inherit
 from geohex.pipeline.inputs import check_inputs
-from geohex.pipeline.plan import MAP_OPTIONS
 from geohex.store.write import check_target
 
 MAX_REGIONS = 10_000

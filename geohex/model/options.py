@@ -1,25 +1,43 @@
-"""The options of a build: one set of names for Python, the command line, batches and QGIS."""
+"""The options of a build, each declared once.
+
+`build()`, the command line, batch files and the QGIS plugin are all made from `BuildOptions`.
+"""
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, Union, get_args
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    Field,
     PlainSerializer,
     model_validator,
 )
 
+from geohex.core.declaring import FileKind, Parsed, described, for_editors, option
 from geohex.model.input_copies import saved_as_file
 from geohex.model.input_files import InputFile
 from geohex.model.years import FIRST_YEAR, LAST_YEAR
+
+if TYPE_CHECKING:
+    from geopandas import GeoSeries
+    from pandas import DataFrame
+    from rasterio.io import DatasetReader
+    from shapely import Geometry
+
+PathLike = str | os.PathLike[str]
+Numbers = Sequence[float] | str
+OneShapes = Union[PathLike, "DataFrame", "GeoSeries", "Geometry"]
+OneRaster = Union[PathLike, "DatasetReader"]
+Shapes = OneShapes | Sequence[OneShapes]
+Rasters = OneRaster | Sequence[OneRaster]
+RuleSet = str | dict[str, Any]
+HouseRules = PathLike | dict[str, Any] | Sequence[PathLike | dict[str, Any]]
 
 GENERATE = "generate"
 """In place of a file of places or realms, asks for invented ones."""
@@ -31,6 +49,8 @@ def _numbers(form: str) -> BeforeValidator:
     """Accept "1,2" as well as (1, 2)."""
 
     def parse(value: Any) -> Any:
+        if value is None:
+            return None
         parts = value.replace("−", "-").split(",") if isinstance(value, str) else value
         try:
             numbers = tuple(float(part) for part in parts)
@@ -89,16 +109,6 @@ def _one_or_list(values: tuple[Any, ...]) -> Any:
     return list(values) if len(values) > 1 else next(iter(values), None)
 
 
-_NAMES_FILES = object()
-"""Marks an option whose values are input files. All else that is done to them follows from this."""
-
-Text = Annotated[str, BeforeValidator(_text)]
-Files = Annotated[
-    tuple[str, ...], BeforeValidator(_files), PlainSerializer(_one_or_list), _NAMES_FILES
-]
-RuleSet = str | dict[str, Any]
-
-
 def _year(value: Any) -> Any:
     """Accept "400 BC" and "AD 100" as well as -400 and 100."""
     if isinstance(value, str):
@@ -114,52 +124,136 @@ def _year(value: Any) -> Any:
     return value
 
 
-def _title(text: str) -> str:
-    if not text.strip():
+def _title(text: str | None) -> str | None:
+    if text is not None and not text.strip():
         raise ValueError("is empty. Give some words, or leave it out")
     return text
 
 
+Text = Annotated[str, BeforeValidator(_text)]
+Flag = Parsed[bool, bool]
+Names = tuple[str, ...]
+Pair = Parsed[Numbers, tuple[float, float] | None]
+Maps = Annotated[
+    Parsed[Rasters | Shapes, Names], BeforeValidator(_files), PlainSerializer(_one_or_list)
+]
+Vectors = Annotated[Parsed[Shapes, Names], BeforeValidator(_files), PlainSerializer(_one_or_list)]
+REGION, TERRAIN, GRID, GAME, OWN = "Region", "Terrain", "Grid", "Game", "Your own layers"
+
+
+@for_editors
 class BuildOptions(BaseModel):
-    """What to build. Each field is the flag of the same name."""
+    """What to build. Each field is the flag of the same name, with its group, label and help."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
-    place: str | None = None
-    bbox: Annotated[tuple[float, float, float, float], _numbers("W,S,E,N")] | None = None
-    around: Text | None = None
-    radius: float | None = Field(default=None, gt=0, le=12_000)
-    area: Files = ()
-    dem: Annotated[tuple[str, ...], BeforeValidator(_files), _NAMES_FILES] = ()
-    dem_units: Literal["m", "ft"] | None = None
-    dem_crs: Text | None = None
-    dem_encoding: Literal["terrarium", "terrain-rgb"] | None = None
-    dem_width_miles: float | None = Field(default=None, gt=0)
-    dem_range: Annotated[tuple[float, float], _numbers("LOWEST,HIGHEST")] | None = None
-    sea_level: float | None = Field(default=None, ge=-1e6, le=1e6)
-    no_earth: bool = False
-    grid: Literal["flat", "h3"] = "flat"
-    hex_miles: float = Field(default=20, ge=0.5, le=200)
-    h3_res: int = Field(default=4, ge=2, le=8)
-    origin: Annotated[tuple[float, float], _numbers("LAT,LON")] | None = None
-    beside: Annotated[Text, Field(min_length=1)] | None = None
-    title: Annotated[str, Field(max_length=200), AfterValidator(_title)] | None = None
-    year: Annotated[int, Field(ge=-10_000, le=3000), BeforeValidator(_year)] | None = None
-    seed: int = Field(default=0, ge=-(2**63), lt=2**63)
-    rules: Annotated[RuleSet | list[RuleSet] | None, BeforeValidator(rule_sets), _NAMES_FILES] = (
-        None
-    )
-    places: Files = ()
-    keep_real_places: bool = False
-    roads: Files = ()
-    realms: Files = ()
-    qhexes: str | None = None
-    enrich: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
-    land: Files = ()
-    lakes: Files = ()
-    rivers: Files = ()
-    cover: Files = ()
-    layer: Annotated[tuple[str, ...], BeforeValidator(_layers), _NAMES_FILES] = ()
+    # fmt: off
+    place: str | None = option(
+        REGION, "Place, such as Alps or Iceland", "A country, province, range, island, sea or desert.",
+        common=True, one_map=True)
+    bbox: Annotated[Parsed[Numbers, tuple[float, float, float, float] | None], _numbers("W,S,E,N")] = option(
+        REGION, "Extent (W,S,E,N in degrees)", "A box in degrees. It may cross 180°.", "W,S,E,N",
+        common=True, one_map=True)
+    around: Parsed[Numbers, Text | None] = option(
+        REGION, "Middle of a circle (a town, or LAT,LON)", "The middle of a circle.", "TOWN|LAT,LON",
+        one_map=True)
+    radius: float | None = option(
+        REGION, "Radius of the circle (miles)", "The radius of that circle, in miles.", "MILES",
+        gt=0, le=12_000, one_map=True)
+    area: Vectors = option(
+        REGION, "Polygons (instead of a place)", "A vector file of polygons.", "FILE",
+        default=(), kind="polygons", common=True, one_map=True)
+
+    dem: Annotated[Parsed[Rasters, Names], BeforeValidator(_files)] = option(
+        TERRAIN, "Your own heights (DEMs)",
+        "Your own heights: a file, folder, glob or URL. Alone, it is the region.", "PATH",
+        default=(), kind="rasters", common=True)
+    dem_units: Literal["m", "ft"] | None = option(
+        TERRAIN, "Units of the DEM", "The unit of its heights, if it does not say.",
+        choices={"": "As the file says", "m": "Metres", "ft": "Feet"})
+    dem_crs: Text | None = option(
+        TERRAIN, "CRS of the DEM (as EPSG:32632)", "Its coordinate system, if it does not say.", "CRS")
+    dem_encoding: Literal["terrarium", "terrain-rgb"] | None = option(
+        TERRAIN, "Encoding of the DEM", "For heights that are stored as colours.",
+        choices={"": "Plain heights", "terrarium": "Terrarium colours", "terrain-rgb": "Terrain-RGB colours"})
+    dem_width_miles: float | None = option(
+        TERRAIN, "Width of a heightmap (miles)", "The width of a heightmap that has no georeference.",
+        "MILES", gt=0)
+    dem_range: Annotated[Pair, _numbers("LOWEST,HIGHEST")] = option(
+        TERRAIN, "Heights of its black and white (LOW,HIGH)",
+        "The heights of that heightmap's black and white.", "LOW,HIGH")
+    sea_level: float | None = option(
+        TERRAIN, "Sea level, in the DEM's units",
+        "The sea of another world, in the DEM's units. Default 0.", "N", ge=-1e6, le=1e6)
+    no_earth: Flag = option(
+        TERRAIN, "Another world, with nothing of the Earth", "Another world: use nothing of the Earth.",
+        default=False)
+
+    grid: Parsed[Literal["flat", "h3"], Literal["flat", "h3"]] = option(
+        GRID, "Grid", "Flat hexes (the default), or H3 cells for a continent or the globe.",
+        default="flat", choices={"flat": "Flat hexes", "h3": "H3 cells, for very large regions"})
+    hex_miles: Parsed[float, float] = option(
+        GRID, "Miles across a flat hex, if not 20", "The width of a flat hex. Default 20.", "MILES",
+        default=20, ge=0.5, le=200)
+    h3_res: Parsed[int, int] = option(
+        GRID, "H3 level, if not 4", "The H3 level. Default 4, about 28 miles.", "N",
+        default=4, ge=2, le=8)
+    origin: Annotated[Pair, _numbers("LAT,LON")] = option(
+        GRID, "Origin of the grid (LAT,LON)",
+        "Where the grid is centred. Atlases that share it share their hexes.", "LAT,LON")
+    beside: Parsed[PathLike, Text | None] = option(
+        GRID, "Neighbouring atlas, whose world this one joins",
+        "Join this atlas's world: take its grid, numbers, seed, year, rules and inputs.", "ATLAS",
+        kind="atlas", min_length=1, one_map=True)
+
+    title: Annotated[str | None, AfterValidator(_title)] = option(
+        GAME, "Title", "What the map is called. By default, after its regions.", "TEXT",
+        max_length=200, common=True, one_map=True)
+    year: Annotated[Parsed[int | str, int | None], BeforeValidator(_year)] = option(
+        GAME, "Year, from 500 BC to 1850", "The world of this year, from -500 (500 BC) to 1850.", "YEAR",
+        ge=-10_000, le=3000, kind="text", common=True)
+    seed: Parsed[int, int] = option(
+        GAME, "Seed of the dice", "Another seed gives other hamlets. Default 0.", "N",
+        default=0, ge=-(2**63), lt=2**63, common=True)
+    rules: Annotated[Parsed[HouseRules, RuleSet | list[RuleSet] | None], BeforeValidator(rule_sets)] = option(
+        GAME, "House rules", "House rules: a TOML file of the numbers to change.", "FILE",
+        kind="rules", repeats=True)
+    places: Vectors = option(
+        GAME, "Your own towns", "Your own towns, as CSV or vector; or generate, to invent them.",
+        "FILE|generate", default=(), kind="vectors")
+    keep_real_places: Flag = option(
+        GAME, "Keep the real towns too", "Add your own towns to the real ones, not in their stead.",
+        default=False)
+    roads: Vectors = option(
+        GAME, "Your own roads", "Your own roads, as a vector file of lines.", "FILE",
+        default=(), kind="lines")
+    realms: Vectors = option(
+        GAME, "Your own realms", "Your own realms, as named polygons; or generate, or none.",
+        "FILE|generate|none", default=(), kind="polygons")
+    qhexes: str | None = option(
+        GAME, "Province for qhexes, on a very large map",
+        "Make qhexes only here. A very large atlas has none otherwise.", "PROVINCE", one_map=True)
+    enrich: Annotated[Parsed[str | Sequence[str], Names], BeforeValidator(_names)] = option(
+        GAME, "Enrichers to run, with commas between them",
+        "Run an installed enricher, now and on every rebuild. Repeatable.", "NAME", default=())
+
+    land: Vectors = option(
+        OWN, "Your own land", "Polygons of land. All else is sea. Alone, it is the region.", "FILE",
+        default=(), kind="polygons")
+    lakes: Vectors = option(OWN, "Your own lakes", "Polygons of lakes.", "FILE", default=(), kind="polygons")
+    rivers: Vectors = option(
+        OWN, "Your own rivers", "Lines of rivers, drawn either way.", "FILE", default=(), kind="lines")
+    cover: Maps = option(
+        OWN, "Your own land cover", "Land cover: a raster of classes, or polygons.", "FILE",
+        default=(), kind="maps")
+    layer: Annotated[
+        Parsed[str | Sequence[str] | Mapping[str, Rasters | Shapes], Names], BeforeValidator(_layers)
+    ] = option(
+        OWN, "Layers to make columns of",
+        "A column of the hexes from any raster or vector file, as NAME:HOW:FIELD=FILE. HOW is mean, min, "
+        "max, sum, majority, share, count or length: rain:mean=rain.tif", "NAME=FILE",
+        default=(), kind="maps")
+    # fmt: on
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
@@ -180,8 +274,8 @@ class BuildOptions(BaseModel):
             raise ValueError("`places` generate takes the place of a file. Give one or the other")
         if len(self.realms) > 1 and self.realms != self.realm_files:
             raise ValueError("`realms` takes files, generate or none. Give one of the three")
-        for name in ("dem_units", "dem_crs", "dem_encoding", "dem_width_miles", "dem_range"):
-            if getattr(self, name) is not None and not self.dem:
+        for name, value in self:
+            if name.startswith("dem_") and value is not None and not self.dem:
                 raise ValueError(f"`{name}` describes a DEM. Give `dem` too")
         if self.grid == "h3" and self.hex_miles != 20:
             raise ValueError("`hex_miles` sizes flat hexes. For H3 cells, give `h3_res`")
@@ -217,10 +311,10 @@ class BuildOptions(BaseModel):
     def files(self) -> list[tuple[str, InputFile]]:
         """Return every input file, with the option that names it."""
         return [
-            (option, file)
-            for option in FILE_OPTIONS
-            for value in _listed(getattr(self, option))
-            if (file := _input_file(option, value))
+            (name, file)
+            for name in FILE_OPTIONS
+            for value in _listed(getattr(self, name))
+            if (file := _input_file(name, value))
         ]
 
     def with_files(self, change: Callable[[InputFile], InputFile]) -> Self:
@@ -247,9 +341,10 @@ class BuildOptions(BaseModel):
         return self.with_files(lambda file: file.looked_for_in(folder))
 
 
-FILE_OPTIONS = [
-    name for name, field in BuildOptions.model_fields.items() if _NAMES_FILES in field.metadata
-]
+OPTIONS = described(BuildOptions)
+"""The options as plain data, for the command line, the plugin and the app."""
+FILE_OPTIONS = [one.name for one in OPTIONS if one.kind in get_args(FileKind)]
+MAP_OPTIONS = [one.name for one in OPTIONS if one.one_map]
 
 
 def _listed(value: Any) -> list[Any]:

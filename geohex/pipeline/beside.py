@@ -7,10 +7,10 @@ from geohex import __version__
 from geohex.core.settings import validate
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
-from geohex.model.options import BuildOptions
+from geohex.model.options import MAP_OPTIONS, BuildOptions
 from geohex.model.rules import load_rules
 from geohex.model.schema import LAYERS
-from geohex.pipeline.plan import GRID_OPTIONS, MAP_OPTIONS, stored_options
+from geohex.pipeline.plan import GRID_OPTIONS, stored_options
 from geohex.pipeline.world import open_terrain
 from geohex.sources.regions import region_of
 from geohex.store.read import read_atlas

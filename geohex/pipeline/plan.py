@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from geohex.sources.dem import Dem
 
 REGION_OPTIONS = ("place", "bbox", "around", "radius", "area")
-MAP_OPTIONS = (*REGION_OPTIONS, "title", "qhexes", "beside")
-"""These belong to one map. All the others describe its world, which neighbours share."""
 GRID_OPTIONS = ("grid", "hex_miles", "h3_res")
 _JOINS_HEXES = 10
 

@@ -29,12 +29,6 @@ _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z0-9-]*)")
 Parameters = dict[str, Any]
 
 
-def decimal(name: str, description: str, least: float) -> QgsProcessingParameterNumber:
-    """Return a parameter for a number that may be left out."""
-    kind = QgsProcessingParameterNumber.Type.Double
-    return QgsProcessingParameterNumber(name, description, kind, optional=True, minValue=least)
-
-
 class Command(QgsProcessingAlgorithm):
     """One geohex command. Its docstring is its help.
 
@@ -149,7 +143,10 @@ class RebuildAtlas(Command):
                 "ATLAS", "Atlas, if not the one that is open", optional=True, fileFilter=ATLAS_FILES
             )
         )
-        self.addParameter(decimal("GROW", "Extend the map by (miles)", 0))
+        miles, label = QgsProcessingParameterNumber.Type.Double, "Extend the map by (miles)"
+        self.addParameter(
+            QgsProcessingParameterNumber("GROW", label, miles, optional=True, minValue=0)
+        )
         self.addParameter(
             QgsProcessingParameterBoolean("DRY_RUN", "Only list what would change", False)
         )

@@ -1,7 +1,11 @@
-"""The algorithm that builds an atlas. Each parameter is the option of the same name, in capitals."""
+"""The algorithm that builds an atlas. Each parameter is the option of the same name, in capitals.
+
+The installer writes the options, as geohex declares them, to `options.json` beside this file.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 from itertools import zip_longest
 from pathlib import Path
@@ -26,109 +30,59 @@ from qgis.core import (
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
-from .algorithms import ATLAS_FILES, Command, Parameters, decimal
+from .algorithms import ATLAS_FILES, Command, Parameters
 from .inputs import LONLAT, InputFiles, crs_or_the_projects
 
-_Type = QgsProcessing.SourceType
-
-# For each drop-down list, its labels and their flags.
-_CHOICES = {
-    "GRID": {"Flat hexes": [], "H3 cells, for very large regions": ["--grid=h3"]},
-    "TOWNS": {"Real towns": [], "Invented towns": ["--places=generate"]},
-    "STATES": {
-        "As the year and the world have them": [],
-        "Invented realms": ["--realms=generate"],
-        "No realms": ["--realms=none"],
-    },
-    "DEM_UNITS": {"As the file says": [], "Metres": ["--dem-units=m"], "Feet": ["--dem-units=ft"]},
-    "DEM_ENCODING": {
-        "Plain heights": [],
-        "Terrarium colours": ["--dem-encoding=terrarium"],
-        "Terrain-RGB colours": ["--dem-encoding=terrain-rgb"],
-    },
+_Type, _Number = QgsProcessing.SourceType, QgsProcessingParameterNumber
+_LAYERS = {
+    "polygons": _Type.TypeVectorPolygon,
+    "lines": _Type.TypeVectorLine,
+    "vectors": _Type.TypeVector,
+    "rasters": _Type.TypeRaster,
+    "maps": _Type.TypeMapLayer,
 }
-_READ_APART = ("PLACE", "EXTENT", "AREA", "LAYER", "LAYER_COLUMNS", "OUTPUT")
+_FILES = {"atlas": ATLAS_FILES, "rules": "Rules (*.toml)"}
+_NUMBERS = {"whole": _Number.Type.Integer, "number": _Number.Type.Double}
+_READ_APART = ("place", "area", "layer", "layer_columns")
+
+# What the dialog has beside the options of a build. `flag` names the option that one stands for.
+# fmt: off
+_OWN: list[Parameters] = [
+    {"name": "towns", "kind": "choice", "label": "Towns", "flag": "places", "common": True,
+     "choices": {"": "Real towns", "generate": "Invented towns"}},
+    {"name": "states", "kind": "choice", "label": "Realms", "flag": "realms", "choices": {
+        "": "As the year and the world have them", "generate": "Invented realms", "none": "No realms"}},
+    {"name": "layer_columns", "kind": "text",
+     "label": "Their columns, in order (as rain:mean, duchy:majority:name)"},
+    {"name": "jobs", "kind": "whole", "label": "Processes for a large map, if not one a core", "least": 1},
+    {"name": "scheduler", "kind": "text", "label": "Dask scheduler (tcp://HOST:PORT)"},
+    {"name": "preview", "kind": "flag", "label": "Draw a PNG too"},
+    {"name": "force", "kind": "flag", "label": "Start a new map, even over another file"},
+]
+# fmt: on
+_OPTIONS = [*json.loads(Path(__file__).with_name("options.json").read_bytes()), *_OWN]
 
 
-def _choice(name: str, description: str) -> Parameter:
-    return QgsProcessingParameterEnum(name, description, list(_CHOICES[name]), defaultValue=0)
-
-
-def _text(name: str, description: str) -> Parameter:
-    return QgsProcessingParameterString(name, description, optional=True)
-
-
-def _whole(name: str, description: str, **limits: int) -> Parameter:
-    return QgsProcessingParameterNumber(name, description, optional=True, **limits)
-
-
-def _tick(name: str, description: str) -> Parameter:
-    return QgsProcessingParameterBoolean(name, description, False)
-
-
-def _file(name: str, description: str, kinds: str) -> Parameter:
-    return QgsProcessingParameterFile(name, description, optional=True, fileFilter=kinds)
-
-
-def _layers(name: str, description: str, kind: QgsProcessing.SourceType) -> Parameter:
-    return QgsProcessingParameterMultipleLayers(name, description, kind, optional=True)
-
-
-def _parameters() -> list[Parameter]:
-    """Messages call a parameter by its description, as far as the first comma or bracket."""
-    polygons = _Type.TypeVectorPolygon
-    main = [
-        _text("PLACE", "Place, such as Alps or Iceland"),
-        QgsProcessingParameterExtent("EXTENT", "Extent (instead of a place)", optional=True),
-        QgsProcessingParameterFeatureSource(
-            "AREA", "Polygons (instead of a place)", [polygons], optional=True
-        ),
-        _layers("DEM", "Your own heights (DEMs)", _Type.TypeRaster),
-        _text("YEAR", "Year, from 500 BC to 1850"),
-        _choice("TOWNS", "Towns"),
-        _whole("SEED", "Seed of the dice"),
-        _text("TITLE", "Title"),
-    ]
-    advanced = [
-        _text("AROUND", "Middle of a circle (a town, or LAT,LON)"),
-        decimal("RADIUS", "Radius of the circle (miles)", 0),
-        _file("BESIDE", "Neighbouring atlas, whose world this one joins", ATLAS_FILES),
-        _choice("GRID", "Grid"),
-        decimal("HEX_MILES", "Miles across a flat hex, if not 20", 0.5),
-        _whole("H3_RES", "H3 level, if not 4", minValue=2, maxValue=8),
-        _text("ORIGIN", "Origin of the grid (LAT,LON)"),
-        _layers("PLACES", "Your own towns", _Type.TypeVector),
-        _tick("KEEP_REAL_PLACES", "Keep the real towns too"),
-        _layers("ROADS", "Your own roads", _Type.TypeVectorLine),
-        _choice("STATES", "Realms"),
-        _layers("REALMS", "Your own realms", polygons),
-        _layers("LAND", "Your own land", polygons),
-        _layers("LAKES", "Your own lakes", polygons),
-        _layers("RIVERS", "Your own rivers", _Type.TypeVectorLine),
-        _layers("COVER", "Your own land cover", _Type.TypeMapLayer),
-        _layers("LAYER", "Layers to make columns of", _Type.TypeMapLayer),
-        _text("LAYER_COLUMNS", "Their columns, in order (as rain:mean, duchy:majority:name)"),
-        _choice("DEM_UNITS", "Units of the DEM"),
-        _choice("DEM_ENCODING", "Encoding of the DEM"),
-        _text("DEM_CRS", "CRS of the DEM, if it does not say (as EPSG:32632)"),
-        decimal("DEM_WIDTH_MILES", "Width of a heightmap (miles)", 0),
-        _text("DEM_RANGE", "Heights of its black and white (LOW,HIGH)"),
-        _tick("NO_EARTH", "Another world, with nothing of the Earth"),
-        decimal("SEA_LEVEL", "Sea level, in the DEM's units", -1e6),
-        _file("RULES", "House rules", "Rules (*.toml)"),
-        _text("QHEXES", "Province for qhexes, on a very large map"),
-        _text("ENRICH", "Enrichers to run, with commas between them"),
-        _whole("JOBS", "Processes for a large map, if not one a core", minValue=1),
-        _text("SCHEDULER", "Dask scheduler (tcp://HOST:PORT)"),
-        _tick("PREVIEW", "Draw a PNG too"),
-        _tick("FORCE", "Start a new map, even over another file"),
-    ]
-    for parameter in advanced:
-        parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
-    box = _text("BBOX", "Extent (W,S,E,N in degrees, for scripts)")
-    box.setFlags(box.flags() | Parameter.Flag.FlagHidden)
-    output = QgsProcessingParameterFileDestination("OUTPUT", "Atlas", ATLAS_FILES)
-    return [*main, *advanced, box, output]
+def _parameter(option: Parameters) -> Parameter:
+    name, kind, label = option["name"].upper(), option["kind"], option["label"]
+    if name == "AREA":
+        return QgsProcessingParameterFeatureSource(name, label, [_LAYERS[kind]], optional=True)
+    if kind in _LAYERS:
+        return QgsProcessingParameterMultipleLayers(name, label, _LAYERS[kind], optional=True)
+    if kind in _FILES:
+        return QgsProcessingParameterFile(name, label, optional=True, fileFilter=_FILES[kind])
+    if kind in _NUMBERS:
+        limits = {"minValue": option.get("least"), "maxValue": option.get("most")}
+        # A spin box for whole numbers holds 32 bits.
+        limits = {key: n for key, n in limits.items() if n is not None and abs(n) < 2**31}
+        return _Number(name, label, _NUMBERS[kind], optional=True, **limits)
+    if kind == "choice":
+        return QgsProcessingParameterEnum(
+            name, label, [*option["choices"].values()], defaultValue=0
+        )
+    if kind == "flag":
+        return QgsProcessingParameterBoolean(name, label, False)
+    return QgsProcessingParameterString(name, label, optional=True)
 
 
 class BuildAtlas(Command):
@@ -151,8 +105,17 @@ class BuildAtlas(Command):
 
     def initAlgorithm(self, config: Parameters | None = None) -> None:
         super().initAlgorithm()
-        for parameter in _parameters():
+        for option in sorted(_OPTIONS, key=lambda option: not option.get("common")):
+            parameter = _parameter(option)
+            parameter.setHelp(option.get("help", ""))
+            if option["name"] == "bbox":  # Scripts give it as text, and the dialog as an extent.
+                parameter.setFlags(parameter.flags() | Parameter.Flag.FlagHidden)
+                label = "Extent (instead of a place)"
+                self.addParameter(QgsProcessingParameterExtent("EXTENT", label, optional=True))
+            elif not option.get("common"):
+                parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
             self.addParameter(parameter)
+        self.addParameter(QgsProcessingParameterFileDestination("OUTPUT", "Atlas", ATLAS_FILES))
 
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
         atlas = Path(self.parameterAsFileOutput(parameters, "OUTPUT", context)).absolute()
@@ -160,31 +123,33 @@ class BuildAtlas(Command):
         files = InputFiles(atlas, context)
         self._copies = files.made
         arguments = ["-o", str(atlas)]
-        for parameter in self.parameterDefinitions():
-            if parameter.name() not in _READ_APART:
-                arguments += self._flags(parameter, parameters, context, files)
+        for option in _OPTIONS:
+            if option["name"] not in _READ_APART:
+                arguments += self._flags(option, parameters, context, files)
         arguments += self._columns(parameters, context, files)
         return arguments + self._region(parameters, context, files)
 
     def _flags(
         self,
-        parameter: Parameter,
+        option: Parameters,
         parameters: Parameters,
         context: QgsProcessingContext,
         files: InputFiles,
     ) -> list[str]:
-        name = parameter.name()
-        flag = f"--{name.lower().replace('_', '-')}"
-        if name in _CHOICES:
-            return list(_CHOICES[name].values())[self.parameterAsEnum(parameters, name, context)]
-        if parameter.type() == "boolean":
+        name, kind = option["name"].upper(), option["kind"]
+        flag = "--" + (option.get("flag") or option["name"]).replace("_", "-")
+        if kind == "flag":
             return [flag] if self.parameterAsBoolean(parameters, name, context) else []
-        if parameter.type() == "multilayer":
+        if kind == "choice":
+            chosen = self.parameterAsEnum(parameters, name, context)
+            values = [list(option["choices"])[chosen]] if chosen else []
+        elif kind in _LAYERS:
             layers = self.parameterAsLayerList(parameters, name, context)
-            values = [files.of_layer(layer, name.lower()) for layer in layers]
+            values = [files.of_layer(layer, option["name"]) for layer in layers]
         else:
             text = self.parameterAsString(parameters, name, context)
-            values = text.replace(",", " ").split() if name == "ENRICH" else [text]
+            is_list = kind == "text" and option.get("repeats")
+            values = text.replace(",", " ").split() if is_list else [text]
         return [f"{flag}={value}" for value in values if value.strip()]
 
     def _columns(

@@ -1,6 +1,7 @@
 """Packing the plugin, and putting it where QGIS looks."""
 
 import configparser
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from geohex import __version__
 from geohex.errors import GeohexError
+from geohex.model.options import OPTIONS
 from geohex.outputs.style import palette, terrain_glyphs
 from geohex.outputs.style.drawing import Shape, placed, to_svg
 
@@ -40,6 +42,7 @@ def _files() -> dict[str, bytes]:
     icon = to_svg((ground, *placed(terrain_glyphs.SNOWY_MOUNTAINS.glyph, (0, -1, 1.15))))
     sources = sorted((Path(__file__).parents[2] / "qgis_plugin").glob("*.py"))
     texts = {"metadata.txt": _METADATA, "icon.svg": icon, "python.txt": sys.executable}
+    texts["options.json"] = json.dumps([option._asdict() for option in OPTIONS], indent=1)
     made = {name: text.encode() for name, text in texts.items()}
     return {source.name: source.read_bytes() for source in sources} | made
 
