@@ -1,4 +1,4 @@
-"""Invented coasts (rules §11), as plain functions that give shapely polygons.
+"""Invented coasts, as plain functions that give shapely polygons.
 
 >>> from shapely import Point
 >>> from geohex.twisty import dice

@@ -1,4 +1,4 @@
-"""Twisty lines (rules §11), as plain functions on shapely geometry in any flat coordinates.
+"""Twisty lines, as plain functions on shapely geometry in any flat coordinates.
 
 Each takes `roll`, a function from a die's sides to its face, so real dice can be used. North is +y.
 

@@ -33,8 +33,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Inputs:
-    """All that was read from files."""
+    """The options of a build, and all that was read from its files."""
 
+    options: BuildOptions
     world: World
     dem: "Dem | None"
     towns: TownPlan
@@ -112,6 +113,7 @@ def read_inputs(
         past = replace(past, recorded=pd.concat([past.recorded[is_placed], others]).sort_index())
         own.append(positions(past.recorded.query("population > 0")))
     return Inputs(
+        options,
         replace(world, climate=world.climate.warmed(plan.rules.climate.warmer_c)),
         dem,
         TownPlan(

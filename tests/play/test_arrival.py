@@ -308,3 +308,15 @@ def test_a_search_finds_the_ruin_that_the_key_tells_of(tmp_path):
     sure = {"wayfinding": {"search_chance": 1}}
     log = geohex.route(geohex.open(path), search=True, play=1, rules=sure)
     assert f"{key['arrival']['ruin']['name']} (ruin)" in "\n".join(tell_route(log))
+
+
+def test_every_rumoured_ruin_and_band_is_found_by_the_name_that_is_told():
+    atlas = built("Sicily")
+    places = geohex.show(atlas, "Palermo")["arrival"]["places"]
+    places += geohex.show(atlas, "Catania")["arrival"]["places"]
+    told = [x for place in places for x in place["rumours"] if x["kind"] in ("ruin", "hideout")]
+    assert told
+    for rumour in told:
+        assert rumour["label"] in geohex.show(atlas, rumour["name"].upper())["took"]
+    with pytest.raises(geohex.GeohexError, match="No place"):
+        geohex.show(atlas, "ruin of Nowhere")

@@ -9,7 +9,10 @@ import geohex
 from geohex import GeohexError
 from geohex.model.hex_tags import odds
 from geohex.model.rules import load_rules
+from geohex.play.campaign.calendar import parse_date
 from geohex.play.session import Session
+from geohex.play.travel.party import Party, Stores
+from geohex.play.travel.supplies import Camp, is_weak
 
 SAHARA = {"bbox": (0, 24, 2, 26)}
 ACROSS = "24.2,0.3", "25.8,1.7"
@@ -158,3 +161,17 @@ def test_a_table_can_be_replaced_and_its_rows_take_effect():
     assert set(finds) == {"Gold. [+100 money]"}
     assert log["days"][-1]["supplies"]["money"] >= 1000 + 500 * len(finds)
     assert log["days"][0]["weather"].endswith("It rains frogs.")
+
+
+def test_unfed_animals_weaken_and_a_party_with_no_money_forages():
+    session = Session.of(atlas := built("Sicily"))
+    row = session.row_of(geohex.show(atlas, "Palermo")["hex_id"])
+    stores, sky = Stores(0, 3, 0, 0), {"conditions": ["snow_cover"]}
+    weak, notes = [], []
+    for day in range(3):
+        date = parse_date("1490-01-01") + day
+        notes += Camp(session, Party(by="horse"), stores, date, [row], sky, False, 1, 1).make()
+        weak.append(is_weak(stores, session.rules))
+    assert weak == [False, False, True]
+    assert "the animals are weak" in notes[-1]
+    assert any(note.startswith("Foraging") for note in notes)

@@ -118,3 +118,22 @@ def test_the_commands_in_words_in_json_and_when_misused(cli):
     with closing(sqlite3.connect("s.gpkg")) as db, db:
         db.execute("UPDATE gpkgext_geohex SET value = '99' WHERE key = 'format_version'")
     assert "Upgrade geohex" in cli("route", "s.gpkg", "Palermo", "Catania")[2]
+
+
+def test_crocodiles_and_jungle_fever_keep_to_the_lowlands():
+    atlas = built(bbox=(-99.4, 18.6, -95.8, 19.6))
+    wet = atlas.hexes[(atlas.hexes.river_points >= 2) & ~atlas.hexes.is_wadi].sort_values("elev_ft")
+    for label, is_low in ((wet.label.iloc[0], True), (wet.label.iloc[-1], False)):
+        rolls = geohex.show(atlas, label)["rolls"]
+        assert ("crocodiles" in rolls["animals"]["odds"]) == is_low
+        assert ("jungle_fever" in rolls["diseases"]["odds"]) == is_low
+
+
+@pytest.mark.parametrize(
+    ("bbox", "has_tides"), [((4.2, 43.3, 4.9, 43.7), False), ((8.4, 53.4, 9.1, 54.4), True)]
+)
+def test_only_a_sea_with_tides_sweeps_its_flats(bbox, has_tides):
+    atlas = built(bbox=bbox)
+    key = geohex.show(atlas, atlas.hexes.label[atlas.hexes.coast_access == "tidal"].iloc[0])
+    assert ("swept by the tides" in " ".join(key["key"]["Lasting"])) == has_tides
+    assert ("surge" in key["rolls"]["events"]["odds"]) == has_tides

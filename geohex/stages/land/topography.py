@@ -1,4 +1,4 @@
-"""Benchmarks and topography (rules §1), and the level of lakes (rules §3)."""
+"""Benchmarks and topography, and the level of lakes."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Vegetation (rules §4)."""
+"""The vegetation of each hex, and its type for settlement."""
 
 from dataclasses import dataclass
 

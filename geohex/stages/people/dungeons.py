@@ -1,4 +1,4 @@
-"""Where the great dungeons lie, and how the user's own bear on invented towns (rules §8)."""
+"""Where the great dungeons lie, and how the user's own bear on invented towns."""
 
 import numpy as np
 import pandas as pd

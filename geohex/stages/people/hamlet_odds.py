@@ -1,4 +1,4 @@
-"""The odds of hamlets in each hex, and the rolls (rules §6)."""
+"""The odds of hamlets in each hex, and the rolls."""
 
 from dataclasses import dataclass
 

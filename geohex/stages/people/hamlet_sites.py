@@ -1,4 +1,4 @@
-"""Each authority centre: where it stands, and its people (rules §6)."""
+"""Each authority centre: where it stands, and its people."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Dungeons, lairs and the hamlets of other peoples (rules §6 and §8)."""
+"""Dungeons, lairs and the hamlets of other peoples."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The grain, fisheries and transhumance that feed each city (rules §9)."""
+"""The grain, fisheries and transhumance that feed each city."""
 
 from dataclasses import dataclass
 

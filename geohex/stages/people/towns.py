@@ -1,4 +1,4 @@
-"""Cities, towns and villages: real, the user's own, or invented (rules §6)."""
+"""Cities, towns and villages: real, the user's own, or invented."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Drawing blobs, and cutting them into cells of which no four meet (rules §8).
+"""Drawing blobs, and cutting them into cells of which no four meet.
 
 The blobs are the dual of the Delaunay triangles of their middles. Each corner is the centroid of a
 triangle, so three blobs meet there and no border is very short.

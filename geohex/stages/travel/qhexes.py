@@ -1,4 +1,4 @@
-"""Qhexes: the cells of travel, and what each holds (rules §8)."""
+"""Qhexes: the cells of travel, and what each holds."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The roads on the ground: the network's and the user's, with their bridges (rules §5)."""
+"""The roads on the ground: the network's and the user's, with their bridges."""
 
 from dataclasses import dataclass
 from functools import partial

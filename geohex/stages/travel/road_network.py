@@ -1,4 +1,4 @@
-"""Which hexes the roads join, and their crossroads and passes (rules §5)."""
+"""Which hexes the roads join, and their crossroads and passes."""
 
 import numpy as np
 
