@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 import geohex
-from geohex.model.lookup import row_at
+from geohex.api.atlas import value_of
+from geohex.play.lookup import find_place
 
 NO_PEOPLE = {"towns": {"density": 0}, "qhexes": {"max_square_miles": 0}}
 
@@ -18,7 +19,7 @@ def main(path: str) -> None:
     cities, hexes = pd.read_csv(path), []
     for city in cities.itertuples():
         atlas = geohex.build(around=(city.lat, city.lon), radius=25, rules=NO_PEOPLE)
-        hexes.append(atlas.hexes.iloc[row_at(atlas, city.lat, city.lon)])
+        hexes.append(atlas.hexes.iloc[find_place(value_of(atlas), f"{city.lat},{city.lon}").row])
     ours, months = pd.DataFrame(hexes).reset_index(), cities.filter(regex="_c$")
     is_near = (abs(ours.temp_coldest_c - months.min(axis=1)) <= 3) & (
         abs(ours.temp_warmest_c - months.max(axis=1)) <= 3

@@ -16,7 +16,8 @@ import shapely
 from peer import PEER, against_peer, run
 
 import geohex
-from geohex.store.edits import append_rows
+from geohex.model.steps import Step
+from geohex.store.file import AtlasFile
 
 MAPS = {"Europe": {"place": "Europe"}, "Eurasia": {"bbox": (-10, 20, 110, 70)}}
 _EASTINGS = count(9)
@@ -27,7 +28,8 @@ def found_village(path: Path) -> None:
     row = geopandas.GeoDataFrame(
         {"name": ["Newham"], "kind": ["village"]}, geometry=[site], crs=4326
     )
-    append_rows(path, "my_places", row)
+    (step := Step("A new village.")).append("my_places", row)
+    AtlasFile(path).commit(None, [step])
 
 
 def in_process(path: Path) -> float:

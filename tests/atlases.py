@@ -1,5 +1,6 @@
 """Real atlases and small terrains for tests."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,13 @@ import pandas as pd
 import rasterio
 
 import geohex
-from geohex.model.lookup import find_hex
+from geohex.api.atlas import value_of
+from geohex.model.layers import Layers
+from geohex.model.steps import Step
+from geohex.play.lookup import find_place
+from geohex.store import metadata
+from geohex.store.database import locked
+from geohex.store.edits import write_step
 
 CTV = ["city", "town", "village"]
 
@@ -18,12 +25,30 @@ def built(place=None, **options):
     return geohex.build(place, **options)
 
 
+def append_rows(path, layer, rows):
+    """Add rows to a `my_` layer as QGIS would: with no rebuild, and no step to undo."""
+    (step := Step()).append(layer, rows)
+    with locked(path) as db, db:
+        write_step(db, metadata.read_record(db), step)
+
+
+def inner(atlas):
+    """Return an atlas as the program's inner functions take it."""
+    return value_of(geohex.open(atlas))
+
+
+def altered(atlas, layers=None, **parts):
+    """Return an atlas in memory with other `layers`, another `record` or another `read_relief`."""
+    value = geohex.open(atlas)._now()
+    return geohex.open(replace(value, layers=Layers(layers or value.layers), **parts))
+
+
 def land(atlas):
     return atlas.hexes[atlas.hexes.surface == "land"]
 
 
 def hex_of(atlas, where):
-    return atlas.hexes.iloc[find_hex(atlas, where).row]
+    return atlas.hexes.iloc[find_place(atlas, where).row]
 
 
 def course(atlas, where):

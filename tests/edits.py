@@ -5,14 +5,14 @@ from collections import Counter
 import geopandas as gpd
 import numpy as np
 import shapely
-from atlases import CTV, land
+from atlases import CTV, append_rows, land
 
 import geohex
 from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.plan import plan_rebuild
 from geohex.pipeline.run import make_atlas
 from geohex.pipeline.world import open_terrain
-from geohex.store.edits import append_rows
+from geohex.store.file import AtlasFile
 
 KINDS = (
     "village", "city", "no town", "rename", "dungeon", "hamlet", "no hamlet", "road", "no road",
@@ -21,8 +21,8 @@ KINDS = (
 
 
 def rebuilt_in_full(path):
-    plan = plan_rebuild(geohex.open(path), 0, None)
-    return make_atlas(plan, open_terrain(plan.options), lambda *_: None, Workers(1))
+    plan = plan_rebuild(AtlasFile(path).read(), 0, None)
+    return geohex.Atlas(make_atlas(plan, open_terrain(plan.options), lambda *_: None, Workers(1)))
 
 
 def rows_of(table):

@@ -103,3 +103,41 @@ def test_a_change_made_in_python_stays_while_the_stored_layer_does(malta):
     malta.my_hexes["note"] = "Mine"
     geohex.route(malta, "Valletta", "35.88,14.40", save=True)
     assert malta.my_hexes.note.tolist() == ["Mine"]
+
+
+def test_every_function_takes_an_atlas_or_a_path(malta):
+    for function in set(geohex.__all__) - {"Atlas", "GeohexError", "build", "invent"}:
+        first = next(iter(inspect.signature(getattr(geohex, function)).parameters))
+        assert first == "atlas", function
+        with pytest.raises(geohex.GeohexError, match="atlas or the path of one, not a int"):
+            getattr(geohex, function)(5)
+    assert geohex.show(str(malta.path), "Valletta") == geohex.show(malta, "Valletta")
+
+
+def test_an_open_atlas_is_never_stale(malta):
+    names = set(malta.settlements.name)
+    geohex.edit_place(malta.path, "Humilissima", at="Valletta", kind="inn")
+    assert "Humilissima" in set(malta.settlements.name) - names
+    assert "Humilissima" in geohex.show(malta, "Humilissima")["took"]
+    geohex.undo(malta)
+    assert set(malta.settlements.name) == names
+    geohex.edit_title(malta, "The Rock")
+    assert malta.record.title == "The Rock"
+
+
+def test_a_built_atlas_is_edited_in_the_file_that_it_was_written_to(tmp_path):
+    atlas = geohex.build("Malta")
+    with pytest.raises(geohex.GeohexError, match="Write it first"):
+        geohex.mark(atlas, "Valletta", pin=True)
+    atlas.write(tmp_path / "a.gpkg")
+    geohex.mark(atlas, "Valletta", note="One")
+    assert atlas.my_hexes.note.tolist() == ["One"]
+
+
+def test_an_edit_does_not_pass_over_changes_made_in_python(malta):
+    malta.hexes["tithe"] = 9
+    with pytest.raises(geohex.GeohexError, match="Write it first"):
+        geohex.edit_title(malta, "The Rock")
+    malta.write(malta.path)
+    geohex.edit_place(malta, "Humilissima", at="Valletta", kind="inn")
+    assert set(malta.hexes.tithe) == {9}

@@ -1,15 +1,16 @@
 """What the page may ask of an open atlas. Each is one public function, less its options that name files."""
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 import numpy as np
-from pydantic import ConfigDict, validate_call
+from pydantic import ConfigDict, create_model, validate_call
 
 import geohex
 from geohex.app.open_atlas import OpenAtlas
-from geohex.core.names import fold, fold_all
 from geohex.errors import GeohexError
+from geohex.play.lookup import own_places
 
 ACTIONS: dict[str, Callable[..., Any]] = {}
 QUESTIONS = ("ways", "weather")
@@ -22,85 +23,44 @@ def _action(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
-@_action
-def place(
-    opened: OpenAtlas,
-    /,
-    name: str = "",
-    at: str | tuple[float, float] | None = None,
-    kind: str | None = None,
-    population: int | None = None,
-    rename: str | None = None,
-    text: str | None = None,
-    secret: bool | None = None,
-    remove: bool = False,
-    is_new: bool = False,
-) -> Any:
-    for layer in ("settlements", "sites") if is_new else ():
-        # `edit_place` would move the place that has the name.
-        if fold(name) in fold_all(opened.atlas[layer]["name"].dropna().tolist()):
-            raise GeohexError(f"`name` {name} is on this map already. Choose another.")
-    return geohex.edit_place(
-        opened.path,
-        name,
-        at=opened.position(at) if isinstance(at, tuple) else at,
-        kind=kind,
-        population=population,
-        rename=rename,
-        text=text,
-        secret=secret,
-        remove=remove,
-    )
+def _edit(kind: str) -> Callable[..., Any]:
+    """Return a public edit as an action. Its list of hexes is an option too, and `at` may be a click."""
+    function = getattr(geohex, f"edit_{kind}")
+    _, *parameters = (x for x in signature(function).parameters.values() if x.name != "progress")
+    fields: dict[str, Any] = {
+        x.name: (list[str], [])
+        if x.kind is x.VAR_POSITIONAL
+        else (x.annotation, "" if x.default is x.empty else x.default)
+        for x in parameters
+    }
+    form = create_model(kind, __config__=ConfigDict(extra="forbid", allow_inf_nan=False), **fields)
+
+    def edit(opened: OpenAtlas, /, **options: Any) -> Any:
+        if isinstance(options.get("at"), list):
+            options["at"] = _position(opened, options["at"])
+        given, words = dict(form(**options)), list[str]()
+        for x in parameters:
+            if x.kind is not x.KEYWORD_ONLY:
+                words += given.pop(x.name) if x.kind is x.VAR_POSITIONAL else [given.pop(x.name)]
+        return function(opened.atlas, *words, **given)
+
+    return edit
+
+
+ACTIONS |= {name[5:]: _edit(name[5:]) for name in geohex.__all__ if name.startswith("edit_")}
+
+
+@_checked
+def _position(opened: OpenAtlas, at: tuple[float, float]) -> str:
+    return opened.position(at)
 
 
 @_action
-def road(opened: OpenAtlas, /, through: list[str], remove: bool = False) -> Any:
-    return geohex.edit_road(opened.path, *through, remove=remove)
-
-
-@_action
-def paint(
-    opened: OpenAtlas,
-    /,
-    hexes: list[str],
-    vegetation: str | None = None,
-    elev_ft: int | None = None,
-    rapids: str | None = None,
-    coast_access: str | None = None,
-    harbour: str | None = None,
-    clear: bool = False,
-) -> Any:
-    return geohex.edit_hex(
-        opened.path,
-        *hexes,
-        vegetation=vegetation,
-        elev_ft=elev_ft,
-        rapids=rapids,
-        coast_access=coast_access,
-        harbour=harbour,
-        clear=clear,
-    )
-
-
-@_action
-def realm(
-    opened: OpenAtlas,
-    /,
-    hexes: list[str],
-    name: str = "",
-    capital: str | None = None,
-    overlord: str | None = None,
-    rename: str | None = None,
-    remove: bool = False,
-) -> Any:
-    return geohex.edit_realm(
-        opened.path, name, *hexes, capital=capital, overlord=overlord, rename=rename, remove=remove
-    )
-
-
-@_action
-def title(opened: OpenAtlas, /, title: str = "") -> Any:
-    return geohex.edit_title(opened.path, title)
+def new_place(opened: OpenAtlas, /, name: str = "", **options: Any) -> Any:
+    """Add a place. `edit_place` would move any that has the name."""
+    if own_places(opened.session.atlas, name):
+        raise GeohexError(f"`name` {name} is on this map already. Choose another.")
+    return ACTIONS["place"](opened, name=name, **options)
 
 
 @_action
@@ -125,7 +85,7 @@ def mark(
 
 @_action
 def undo(opened: OpenAtlas, /, redo: bool = False, skip: bool = False) -> Any:
-    return geohex.undo(opened.path, redo=redo, skip=skip)
+    return geohex.undo(opened.atlas, redo=redo, skip=skip)
 
 
 @_action

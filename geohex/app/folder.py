@@ -53,7 +53,7 @@ class Folder:
             with suppress(GeohexError, OSError):  # It is some other GeoPackage.
                 record = geohex.open(self.file(path.name)).record
                 about = {"file": path.name, "title": record.title, "hex": hex_width(record)}
-                found.append(about | {"closeUp": "zoom" in record.grid, "at": path.stat().st_mtime})
+                found.append(about | {"closeUp": record.is_close_up, "at": path.stat().st_mtime})
         return sorted(found, key=lambda about: -about["at"])
 
     async def receive(self, name: str, chunks: AsyncIterator[bytes]) -> Path:
@@ -76,13 +76,3 @@ class Folder:
             if is_tile and path.exists() and path.read_bytes() != draft.read_bytes():
                 raise GeohexError(f"`dem` {name}: {UPLOADS} has another of that name. Move it.")
         return path
-
-
-def stamp_of(path: Path) -> tuple[tuple[int, ...], ...]:
-    """Return what differs once anything has written to an atlas. QGIS writes to its `-wal`."""
-    stamps = []
-    for file in (path, path.with_name(f"{path.name}-wal")):
-        with suppress(FileNotFoundError):
-            if (found := file.stat()).st_size:
-                stamps.append((found.st_ino, found.st_size, found.st_mtime_ns))
-    return tuple(stamps)

@@ -11,7 +11,7 @@ from PIL import Image, ImageColor
 from pydantic import BaseModel, ConfigDict
 
 import geohex
-from geohex.api import checked_options
+from geohex.api.building import checked_options
 from geohex.app.folder import UPLOADS, Folder
 from geohex.app.jobs import Json
 from geohex.core.progress import Progress, part_of
@@ -112,7 +112,7 @@ def close_up(folder: Folder, path: Path, label: str, progress: Progress) -> Json
     """Make the close-up of a hex. An earlier one is made again, and keeps its notes."""
     atlas = geohex.zoom(geohex.open(path), label, progress=part_of(progress, 0, 0.9))
     target = folder.file(f"{path.stem}-hex-{label}.gpkg")
-    if target.exists() and "zoom" not in geohex.open(target).record.grid:
+    if target.exists() and not geohex.open(target).record.is_close_up:
         raise GeohexError(f"{target} is an atlas, not a close-up. Rename it.")
     return _written(atlas, target, progress)
 

@@ -3,28 +3,34 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from threading import RLock
 
 import numpy as np
 
 import geohex
-from geohex.app.folder import stamp_of
+from geohex.api.atlas import value_of
 from geohex.app.jobs import Json
 from geohex.app.live_map import LiveMap
+from geohex.core.progress import silent
 from geohex.errors import GeohexError
-from geohex.model.lookup import Found
+from geohex.model.atlas import Track
 from geohex.model.schema import LAYERS
 from geohex.model.terms import OVERLAND, PLACE_KINDS, SUBKINDS
 from geohex.outputs.players import marked_revealed
 from geohex.outputs.print.chart import Chart, chart_of
+from geohex.outputs.qgis.styled_atlas import save_map
 from geohex.outputs.traveller import trails
 from geohex.outputs.web.places import Place, places_of
 from geohex.pipeline.applied import awaits_rebuild
+from geohex.pipeline.pieces.workers import Workers
+from geohex.pipeline.request import rebuild_file
 from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.keys.key import key_in
+from geohex.play.lookup import Found
 from geohex.play.session import Session
-from geohex.store.memory import Memory
+from geohex.store.file import AtlasFile
 
 _DAYS_SHOWN = 60
 
@@ -32,10 +38,8 @@ _DAYS_SHOWN = 60
 class OpenAtlas:
     """Use it only within `current`, which lets one request in at a time."""
 
-    atlas: geohex.Atlas
-
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, RLock()
+        self._file, self._lock = AtlasFile(path), RLock()
         self._stamp: object = None
         self._own_stamp: object = None
         self._session: Session | None = None
@@ -47,14 +51,13 @@ class OpenAtlas:
     def current(self) -> Iterator["OpenAtlas"]:
         """Catch up with the file, and build in any edits that QGIS has saved there meanwhile."""
         with self._lock:
-            if (stamp := stamp_of(self.path)) != self._stamp:
+            if (stamp := self._file.stamp()) != self._stamp:
                 fault = None
-                self._open(is_by_another := stamp != self._own_stamp)
+                self._session, is_by_another = None, stamp != self._own_stamp
                 try:
-                    if is_by_another and self._stamp and awaits_rebuild(self.atlas):
-                        geohex.rebuild(self.path).write(self.path)
-                        stamp = stamp_of(self.path)
-                        self._open(is_by_another=False)
+                    if is_by_another and self._stamp and awaits_rebuild(self._file.read()):
+                        save_map(self._file, rebuild_file(self._file, 0, None, silent, Workers()))
+                        stamp = self._file.stamp()
                 except GeohexError as error:
                     fault = f"Changes made elsewhere are not on the map yet. {error}"
                 self._stamp, self._is_drawn, self._state = stamp, False, {"fault": fault}
@@ -62,23 +65,22 @@ class OpenAtlas:
 
     def has_written(self) -> None:
         """Note a change of the app's own."""
-        self._stamp, self._own_stamp = None, stamp_of(self.path)
+        self._stamp, self._own_stamp = None, self._file.stamp()
 
     def get_ready(self) -> None:
         """Index the layers that keys use, before one is asked for."""
         with suppress(GeohexError), self.current():
-            is_land = (self.atlas["hexes"]["surface"] == "land").to_numpy(bool)
+            is_land = (self.session.atlas["hexes"]["surface"] == "land").to_numpy(bool)
             key_in(self.session, Found(int(is_land.argmax())))
 
-    def _open(self, is_by_another: bool) -> None:
-        if is_by_another:
-            self._memory = Memory(self.path)
-        self.atlas = geohex.open(self.path)
-        self._session = Session.of(self.atlas)
+    @cached_property
+    def atlas(self) -> geohex.Atlas:
+        """For the public functions. It shares the layers that have been read."""
+        return geohex.Atlas(self._file)
 
     @property
     def session(self) -> Session:
-        assert self._session
+        self._session = self._session or Session.of(value_of(self.atlas))
         return self._session
 
     @property
@@ -102,7 +104,7 @@ class OpenAtlas:
 
     def key(self, label: str) -> Json:
         """Return a hex's key, with the `places` in it that can be edited."""
-        if not len(rows := np.flatnonzero(self.atlas["hexes"]["label"] == label)):
+        if not len(rows := np.flatnonzero(self.session.atlas["hexes"]["label"] == label)):
             raise GeohexError(f"There is no hex {label} on this map.")
         key = key_in(self.session, Found(int(rows[0])))
         towns = sorted(key["settlements"], key=lambda place: -(place["population"] or 0))
@@ -134,12 +136,9 @@ class OpenAtlas:
 
     def _chart(self, parties: list[Json]) -> Chart:
         """The game master sees where the parties truly are and have been."""
-        marks = [
-            {"kind": "party", "name": x["name"], "at": [[x["lon"], x["lat"]]]} for x in parties
-        ]
-        record, journey = self.atlas.record, trails(self.atlas, astray=True) + marks
-        record = replace(record, inputs=record.inputs | {"journey": journey})
-        return chart_of(replace(self.atlas, record=record))
+        marks = [Track("party", x["name"], [[x["lon"], x["lat"]]]) for x in parties]
+        atlas = self.session.atlas
+        return chart_of(replace(atlas, tracks=trails(atlas, astray=True) + marks))
 
     def _play(self, parties: list[Json]) -> Json:
         for party in parties:
@@ -150,10 +149,10 @@ class OpenAtlas:
         painted = LAYERS["my_hexes"].columns.items()
         return {
             "parties": parties,
-            "revealed": marked_revealed(self.atlas),
-            "history": {name: steps[:1] for name, steps in geohex.history(self.path).items()},  # type: ignore[index]
+            "revealed": marked_revealed(self.session.atlas),
+            "history": {name: steps[:1] for name, steps in geohex.history(self.atlas).items()},  # type: ignore[index]
             "isOld": self.atlas.record.geohex_version != geohex.__version__,
-            "closeUp": "zoom" in self.atlas.record.grid,
+            "closeUp": self.atlas.record.is_close_up,
             "realms": sorted(self.session.atlas["hexes"]["realm"].dropna().unique()),
             "means": ["any", *OVERLAND, *self.session.rules.travel.boats],
             "kinds": [*(x.replace("authority", "hamlet") for x in PLACE_KINDS), *SUBKINDS],

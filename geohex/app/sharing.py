@@ -16,24 +16,25 @@ from typing import Self
 import segno
 
 import geohex
-from geohex.app.folder import stamp_of
+from geohex.api.atlas import value_of
 from geohex.app.jobs import PROCESSES, Json, follow_the_server
 from geohex.errors import GeohexError
 from geohex.outputs.players import marked_revealed, version_for
 from geohex.outputs.targets import ExportOptions
 from geohex.outputs.web.atlas import contents
+from geohex.store.file import AtlasFile
 
 _DAYS_SHOWN = 30
 
 
 def players_view(path: Path) -> bytes:
     """Return all that the players are sent, as gzipped JSON. It is empty until a hex is revealed."""
-    atlas, view = geohex.open(path), Json()
+    atlas, view = value_of(geohex.open(path)), Json()
     if marked_revealed(atlas):
         seen = version_for(atlas, players=True, revealed=True, listing=None)
         view = contents(seen, ExportOptions(master=atlas)) | {"days": []}
         with suppress(GeohexError):  # No day has been played.
-            view["days"] = geohex.journal(atlas, players=True)["days"][-_DAYS_SHOWN:]
+            view["days"] = geohex.journal(path, players=True)["days"][-_DAYS_SHOWN:]
     return gzip.compress(json.dumps(view, separators=(",", ":")).encode(), 5, mtime=0)
 
 
@@ -61,7 +62,7 @@ class Share:
                 self.digest = hashlib.sha256(self.view).hexdigest()[:16]
             except (GeohexError, BrokenExecutor):  # It was being written, or the worker was ended.
                 self._stamp = None
-        if not self._making and (stamp := stamp_of(self.path)) != self._stamp:
+        if not self._making and (stamp := AtlasFile(self.path).stamp()) != self._stamp:
             self._stamp, self._making = stamp, shares.make(self.path)
 
 

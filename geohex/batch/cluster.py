@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from uuid import uuid4
 
-from geohex import __version__
 from geohex.batch.job import Job, Outcome
 from geohex.errors import GeohexError
+from geohex.geo.grids.tiling import GridFacts
 from geohex.model.atlas import Atlas
+from geohex.model.layers import Layers
 from geohex.model.options import FILE_OPTIONS, BuildOptions
 from geohex.model.rules import load_rules
 from geohex.pipeline.pieces.workers import Workers, connect, require_version
+from geohex.store.draft import Draft
+from geohex.version import __version__
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -28,7 +31,7 @@ class _Order(NamedTuple):
     over: str | None
     """The atlas that is there already, whose hex numbers and edits must be kept."""
     version: str
-    grid: dict[str, Any] | None
+    grid: GridFacts | None
     parts: list[dict[str, Any]]
 
     @classmethod
@@ -87,16 +90,17 @@ def _collect(job: Job, future: Any) -> Outcome:
     build_s = 0.0
     as_given = job.options.model_dump(mode="json", include=set(FILE_OPTIONS))
 
-    def fetch() -> Atlas:
+    def fetch() -> Draft:
         nonlocal build_s
-        atlas, build_s = future.result()
-        return replace(atlas, record=replace(atlas.record, inputs=atlas.record.inputs | as_given))
+        draft, build_s = future.result()
+        record = replace(draft.atlas.record, inputs=draft.atlas.record.inputs | as_given)
+        return replace(draft, atlas=replace(draft.atlas, record=record))
 
     outcome = job.finish(fetch, time.monotonic())
     return replace(outcome, seconds=outcome.seconds + build_s) if outcome.seconds else outcome
 
 
-def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
+def _work(order: _Order, topic: str) -> tuple[Draft, float]:
     from distributed import get_worker
 
     from geohex.pipeline.request import build_atlas
@@ -116,6 +120,7 @@ def _work(order: _Order, topic: str) -> tuple[Atlas, float]:
         BuildOptions(**given).looked_for_in(Path.cwd()) for given in (order.options, *order.parts)
     )
     over = Path(order.over) if order.over else None
-    atlas = build_atlas(options, over, progress, Workers(1), grid=order.grid, parts=parts)
-    relief = atlas.relief
-    return Atlas(dict(atlas.layers), atlas.record, lambda: relief), time.monotonic() - started
+    draft = build_atlas(options, over, progress, Workers(1), grid=order.grid, parts=parts)
+    relief = draft.atlas.relief
+    atlas = Atlas(Layers(draft.atlas.layers), draft.atlas.record, lambda: relief)
+    return Draft(atlas, what=draft.what), time.monotonic() - started

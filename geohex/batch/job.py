@@ -5,14 +5,16 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
+import geohex
 from geohex.batch.stamp import stamp
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
-from geohex.model.atlas import Atlas
+from geohex.geo.grids.tiling import GridFacts
 from geohex.model.options import BuildOptions
 from geohex.pipeline.pieces.workers import Workers
+from geohex.store.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Job:
     force: bool
     fingerprint: str
     preview: Path | None = None
-    grid: dict[str, Any] | None = None
+    grid: GridFacts | None = None
     """The grid of its neighbours, which it takes if it is a new map."""
     parts: tuple[BuildOptions, ...] = ()
     """For `merge`, the regions that it is made of."""
@@ -46,7 +48,7 @@ class Job:
         """With every option given, so that one taken out of the batch file goes back to its default."""
         return BuildOptions(**self.options.model_dump())
 
-    def build(self, progress: Progress = silent) -> Atlas:
+    def build(self, progress: Progress = silent) -> Draft:
         from geohex.pipeline.request import build_atlas
 
         over = None if self.force else self.output
@@ -55,16 +57,13 @@ class Job:
             self.all_options, over, progress, alone, grid=self.grid, parts=self.parts
         )
 
-    def finish(self, get_atlas: Callable[[], Atlas], started: float) -> Outcome:
+    def finish(self, get_draft: Callable[[], Draft], started: float) -> Outcome:
         """Write the atlas. Whatever goes wrong is this job's outcome, and no other's."""
         try:
-            atlas = get_atlas()
+            atlas = geohex.Atlas(get_draft())
             notes = atlas.write(self.output, force=self.force)
             if self.preview:
-                from geohex.api import open as open_atlas
-                from geohex.outputs.print.maps import render_map
-
-                notes += render_map(open_atlas(self.output), self.preview)
+                notes += geohex.render(self.output, self.preview)["warnings"]
             stamp(self.output, self.fingerprint)
         except GeohexError as error:
             return Outcome("failed", (str(error),))

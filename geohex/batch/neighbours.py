@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import shapely
@@ -13,14 +12,15 @@ from geohex.batch.stamp import is_up_to_date
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Floats
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import outline_of
+from geohex.geo.grids.tiling import GridFacts
 from geohex.geo.sphere import distance_km, middle_of, to_vectors
 from geohex.model.options import BuildOptions
 from geohex.pipeline.plan import keys_of, new_tiling, same_map_keys
 from geohex.pipeline.request import ground_of
 from geohex.pipeline.world import open_terrain
 from geohex.sources.regions import Region
+from geohex.store.file import AtlasFile
 from geohex.store.metadata import is_atlas
-from geohex.store.read import read_atlas
 
 _WIDEST_KM = 70 * KM_PER_DEGREE
 """From the origin. Flat hexes stop a little further out."""
@@ -111,11 +111,11 @@ def _find_touching(grounds: list[_Ground]) -> None:
             grounds[one].touches.append(grounds[other])
 
 
-def _kept_grid(job: Job, ground: _Ground) -> dict[str, Any] | None:
+def _kept_grid(job: Job, ground: _Ground) -> GridFacts | None:
     """Return the grid of the atlas that is there already, if the job will leave it on that."""
     with suppress(GeohexError):  # Then the job itself fails, and says why.
         if is_atlas(job.output):
-            atlas = read_atlas(job.output)
+            atlas = AtlasFile(job.output).read()
             if is_up_to_date(job.output, job.fingerprint):
                 return atlas.record.grid
             keys = same_map_keys(atlas, job.all_options, ground.regions, ground.is_earth)
@@ -155,19 +155,19 @@ def _cut(chain: list[_Ground]) -> list[list[_Ground]]:
     return [[chain[index] for index in half] for half in np.array_split(order, 2)]
 
 
-def _grid_nearby(group: list[_Ground], settled: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
+def _grid_nearby(group: list[_Ground], settled: dict[str, GridFacts]) -> GridFacts | None:
     """Return the grid of a neighbour that has one already, if it can serve the whole group."""
     near = {job.name for ground in group for other in ground.touches for job in other.jobs}
     at = np.concatenate([ground.outline() for ground in group])
     for name in sorted(near & settled.keys()):
         lat, lon = origin = tuple(settled[name]["origin"])
         is_allowed = all(ground.options.origin in (None, origin) for ground in group)
-        if is_allowed and distance_km(at, to_vectors(lon, lat)).max() <= _WIDEST_KM:
+        if is_allowed and distance_km(at, to_vectors(*np.array([lon, lat]))).max() <= _WIDEST_KM:
             return settled[name]
     return None
 
 
-def _grid_for(group: list[_Ground]) -> dict[str, Any] | None:
+def _grid_for(group: list[_Ground]) -> GridFacts | None:
     """Return a grid centred on the group, and numbered from its north-west."""
     options = next((g.options for g in group if g.options.origin), group[0].options)
     regions = [region for ground in group for region in ground.regions]

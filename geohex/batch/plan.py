@@ -17,7 +17,7 @@ from geohex.model.rules import load_rules
 from geohex.outputs.targets import preview_path
 from geohex.pipeline.beside import inherit
 from geohex.pipeline.inputs import check_inputs
-from geohex.store.write import check_target
+from geohex.store.target import check_target
 
 MAX_REGIONS = 10_000
 _FAULTS_SHOWN = 5

@@ -3,12 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
-from geohex import __version__
 from geohex.model.options import BuildOptions
 from geohex.model.rules import load_rules
 from geohex.pipeline.applied import digest_of, input_fingerprints
 from geohex.store import metadata
 from geohex.store.database import connect, in_words, reading, transaction
+from geohex.version import __version__
 
 _KEY = "batch fingerprint"
 

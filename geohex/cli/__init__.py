@@ -10,12 +10,12 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from geohex import __version__
 from geohex.cli import commands
 from geohex.cli.flags import with_flags
 from geohex.cli.repeats import refuse_repeats
 from geohex.core.garbage import collecting_seldom
 from geohex.errors import GeohexError
+from geohex.version import __version__
 
 
 class _PlainFlags:
@@ -64,7 +64,9 @@ def _geohex(
 
 def make_app(command: str | None = None) -> typer.Typer:
     """Return the application. Given the name of a command, load only that one."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        name=f"geohex {command}", add_completion=False, pretty_exceptions_enable=False
+    )
     app.callback()(_geohex)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     wanted = (command or "").replace("-", "_")

@@ -9,16 +9,19 @@ from geohex.cli.flags import with_flags
 from geohex.core.plurals import counted
 
 if TYPE_CHECKING:
+    import geohex
     from geohex.model.atlas import Atlas
 
 
 def print_summary(
-    atlas: "Atlas", path: Path, remarks: Iterable[str], *, is_brief: bool = False
+    atlas: "geohex.Atlas", path: Path, remarks: Iterable[str], *, is_brief: bool = False
 ) -> None:
     """Print what the atlas holds and what was assumed, and its warnings to standard error."""
     print(f"{atlas.record.title}: wrote {path}")
     if not is_brief:
-        for heading, text in _counts(atlas).items():
+        from geohex.api.atlas import value_of
+
+        for heading, text in _counts(value_of(atlas)).items():
             print(f"  {heading:7}{text}")
         remarks = (*atlas.record.notes, *remarks)
     for note in remarks:

@@ -20,7 +20,7 @@ from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import parts_of, vectors_of
-from geohex.model.climate import Climate, guessed_climate
+from geohex.model.climate import Climate
 from geohex.model.rules import Rules
 from geohex.model.terms import COAST_ACCESSES, MONTHS, RAPIDS, WATER_FEATURES
 from geohex.model.world import Coasts, Lakes
@@ -143,13 +143,10 @@ def _cover(
 
 def _climate(parent: Parent, elev_ft: Floats) -> Climate:
     """Return the parent's climate, at the height of each subhex."""
-    if "climate" in parent.atlas.record.made:
-        (row,) = parent.own("climate").to_dict("records")
-        own = Climate(
-            *(np.array([[row[f"{m}_{unit}"] for m in MONTHS]], float) for unit in ("c", "mm"))
-        )
-    else:
-        own = guessed_climate(parent.near[parent.near["key"] == parent.key])
+    (row,) = parent.own("climate").to_dict("records")
+    own = Climate(
+        *(np.array([[row[f"{m}_{unit}"] for m in MONTHS]], float) for unit in ("c", "mm"))
+    )
     return own[np.zeros(len(elev_ft), int)].raised((elev_ft - parent.hex["elev_ft"]) * M_PER_FT)
 
 

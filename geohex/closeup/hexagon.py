@@ -1,4 +1,4 @@
-"""From families of subhexes, whose outlines are lobed, to the true hexagon (rules §10)."""
+"""From families of subhexes, whose outlines are lobed, to the true hexagon."""
 
 import numpy as np
 import shapely

@@ -64,7 +64,7 @@ def detail_ways(
         for k, span in enumerate(spans):
             if is_river and valley and (course := valley(span)) is not None:
                 spans[k] = course
-            elif is_inferred and "zoom" not in parent.atlas.record.grid:
+            elif is_inferred and not parent.atlas.record.is_close_up:
                 spans[k] = _thinned(span, hex_size / _STRIDES, in_the_way, number)
         new = shapely.linestrings(np.vstack([spans[0][:1], *(span[1:] for span in spans)]))
         return new if new.is_simple else line

@@ -1,4 +1,4 @@
-"""The subhexes of one hex (rules §10)."""
+"""The subhexes of one hex."""
 
 from dataclasses import dataclass
 

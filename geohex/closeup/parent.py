@@ -69,7 +69,7 @@ def read_parent(atlas: Atlas, own_key: int, row: int, rivers_ft: tuple[Floats, F
     hexes, tiling, key = atlas["hexes"], tiling_from(atlas.record.grid), np.array([own_key])
     own = hexes.iloc[row].copy()
     if own["hex_id"] != (hex_id := tiling.ids(key)[0]):
-        own["label"] = hex_id if "zoom" in atlas.record.grid else tiling.labels(key)[0]
+        own["label"] = hex_id if atlas.record.is_close_up else tiling.labels(key)[0]
         own["geometry"] = tiling.polygons(key)[0]
     around = widened(tiling, key, 2)
     rows = np.flatnonzero(hexes["hex_id"].isin(tiling.ids(around)))

@@ -1,4 +1,4 @@
-"""The places of a close-up that come and go (rules §10)."""
+"""The places of a close-up that come and go."""
 
 import numpy as np
 import pandas as pd

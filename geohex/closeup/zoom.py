@@ -11,7 +11,6 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex import __version__
 from geohex.closeup.ground import shape_ground
 from geohex.closeup.hexagon import outline_layer, touching, whole_lakes
 from geohex.closeup.layers import close_up_layers
@@ -27,11 +26,13 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
-from geohex.model.lookup import find_hex
-from geohex.model.own_work import columns_of, without_clashes
+from geohex.model.layers import Layers
+from geohex.model.own_work import columns_of
 from geohex.model.rules import load_rules
 from geohex.model.terms import CTV_KINDS
+from geohex.play.lookup import find_place
 from geohex.stages.land.shading import blurred, lit
+from geohex.version import __version__
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -55,9 +56,8 @@ def zoom(
     It holds every subhex that the hex touches. Each hex's own family of subhexes is made on its own,
     so a subhex is the same in every close-up, and with or without the `neighbours`.
     """
-    atlas = without_clashes(atlas)
     record, hexes, tiling = atlas.record, atlas["hexes"], tiling_from(atlas.record.grid)
-    found = find_hex(atlas, where)
+    found = find_place(atlas, where)
     keys = widened(
         tiling, tiling.keys_of(np.array([hexes["hex_id"].iloc[found.row]], object)), int(neighbours)
     )
@@ -104,7 +104,9 @@ def zoom(
     record = replace(
         record,
         title=f"Hex {home['label']}" + (f", {towns.iloc[-1]}" if len(towns) else ""),
-        grid=cells.grid.tiling.describe() | {"zoom": record.grid.get("zoom", 0) + levels},
+        grid=cells.grid.tiling.describe(),
+        zoom=record.zoom + levels,
+        taken=[],
         credits=list(dict.fromkeys([*(terrain.credits if terrain else []), *record.credits])),
         notes=notes,
         warnings=[],
@@ -115,7 +117,7 @@ def zoom(
         geohex_version=__version__,
     )
     relief = _shade(layers, cells.grid.tiling)
-    return Atlas(layers, record, lambda: relief)
+    return Atlas(Layers(layers), record, lambda: relief)
 
 
 def _row_for(key: int, tiling: Tiling, ids: pd.Index) -> int:

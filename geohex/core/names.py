@@ -30,4 +30,5 @@ def fold_all(names: Sequence[str]) -> list[str]:
     text = (
         re.sub(r"[\s\-–_/|,()]+", " ", text).replace(" \0", "\0").replace("\0 ", "\0").rstrip(" ")
     )
-    return text.replace("\0the ", "\0").replace("\0st ", "\0saint ").split("\0")[1:]
+    text = text.replace("\0the ", "\0").replace("\0st ", "\0saint ").replace(" st ", " saint ")
+    return text.split("\0")[1:]

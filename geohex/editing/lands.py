@@ -1,7 +1,6 @@
 """Painting hexes, giving them to a realm, and naming the map."""
 
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -10,36 +9,33 @@ from geopandas import GeoDataFrame
 
 from geohex.core.names import fold
 from geohex.core.plurals import counted
-from geohex.core.progress import Progress, silent
-from geohex.editing.steps import PathLike, carry_out
+from geohex.editing.edit import Edit, Help
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.shapes import mended, only
 from geohex.geo.sphere import LONLAT
+from geohex.model.atlas import Atlas
 from geohex.model.edits import located
 from geohex.model.schema import LAYERS
-from geohex.play.finding import find_place
-from geohex.play.results import Edited
+from geohex.model.steps import Step
+from geohex.play.lookup import find_place, realms_meant
 from geohex.play.session import Session, check_range, checked_name
-from geohex.store.edits import Editor
-from geohex.store.read import read_atlas
 
 _NEEDS = {"rapids": "river_points", "coast_access": "shore", "harbour": "shore"}
 
 
 def edit_hex(
-    path: PathLike,
+    atlas: Atlas,
     *hexes: str,
-    vegetation: str | None = None,
-    elev_ft: int | None = None,
-    rapids: str | None = None,
-    coast_access: str | None = None,
-    harbour: str | None = None,
-    clear: bool = False,
-    progress: Progress = silent,
-) -> Edited:
+    vegetation: Annotated[str | None, Help("Such as swamp or evergreen_forest.", "NAME")] = None,
+    elev_ft: Annotated[int | None, Help("Its height.", "FEET")] = None,
+    rapids: Annotated[str | None, Help("none, rapids or impassable.", "NAME")] = None,
+    coast_access: Annotated[str | None, Help("tidal, good, moderate or difficult.", "NAME")] = None,
+    harbour: Annotated[str | None, Help("good, poor or none.", "NAME")] = None,
+    clear: Annotated[bool, Help("Take off what was painted.")] = False,
+) -> Edit:
     """Paint hexes, in `my_hexes`, and rebuild. `clear` first takes off what was painted before."""
     asked = dict(locals())
-    session = Session.of(atlas := read_atlas(Path(path)))
+    session = Session.of(atlas)
     columns = {name: c for name, c in LAYERS["my_hexes"].columns.items() if c.overridable}
     given: dict[str, Any] = {name: asked[name] for name in columns if asked[name] is not None}
     if not hexes or not (given or clear):
@@ -66,49 +62,49 @@ def edit_hex(
                     f"`{name}`: hex {facts['label']} has no {lacked}. Choose another."
                 )
 
-    def change(editor: Editor) -> None:
-        marks = located(atlas, "my_hexes")
-        marks = marks[marks["key"].isin(session.keys[rows])]
-        if clear:
-            editor.update("my_hexes", pd.DataFrame(dict.fromkeys(columns), index=marks.index))
-        if given:
-            last = marks.drop_duplicates("key", keep="last").index
-            editor.update("my_hexes", pd.DataFrame(given, index=last))
-            fresh = [
-                session.hexes[row] for row in rows if session.keys[row] not in marks["key"].array
-            ]
-            centres = [shapely.Point(facts["lon"], facts["lat"]) for facts in fresh]
-            if fresh:
-                editor.append(
-                    "my_hexes", GeoDataFrame([given] * len(fresh), geometry=centres, crs=LONLAT)
-                )
+    step = Step()
+    marks = located(atlas, "my_hexes")
+    marks = marks[marks["key"].isin(session.keys[rows])]
+    if clear:
+        step.update("my_hexes", pd.DataFrame(dict.fromkeys(columns), index=marks.index))
+    if given:
+        last = marks.drop_duplicates("key", keep="last").index
+        step.update("my_hexes", pd.DataFrame(given, index=last))
+        fresh = [session.hexes[row] for row in rows if session.keys[row] not in marks["key"].array]
+        centres = [shapely.Point(facts["lon"], facts["lat"]) for facts in fresh]
+        if fresh:
+            step.append(
+                "my_hexes", GeoDataFrame([given] * len(fresh), geometry=centres, crs=LONLAT)
+            )
 
     values = ", ".join(f"{name} {value}" for name, value in given.items())
-    what = (
+    step.what = (
         f"Painted {_listed(session, rows)}: {values}."
         if given
         else f"Cleared {_listed(session, rows)}."
     )
-    return carry_out(atlas, what, change, progress, took=[place.note for place in found])
+    return Edit(step, [place.note for place in found])
 
 
 def edit_realm(
-    path: PathLike,
+    atlas: Atlas,
     name: str,
     *hexes: str,
-    capital: str | None = None,
-    overlord: str | None = None,
-    rename: str | None = None,
-    remove: bool = False,
-    progress: Progress = silent,
-) -> Edited:
+    capital: Annotated[str | None, Help("The town that it is ruled from.", "TOWN")] = None,
+    overlord: Annotated[str | None, Help("The realm that it is subject to.", "REALM")] = None,
+    rename: Annotated[str | None, Help("Its new name.", "NEW")] = None,
+    remove: Annotated[bool, Help("Leave the hexes to no state.")] = False,
+) -> Edit:
     """Give hexes to a realm, new or old, in `my_realms`, and rebuild.
 
     `remove` leaves those hexes of it, or all of it, to no state.
     """
-    session = Session.of(atlas := read_atlas(Path(path)))
+    session = Session.of(atlas)
     table, name = session.atlas["hexes"], checked_name("The name", name)
     known = {fold(realm): realm for realm in table["realm"].dropna().unique()}
+    # With hexes, a short form such as Sicily may be meant as a new realm's name.
+    if fold(name) not in known and (remove or rename or not hexes):
+        name = next((x.name for x in realms_meant(atlas, name)), name)
     name, is_known = known.get(fold(name), name), fold(name) in known
     if not is_known and (remove or rename or not hexes):
         cure = did_you_mean(name, known.values()) or " To found it, give its hexes."
@@ -138,15 +134,15 @@ def edit_realm(
         given["overlord"] = known.get(fold(overlord), checked_name("`overlord`", overlord))
     claimed = [*rows, *held] if rename or not hexes else rows
 
-    def change(editor: Editor) -> None:
-        land = shapely.union_all(mended(table.geometry.to_numpy()[claimed]))
-        if "my_realms" in atlas.layers and len(own := atlas["my_realms"].to_crs(table.crs)):
-            _give_up(editor, own, land)
-            same = own.index[own["name"].isin([name]) & ~own.index.isin(_emptied(own, land))]
-            if not remove:
-                editor.update("my_realms", pd.DataFrame(given, index=same))
-        values = {"name": None} if remove else given
-        editor.append("my_realms", GeoDataFrame([values], geometry=[land], crs=table.crs))
+    step = Step()
+    land = shapely.union_all(mended(table.geometry.to_numpy()[claimed]))
+    if len(own := atlas["my_realms"].to_crs(table.crs)):
+        _give_up(step, own, land)
+        same = own.index[own["name"].isin([name]) & ~own.index.isin(_emptied(own, land))]
+        if not remove:
+            step.update("my_realms", pd.DataFrame(given, index=same))
+    values = {"name": None} if remove else given
+    step.append("my_realms", GeoDataFrame([values], geometry=[land], crs=table.crs))
 
     parts = {
         f"{'loses' if remove else 'gains'} {_listed(session, rows or held)}": hexes or remove,
@@ -154,8 +150,8 @@ def edit_realm(
         f"ruled from {given.get('capital')}": capital,
         f"under {given.get('overlord')}": overlord,
     }
-    what = f"{name}: {', '.join(part for part, is_so in parts.items() if is_so)}."
-    return carry_out(atlas, what, change, progress, took=[place.note for place in found])
+    step.what = f"{name}: {', '.join(part for part, is_so in parts.items() if is_so)}."
+    return Edit(step, [place.note for place in found])
 
 
 def _left(own: GeoDataFrame, land: shapely.Geometry) -> np.ndarray:
@@ -167,23 +163,19 @@ def _emptied(own: GeoDataFrame, land: shapely.Geometry) -> pd.Index:
     return own.index[is_sliver]
 
 
-def _give_up(editor: Editor, own: GeoDataFrame, land: shapely.Geometry) -> None:
+def _give_up(step: Step, own: GeoDataFrame, land: shapely.Geometry) -> None:
     """Take the land out of the polygons that were drawn before."""
     emptied = _emptied(own, land)
     cut = own[own.intersects(land) & ~own.touches(land)].drop(emptied, errors="ignore")
-    editor.update(
-        "my_realms", GeoDataFrame(geometry=_left(cut, land), index=cut.index, crs=own.crs)
-    )
-    editor.delete("my_realms", emptied)
+    step.update("my_realms", GeoDataFrame(geometry=_left(cut, land), index=cut.index, crs=own.crs))
+    step.delete("my_realms", emptied)
 
 
-def edit_title(path: PathLike, title: str, *, progress: Progress = silent) -> Edited:
+def edit_title(atlas: Atlas, title: str) -> Edit:
     """Give the map a title, and rebuild. "" brings back ours, which follows the map."""
-    atlas = read_atlas(Path(path))
-    old, new = atlas.record.inputs.get("title"), title.strip() and checked_name("The title", title)
+    old, new = atlas.record.own_title, title.strip() and checked_name("The title", title)
     what = f'Titled the map "{new}".' if new else "Took your title off the map."
-    titles = (old, new or None) if old != (new or None) else None
-    return carry_out(atlas, what, lambda editor: None, progress, took=[], titles=titles)
+    return Edit(Step(what, titles=(old, new or None) if old != (new or None) else None))
 
 
 def _listed(session: Session, rows: list[int]) -> str:

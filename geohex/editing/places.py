@@ -1,53 +1,53 @@
 """Adding, changing, moving and removing a place of any kind, as rows of `my_places`."""
 
 from difflib import SequenceMatcher, get_close_matches
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.core.names import fold, fold_all
-from geohex.core.progress import Progress, silent
+from geohex.editing.edit import Edit, Help
 from geohex.editing.spots import dry_ground, free_spot
-from geohex.editing.steps import PathLike, carry_out
-from geohex.errors import GeohexError, did_you_mean
+from geohex.errors import GeohexError
 from geohex.geo.position import parse_position
 from geohex.geo.shapes import reprojected, vectors_of
 from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions, read_edits
+from geohex.model.excerpts import select
+from geohex.model.steps import Step
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, OWN_SITES, PLACE_KINDS, SUBKINDS
-from geohex.play.finding import find_place
-from geohex.play.results import Edited
+from geohex.play.directory import REAL_TOWN, Named
+from geohex.play.lookup import NoSuchPlaceError, find_place, own_places, places_meant, suggestions
 from geohex.play.rows import Facts, plain_rows
 from geohex.play.session import Session, check_range, checked_name
-from geohex.store.edits import Editor
-from geohex.store.read import read_atlas
 
 _COLUMNS = ("name", "kind", "population", "subkind", "text", "is_secret")
 _BY_THE_ROAD = ("inn", "caravanserai", "tollhouse")
 
 
 def edit_place(
-    path: PathLike,
+    atlas: Atlas,
     name: str,
     *,
-    at: str | None = None,
-    kind: str | None = None,
-    population: int | None = None,
-    rename: str | None = None,
-    text: str | None = None,
-    secret: bool | None = None,
-    remove: bool = False,
-    progress: Progress = silent,
-) -> Edited:
+    at: Annotated[str | None, Help("Where to add or move it: a hex or LAT,LON.", "HEX")] = None,
+    kind: Annotated[
+        str | None,
+        Help("city, town, hamlet, dungeon, castle, inn or any word.", "KIND"),
+    ] = None,
+    population: Annotated[int | None, Help("How many live there.", "N")] = None,
+    rename: Annotated[str | None, Help("Its new name.", "NEW")] = None,
+    text: Annotated[str | None, Help("What its key says, for you alone.", "TEXT")] = None,
+    secret: Annotated[bool | None, Help("Keep a site off the players' maps.")] = None,
+    remove: Annotated[bool, Help("Take it away.")] = False,
+) -> Edit:
     """Add a place `at` a hex or LAT,LON, or change, move or `remove` the one of this name. Rebuild.
 
     `kind` is city, town, village, hamlet, outpost, dungeon or any other word, such as castle, inn or
     shrine. `text` is what its key says, and "" brings ours back. Players' maps omit a `secret` site.
+    Among namesakes, say which as in "Newton, 0712". With `at` that same hex, this adds one there.
 
     >>> import geohex
     >>> _ = geohex.build("Malta").write("malta.gpkg")
@@ -56,7 +56,7 @@ def edit_place(
     >>> geohex.undo("malta.gpkg")["done"][:22]
     'Undone: Added Ħal Luqa'
     """
-    session = Session.of(atlas := read_atlas(Path(path)))
+    session = Session.of(atlas)
     name = checked_name("The name", name)
     given: Facts = _kinds(kind, population) if kind is not None else {}
     if population is not None:
@@ -71,11 +71,9 @@ def edit_place(
     if remove and given:
         raise GeohexError("`remove` takes the place away, so nothing else can be set. Give one.")
     found = find_place(atlas, at) if at is not None else None
-    old = _place_called(session, name, found.row if found else None)
-    if old is None and (remove or rename or not found):
-        names = pd.concat([atlas["settlements"]["name"], atlas["sites"]["name"]]).dropna()
-        cure = did_you_mean(name.title(), names) or " To add it, give `at` HEX."
-        raise GeohexError(f'No place on this map is called "{name}".{cure}')
+    name, old = _place_called(
+        session, name, found.row if found else None, at is None or remove or bool(rename)
+    )
     if old and not (given or remove or found):
         raise GeohexError(
             f"Say what to do with {old['name']}: `rename`, `at`, `kind`, `population`, `text` or `remove`."
@@ -101,31 +99,25 @@ def edit_place(
     elif is_anew and was["kind"] in CTV_KINDS and population is None:
         new["population"] = None
 
-    def change(editor: Editor) -> None:
-        own = _own_rows(read_edits(atlas), old, atlas) if old else pd.Index([])
-        if old and (remove or is_anew):
-            editor.delete("my_places", own if remove else own[:-1])
-            if old["kind"] != "landmark":
-                gone = {"kind": old["kind"], "subkind": old["subkind"], "remove": True}
-                editor.append("my_places", _as_row(atlas, gone, old["point"]))
-        if remove:
-            return
-        if is_anew or not len(own):
-            is_light = not is_anew and was["kind"] in CTV_KINDS and not new["subkind"]
-            editor.append("my_places", _as_row(atlas, given if is_light else new, point))
-            if len(own):
-                editor.inherit("my_places", own[-1])
-                editor.delete("my_places", own[-1:])
-        else:
-            # The kind and the subkind go together, and a town's kind follows its population.
-            names = {*given, "kind", "subkind"} if kind or population else set(given)
-            values = _as_row(atlas, {column: new[column] for column in names}, point)
-            values = pd.DataFrame(values)[values.columns.intersection([*names])]
-            editor.update("my_places", values.iloc[[0] * len(own)].set_axis(own))
-
-    label = session.hexes[row]["label"]
-    what = _told(old, new, given, label, moves=moves, remove=remove)
-    return carry_out(atlas, what, change, progress, took=[found.note if found else None])
+    step = Step(_told(old, new, given, session.hexes[row]["label"], moves=moves, remove=remove))
+    own = _own_rows(read_edits(atlas), old, atlas) if old else pd.Index([])
+    if old and (remove or is_anew):
+        step.delete("my_places", own if remove else own[:-1])
+        if old["kind"] != "landmark":
+            gone = {"kind": old["kind"], "subkind": old["subkind"], "remove": True}
+            step.append("my_places", _as_row(atlas, gone, old["point"]))
+    if not remove and (is_anew or not len(own)):
+        is_light = not is_anew and was["kind"] in CTV_KINDS and not new["subkind"]
+        values = _as_row(atlas, given if is_light else new, point)
+        step.append("my_places", values, like=own[-1] if len(own) else None)
+        step.delete("my_places", own[-1:])
+    elif not remove:
+        # The kind and the subkind go together, and a town's kind follows its population.
+        names = {*given, "kind", "subkind"} if kind or population else set(given)
+        values = _as_row(atlas, {column: new[column] for column in names}, point)
+        values = pd.DataFrame(values)[values.columns.intersection([*names])]
+        step.update("my_places", values.iloc[[0] * len(own)].set_axis(own))
+    return Edit(step, [found.note if found else None])
 
 
 def _kinds(word: str, population: int | None) -> Facts:
@@ -159,25 +151,56 @@ def _places(session: Session, layer: str, rows: GeoDataFrame) -> list[Facts]:
     ]
 
 
-def _place_called(session: Session, name: str, row: int | None) -> Facts | None:
-    """Of several with the name, it is the one in the hex that was given, or the only town."""
-    same: list[Facts] = []
-    for layer in ("settlements", "sites"):
-        table = session.atlas[layer]
-        is_same = np.array(fold_all(table["name"].fillna("").tolist()), object) == fold(name)
-        same += _places(session, layer, table[is_same])
+def _place_called(
+    session: Session, text: str, row: int | None, must_exist: bool
+) -> tuple[str, Facts | None]:
+    """Return the name in `text`, and the place that has it. None if one is to be added in `row`.
+
+    Of several with the name, it is the one in that hex, or the only town.
+    """
+    atlas, here = session.atlas, None if row is None else session.hexes[row]
+    name, _, which = text.partition(",")
+    if not (same := own_places(atlas, text)) and not must_exist:
+        if here and which.strip() == here["label"]:
+            return name.strip(), None
+        if not (which and own_places(atlas, name)):
+            return text, None
+    same = same or _places_meant(atlas, text)
+    places = [
+        place
+        for x in dict.fromkeys(same)
+        for place in _places(session, x.layer, select(atlas, x.layer, hex_ids=[x.hex_id]))
+        if (place["name"], place["point"]) == (x.name, x.point)
+    ]
     for narrowed in (
-        [x for x in same if x["row"] == row],
-        [x for x in same if x["kind"] in CTV_KINDS],
+        [x for x in places if x["row"] == row],
+        [x for x in places if x["kind"] in CTV_KINDS],
     ):
-        if len(same) > 1 and len(narrowed) == 1:
-            same = narrowed
-    if len(same) > 1:
-        labels = ", ".join(place["label"] for place in same[:6])
+        places = narrowed if len(narrowed) == 1 else places
+    if len(places) > 1:
+        labels = [*dict.fromkeys(place["label"] for place in places[:6])]
+        which = labels[0] if len(labels) > 1 else "KIND or LAT,LON"
         raise GeohexError(
-            f'"{name}" is in several hexes ({labels}). Choose one with `at`. To move it, rename it first.'
+            f'"{text}" names several places, in {", ".join(labels)}. Say which, as in "{name}, {which}".'
         )
-    return same[0] if same else None
+    return places[0]["name"], places[0]
+
+
+def _places_meant(atlas: Atlas, text: str) -> list[Named]:
+    """Return the places that another name or a short form leads to, or refuse it."""
+    try:
+        meant = places_meant(atlas, text)
+    except NoSuchPlaceError:
+        cure = suggestions(atlas, text) or " To add it, give `at` HEX."
+        raise GeohexError(f'No place on this map is called "{text}".{cure}') from None
+    if meant[0].kind == REAL_TOWN:
+        meant = own_places(atlas, f"{meant[0].name}, {meant[0].hex_id}") or meant
+    if not (places := [x for x in meant if x.layer in ("settlements", "sites")]):
+        raise GeohexError(
+            f"{meant[0].name} ({meant[0].kind}) is no settlement or site of the atlas, so it cannot be "
+            "edited. To add a place of that name, give `at` HEX."
+        )
+    return places
 
 
 def _others(session: Session, row: int, old: Facts | None) -> list[Facts]:

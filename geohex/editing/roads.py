@@ -1,38 +1,36 @@
 """Drawing and removing a road, as rows of `my_roads`."""
 
 from itertools import pairwise
-from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.core.progress import Progress, silent
 from geohex.core.units import KM_PER_DEGREE, Floats, Ints
+from geohex.editing.edit import Edit, Help
 from geohex.editing.spots import dry_ground
-from geohex.editing.steps import PathLike, carry_out
 from geohex.errors import GeohexError
 from geohex.geo.shapes import cut_corners, lines_through, parts_of, vectors_of
 from geohex.geo.sphere import LONLAT, normalised
+from geohex.model.atlas import Atlas
 from geohex.model.edits import ticked
+from geohex.model.steps import Step
 from geohex.model.terms import CTV_KINDS
-from geohex.play.finding import find_place
-from geohex.play.results import Edited
+from geohex.play.lookup import find_place
 from geohex.play.session import Session
 from geohex.play.travel.paths import cheapest
-from geohex.store.edits import Editor
-from geohex.store.read import read_atlas
 
 Side = frozenset[int]
 """The rows of two neighbouring hexes."""
 
 
 def edit_road(
-    path: PathLike, *through: str, remove: bool = False, progress: Progress = silent
-) -> Edited:
+    atlas: Atlas, *through: str, remove: Annotated[bool, Help("Take it away.")] = False
+) -> Edit:
     """Draw a road through two or more places, by the easiest ground, or `remove` the one there. Rebuild."""
-    session = Session.of(atlas := read_atlas(Path(path)))
+    session = Session.of(atlas)
     found = [find_place(atlas, place) for place in through]
     if len({place.row for place in found}) < 2:
         raise GeohexError("A road joins two or more hexes. Give its ends, and any places between.")
@@ -45,17 +43,15 @@ def edit_road(
     if not remove and paved.issuperset(sides):
         raise GeohexError(f"A road runs from {ends} already. For another, give a place to go by.")
 
-    def change(editor: Editor) -> None:
-        wanted = set(sides) - (_rub_out(editor, session, set(sides)) if remove else paved)
-        if stretches := _stretches(way, wanted):
-            lines = [_line(session, rows, None if remove else spots) for rows in stretches]
-            shape = shapely.multilinestrings(parts_of(np.concatenate(lines), 1)[0])
-            editor.append(
-                "my_roads", GeoDataFrame({"remove": [remove]}, geometry=[shape], crs=LONLAT)
-            )
+    step = Step()
+    wanted = set(sides) - (_rub_out(step, session, set(sides)) if remove else paved)
+    if stretches := _stretches(way, wanted):
+        lines = [_line(session, rows, None if remove else spots) for rows in stretches]
+        shape = shapely.multilinestrings(parts_of(np.concatenate(lines), 1)[0])
+        step.append("my_roads", GeoDataFrame({"remove": [remove]}, geometry=[shape], crs=LONLAT))
 
-    what = f"{'Removed the' if remove else 'Drew a'} road from {ends}."
-    return carry_out(atlas, what, change, progress, took=[place.note for place in found])
+    step.what = f"{'Removed the' if remove else 'Drew a'} road from {ends}."
+    return Edit(step, [place.note for place in found])
 
 
 def _ends(session: Session, borders: pd.DataFrame) -> tuple[Ints, Ints]:
@@ -129,7 +125,7 @@ def _stop(session: Session, row: int) -> Floats:
     return vectors_of(np.array([point]), session.tiling.crs)[0]
 
 
-def _rub_out(editor: Editor, session: Session, sides: set[Side]) -> set[Side]:
+def _rub_out(step: Step, session: Session, sides: set[Side]) -> set[Side]:
     """Cut the user's own roads where they cross the sides. Return those that no other road crosses."""
     roads = session.atlas["my_roads"].to_crs(LONLAT)
     for row_id, shape in roads.geometry[~ticked(roads["remove"])].items():
@@ -143,9 +139,9 @@ def _rub_out(editor: Editor, session: Session, sides: set[Side]) -> set[Side]:
             ]
             if left:
                 shapes = [shapely.multilinestrings(left)]
-                editor.update("my_roads", GeoDataFrame(geometry=shapes, index=[row_id], crs=LONLAT))
+                step.update("my_roads", GeoDataFrame(geometry=shapes, index=[row_id], crs=LONLAT))
             else:
-                editor.delete("my_roads", [row_id])
+                step.delete("my_roads", [row_id])
     row_of = {key: row for row, key in enumerate(session.keys.tolist())}
     return {Side(row_of.get(key, -1) for key in step) for step in session.atlas.record.drawn_steps}
 

@@ -14,7 +14,8 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.excerpts import hex_column, select
+from geohex.model.excerpts import select
+from geohex.model.layers import hex_column
 from geohex.model.schema import LAYERS
 
 OFF_THE_MAP = "Off the map"

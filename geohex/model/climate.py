@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geohex.core.units import M_PER_FT, Bools, Floats, Ints, Texts
+from geohex.core.units import Bools, Floats, Ints, Texts
 from geohex.geo.raster import Raster
 
 LAPSE_C_PER_M = 0.006
 _THIRST_MM_PER_C = 58.93 / 12
 """What can evaporate in a month, for each degree from 0 to 30 °C (Holdridge 1967)."""
-_USUAL_INLAND_KM = 300
 _SOIL_MM = 100
 _MELT_MM_PER_C = 60
 
@@ -157,22 +156,9 @@ def modelled_climate(lat: Floats, inland_km: Floats) -> Climate:
     return Climate(mean_c + swing_c * season, rain_mm * (1 - 0.62 * inland))
 
 
-def extremes_c(hexes: pd.DataFrame) -> tuple[Floats, Floats]:
-    """Return each hex's coldest and warmest month. An older atlas has none, and gets modelled ones."""
-    coldest_c, warmest_c = (
-        hexes[name].to_numpy(float, na_value=np.nan)
-        for name in ("temp_coldest_c", "temp_warmest_c")
-    )
-    if not np.isnan(coldest_c).any():
-        return coldest_c, warmest_c
-    guess = guessed_climate(hexes)
-    return guess.coldest_c, guess.warmest_c
-
-
-def guessed_climate(hexes: pd.DataFrame) -> Climate:
-    """Return a modelled climate for rows of `hexes`."""
-    lat, feet = (hexes[name].to_numpy(float, na_value=0) for name in ("lat", "elev_ft"))
-    return modelled_climate(lat, np.full(len(lat), _USUAL_INLAND_KM)).raised(feet * M_PER_FT)
+def extremes_c(hexes: pd.DataFrame) -> Floats:
+    """Return the mean of each hex's coldest month, and of its warmest."""
+    return hexes[["temp_coldest_c", "temp_warmest_c"]].to_numpy(float, na_value=np.nan).T
 
 
 def lists_month(lists: pd.Series, month: Ints | int) -> Bools:

@@ -95,8 +95,7 @@ def read_edits(atlas: Atlas) -> Edits:
 
 
 def _with_subkinds(places: pd.DataFrame) -> pd.DataFrame:
-    """Fill in each `kind` that its `subkind` tells. An older atlas lacks the newer columns."""
-    places = places.reindex(columns=places.columns.union(list(LAYERS["my_places"].columns)))
+    """Fill in each `kind` that its `subkind` tells."""
     usual = np.where(places["population"].notna(), "authority", "landmark")
     told = [
         SUBKINDS.get(word.strip().lower(), other) if isinstance(word, str) else None
@@ -124,8 +123,7 @@ def located(atlas: Atlas, name: str, keys: Ints | None = None) -> pd.DataFrame:
     for row in layer.index[shapes.isna() | shapes.is_empty]:
         raise GeohexError(f"{name} row {row} has no point on the map. Give it one, or delete it.")
     lon, lat = shapely.get_coordinates(shapely.centroid(shapes.to_crs(LONLAT).to_numpy())).T
-    left_out = (layer.geometry.name, *atlas.record.owners_columns(name))
-    columns = {c: without_blanks(layer[c]) for c in layer.columns if c not in left_out}
+    columns = {c: without_blanks(layer[c]) for c in layer.columns if c != layer.geometry.name}
     where = {"key": tiling.keys_at(lon, lat), "lon": lon, "lat": lat, "row": layer.index}
     return pd.DataFrame(columns | where, index=layer.index)
 

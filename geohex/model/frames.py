@@ -1,10 +1,12 @@
 """Layers with the columns and types that the schema gives them."""
 
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import from_shapely
 from pyproj import CRS
@@ -13,7 +15,7 @@ from geohex.core.units import Shapes
 from geohex.model.schema import LAYERS
 
 
-def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFrame:
+def frame(name: str, columns: Any, shapes: Shapes | None, crs: str | CRS) -> GeoDataFrame:
     """Return a layer from a mapping of arrays. NaN, None and absent columns become NULL."""
     declared = LAYERS[name].columns
     for column in set(columns) - set(declared):
@@ -29,7 +31,7 @@ def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFr
 
 
 @cache
-def _parsed(crs: str) -> CRS:
+def _parsed(crs: str | CRS) -> CRS:
     return CRS(crs)
 
 
@@ -50,6 +52,32 @@ def typed(values: Any, kind: str) -> Any:
         if kind == "int"
         else numbers
     )
+
+
+def with_every_column(
+    name: str, table: pd.DataFrame, wanted: Collection[str] | None, but: Collection[str] = ()
+) -> pd.DataFrame:
+    """Return a stored layer with the `wanted` columns that the schema has and it lacks, empty."""
+    declared = LAYERS[name].columns if name in LAYERS else {}
+    lacking = {
+        column: typed(np.full(len(table), None), spec.kind)
+        for column, spec in declared.items()
+        if column not in table and column not in but and (wanted is None or column in wanted)
+    }
+    return table.assign(**lacking) if lacking else table
+
+
+def unwrapped(shapes: Shapes) -> Shapes:
+    """Return each collection of one shape as that shape."""
+    is_one = shapely.get_num_geometries(shapes) == 1
+    return np.where(is_one, shapely.get_geometry(shapes, 0), shapes)
+
+
+def as_built(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """Return stored rows with the types of shape that a build gives them."""
+    if name not in ("hexes", "roads", "qhexes") or "geometry" not in table:
+        return table
+    return table.set_geometry(unwrapped(table.geometry.to_numpy()), crs=table.crs)
 
 
 def without_blanks(column: pd.Series) -> pd.Series:

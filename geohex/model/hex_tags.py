@@ -83,11 +83,6 @@ def tags_of(
 
     month = (3 * SEASONS.index(season) + 3 + 6 * (number("lat") < 0)) % 12 + 1
 
-    def in_season(column: str, by_zone: dict[str, str]) -> Bools:
-        """An older atlas has no months, and goes by the zone."""
-        usual = np.where(is_tropical, season == by_zone["tropical"], season == by_zone["other"])
-        return np.where(hexes["koppen"].isna(), usual, lists_month(hexes[column], month))
-
     tags |= {
         "mountains": tags["mountains"]
         | tags["high_mountains"]
@@ -102,8 +97,8 @@ def tags_of(
         "high": number("elev_ft") >= rules.high_ft,
         "river": (number("river_points") >= rules.river_points) & ~is_wadi,
         "wadi": is_wadi,
-        "high_water": in_season("high_water_months", rules.high_water),
-        "low_water": in_season("low_water_months", rules.low_water),
+        "high_water": lists_month(hexes["high_water_months"], month),
+        "low_water": lists_month(hexes["low_water_months"], month),
         "shore": among("shore", "sea", "lake"),
         "seashore": among("shore", "sea"),
         "lakeshore": among("shore", "lake"),

@@ -19,6 +19,11 @@ def is_copy(path: str) -> bool:
     return bool(_COPY_NAME.search(path))
 
 
+def found_in_scratch(file: InputFile) -> InputFile:
+    """Return a saved object as it lies in this process's scratch folder, and any other file as it is."""
+    return file.looked_for_in(scratch_folder()) if is_copy(file.path) else file
+
+
 def title_of(name: str) -> str:
     """Return what to call a map that is made from this file: its name, if the user gave it one."""
     return "" if is_copy(name) else Path(InputFile.parse(name).path).stem

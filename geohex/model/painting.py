@@ -19,7 +19,7 @@ LAYER = "my_hex_areas"
 
 def painted_hexes(atlas: Atlas) -> pd.DataFrame:
     """Return a row for each polygon and hex, with the hex's `key` and the polygon's `row`."""
-    if LAYER not in atlas.layers or atlas[LAYER].empty:
+    if atlas[LAYER].empty:
         return pd.DataFrame({"key": np.empty(0, np.int64), "row": np.empty(0, np.int64)})
     layer, tiling = atlas[LAYER], tiling_from(atlas.record.grid)
     polygons, row = parts_of(mended(layer.geometry.to_numpy()), 2)

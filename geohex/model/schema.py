@@ -6,7 +6,7 @@ The GeoPackage, QGIS's forms, the legends, the players' filter and `docs/layers.
 from geohex.model import terms
 from geohex.model.layer_types import Column, Known, Layer
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # fmt: off
 _HEX_ID = Known("text", "Hex id", "The hex that it lies in")

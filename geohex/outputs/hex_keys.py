@@ -5,7 +5,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import is_own_layer
 from geohex.play.arrival.finds import finds_in, for_players
 from geohex.play.keys.facts import hex_facts
 from geohex.play.keys.key import book_key
@@ -22,13 +21,12 @@ class Key(NamedTuple):
     sections: dict[str, list[str]]
 
 
-def named_places(atlas: Atlas, layers: tuple[str, ...] = ("settlements", "sites")) -> pd.DataFrame:
-    """Return the named settlements, largest first, then the rest of `layers`, with their hex's `row`."""
+def named_places(atlas: Atlas) -> pd.DataFrame:
+    """Return the named settlements, largest first, then the sites, with their hex's `row`."""
     columns = ["hex_id", "name", "kind", "population"]
     tables = [
         pd.DataFrame(atlas[name]).reindex(columns=columns).astype(object)
-        for name in layers
-        if name in atlas.layers and not is_own_layer(atlas, name)
+        for name in ("settlements", "sites")
     ]
     places = pd.concat([pd.DataFrame(columns=columns), *tables], ignore_index=True)
     places = places[places["name"].notna()].sort_values(
@@ -62,7 +60,7 @@ def keys_of(atlas: Atlas, master: Atlas | None = None) -> list[Key]:
 
 def _least_population(session: Session) -> int:
     """Return the people that a place needs for a book to tell of arriving there."""
-    most, places = session.rules.arrival.book_places, session.atlas.layers.get("settlements")
-    if places is None or len(places) <= most:
+    most, places = session.rules.arrival.book_places, session.atlas["settlements"]
+    if len(places) <= most:
         return 0
     return int(places["population"].fillna(0).nlargest(most + 1).iloc[-1]) + 1

@@ -10,7 +10,6 @@ from geohex.model.atlas import Atlas
 from geohex.outputs.gazetteer import escaped
 from geohex.outputs.targets import check_output, write_text
 from geohex.play.campaign.calendar import long_date, parse_date
-from geohex.play.campaign.saved_journeys import NO_LOG, read_log
 from geohex.play.results import Journal, JournalDay
 from geohex.play.rows import Facts, plain_rows
 from geohex.play.travel.log import tell_day
@@ -27,9 +26,7 @@ def journal(
 
     For the `players` it holds no dice, and only the hexes that they thought they were in.
     """
-    if "my_log" in atlas.record.owners_names:
-        raise GeohexError(NO_LOG)
-    rows = plain_rows(read_log(atlas), "my_log")
+    rows = plain_rows(atlas["my_log"], "my_log")
     rows = [row for row in rows if all(row.get(column) for column in ("party", "day", "date"))]
     names = list(dict.fromkeys(row["party"] for row in reversed(rows)))
     name = next((x for x in names if party is None or fold(x) == fold(party)), None)

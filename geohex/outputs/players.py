@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -16,15 +16,13 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, only, reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import without_clashes
+from geohex.model.layers import Layers
 from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
 from geohex.sources.files.hex_lists import listed_hexes
 
 Listing = str | os.PathLike[str] | Iterable[str] | None
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
-_OWN_WORLD = ("land", "lakes", "rivers", "places", "keep_real_places")
-"""Whether these were given decides what of the Earth a map shows beyond its hexes."""
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
 
@@ -42,7 +40,7 @@ def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -
         return without_secrets(atlas) if players else atlas
     rows = marked_revealed(atlas) if revealed else []
     for names in [listing] if isinstance(listing, str | os.PathLike) else listing or ():
-        rows += listed_hexes(atlas, os.fspath(names))
+        rows += listed_hexes(os.fspath(names), atlas["hexes"]["label"], partial(_row_of, atlas))
     if not rows:
         raise GeohexError(
             "No hex is revealed, so there is nothing to show. Mark a hex with `reveal` and ask "
@@ -53,8 +51,14 @@ def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -
     if revealed:
         from geohex.outputs.traveller import journey  # As slow to import.
 
-        shown.record.inputs["journey"] = journey(atlas, known, seen)
+        shown = replace(shown, tracks=journey(atlas, known, seen))
     return shown
+
+
+def _row_of(atlas: Atlas, name: str) -> int:
+    from geohex.play.lookup import find_place
+
+    return find_place(atlas, name).row
 
 
 def _is_known(name: str, table: pd.DataFrame) -> Bools:
@@ -67,21 +71,20 @@ def _is_known(name: str, table: pd.DataFrame) -> Bools:
 
 def without_secrets(atlas: Atlas) -> Atlas:
     """Return the known rows of the known layers, with NULL in every column that is not known."""
-    atlas, layers = without_clashes(atlas), {}
+    layers = {}
     for name, layer in LAYERS.items():
         if layer.players_see and name in atlas.layers:
             known = [column for column, spec in layer.columns.items() if spec.players_see]
             table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
             secret = dict.fromkeys(column for column in layer.columns if column not in known)
             layers[name] = table.filter([*known, "geometry"]).assign(**secret)
-    inputs = atlas.record.inputs
     record = replace(
         atlas.record,
         seed=0,
         rules=atlas.record.rules
         | {"house": {}, "tables": {}, "arrival": dict.fromkeys(PARTS, False)},
-        inputs={name: inputs.get(name) for name in ("title", "year")}
-        | {name: bool(inputs.get(name)) for name in _OWN_WORLD},
+        inputs={"title": atlas.record.own_title, "year": atlas.record.year},
+        taken=[],
         applied={},
         place_rows=[],
         drawn_steps=[],
@@ -89,7 +92,7 @@ def without_secrets(atlas: Atlas) -> Atlas:
         notes=[],
         warnings=[],
     )
-    return Atlas(layers, record, lambda: atlas.relief)
+    return Atlas(Layers(layers), record, lambda: atlas.relief)
 
 
 def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
@@ -112,11 +115,11 @@ def only_seen(atlas: Atlas, seen: Bools) -> Atlas:
     # An atlas may be named after a town that the party has not seen.
     names = atlas["settlements"]["name"].dropna()
     hidden = set(names) - set(layers["settlements"]["name"].dropna())
-    is_ours = not atlas.record.inputs.get("title")
+    is_ours = not atlas.record.own_title
     is_telling = is_ours and any(name in atlas.record.title for name in hidden)
     record = replace(atlas.record, title="The known lands") if is_telling else atlas.record
-    record = replace(record, inputs=record.inputs | {"revealed": True})
-    return Atlas(layers, record, cache(lambda: _relief_of(atlas, cells)))
+    record = replace(record, is_partial=True)
+    return Atlas(Layers(layers), record, cache(lambda: _relief_of(atlas, cells)))
 
 
 def _cut(

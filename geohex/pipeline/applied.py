@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from geohex import __version__
 from geohex.core.units import KM_PER_DEGREE, Ints, Shapes
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import cover
@@ -22,6 +21,7 @@ from geohex.model.options import BuildOptions
 from geohex.model.schema import LAYERS
 from geohex.pipeline.plan import Plan, plan_rebuild
 from geohex.pipeline.user_work import UserWork, read_user_work
+from geohex.version import __version__
 
 FAR, NEAR, SEEN = "far", "near", "seen"
 """Towns, roads, dungeons and the ground bear on hexes far off. Other edits keep to their own."""
@@ -91,17 +91,20 @@ def applied_edits(tiling: Tiling, work: UserWork) -> Applied:
 
 def changed_keys(old: Applied, new: Applied, kind: str) -> Ints:
     """Return the hexes whose edits of one kind differ. To be seen changes nothing in a hex."""
-    was, now = ({(key, digest) for key, digest in applied[kind]} for applied in (old, new))
+    was, now = ({(key, digest) for key, digest in applied.get(kind, ())} for applied in (old, new))
     return np.unique(np.array([key for key, _ in (was - now if kind == SEEN else was ^ now)], int))
 
 
+def has_new_edits(old: Applied, new: Applied) -> bool:
+    return any(len(changed_keys(old, new, kind)) for kind in (FAR, NEAR))
+
+
 def awaits_rebuild(atlas: Atlas) -> bool:
-    """Tell whether edits were saved since the last build. An older atlas cannot tell."""
-    if not atlas.record.applied or "zoom" in atlas.record.grid:
+    """Tell whether edits were saved since the last build, if that recorded which it applied."""
+    if not atlas.record.applied or atlas.record.is_close_up:
         return False
     plan = plan_rebuild(atlas, 0, None)
-    now = applied_edits(plan.tiling, read_user_work(plan))
-    return any(len(changed_keys(atlas.record.applied, now, kind)) for kind in (FAR, NEAR))
+    return has_new_edits(atlas.record.applied, applied_edits(plan.tiling, read_user_work(plan)))
 
 
 def _digest_shape(shape: shapely.Geometry, *values: Any) -> str:

@@ -1,11 +1,11 @@
 """The option `beside`: a new atlas in the same world as another."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from geohex import __version__
 from geohex.core.settings import validate
 from geohex.errors import GeohexError
+from geohex.geo.grids.tiling import GridFacts
 from geohex.model.atlas import Atlas
 from geohex.model.options import MAP_OPTIONS, BuildOptions
 from geohex.model.rules import load_rules
@@ -13,7 +13,8 @@ from geohex.model.schema import LAYERS
 from geohex.pipeline.plan import GRID_OPTIONS, stored_options
 from geohex.pipeline.world import open_terrain
 from geohex.sources.regions import region_of
-from geohex.store.read import read_atlas
+from geohex.store.file import AtlasFile
+from geohex.version import __version__
 
 _DEM_OPTIONS = [name for name in BuildOptions.model_fields if name.startswith("dem")]
 
@@ -21,7 +22,7 @@ _DEM_OPTIONS = [name for name in BuildOptions.model_fields if name.startswith("d
 class Inherited(NamedTuple):
     options: BuildOptions
     """Complete in themselves, so that a rebuild does not need the other atlas."""
-    grid: dict[str, Any] | None
+    grid: GridFacts | None
     warnings: list[str]
 
 
@@ -31,7 +32,7 @@ def inherit(options: BuildOptions, folder: Path) -> Inherited:
         return Inherited(options, None, [])
     other = _open(folder / Path(options.beside).expanduser())
     record, asked = other.record, f"`beside` {options.beside}"
-    if "zoom" in record.grid:
+    if record.is_close_up:
         raise GeohexError(f"{asked} is a close-up. Name the atlas that it was made from.")
     old = stored_options(other)
     theirs = old.model_dump(exclude=set(MAP_OPTIONS)) | {
@@ -70,7 +71,7 @@ def inherit(options: BuildOptions, folder: Path) -> Inherited:
 
 def _open(path: Path) -> Atlas:
     try:
-        return read_atlas(path)
+        return AtlasFile(path).read()
     except GeohexError as error:
         raise GeohexError(f"`beside` {error}") from None
 

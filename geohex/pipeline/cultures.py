@@ -7,9 +7,9 @@ import numpy as np
 from geohex.core.dice import Dice
 from geohex.core.units import KM_PER_MILE, Floats, Texts
 from geohex.geo.sphere import to_lonlat
-from geohex.model.atlas import Record
 from geohex.model.climate import ClimateMap
 from geohex.model.cultures import COMMON, bundled
+from geohex.model.record import Record
 from geohex.model.rules import Rules
 from geohex.model.world import World
 from geohex.pipeline.layers.hexes import only_where
@@ -54,13 +54,13 @@ def culture_column(land: Land, cultures: Cultures) -> dict[str, Texts]:
 
 
 def culture_of_hex(row: Any, record: Record, rules: Rules) -> Cultures:
-    """Return the culture of one row of `hexes`, even if it is water or its atlas is an older one."""
-    name, year = row.get("culture"), record.inputs.get("year") or rules.tags.usual_year
+    """Return the culture of one row of `hexes`, even if that row names none, as at sea."""
+    name, year = row.get("culture"), record.year or rules.tags.usual_year
     if isinstance(name, str) and name in (*bundled(), *rules.cultures):
         names = np.array([name], object)
     elif record.is_earth:
         lon, lat = np.array([[row["lon"]], [row["lat"]]], float)
-        provinces = provinces_of_hexes(lon, lat, record.grid["hex_miles"] * KM_PER_MILE)
+        provinces = provinces_of_hexes(lon, lat, record.hex_miles * KM_PER_MILE)
         names = cultures_in(provinces, year, rules.cultures)
     else:
         names = np.array([COMMON], object)

@@ -11,7 +11,8 @@ from geopandas import GeoDataFrame
 from geohex.core.plugins import installed, run_plugin
 from geohex.errors import GeohexError, did_you_mean
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import columns_of, is_own_layer
+from geohex.model.layers import Layers
+from geohex.model.own_work import columns_of
 from geohex.model.schema import LAYERS
 
 ENRICHERS = "geohex.enrichers"
@@ -36,7 +37,7 @@ def enriched(atlas: Atlas, names: Sequence[str], earlier: Atlas | None) -> Atlas
         warnings = []
         if name in installed(ENRICHERS):
             # It gets copies, so that nothing that it changes in passing reaches the atlas.
-            copy = replace(atlas, layers={key: atlas[key].copy() for key in atlas.layers})
+            copy = replace(atlas, layers=Layers({key: atlas[key].copy() for key in atlas.layers}))
             products = _checked(name, run_plugin(ENRICHERS, name, copy), atlas, earlier)
         else:
             assert earlier is not None
@@ -56,7 +57,7 @@ def _checked(enricher: str, result: Any, atlas: Atlas, earlier: Atlas | None) ->
     if not isinstance(result, Mapping):
         raise refuse(f"it returned a {type(result).__name__}, not a dict. Tell its author")
     hexes, products = atlas["hexes"], {}
-    own_layers = [name for name in earlier.layers if is_own_layer(earlier, name)] if earlier else []
+    own_layers = earlier.layers.keys() - earlier.record.made if earlier else []
     taken = {name.lower() for name in (*_RESERVED, *LAYERS, *atlas.layers, *own_layers, *hexes)}
     for name, value in result.items():
         if not (isinstance(name, str) and _NAME.fullmatch(name)):
@@ -99,4 +100,4 @@ def _with_products(atlas: Atlas, enricher: str, products: Products, warnings: li
         warnings=[*record.warnings, *warnings],
     )
     hexes = atlas["hexes"].assign(**columns)
-    return replace(atlas, layers={**atlas.layers, **layers, "hexes": hexes}, record=record)
+    return replace(atlas, layers=atlas.layers | layers | {"hexes": hexes}, record=record)

@@ -1,7 +1,6 @@
 """Rebuilding only the hexes that the latest edits can reach."""
 
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,8 +15,10 @@ from geohex.geo.grids.grid import Grid, widened
 from geohex.geo.shapes import middles
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.excerpts import Query, select
-from geohex.model.own_work import columns_of, loses_own_values, with_own_work
+from geohex.model.excerpts import select
+from geohex.model.layers import Layers, Query
+from geohex.model.own_work import columns_of, loses_own_values, own_columns, with_own_work
+from geohex.model.patches import Patch, change_between, patched
 from geohex.model.realms import Realm
 from geohex.pipeline.applied import (
     FAR,
@@ -34,14 +35,12 @@ from geohex.pipeline.pieces.cutting import is_one_piece, province_keys
 from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.realms import generates_realms
-from geohex.pipeline.run import make_atlas
+from geohex.pipeline.run import make_atlas, what_is_new
 from geohex.pipeline.stage_order import margin_hexes
 from geohex.pipeline.titles import title_of_map
 from geohex.pipeline.user_work import read_user_work
 from geohex.pipeline.world import open_terrain
-from geohex.store.basis import basis_of_rebuild, is_as_written
-from geohex.store.patch import Change, PatchedLayers, change_between
-from geohex.store.read import StoredLayers
+from geohex.store.draft import Draft
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -57,18 +56,24 @@ _FROM_AFAR = {"hexes": ("hex_id", "basin"), "rivers": ("reach_id", "next_id")}
 
 
 @collecting_seldom()
-def rebuild_atlas(plan: Plan, progress: Progress, workers: Workers) -> Atlas:
-    """Return the atlas that a full build would make, by the least work."""
+def rebuild_atlas(
+    plan: Plan, progress: Progress, workers: Workers, *, is_as_written: bool
+) -> Draft:
+    """Return the atlas that a full build would make, by the least work.
+
+    `is_as_written` says that no other program has touched the earlier atlas's generated layers.
+    """
     dem = open_terrain(plan.options)
-    return _patched(plan, dem, progress) or make_atlas(plan, dem, progress, workers)
+    draft = _patched(plan, dem, progress) if is_as_written else None
+    return draft or make_atlas(plan, dem, progress, workers)
 
 
-def _patched(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas | None:
+def _patched(plan: Plan, dem: "Dem | None", progress: Progress) -> Draft | None:
     """Return None if more has changed than the edits, or if they reach too far."""
     old = plan.earlier
-    if not (old and isinstance(old.layers, StoredLayers) and _differs_only_by_edits(plan, old)):
+    if not (old and _differs_only_by_edits(plan, old)):
         return None
-    basis, work = basis_of_rebuild(old), read_user_work(plan)
+    work = read_user_work(plan)
     applied = applied_edits(plan.tiling, work)
     keys = _reached(plan, old, applied)
     if not (work.columns.empty and is_one_piece(len(keys))):
@@ -79,7 +84,7 @@ def _patched(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas | None:
         place_rows=work.edits.place_rows(),
         applied=applied,
     )
-    changes: dict[str, Change] | None = {}
+    changes: Patch | None = {}
     secret = {name: name not in old.record.title for name in plan.region_names}
     if len(keys):
         is_all = len(keys) == len(plan.keys)
@@ -94,12 +99,11 @@ def _patched(plan: Plan, dem: "Dem | None", progress: Progress) -> Atlas | None:
         )
     if changes is None:
         return None
-    layers = PatchedLayers(old, changes)
-    new = Atlas(layers, record, cache(layers.relief), _basis=basis)
     if len(keys):
-        changes |= _realm_changes(plan, old, new, piece)
-    title = title_of_map(plan, new, [name for name, hides in secret.items() if hides])
-    return replace(new, record=replace(record, title=title))
+        changes |= _realm_changes(plan, old, changes, piece)
+    new = patched(old, changes, record)
+    record = replace(record, title=title_of_map(plan, new, [x for x in secret if secret[x]]))
+    return Draft(replace(new, record=record), patch=changes, what=what_is_new(plan, record))
 
 
 def _differs_only_by_edits(plan: Plan, old: Atlas) -> bool:
@@ -107,11 +111,8 @@ def _differs_only_by_edits(plan: Plan, old: Atlas) -> bool:
     return (
         old.record.settings == settings_digest(plan)
         and not plan.options.enrich
-        and not (
-            isinstance(old.layers, StoredLayers) and {*old.layers.changed()} & {*old.record.made}
-        )
         and all(file.is_local for _, file in plan.options.files())
-        and is_as_written(old, len(plan.keys))
+        and len(select(old, "hexes", ["hex_id"])) == len(plan.keys)
     )
 
 
@@ -131,8 +132,7 @@ def _reached(plan: Plan, old: Atlas, now: Applied) -> Ints:
     return keys
 
 
-def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
-    assert isinstance(old.layers, StoredLayers)
+def _changes(old: Atlas, piece: Piece) -> Patch | None:
     grid = piece.grid
     within, around = (Query(hex_ids=ids.tolist()) for ids in (grid.ids[grid.inside], grid.ids))
     queries = {"roads": around, "resources": around, "qhexes": Query()}
@@ -140,15 +140,21 @@ def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
     layers = {name: table for name, table in piece.layers.items() if name != "features"}
     stored, homes = {}, {}
     for name in layers.keys() & old.record.made.keys():
-        rows = old.layers.read(name, queries.get(name, within))
+        rows = old.layers.rows(name, queries.get(name, within))
         home = _homes(name, rows, grid)
         is_here = np.isin(home, grid.keys[grid.inside]) | (name == "qhexes")
         stored[name], homes[name] = rows if is_here.all() else rows[is_here], home[is_here]
-    before = Atlas(stored, old.record)
-    after = with_own_work(Atlas(layers, replace(old.record, made=columns_of(layers))), before)
+    before = Atlas(Layers(stored), old.record)
+    after = with_own_work(
+        Atlas(Layers(layers), replace(old.record, made=columns_of(layers))), before
+    )
     if any(old.record.made.get(name) != made for name, made in after.record.made.items()):
         return None
-    if any(loses_own_values(after, before, name) for name in stored):
+    if any(
+        loses_own_values(name, own, stored[name], after[name])
+        for name in stored
+        if (own := own_columns(before, name))
+    ):
         return None  # A full build keeps a backup.
     if grid.whole_map is not None:
         waters = (_by_hex(atlas["hexes"][list(_WATERS)]) for atlas in (before, after))
@@ -156,7 +162,7 @@ def _changes(old: Atlas, piece: Piece) -> dict[str, Change] | None:
             return None
         for name, (naming, column) in _FROM_AFAR.items():
             kept = after[name][naming].map(stored[name].set_index(naming)[column])
-            after[name] = after[name].assign(**{column: kept})
+            after.layers[name] = after[name].assign(**{column: kept})
     changes = {
         name: change
         for name, rows in stored.items()
@@ -187,15 +193,14 @@ def _homes(name: str, table: GeoDataFrame, grid: Grid) -> np.ndarray:
     return keys
 
 
-def _realm_changes(plan: Plan, old: Atlas, new: Atlas, piece: Piece) -> dict[str, Change]:
+def _realm_changes(plan: Plan, old: Atlas, changes: Patch, piece: Piece) -> Patch:
     """Draw the realms again if any has gained or lost a hex, or has a new capital or overlord."""
-    assert isinstance(old.layers, StoredLayers) and isinstance(new.layers, PatchedLayers)
     if not set(REALM_LAYERS) <= old.record.made.keys():
         return {}
-    stored = {name: old.layers.read(name, Query()) for name in REALM_LAYERS}
+    stored = {name: old.layers.rows(name, Query()) for name in REALM_LAYERS}
     facts = stored["realms"][list(Realm._fields)].to_numpy(object, na_value=None)
     known = {row[0]: Realm(*row) for row in facts}
-    hexes = [table[REALM_COLUMNS] for table in new.layers.changes.get("hexes", ())]
+    hexes = [table[REALM_COLUMNS] for table in changes.get("hexes", ())]
     moved = pd.concat(hexes).drop_duplicates(keep=False) if hexes else piece.layers["hexes"][:0]
     # A piece far from a realm knows it only by the user's claim.
     found = [
@@ -208,8 +213,9 @@ def _realm_changes(plan: Plan, old: Atlas, new: Atlas, piece: Piece) -> dict[str
         return {}
     outlines = stored["realms"].set_index("name").geometry
     drawn = outlines.drop(moved["realm"].dropna(), errors="ignore").to_dict()
+    new = patched(old, changes, old.record)
     layers = realm_layers(plan.tiling, select(new, "hexes", REALM_COLUMNS), realms.values(), drawn)
-    after = with_own_work(Atlas(layers, new.record), Atlas(stored, old.record))
+    after = with_own_work(Atlas(Layers(layers), new.record), Atlas(Layers(stored), old.record))
     return {
         name: change
         for name, rows in stored.items()

@@ -1,25 +1,21 @@
 """Deciding which hexes to build, on which grid, and which older atlas they carry on."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from geohex.core.scratch import scratch_folder
 from geohex.core.settings import validate
 from geohex.core.units import KM_PER_MILE, Floats, Ints
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import cover, outline_of, tiling_from, widened
-from geohex.geo.grids.tiling import Tiling
+from geohex.geo.grids.tiling import GridFacts, Tiling
 from geohex.geo.sphere import distance_km, middle_of, to_lonlat
-from geohex.model.atlas import Atlas, Record
+from geohex.model.atlas import Atlas
 from geohex.model.edits import stored_keys
-from geohex.model.input_copies import is_copy
 from geohex.model.options import BuildOptions, RuleSet
 from geohex.model.rules import Rules, load_rules
 from geohex.sources.regions import Region
-from geohex.store.input_copies import unpack_copies
-from geohex.store.read import StoredLayers
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -45,7 +41,7 @@ class Plan:
 
 
 def plan_new(
-    options: BuildOptions, rules: Rules, regions: list[Region], grid: dict[str, Any] | None
+    options: BuildOptions, rules: Rules, regions: list[Region], grid: GridFacts | None
 ) -> Plan:
     """Plan an atlas of the regions, on a neighbour's `grid` or on one of its own."""
     tiling = tiling_from(grid) if grid else new_tiling(options, regions)
@@ -63,8 +59,9 @@ def new_tiling(options: BuildOptions, regions: list[Region]) -> Tiling:
         )
         origin = (0.0, 0.0) if is_global else (float(np.round(lat)) + 0, float(np.round(lon)) + 0)
     return tiling_from(
-        {"kind": options.grid, "origin": origin}
-        | options.model_dump(include={"hex_miles", "h3_res"})
+        GridFacts(
+            kind=options.grid, origin=[*origin], hex_miles=options.hex_miles, h3_res=options.h3_res
+        )
     )
 
 
@@ -87,7 +84,7 @@ def same_map_keys(
     ):
         return None
     if (
-        "zoom" in record.grid
+        record.is_close_up
         or (not record.is_earth and options.dem not in ((), old.dem))
         or (options.place and not record.is_earth)
     ):
@@ -117,7 +114,7 @@ def carry_on(
         *_notes_of(regions),
         "Kept the old atlas's hexes, numbers, edits and other settings. For a new map, use `force`.",
     ]
-    names, new_names = _region_names(record), [region.title for region in regions]
+    names, new_names = record.region_names, [region.title for region in regions]
     if not np.isin(keys, old_keys).all():
         is_engulfed = any(new_names) and np.isin(old_keys, keys).all()
         names = list(dict.fromkeys(new_names if is_engulfed else names + new_names))
@@ -130,17 +127,13 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSe
     record = earlier.record
     if not 0 <= grow_miles <= 12_000:
         raise GeohexError(f"`grow` {grow_miles:g}: give a distance in miles, from 0 to 12,000.")
-    if "zoom" in record.grid:
+    if record.is_close_up:
         raise GeohexError("A close-up cannot be rebuilt. Rebuild its atlas, and zoom again.")
     tiling = tiling_from(record.grid)
-    layers = earlier.layers
-    if isinstance(layers, StoredLayers) and not layers.is_loaded("hexes"):
-        keys = np.unique(tiling.keys_of(np.array(layers.hex_ids(), object)))
-    else:
-        keys = stored_keys(earlier)
+    keys = stored_keys(earlier)
     keys = widened(tiling, keys, int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9)))
     return Plan(
-        list(dict.fromkeys([*_region_names(record), *([""] if grow_miles else [])])),
+        list(dict.fromkeys([*record.region_names, *([""] if grow_miles else [])])),
         stored_options(earlier),
         load_rules(record.rules, rules),
         tiling,
@@ -152,19 +145,7 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSe
 
 def stored_options(atlas: Atlas) -> BuildOptions:
     """Return an atlas's options. An input that has moved is looked for beside the atlas."""
-    options = validate(BuildOptions, atlas.record.inputs)
-    unpack_copies(atlas)
-    if atlas.path:
-        options = options.looked_for_in(atlas.path.parent)
-    return options.with_files(
-        lambda file: file.looked_for_in(scratch_folder()) if is_copy(file.path) else file
-    )
-
-
-def _region_names(record: Record) -> list[str]:
-    """An atlas that does not record them has only its title to go by."""
-    is_of_a_box = record.title.startswith(("The lands of ", "The World", "The wilds"))
-    return record.region_names or ["" if is_of_a_box else record.title]
+    return validate(BuildOptions, atlas.record.inputs).with_files(atlas.find_input)
 
 
 def _notes_of(regions: list[Region]) -> list[str]:

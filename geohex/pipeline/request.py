@@ -7,15 +7,17 @@ from typing import Any
 
 from geohex.core.progress import Progress
 from geohex.errors import GeohexError
-from geohex.model.atlas import Atlas, Basis
-from geohex.model.options import BuildOptions
+from geohex.geo.grids.tiling import GridFacts
+from geohex.model.atlas import Atlas
+from geohex.model.options import BuildOptions, rule_sets
 from geohex.model.rules import load_rules
 from geohex.pipeline.pieces.workers import Workers
-from geohex.pipeline.plan import carry_on, footprint_of, plan_new
+from geohex.pipeline.plan import carry_on, footprint_of, plan_new, plan_rebuild
 from geohex.pipeline.run import make_atlas
 from geohex.pipeline.world import open_terrain
 from geohex.sources.regions import Region, region_of
-from geohex.store.read import read_atlas
+from geohex.store.draft import Basis, Draft
+from geohex.store.file import AtlasFile
 
 
 def build_atlas(
@@ -24,9 +26,9 @@ def build_atlas(
     progress: Progress,
     workers: Workers,
     *,
-    grid: dict[str, Any] | None = None,
+    grid: GridFacts | None = None,
     parts: Sequence[BuildOptions] = (),
-) -> Atlas:
+) -> Draft:
     """Build the region of `options`, or else those of all the `parts`. A new map takes `grid`."""
     earlier, basis = _found_at(over)
     beside = options.beside
@@ -46,9 +48,21 @@ def build_atlas(
         )
     if plan and (plan.options.dem != options.dem or not options.dem):
         dem = open_terrain(plan.options)
-    atlas = make_atlas(plan or plan_new(options, rules, regions, grid), dem, progress, workers)
-    record = replace(atlas.record, warnings=[*warnings, *atlas.record.warnings])
-    return replace(atlas, record=record, _basis=atlas._basis or basis)
+    draft = make_atlas(plan or plan_new(options, rules, regions, grid), dem, progress, workers)
+    record = replace(draft.atlas.record, warnings=[*warnings, *draft.atlas.record.warnings])
+    return replace(draft, atlas=replace(draft.atlas, record=record), basis=basis)
+
+
+def rebuild_file(
+    file: AtlasFile, grow_miles: float, rules: Any, progress: Progress, workers: Workers
+) -> Draft:
+    """Build a stored atlas again, with its edits, wider by `grow_miles`, and under any more `rules`."""
+    from geohex.pipeline.patching import rebuild_atlas
+
+    basis = file.basis()
+    plan = plan_rebuild(file.read(), grow_miles, rule_sets(rules))
+    draft = rebuild_atlas(plan, progress, workers, is_as_written=file.is_as_written())
+    return replace(draft, basis=basis)
 
 
 def ground_of(options: BuildOptions) -> Region:
@@ -60,9 +74,10 @@ def _found_at(path: Path | None) -> tuple[Atlas | None, Basis | None]:
     """Return the atlas there, if any, and the state to expect when the new one is written."""
     if path is None:
         return None, None
+    file = AtlasFile(path)
     try:
-        atlas = read_atlas(path)
+        basis = file.basis()
+        return file.read(), basis
     except GeohexError:
         # Writing to it will say what is wrong with it, if that matters.
-        return None, Basis(path.resolve(), edition=None)
-    return atlas, atlas._basis
+        return None, Basis(file.path)

@@ -1,21 +1,22 @@
 """A build from end to end: cut the map, build its pieces, and make the atlas."""
 
-from collections.abc import MutableMapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from geopandas import GeoDataFrame
-
-from geohex import __version__
 from geohex.core.garbage import collecting_seldom
+from geohex.core.plurals import counted
 from geohex.core.progress import Progress
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import distortion
-from geohex.model.atlas import Atlas, Record
+from geohex.model.atlas import Atlas
+from geohex.model.edits import stored_keys
 from geohex.model.excerpts import heading_of, select
+from geohex.model.layers import Layers
 from geohex.model.own_work import columns_of, with_own_work
-from geohex.pipeline.applied import applied_edits, settings_digest
+from geohex.model.record import Record, replaced_by
+from geohex.pipeline.applied import applied_edits, has_new_edits, settings_digest
 from geohex.pipeline.enrich import check_enrichers, enriched
+from geohex.pipeline.layers.landmarks import highest_first
 from geohex.pipeline.layers.realms import REALM_COLUMNS, realm_layers
 from geohex.pipeline.piece import Findings, build_piece
 from geohex.pipeline.pieces.cutting import cut_map
@@ -26,7 +27,8 @@ from geohex.pipeline.titles import title_of_map
 from geohex.pipeline.user_work import UserWork, read_user_work
 from geohex.sources.earth import CREDITS
 from geohex.stages.land.shading import blank_relief
-from geohex.store.basis import basis_of_rebuild
+from geohex.store.draft import Draft
+from geohex.version import __version__
 
 if TYPE_CHECKING:
     from geohex.sources.dem import Dem
@@ -35,22 +37,23 @@ _MAX_DISTORTION = 0.05
 
 
 @collecting_seldom()
-def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Workers) -> Atlas:
+def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Workers) -> Draft:
     """Carry out a plan."""
     check_enrichers(plan.options.enrich, plan.earlier)
-    basis = basis_of_rebuild(plan.earlier) if plan.earlier else None
     work, settings = read_user_work(plan), settings_digest(plan)
     # Another world's rivers and climate are worked out over all of it at once.
     pieces = cut_map(plan) if dem is None or dem.is_earth else [plan.keys]
-    layers: MutableMapping[str, GeoDataFrame]
+    spool = None
     if len(pieces) > 1 or (workers.scheduler and (dem is None or dem.is_earth)):
         from geohex.pipeline.pieces.gathering import build_in_pieces
 
-        layers, relief, findings = build_in_pieces(plan, work, pieces, workers, progress)
+        spool, relief, findings = build_in_pieces(plan, work, pieces, workers, progress)
+        layers = spool.layers()
+        layers["features"] = highest_first(layers["features"])
         plan = replace(plan, tiling=plan.tiling.numbered_from(plan.keys))
     else:
         piece = build_piece(plan, work, dem, progress)
-        layers, findings, grid = piece.layers, [piece.findings], piece.grid
+        layers, findings, grid = Layers(piece.layers), [piece.findings], piece.grid
         relief = piece.shade(blank_relief(grid.tiling, grid.map_keys, has_dem=dem is not None))
         notes = plan.notes
         if plan.earlier and len(grid.map_keys) < len(plan.keys):
@@ -61,7 +64,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Worke
         plan = replace(plan, tiling=grid.tiling, keys=grid.map_keys, notes=notes)
 
     record = record_of(plan, work, dem, findings, has_qhexes="qhexes" in layers)
-    atlas = Atlas(layers, replace(record, settings=settings), lambda: relief, _basis=basis)
+    atlas = Atlas(layers, replace(record, settings=settings), lambda: relief)
     realms = [realm for found in findings for realm in found.realms]
     hexes = select(atlas, "hexes", REALM_COLUMNS, most_rows=None if realms else 0)
     layers.update(realm_layers(plan.tiling, hexes, realms, {}))
@@ -70,7 +73,21 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Worke
     title = title_of_map(plan, atlas, secret)
     atlas = replace(atlas, record=replace(atlas.record, title=title, made=made))
     atlas = with_own_work(atlas, plan.earlier) if plan.earlier else atlas
-    return enriched(atlas, plan.options.enrich, plan.earlier)
+    atlas = enriched(atlas, plan.options.enrich, plan.earlier)
+    return Draft(atlas, spool=spool, what=what_is_new(plan, atlas.record))
+
+
+def what_is_new(plan: Plan, record: Record) -> str | None:
+    """Return what to call a build among the steps that can be undone. None if nothing is new."""
+    if plan.earlier is None:
+        return None
+    if added := len(plan.keys) - len(stored_keys(plan.earlier)):
+        return f"Grew the map by {counted(added, 'hex', 'hexes')}."
+    was = plan.earlier.record
+    is_same = (was.settings, was.title) == (record.settings, record.title)
+    return (
+        None if is_same and not has_new_edits(was.applied, record.applied) else "Rebuilt the map."
+    )
 
 
 def record_of(
@@ -90,16 +107,9 @@ def record_of(
         remarks.warnings.append(
             f"At the edge of this map, flat hexes are bent by {bend:.0%}. Use `grid` h3 for true ones."
         )
-    if plan.earlier and plan.earlier.record.geohex_version == "0.1.0":
-        remarks.warnings.extend(
-            f"geohex now reads your layer {name} as edits. If it is something else, rename it."
-            for name in ("my_realms", "my_hex_areas")
-            if len(plan.earlier.layers.get(name, ()))
-        )
     steps = sorted({(a, b) for found in findings for a, b in found.drawn_steps})
     return Record(
         title="",
-        owners_names=plan.earlier.record.owners_names if plan.earlier else [],
         seed=plan.options.seed,
         grid=plan.tiling.describe(),
         rules=plan.rules.model_dump(mode="json"),
@@ -110,6 +120,7 @@ def record_of(
         region_names=plan.region_names,
         geohex_version=__version__,
         is_earth=is_earth,
+        replaced=replaced_by(dict(plan.options)),
         place_rows=work.edits.place_rows(),
         drawn_steps=[list(step) for step in steps],
         applied=applied_edits(plan.tiling, work),

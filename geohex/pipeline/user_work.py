@@ -42,7 +42,7 @@ def read_user_work(plan: Plan) -> UserWork:
 
 
 def _own_realms(atlas: Atlas) -> DrawnRealms:
-    if "my_realms" not in atlas.layers or (layer := atlas["my_realms"]).empty:
+    if (layer := atlas["my_realms"]).empty:
         return _no_realms()
     polygons, row = parts_of(mended(layer.geometry.to_numpy()), 2)
     dense = shapely.segmentize(polygons, 0.05 if layer.crs.is_geographic else 5000)

@@ -1,4 +1,4 @@
-"""A city's year: its food, its score in each season and its tax (rules §9)."""
+"""A city's year: its food, its score in each season and its tax."""
 
 import re
 from collections.abc import Iterable
@@ -14,15 +14,15 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located, positions
-from geohex.model.lookup import find_hex
 from geohex.model.rules.play import EconomyRules
+from geohex.model.steps import Outcome, Step
 from geohex.model.terms import RESOURCE_STATES, RESOURCES, SEASONS
 from geohex.play.campaign.calendar import iso_date, new_year, next_season, season_of, short_date
 from geohex.play.campaign.saved_parties import today
+from geohex.play.lookup import find_place
 from geohex.play.results import CitySeason, CityYear, Economy
 from geohex.play.rows import Facts
-from geohex.play.session import HouseRules, Session, check_range, file_of
-from geohex.store.edits import editing
+from geohex.play.session import HouseRules, Session, check_range
 
 GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
 _YEAR = (*SEASONS[1:], SEASONS[0])
@@ -41,7 +41,7 @@ def economy(
     party: str | None = None,
     seed: int | None = None,
     rules: HouseRules = None,
-) -> Economy:
+) -> Outcome[Economy]:
     """Play a city's `years`, from its `resources` as they are marked.
 
     `disrupt`, `raze` and `restore` first mark resources in the atlas's file. Each item is a hex, a
@@ -52,7 +52,7 @@ def economy(
     4
     """
     check_range("years", years, 1, 1000)
-    session, found = Session.of(atlas, seed, rules), find_hex(atlas, city)
+    session, found = Session.of(atlas, seed, rules), find_place(atlas, city)
     home, numbers = session.hexes[found.row], session.rules.economy
     session, now, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
     # Each year, from one summer to the next, has its own harvests.
@@ -74,17 +74,17 @@ def economy(
         for state, items in orders.items()
         for what in ([items] if isinstance(items, str) else items)
     ]
+    state, steps = states_of(atlas, worked, numbers), []
     if marks:
         rows = pd.concat(marks)
         points = shapely.points(rows[["lon", "lat"]].to_numpy(float))
-        marked = GeoDataFrame({"state": rows["state"].tolist()}, geometry=points, crs=LONLAT)
-        with editing(file_of(atlas)) as editor:
-            editor.append("my_resources", marked)
-            editor.end_step(f"Marked {len(marked):,} of the resources of {place['name']}.")
-    state = states_of(atlas, worked, numbers)
+        steps = [Step(f"Marked {len(rows):,} of the resources of {place['name']}.")]
+        steps[0].append(
+            "my_resources", GeoDataFrame({"state": [*rows["state"]]}, geometry=points, crs=LONLAT)
+        )
+        _mark(state, worked, rows, numbers)
 
-    # An older atlas has no climate, and goes by latitude alone.
-    growing = len(re.findall(r"\d+", home["growing_months"] or "")) if home["koppen"] else None
+    growing = len(re.findall(r"\d+", home["growing_months"] or ""))
     refugees = round(numbers.survivors * int(worked["population"][state == "razed"].sum()))
     people = place["population"] + refugees
     sites = np.round(worked[["lon", "lat"]].to_numpy(float).T * 1e4).astype(np.int64)
@@ -116,7 +116,7 @@ def economy(
     feeds = harvests * (numbers.harvest_die + 1) / 2 / len(SEASONS) * numbers.townsfolk_per_food
     labels = session.tiling.labels(worked["key"].to_numpy())
     groups = worked.assign(label=labels, state=state).groupby(["label", "kind", "state"])
-    return {
+    year_told: Economy = {
         "city": place["name"],
         "took": found.note,
         "date": iso_date(now) if saved or date else None,
@@ -130,6 +130,7 @@ def economy(
         .to_dict("records"),
         "years": played,
     }
+    return Outcome(year_told, steps)
 
 
 def yields(rolls: Ints, state: Texts, rules: EconomyRules) -> Ints:
@@ -163,7 +164,7 @@ def _chosen(session: Session, worked: pd.DataFrame, what: str, city: str) -> Boo
     chosen = (worked["kind"].to_numpy(object) == what.lower()) | (labels == what)
     if not chosen.any() and what.lower() not in RESOURCES:
         try:
-            chosen = worked["key"].to_numpy() == session.keys[find_hex(session.atlas, what).row]
+            chosen = worked["key"].to_numpy() == session.keys[find_place(session.atlas, what).row]
         except GeohexError:
             if cure := did_you_mean(what.lower(), (*RESOURCES, "all")):
                 raise GeohexError(f'"{what}" names no resource of {city}.{cure}') from None
@@ -175,11 +176,16 @@ def _chosen(session: Session, worked: pd.DataFrame, what: str, city: str) -> Boo
 
 
 def states_of(atlas: Atlas, worked: pd.DataFrame, rules: EconomyRules) -> Texts:
-    """Give each mark to the nearest resource within reach. A later mark overrules an earlier."""
+    """Return the state of each resource, as `my_resources` has it."""
     state = np.full(len(worked), "sound", object)
-    if "my_resources" not in atlas.layers or not len(worked):
-        return state
-    marks, sites = located(atlas, "my_resources").dropna(subset="state"), positions(worked)
+    if len(worked) and len(atlas["my_resources"]):
+        _mark(state, worked, located(atlas, "my_resources").dropna(subset="state"), rules)
+    return state
+
+
+def _mark(state: Texts, worked: pd.DataFrame, marks: pd.DataFrame, rules: EconomyRules) -> None:
+    """Give each mark to the nearest resource within reach. A later mark overrules an earlier."""
+    sites = positions(worked)
     for number, word, at in zip(marks["row"], marks["state"], positions(marks), strict=True):
         if word not in RESOURCE_STATES:
             raise GeohexError(
@@ -190,4 +196,3 @@ def states_of(atlas: Atlas, worked: pd.DataFrame, rules: EconomyRules) -> Texts:
         state[km <= min(km.min() + 1e-3, rules.mark_miles * KM_PER_MILE)] = (
             "sound" if word == "restored" else word
         )
-    return state

@@ -56,7 +56,5 @@ def tell_realm(facts: Facts, rules: Rules) -> list[str]:
 
 
 def _realms(session: Session) -> dict[str | None, Facts]:
-    if "realms" not in session.atlas.layers:
-        return {}
     rows = PlainRows(session.atlas["realms"], "realms")
     return {rows[number]["name"]: rows[number] for number in range(len(rows))}

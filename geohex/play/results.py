@@ -10,7 +10,10 @@ Row = dict[str, Any]
 
 
 class Roll(TypedDict):
+    """The `detail` is its when, its where or its how many."""
+
     result: str | None
+    detail: str | None
     odds: dict[str, float]
 
 
@@ -45,57 +48,6 @@ class Forecast(TypedDict):
     days: list[Weather]
 
 
-class HexColumns(TypedDict):
-    """The columns of `hexes` that every atlas has. A newer atlas has more."""
-
-    hex_id: str
-    label: str
-    h3: str | None
-    lon: float
-    lat: float
-    surface: str
-    land_fraction: float | None
-    elev_ft: int
-    elev_min_ft: int | None
-    elev_max_ft: int | None
-    topography: str | None
-    flows_to: str | None
-    country: str | None
-    province: str | None
-    named_areas: str | None
-    drained_km2: float | None
-    basin: int | None
-    river_points: int | None
-    river_class: str | None
-    river_name: str | None
-    is_wadi: bool | None
-    drop_ft: int | None
-    rapids_evidence: str | None
-    rapids: str | None
-    navigation: str | None
-    water_features: str | None
-    shore: str | None
-    shore_height_ft: int | None
-    coast_access: str | None
-    harbour: str | None
-    vegetation: str | None
-    vegetation_type: int | None
-    farmed_fraction: float | None
-    has_road: bool | None
-    is_crossroads: bool | None
-    is_bridge: bool | None
-    is_pass: bool | None
-    ctv_distance: int | None
-    ctv_name: str | None
-    ctv_hexes: int | None
-    ac_chance: float | None
-    ac_max: int | None
-    ac_count: int | None
-    habitation: str | None
-    parent_id: str | None
-    source: str | None
-
-
 class Arrival(TypedDict):
     """Our additions to a key. docs/arrival.md lists the keys of each."""
 
@@ -116,9 +68,15 @@ class Link(TypedDict):
     label: str
 
 
-class HexKey(HexColumns):
-    """From `show`."""
+class HexKey(TypedDict):
+    """From `show`. It also has every column of `hexes`."""
 
+    hex_id: str
+    label: str
+    lon: float
+    lat: float
+    surface: str
+    vegetation: str | None
     took: str | None
     season: str
     date: str | None
@@ -137,7 +95,6 @@ class HexKey(HexColumns):
     own_columns: Row
     chance_steps: list[ChanceStep]
     rolls: dict[str, Roll]
-    roll_details: dict[str, str]
     arrival: Arrival
     links: list[Link]
     key: dict[str, list[str]]
@@ -155,7 +112,7 @@ class Marked(TypedDict):
 
 
 class Edited(TypedDict):
-    """From the edits and `undo`. If the atlas was `rebuilt`, open it again to see the change."""
+    """From the edits and `undo`. `rebuilt` says whether the map was."""
 
     done: str
     took: list[str]
@@ -288,7 +245,6 @@ class Day(TypedDict):
 
     day: int
     date: str
-    iso_date: str
     season: str
     weather: str | None
     sky: Weather | None

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,7 +19,6 @@ from geohex.geo.sphere import LONLAT, project, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, tags_of
 from geohex.model.options import rule_sets
-from geohex.model.own_work import without_clashes
 from geohex.model.rules import Rules, load_rules
 from geohex.play.rows import Facts, PlainRows
 
@@ -41,7 +39,7 @@ class Session:
     def of(cls, atlas: Atlas, seed: int | None = None, rules: HouseRules = None) -> "Session":
         """Use the atlas's own seed and rules, unless others are given."""
         dice = Dice(atlas.record.seed if seed is None else seed)
-        return cls(without_clashes(atlas), load_rules(atlas.record.rules, rule_sets(rules)), dice)
+        return cls(atlas, load_rules(atlas.record.rules, rule_sets(rules)), dice)
 
     @cached_property
     def tiling(self) -> Tiling:
@@ -81,7 +79,7 @@ class Session:
                 hexes,
                 self.rules.tags,
                 season,
-                year=record.inputs.get("year"),
+                year=record.year,
                 is_earth=record.is_earth,
             )
         return self._cache[season]
@@ -93,9 +91,7 @@ class Session:
         return self._cache[make.__name__]
 
     def held(self, layer: str, row: int) -> list[Facts]:
-        """Return the rows of a layer that lie in a hex; none if the atlas lacks the layer."""
-        if layer not in self.atlas.layers:
-            return []
+        """Return the rows of a layer that lie in a hex."""
         if layer not in self._cache:
             table = self.atlas[layer]
             homes = self.rows_of(table["hex_id"])
@@ -125,13 +121,6 @@ class Session:
 def roll(dice: Dice, sides: int, purpose: str, *keys: int) -> int:
     """Roll one die."""
     return int(dice.between(1, sides, purpose, *keys))
-
-
-def file_of(atlas: Atlas) -> Path:
-    """Return the file in which marks and journeys are kept."""
-    if atlas.path is None:
-        raise GeohexError("This atlas has no file to keep that in. Write it, and open the file.")
-    return atlas.path
 
 
 def check_range(option: str, value: float, least: int, most: int) -> None:

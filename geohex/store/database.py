@@ -27,6 +27,10 @@ _CAUSES = {
 }
 
 
+class ChangedMeanwhileError(GeohexError):
+    """Another program has written the atlas since it was read, so the work must be done again."""
+
+
 def quoted(name: str) -> str:
     """Return a table's or column's name as SQL."""
     return '"' + name.replace('"', '""') + '"'

@@ -3,9 +3,9 @@
 import json
 from html import escape
 
-from geohex.model.atlas import Record
 from geohex.model.layer_option import layer_columns
 from geohex.model.layer_types import Layer
+from geohex.model.record import Record
 from geohex.store import metadata
 from geohex.store.database import Database
 from geohex.store.relief import RELIEF

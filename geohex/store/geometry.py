@@ -4,7 +4,6 @@ import struct
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 import shapely
 from shapely import GeometryType
 
@@ -15,7 +14,6 @@ _SINGLE = {
     "MULTILINESTRING": GeometryType.LINESTRING,
     "MULTIPOLYGON": GeometryType.POLYGON,
 }
-_BUILT_SINGLE = ("hexes", "roads", "qhexes")
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64)
 
 
@@ -38,19 +36,6 @@ def to_blobs(shapes: Shapes, geometry: str, srs_id: int) -> list[bytes | None]:
         raise ValueError(f"A {geometry} layer cannot hold a {shapes[wrong][0].geom_type}")
     bodies = shapely.to_wkb(shapes, output_dimension=2, byte_order=1)
     return [body and head + body for head, body in zip(headers, bodies, strict=True)]
-
-
-def unwrapped(shapes: Shapes) -> Shapes:
-    """Return each collection of one shape as that shape."""
-    is_one = shapely.get_num_geometries(shapes) == 1
-    return np.where(is_one, shapely.get_geometry(shapes, 0), shapes)
-
-
-def as_built(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Return stored rows with the types of shape that a build gives them."""
-    if name not in _BUILT_SINGLE or "geometry" not in table:
-        return table
-    return table.set_geometry(unwrapped(table.geometry.to_numpy()), crs=table.crs)
 
 
 def from_blobs(blobs: Iterable[bytes | None]) -> Shapes:

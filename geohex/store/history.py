@@ -1,6 +1,7 @@
 """The steps that can be undone: each is the rows of the `my_` layers that one transaction changed.
 
-The table is named as extensions of a GeoPackage are, so that GDAL and QGIS do not list it.
+What a step did to the map is kept beside it, by `old_maps.py`. The table is named as extensions of a
+GeoPackage are, so that GDAL and QGIS do not list it.
 """
 
 import json
@@ -9,12 +10,13 @@ from typing import Any, NamedTuple
 
 import shapely
 
+from geohex.errors import GeohexError
 from geohex.store import catalogue
-from geohex.store.database import Database, has_table, quoted
+from geohex.store.database import ChangedMeanwhileError, Database, has_table, quoted
 from geohex.store.geometry import from_blobs, to_blobs
 from geohex.store.tables import column_kinds, geometry_of
 
-_TABLE = "gpkgext_geohex_history"
+TABLE = "gpkgext_geohex_history"
 MOST_STEPS = 2_000
 _SHAPE = ""
 """The key of a row's geometry. No column has this name."""
@@ -23,7 +25,7 @@ Row = dict[str, Any]
 """A row's values, without its NULLs."""
 
 
-class Change(NamedTuple):
+class RowChange(NamedTuple):
     """`before` is None for a row that was added, and `after` for one that was deleted."""
 
     layer: str
@@ -33,20 +35,32 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Step:
+class SavedStep:
     what: str
-    changes: list[Change]
+    changes: list[RowChange]
     rebuilds: bool = False
     titles: tuple[str | None, str | None] | None = None
     """The user's title before and after, if the step changed it."""
     seen: dict[str, dict[str, list[Row]]] = field(default_factory=dict)
-    """By layer and `hex_id`, what the step took from hexes that a rebuild would leave as they are."""
+    """By layer and `hex_id`, what a step of format 2 took from seen hexes. It kept no more of the map."""
     number: int = 0
     is_undone: bool = False
 
-    def reversed(self) -> "Step":
-        changes = [Change(c.layer, c.row_id, c.after, c.before) for c in self.changes]
+    def reversed(self) -> "SavedStep":
+        changes = [RowChange(c.layer, c.row_id, c.after, c.before) for c in self.changes]
         return replace(self, changes=changes, titles=self.titles and self.titles[::-1])
+
+
+class Turn(NamedTuple):
+    """Undoing a step or, if it is undone, redoing it. To `skip` it is only to forget it."""
+
+    step: SavedStep
+    skip: bool = False
+
+    @property
+    def wanted(self) -> SavedStep:
+        """The step that leads from the present to what is asked for."""
+        return self.step if self.step.is_undone else self.step.reversed()
 
 
 def rows_of(db: Database, layer: str, where: str = "1", *values: object) -> dict[int, Row]:
@@ -68,14 +82,19 @@ def rows_of(db: Database, layer: str, where: str = "1", *values: object) -> dict
     }
 
 
-def changes_since(db: Database, layer: str, old: dict[int, Row]) -> list[Change]:
-    """Return how a layer differs from the rows that it had."""
-    new = rows_of(db, layer)
-    ids = sorted(old.keys() | new.keys())
-    return [Change(layer, n, old.get(n), new.get(n)) for n in ids if old.get(n) != new.get(n)]
+def changes_between(layer: str, old: dict[int, Row], new: dict[int, Row]) -> list[RowChange]:
+    return [RowChange(layer, n, old.get(n), new.get(n)) for n in sorted(old.keys() | new.keys())]
 
 
-def first_clash(db: Database, step: Step) -> Change | None:
+def joined(changes: list[RowChange]) -> list[RowChange]:
+    """Return one change for each row, from its first state to its last, if those differ."""
+    whole: dict[tuple[str, int], RowChange] = {}
+    for change in changes:
+        whole[change[:2]] = whole.get(change[:2], change)._replace(after=change.after)
+    return [change for change in whole.values() if change.before != change.after]
+
+
+def _first_clash(db: Database, step: SavedStep) -> RowChange | None:
     """Return a change that would overwrite or delete what somebody has written since."""
     for change in step.changes:
         now = rows_of(db, change.layer, "rowid = ?", change.row_id).get(change.row_id)
@@ -90,7 +109,7 @@ def first_clash(db: Database, step: Step) -> Change | None:
     return None
 
 
-def apply(db: Database, changes: list[Change]) -> None:
+def _apply(db: Database, changes: list[RowChange]) -> None:
     """Make the changes. Of a row that stays, only the columns that differ are written."""
     for change in changes:
         layer = quoted(change.layer)
@@ -108,12 +127,15 @@ def apply(db: Database, changes: list[Change]) -> None:
         catalogue.mark_changed(db, change.layer)
 
 
-def put_back(db: Database, layer: str, hex_id: str, rows: list[Row]) -> None:
-    """Make these the rows of one hex in a generated layer."""
-    db.execute(f"DELETE FROM {quoted(layer)} WHERE hex_id = ?", (hex_id,))
-    known = {_SHAPE, *column_kinds(db, layer)}
-    for row in rows:
-        _insert(db, layer, {name: row[name] for name in row.keys() & known}, None)
+def put_back(db: Database, step: SavedStep) -> set[str]:
+    """Give the generated layers the rows that a step took from seen hexes. Return those layers."""
+    for layer, hexes in step.seen.items():
+        known = {_SHAPE, *column_kinds(db, layer)}
+        for hex_id, rows in hexes.items():
+            db.execute(f"DELETE FROM {quoted(layer)} WHERE hex_id = ?", (hex_id,))
+            for row in rows:
+                _insert(db, layer, {name: row[name] for name in row.keys() & known}, None)
+    return set(step.seen)
 
 
 def _insert(db: Database, layer: str, row: Row, row_id: int | None) -> None:
@@ -124,7 +146,7 @@ def _insert(db: Database, layer: str, row: Row, row_id: int | None) -> None:
     )
 
 
-def _differing(change: Change) -> list[str]:
+def _differing(change: RowChange) -> list[str]:
     before, after = change.before or {}, change.after or {}
     return [name for name in before | after if before.get(name) != after.get(name)]
 
@@ -141,44 +163,54 @@ def _cells(db: Database, layer: str, row: Row) -> dict[str, Any]:
     return cells
 
 
-def record(db: Database, step: Step) -> None:
-    """Add a step. Those that were undone can no longer be redone."""
+def record(db: Database, step: SavedStep) -> int:
+    """Add a step, and return its number. Those that were undone can no longer be redone."""
     db.execute(
-        f"CREATE TABLE IF NOT EXISTS {_TABLE} (number INTEGER PRIMARY KEY AUTOINCREMENT, "
+        f"CREATE TABLE IF NOT EXISTS {TABLE} (number INTEGER PRIMARY KEY AUTOINCREMENT, "
         "what TEXT NOT NULL, is_undone BOOLEAN NOT NULL, details TEXT NOT NULL)"
     )
-    db.execute(f"DELETE FROM {_TABLE} WHERE is_undone")
-    details = {name: getattr(step, name) for name in ("changes", "rebuilds", "titles", "seen")}
+    db.execute(f"DELETE FROM {TABLE} WHERE is_undone")
+    details = {name: getattr(step, name) for name in ("changes", "rebuilds", "titles")}
     added = db.execute(
-        f"INSERT INTO {_TABLE} VALUES (NULL, ?, 0, ?)", (step.what, json.dumps(details))
+        f"INSERT INTO {TABLE} VALUES (NULL, ?, 0, ?)", (step.what, json.dumps(details))
     )
-    db.execute(f"DELETE FROM {_TABLE} WHERE number + ? <= ?", (MOST_STEPS, added.lastrowid))
+    db.execute(f"DELETE FROM {TABLE} WHERE number + ? <= ?", (MOST_STEPS, added.lastrowid))
+    return added.lastrowid or 0
 
 
-def next_step(db: Database, *, redo: bool) -> Step | None:
+def next_step(db: Database, *, redo: bool) -> SavedStep | None:
     """Return the last step that stands or, to `redo`, the first that was undone."""
-    query = f"SELECT * FROM {_TABLE} WHERE is_undone = ? ORDER BY number {'' if redo else 'DESC'}"
-    if not has_table(db, _TABLE) or not (row := db.execute(f"{query} LIMIT 1", (redo,)).fetchone()):
+    query = f"SELECT * FROM {TABLE} WHERE is_undone = ? ORDER BY number {'' if redo else 'DESC'}"
+    if not has_table(db, TABLE) or not (row := db.execute(f"{query} LIMIT 1", (redo,)).fetchone()):
         return None
     number, what, is_undone, text = row
     details = json.loads(text)
-    details["changes"] = [Change(*change) for change in details["changes"]]
-    return Step(what, number=number, is_undone=bool(is_undone), **details)
+    details["changes"] = [RowChange(*change) for change in details["changes"]]
+    return SavedStep(what, number=number, is_undone=bool(is_undone), **details)
 
 
-def turn(db: Database, step: Step) -> None:
-    """Note that a step was undone, or that an undone one was redone."""
-    query = f"UPDATE {_TABLE} SET is_undone = NOT is_undone WHERE number = ?"
-    db.execute(query, (step.number,))
-
-
-def forget(db: Database, step: Step) -> None:
-    db.execute(f"DELETE FROM {_TABLE} WHERE number = ?", (step.number,))
+def take(db: Database, turn: Turn, own_title: str | None) -> None:
+    """Change the `my_` layers as a turn asks, unless that would overwrite later work."""
+    step, wanted = turn.step, turn.wanted
+    if next_step(db, redo=step.is_undone) != step:
+        raise ChangedMeanwhileError("The atlas was changed meanwhile. Do this again.")
+    if turn.skip:
+        db.execute(f"DELETE FROM {TABLE} WHERE number = ?", (step.number,))
+        return
+    clash = _first_clash(db, wanted)
+    if clash or (wanted.titles and wanted.titles[0] != own_title):
+        part = f"row {clash.row_id} of {clash.layer}" if clash else "the title"
+        raise GeohexError(
+            f'To {"redo" if step.is_undone else "undo"} "{step.what}" would overwrite {part}, which '
+            "was changed since. Give `skip` to leave this step as it is, and go on to the next."
+        )
+    _apply(db, wanted.changes)
+    db.execute(f"UPDATE {TABLE} SET is_undone = NOT is_undone WHERE number = ?", (step.number,))
 
 
 def listed(db: Database) -> list[tuple[str, bool]]:
     """Return what each step did and whether it is undone, the oldest first."""
-    if not has_table(db, _TABLE):
+    if not has_table(db, TABLE):
         return []
-    rows = db.execute(f"SELECT what, is_undone FROM {_TABLE} ORDER BY number")
+    rows = db.execute(f"SELECT what, is_undone FROM {TABLE} ORDER BY number")
     return [(what, bool(is_undone)) for what, is_undone in rows]

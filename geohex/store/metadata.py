@@ -4,16 +4,18 @@ The table is named as extensions of a GeoPackage are, so that GDAL and QGIS do n
 """
 
 import json
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from geohex.errors import GeohexError
-from geohex.model.atlas import Record
-from geohex.model.schema import FORMAT_VERSION
+from geohex.model.record import Record
+from geohex.model.schema import FORMAT_VERSION, LAYERS
+from geohex.store import catalogue
 from geohex.store.database import Database, has_table, quoted, reading
-from geohex.store.migration import NEWER_NAMES, migrated_record
+from geohex.store.migration import migrated_record, my_columns
 from geohex.store.tables import column_kinds
+from geohex.store.taken_names import OURS
 
 _TABLE = "gpkgext_geohex"
 _EVENTS = ("insert", "update", "delete")
@@ -31,37 +33,43 @@ def put(db: Database, key: str, value: Any) -> None:
 
 
 def write_record(db: Database, record: Record) -> None:
-    """Make the file an atlas of the present format."""
+    """Make the file an atlas of the present format. The record has the file's names."""
     db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
     put(db, "format_version", FORMAT_VERSION)
     put(db, "record", vars(record))
-    put(db, "owner's names", record.owners_names)
+    put(db, "owner's names", [name.lower() for name in record.taken if name.startswith("my_")])
 
 
 def read_record(db: Database) -> Record:
-    """Return the record, without any fields that a later geohex has added."""
-    stored = get(db, "record")
-    record = Record(**{f.name: stored[f.name] for f in fields(Record) if f.name in stored})
-    return replace(migrated_record(record, get(db, "format_version")), owners_names=_owners(db))
+    """Return the record in today's form, with the file's names."""
+    record = migrated_record(get(db, "record"), get(db, "format_version"))
+    return replace(record, taken=_taken(db, record.made))
 
 
-def _owners(db: Database) -> list[str]:
-    """A name is free again once its owner has renamed or deleted what had it."""
-
-    def is_there(name: str) -> bool:
-        layer, _, column = name.partition(".")
-        return has_table(db, layer) and column in ("", *map(str.lower, column_kinds(db, layer)))
-
-    names = get(db, "owner's names", NEWER_NAMES if get(db, "format_version") == 1 else ())
-    return [name for name in names if is_there(name)]
-
-
-def settle_owners(db: Database) -> list[str] | None:
-    """Note and return the owner's names, before any of ours are added. None in a new file."""
-    if not has_table(db, _TABLE):
-        return None
-    put(db, "owner's names", names := _owners(db))
-    return names
+def _taken(db: Database, made: dict[str, list[str]]) -> list[str]:
+    """Return the names of ours that the owner has used, or had when we stored ours under another."""
+    noted, version = get(db, "owner's names"), get(db, "format_version")
+    # A program that noted the owner's names has added its own, whatever the format says.
+    version = version if noted is None else max(version, 2)
+    tables, taken = {table.lower(): table for table in catalogue.vector_layers(db)}, []
+    for name, layer in LAYERS.items():
+        is_made = layer.owner == "build"
+        ours = made.get(name, ()) if is_made else my_columns(name, version)
+        if name + OURS in tables or (name in tables and (not ours or name in (noted or ()))):
+            taken.append(tables.get(name, name))
+        elif name in tables:
+            columns = {column.lower(): column for column in column_kinds(db, name)}
+            for column in layer.columns:
+                is_theirs = column in columns and (
+                    column not in ours or f"{name}.{column}" in (noted or ())
+                )
+                # A generated layer may have been written with our newer columns, empty.
+                if is_theirs and is_made and columns[column] == column:
+                    query = f"SELECT 1 FROM {name} WHERE {quoted(column)} IS NOT NULL"
+                    is_theirs = bool(db.execute(query).fetchone())
+                if is_theirs or column + OURS in columns:
+                    taken.append(f"{name}.{columns.get(column, column)}")
+    return taken
 
 
 def is_atlas(path: Path) -> bool:
@@ -83,13 +91,14 @@ def is_atlas(path: Path) -> bool:
     return version is not None
 
 
-def require_atlas(path: Path) -> None:
-    """Raise unless `path` is an atlas that we can read."""
+def require_atlas(path: Path, named: Path | None = None) -> None:
+    """Raise unless `path` is an atlas that we can read. The user may know it as `named`."""
+    named = named or path
     if not path.exists():
-        raise GeohexError(f"{path}: no such file. Check the name, or make it with geohex build.")
+        raise GeohexError(f"{named}: no such file. Check the name, or make it with geohex build.")
     if not is_atlas(path):
         raise GeohexError(
-            f"{path} is not a geohex atlas, or is damaged. Give a .gpkg made by geohex build."
+            f"{named} is not a geohex atlas, or is damaged. Give a .gpkg made by geohex build."
         )
 
 

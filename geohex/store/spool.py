@@ -12,12 +12,12 @@ import shapely
 from pyproj import CRS
 
 from geohex.core.scratch import scratch_folder
-from geohex.model.excerpts import LazyLayers, Query
+from geohex.model.frames import as_built
 from geohex.model.layer_types import Layer
+from geohex.model.layers import Layers, Query
 from geohex.model.schema import LAYERS
 from geohex.store import catalogue, tables
 from geohex.store.database import Database, connect, in_words, quoted, reading
-from geohex.store.geometry import as_built
 
 _BOUNDS = "bounds (layer TEXT, numbers BLOB)"
 """For each piece and layer, the W, S, E and N of its rows, as an array of floats."""
@@ -46,12 +46,14 @@ class ScratchFile:
         weakref.finalize(self, self.path.unlink, missing_ok=True)
 
 
-class Spool(LazyLayers):
+class Spool:
     """A layer is read into memory only if it is used. Otherwise SQLite copies it to the atlas."""
 
     def __init__(self, crs: CRS) -> None:
-        super().__init__(())
-        self._file, self._crs = ScratchFile(), crs
+        self._file, self._crs, self._names = ScratchFile(), crs, list[str]()
+
+    def layers(self) -> Layers:
+        return Layers(unread=self._names, read=self.read)
 
     @contextmanager
     def _writing(self) -> Iterator[Database]:
@@ -67,7 +69,7 @@ class Spool(LazyLayers):
             db.deserialize(piece, name="piece")
             db.execute("BEGIN")
             for name in catalogue.vector_layers(db, "piece"):
-                if name not in self:
+                if name not in self._names:
                     self._add_table(db, name, piece)
                 columns = _columns_of(db, name, "piece")[1:]
                 db.execute(_copying(name, columns, "piece"))
@@ -81,7 +83,7 @@ class Spool(LazyLayers):
             heading = tables.read_table(source, name, Query(most_rows=0))
         catalogue.prepare(db)
         tables.create_table(db, name, tables.layer_of(heading, LAYERS[name]), self._crs)
-        self._frames[name] = None
+        self._names.append(name)
 
     def overwrite(self, name: str, rows: pd.DataFrame) -> None:
         """Set some columns in the rows that the index names."""

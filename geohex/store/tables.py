@@ -12,8 +12,9 @@ from geopandas.array import from_shapely
 from pyproj import CRS
 
 from geohex.core.units import Floats
-from geohex.model.excerpts import Query, hex_column
 from geohex.model.layer_types import Column, Layer
+from geohex.model.layers import Query, hex_column
+from geohex.model.patches import NEW_ROW_IDS
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table, quoted
 from geohex.store.geometry import from_blobs, to_blobs
@@ -166,10 +167,14 @@ def index_table(db: Database, table: str, rows: int, bounds: Floats) -> None:
 
 
 def replace_rows(db: Database, table: str, old_ids: list[int], frame: pd.DataFrame) -> None:
-    """Delete some rows and add the frame's. One whose index is in `old_ids` takes that row id."""
+    """Delete some rows and add the frame's. Each takes its index for its row id, if that is free."""
     db.executemany(f"DELETE FROM {quoted(table)} WHERE rowid = ?", zip(old_ids))
-    freed = set(old_ids)
-    row_ids = [row_id if row_id in freed else None for row_id in frame.index.tolist()]
+    is_used = f"SELECT 1 FROM {quoted(table)} WHERE rowid = ?"
+    frame = frame.sort_index(kind="stable")
+    row_ids = [
+        None if row_id >= NEW_ROW_IDS or db.execute(is_used, (row_id,)).fetchone() else row_id
+        for row_id in frame.index.tolist()
+    ]
     _insert(db, table, _columns(db, table, frame) | {"rowid": row_ids})
     catalogue.mark_changed(db, table)
 

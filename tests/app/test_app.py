@@ -10,13 +10,12 @@ import geopandas
 import numpy as np
 import pytest
 from app_server import Server, point_at, until
-from atlases import hex_of, island_m
+from atlases import append_rows, hex_of, island_m
 from PIL import Image
 from playwright.sync_api import expect
 
 import geohex
 from geohex.app.guard import MOST_UPLOAD_BYTES
-from geohex.store.edits import append_rows
 
 ODD = '<img src=x onerror="alert(1)"> (a+b)'
 PHONE = {"viewport": {"width": 390, "height": 780}}

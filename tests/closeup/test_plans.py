@@ -2,7 +2,7 @@
 
 import pytest
 import shapely
-from atlases import built, hex_of, land
+from atlases import built, hex_of, inner, land
 
 import geohex
 from geohex.outputs.print.chart import chart_of
@@ -15,7 +15,7 @@ def bavaria():
 
 
 def lettered(atlas):
-    return set(single_sheet(chart_of(atlas), "Terrain")[1])
+    return set(single_sheet(chart_of(inner(atlas)), "Terrain")[1])
 
 
 def plan_of(detail, *kinds):
@@ -60,7 +60,7 @@ def test_hamlets_have_fields_lanes_and_names_and_a_dungeon_its_name(bavaria):
 
 def test_it_is_drawn_as_the_true_hexagon_even_at_the_edge_of_the_map(bavaria):
     edge = bavaria.hexes.iloc[0]
-    chart = chart_of(geohex.zoom(bavaria, edge.label))
+    chart = chart_of(inner(geohex.zoom(bavaria, edge.label)))
     (outline,) = chart.outline
     assert outline.area * chart.hex_m**2 == pytest.approx(edge.geometry.area, rel=1e-3)
     assert outline.convex_hull.area == pytest.approx(outline.area, rel=1e-3)

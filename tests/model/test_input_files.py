@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import rasterio
 import shapely
-from atlases import CTV, island_m, write_dem
+from atlases import CTV, altered, island_m, write_dem
 from geopandas.testing import assert_geodataframe_equal
 
 import geohex
@@ -66,7 +66,7 @@ def test_an_atlas_from_another_machine_finds_its_dem_beside_it(stored, tmp_path)
     dem = write_dem(tmp_path / "tiles/isle.tif", island_m(40), pixel=0.04)
     atlas = geohex.build(dem=dem, no_earth=True)
     record = replace(atlas.record, inputs=atlas.record.inputs | {"dem": [stored]})
-    replace(atlas, record=record).write(tmp_path / "a.gpkg")
+    altered(atlas, record=record).write(tmp_path / "a.gpkg")
     assert_geodataframe_equal(geohex.rebuild(tmp_path / "a.gpkg").hexes, atlas.hexes)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from atlases import built
 
-from geohex.model import rules as rules_package
 from geohex.model.hex_tags import odds, tags_of
 from geohex.model.rules import load_rules
+from geohex.store import superseded_rules
 
 RULES = load_rules()
 
@@ -48,10 +48,11 @@ def test_off_earth_longitude_does_not_count():
 
 
 def test_old_defaults_give_way_but_the_users_changes_stay():
-    old = tomllib.loads(Path(rules_package.__file__).with_name("superseded.toml").read_text())
+    old = tomllib.loads(Path(superseded_rules.__file__).with_suffix(".toml").read_text())
     old["tables"]["animals"]["wolves"] = [9, "land", "Wargs."]
     old["structures"]["desert"] = [["tent"], ["tent"], ["tent"]]
-    rules = load_rules({"tables": old["tables"], "settlement": {"structures": old["structures"]}})
+    stored = {"tables": old["tables"], "settlement": {"structures": old["structures"]}}
+    rules = load_rules(superseded_rules.without_superseded(stored))
     assert rules.tables["animals"]["beavers"] == RULES.tables["animals"]["beavers"]
     assert rules.tables["animals"]["wolves"] == (9, "land", "Wargs.")
     assert list(rules.settlement.structures) == ["desert"]

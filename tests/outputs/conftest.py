@@ -1,9 +1,8 @@
 import os
-from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
-from atlases import built, hex_of
+from atlases import altered, built, hex_of
 
 import geohex
 
@@ -33,7 +32,7 @@ def campaign(tmp_path_factory):
     for row, (kind, name, is_secret) in zip(sites.index, secrets, strict=False):
         sites.loc[row, ["hex_id", "kind", "name"]] = bern.hex_id, kind, name
         sites.loc[row, ["is_secret", "geometry"]] = is_secret, bern.geometry.centroid
-    replace(atlas, layers={**atlas.layers, "settlements": places, "sites": sites}).write(path)
+    altered(atlas, layers={**atlas.layers, "settlements": places, "sites": sites}).write(path)
     for town, note in (("Bern", NOTE), ("Geneva", None)):
         geohex.mark(geohex.open(path), town, note=note, reveal=True)
     revealed = {bern.label, hex_of(atlas, "Geneva").label}

@@ -2,12 +2,11 @@
 
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
-from atlases import built
+from atlases import altered, built, inner
 from PIL import Image
 
 import geohex
@@ -26,7 +25,7 @@ def geneva():
 
 @pytest.fixture(scope="module")
 def cut_off(geneva):
-    hexes, shapes = chart_of(geneva).layers["hexes"]
+    hexes, shapes = chart_of(inner(geneva)).layers["hexes"]
     return hexes.label[shapely.is_empty(shapes)].iloc[0]
 
 
@@ -38,7 +37,7 @@ def test_the_web_atlas_opens_at_any_subhex(geneva, cut_off, visit, tmp_path):
 
 
 def test_a_party_beyond_the_hexagon_has_a_chart(geneva, cut_off):
-    seen = chart_of(version_for(geneva, False, False, cut_off))
+    seen = chart_of(inner(version_for(geneva, False, False, cut_off)))
     assert cut_off in single_sheet(seen, "Terrain")[1]
 
 
@@ -49,7 +48,7 @@ def test_the_gazetteer_gives_each_subhex_its_neighbours(geneva, tmp_path):
 
 def test_a_book_keeps_the_end_of_long_labels_in_type_that_can_be_read(geneva):
     hexes = geneva.hexes.assign(label=geneva.hexes.label.str.replace("-", "-16-15-", n=1))
-    chart = chart_of(replace(geneva, layers={**geneva.layers, "hexes": hexes}))
+    chart = chart_of(inner(altered(geneva, layers={**geneva.layers, "hexes": hexes})))
     (group,) = next(iter(book_pages(chart, "Terrain").values())).ink
     words = [ink for ink in group.ink if isinstance(ink, Words)]
     sizes = [one.size_pt for one in words if re.fullmatch(r"…15-\d\d-\d\d", one.text)]
@@ -62,7 +61,7 @@ def test_foundrys_grid_lies_on_the_subhexes(geneva, tmp_path):
     bare = dict.fromkeys(("vegetation", "topography", "landscape", "ruggedness"))
     hexes = geneva.hexes.assign(surface=surface, label="", **bare)
     layers = {"hexes": hexes, "outline": geneva.outline}
-    pond = replace(geneva, layers=layers, _relief=lambda: None)
+    pond = altered(geneva, layers=layers, read_relief=lambda: None)
     geohex.export(pond, tmp_path / "a.json", to="foundry")
     grid = json.loads((tmp_path / "a.json").read_text())["grid"]
     lake = np.array([*bytes.fromhex(palette.LAKE[1:])], np.int16)

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from atlases import built
+from atlases import altered, built, inner
 from markdown_it import MarkdownIt
 
 import geohex
@@ -31,8 +31,8 @@ def test_markdown_keeps_names_as_text_and_links_hexes_to_their_headings(cli, cam
 
 def test_an_svg_holds_odd_names_as_letters_and_not_as_markup(campaign, tmp_path):
     title = campaign.odd_names[0]
-    atlas = replace(campaign.atlas, record=replace(campaign.atlas.record, title=title))
-    render_map(atlas, tmp_path / "map.svg")
+    atlas = altered(campaign.atlas, record=replace(campaign.atlas.record, title=title))
+    render_map(inner(atlas), tmp_path / "map.svg")
     root = ElementTree.parse(tmp_path / "map.svg").getroot()
     assert root.find("{*}title").text == title
     assert not root.findall(".//{*}script") and not root.findall(".//{*}b")
@@ -41,8 +41,8 @@ def test_an_svg_holds_odd_names_as_letters_and_not_as_markup(campaign, tmp_path)
 
 def test_a_name_that_no_font_can_draw_is_reported(campaign, tmp_path):
     name = "Tlön \U0010fffd"
-    atlas = replace(campaign.atlas, record=replace(campaign.atlas.record, title=name))
-    (warning,) = render_map(atlas, tmp_path / "map.png")
+    atlas = altered(campaign.atlas, record=replace(campaign.atlas.record, title=name))
+    (warning,) = render_map(inner(atlas), tmp_path / "map.png")
     assert warning.startswith(f"No installed font has the letters of {name}")
     assert unprintable(["Αθήνα", "القاهرة", "=1+1"]) == []
 

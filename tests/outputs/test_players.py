@@ -2,12 +2,11 @@ import json
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
-from atlases import built
+from atlases import altered, built, inner
 
 from geohex.geo.raster import Raster
 from geohex.outputs.formats import export_atlas
@@ -43,7 +42,7 @@ def test_a_players_map_has_no_lairs_or_notes(cli, campaign):
 def test_a_new_layer_or_column_is_hidden_and_a_dungeon_is_only_a_rumour():
     atlas = built("Alps")
     layers = {**atlas.layers, "plots": atlas.sites, "hexes": atlas.hexes.assign(curse="x")}
-    known = version_for(replace(atlas, layers=layers), True, False, None)
+    known = version_for(altered(atlas, layers=layers), True, False, None)
     assert set(known.layers) == {
         "hexes",
         "fringes",
@@ -84,7 +83,7 @@ def scrambled_beyond(atlas, labels):
     relief = atlas.relief
     values = np.where(relief.burn(hexes.geometry[seen]), relief.values, 9).astype(np.uint8)
     other = Raster(values, relief.west, relief.north, relief.pixel, relief.crs)
-    return replace(atlas, layers=layers, _relief=lambda: other)
+    return altered(atlas, layers=layers, read_relief=lambda: other)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +93,7 @@ def scrambled_beyond(atlas, labels):
 def test_a_revealed_file_is_the_same_whatever_is_in_the_hidden_hexes(campaign, tmp_path, to, name):
     def files(atlas, folder):
         atlas, path = version_for(atlas, False, True, None), tmp_path / folder / name
-        export_atlas(atlas, path, to) if to else render_map(atlas, path)
+        export_atlas(inner(atlas), path, to) if to else render_map(inner(atlas), path)
         return {file.name: file.read_bytes() for file in path.parent.iterdir()}
 
     ours = files(campaign.atlas, "real")

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import shapely
-from atlases import built
+from atlases import altered, built, inner
 from PIL import Image
 from scipy import ndimage
 
@@ -39,8 +39,8 @@ def test_foundrys_centres_are_within_a_pixel_of_the_hexes_in_the_picture(tmp_pat
     bare = dict.fromkeys(("vegetation", "topography", "landscape", "ruggedness"))
     hexes = whole.hexes[picked].assign(surface="lake", label="", **bare)
     on_paper = replace(whole.record, is_earth=False)
-    atlas = replace(whole, layers={"hexes": hexes}, record=on_paper, _relief=lambda: None)
-    export_atlas(atlas, tmp_path / "scene.json", "foundry")
+    atlas = altered(whole, layers={"hexes": hexes}, record=on_paper, read_relief=lambda: None)
+    export_atlas(inner(atlas), tmp_path / "scene.json", "foundry")
     scene = json.loads((tmp_path / "scene.json").read_text())
     picture = Image.open(tmp_path / scene["background"]["src"])
     assert picture.size == (scene["width"], scene["height"]) and scene["padding"] == 0
@@ -57,7 +57,7 @@ def test_foundrys_centres_are_within_a_pixel_of_the_hexes_in_the_picture(tmp_pat
 
 
 def read_textmapper(atlas, path):
-    export_atlas(atlas, path, "textmapper")
+    export_atlas(inner(atlas), path, "textmapper")
     text = path.read_text("utf-8")
     found = re.findall(r"^(?:(\d\d)(\d\d)|(-?\d\d+)\.(-?\d\d+)\.00) (.*)", text, re.MULTILINE)
     x, y = np.array([(a or c, b or d) for a, b, c, d, _ in found], int).T
@@ -74,7 +74,7 @@ def test_text_mapper_lays_the_hexes_as_we_do_under_our_numbers(tmp_path, shift):
     first = np.add(atlas.record.grid["first_hex"], shift).tolist()
     columns, rows = columns_of(atlas)
     labels = [*map(label_of, (columns - first[0] + 1).tolist(), (rows - first[1] + 1).tolist())]
-    atlas = replace(
+    atlas = altered(
         atlas,
         layers={**atlas.layers, "hexes": atlas.hexes.assign(label=labels)},
         record=replace(atlas.record, grid=atlas.record.grid | {"first_hex": first}),
@@ -99,7 +99,7 @@ def test_text_mapper_labels_hold_no_markup_and_players_get_no_lairs(campaign, tm
 @pytest.mark.parametrize(("to", "name"), [("foundry", "a.json"), ("textmapper", "a.txt")])
 def test_h3_is_refused_with_the_reason(tmp_path, to, name):
     with pytest.raises(GeohexError, match=r"straight columns.*H3.*`grid` flat"):
-        export_atlas(built("Fiji", grid="h3"), tmp_path / name, to)
+        export_atlas(inner(built("Fiji", grid="h3")), tmp_path / name, to)
     assert not [*tmp_path.iterdir()]
 
 

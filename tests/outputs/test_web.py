@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from atlases import inner
 from playwright.sync_api import expect
 
 from geohex.core.names import fold
@@ -13,7 +14,7 @@ PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobil
 @pytest.fixture(scope="module")
 def site(campaign, tmp_path_factory):
     path = tmp_path_factory.mktemp("web") / "atlas.html"
-    export_atlas(campaign.atlas, path, "web")
+    export_atlas(inner(campaign.atlas), path, "web")
     return path
 
 
@@ -146,7 +147,7 @@ def test_on_a_phone_two_fingers_zoom_and_the_key_leaves_its_hex_in_sight(open_ma
 def test_the_printable_gazetteer_keeps_names_as_text_and_its_links_lead_somewhere(
     visit, campaign, tmp_path
 ):
-    export_atlas(campaign.atlas, tmp_path / "book.html", "gazetteer")
+    export_atlas(inner(campaign.atlas), tmp_path / "book.html", "gazetteer")
     page = visit(tmp_path / "book.html")
     assert page.locator("h2").all_inner_texts() == ["Towns", "Rivers", "Hexes"]
     assert set(campaign.odd_names) <= set(page.locator("td").all_inner_texts())

@@ -6,12 +6,10 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from atlases import write_dem
+from atlases import append_rows, write_dem
 from edits import KINDS, differences, make_edit, rebuilt_in_full
 
 import geohex
-from geohex.store.edits import append_rows
-from geohex.store.patch import PatchedLayers
 
 NO_QHEXES = {"qhexes": {"max_square_miles": 0}}
 # Strips, so that most of each map is out of an edit's reach.
@@ -51,7 +49,7 @@ def test_random_edits_give_the_rows_of_a_full_rebuild(strips, tmp_path, name):
             for layer in ("my_places", "my_roads", "my_hexes"):
                 run_sql(path, f"DELETE FROM {layer} WHERE fid % 2 = 1")
         full, patched = rebuilt_in_full(path), geohex.rebuild(path)
-        assert isinstance(patched.layers, PatchedLayers) and patched.layers.changes
+        assert patched._draft.patch
         patched.write(path)
         new = geohex.open(path)
         assert differences(new, full) == {}, kinds
@@ -87,7 +85,7 @@ def test_own_columns_outlast_it_and_its_atlas_outlasts_the_file(strips, tmp_path
     atlas.write(path)
     make_edit(path, atlas, "city", np.random.default_rng(1))
     patched = geohex.rebuild(path)
-    assert isinstance(patched.layers, PatchedLayers)
+    assert patched._draft.patch is not None
     patched.write(path)
     assert geohex.open(path).hexes.tax.tolist() == atlas.hexes.tax.tolist()
     path.unlink()
@@ -97,7 +95,7 @@ def test_own_columns_outlast_it_and_its_atlas_outlasts_the_file(strips, tmp_path
 def test_other_rules_files_or_hands_bring_a_full_build(tmp_path):
     path, dem = tmp_path / "a.gpkg", write_dem(tmp_path / "dem.tif", np.full((40, 40), 500.0))
     geohex.build(dem=dem).write(path)
-    assert isinstance(geohex.rebuild(path).layers, PatchedLayers)
+    assert geohex.rebuild(path)._draft.patch is not None
     assert geohex.rebuild(path, rules={"towns": {"density": 0}}).hexes.ctv_name.isna().all()
     assert len(geohex.rebuild(path, grow=20).hexes) > len(geohex.open(path).hexes)
     write_dem(dem, np.full((40, 40), 2000.0))

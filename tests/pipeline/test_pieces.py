@@ -20,7 +20,6 @@ from geohex.geo.grids.h3 import H3Tiling
 from geohex.geo.sphere import to_lonlat
 from geohex.pipeline import piece, run
 from geohex.pipeline.pieces import cutting
-from geohex.store.spool import Spool
 
 # Great lakes, long rivers and many realms all cross the seams.
 LAKES = {"bbox": (-93, 41, -76, 49.5), "grid": "h3", "realms": "generate", "qhexes": "Ohio"}
@@ -53,7 +52,7 @@ def test_the_cut_changes_nothing(monkeypatch, tmp_path):
     monkeypatch.setattr(cutting, "PIECE_HEXES", 300)
     steps = []
     cut = geohex.build(**LAKES, jobs=1, progress=lambda step, done: steps.append(step))
-    assert isinstance(cut.layers, Spool) and "2 of 4 pieces" in " ".join(steps)
+    assert cut._draft.spool and "2 of 4 pieces" in " ".join(steps)
     cut.write(tmp_path / "a.gpkg")
     stored = geohex.open(tmp_path / "a.gpkg")
     assert stored.record == whole.record and (stored.relief.values == whole.relief.values).all()
@@ -94,7 +93,7 @@ def test_processes_build_over_an_atlas_and_keep_its_edits(rhine, small_pieces, t
         make_edit(path, rhine, kind, np.random.default_rng(2))
     patched = geohex.rebuild(path)
     cut = geohex.build(**RHINE, over=path, jobs=2)
-    assert isinstance(cut.layers, Spool) and differences(cut, patched) == {}
+    assert cut._draft.spool and differences(cut, patched) == {}
     cut.write(path)
     assert differences(geohex.open(path), patched) == {} and len(geohex.open(path).my_roads) == 1
     assert not [
@@ -127,9 +126,9 @@ def test_a_killed_build_leaves_the_old_atlas_whole(rhine, tmp_path):
     script = f"""
 import os, geohex
 from geohex.pipeline.pieces import cutting
-from geohex.store import write
+from geohex.store import whole_map
 cutting.PIECE_HEXES = 300
-write.describe = lambda *_: os._exit(9)  # The last step of writing.
+whole_map.describe = lambda *_: os._exit(9)  # The last step of writing.
 geohex.rebuild({str(path)!r}, rules={{"towns": {{"density": 0}}}}, jobs=1).write({str(path)!r})
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
@@ -142,7 +141,7 @@ def test_files_that_reach_only_one_piece_are_no_mistake(small_pieces, tmp_path):
     pd.DataFrame({"name": ["Mine", "Afar"], "lon": [4.2, 80], "lat": [47.8, 20]}).to_csv(places)
     own = {"dem": dem, "layer": {"height": dem}, "places": places, "jobs": 1}
     atlas = geohex.build(**RHINE, **own)
-    assert isinstance(atlas.layers, Spool) and atlas.hexes.height.max() == 900
+    assert atlas._draft.spool and atlas.hexes.height.max() == 900
     assert atlas.record.warnings == [f"{places} row 3: off the map."]
     assert sum("The DEM covers" in note for note in atlas.record.notes) == 1
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from atlases import built
+from atlases import altered, built, inner
 
 import geohex
 from geohex.pipeline.enrich import enriched
@@ -37,7 +37,7 @@ def run_odd(function):
     import geohex_beacons
 
     geohex_beacons.odd = function
-    return enriched(built("Corsica"), ["odd"], None)
+    return enriched(inner(built("Corsica")), ["odd"], None)
 
 
 def test_an_enricher_runs_on_every_build_and_its_values_outlast_it(cli, site, tmp_path):
@@ -73,7 +73,7 @@ def test_an_exporter_is_given_what_the_players_may_see(cli, site, tmp_path):
 def test_an_atlas_can_name_only_an_installed_entry_point(site, tmp_path):
     name, atlas = "geohex_beacons:add_beacons", built("Corsica")
     record = replace(atlas.record, inputs=atlas.record.inputs | {"enrich": [name]})
-    replace(atlas, record=record).write(tmp_path / "a.gpkg")
+    altered(atlas, record=record).write(tmp_path / "a.gpkg")
     with pytest.raises(geohex.GeohexError, match="no installed enricher"):
         geohex.rebuild(tmp_path / "a.gpkg")
     assert "geohex_beacons" not in sys.modules

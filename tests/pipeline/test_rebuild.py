@@ -3,12 +3,11 @@
 import pandas as pd
 import pytest
 import shapely
-from atlases import CTV, built, hex_of
+from atlases import CTV, append_rows, built, hex_of
 from geopandas import GeoDataFrame
 
 import geohex
 from geohex.model.changes import list_changes
-from geohex.store.edits import append_rows
 
 
 @pytest.fixture

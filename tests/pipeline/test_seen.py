@@ -5,14 +5,13 @@ import sqlite3
 import pandas as pd
 import pytest
 import shapely
-from atlases import CTV, built
+from atlases import CTV, append_rows, built
 from geopandas import GeoDataFrame
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geohex
 from geohex.model.changes import list_changes
-from geohex.store.edits import append_rows
 
 REGION = "Lithuania"
 

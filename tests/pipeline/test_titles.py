@@ -1,10 +1,10 @@
 """A title that we chose follows the map. The user's stays as it was given."""
 
 import pytest
+from atlases import append_rows
 
 import geohex
 from geohex.outputs.players import version_for
-from geohex.store.edits import append_rows
 
 
 @pytest.fixture

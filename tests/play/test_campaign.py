@@ -48,7 +48,7 @@ def test_the_partys_date_and_navigator_hold_in_every_command(atlas, cli):
     assert geohex.show(atlas, "Catania", season="summer")["date"] is None
     assert geohex.navigate(atlas, "Catania")["navigator_die"] == 12
     assert geohex.economy(atlas, "Palermo")["season"] == "winter"
-    assert geohex.route(atlas, "Catania")["days"][0]["iso_date"] == "-0400-12-20"
+    assert geohex.route(atlas, "Catania")["days"][0]["date"] == "-0400-12-20"
     assert "20 December 400 BC" in cli("party", atlas.path)[1]
 
 

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from atlases import built, land
+from atlases import altered, built, land
 
 import geohex
 from geohex.model.hex_tags import choose, odds, tags_at, tags_of
@@ -69,12 +69,13 @@ def test_a_table_is_rolled_at_its_stated_odds():
 def test_house_rules_replace_a_table():
     only = {name: [0, "", ""] for name in TABLES["animals"]} | {"yeti": [1, "", "A {yeti}."]}
     key = geohex.show(built("Alps"), "Innsbruck", rules={"tables": {"animals": only}})
-    assert key["rolls"]["animals"] == {"result": "A {yeti}.", "odds": {"yeti": 1}}
+    roll = key["rolls"]["animals"]
+    assert (roll["result"], roll["odds"]) == ("A {yeti}.", {"yeti": 1})
 
 
 def test_an_atlas_without_the_rules_or_layers_of_play_still_answers():
     alps = built("Alps")
-    older = replace(
+    older = altered(
         alps,
         layers={k: v for k, v in alps.layers.items() if k not in ("qhexes", "resources", "sites")},
         record=replace(alps.record, rules={"settlement": alps.record.rules["settlement"]}),

@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from atlases import built, hex_of, land
+from atlases import append_rows, built, hex_of, land
 from geopandas import GeoDataFrame
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geohex
-from geohex.store.edits import append_rows
 
 
 def check_cover(atlas):

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 import geohex
+from geohex.api import calls
 from geohex.errors import GeohexError
-from geohex.play import vicinity
-from geohex.store.read import StoredLayers
+from geohex.store.file import AtlasFile
 
 
 @pytest.fixture(scope="module")
@@ -29,19 +29,20 @@ def both_ways(monkeypatch):
             except GeohexError as error:
                 return str(error)
 
-        whole, counts, read = answer(path), [0], StoredLayers.read
+        whole, counts, read = answer(path), [0], AtlasFile._rows
 
-        def counting(self, name, query):
-            rows = read(self, name, query)
-            counts.append(len(rows) if name == "hexes" else 0)
+        def counting(self, record, edition, name, query):
+            rows = read(self, record, edition, name, query)
+            counts.append(len(rows) if name == "hexes" and query.columns is None else 0)
             return rows
 
         with monkeypatch.context() as patch:
-            patch.setattr(vicinity, "LARGE_HEXES", 0)
-            patch.setattr(StoredLayers, "read", counting)
+            patch.setattr(calls, "LARGE_HEXES", 0)
+            patch.setattr(AtlasFile, "_rows", counting)
             near = answer(other_path or path)
         assert near == whole
-        assert 0 < max(counts) < 0.6 * len(geohex.open(path).hexes)
+        assert max(counts) < 0.6 * len(geohex.open(path).hexes)
+        assert max(counts) or isinstance(near, str)
         return near
 
     return ask
@@ -60,7 +61,7 @@ def test_a_key_is_the_same(strip, both_ways, where):
     [("Paris", "Reims", "horse"), ("Mainz", "Cologne", "any"), ("Paris", "London", "foot")],
 )
 def test_a_route_is_the_same(strip, both_ways, monkeypatch, start, end, by):
-    monkeypatch.setattr(vicinity, "_DETOUR_HEXES", 24)
+    monkeypatch.setattr(calls, "DETOUR_HEXES", 24)
     answer = both_ways(strip, lambda atlas: geohex.route(atlas, start, end, by=by))
     assert isinstance(answer, str) == (end == "London")
 

@@ -7,17 +7,21 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
+import geohex
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import azimuthal_crs
 from geohex.model import terms
-from geohex.model.atlas import Atlas, Record
+from geohex.model.atlas import Atlas
+from geohex.model.layers import Layers
+from geohex.model.own_work import columns_of
+from geohex.model.record import Record
 
 ALPINE = azimuthal_crs(46, 10)
 HEX_M = 32_186.88
 LANDFORMS = ("plain", "plain,valley", "hills", "hills,highlands,mountains")
 
 
-def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") -> Atlas:
+def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") -> geohex.Atlas:
     """Return a column of hexes for each vegetation and a row for each landform, then the sea."""
     rows = []
     for (column, vegetation), (row, topography) in product(
@@ -92,5 +96,13 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
     shades[0, :256] = np.arange(256)
     relief = Raster(shades, -20_000, 20_000, 1_250, ALPINE)
     grid = {"kind": "flat", "hex_miles": 20, "origin": [46, 10]}
-    record = Record(title, 7, grid, {"water": {"rapids_ft": 400}}, {}, ["Heights: made up"])
-    return Atlas(layers, record, lambda: relief)
+    record = Record(
+        title,
+        7,
+        grid,
+        {"water": {"rapids_ft": 400}},
+        {},
+        ["Heights: made up"],
+        made=columns_of(layers),
+    )
+    return geohex.open(Atlas(Layers(layers), record, lambda: relief))

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pyogrio
 import pytest
-from atlases import built
+from atlases import altered, built
 
 from geohex.model.schema import LAYERS
 
@@ -43,7 +43,7 @@ def test_every_layer_and_column_in_the_file_is_described(path):
 
 def test_gdal_reads_the_provenance_and_the_name_of_the_crs(path):
     atlas = built("Sicily")
-    replace(atlas, record=replace(atlas.record, title="<Fish> & \x00chips")).write(path)
+    altered(atlas, record=replace(atlas.record, title="<Fish> & \x00chips")).write(path)
     info = pyogrio.read_info(path, layer="hexes")
     (xml,) = info["dataset_metadata"].values()
     root = ElementTree.fromstring(xml)

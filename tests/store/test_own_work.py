@@ -27,13 +27,14 @@ def test_columns_added_in_python_outlast_rebuilds_and_growth(path):
     atlas.hexes["rain"] = range(len(atlas.hexes))
     atlas.settlements["lord"] = atlas.settlements.name + "'s lord"
     assert atlas.write(path) == []
+    ids, lords = atlas.hexes.hex_id, set(atlas.settlements.lord)
     for grow in (0, 20):
         assert geohex.rebuild(path, grow=grow).write(path) == []
     new = geohex.open(path)
     rain = new.hexes.set_index("hex_id").rain
-    assert rain[atlas.hexes.hex_id].tolist() == list(range(len(atlas.hexes)))
-    assert rain.isna().sum() == len(new.hexes) - len(atlas.hexes) > 0
-    assert set(new.settlements.lord.dropna()) == set(atlas.settlements.lord)
+    assert rain[ids].tolist() == list(range(len(ids)))
+    assert rain.isna().sum() == len(new.hexes) - len(ids) > 0
+    assert set(new.settlements.lord.dropna()) == lords
 
 
 def test_a_value_whose_row_goes_is_backed_up(path):

@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import geopandas
@@ -11,12 +10,14 @@ import pandas as pd
 import pytest
 import rasterio
 import shapely
+from atlases import altered
 from store.sampler import ALPINE, sampler
 
+import geohex
 from geohex import GeohexError
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
-from geohex.store.read import read_atlas
+from geohex.store.file import AtlasFile
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def path(tmp_path: Path) -> Path:
 
 def with_layers(**layers: pd.DataFrame) -> Atlas:
     atlas = sampler()
-    return replace(atlas, layers={**atlas.layers, **layers})
+    return altered(atlas, layers={**atlas.layers, **layers})
 
 
 def cells(column: pd.Series) -> list[object]:
@@ -37,7 +38,7 @@ def cells(column: pd.Series) -> list[object]:
 def test_every_value_and_shape_comes_back(path: Path, crs: str) -> None:
     atlas = sampler(crs=crs)
     assert atlas.write(path) == []
-    back = read_atlas(path)
+    back = geohex.open(path)
     assert back.record == atlas.record
     for name, frame in atlas.layers.items():
         for column in frame.columns.drop("geometry", errors="ignore"):
@@ -66,7 +67,7 @@ def test_gdal_reads_the_same_layers_and_relief(path: Path) -> None:
 def test_the_relief_comes_back_byte_for_byte(path: Path) -> None:
     atlas = sampler()
     atlas.write(path)
-    relief = read_atlas(path).relief
+    relief = geohex.open(path).relief
     assert np.array_equal(relief.values, atlas.relief.values)
     assert relief.bounds == atlas.relief.bounds
 
@@ -74,16 +75,16 @@ def test_the_relief_comes_back_byte_for_byte(path: Path) -> None:
 def test_a_relief_that_rings_the_globe_is_stored_in_the_projection_of_the_map(path: Path) -> None:
     by_longitude = np.tile(np.arange(1, 241, dtype=np.uint8), (4, 1))
     atlas = sampler(crs="EPSG:4326")
-    replace(atlas, _relief=lambda: Raster(by_longitude, -180, 48, 1.5)).write(path)
-    relief = read_atlas(path).relief
+    altered(atlas, read_relief=lambda: Raster(by_longitude, -180, 48, 1.5)).write(path)
+    relief = geohex.open(path).relief
     assert "Azimuthal" in relief.crs
     assert relief.nearest(np.array([11.2]), np.array([45.0])) == pytest.approx([128], abs=1)
 
 
 def test_hexes_alone_make_an_atlas(path: Path) -> None:
     sampler().write(path)
-    Atlas({"hexes": sampler().hexes}, sampler().record).write(path)
-    back = read_atlas(path)
+    altered(sampler(), {"hexes": sampler().hexes}, read_relief=lambda: None).write(path)
+    back = geohex.open(path)
     assert set(back.layers) == {
         "hexes",
         "my_places",
@@ -99,7 +100,7 @@ def test_hexes_alone_make_an_atlas(path: Path) -> None:
 def test_new_columns_and_huge_whole_numbers_are_kept(path: Path) -> None:
     hexes = sampler().hexes.assign(parent_id="3:4", basin=pd.array([2**60 + 1] * 64 + [None]))
     with_layers(hexes=hexes).write(path)
-    back = read_atlas(path).hexes
+    back = geohex.open(path).hexes
     assert set(back.parent_id) == {"3:4"}
     assert cells(back.basin)[-2:] == [2**60 + 1, None]
 
@@ -107,9 +108,9 @@ def test_new_columns_and_huge_whole_numbers_are_kept(path: Path) -> None:
 def test_a_column_called_fid_is_kept_unless_it_is_the_row_id(path: Path) -> None:
     hexes = sampler().hexes
     with_layers(hexes=hexes.assign(fid=hexes.index + 1)).write(path)
-    assert "fid_1" not in read_atlas(path).hexes
+    assert "fid_1" not in geohex.open(path).hexes
     with_layers(hexes=hexes.assign(fid=hexes.index * 7)).write(path, force=True)
-    assert read_atlas(path).hexes.fid_1.tolist() == [*hexes.index * 7]
+    assert geohex.open(path).hexes.fid_1.tolist() == [*hexes.index * 7]
 
 
 def test_a_large_layer_has_an_index_that_follows_edits(path: Path) -> None:
@@ -139,19 +140,19 @@ def test_reading_sees_the_wal_and_changes_nothing(path: Path) -> None:
         qgis.execute("INSERT INTO my_hexes (note) VALUES ('dragon')")
         before = path.read_bytes()
         assert b"dragon" not in before
-        assert list(read_atlas(path).my_hexes.note) == ["dragon"]
+        assert list(geohex.open(path).my_hexes.note) == ["dragon"]
         assert path.read_bytes() == before
     before, files = path.read_bytes(), set(path.parent.iterdir())
-    assert list(read_atlas(path).my_hexes.note) == ["dragon"]
+    assert list(geohex.open(path).my_hexes.note) == ["dragon"]
     assert (path.read_bytes(), set(path.parent.iterdir())) == (before, files)
 
 
 def test_layers_of_two_builds_are_never_mixed(path: Path) -> None:
     sampler().write(path)
-    opened = read_atlas(path)
+    read = AtlasFile(path).read()
     sampler().write(path)
-    with pytest.raises(GeohexError, match="rebuilt after it was opened"):
-        opened["hexes"]
+    with pytest.raises(GeohexError, match="rebuilt meanwhile"):
+        read["hexes"]
 
 
 def test_what_is_not_an_atlas_is_refused_in_words(tmp_path: Path) -> None:
@@ -162,15 +163,15 @@ def test_what_is_not_an_atlas_is_refused_in_words(tmp_path: Path) -> None:
     sampler().sites.to_file(tmp_path / "other.gpkg")
     for name in ("text.gpkg", "empty.gpkg", "cut.gpkg", "other.gpkg", "."):
         with pytest.raises(GeohexError, match="not a geohex atlas"):
-            read_atlas(tmp_path / name)
+            geohex.open(tmp_path / name)
     with pytest.raises(GeohexError, match="no such file"):
-        read_atlas(tmp_path / "absent.gpkg")
+        geohex.open(tmp_path / "absent.gpkg")
 
 
 def test_a_newer_format_is_neither_read_nor_overwritten(path: Path) -> None:
     sampler().write(path)
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.execute("UPDATE gpkgext_geohex SET value = '99' WHERE key = 'format_version'")
-    for attempt in (lambda: read_atlas(path), lambda: sampler().write(path, force=True)):
+    for attempt in (lambda: geohex.open(path), lambda: sampler().write(path, force=True)):
         with pytest.raises(GeohexError, match=r"format 99.*Upgrade geohex"):
             attempt()

@@ -13,12 +13,14 @@ import geopandas
 import pandas as pd
 import pytest
 import shapely
+from atlases import append_rows
 from store.sampler import sampler
 
+import geohex
 from geohex import GeohexError
+from geohex.model.steps import LAST_ROW, Step
 from geohex.store import database
-from geohex.store.edits import append_rows, editing
-from geohex.store.read import read_atlas
+from geohex.store.file import AtlasFile
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -65,7 +67,7 @@ def test_my_layers_and_added_layers_stay_row_for_row(path: Path) -> None:
     note_at(11, 45, "border").to_file(path, layer="kingdoms")
     before = [sql(path, f"SELECT * FROM {table}") for table in ("my_hexes", "kingdoms")]
     assert sampler("New").write(path) == []
-    assert read_atlas(path).record.title == "New"
+    assert geohex.open(path).record.title == "New"
     assert [sql(path, f"SELECT * FROM {table}") for table in ("my_hexes", "kingdoms")] == before
 
 
@@ -79,9 +81,9 @@ def test_my_layers_follow_a_new_projection(path: Path) -> None:
 
 def test_an_opened_atlas_takes_its_edits_to_a_new_file(path: Path) -> None:
     append_rows(path, "my_hexes", note_at(11, 45, "inn"))
-    read_atlas(path).write(copy := path.with_stem("copy"))
-    read_atlas(copy).write(copy)
-    assert list(read_atlas(copy).my_hexes.note) == ["inn"]
+    geohex.open(path).write(copy := path.with_stem("copy"))
+    geohex.open(copy).write(copy)
+    assert list(geohex.open(copy).my_hexes.note) == ["inn"]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def test_a_layer_overwritten_by_gdal_is_backed_up_beside_older_backups(path: Pat
         note_at(10, 46, f"try {number}").to_file(path, layer="sites")
         sampler().write(path)
     for number in (1, 2):
-        backup = read_atlas(path.with_stem(f"atlas.backup-{number}"))
+        backup = geohex.open(path.with_stem(f"atlas.backup-{number}"))
         assert list(backup.sites.note) == [f"try {number}"]
 
 
@@ -146,7 +148,7 @@ def test_another_file_is_overwritten_only_by_force(tmp_path: Path) -> None:
         sampler().write(path)
     assert path.read_bytes() == before
     sampler().write(path, force=True)
-    assert len(read_atlas(path).hexes) == 65
+    assert len(geohex.open(path).hexes) == 65
 
 
 @pytest.mark.parametrize(
@@ -166,7 +168,7 @@ def test_a_write_while_qgis_is_attached_keeps_its_edits(
     assert qgis.execute("SELECT name FROM settlements").fetchone() == ("Newtown",)
     qgis.execute("INSERT INTO my_hexes (note) VALUES ('troll')")
     qgis.close()
-    assert list(read_atlas(path).my_hexes.note) == ["dragon", "troll"]
+    assert list(geohex.open(path).my_hexes.note) == ["dragon", "troll"]
     assert sql(path, "PRAGMA integrity_check") == [("ok",)]
 
 
@@ -174,7 +176,7 @@ def test_a_backup_has_the_edits_from_the_wal(path: Path, qgis: sqlite3.Connectio
     qgis.execute("UPDATE settlements SET name = 'Mine'")
     sampler().write(path)
     backup = path.with_stem("atlas.backup-1")
-    assert set(read_atlas(backup).settlements.name) == {"Mine"}
+    assert set(geohex.open(backup).settlements.name) == {"Mine"}
     assert list(path.parent.glob("*backup*")) == [backup]
 
 
@@ -185,7 +187,7 @@ def test_a_write_during_a_save_is_refused_in_words(
     qgis.execute("BEGIN IMMEDIATE")
     with pytest.raises(GeohexError, match="another program is using it"):
         sampler("New").write(path)
-    assert read_atlas(path).record.title == "Old"
+    assert geohex.open(path).record.title == "Old"
 
 
 def test_edits_in_the_wal_of_a_crashed_qgis_are_kept(path: Path, qgis: sqlite3.Connection) -> None:
@@ -193,7 +195,7 @@ def test_edits_in_the_wal_of_a_crashed_qgis_are_kept(path: Path, qgis: sqlite3.C
     for ending in ("", "-wal"):
         database.beside(crashed, ending).write_bytes(database.beside(path, ending).read_bytes())
     sampler("New").write(crashed)
-    assert list(read_atlas(crashed).my_hexes.note) == ["dragon"]
+    assert list(geohex.open(crashed).my_hexes.note) == ["dragon"]
     assert b"dragon" in crashed.read_bytes()
 
 
@@ -204,9 +206,9 @@ def test_a_kill_in_mid_write_leaves_the_old_atlas(
 ) -> None:
     if attached:
         request.getfixturevalue("qgis")
-    die = "import os, geohex.store.write as w; w.write_styles = lambda *_: os.kill(os.getpid(), 9)"
+    die = "import os, geohex.store.whole_map as w; w.write_styles = lambda *_: os.kill(os.getpid(), 9)"
     assert write_elsewhere(path, die).returncode == -9
-    old = read_atlas(path)
+    old = geohex.open(path)
     assert (old.record.title, len(old.hexes), len(old.my_hexes)) == ("Old", 65, attached)
     sampler("New").write(path)
     assert not list(path.parent.glob(".*"))
@@ -223,19 +225,21 @@ def test_a_full_disk_leaves_the_old_atlas_and_nothing_else(path: Path) -> None:
 
 def test_rows_are_appended_updated_and_replaced_in_place(path: Path) -> None:
     append_rows(path, "my_hexes", pd.concat([note_at(10, 46, "a"), note_at(11, 46, "b")]))
-    second = read_atlas(path).my_hexes.index[1:]
-    with editing(path) as editor:
-        editor.update("my_hexes", pd.DataFrame({"pinned": [True]}, index=second))
+    second = geohex.open(path).my_hexes.index[1:]
+    (step := Step()).update("my_hexes", pd.DataFrame({"pinned": [True]}, index=second))
+    AtlasFile(path).commit(None, [step])
     assert sql(path, "SELECT note, pinned FROM my_hexes") == [("a", None), ("b", 1)]
     for fatigue in (1, 2):
-        with editing(path) as editor:
-            editor.replace("my_party", pd.DataFrame({"fatigue": [fatigue]}))
+        (step := Step()).delete("my_party", [LAST_ROW])
+        step.append("my_party", pd.DataFrame({"fatigue": [fatigue]}))
+        AtlasFile(path).commit(None, [step])
     assert sampler().write(path) == []
-    assert list(read_atlas(path).my_party.fatigue) == [2]
+    assert list(geohex.open(path).my_party.fatigue) == [2]
 
 
 def test_an_update_of_a_deleted_row_changes_nothing(path: Path) -> None:
     append_rows(path, "my_hexes", note_at(10, 46, "a"))
-    with pytest.raises(GeohexError, match="deleted meanwhile"), editing(path) as editor:
-        editor.update("my_hexes", pd.DataFrame({"note": ["x", "y"]}, index=[1, 2]))
+    (step := Step()).update("my_hexes", pd.DataFrame({"note": ["x", "y"]}, index=[1, 2]))
+    with pytest.raises(GeohexError, match="deleted meanwhile"):
+        AtlasFile(path).commit(None, [step])
     assert sql(path, "SELECT note FROM my_hexes") == [("a",)]

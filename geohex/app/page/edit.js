@@ -64,9 +64,9 @@ function terrain(table) {
   const parts = [first, number("Height, in feet", "elev_ft", null, { placeholder: "As it is" }), element("details", {}, element("summary", {}, "Rivers and shores"), ...others)];
   const paint = (values) => {
     if (!Object.keys(values).length) throw new Fault("Choose what to paint.", "vegetation");
-    return picked.apply("paint", (hexes) => ({ hexes, ...values }));
+    return picked.apply("hex", (hexes) => ({ hexes, ...values }));
   };
-  const clear = () => picked.apply("paint", (hexes) => ({ hexes, clear: true }));
+  const clear = () => picked.apply("hex", (hexes) => ({ hexes, clear: true }));
   return [hint(SWEEPING), form([...parts, picked.element], { Paint: paint, "Take my paint off": clear })];
 }
 

@@ -49,7 +49,7 @@ export async function placeForms(table, hex, spot, pointAt) {
   const [label, { places }] = [table.labelOf(hex), await table.keyOf(hex)];
   async function add(values) {
     if (!values.name) throw new Fault("Give it a name.", "name");
-    await table.do("place", { ...values, is_new: true, secret: values.secret || null, at: spot() ?? label });
+    await table.do("new_place", { ...values, secret: values.secret || null, at: spot() ?? label });
   }
   const adding = form(fields(table, "name", {}), { "Add the place": add });
   return [...places.map((place) => changing(table, label, place, pointAt)), element("h3", {}, "A new place here"), adding];

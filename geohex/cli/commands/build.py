@@ -43,7 +43,7 @@ def build(
     from geohex.cli.display import progress_bar
     from geohex.cli.summary import print_summary
     from geohex.core.progress import part_of
-    from geohex.store.write import check_target
+    from geohex.store.target import check_target
 
     check_target(output, force)
     with progress_bar() as progress:
@@ -55,11 +55,10 @@ def build(
     print_summary(atlas, output, remarks)
     if preview:
         from geohex.cli.commands.render import report
-        from geohex.outputs.print.maps import render_map
         from geohex.outputs.targets import preview_path
 
         picture = preview_path(output)
-        report([picture], render_map(geohex.open(output), picture))
+        report([picture], geohex.render(output, picture)["warnings"])
 
 
 def _parameter(option: Option) -> inspect.Parameter:

@@ -31,7 +31,7 @@ def economy(
     import geohex
 
     told = geohex.economy(
-        geohex.open(atlas_path),
+        atlas_path,
         city,
         years=years,
         disrupt=disrupt or (),

@@ -40,7 +40,7 @@ def export(
     import geohex
 
     written = geohex.export(
-        geohex.open(atlas_path),
+        atlas_path,
         output,
         to=to,
         style=style,

@@ -24,7 +24,7 @@ def journal(
     """Print the days that a party has played, as a journal in Markdown."""
     import geohex
 
-    told = geohex.journal(geohex.open(atlas_path), output, party=party, players=players)
+    told = geohex.journal(atlas_path, output, party=party, players=players)
     words = f"Wrote {output}" if output else told["markdown"].rstrip()
     print(json.dumps(told, indent=2) if as_json else words)
 

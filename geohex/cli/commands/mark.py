@@ -25,9 +25,7 @@ def mark(
     """Write a note on a hex, reveal it or pin it. Any of these keeps its hamlets as they are."""
     import geohex
 
-    marked = geohex.mark(
-        geohex.open(atlas_path), where, note=note, reveal=reveal, pin=pin, rewrite=rewrite
-    )
+    marked = geohex.mark(atlas_path, where, note=note, reveal=reveal, pin=pin, rewrite=rewrite)
     if marked["took"]:
         print(marked["took"])
     print(f"Hex {marked['label']}: {' and '.join(marked['done'])}.")

@@ -33,7 +33,7 @@ def navigate(
     from geohex.play.travel.navigation import tell_test
 
     test = geohex.navigate(
-        geohex.open(atlas_path),
+        atlas_path,
         where,
         navigator=navigator,
         directions=directions,

@@ -57,7 +57,7 @@ def party(
     from geohex.play.campaign.calendar import long_date, parse_date
     from geohex.play.travel.log import tell_supplies
 
-    told = geohex.party(geohex.open(atlas_path), **options)
+    told = geohex.party(atlas_path, **options)
     if as_json:
         print(json.dumps(told, indent=2))
         return

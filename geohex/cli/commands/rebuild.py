@@ -28,24 +28,21 @@ def rebuild(
     from geohex.core.progress import part_of
     from geohex.model.changes import count_changed_hexes, list_changes
     from geohex.model.edits import stored_keys
-    from geohex.model.options import rule_sets
-    from geohex.pipeline.patching import rebuild_atlas
     from geohex.pipeline.pieces.workers import Workers
-    from geohex.pipeline.plan import plan_rebuild
-    from geohex.store.patch import PatchedLayers
+    from geohex.pipeline.request import rebuild_file
+    from geohex.store.file import AtlasFile
 
     with progress_bar() as progress:
-        old = geohex.open(atlas_path)
-        plan = plan_rebuild(old, grow, rule_sets(rules))
-        new = rebuild_atlas(plan, part_of(progress, 0, 0.9), Workers(jobs, scheduler))
-        differing = new.layers.changes if isinstance(new.layers, PatchedLayers) else None
-        changes = list_changes(old, new, differing)
-        added = len(stored_keys(new)) - len(stored_keys(old)) if grow else 0
+        old = (file := AtlasFile(atlas_path)).read()
+        draft = rebuild_file(file, grow, rules, part_of(progress, 0, 0.9), Workers(jobs, scheduler))
+        changes = list_changes(old, draft.atlas, draft.patch)
+        added = len(stored_keys(draft.atlas)) - len(stored_keys(old)) if grow else 0
         progress("Writing", 0.9)
+        new = geohex.Atlas(draft)
         remarks = [] if dry_run else new.write(atlas_path)
     total = f"{counted(count_changed_hexes(changes), 'hex', 'hexes')} changed and {added:,} added."
     if not dry_run:
-        print_summary(new, atlas_path, [total, *remarks], is_brief=differing is not None)
+        print_summary(new, atlas_path, [total, *remarks], is_brief=draft.patch is not None)
         return
     for label, lines in changes.items():
         print(f"{label}: {'; '.join(lines)}")

@@ -68,7 +68,7 @@ def render(
     import geohex
 
     written = geohex.render(
-        geohex.open(atlas_path),
+        atlas_path,
         output,
         style=style,
         hex_mm=hex_mm,

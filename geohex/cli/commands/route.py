@@ -68,7 +68,7 @@ def route(
     import geohex
     from geohex.play.travel.log import tell_route
 
-    log = geohex.route(geohex.open(atlas_path), **options)
+    log = geohex.route(atlas_path, **options)
     print(json.dumps(log, indent=2) if as_json else "\n".join(tell_route(log)))
 
 

@@ -31,7 +31,7 @@ def show(
     import geohex
 
     facts = geohex.show(
-        geohex.open(atlas_path),
+        atlas_path,
         where,
         season=season,
         date=date,

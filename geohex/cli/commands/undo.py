@@ -20,11 +20,11 @@ def undo(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Take back the last edit, mark or day of play. Run it again to go further back."""
+    """Take back the last edit, mark, rebuild or day of play. Run it again to go further back."""
     import geohex
 
     if not as_list:
-        run_step("undo", atlas_path, as_json=as_json, redo=redo, skip=skip)
+        run_step(geohex.undo, atlas_path, as_json=as_json, redo=redo, skip=skip)
         return
     steps = geohex.history(atlas_path)
     lines = [*steps["undo"][::-1], *(f"(undone) {what}" for what in steps["redo"])]

@@ -24,7 +24,7 @@ def weather(
     from geohex.play.weather.report import light_of
 
     told = geohex.weather(
-        geohex.open(atlas_path), where, date=date, days=days, party=party, seed=seed, rules=rules
+        atlas_path, where, date=date, days=days, party=party, seed=seed, rules=rules
     )
     if as_json:
         print(json.dumps(told, indent=2))

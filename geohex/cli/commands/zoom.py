@@ -40,13 +40,13 @@ def zoom(
     import geohex
     from geohex.cli.display import progress_bar
     from geohex.cli.summary import print_summary
-    from geohex.store.write import check_target
+    from geohex.store.target import check_target
 
     atlas = geohex.open(atlas_path)
     check_target(output, force)
     if output.exists() and output.samefile(atlas_path):
         raise GeohexError(f"{output} is the atlas itself. Give the close-up another name.")
-    if output.exists() and not force and "zoom" not in geohex.open(output).record.grid:
+    if output.exists() and not force and not geohex.open(output).record.is_close_up:
         raise GeohexError(
             f"{output} is an atlas, not a close-up. Choose another name, or give --force."
         )

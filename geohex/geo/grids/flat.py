@@ -1,12 +1,12 @@
 """Flat-topped hexes of one exact size, in an equal-area projection."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import shapely
 
 from geohex.core.units import KM_PER_MILE, Bools, Floats, Ints, Shapes, Texts
+from geohex.geo.grids.tiling import GridFacts
 from geohex.geo.sphere import LONLAT, azimuthal_crs, project, to_lonlat, to_vectors
 
 _ROOT_3 = np.sqrt(3)
@@ -107,7 +107,7 @@ class FlatTiling:
         rows = 4 * (row - column // 2) + _CHILDREN[:, 1] + columns // 2
         return _pack(columns, rows).ravel(), np.repeat(np.arange(len(keys)), len(_CHILDREN))
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> GridFacts:
         return {
             "kind": "flat",
             "hex_miles": self.hex_miles,

@@ -11,7 +11,7 @@ from geohex.core.arrays import find, lookup
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_DEGREE, Bools, Floats, Ints, Shapes, Texts
 from geohex.errors import GeohexError
 from geohex.geo.grids.flat import FlatTiling
-from geohex.geo.grids.tiling import Tiling
+from geohex.geo.grids.tiling import GridFacts, Tiling
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import reprojected
 from geohex.geo.sphere import LONLAT, distance_km, project, to_lonlat, to_vectors
@@ -116,7 +116,7 @@ def hex_area_km2(tiling: Tiling) -> float:
     return tiling.hex_km**2 * 3**0.5 / 2
 
 
-def tiling_from(record: dict[str, Any]) -> Tiling:
+def tiling_from(record: GridFacts) -> Tiling:
     """Return the tiling that `Tiling.describe` described."""
     origin = record["origin"][0], record["origin"][1]
     if record["kind"] == "h3":

@@ -9,7 +9,7 @@ import shapely
 from h3.api import basic_int as h3
 
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Floats, Ints, Shapes, Texts
-from geohex.geo.grids.tiling import Tiling
+from geohex.geo.grids.tiling import GridFacts, Tiling
 from geohex.geo.shapes import ring_on_globe
 from geohex.geo.sphere import LONLAT, distance_km, middle_of, to_lonlat, to_vectors
 
@@ -88,7 +88,7 @@ class H3Tiling:
         parent = np.repeat(np.arange(len(keys)), [len(brood) for brood in broods])
         return np.fromiter(chain.from_iterable(broods), np.int64), parent
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> GridFacts:
         return {
             "kind": "h3",
             "hex_miles": float(f"{self.hex_km / KM_PER_MILE:.4g}"),

@@ -1,8 +1,21 @@
 """What a way of tiling the world must provide."""
 
-from typing import Any, Protocol
+from typing import Literal, NotRequired, Protocol, TypedDict
 
 from geohex.core.units import Floats, Ints, Shapes, Texts
+
+
+class GridFacts(TypedDict):
+    """All that lays the same hexes again."""
+
+    kind: Literal["flat", "h3"]
+    hex_miles: float
+    """Across the flats; on H3, the mean."""
+    origin: list[float]
+    """Latitude and longitude."""
+    h3_res: NotRequired[int]
+    first_hex: NotRequired[list[int]]
+    """The column and row of hex 0101."""
 
 
 class Tiling(Protocol):
@@ -52,5 +65,5 @@ class Tiling(Protocol):
     def children(self, keys: Ints) -> tuple[Ints, Ints]:
         """Return the keys, in `finer`, of all these cells' children, and each one's parent's index."""
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> GridFacts:
         """Return what an atlas records of its grid."""

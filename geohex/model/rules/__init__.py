@@ -7,7 +7,6 @@ from typing import Any
 
 from geohex.core.settings import read_toml, validate
 from geohex.model.rules.model import Rules
-from geohex.model.rules.superseded import without_superseded
 
 __all__ = ["Rules", "load_rules"]
 
@@ -18,7 +17,7 @@ def load_rules(*overrides: str | dict[str, Any] | list[str | dict[str, Any]] | N
     for override in [one for o in overrides for one in (o if isinstance(o, list) else [o])]:
         if isinstance(override, str):
             source, override = override, read_toml(override)
-        data = _merged(data, _replacing(data, without_superseded(override or {})))
+        data = _merged(data, _replacing(data, override or {}))
     return validate(Rules, data, source)
 
 

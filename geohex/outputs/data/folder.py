@@ -9,6 +9,8 @@ import pandas as pd
 from geohex.model.atlas import Atlas
 from geohex.model.schema import LAYERS
 from geohex.outputs.targets import Written, check_output, write_text, writing
+from geohex.store.migration import without_estimates
+from geohex.store.taken_names import with_stored_names
 
 _DTYPES = {"text": "string", "int": "Int64", "float": "float64", "bool": "boolean"}
 
@@ -17,6 +19,7 @@ def write_layers(
     atlas: Atlas, folder: Path, ending: str, save: Callable[[pd.DataFrame, str, Path], None]
 ) -> Written:
     """Call `save` with each layer's table, its name and a file to write."""
+    atlas = with_stored_names(without_estimates(atlas))
     paths = {name: folder / f"{quote(name, safe=' ')}{ending}" for name in atlas.layers}
     for path in paths.values():
         check_output(path, (ending,), "a layer")

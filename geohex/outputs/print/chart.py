@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, only, parts_of, reprojected
 from geohex.geo.sphere import LONLAT, project
 from geohex.model.atlas import Atlas
-from geohex.model.own_work import added_columns, is_own_layer, without_clashes
+from geohex.model.own_work import added_columns
 from geohex.model.schema import LAYERS
 from geohex.outputs.qgis.view import view_of
 from geohex.outputs.style import palette
@@ -30,8 +30,6 @@ JOURNEY_TITLE = "The journey"
 """A traveller's chart has two layers more: the trail, and the parties and rumours."""
 _SHARED_WITH_CAPES = ["realm", "basin", "koppen"]
 _SEAM = 1e-3
-_RUGGED_SPANS_FT = (1_900, 850)
-"""From the lowest land to the highest, in a mountainous and in a hilly hex of 20 miles."""
 _HEIGHT_TINTS = 16
 _MOST_RELIEF_PIXELS = 4e6
 _PIXELS_PER_HEX, _MOST_PIXELS = 10, 2e6
@@ -70,7 +68,7 @@ class Chart:
     @property
     def is_partial(self) -> bool:
         """Whether it holds only what a party has seen."""
-        return bool(self.atlas.record.inputs.get("revealed"))
+        return self.atlas.record.is_partial
 
     def from_metres(self, shapes: Shapes) -> Shapes:
         return shapely.transform(
@@ -225,15 +223,12 @@ class Chart:
 
 def chart_of(atlas: Atlas) -> Chart:
     """Return the atlas in its own projection or, if it is in degrees, in one that suits it."""
-    atlas = without_clashes(atlas)
-    crs, hex_m = view_of(atlas).crs, atlas.record.grid["hex_miles"] * KM_PER_MILE * 1000
+    crs, hex_m = view_of(atlas).crs, atlas.record.hex_miles * KM_PER_MILE * 1000
     layers = {}
     for name in PRINTED:
         if name not in atlas.layers:
             continue
         table = atlas[name]
-        if name == "hexes":
-            table = _with_ruggedness(table, atlas.record.grid)
         if name == "my_hexes":
             table = table[table["note"].fillna("").str.strip() != ""]
         shapes = table.geometry.to_numpy()
@@ -244,8 +239,8 @@ def chart_of(atlas: Atlas) -> Chart:
                 shapes = reprojected(shapes, table.crs.to_wkt(), crs.to_wkt())
             layers[name] = ChartLayer(table[there], shapes)
     # A party that has strayed beyond a close-up's hexagon still charts what it saw.
-    uncut, is_partial = None, atlas.record.inputs.get("revealed")
-    if "outline" in atlas.layers and not is_own_layer(atlas, "outline") and not is_partial:
+    uncut, is_partial = None, atlas.record.is_partial
+    if "outline" in atlas.layers and not is_partial:
         uncut, hexagon = layers["hexes"].shapes, atlas["outline"].query("kind == 'hexagon'")
         layers = _cut_to(hexagon.to_crs(crs).union_all(), layers)
     west, south, east, north = shapely.total_bounds(layers["hexes"].shapes)
@@ -270,10 +265,9 @@ def chart_of(atlas: Atlas) -> Chart:
         lines = only(shapely.difference(lines, sea), 1)
         if (on_land := shapely.length(lines) > 0).any():
             layers["frontiers"] = ChartLayer(table[on_land], lines[on_land])
-    items = atlas.record.inputs.get("journey") or []
     for name, shape in ((TRAIL, shapely.LineString), (JOURNEY, shapely.Point)):
-        if rows := [item for item in items if (item["kind"] == "trail") == (name == TRAIL)]:
-            marks = [shape(chart.from_lonlat(*np.transpose(row["at"]))) for row in rows]
+        if rows := [track for track in atlas.tracks if (track.kind == "trail") == (name == TRAIL)]:
+            marks = [shape(chart.from_lonlat(*np.transpose(row.at))) for row in rows]
             layers[name] = ChartLayer(pd.DataFrame(rows)[["kind", "name"]], np.array(marks))
     order = [*PRINTED, JOURNEY]
     order.insert(order.index("roads") + 1, TRAIL)
@@ -342,16 +336,3 @@ def fill_colours(fill: Fill, table: pd.DataFrame) -> Texts:
     return np.array(
         [palette.mixed(fill.colour, palette.UPLAND, share) for share in shares], object
     )[step]
-
-
-def _with_ruggedness(hexes: pd.DataFrame, grid: dict[str, Any]) -> pd.DataFrame:
-    """An older atlas has no ruggedness, and is drawn by its topography and range of heights."""
-    if "ruggedness" in hexes and hexes["ruggedness"].notna().any():
-        return hexes
-    labels = hexes["topography"].fillna("").str
-    fits = [labels.contains(words).to_numpy(bool) for words in ("mountains", "hills|highlands")]
-    if not grid.get("zoom"):
-        span_ft = (hexes["elev_max_ft"] - hexes["elev_min_ft"]).to_numpy(float, na_value=0)
-        limits_ft = np.multiply(_RUGGED_SPANS_FT, (grid["hex_miles"] / 20) ** 0.5)
-        fits = [fit | (span_ft >= limit) for fit, limit in zip(fits, limits_ft, strict=True)]
-    return hexes.assign(ruggedness=np.select(fits, ["mountainous", "hilly"], "flat"))

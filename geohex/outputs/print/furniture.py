@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geohex.model.atlas import Record
+from geohex.model.record import Record
 from geohex.model.schema import LAYERS
 from geohex.outputs.print.chart import JOURNEY_TITLE
 from geohex.outputs.print.fonts import one_line, width_mm
@@ -44,7 +44,7 @@ def title(text: str, size_pt: float, most_mm: float) -> Words:
 
 def hex_width(record: Record) -> str:
     """Return "20 miles" or "350 ft"."""
-    miles = record.grid["hex_miles"]
+    miles = record.hex_miles
     if miles < 0.5:
         return f"{float(f'{miles * _FEET_PER_MILE:.3g}'):,g} ft"
     if record.grid["kind"] == "h3" and miles >= 10:

@@ -8,7 +8,7 @@ import shapely
 from geohex.core.units import KM_PER_DEGREE, Floats
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import wrap_lon
-from geohex.model.atlas import Record
+from geohex.model.record import Record
 from geohex.model.years import year_name
 from geohex.outputs.print import furniture
 from geohex.outputs.print.chart import Box, Chart
@@ -26,7 +26,7 @@ _TITLE_LETTERS = 20
 
 def cartouche(record: Record, subtitle: str, hex_mm: float, scale: float) -> Block:
     """Return a framed panel with the title, the year, the subtitle and the scale bar."""
-    title, year = one_line(record.title)[:200] or "Atlas", record.inputs.get("year")
+    title, year = one_line(record.title)[:200] or "Atlas", record.year
     lines = textwrap.wrap(title, max(_TITLE_LETTERS, len(title) // 3 + 8))
     width = _CARTOUCHE_MM * scale
     room = width - 20 * scale
@@ -43,7 +43,7 @@ def cartouche(record: Record, subtitle: str, hex_mm: float, scale: float) -> Blo
     )
     small_pt = min(10 * scale, room / width_mm(subtitle, 1, "italic"))
     words.append(centred(subtitle, width / 2, y + 13 * scale, small_pt, "italic"))
-    bar = furniture.scale_bar(record.grid["hex_miles"], hex_mm, scale * 0.95)
+    bar = furniture.scale_bar(record.hex_miles, hex_mm, scale * 0.95)
     words.append(bar.at((width - bar.width_mm) / 2 + 3 * scale, y + 17 * scale))
     height = y + 30 * scale
 

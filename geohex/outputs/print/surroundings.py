@@ -65,7 +65,7 @@ def surroundings_of(chart: Chart, frame: Box) -> Surroundings:
     record, bare = chart.atlas.record, Surroundings(frame, "paper")
     if not shows_surroundings(record):
         return bare
-    if not record.is_earth or record.inputs.get("land"):
+    if not record.is_earth or "land" in record.replaced:
         rim = shapely.multilinestrings(shapely.get_exterior_ring(chart.outline))
         shapely.prepare(rim)
         return bare if shapely.dwithin(rim, chart.land, 0.02).any() else Surroundings(frame, "sea")
@@ -78,7 +78,7 @@ def surroundings_of(chart: Chart, frame: Box) -> Surroundings:
 
 
 def _earth(chart: Chart, bare: Surroundings, window: Window) -> Surroundings:
-    inputs, hexes = chart.atlas.record.inputs, shapely.multipolygons(chart.outline)
+    replaced, hexes = chart.atlas.record.replaced, shapely.multipolygons(chart.outline)
     beyond = shapely.difference(bare.padded, hexes)
     shapely.prepare(beyond)
 
@@ -93,8 +93,7 @@ def _earth(chart: Chart, bare: Surroundings, window: Window) -> Surroundings:
         return parts_of(shapes, dimension)[0]
 
     land = laid(load_land(window, chart.crs))
-    lakes = _nothing() if inputs.get("lakes") else laid(load_lakes(window, chart.crs).shapes)
-    has_own_towns = inputs.get("places") and not inputs.get("keep_real_places")
+    lakes = _nothing() if "lakes" in replaced else laid(load_lakes(window, chart.crs).shapes)
     return Surroundings(
         bare.frame,
         "earth",
@@ -102,8 +101,8 @@ def _earth(chart: Chart, bare: Surroundings, window: Window) -> Surroundings:
         land=outside(land, 2),
         coast=outside(shapely.boundary(np.concatenate([land, lakes])), 1),
         lakes=outside(lakes, 2),
-        rivers=_no_rows() if inputs.get("rivers") else _rivers(chart, window, beyond),
-        towns=_no_rows() if has_own_towns else _towns(chart, window, beyond),
+        rivers=_no_rows() if "rivers" in replaced else _rivers(chart, window, beyond),
+        towns=_no_rows() if "places" in replaced else _towns(chart, window, beyond),
         areas=_areas(chart, window, bare, land),
     )
 
@@ -123,7 +122,7 @@ def _rivers(chart: Chart, window: Window, beyond: shapely.Geometry) -> ChartLaye
 
 
 def _towns(chart: Chart, window: Window, beyond: shapely.Geometry) -> ChartLayer:
-    if (year := chart.atlas.record.inputs.get("year")) is not None:
+    if (year := chart.atlas.record.year) is not None:
         towns = recorded_towns(window, year)
     else:
         places = load_places(window)

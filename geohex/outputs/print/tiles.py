@@ -82,7 +82,7 @@ def tiled_pages(
 ) -> list[Page]:
     """Return the index, then the pages row by row."""
     ink, title = drawing.lettered(), one_line(chart.atlas.record.title)[:60]
-    bar = furniture.scale_bar(chart.atlas.record.grid["hex_miles"], drawing.hex_mm, 0.75)
+    bar = furniture.scale_bar(chart.atlas.record.hex_miles, drawing.hex_mm, 0.75)
     pages = [_tile(ink, tiles, place, title) for place in tiles.boxes]
     for page in pages:
         page.ink.append(bar.at(MARGIN_MM + 1, page.height_mm - MARGIN_MM + 1))

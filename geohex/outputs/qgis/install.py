@@ -9,11 +9,11 @@ import sys
 import zipfile
 from pathlib import Path
 
-from geohex import __version__
 from geohex.errors import GeohexError
 from geohex.model.options import OPTIONS
 from geohex.outputs.style import palette, terrain_glyphs
 from geohex.outputs.style.drawing import Shape, placed, to_svg
+from geohex.version import __version__
 
 PLUGIN = "geohex_qgis"
 """Not `geohex`, which would hide the real package from scripts in QGIS."""

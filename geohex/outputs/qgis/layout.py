@@ -7,8 +7,9 @@ from pyproj import CRS
 
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
 from geohex.geo.sphere import LONLAT
-from geohex.model.atlas import Atlas, Record
+from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
+from geohex.model.record import Record
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.model.years import year_name
 from geohex.outputs.qgis import layer_tree
@@ -172,7 +173,7 @@ def _graticule(miles_per_mm: float, latitude: float) -> Element:
 
 def _cartouche(left: float, top: float, record: Record) -> list[Element]:
     """Return nested frames that hold the title and, if that does not tell it, the year."""
-    (width, height), year = _CARTOUCHE_MM, record.inputs.get("year")
+    (width, height), year = _CARTOUCHE_MM, record.year
     has_year = year is not None and year_name(year) not in record.title
     rules = ((0, palette.INK, 0.55), (1.2, palette.GOLD, 0.9), (2, palette.INK, 0.18))
     items = [
@@ -268,7 +269,7 @@ def layout(atlas: Atlas, sheet: Sheet) -> Element:
         _legend(
             (side, top, _LEGEND_MM - 8, height),
             atlas,
-            atlas.record.grid["hex_miles"] / miles_per_mm,
+            atlas.record.hex_miles / miles_per_mm,
         ),
         _scale_bar((side, foot - 2, _LEGEND_MM - 8, 10), miles_per_mm),
         _label(

@@ -6,7 +6,7 @@ from pyproj import CRS
 
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of
-from geohex.model.own_work import added_columns, is_own_layer
+from geohex.model.own_work import added_columns
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.outputs.qgis import forms, layer_tree
 from geohex.outputs.qgis.layer_tree import layer_id
@@ -30,6 +30,7 @@ from geohex.outputs.style.hex_styles import INK, TERRAIN, style_under
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Style, unless
 from geohex.store.relief import RELIEF
+from geohex.store.taken_names import stored_names
 
 _LISTED_IN_HEX = ("settlements", "sites")
 _MY_GROUP, _FAR_GROUP = "My edits", "Surroundings"
@@ -45,7 +46,9 @@ def _front_to_back(atlas: Atlas) -> list[str]:
     names = [
         name
         for name, layer in LAYERS.items()
-        if name in STYLES and (name in atlas.layers or layer.owner == "user")
+        if name in STYLES
+        and (name in atlas.layers or layer.owner == "user")
+        and name not in stored_names(atlas.record)
     ]
     if "frontiers" in names and "fringes" in names:
         # A frontier follows the sides of hexes. Where those are at sea, the bays hide it.
@@ -244,14 +247,14 @@ def _properties() -> Element:
 def project_files(atlas: Atlas, file_name: str, of_hexes: dict[str, Style]) -> dict[str, bytes]:
     """Return what a .qgz holds, for a GeoPackage called `file_name` in the same folder."""
     record, layers, view = atlas.record, _front_to_back(atlas), view_of(atlas)
-    crs, hex_miles = spatial_reference(heading_of(atlas, "hexes").crs), record.grid["hex_miles"]
+    crs, hex_miles = spatial_reference(heading_of(atlas, "hexes").crs), record.hex_miles
     sheet, view_crs = sheet_of(view), spatial_reference(view.crs)
     files, named = surroundings_of(atlas, view, sheet.extent)
     added, listed = added_columns(atlas), [name for name in _LISTED_IN_HEX if name in layers]
     styles = {name: styles_of(name, of_hexes) for name in layers if name != RELIEF}
     if named and "features" in styles:
         styles["features"] = {t: _without_names(x, named) for t, x in STYLES["features"].items()}
-    ours = [name for name in styles if not is_own_layer(atlas, name)]
+    ours = [name for name in styles if name in record.made]
     scenery = [*overlays(ours, file_name, hex_miles, of_hexes), *surroundings(files, hex_miles)]
     map_layers = [
         *(

@@ -19,7 +19,6 @@ from geohex.geo.sphere import LONLAT, project, to_lonlat, to_vectors, wrap_lon
 from geohex.geo.window import Window
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of, select
-from geohex.model.own_work import is_own_layer
 from geohex.outputs.qgis.open_water import open_water
 from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
 from geohex.outputs.style import palette
@@ -79,7 +78,7 @@ def surroundings_of(atlas: Atlas, view: MapView, sheet: Bounds) -> Surroundings:
     frame = np.concatenate([low + high - size, low + high + size]) / 2
     tables, files = dict[str, Table](), dict[str, bytes]()
     record, crs = atlas.record, view.crs.to_wkt()
-    is_earth = record.is_earth and not record.inputs.get("land")
+    is_earth = record.is_earth and "land" not in record.replaced
     if shows_surroundings(record) and is_earth and (mesh := _mesh(frame, crs)):
         tables = _earth(atlas, crs, mesh.window, frame, sheet)
         files[PICTURE_FILE] = _picture(mesh, frame)
@@ -97,7 +96,7 @@ def surroundings_of(atlas: Atlas, view: MapView, sheet: Bounds) -> Surroundings:
 
 def _features(atlas: Atlas) -> dict[str, str]:
     """Return the kind of each of the atlas's features, by name."""
-    if "features" not in atlas.layers or is_own_layer(atlas, "features"):
+    if "features" not in atlas.layers:
         return {}
     features = select(atlas, "features")
     return dict(zip(features["name"].tolist(), features["kind"].tolist(), strict=True))
@@ -124,7 +123,7 @@ def _own_areas(atlas: Atlas, crs: str) -> Table:
 
 def _is_island(atlas: Atlas) -> bool:
     """Tell whether every coast closes on itself, with the sea outside."""
-    if "coast" not in atlas.layers or is_own_layer(atlas, "coast"):
+    if "coast" not in atlas.layers:
         return False
     coast = select(atlas, "coast", ["geometry"], most_rows=MOST_ROWS).geometry.to_numpy()
     hexes = select(atlas, "hexes", ["surface", "lat"], most_rows=MOST_ROWS)
@@ -158,11 +157,11 @@ def _mesh(frame: Floats, crs: str) -> _Mesh | None:
 def _earth(
     atlas: Atlas, crs: str, window: Window, frame: Floats, sheet: Bounds
 ) -> dict[str, Table]:
-    inputs, hex_km = atlas.record.inputs, atlas.record.grid["hex_miles"] * KM_PER_MILE
+    replaced, hex_km = atlas.record.replaced, atlas.record.hex_miles * KM_PER_MILE
     width_km = (frame[2] - frame[0]) / 1000
     least_km2 = max(GREAT_RIVER_HEXES * hex_km**2, (width_km / 30) ** 2)
     least = {"sea": 0, "lakes": (width_km / 200) ** 2, "rivers": least_km2, "towns": width_km * 10}
-    for layer in filter(inputs.get, ("lakes", "rivers")):  # The user's stand in for the Earth's.
+    for layer in {"lakes", "rivers"} & {*replaced}:  # The user's stand in for the Earth's.
         del least[layer]
     found = load_backdrop(window, least | {"areas": (width_km / 100) ** 2})
 
@@ -175,7 +174,7 @@ def _earth(
     if "rivers" in found:
         sizes = 1 + np.log2(found["rivers"].sizes / least_km2).astype(int)
         tables["far_rivers"] = Table(laid("rivers"), sizes.clip(1, LARGEST_FAR_RIVER).tolist())
-    if not inputs.get("places") or inputs.get("keep_real_places"):
+    if "places" not in replaced:
         tables["far_towns"] = _towns(atlas, found["towns"], window, crs, frame, sheet)
     names = _areas(found["areas"], _features(atlas), crs, sheet)
     if (is_sea := np.isin(np.array(names.kinds, str), _SEAS)).any():
@@ -212,7 +211,7 @@ def _towns(
     atlas: Atlas, today: Backdrop, window: Window, crs: str, frame: Floats, sheet: Bounds
 ) -> Table:
     names, people, (lon, lat) = today.names, today.sizes, shapely.get_coordinates(today.shapes).T
-    if (year := atlas.record.inputs.get("year")) is not None:
+    if (year := atlas.record.year) is not None:
         from geohex.sources.earth.history.towns import recorded_towns
 
         towns = recorded_towns(window, year).query("population > 0")

@@ -12,7 +12,6 @@ from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT, azimuthal_crs, distance_km, project, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
-from geohex.model.own_work import is_own_layer
 
 _WORLD = '+proj=eqearth +datum=WGS84 +units=m +title="Equal Earth"'
 _WIDEST_AZIMUTHAL_KM = 8_000
@@ -40,7 +39,7 @@ def view_of(atlas: Atlas) -> MapView:
     if hexes.crs.is_geographic:
         lon, lat = hexes["lon"].to_numpy(float), hexes["lat"].to_numpy(float)
         lat_0, lon_0 = grid["origin"]
-        reach_km = distance_km(to_vectors(lon, lat), to_vectors(lon_0, lat_0)).max()
+        reach_km = distance_km(to_vectors(lon, lat), to_vectors(*np.array([lon_0, lat_0]))).max()
         azimuthal = azimuthal_crs(lat_0, lon_0)
         projection = azimuthal if reach_km < _WIDEST_AZIMUTHAL_KM else _WORLD
         x, y = project(lon, lat, LONLAT, projection)
@@ -48,7 +47,7 @@ def view_of(atlas: Atlas) -> MapView:
         margin_m *= 2.2
     else:
         crs, bounds = hexes.crs, shapely.total_bounds(hexes.geometry.to_numpy())
-        if grid.get("zoom") and "outline" in atlas.layers and not is_own_layer(atlas, "outline"):
+        if "outline" in atlas.layers:
             bounds = atlas["outline"].query("kind == 'hexagon'").total_bounds
     west, south, east, north = bounds + margin_m * np.array([-1, -1, 1, 1])
     return MapView(crs, (west, south, east, north))

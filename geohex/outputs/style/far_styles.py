@@ -3,7 +3,7 @@
 import numpy as np
 
 from geohex.core.units import Floats
-from geohex.model.atlas import Record
+from geohex.model.record import Record
 from geohex.model.terms import WATERS
 from geohex.outputs.style import palette as p
 from geohex.outputs.style import place_glyphs
@@ -33,7 +33,7 @@ FAR_TOWN_NAME = Lettering("name", (), 7.5, "beside", 3, 0, p.FADED_INK, "italic"
 
 def shows_surroundings(record: Record) -> bool:
     """A close-up has none, nor has a map of only what a party has seen."""
-    return not (record.inputs.get("revealed") or record.grid.get("zoom"))
+    return not (record.is_partial or record.is_close_up)
 
 
 def far_river(size: int) -> Pen:

@@ -54,7 +54,7 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     ink = Group(drawing.lettered(), -left * hex_mm, -top * hex_mm)
     picture = picture_of(Page([ink], width / _DOTS_PER_MM, height / _DOTS_PER_MM), _DOTS_PER_MM)
     first_is_raised = (columns[0] + half_rows[0]) % 2 == 0
-    miles = atlas.record.grid["hex_miles"]
+    miles = atlas.record.hex_miles
     grid = {
         "type": _ODD_COLUMNS_LOWER if first_is_raised else _EVEN_COLUMNS_LOWER,
         "size": hex_px,

@@ -46,7 +46,7 @@ def map_data(chart: Chart, style: str, glyphs: Numbered) -> Json:
         "credits": f"One hex is {hex_width(record)} across. {credits_of(record)}",
         "size": chart.size,
         "steps": STEPS_PER_HEX,
-        "hexMiles": record.grid["hex_miles"],
+        "hexMiles": record.hex_miles,
         "theme": _theme(style),
         "scenery": scenery(chart, style, packed, glyphs.__getitem__),
         "mends": [],

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from PIL import Image
 
-from geohex.model.atlas import Record
+from geohex.model.record import Record
 from geohex.outputs.print.furniture import credits_of, hex_width
 from geohex.outputs.style import palette, vocabulary
 

@@ -75,7 +75,7 @@ def scenery(chart: Chart, style: str, pack: Pack, number_of: Callable[[Glyph], i
             *_capitals(chart, "realms", chart.layers.get("realms"), style, space),
             *_capitals(chart, "features", named_areas(chart, around), style, space),
         ],
-        "numbers": chart.numbers.tolist() if chart.atlas.record.grid.get("zoom") else None,
+        "numbers": chart.numbers.tolist() if chart.atlas.record.is_close_up else None,
         "farTowns": FAR_TOWN_NAME._asdict()
         | {
             "layer": "settlements",

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from pyproj import CRS
 
-from geohex import __version__
 from geohex.core.garbage import collecting_seldom
 from geohex.core.progress import Progress, silent
 from geohex.core.units import Ints
 from geohex.geo.raster import Raster
-from geohex.pipeline.layers.landmarks import highest_first
 from geohex.pipeline.piece import Findings, build_piece
 from geohex.pipeline.pieces.seams import LakeEnds, join_basins, join_rivers, lake_ends
 from geohex.pipeline.pieces.workers import Workers, require_version
@@ -22,6 +20,7 @@ from geohex.pipeline.user_work import UserWork
 from geohex.pipeline.world import open_terrain
 from geohex.stages.land.shading import blank_relief
 from geohex.store.spool import Spool, packed
+from geohex.version import __version__
 
 
 class _Order(NamedTuple):
@@ -65,7 +64,6 @@ def build_in_pieces(
     progress("Joining the pieces", 0.95)
     join_rivers(spool, ends)
     join_basins(spool)
-    spool["features"] = highest_first(spool["features"])
     return spool, relief, findings
 
 

@@ -9,7 +9,7 @@ import shapely
 from geohex.core.arrays import lookup
 from geohex.geo.hydrology.trees import roots
 from geohex.geo.sphere import LONLAT
-from geohex.model.excerpts import Query
+from geohex.model.layers import Query
 from geohex.pipeline.piece import Piece
 from geohex.store.spool import Spool
 

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from geohex import __version__
 from geohex.core.scratch import scratch_folder
 from geohex.errors import GeohexError
 from geohex.store.database import in_words
+from geohex.version import __version__
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -71,14 +71,13 @@ def _subjects(session: Session) -> Bools:
     """Mark each hex's kinds of site. The game master's own are theirs to spread word of."""
     setting = session.once(setting_of)
     held = np.zeros((len(session.keys), len(_KINDS)), bool)
-    if "sites" in session.atlas.layers:
-        table = session.atlas["sites"]
-        homes = session.rows_of(table["hex_id"])
-        is_own = (table["text"].notna() | table["subkind"].notna()).to_numpy()
-        for column, kind in enumerate(_KINDS[:2]):
-            is_kind = table["kind"].isin([kind]).to_numpy() & (homes >= 0)
-            held[homes[is_kind], column] = True
-            held[homes[is_kind & is_own], column] = False
+    table = session.atlas["sites"]
+    homes = session.rows_of(table["hex_id"])
+    is_own = (table["text"].notna() | table["subkind"].notna()).to_numpy()
+    for column, kind in enumerate(_KINDS[:2]):
+        is_kind = table["kind"].isin([kind]).to_numpy() & (homes >= 0)
+        held[homes[is_kind], column] = True
+        held[homes[is_kind & is_own], column] = False
     held[np.isin(session.keys, [key for _, key in session.atlas.record.place_rows]), 0] = False
     held[:, 2], held[:, 3] = setting.has_ruin, setting.has_hideout
     return held

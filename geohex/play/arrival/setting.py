@@ -42,7 +42,7 @@ class Setting:
 
     @cached_property
     def year(self) -> int:
-        return self.session.atlas.record.inputs.get("year") or self.session.rules.tags.usual_year
+        return self.session.atlas.record.year or self.session.rules.tags.usual_year
 
     @cached_property
     def tables(self) -> Tables:

@@ -79,6 +79,4 @@ def next_season(season: str, lat: float, date: int) -> int:
 
 def new_year(session: Session) -> int:
     """Return 1 January of the atlas's year."""
-    return date_on(
-        session.atlas.record.inputs.get("year") or session.rules.tags.usual_year or 1, 1, 1
-    )
+    return date_on(session.atlas.record.year or session.rules.tags.usual_year or 1, 1, 1)

@@ -12,10 +12,9 @@ from geohex.geo.grids.grid import tiling_from
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
-from geohex.play.finding import find_place
+from geohex.model.steps import Outcome, Step
+from geohex.play.lookup import find_place
 from geohex.play.results import Marked
-from geohex.play.session import file_of
-from geohex.store.edits import editing
 
 
 def mark(
@@ -26,7 +25,7 @@ def mark(
     reveal: bool = False,
     pin: bool = False,
     rewrite: bool = False,
-) -> Marked:
+) -> Outcome[Marked]:
     """Write a note on a hex, reveal it to the players or pin it, in the atlas's file.
 
     A note goes under any that is there, so nothing is lost. To `rewrite` puts it in that one's
@@ -43,31 +42,34 @@ def mark(
     asked = {"noted": (note or "").strip() or rewrite, "revealed": reveal, "pinned": pin}
     if not (done := [word for word, is_asked in asked.items() if is_asked]):
         raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal` or `pin`.")
-    path, found = file_of(atlas), find_place(atlas, where)
+    found = find_place(atlas, where)
     here = atlas["hexes"].iloc[found.row]
     key = tiling_from(atlas.record.grid).keys_of(np.array([here["hex_id"]], object))[0]
-    with editing(path) as editor:
-        marks = located(atlas, "my_hexes")
-        marks = marks[marks["key"] == key]
-        values: dict[str, list[Any]] = {
-            name: [True] for name in ("revealed", "pinned") if asked[name]
-        }
-        if rewrite:
-            values["note"] = [(note or "").strip() or None]
-        elif note and asked["noted"]:
-            values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
-        if len(marks):
-            editor.update("my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
-        else:
-            centre = shapely.Point(here["lon"], here["lat"])
-            editor.append("my_hexes", GeoDataFrame(values, geometry=[centre], crs=LONLAT))
-        editor.end_step(f"Hex {here['label']}: {' and '.join(done)}.")
-    return {"hex_id": here["hex_id"], "label": here["label"], "took": found.note, "done": done}
+    step = Step(f"Hex {here['label']}: {' and '.join(done)}.")
+    marks = located(atlas, "my_hexes")
+    marks = marks[marks["key"] == key]
+    values: dict[str, list[Any]] = {name: [True] for name in ("revealed", "pinned") if asked[name]}
+    if rewrite:
+        values["note"] = [(note or "").strip() or None]
+    elif note and asked["noted"]:
+        values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
+    if len(marks):
+        step.update("my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
+    else:
+        centre = shapely.Point(here["lon"], here["lat"])
+        step.append("my_hexes", GeoDataFrame(values, geometry=[centre], crs=LONLAT))
+    told: Marked = {
+        "hex_id": here["hex_id"],
+        "label": here["label"],
+        "took": found.note,
+        "done": done,
+    }
+    return Outcome(told, [step])
 
 
 def marked(atlas: Atlas, column: str) -> pd.Series:
     """Return the values in a column of `my_hexes`, indexed by their rows of `hexes`."""
-    if "my_hexes" not in atlas.layers or not len(marks := atlas["my_hexes"].dropna(subset=column)):
+    if not len(marks := atlas["my_hexes"].dropna(subset=column)):
         return pd.Series()
     hexes = atlas["hexes"]
     points = shapely.centroid(marks.geometry.to_crs(hexes.crs).to_numpy())

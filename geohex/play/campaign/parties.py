@@ -6,32 +6,28 @@ from typing import Unpack, cast
 
 import pandas as pd
 
-from geohex.core.names import fold
 from geohex.errors import GeohexError
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
-from geohex.model.lookup import Found
+from geohex.model.steps import Outcome, Step
 from geohex.play.campaign.calendar import iso_date, parse_date, season_of
-from geohex.play.campaign.saved_journeys import read_log, reveal, revealed_keys
+from geohex.play.campaign.saved_journeys import reveal, revealed_keys
 from geohex.play.campaign.saved_parties import (
     UNNAMED,
     Bookmark,
     find_party,
     keep_party,
     read_parties,
-    require_unmoved,
     today,
 )
-from geohex.play.finding import find_place
+from geohex.play.lookup import Found, find_place
 from geohex.play.results import Parties, PartyOptions, PartyState, Supplies
-from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
+from geohex.play.session import HouseRules, Session, check_range, checked_name
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import place_name
 from geohex.play.travel.supplies import full_stores, refitted
 from geohex.play.weather.day_tags import sky_of
-from geohex.store.edits import Editor, editing
-from geohex.store.read import read_atlas
 
 
 def party(
@@ -49,7 +45,7 @@ def party(
     remove: bool = False,
     rules: HouseRules = None,
     **options: Unpack[PartyOptions],
-) -> Parties:
+) -> Outcome[Parties]:
     """Return the `parties`, the one of this name or else the last played first. Set what is given.
 
     A new name with `at` places a new party. `food`, `water` and `fodder` are in days. `options` are
@@ -66,16 +62,14 @@ def party(
     is_set = bool(given) or any(x is not None for x in (at, date, rename, *options.values()))
     if is_set and remove:
         raise GeohexError("`remove` takes the party away, so nothing else can be set. Give one.")
-    session = Session.of(read_atlas(file_of(atlas)) if is_set or remove else atlas, None, rules)
+    session = Session.of(atlas, None, rules)
     old, took = find_party(session, name, must=at is None), []
+    parties, step = [*filter(None, [old]), *(x for x in read_parties(session) if x != old)], Step()
     if remove:
         if old is None:
             raise GeohexError("There is no party to remove.")
-        with editing(file_of(atlas)) as editor:
-            require_unmoved(session, old.name, old)
-            editor.delete("my_party", [old.row_id or 0])
-            editor.end_step(f"Removed {old.name}.")
-        name = None
+        step.what, parties = f"Removed {old.name}.", parties[1:]
+        step.delete("my_party", [old.row_id or 0])
     elif is_set:
         found = find_place(atlas, at) if at is not None else None if old else _largest_town(session)
         took = [found.note] if found and found.note else []
@@ -87,22 +81,15 @@ def party(
             most = sum(session.rules.travel.slots) - who.load if what == "fatigue" else 10**9
             check_range(what, amount, 0, most)
             setattr(new.progress if what == "fatigue" else new.progress.stores, what, amount)
-        with editing(file_of(atlas)) as editor:
-            require_unmoved(session, new.name, old)
-            new = (
-                _renamed(editor, session, new, checked_name("`rename`", rename))
-                if rename is not None
-                else new
-            )
-            keep_party(editor, new, old.row_id if old else None)
-            if found:
-                reveal(editor, session, [new.hex_id], revealed_keys(session))
-            editor.end_step(f"{'Changed' if old else 'Placed'} {new.name}.")
-        name = new.name
-    parties = sorted(
-        read_parties(session), key=lambda x: name is not None and fold(x.name) != fold(name)
-    )
-    return {"took": took, "parties": [_state(session, saved) for saved in parties]}
+        if rename is not None:
+            new = _renamed(step, session, new, checked_name("`rename`", rename))
+        keep_party(step, new, old.row_id if old else None)
+        if found:
+            reveal(step, session, [new.hex_id], revealed_keys(session))
+        step.what = f"{'Changed' if old else 'Placed'} {new.name}."
+        parties = [new, *(x for x in parties if x != old)]
+    told: Parties = {"took": took, "parties": [_state(session, saved) for saved in parties]}
+    return Outcome(told, [step] if step.writes else [])
 
 
 def _largest_town(session: Session) -> Found:
@@ -152,14 +139,14 @@ def _changed(
     return new
 
 
-def _renamed(editor: Editor, session: Session, saved: Bookmark, name: str) -> Bookmark:
+def _renamed(step: Step, session: Session, saved: Bookmark, name: str) -> Bookmark:
     other = find_party(session, name, must=False)
     if other and other.row_id != saved.row_id:
         raise GeohexError(
             f'`rename`: there is a party called "{other.name}" already. Choose another name.'
         )
-    if len(log := read_log(session.atlas)):
-        editor.update(
+    if len(log := session.atlas["my_log"]):
+        step.update(
             "my_log",
             pd.DataFrame({"party": name}, index=log.index[log["party"].isin([saved.name])]),
         )

@@ -11,46 +11,29 @@ from geohex.geo.shapes import lines_through
 from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
-from geohex.model.schema import LAYERS
+from geohex.model.steps import LAST_ROW, Step
 from geohex.play.campaign.saved_parties import Bookmark, keep_party
 from geohex.play.results import Day
 from geohex.play.session import Session
-from geohex.play.travel.log import tell_day
-from geohex.store.edits import Editor
-
-NO_LOG = (
-    "You have a layer my_log of your own, which is kept, so no journal is. Rename it to get one."
-)
-
-
-def read_log(atlas: Atlas) -> pd.DataFrame:
-    """Return the days that have been played."""
-    is_kept = "my_log" in atlas.layers and "my_log" not in atlas.record.owners_names
-    table = pd.DataFrame(atlas["my_log"]) if is_kept else pd.DataFrame()
-    return table.reindex(columns=list(LAYERS["my_log"].columns))
+from geohex.play.travel.log import short_day, tell_day
 
 
 def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
     """Return the crossings that have been found or built."""
-    if "my_fords" not in atlas.layers:
-        return {}
     rows = atlas["my_fords"][["hex_id", "neighbour_id", "crossing"]].dropna().to_numpy(object)
     return {frozenset((a, b)): crossing for a, b, crossing in rows}
 
 
-def keep_days(
-    editor: Editor,
-    session: Session,
-    played: list[tuple[Day, Bookmark]],
-    row_id: int | None,
-    title: str | None,
-) -> None:
-    """Write each day's fords, hexes seen, log and party, as a step that can be undone.
+def steps_of_days(
+    session: Session, played: list[tuple[Day, Bookmark]], row_id: int | None, title: str | None
+) -> list[Step]:
+    """Return a step for each day, with its fords, the hexes seen, its log and the party.
 
     With a `title`, its line goes into `my_routes` too.
     """
-    known = revealed_keys(session)
+    known, steps = revealed_keys(session), []
     for day, saved in played:
+        steps.append(step := Step(f"{saved.name}: day {day['day']}, {short_day(day)}."))
         moves = day["moves"]
         if found := [move for move in moves if move.get("rolls") or move.get("days")]:
             columns = {
@@ -59,37 +42,39 @@ def keep_days(
                 "river": [move["name"] for move in found],
                 "crossing": [move["found"] for move in found],
             }
-            _append(editor, "my_fords", columns, shapely.points([move["at"] for move in found]))
+            _append(step, "my_fords", columns, shapely.points([move["at"] for move in found]))
         seen = [saved.progress.aim.start, *(x for move in moves for x in move.get("seen", ()))]
-        reveal(editor, session, seen, known)
+        reveal(step, session, seen, known)
         entry = {
             "party": saved.name,
             "day": day["day"],
-            "date": day["iso_date"],
+            "date": day["date"],
             "hex_id": day["hex_id"],
         }
         entry |= {"text": "\n".join(tell_day(day)), "details": json.dumps(day)}
-        if not editor.is_owners("my_log"):
-            editor.append("my_log", pd.DataFrame([entry]))
-        row_id = keep_party(editor, saved, row_id)
+        step.append("my_log", pd.DataFrame([entry]))
+        keep_party(step, saved, row_id)
+        row_id = LAST_ROW
         if title:
-            keep_route(editor, title, [day])
-        editor.end_step(f"{saved.name}: day {day['day']}, {day['date']}.")
+            keep_route(step, title, [day])
+    return steps
 
 
-def keep_route(editor: Editor, title: str, days: list[Day]) -> None:
+def keep_route(step: Step, title: str, days: list[Day]) -> None:
     """Add a line for each day's travel to `my_routes`."""
     if not (days := [day for day in days if len(day["line"]) > 1]):
         return
     number = np.repeat(np.arange(len(days)), [len(day["line"]) for day in days])
     at = to_vectors(*np.concatenate([day["line"] for day in days]).T)
-    columns = pd.DataFrame(days)[["day", "date", "miles"]].to_dict("list")
+    columns = pd.DataFrame(days)[["day", "miles"]].to_dict("list") | {
+        "date": [*map(short_day, days)]
+    }
     lines = lines_through(at, number, LONLAT)
-    _append(editor, "my_routes", {"route": [title] * len(days)} | columns, lines)
+    _append(step, "my_routes", {"route": [title] * len(days)} | columns, lines)
 
 
-def _append(editor: Editor, name: str, columns: dict, shapes: np.ndarray) -> None:
-    editor.append(name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT))
+def _append(step: Step, name: str, columns: dict, shapes: np.ndarray) -> None:
+    step.append(name, GeoDataFrame(columns, geometry=shapes, crs=LONLAT))
 
 
 def revealed_keys(session: Session) -> set[int]:
@@ -97,10 +82,10 @@ def revealed_keys(session: Session) -> set[int]:
     return set(marks["key"][marks["revealed"].to_numpy(bool, na_value=False)].tolist())
 
 
-def reveal(editor: Editor, session: Session, ids: list[str], known: set[int]) -> None:
+def reveal(step: Step, session: Session, ids: list[str], known: set[int]) -> None:
     """Reveal the hexes whose keys are not yet `known`, and add them to those."""
     rows = np.unique(session.rows_of(pd.Series(ids)))
     if len(rows := rows[~np.isin(session.keys[rows], list(known))]):
         centres = shapely.points(*to_lonlat(session.centres[rows]))
-        _append(editor, "my_hexes", {"revealed": [True] * len(rows)}, centres)
+        _append(step, "my_hexes", {"revealed": [True] * len(rows)}, centres)
         known.update(session.keys[rows].tolist())

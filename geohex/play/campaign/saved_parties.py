@@ -11,6 +11,7 @@ from geohex.core.dice import Dice
 from geohex.core.names import fold
 from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.sphere import LONLAT
+from geohex.model.steps import Step
 from geohex.play.campaign.calendar import (
     date_on,
     new_year,
@@ -23,7 +24,6 @@ from geohex.play.rows import Facts, plain_rows
 from geohex.play.session import Session
 from geohex.play.travel.party import Aim, JourneyState, Party, Stores
 from geohex.play.travel.supplies import full_stores
-from geohex.store.edits import Editor
 
 UNNAMED = "The party"
 _COUNTERS = ("day", "fatigue", "steps_done", "qhexes_owed")
@@ -49,9 +49,9 @@ class Bookmark:
 
 def read_parties(session: Session) -> list[Bookmark]:
     """Return every party, the one that was last played first."""
-    if "my_party" not in session.atlas.layers:
+    if (table := session.atlas["my_party"]).empty:
         return []
-    table = session.atlas["my_party"].to_crs(LONLAT)
+    table = table.to_crs(LONLAT)
     rows = zip(table.index.tolist(), plain_rows(table, "my_party"), table.geometry, strict=True)
     return [_bookmark(session, *row) for row in rows][::-1]
 
@@ -83,7 +83,7 @@ def today(
 
 
 def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | None) -> Bookmark:
-    """A row that 0.1.0 wrote has no name, year, supplies or plan."""
+    """Read a row. Its name, year, supplies and plan may be blank."""
     row = {"prefer": Party.prefer} | {
         name: value for name, value in row.items() if value is not None
     }
@@ -126,14 +126,8 @@ def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | 
     )
 
 
-def require_unmoved(session: Session, name: str, was: Bookmark | None) -> None:
-    """Call this with the file locked."""
-    if find_party(session, name, must=False) != was:
-        raise GeohexError("Another program moved the party meanwhile. Play these days again.")
-
-
-def keep_party(editor: Editor, saved: Bookmark, row_id: int | None) -> int:
-    """Write a party as the last row, in place of the one at `row_id`. Return its new id."""
+def keep_party(step: Step, saved: Bookmark, row_id: int | None) -> None:
+    """Write a party as the last row, in place of the one at `row_id`."""
     progress = saved.progress
     year, plan = parts_of_date(progress.date)[0], asdict(progress.aim)
     state = {
@@ -151,9 +145,8 @@ def keep_party(editor: Editor, saved: Bookmark, row_id: int | None) -> int:
         | asdict(progress.stores)
         | {name: getattr(progress, name) for name in _COUNTERS}
     )
-    editor.delete("my_party", [] if row_id is None else [row_id])
-    editor.append(
+    step.delete("my_party", [] if row_id is None else [row_id])
+    step.append(
         "my_party",
         GeoDataFrame(pd.DataFrame([state]), geometry=[shapely.Point(saved.lonlat)], crs=LONLAT),
     )
-    return editor.db.execute("SELECT max(rowid) FROM my_party").fetchone()[0]

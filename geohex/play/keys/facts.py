@@ -5,7 +5,7 @@ import numpy as np
 from geohex.core.units import Bools, Ints
 from geohex.model.edits import located
 from geohex.model.hex_tags import choose, odds, tags_at
-from geohex.model.own_work import added_columns, is_own_layer
+from geohex.model.own_work import added_columns
 from geohex.model.rules import Rules
 from geohex.model.terms import SHORES
 from geohex.model.world_parts import parts_at
@@ -33,9 +33,7 @@ def hex_facts(session: Session, row: int) -> Facts:
             "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
             "is_tideless": facts["shore"] != "sea" or bool(session.once(_tideless)[row]),
             "river": next((r for r in reaches if r["points"] == facts["river_points"]), None),
-            "features": []
-            if is_own_layer(session.atlas, "features")
-            else session.held("features", row),
+            "features": session.held("features", row),
             "settlements": session.held("settlements", row),
             "chance_steps": _chance_steps(facts, session.rules),
             "sites": session.held("sites", row),

@@ -1,7 +1,7 @@
 """The hex key. The terminal, the gazetteer, the web atlas and QGIS only lay it out.
 
 To add to it, write a function in `sentences.py` and a row in `TOPICS`. Every column of `hexes` is
-among its facts; `facts.py` gathers the rest. An older atlas lacks newer columns: use `facts.get`.
+among its facts; `facts.py` gathers the rest. Any of them may be None.
 """
 
 from collections.abc import Callable
@@ -9,22 +9,20 @@ from typing import Literal, NamedTuple, cast
 
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
-from geohex.model.lookup import Found
 from geohex.model.rules import Rules
 from geohex.play.arrival.finds import finds_in
 from geohex.play.arrival.meetings import roll_details
 from geohex.play.arrival.setting import with_seed
 from geohex.play.campaign.calendar import season_of
 from geohex.play.campaign.saved_parties import today
-from geohex.play.finding import find_place
 from geohex.play.keys import arrival_words, scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables, with_dice_rolled
 from geohex.play.keys.links import links_of
+from geohex.play.lookup import Found, find_place
 from geohex.play.realms import tell_realm
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
-from geohex.play.vicinity import in_vicinity
 from geohex.play.weather.day_tags import on_the_day
 
 SECTIONS = (
@@ -38,7 +36,7 @@ SECTIONS = (
     "Living",
     "Hamlets",
 )
-"""The headings of `show`. Built, Lasting, Passing and Living are the kinds of encounter (rules §7)."""
+"""The headings of `show`. Built, Lasting, Passing and Living are the kinds of encounter."""
 OURS = ("Sights", "Arrival")
 """The headings that are in none of the posts."""
 
@@ -77,7 +75,6 @@ TOPICS = (
 )
 
 
-@in_vicinity
 def show(
     atlas: Atlas,
     where: str,
@@ -139,8 +136,9 @@ def hex_key(
         if date is None
         else on_the_day(session, row, date, facts["rolls"])
     )
-    facts["roll_details"] = roll_details(session, row, facts["rolls"], season, date)
-    facts["rolls"] = with_dice_rolled(session, row, facts["rolls"], date or 0)
+    details = roll_details(session, row, facts["rolls"], season, date)
+    rolls = with_dice_rolled(session, row, facts["rolls"], date or 0)
+    facts["rolls"] = {name: roll | {"detail": details.get(name)} for name, roll in rolls.items()}
     lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
     facts["arrival"] = finds_in(lasting, facts, row, date)
     facts["links"] = links_of(session, facts)

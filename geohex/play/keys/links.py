@@ -41,9 +41,9 @@ def _towns(session: Session, facts: Facts, names: list[str]) -> list[tuple[str, 
 
 def _town_rows(session: Session) -> dict[str, list[int]]:
     rows: dict[str, list[int]] = {}
-    if (places := session.atlas.layers.get("settlements")) is not None:
-        towns = places[places["kind"].isin(CTV_KINDS)]
-        for name, row in zip(towns["name"], session.rows_of(towns["hex_id"]).tolist(), strict=True):
-            if row >= 0:
-                rows.setdefault(name, []).append(row)
+    places = session.atlas["settlements"]
+    towns = places[places["kind"].isin(CTV_KINDS)]
+    for name, row in zip(towns["name"], session.rows_of(towns["hex_id"]).tolist(), strict=True):
+        if row >= 0:
+            rows.setdefault(name, []).append(row)
     return rows

@@ -39,7 +39,7 @@ _SEASONS = {
 
 
 def country(facts: Facts) -> str | None:
-    """Return the look of the land in a few words. An older atlas has none."""
+    """Return the look of the land in a few words. It is None unless the hex has a landscape."""
     if not (landscape := facts["landscape"]):
         return None
     ground = _GROUND.get(facts["ruggedness"], "A land of {}")
@@ -47,7 +47,7 @@ def country(facts: Facts) -> str | None:
 
 
 def climate(facts: Facts, rules: Rules) -> list[str]:
-    """An older atlas has none, and lacks any column whose name its owner had taken."""
+    """Return the year's warmth and rain, and the months of ice, flood and growth."""
     if any(facts[name] is None for name in _CLIMATE):
         return []
     coldest, warmest = round(facts["temp_coldest_c"]), round(facts["temp_warmest_c"])

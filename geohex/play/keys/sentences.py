@@ -262,7 +262,7 @@ def _rolled(facts: Facts, titles: dict[str, str]) -> list[str]:
             line = f"{titles[table]}: {rolled['result']}"
             if rolled["result"] in _NOTHING:
                 line = f"  {line}"
-            elif detail := facts["roll_details"].get(table):
+            elif detail := rolled["detail"]:
                 line = f"{line.rstrip('.')} ({detail})."
             lines += [line, f"  ({', '.join(odds)})"]
     return lines

@@ -1,4 +1,4 @@
-"""The best way by boat: on rivers and lakes, along coasts and over the sea (rules §2 and §3)."""
+"""The best way by boat: on rivers and lakes, along coasts and over the sea."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What is met, once the encounter die has said that something is (rules §8)."""
+"""What is met, once the encounter die has said that something is."""
 
 from geohex.model.hex_tags import Tags, choose
 from geohex.play.arrival.meetings import particulars, tell_particulars

@@ -1,4 +1,4 @@
-"""A journey played a day at a time: rivers, getting lost, encounters and fatigue (rules §8)."""
+"""A journey played a day at a time: rivers, getting lost, encounters and fatigue."""
 
 import re
 from dataclasses import asdict, dataclass, field, replace
@@ -11,7 +11,7 @@ from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import Tags
 from geohex.play.arrival.setting import lasting, setting_of
 from geohex.play.arrival.sites import findable
-from geohex.play.campaign.calendar import iso_date, season_of, short_date
+from geohex.play.campaign.calendar import iso_date, season_of
 from geohex.play.keys.scenery import country
 from geohex.play.results import Day, Supplies, Weather
 from geohex.play.rows import Facts
@@ -123,8 +123,7 @@ class Journey:
         thinks = self.thinks
         return {
             "day": progress.day,
-            "date": short_date(date),
-            "iso_date": iso_date(date),
+            "date": iso_date(date),
             "season": season,
             "weather": weather,
             "sky": self._sky,

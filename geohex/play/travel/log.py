@@ -6,6 +6,7 @@ from typing import Any
 
 from geohex.core.plurals import counted
 from geohex.model.terms import OVERLAND
+from geohex.play.campaign.calendar import parse_date, short_date
 from geohex.play.results import Day, Route, Way
 from geohex.play.rows import Facts
 from geohex.play.travel.encounters import tell_encounter
@@ -27,6 +28,11 @@ _PACES = {
 }
 _UNDER = " " * 6
 _LONG_WAIT_DAYS = 4
+
+
+def short_day(day: Day) -> str:
+    """Return a day's date without its year."""
+    return short_date(parse_date(day["date"]))
 
 
 def tell_route(log: Route) -> list[str]:
@@ -52,16 +58,14 @@ def tell_route(log: Route) -> list[str]:
     for why, same in groupby(days, _waits_for):
         run = list(same)
         if why and len(run) >= _LONG_WAIT_DAYS:
-            span = (
-                f"Days {run[0]['day']} to {run[-1]['day']}, {run[0]['date']} to {run[-1]['date']}."
-            )
+            span = f"Days {run[0]['day']} to {run[-1]['day']}, {short_day(run[0])} to {short_day(run[-1])}."
             lines += ["", span, *(f"  {line}" for line in (why, *_night(run[-1], players=False)))]
         else:
             for day in run:
                 first, *rest = tell_day(day)
                 lines += [
                     "",
-                    f"Day {day['day']}, {day['date']}. {first}".rstrip(),
+                    f"Day {day['day']}, {short_day(day)}. {first}".rstrip(),
                     *(f"  {x}" for x in rest),
                 ]
     if not log["has_arrived"]:

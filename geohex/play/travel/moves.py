@@ -1,4 +1,4 @@
-"""What one move holds: its river, its places, its frontier and tolls (rules §8)."""
+"""What one move holds: its river, its places, its frontier and tolls."""
 
 from itertools import count
 

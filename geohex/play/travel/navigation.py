@@ -1,4 +1,4 @@
-"""The opposed test for finding the way (rules §10)."""
+"""The opposed test for finding the way."""
 
 from collections.abc import Mapping
 from typing import Any, cast
@@ -14,12 +14,11 @@ from geohex.model.rules.play import NavigationRules
 from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.calendar import iso_date
 from geohex.play.campaign.saved_parties import today
-from geohex.play.finding import find_place
+from geohex.play.lookup import find_place
 from geohex.play.results import Navigation
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
 from geohex.play.travel.party import Party, navigator_die
-from geohex.play.vicinity import in_vicinity
 from geohex.play.weather.day_tags import sky_of, tags_on
 
 _OMENS = (("nothing", "a small lucky find"), ("a possible catastrophe", "a small mishap"))
@@ -31,7 +30,6 @@ _TABLES = {
 }
 
 
-@in_vicinity
 def navigate(
     atlas: Atlas,
     where: str,
@@ -102,8 +100,7 @@ def sectors_out(session: Session, at: Floats) -> Ints:
     A sector is a qhex, or a hex where those are smaller. With no settlement, all is far.
     """
     far = len(session.rules.navigation.sector_dice) - 1
-    places = session.atlas.layers.get("settlements")
-    if places is None or not len(places):
+    if (places := session.atlas["settlements"]).empty:
         return np.full(len(at), far)
     homes = session.vectors(shapely.get_coordinates(places.geometry.to_numpy()))
     km = np.array([distance_km(homes[(homes @ here).argmax()], here) for here in at])

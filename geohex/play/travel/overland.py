@@ -159,7 +159,7 @@ def _with_ice(session: Session, borders: pd.DataFrame, frozen: Bools) -> pd.Data
     b = session.neighbours[a, side]
     bears = np.where(is_land[a] & is_land[b], False, (frozen | is_land)[a] & (frozen | is_land)[b])
     ice = pd.DataFrame({"hex_id": ids[a[bears]], "neighbour_id": ids[b[bears]]})
-    miles = session.atlas.record.grid["hex_miles"]
+    miles = session.atlas.record.hex_miles
     return pd.concat([borders, ice.assign(can_walk=True, has_road=False, miles=miles)])
 
 
@@ -288,8 +288,8 @@ def _qhexes_per_mile(session: Session, ground: Ints) -> Floats:
 
 def stops_of(session: Session) -> Floats:
     """Return each hex's town, or else its middle."""
-    at, towns = session.centres.copy(), session.atlas.layers.get("settlements")
-    if towns is not None and len(towns := towns[towns["kind"].isin(CTV_KINDS)]):
+    at, towns = session.centres.copy(), session.atlas["settlements"]
+    if len(towns := towns[towns["kind"].isin(CTV_KINDS)]):
         xy = shapely.get_coordinates(towns.geometry.to_numpy())
         at[session.rows_of(towns["hex_id"])] = session.vectors(xy)
     return at
@@ -302,7 +302,7 @@ def _through_qhexes(session: Session, rows: list[int], stops: Floats) -> tuple[F
     """
     if (qhexes := session.atlas.layers.get("qhexes")) is None:
         return None
-    hex_miles = session.atlas.record.grid["hex_miles"]
+    hex_miles = session.atlas.record.hex_miles
     per_leg = int(np.ceil(_SAMPLES_PER_QHEX * hex_miles / session.rules.qhexes.miles))
     legs = np.arange((len(rows) - 1) * per_leg + 1) / per_leg
     shapes, cell = qhexes.geometry.to_numpy(), np.full(len(legs), -1)

@@ -1,4 +1,4 @@
-"""Who travels and how: their dice and their fatigue (rules §8)."""
+"""Who travels and how: their dice and their fatigue."""
 
 import re
 from collections.abc import Mapping

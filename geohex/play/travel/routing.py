@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import asdict, replace
-from typing import Unpack, cast
+from typing import NamedTuple, Unpack, cast
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from geohex.errors import GeohexError
 from geohex.geo.sphere import COMPASS, distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
-from geohex.model.lookup import Found
+from geohex.model.steps import Outcome, Step
 from geohex.model.terms import PREFERENCES
 from geohex.play.campaign.calendar import new_year, next_season, parse_date, season_of
-from geohex.play.campaign.saved_journeys import NO_LOG, keep_days, keep_route, read_fords
-from geohex.play.campaign.saved_parties import UNNAMED, Bookmark, find_party, require_unmoved
-from geohex.play.finding import find_place
+from geohex.play.campaign.saved_journeys import keep_route, read_fords, steps_of_days
+from geohex.play.campaign.saved_parties import UNNAMED, Bookmark, find_party
+from geohex.play.lookup import Found, find_place
 from geohex.play.results import Day, PartyOptions, Route, Way
-from geohex.play.session import HouseRules, Session, check_range, checked_name, file_of
+from geohex.play.session import HouseRules, Session, check_range, checked_name
 from geohex.play.travel.any_way import join_ways
 from geohex.play.travel.journey import Journey
 from geohex.play.travel.overland import stops_of
@@ -28,8 +28,6 @@ from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import NoWayError, place_name
 from geohex.play.travel.planning import plan, shut_by_snow
 from geohex.play.travel.supplies import full_stores, refitted
-from geohex.play.vicinity import in_vicinity, reopened
-from geohex.store.edits import editing
 
 _MAX_DAYS = 10_000
 _SAME_SPOT_KM = 0.2
@@ -38,7 +36,19 @@ _HEADINGS = {name.replace("-", ""): name for name in COMPASS} | {
 }
 
 
-@in_vicinity
+class _Request(NamedTuple):
+    party_name: str
+    places: list[str]
+    has_start: bool
+    orders: dict[str, str]
+    search: bool
+    season: str | None
+    date: str | None
+    days: int
+    """How many to play and keep; 0 for the whole way, with none kept."""
+    options: PartyOptions
+
+
 def route(
     atlas: Atlas,
     start: str | None = None,
@@ -55,7 +65,7 @@ def route(
     seed: int | None = None,
     rules: HouseRules = None,
     **options: Unpack[PartyOptions],
-) -> Route:
+) -> Outcome[Route]:
     """Return the best way between two places, with a log of its `days`.
 
     `options` are the flags of `geohex route`: by, prefer, pace, people, load, pack_animals, evasive,
@@ -69,14 +79,43 @@ def route(
     True
     """
     check_range("play", play, 0, _MAX_DAYS)
-    if play or save:
-        atlas = reopened(atlas)  # Play is kept in the file, so it starts from the file.
     asked = [place for place in (start, end) if place is not None]
     orders = _orders(head, follow, search, asked)
     has_start = len(asked) == (1 if orders or search else 2)
     session, known, saved = _whose(
         atlas, party, seed, rules, is_own=bool(play), has_start=has_start
     )
+    name = saved.name if saved else checked_name("`party`", party or UNNAMED)
+    request = _Request(name, asked, has_start, orders, search, season, date, play, options)
+    log, played = _travelled(session, known, saved, request)
+    return Outcome(log, _to_save(session, log, played if play else None, saved, with_line=save))
+
+
+def _to_save(
+    session: Session,
+    log: Route,
+    played: list[tuple[Day, Bookmark]] | None,
+    saved: Bookmark | None,
+    *,
+    with_line: bool,
+) -> list[Step]:
+    """Return the steps that keep the days `played`, or else only the line of the way."""
+    title = f"{log['from']} to {log['to']}, by {log['party']['by']}"
+    if played is not None:
+        row_id = saved.row_id if saved else None
+        return steps_of_days(session, played, row_id, title if with_line else None)
+    keep_route(
+        step := Step(f"Saved the route from {title}."), title, log["days"] if with_line else []
+    )
+    return [step] if with_line else []
+
+
+def _travelled(
+    session: Session, known: Bookmark | None, saved: Bookmark | None, request: _Request
+) -> tuple[Route, list[tuple[Day, Bookmark]]]:
+    """Plan a journey and play its days. Return its log, and the party as each day leaves it."""
+    name, asked, has_start, orders, search, season, date, play, options = request
+    atlas = session.atlas
     usual = saved.party if saved else Party()
     usual = replace(usual, pace=usual.pace or Party.pace)
     who = usual.changed(options, session.rules)
@@ -90,7 +129,7 @@ def route(
     journey, origin = _set_out(session, saved, who, here, target, orders, begins)
     progress = journey.progress
     if orders and not journey.steps:
-        order = f"`head` {head}" if head else f"`follow` {follow}"
+        (order,) = (f"`{option}` {way}" for option, way in orders.items())
         raise GeohexError(
             f"{order}: nothing leads that way from {place_name(session, here.row)}. Give another."
         )
@@ -99,10 +138,7 @@ def route(
     notes = [] if progress.steps_done else shut_by_snow(session, progress, who, journey.steps)
     if saved and saved.thinks_hex and journey.thinks is None:
         notes.append("They were astray. With a new aim, they take their bearings.")
-    if play and "my_log" in atlas.record.owners_names:
-        notes.append(NO_LOG)
 
-    name = saved.name if saved else checked_name("`party`", party or UNNAMED)
     played: list[tuple[Day, Bookmark]] = []
     stays = who.pace == 0 or search
     while len(played) < (play or (1 if search else _MAX_DAYS)) and (
@@ -118,23 +154,8 @@ def route(
         )
     if not (play or search or journey.has_arrived):
         raise GeohexError(f"The party is still lost after {_MAX_DAYS:,} days. Give it a `map`.")
-    days, title = [day for day, _ in played], f"{names[0]} to {names[1]}, by {who.by}"
-    if play or save:
-        with editing(file_of(atlas)) as editor:
-            if play:
-                require_unmoved(session, name, saved)
-                keep_days(
-                    editor,
-                    session,
-                    played,
-                    saved.row_id if saved else None,
-                    title if save else None,
-                )
-            else:
-                keep_route(editor, title, days)
-                editor.end_step(f"Saved the route from {title}.")
     steps = journey.steps
-    return {
+    log: Route = {
         "from": names[0],
         "to": names[1],
         "took": [place.note for place in found if place.note],
@@ -146,11 +167,11 @@ def route(
         "has_arrived": journey.has_arrived,
         "notes": notes,
         "ways": offered,
-        "days": days,
+        "days": [day for day, _ in played],
     }
+    return log, played
 
 
-@in_vicinity
 def ways(
     atlas: Atlas,
     start: str,
@@ -223,7 +244,7 @@ def _whose(
     has_start: bool,
 ) -> tuple[Session, Bookmark | None, Bookmark | None]:
     """Return the session, the party whose date holds, and that party again if it is the one that travels."""
-    if "zoom" in atlas.record.grid:
+    if atlas.record.is_close_up:
         raise GeohexError("A close-up has no routes. Ask its atlas, or cross it with navigate.")
     session = Session.of(atlas, seed, rules)
     known = find_party(session, party, must=not (is_own and has_start))

@@ -6,10 +6,9 @@ from geohex.geo.sphere import COMPASS
 from geohex.model.atlas import Atlas
 from geohex.play.campaign.calendar import date_on, iso_date, months_of, parts_of_date
 from geohex.play.campaign.saved_parties import today
-from geohex.play.finding import find_place
+from geohex.play.lookup import find_place
 from geohex.play.results import Forecast, Weather
 from geohex.play.session import HouseRules, Session, check_range
-from geohex.play.vicinity import in_vicinity
 from geohex.play.weather.daily import skies, snow_share
 from geohex.play.weather.usual import usual
 
@@ -39,7 +38,6 @@ _DRIFTING_C = -2
 MUD = "The ground is muddy."
 
 
-@in_vicinity
 def weather(
     atlas: Atlas,
     where: str,

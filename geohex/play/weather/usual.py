@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from geohex.core.units import M_PER_FT, Bools, Floats, Ints
-from geohex.model.climate import Climate, guessed_climate, lists_month
-from geohex.model.own_work import is_own_layer
+from geohex.model.climate import Climate, lists_month
 from geohex.model.terms import MONTHS
 from geohex.play.session import Session
 
@@ -23,10 +22,7 @@ class Usual:
 
     @cached_property
     def climate(self) -> Climate:
-        """An older atlas has none, and gets a modelled one."""
         atlas = self.session.atlas
-        if "climate" not in atlas.layers or is_own_layer(atlas, "climate"):
-            return guessed_climate(atlas["hexes"])
         table = atlas["climate"].set_index("hex_id").reindex(atlas["hexes"]["hex_id"])
         temp_c, rain_mm = (
             table[[f"{month}_{unit}" for month in MONTHS]].to_numpy(float, na_value=0)
@@ -54,24 +50,19 @@ class Usual:
     @cached_property
     def frozen(self) -> Bools:
         """Whether the ice on its water bears weight."""
-        rules, is_sea = self.session.rules.climate, self.session.tags("summer")["sea"]
-        limit_c = np.where(is_sea, rules.pack_ice_c, rules.fresh_ice_c)[:, None]
-        return self._listed("frozen_months", self.climate.temp_c <= limit_c)
+        return self._listed("frozen_months")
 
     @cached_property
     def high_water(self) -> Bools:
-        return self._listed("high_water_months", np.zeros_like(self.climate.temp_c, bool))
+        return self._listed("high_water_months")
 
     @cached_property
     def growing(self) -> Bools:
-        return self._listed(
-            "growing_months", self.climate.temp_c >= self.session.rules.climate.growing_c
-        )
+        return self._listed("growing_months")
 
-    def _listed(self, column: str, guessed: Bools) -> Bools:
-        hexes = self.session.atlas["hexes"]
-        listed = np.column_stack([lists_month(hexes[column], month) for month in range(1, 13)])
-        return np.where(hexes["koppen"].isna().to_numpy()[:, None], guessed, listed)
+    def _listed(self, column: str) -> Bools:
+        listed = self.session.atlas["hexes"][column]
+        return np.column_stack([lists_month(listed, month) for month in range(1, 13)])
 
     @cached_property
     def is_high_way(self) -> Bools:
@@ -92,12 +83,10 @@ class Usual:
         )
         # A road keeps to the valleys, unless it crosses a pass, whose true height may be known.
         way_ft = np.where(has_road & ~is_pass, (elev_ft + low_ft) / 2, elev_ft)
-        atlas = self.session.atlas
-        if "features" in atlas.layers and not is_own_layer(atlas, "features"):
-            passes = atlas["features"].query("kind == 'pass'").dropna(subset="elev_ft")
-            passes = passes.sort_values("elev_ft", ascending=False)
-            homes = self.session.rows_of(passes["hex_id"])
-            way_ft[homes[homes >= 0]] = passes["elev_ft"].to_numpy(float)[homes >= 0]
+        passes = self.session.atlas["features"].query("kind == 'pass'").dropna(subset="elev_ft")
+        passes = passes.sort_values("elev_ft", ascending=False)
+        homes = self.session.rows_of(passes["hex_id"])
+        way_ft[homes[homes >= 0]] = passes["elev_ft"].to_numpy(float)[homes >= 0]
         depth_cm = _snow_cm(self.climate[rows].raised((way_ft - elev_ft)[rows] * M_PER_FT))
         shut = np.zeros((len(hexes), 12), bool)
         shut[rows] = depth_cm >= self.session.rules.weather.shut_snow_cm

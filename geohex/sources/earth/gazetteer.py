@@ -74,7 +74,7 @@ def towns_between(south: float, north: float) -> list[tuple[Town, str]]:
     """Return today's towns between two latitudes, largest first, each with its "|folded|names|"."""
     rows = (line.split("\t") for line in _entries("town_names.zip").decode().split("\n") if line)
     return [
-        (Town(name, country, float(lat), float(lon)), names)
+        (Town(name, country, float(lat), float(lon)), names.replace(" st ", " saint "))
         for names, name, country, lat, lon in rows
         if south <= float(lat) <= north
     ]
@@ -133,7 +133,8 @@ def _entries(file: str) -> bytes:
 
 def _rows(file: str, name: str) -> list[list[str]]:
     entries = _entries(file)
-    found = re.finditer(re.escape(f"|{fold(name)}|".encode(errors="replace")), entries)
+    wanted = re.escape(f"|{fold(name)}|".encode(errors="replace"))
+    found = re.finditer(wanted.replace(rb"\ saint\ ", b" (?:saint|st) "), entries)
     return [
         entries[entries.rfind(b"\n", 0, m.start()) + 1 : entries.find(b"\n", m.start())]
         .decode()

@@ -14,8 +14,8 @@ from urllib.request import Request, urlopen
 
 import certifi
 
-from geohex import __version__
 from geohex.errors import GeohexError
+from geohex.version import __version__
 
 RETRY_WAITS_S = (0.2, 0.5, 1, 3, 8)
 _TIMEOUT_S = 30

@@ -1,12 +1,11 @@
 """Lists of hexes: numbers, ids, towns or positions, in a file or typed out."""
 
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from geohex.core.text import read_text
 from geohex.errors import GeohexError
-from geohex.model.atlas import Atlas
-from geohex.model.lookup import find_hex
 from geohex.sources.files.table import parse_table, plain_heading, tidy
 
 _HEADINGS = re.compile(r"(revealed)?(hex(es)?(id|number|no)?|label|number|name|place|town)s?")
@@ -14,12 +13,15 @@ _DECIMAL = r"[-+−]?\d+\.\d+"
 _ITEM = re.compile(rf"{_DECIMAL}[,; \t]+{_DECIMAL}|[^,;\t\n]+")
 
 
-def listed_hexes(atlas: Atlas, listing: str) -> list[int]:
-    """Return the rows of `hexes` that are named in a text file, or in `listing` itself."""
-    numbers = _hex_numbers(atlas)
+def listed_hexes(listing: str, labels: Iterable[str], find: Callable[[str], int]) -> list[int]:
+    """Return the rows of `hexes` that are named in a text file, or in `listing` itself.
+
+    `labels` are the hexes' numbers, and `find` gives the row of any other name.
+    """
+    numbers = _hex_numbers({label: row for row, label in enumerate(labels)})
     try:
         text = read_text(listing) if _is_file_name(listing) else listing
-        return [row for item in _items(text) for row in _rows(atlas, item, numbers)]
+        return [row for item in _items(text) for row in _rows(find, item, numbers)]
     except GeohexError as error:
         raise GeohexError(f"`revealed_list`: {error}") from None
 
@@ -30,9 +32,8 @@ def _is_file_name(listing: str) -> bool:
     return len(listing) < 200 and Path(listing).is_file()
 
 
-def _hex_numbers(atlas: Atlas) -> dict[str, int]:
+def _hex_numbers(labels: dict[str, int]) -> dict[str, int]:
     """Return the row of each number, also as a spreadsheet saves it: 0911 as 911 or 911.0."""
-    labels = {label: row for row, label in enumerate(atlas["hexes"]["label"])}
     shortened = {str(int(label)): row for label, row in labels.items() if label.isdigit()}
     return shortened | {f"{number}.0": row for number, row in shortened.items()} | labels
 
@@ -58,7 +59,7 @@ def _items(text: str) -> list[str]:
     ]
 
 
-def _rows(atlas: Atlas, item: str, numbers: dict[str, int]) -> list[int]:
+def _rows(find: Callable[[str], int], item: str, numbers: dict[str, int]) -> list[int]:
     """An item may be several hex numbers, with spaces or commas between them."""
     words = re.sub("[,;]", " ", item).split()
     if all(word in numbers for word in words):
@@ -66,4 +67,4 @@ def _rows(atlas: Atlas, item: str, numbers: dict[str, int]) -> list[int]:
     if re.fullmatch(rf"{_DECIMAL}[; ]+{_DECIMAL}", item):
         item = re.sub("[; ]+", ",", item)
     names = words if "," not in item and numbers.keys() & words else [item]
-    return [numbers[name] if name in numbers else find_hex(atlas, name).row for name in names]
+    return [numbers[name] if name in numbers else find(name) for name in names]

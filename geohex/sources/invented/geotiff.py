@@ -8,7 +8,7 @@ import rasterio
 import shapely
 from shapely import affinity
 
-from geohex import coastlines
+import geohex.coastlines as coastlines
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, silent
 from geohex.core.units import KM_PER_MILE

@@ -8,9 +8,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 import shapely
-from atlases import built
+from atlases import altered, built, inner
 
 import geohex
+from geohex.model.record import replaced_by
 from geohex.outputs.players import version_for
 from geohex.outputs.print.chart import JOURNEY, TRAIL, chart_of
 from geohex.outputs.print.drawing import draw_map
@@ -88,17 +89,22 @@ def test_colours_that_carry_meaning_differ_for_every_eye(key):
 
 @cache
 def alps():
-    chart = chart_of(built("Alps"))
+    chart = chart_of(inner(built("Alps")))
     return chart, draw_map(chart, "Terrain", 15, 40)
 
 
 def with_record(atlas, is_earth=True, **inputs):
-    record = replace(atlas.record, is_earth=is_earth, inputs=atlas.record.inputs | inputs)
-    return replace(atlas, record=record)
+    record = replace(
+        atlas.record,
+        is_earth=is_earth,
+        inputs=atlas.record.inputs | inputs,
+        replaced=replaced_by(inputs),
+    )
+    return altered(atlas, record=record)
 
 
 def beyond(atlas):
-    chart = chart_of(atlas)
+    chart = chart_of(inner(atlas))
     return surroundings_of(chart, (-8, -8, chart.size[0] + 8, chart.size[1] + 8))
 
 
@@ -140,7 +146,7 @@ def test_a_travellers_chart_has_their_trail_and_place_and_rumours_but_no_surroun
     geohex.route(atlas, "Verona", "Innsbruck", play=4)
     atlas = geohex.open(tmp_path / "alps.gpkg")
     seen = version_for(atlas, False, True, None)
-    chart, marks = chart_of(seen), chart_of(seen).layers[JOURNEY].table
+    chart, marks = chart_of(inner(seen)), chart_of(inner(seen)).layers[JOURNEY].table
     assert beyond(seen).kind == "paper" and len(chart.layers[TRAIL].shapes)
     assert (marks["kind"] == "party").sum() == 1
     rumoured = set(marks["name"][marks["kind"] == "rumour"])
@@ -184,14 +190,14 @@ def test_a_range_is_spaced_capitals_and_a_peak_has_its_height():
 
 
 def test_a_sheet_has_its_year_and_degrees():
-    page, _ = single_sheet(chart_of(with_record(built("Crete"), year=-400)), "Terrain")
+    page, _ = single_sheet(chart_of(inner(with_record(built("Crete"), year=-400))), "Terrain")
     assert {"Crete", "in the year 400 BC", "35°N"} <= {
         ink.text for ink in flattened(page.ink) if isinstance(ink, Words)
     }
 
 
 def test_ink_is_black_on_white_and_nothing_else():
-    page, _ = single_sheet(chart_of(built("Sicily")), "Ink")
+    page, _ = single_sheet(chart_of(inner(built("Sicily"))), "Ink")
     used = {page.colour}
     for ink in flattened(page.ink):
         assert not isinstance(ink, Picture | Shading)
@@ -233,7 +239,7 @@ def test_neighbours_never_share_a_colour(style, column, options):
 
 
 def test_all_land_is_painted_as_land_however_the_fjords_cut_it():
-    chart = chart_of(built("Norway"))
+    chart = chart_of(inner(built("Norway")))
     around = Surroundings((0, 0, *chart.size), "sea")
     page = Page(ground(chart, around, 6, 1, in_black=False), *np.multiply(chart.size, 6))
     land = shapely.buffer(chart.land, -0.12)
@@ -244,7 +250,7 @@ def test_all_land_is_painted_as_land_however_the_fjords_cut_it():
 
 
 def test_no_frontier_is_drawn_at_sea():
-    chart = chart_of(built("England", year=1300))
+    chart = chart_of(inner(built("England", year=1300)))
     land = shapely.union_all(chart.land).buffer(0.05)
     assert shapely.covers(land, chart.layers["frontiers"].shapes).all()
 
@@ -274,6 +280,6 @@ def test_a_cape_has_the_landscape_of_a_hex_beside_it():
 def test_an_area_in_two_parts_is_named_once():
     atlas = built("Fiji")
     assert (atlas["features"]["name"] == "Lau Group").sum() == 2
-    chart = chart_of(atlas)
+    chart = chart_of(inner(atlas))
     areas = named_areas(chart, surroundings_of(chart, (0, 0, *chart.size)))
     assert (areas.table["name"] == "Lau Group").sum() == 1

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import shapely
-from atlases import built
+from atlases import built, inner
 from PIL import Image
 
 from geohex.batch.plan import read_batch
@@ -100,7 +100,7 @@ def test_an_svg_stands_alone_and_is_the_same_each_time(cli, crete, tmp_path):
 
 
 def test_each_style_colours_the_hexes_its_own_way(cli, crete):
-    chart = chart_of(built("Crete"))
+    chart = chart_of(inner(built("Crete")))
     colours = {
         frozenset(ink.colour for ink in draw_map(chart, style, 15).ink if isinstance(ink, Areas))
         for style in HEX_STYLES
@@ -113,7 +113,7 @@ def test_each_style_colours_the_hexes_its_own_way(cli, crete):
 @pytest.mark.parametrize("hex_mm", [6, 15, 36])
 def test_no_two_labels_touch_and_every_city_is_named(hex_mm):
     alps = built("Alps")
-    labels = draw_map(chart_of(alps), "Terrain", hex_mm, 9).labels
+    labels = draw_map(chart_of(inner(alps)), "Terrain", hex_mm, 9).labels
     shapes = [shapely.union_all(shapely.box(*np.transpose(label.boxes))) for label in labels]
     first, second = shapely.STRtree(shapes).query(shapes, "intersects")
     assert (first == second).all()
@@ -124,7 +124,7 @@ def test_no_two_labels_touch_and_every_city_is_named(hex_mm):
 
 
 def test_h3_hexes_keep_their_shape_across_180_degrees():
-    chart = chart_of(built("Fiji", grid="h3"))
+    chart = chart_of(inner(built("Fiji", grid="h3")))
     cells = chart.layers["hexes"].shapes
     assert max(chart.size) < 40 and (shapely.get_num_geometries(cells) == 1).all()
     assert (shapely.area(cells) / shapely.length(cells) ** 2 > 0.068).all()  # Regular: 0.072.
@@ -141,7 +141,7 @@ def test_the_scale_bar_is_true(hex_miles, unit):
 
 @pytest.mark.parametrize("paper", tiles.PAPERS_MM)
 def test_tiles_cover_every_hex_and_overlap(paper):
-    chart = chart_of(built("Alps"))
+    chart = chart_of(inner(built("Alps")))
     boxes = tiles.lay_tiles(chart, 25, paper).boxes
     cells = shapely.transform(chart.layers["hexes"].shapes, lambda xy: xy * 25)
     assert shapely.covers(shapely.union_all([*boxes.values()]), cells).all()

@@ -13,6 +13,7 @@ from atlases import built
 from outputs.qgis.colours import is_rock_shade
 from store.sampler import ALPINE, sampler
 
+import geohex
 from geohex.model.schema import LAYERS
 from geohex.outputs.style import palette
 from geohex.outputs.style.column_styles import hex_styles
@@ -20,7 +21,6 @@ from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
 from geohex.outputs.style.matching import rows_drawn
 from geohex.outputs.style.styles import STYLES
 from geohex.outputs.style.vocabulary import Fill
-from geohex.store.read import read_atlas
 
 TITLE = "Tyrol [% 1 + 1 %] <b>&\"'"
 TOWN = "</script><b>\"&'"
@@ -161,13 +161,13 @@ def test_no_edit_is_lost_when_the_atlas_is_written_under_qgis(
 ) -> None:
     sampler().write(path := tmp_path / "atlas.gpkg")
     script = (
-        "import pathlib, sys; from geohex.store.read import read_atlas; "
-        "read_atlas(pathlib.Path(sys.argv[1])).write(sys.argv[1])"
+        "import pathlib, sys; import geohex; "
+        "geohex.open(pathlib.Path(sys.argv[1])).write(sys.argv[1])"
     )
     write = (sys.executable, "-c", script, path)
     notes = in_qgis("edit_across_writes", path.with_suffix(".qgz"), *write)
     assert sorted(notes) == ["drawn", "editing", "kept", "looking", "saved", "unsaved"]
-    assert list(read_atlas(path).my_hexes.note) == notes
+    assert list(geohex.open(path).my_hexes.note) == notes
 
 
 def test_gdal_finds_the_geopackage_valid(qgis_python: list[str], tmp_path: Path) -> None:

@@ -11,7 +11,6 @@ from atlases import built, write_dem
 import geohex
 from geohex.model.options import BuildOptions
 from geohex.outputs.qgis.install import install
-from geohex.store.read import read_atlas
 
 SAMPLE_DEM = Path(__file__).parents[3] / "sample_dem" / "iceland.tif"
 EMPTY_STEPPE = (65.0, 49.5)
@@ -42,7 +41,7 @@ def test_build_reports_progress_and_loads_the_styled_atlas(played: Any) -> None:
     assert list(played["layers"])[-1] == "Far land"
     assert played["reopened"] == played["layers"]
     assert "Elevation" in played["styles"]
-    assert read_atlas(Path(played["build"]["OUTPUT"])).record.seed == 3
+    assert geohex.open(Path(played["build"]["OUTPUT"])).record.seed == 3
 
 
 def test_rebuild_waits_for_edits_to_be_saved(played: Any) -> None:
@@ -58,31 +57,31 @@ def test_a_city_drawn_in_qgis_changes_the_hexes_around_it_on_the_open_map(played
 
 
 def test_edits_before_and_after_rebuilds_are_all_in_the_file(played: Any) -> None:
-    atlas = read_atlas(Path(played["rebuild_again"]["OUTPUT"]))
+    atlas = geohex.open(Path(played["rebuild_again"]["OUTPUT"]))
     assert len(atlas.hexes) == played["hexes_grown"] > len(played["chances"])
     assert list(atlas.my_places.name) == ["Newhold"]
     assert list(atlas.my_hexes.note) == ["A later note"]
 
 
 def test_the_open_map_follows_a_grown_atlas(played: Any) -> None:
-    west, _, east, _ = read_atlas(Path(played["rebuild_again"]["OUTPUT"])).hexes.total_bounds
+    west, _, east, _ = geohex.open(Path(played["rebuild_again"]["OUTPUT"])).hexes.total_bounds
     assert list(played["widths"].values()) == pytest.approx([east - west] * 2, rel=0.05)
     assert "city of Newhold" in played["tip"]
 
 
 def test_polygons_in_any_projection_are_a_region(runs: Any, folder: Path) -> None:
-    atlas = read_atlas(Path(runs["area"]["OUTPUT"]))
+    atlas = geohex.open(Path(runs["area"]["OUTPUT"]))
     assert (atlas.hexes.lon.mean(), atlas.hexes.lat.mean()) == pytest.approx((9.4, 47.7), abs=0.3)
     assert Path(atlas.record.inputs["area"]).parent == folder
 
 
 def test_a_dem_layer_alone_is_a_region(runs: Any) -> None:
-    assert 63 < read_atlas(Path(runs["dem"]["OUTPUT"])).hexes.lat.mean() < 67
+    assert 63 < geohex.open(Path(runs["dem"]["OUTPUT"])).hexes.lat.mean() < 67
 
 
 def test_a_batch_runs(runs: Any, folder: Path) -> None:
     assert "malta.gpkg" in runs["batch"]["REPORT"]
-    assert "Malta" in read_atlas(folder / "malta.gpkg").record.title
+    assert "Malta" in geohex.open(folder / "malta.gpkg").record.title
 
 
 def test_a_cancelled_build_leaves_nothing(runs: Any, folder: Path) -> None:
@@ -163,11 +162,11 @@ def test_hex_numbers_are_in_their_own_hexes_in_any_projection(loaded: Any) -> No
 
 
 def test_the_canvas_of_our_own_project_gives_extents_and_points(loaded: Any) -> None:
-    lat, lon = read_atlas(Path(loaded["build"]["OUTPUT"])).record.grid["origin"]
-    hexes = read_atlas(Path(loaded["canvas"]["OUTPUT"])).hexes
+    lat, lon = geohex.open(Path(loaded["build"]["OUTPUT"])).record.grid["origin"]
+    hexes = geohex.open(Path(loaded["canvas"]["OUTPUT"])).hexes
     assert (hexes.lat.mean(), hexes.lon.mean()) == pytest.approx((lat, lon), abs=0.2)
     assert "Hex" in loaded["key"]["REPORT"]
-    across_180 = read_atlas(Path(loaded["fiji"]["OUTPUT"])).hexes.lon
+    across_180 = geohex.open(Path(loaded["fiji"]["OUTPUT"])).hexes.lon
     assert across_180.abs().min() > 178 and across_180.min() < 0 < across_180.max()
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import shapely
 import shapely.ops
-from atlases import built
+from atlases import altered, built
 from outputs.qgis.colours import distance, is_rock_shade
 
 import geohex
@@ -168,13 +168,13 @@ def test_nothing_of_the_earth_surrounds_revealed_hexes_or_another_world(tmp_path
     atlas = built("Sicily")
 
     def held(version: geohex.Atlas) -> set[str]:
-        version.write(tmp_path / "atlas.gpkg", force=True)
+        geohex.open(version).write(tmp_path / "atlas.gpkg", force=True)
         return set(zipfile.ZipFile(tmp_path / "atlas.qgz").namelist())
 
     earthly = {"far_land.tif", "far_towns.csv"}
     assert earthly <= held(atlas)
-    own_land = replace(atlas.record, inputs=atlas.record.inputs | {"land": ["land.gpkg"]})
-    assert not earthly & held(replace(atlas, record=own_land))
+    own_land = replace(atlas.record, replaced=["land"])
+    assert not earthly & held(altered(atlas, record=own_land))
     assert not {*earthly, "far_sea.csv"} & held(version_for(atlas, True, False, ["Palermo"]))
 
 
@@ -195,7 +195,7 @@ def test_mountains_grow_with_the_land(in_qgis: Any, tmp_path: Path) -> None:
 
     def shaded(height_ft: int) -> int:
         hexes = atlas.hexes.assign(elev_ft=0, elev_min_ft=0, elev_max_ft=height_ft)
-        changed = replace(atlas, layers={**atlas.layers, "hexes": hexes})
+        changed = altered(atlas, layers={**atlas.layers, "hexes": hexes})
         seen = take_looks(in_qgis, changed, tmp_path / str(height_ft), all=look)["all"]
         return sum(map(is_rock_shade, seen["colours"]))
 

@@ -1,10 +1,10 @@
 """Lists of hexes, as people write them."""
 
 import pytest
-from atlases import built
+from atlases import built, inner
 
 from geohex.errors import GeohexError
-from geohex.sources.files.hex_lists import listed_hexes
+from geohex.outputs.players import version_for
 
 BOX = (10.5, 46.5, 12, 47.5)
 
@@ -33,7 +33,10 @@ def test_two_hexes(text, encoding, tmp_path):
     text = text.format(a=hexes.loc["0202"], b=hexes.loc["0303"])
     (tmp_path / "a.csv").write_bytes(text.encode(encoding))
     for listing in (str(tmp_path / "a.csv"), text):
-        assert atlas.hexes.label[listed_hexes(atlas, listing)].tolist() == ["0202", "0303"]
+        assert version_for(inner(atlas), True, False, listing).hexes.label.tolist() == [
+            "0202",
+            "0303",
+        ]
 
 
 @pytest.mark.parametrize(
@@ -41,4 +44,4 @@ def test_two_hexes(text, encoding, tmp_path):
 )
 def test_a_fault_is_named(listing, cause):
     with pytest.raises(GeohexError, match=f"`revealed_list`: .*{cause}"):
-        listed_hexes(built(bbox=BOX), listing)
+        version_for(inner(built(bbox=BOX)), True, False, listing)

@@ -95,16 +95,64 @@ def test_the_owners_subkind_text_and_log_stay_theirs(annotated):
         return places[["subkind", "Text"]].to_numpy().tolist(), atlas.my_log.to_dict("list")
 
     before = theirs()
-    assert "my_log" in geohex.route(geohex.open(annotated), play=1)["notes"][-1]
+    geohex.route(annotated, play=1)
     geohex.edit_place(annotated, "Newholm", at="Enna")
     atlas = geohex.open(annotated)
     assert theirs() == before
     assert atlas.settlements[["subkind", "text"]].isna().all(axis=None)
-    with pytest.raises(geohex.GeohexError, match="Rename"):
-        geohex.journal(atlas)
-    with pytest.raises(geohex.GeohexError, match=r"my_places\.text.*Rename"):
-        geohex.edit_place(annotated, "Newholm", text="Ours")
+    assert [day["day"] for day in geohex.journal(annotated)["days"]] == [3]
+    geohex.edit_place(annotated, "Newholm", text="Ours")
+    assert theirs() == before
+    assert "Ours" in geohex.show(annotated, "Newholm")["key"]["Built"][0]
     with closing(sqlite3.connect(annotated)) as db, db:
         db.execute("ALTER TABLE my_places RENAME Text TO plot")
-    geohex.edit_place(annotated, "Newholm", text="Ours")
-    assert "Ours" in geohex.show(geohex.open(annotated), "Newholm")["key"]["Built"][0]
+    geohex.rebuild(annotated, grow=20).write(annotated)
+    assert "Ours" in geohex.show(annotated, "Newholm")["key"]["Built"][0]
+
+
+def test_a_column_filled_in_python_under_a_newer_name_stays_the_owners(campaign):
+    old = geohex.open(campaign)
+    old.hexes["koppen"] = "mine"
+    old.write(campaign)
+    geohex.rebuild(campaign).write(campaign)
+    assert set(old.hexes.koppen) == {"mine"}
+    assert geohex.show(campaign, "Palermo")["koppen"] == "Csa"
+
+
+@pytest.fixture
+def second(tmp_path):
+    """Sicily in 1300, edited and played by 0.2.0. Its owner has `population` and `crossings`."""
+    saved = Path(__file__).with_name("campaign-format-2.gpkg.gz")
+    (tmp_path / "d.gpkg").write_bytes(gzip.decompress(saved.read_bytes()))
+    return tmp_path / "d.gpkg"
+
+
+def test_a_campaign_of_format_2_opens_whole_plays_on_and_is_rebuilt(second):
+    def kept():
+        atlas = geohex.open(second)
+        assert "The host is a spy." in str(geohex.show(atlas, "The Mermaid")["key"])
+        assert geohex.show(atlas, "Grimmark")["notes"] == ["The miller lies"]
+        assert {group["state"] for group in geohex.economy(atlas, "Palermo")["resources"]} >= {
+            "razed"
+        }
+        assert set(atlas.hexes.population) == {77} and set(atlas.crossings.secret) == {
+            "a buried hoard"
+        }
+        return [day["date"] for day in geohex.journal(atlas, players=True)["days"]]
+
+    assert kept() == ["1300-06-01", "1300-06-02", "1300-06-03"]
+    assert geohex.route(second, play=1)["days"][0]["date"] == "1300-06-04"
+    geohex.rebuild(second).write(second)
+    assert len(kept()) == 4
+
+
+def test_the_steps_of_format_2_can_be_undone(second):
+    removed = geohex.history(second)["undo"][0].removeprefix("Removed ").partition(" from")[0]
+    assert removed not in set(geohex.open(second).settlements.name)
+    geohex.undo(second)
+    assert removed in set(geohex.open(second).settlements.name)
+    while geohex.history(second)["undo"]:
+        geohex.undo(second)
+    atlas = geohex.open(second)
+    assert atlas.my_places.empty and atlas.my_party.empty
+    assert {"Trapani"} == {"Trapani", "Drepanum", "The Mermaid"} & set(atlas.settlements.name)

@@ -3,13 +3,12 @@
 import gzip
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from atlases import built
 
 import geohex
+from geohex.api.atlas import value_of
 from geohex.outputs.print.chart import chart_of
 
 
@@ -37,7 +36,7 @@ def test_the_owner_exports_them_and_the_players_get_none(atlas, tmp_path):
 
 
 def test_a_map_does_not_draw_them_as_ours(atlas):
-    assert "realms" not in chart_of(atlas).layers
+    assert "realms" not in chart_of(value_of(atlas)).layers
 
 
 def test_a_close_up_does_not_inherit_them(atlas):
@@ -45,12 +44,6 @@ def test_a_close_up_does_not_inherit_them(atlas):
     assert not any("hush" in layer.to_csv() for layer in close.layers.values())
 
 
-@pytest.mark.parametrize("column", ["rain_mm", "temp_coldest_c", "ruggedness"])
-def test_a_key_does_without_a_column_whose_name_is_taken(column, tmp_path):
-    new = built("Corsica")
-    made = new.record.made | {"hexes": [c for c in new.record.made["hexes"] if c != column]}
-    layers = {**new.layers, "hexes": new.hexes.assign(**{column: "hush"})}
-    taken = replace(new, layers=layers, record=replace(new.record, made=made))
-    geohex.export(taken, tmp_path / "book.md", to="gazetteer")
-    book = (tmp_path / "book.md").read_text(encoding="utf-8")
-    assert "Ajaccio" in book and "hush" not in book
+def test_a_key_tells_them_as_the_owners(atlas):
+    facts = geohex.show(atlas, "Ajaccio")
+    assert facts["country"] is None and facts["own_columns"]["country (yours)"] == "hush"

@@ -16,7 +16,7 @@ export function fold(text) {
     .replace(/[\s\-–_/|,()]+/g, " ")
     .trim()
     .replace(/^the /, "")
-    .replace(/^st /, "saint ");
+    .replace(/(^| )st /g, "$1saint ");
 }
 
 /** @param {Place[]} places @param {string[]} labels */

@@ -1,4 +1,4 @@
-"""The public functions. The command line, batches and the QGIS plugin are thin covers over them."""
+"""The public functions that build an atlas."""
 
 import re
 from pathlib import Path
@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
+from geohex.api.atlas import Atlas, AtlasOrPath, file_of, open
 from geohex.core.declaring import takes
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
-from geohex.model.atlas import Atlas
-from geohex.model.options import OPTIONS, BuildOptions, HouseRules, PathLike
+from geohex.model.options import OPTIONS, BuildOptions, HouseRules
 
 
 class _Arguments(BuildOptions):
     """What a type checker sees of `build`: the options, and its own arguments, which no atlas keeps."""
 
     place: Any = Field(default=None, kw_only=False)
-    over: PathLike | None = None
+    over: AtlasOrPath | None = None
     jobs: int | None = None
     scheduler: str | None = None
     progress: Progress = silent
@@ -27,7 +27,7 @@ class _Arguments(BuildOptions):
 def build(
     place: Any = None,
     *,
-    over: PathLike | None = None,
+    over: AtlasOrPath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
@@ -62,7 +62,7 @@ def build(
 
 def _build(
     options: dict[str, Any],
-    over: PathLike | None,
+    over: AtlasOrPath | None,
     progress: Progress,
     jobs: int | None,
     scheduler: str | None,
@@ -70,8 +70,8 @@ def _build(
     from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.request import build_atlas
 
-    path = None if over is None else Path(over)
-    return build_atlas(checked_options(options), path, progress, Workers(jobs, scheduler))
+    path = file_of(over).path if isinstance(over, Atlas) else None if over is None else Path(over)
+    return Atlas(build_atlas(checked_options(options), path, progress, Workers(jobs, scheduler)))
 
 
 def checked_options(options: dict[str, Any]) -> BuildOptions:
@@ -90,7 +90,7 @@ def checked_options(options: dict[str, Any]) -> BuildOptions:
 
 
 def rebuild(
-    path: PathLike,
+    atlas: AtlasOrPath,
     *,
     grow: float = 0,
     rules: HouseRules | None = None,
@@ -107,25 +107,9 @@ def rebuild(
     >>> len(rebuild("malta.gpkg", grow=40).hexes) > len(open("malta.gpkg").hexes)
     True
     """
-    from concurrent.futures import ThreadPoolExecutor
-
-    from geohex.model.options import rule_sets
-    from geohex.pipeline.patching import rebuild_atlas
     from geohex.pipeline.pieces.workers import Workers
-    from geohex.pipeline.plan import plan_rebuild
-    from geohex.store.patch import PatchedLayers, snapshot_of
+    from geohex.pipeline.request import rebuild_file
 
-    plan, workers = plan_rebuild(open(path), grow, rule_sets(rules)), Workers(jobs, scheduler)
-    with ThreadPoolExecutor(1) as pool:
-        snapshot = pool.submit(snapshot_of, Path(path))
-        atlas = rebuild_atlas(plan, progress, workers)
-    if isinstance(atlas.layers, PatchedLayers):
-        atlas.layers.stand_alone(snapshot.result())
-    return atlas
-
-
-def open(path: PathLike) -> Atlas:
-    """Open an atlas. Each layer is read when it is first used, and the `my_` ones follow the file."""
-    from geohex.store.read import read_atlas
-
-    return read_atlas(Path(path))
+    # What is returned must not change when the file does.
+    file = file_of(open(atlas)).snapshot()
+    return Atlas(rebuild_file(file, grow, rules, progress, Workers(jobs, scheduler)))

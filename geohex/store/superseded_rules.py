@@ -8,8 +8,6 @@ from typing import Any
 
 def without_superseded(rules: dict[str, Any]) -> dict[str, Any]:
     """Return rules without the rows and buildings that they hold only as a copy of 0.1.0's."""
-    if "cultures" in rules:  # Every later copy has this heading.
-        return rules
     tables, settlement = rules.get("tables"), rules.get("settlement")
     if isinstance(tables, dict) and tables:
         old = _superseded()["tables"]

@@ -1,0 +1,19 @@
+"""What each kind of edit returns, and how it tells the front doors of its options."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from geohex.model.steps import Step
+
+
+class Edit(NamedTuple):
+    step: Step
+    took: Sequence[str | None] = ()
+    """Sentences that say which places the names were taken to mean."""
+
+
+class Help(NamedTuple):
+    """Annotates an option of an edit. `form` is what stands for its value, such as HEX."""
+
+    text: str
+    form: str | None = None
