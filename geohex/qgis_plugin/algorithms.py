@@ -14,15 +14,14 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsProcessingOutputFile,
     QgsProcessingOutputString,
-    QgsProcessingParameterBoolean,
-    QgsProcessingParameterFile,
-    QgsProcessingParameterNumber,
+    QgsProcessingParameterDefinition,
 )
 
 from . import loading, program
+from .parameters import Option, option, parameter
 
 PROGRAM_SETTING = "GEOHEX_PROGRAM"
-ATLAS_FILES = "GeoPackage (*.gpkg)"
+ATLAS = option("atlas", "atlas", "Atlas, if not the one that is open", flag=None)
 
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z0-9-]*)")
 
@@ -37,6 +36,7 @@ class Command(QgsProcessingAlgorithm):
 
     command = ""
     title = ""
+    options: tuple[Option, ...] = ()
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,6 +61,40 @@ class Command(QgsProcessingAlgorithm):
 
     def initAlgorithm(self, config: Parameters | None = None) -> None:
         self.addOutput(QgsProcessingOutputString("REPORT", "What geohex said"))
+        for one in self.options:
+            made = parameter(one)
+            made.setHelp(one.get("help", ""))
+            if not one["common"]:
+                made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+            self.addParameter(made)
+
+    def given_flags(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
+        """Return the flags of the options that are set."""
+        flags = []
+        for one in self.options:
+            if name := one.get("flag", one["name"]):
+                flag = "--" + name.replace("_", "-")
+                if one["kind"] != "flag":
+                    flags += [
+                        f"{flag}={v}" for v in self.values(one, parameters, context) if v.strip()
+                    ]
+                elif self.parameterAsBoolean(parameters, one["name"].upper(), context):
+                    flags.append(flag)
+        return flags
+
+    def values(
+        self, option: Option, parameters: Parameters, context: QgsProcessingContext
+    ) -> list[str]:
+        """Return what follows an option's flag, once for each time that it is given."""
+        name = option["name"].upper()
+        if option["kind"] == "choice":
+            value = list(option["choices"])[self.parameterAsEnum(parameters, name, context)]
+            return [] if value == option.get("default") else [value]
+        text = self.parameterAsString(parameters, name, context)
+        if option["kind"] == "whole":  # A script or a model may give 3 as 3.0.
+            text = text.removesuffix(".0")
+        is_list = option["kind"] == "text" and option.get("repeats")
+        return text.replace(",", " ").split() if is_list else [text]
 
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
         """Return what follows the command's name."""
@@ -135,30 +169,20 @@ class RebuildAtlas(Command):
 
     command = "rebuild"
     title = "Rebuild with my edits"
+    options = (
+        ATLAS,
+        option("grow", "number", "Extend the map by (miles)", least=0),
+        option("dry_run", "flag", "Only list what would change"),
+    )
 
     def initAlgorithm(self, config: Parameters | None = None) -> None:
         super().initAlgorithm()
-        self.addParameter(
-            QgsProcessingParameterFile(
-                "ATLAS", "Atlas, if not the one that is open", optional=True, fileFilter=ATLAS_FILES
-            )
-        )
-        miles, label = QgsProcessingParameterNumber.Type.Double, "Extend the map by (miles)"
-        self.addParameter(
-            QgsProcessingParameterNumber("GROW", label, miles, optional=True, minValue=0)
-        )
-        self.addParameter(
-            QgsProcessingParameterBoolean("DRY_RUN", "Only list what would change", False)
-        )
         self.addOutput(QgsProcessingOutputFile("OUTPUT", "Atlas"))
 
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
         self.will_write(chosen_atlas(self, parameters, context), context)
-        arguments = [str(self.atlas)]
-        if miles := self.parameterAsDouble(parameters, "GROW", context):
-            arguments.append(f"--grow={miles}")
-        if self.parameterAsBoolean(parameters, "DRY_RUN", context):
-            arguments.append("--dry-run")
+        arguments = [str(self.atlas), *self.given_flags(parameters, context)]
+        if "--dry-run" in arguments:
             self.atlas = None
         return arguments
 
@@ -171,17 +195,11 @@ class RunBatch(Command):
 
     command = "batch"
     title = "Run batch"
-
-    def initAlgorithm(self, config: Parameters | None = None) -> None:
-        super().initAlgorithm()
-        self.addParameter(
-            QgsProcessingParameterFile("CONFIG", "Batch file", fileFilter="Batch file (*.toml)")
-        )
-        self.addParameter(
-            QgsProcessingParameterNumber("JOBS", "Regions at once", optional=True, minValue=1)
-        )
+    options = (
+        option("config", "batch", "Batch file", flag=None),
+        option("jobs", "whole", "Regions at once", least=1),
+    )
 
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
         config = Path(self.parameterAsFile(parameters, "CONFIG", context)).absolute()
-        jobs = self.parameterAsInt(parameters, "JOBS", context)
-        return [str(config), *([f"--jobs={jobs}"] if jobs else [])]
+        return [str(config), *self.given_flags(parameters, context)]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import re
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -14,75 +15,40 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsCsException,
-    QgsProcessing,
+    QgsFeatureRequest,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
-    QgsProcessingParameterBoolean,
-    QgsProcessingParameterEnum,
-    QgsProcessingParameterExtent,
-    QgsProcessingParameterFeatureSource,
-    QgsProcessingParameterFile,
+    QgsProcessingParameterDefinition,
     QgsProcessingParameterFileDestination,
-    QgsProcessingParameterMultipleLayers,
-    QgsProcessingParameterNumber,
-    QgsProcessingParameterString,
 )
-from qgis.core import QgsProcessingParameterDefinition as Parameter
 
-from .algorithms import ATLAS_FILES, Command, Parameters
+from .algorithms import Command, Parameters
 from .inputs import LONLAT, InputFiles, crs_or_the_projects
+from .parameters import ATLAS_FILES, LAYERS, Option, option
 
-_Type, _Number = QgsProcessing.SourceType, QgsProcessingParameterNumber
-_LAYERS = {
-    "polygons": _Type.TypeVectorPolygon,
-    "lines": _Type.TypeVectorLine,
-    "vectors": _Type.TypeVector,
-    "rasters": _Type.TypeRaster,
-    "maps": _Type.TypeMapLayer,
+_DECLARED = json.loads(Path(__file__).with_name("options.json").read_bytes())
+_READ_APART = ("place", "area", "layer")
+_TOWNS = {"": "Real towns", "generate": "Invented towns"}
+_STATES = {
+    "": "As the year and the world have them",
+    "generate": "Invented realms",
+    "none": "No realms",
 }
-_FILES = {"atlas": ATLAS_FILES, "rules": "Rules (*.toml)"}
-_NUMBERS = {"whole": _Number.Type.Integer, "number": _Number.Type.Double}
-_READ_APART = ("place", "area", "layer", "layer_columns")
-
-# What the dialog has beside the options of a build. `flag` names the option that one stands for.
-# fmt: off
-_OWN: list[Parameters] = [
-    {"name": "towns", "kind": "choice", "label": "Towns", "flag": "places", "common": True,
-     "choices": {"": "Real towns", "generate": "Invented towns"}},
-    {"name": "states", "kind": "choice", "label": "Realms", "flag": "realms", "choices": {
-        "": "As the year and the world have them", "generate": "Invented realms", "none": "No realms"}},
-    {"name": "layer_columns", "kind": "text",
-     "label": "Their columns, in order (as rain:mean, duchy:majority:name)"},
-    {"name": "jobs", "kind": "whole", "label": "Processes for a large map, if not one a core", "least": 1},
-    {"name": "scheduler", "kind": "text", "label": "Dask scheduler (tcp://HOST:PORT)"},
-    {"name": "preview", "kind": "flag", "label": "Draw a PNG too"},
-    {"name": "force", "kind": "flag", "label": "Start a new map, even over another file"},
+_COLUMNS = "Their columns, in order (as rain:mean, duchy:majority:name)"
+_advanced = partial(option, common=False)
+_OPTIONS = [
+    _DECLARED[0],
+    option("extent", "extent", "Extent (instead of a place)", flag=None),
+    *_DECLARED[1:],
+    _advanced("layer_columns", "text", _COLUMNS, flag=None),
+    option("towns", "choice", "Towns", flag="places", choices=_TOWNS),
+    _advanced("states", "choice", "Realms", flag="realms", choices=_STATES),
+    _advanced("jobs", "whole", "Processes for a large map, if not one a core", least=1),
+    _advanced("scheduler", "text", "Dask scheduler (tcp://HOST:PORT)"),
+    _advanced("preview", "flag", "Draw a PNG too"),
+    _advanced("force", "flag", "Start a new map, even over another file"),
 ]
-# fmt: on
-_OPTIONS = [*json.loads(Path(__file__).with_name("options.json").read_bytes()), *_OWN]
-
-
-def _parameter(option: Parameters) -> Parameter:
-    name, kind, label = option["name"].upper(), option["kind"], option["label"]
-    if name == "AREA":
-        return QgsProcessingParameterFeatureSource(name, label, [_LAYERS[kind]], optional=True)
-    if kind in _LAYERS:
-        return QgsProcessingParameterMultipleLayers(name, label, _LAYERS[kind], optional=True)
-    if kind in _FILES:
-        return QgsProcessingParameterFile(name, label, optional=True, fileFilter=_FILES[kind])
-    if kind in _NUMBERS:
-        limits = {"minValue": option.get("least"), "maxValue": option.get("most")}
-        # A spin box for whole numbers holds 32 bits.
-        limits = {key: n for key, n in limits.items() if n is not None and abs(n) < 2**31}
-        return _Number(name, label, _NUMBERS[kind], optional=True, **limits)
-    if kind == "choice":
-        return QgsProcessingParameterEnum(
-            name, label, [*option["choices"].values()], defaultValue=0
-        )
-    if kind == "flag":
-        return QgsProcessingParameterBoolean(name, label, False)
-    return QgsProcessingParameterString(name, label, optional=True)
 
 
 class BuildAtlas(Command):
@@ -98,6 +64,7 @@ class BuildAtlas(Command):
 
     command = "build"
     title = "Build atlas"
+    options = tuple(sorted(_OPTIONS, key=lambda option: not option["common"]))
 
     def __init__(self) -> None:
         super().__init__()
@@ -105,52 +72,27 @@ class BuildAtlas(Command):
 
     def initAlgorithm(self, config: Parameters | None = None) -> None:
         super().initAlgorithm()
-        for option in sorted(_OPTIONS, key=lambda option: not option.get("common")):
-            parameter = _parameter(option)
-            parameter.setHelp(option.get("help", ""))
-            if option["name"] == "bbox":  # Scripts give it as text, and the dialog as an extent.
-                parameter.setFlags(parameter.flags() | Parameter.Flag.FlagHidden)
-                label = "Extent (instead of a place)"
-                self.addParameter(QgsProcessingParameterExtent("EXTENT", label, optional=True))
-            elif not option.get("common"):
-                parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
-            self.addParameter(parameter)
+        box = self.parameterDefinition("BBOX")  # Scripts give it as text, and the dialog as EXTENT.
+        box.setFlags(box.flags() | QgsProcessingParameterDefinition.Flag.FlagHidden)
         self.addParameter(QgsProcessingParameterFileDestination("OUTPUT", "Atlas", ATLAS_FILES))
 
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
         atlas = Path(self.parameterAsFileOutput(parameters, "OUTPUT", context)).absolute()
         self.will_write(atlas, context)
-        files = InputFiles(atlas, context)
+        files = self._files = InputFiles(atlas, context)
         self._copies = files.made
-        arguments = ["-o", str(atlas)]
-        for option in _OPTIONS:
-            if option["name"] not in _READ_APART:
-                arguments += self._flags(option, parameters, context, files)
-        arguments += self._columns(parameters, context, files)
-        return arguments + self._region(parameters, context, files)
+        flags = self.given_flags(parameters, context) + self._columns(parameters, context, files)
+        return ["-o", str(atlas), *flags, *self._region(parameters, context, files)]
 
-    def _flags(
-        self,
-        option: Parameters,
-        parameters: Parameters,
-        context: QgsProcessingContext,
-        files: InputFiles,
+    def values(
+        self, option: Option, parameters: Parameters, context: QgsProcessingContext
     ) -> list[str]:
-        name, kind = option["name"].upper(), option["kind"]
-        flag = "--" + (option.get("flag") or option["name"]).replace("_", "-")
-        if kind == "flag":
-            return [flag] if self.parameterAsBoolean(parameters, name, context) else []
-        if kind == "choice":
-            chosen = self.parameterAsEnum(parameters, name, context)
-            values = [list(option["choices"])[chosen]] if chosen else []
-        elif kind in _LAYERS:
-            layers = self.parameterAsLayerList(parameters, name, context)
-            values = [files.of_layer(layer, option["name"]) for layer in layers]
-        else:
-            text = self.parameterAsString(parameters, name, context)
-            is_list = kind == "text" and option.get("repeats")
-            values = text.replace(",", " ").split() if is_list else [text]
-        return [f"{flag}={value}" for value in values if value.strip()]
+        if option["name"] in _READ_APART:
+            return []
+        if option["kind"] not in LAYERS:
+            return super().values(option, parameters, context)
+        layers = self.parameterAsLayerList(parameters, option["name"].upper(), context)
+        return [self._files.of_layer(layer, option["name"]) for layer in layers]
 
     def _columns(
         self, parameters: Parameters, context: QgsProcessingContext, files: InputFiles
@@ -182,7 +124,7 @@ class BuildAtlas(Command):
                 "Give one region: a place, an extent, polygons or a circle."
             )
         if area is not None:
-            return [f"--area={files.of_polygons(area)}"]
+            return [f"--area={files.copy(area.materialize(QgsFeatureRequest()), 'area')}"]
         if parameters.get("EXTENT"):
             return [f"--bbox={self._box(parameters, context)}"]
         return ["--", place] if place else []

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from pathlib import Path
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
-    QgsFeatureRequest,
     QgsMapLayer,
     QgsProcessingContext,
     QgsProcessingException,
-    QgsProcessingFeatureSource,
     QgsProviderRegistry,
     QgsVectorFileWriter,
     QgsVectorLayer,
@@ -47,31 +44,13 @@ class InputFiles:
         )
         if is_whole_file and is_as_saved and "|layerid=" not in layer.source():
             return layer.source()
-        return str(self._copy(layer, option))
+        return str(self.copy(layer, option))
 
-    def of_polygons(self, source: QgsProcessingFeatureSource) -> Path:
-        """Return a file of the shapes, which may be only those that are selected."""
-        request = QgsFeatureRequest().setDestinationCrs(
-            QgsCoordinateReferenceSystem(LONLAT), self._context.transformContext()
-        )
-        features = [
-            {"type": "Feature", "properties": {}, "geometry": json.loads(x.geometry().asJson(7))}
-            for x in source.getFeatures(request)
-            if x.hasGeometry()
-        ]
-        text = json.dumps({"type": "FeatureCollection", "features": features})
-        path = self._name("area", text, "geojson")
-        if not path.exists():
-            try:
-                path.write_text(text, encoding="utf-8")
-            except OSError as error:
-                raise self._unwritable(error.strerror) from error
-            self.made.append(path)
-        return path
-
-    def _copy(self, layer: QgsVectorLayer, option: str) -> Path:
+    def copy(self, layer: QgsVectorLayer, option: str) -> Path:
+        """Save a layer beside the atlas, under a name that follows from its contents."""
         rows = [(x.geometry().asWkt(), x.attributes()) for x in layer.getFeatures()]
-        path = self._name(option, repr((layer.crs().toWkt(), layer.fields().names(), rows)), "gpkg")
+        content = repr((layer.crs().toWkt(), layer.fields().names(), rows)).encode()
+        path = self._atlas.with_suffix(f".{option}-{hashlib.sha256(content).hexdigest()[:6]}.gpkg")
         if not path.exists():
             options = QgsVectorFileWriter.SaveVectorOptions()
             options.layerOptions = ["FID=geohex_row"]  # A field called fid need not be unique.
@@ -80,18 +59,11 @@ class InputFiles:
             )
             if failure != QgsVectorFileWriter.WriterError.NoError:
                 path.unlink(missing_ok=True)
-                raise self._unwritable(reason)
+                raise QgsProcessingException(
+                    f"{path.parent}: {reason}. Choose another folder for the atlas."
+                )
             self.made.append(path)
         return path
-
-    def _name(self, option: str, content: str, ending: str) -> Path:
-        digest = hashlib.sha256(content.encode()).hexdigest()[:6]
-        return self._atlas.with_suffix(f".{option}-{digest}.{ending}")
-
-    def _unwritable(self, reason: str | None) -> QgsProcessingException:
-        return QgsProcessingException(
-            f"{self._atlas.parent}: {reason}. Choose another folder for the atlas."
-        )
 
 
 def crs_or_the_projects(

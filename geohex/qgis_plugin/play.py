@@ -10,64 +10,40 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
-    QgsProcessingParameterBoolean,
-    QgsProcessingParameterEnum,
-    QgsProcessingParameterFile,
-    QgsProcessingParameterNumber,
-    QgsProcessingParameterPoint,
-    QgsProcessingParameterString,
     QgsVectorLayer,
 )
 
 from . import loading
-from .algorithms import ATLAS_FILES, Command, Parameters, chosen_atlas
+from .algorithms import ATLAS, Command, Parameters, chosen_atlas
 from .inputs import LONLAT, crs_or_the_projects
+from .parameters import Option, option
 
 SEASONS = ["summer", "autumn", "winter", "spring"]
-_WAYS = [
-    "foot",
-    "horse",
-    "wagon",
-    "boat",
-    "rowboat",
-    "barge",
-    "ketch",
-    "galley",
-    "cog",
-    "sledge",
-    "any",
-]
+_WAYS = "foot horse wagon boat rowboat barge ketch galley cog sledge any"
 _ROUTES = "my_routes"
+
+
+def _question(**places: str) -> tuple[Option, ...]:
+    """Return the options that ask about some places, each with its title, in a season."""
+    asked = []
+    for name, title in places.items():
+        asked.append(option(name, "text", f"{title}: a town or a hex", flag=None, title=title))
+        asked.append(option(f"{name}_point", "point", "Or a point", flag=None))
+    season = option("season", "choice", "Season", choices={name: name for name in SEASONS})
+    return (*asked, season, option("seed", "whole", "Seed of the dice"), ATLAS)
 
 
 class Question(Command):
     """A command that asks about places in an atlas, in a season."""
 
-    places: tuple[tuple[str, str], ...] = ()
-
-    def initAlgorithm(self, config: Parameters | None = None) -> None:
-        super().initAlgorithm()
-        for name, title in self.places:
-            self.addParameter(
-                QgsProcessingParameterString(name, f"{title}: a town or a hex", optional=True)
-            )
-            self.addParameter(
-                QgsProcessingParameterPoint(f"{name}_POINT", "Or a point", optional=True)
-            )
-        self.addParameter(QgsProcessingParameterEnum("SEASON", "Season", SEASONS, defaultValue=0))
-        self.addParameter(QgsProcessingParameterNumber("SEED", "Seed of the dice", optional=True))
-        self.addParameter(
-            QgsProcessingParameterFile(
-                "ATLAS", "Atlas, if not the one that is open", optional=True, fileFilter=ATLAS_FILES
-            )
-        )
-
     def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
-        flags = [f"--season={SEASONS[self.parameterAsEnum(parameters, 'SEASON', context)]}"]
-        if seed := self.parameterAsString(parameters, "SEED", context):
-            flags.append(f"--seed={seed}")
-        places = [self._place(parameters, context, *place) for place in self.places]
-        return [*flags, "--", str(chosen_atlas(self, parameters, context)), *places]
+        atlas, flags = (
+            chosen_atlas(self, parameters, context),
+            self.given_flags(parameters, context),
+        )
+        self.atlas = atlas if "--save" in flags else None
+        asked = [(one["name"].upper(), one["title"]) for one in self.options if "title" in one]
+        return [*flags, "--", str(atlas), *(self._place(parameters, context, *at) for at in asked)]
 
     def _place(
         self, parameters: Parameters, context: QgsProcessingContext, name: str, title: str
@@ -97,15 +73,7 @@ class HexKey(Question):
 
     command = "show"
     title = "Hex key"
-    places = (("HEX", "Where"),)
-
-    def initAlgorithm(self, config: Parameters | None = None) -> None:
-        super().initAlgorithm()
-        self.addParameter(QgsProcessingParameterBoolean("JSON", "As JSON, for a script", False))
-
-    def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
-        flags = ["--json"] if self.parameterAsBoolean(parameters, "JSON", context) else []
-        return flags + super().arguments(parameters, context)
+    options = (*_question(hex="Where"), option("json", "flag", "As JSON, for a script"))
 
 
 class FindRoute(Question):
@@ -116,29 +84,14 @@ class FindRoute(Question):
 
     command = "route"
     title = "Find route"
-    places = (("FROM", "From"), ("TO", "To"))
-
-    def initAlgorithm(self, config: Parameters | None = None) -> None:
-        super().initAlgorithm()
-        self.addParameter(QgsProcessingParameterEnum("BY", "By", _WAYS, defaultValue=0))
-        for name, title, usual, least in (
-            ("PACE", "Qhexes a day", 2, 1),
-            ("PEOPLE", "People", 5, 1),
-            ("LOAD", "Slots filled", 6, 0),
-        ):
-            self.addParameter(
-                QgsProcessingParameterNumber(name, title, defaultValue=usual, minValue=least)
-            )
-        self.addParameter(QgsProcessingParameterBoolean("SAVE", "Draw it on the map", True))
-
-    def arguments(self, parameters: Parameters, context: QgsProcessingContext) -> list[str]:
-        flags = [f"--by={_WAYS[self.parameterAsEnum(parameters, 'BY', context)]}"]
-        for name in ("PACE", "PEOPLE", "LOAD"):
-            flags.append(f"--{name.lower()}={self.parameterAsInt(parameters, name, context)}")
-        if self.parameterAsBoolean(parameters, "SAVE", context):
-            self.atlas = chosen_atlas(self, parameters, context)
-            flags.append("--save")
-        return flags + super().arguments(parameters, context)
+    options = (
+        *_question(**{"from": "From", "to": "To"}),
+        option("by", "choice", "By", choices={way: way for way in _WAYS.split()}),
+        option("pace", "whole", "Qhexes a day", usual=2, least=1),
+        option("people", "whole", "People", usual=5, least=1),
+        option("load", "whole", "Slots filled", usual=6, least=0),
+        option("save", "flag", "Draw it on the map", usual=True),
+    )
 
     def postProcessAlgorithm(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback

@@ -26,6 +26,9 @@ about=Builds and rebuilds atlases, finds routes, and shows a hex's key on a clic
     geohex program, installed outside QGIS.
 version={__version__}
 author=The geohex authors
+; QGIS requires these two keys. The project has no public address to give in them.
+email=
+repository=
 qgisMinimumVersion=3.22
 qgisMaximumVersion=4.99
 supportsQt6=True
