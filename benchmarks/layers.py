@@ -2,7 +2,7 @@
 
     python benchmarks/layers.py [MEGAPIXELS]
 
-Exits 1 if a mean or a sum differs by more than 0.1%.
+Exits 1 if a mean, a sum or a standard deviation differs by more than 0.1%.
 """
 
 import resource
@@ -30,13 +30,18 @@ def compare(megapixels: int, kind: str, crs: str) -> bool:
     dense = shapely.segmentize(grid.polygons, shapely.length(grid.polygons) / 60)
     hexes = geopandas.GeoDataFrame(geometry=dense, crs=tiling.crs).to_crs(crs)
     agrees = True
-    for how in ("mean", "sum", "min", "max", "majority"):
+    for how in ("mean", "sum", "min", "max", "majority", "median", "std"):
+        their_name = {"std": "stdev"}.get(how, how)
         column = LayerColumn("value", how, None, (str(path),))
         our_s, ours = timed(partial(bin_layer, column, grid, None, []))
         with rasterio.open(path) as dataset:
-            their_s, theirs = timed(partial(exact_extract, dataset, hexes, how, output="pandas"))
-        gap = np.abs(ours.to_numpy(float) - theirs[how]) / np.maximum(theirs[how].abs(), 1)
-        agrees &= how not in ("mean", "sum") or gap.max() <= WORST_GAP
+            their_s, theirs = timed(
+                partial(exact_extract, dataset, hexes, their_name, output="pandas")
+            )
+        gap = np.abs(ours.to_numpy(float) - theirs[their_name]) / np.maximum(
+            theirs[their_name].abs(), 1
+        )
+        agrees &= how not in ("mean", "sum", "std") or gap.max() <= WORST_GAP
         print(
             f"{kind:4} {crs:10} {how:8} {their_s / our_s:4.1f} times as fast, widest gap "
             f"{gap.max():.1e}, {(gap > WORST_GAP).sum()} of {len(gap)} hexes over 0.1%, "

@@ -89,6 +89,7 @@ def holds(condition: str, columns: Mapping[str, Any], size: int) -> Bools:
     )
     first = np.unique(case, return_index=True)[1]
     evaluator, tree, answers = EvalWithCompoundTypes(functions={}), _parsed(condition).body, []
+    evaluator.operators |= {ast.In: _is_in, ast.NotIn: lambda *pair: not _is_in(*pair)}
     for values in table.iloc[first].to_numpy(object).tolist():
         evaluator.names = _WORDS | dict(zip(names, values, strict=True))
         try:
@@ -102,7 +103,20 @@ def holds(condition: str, columns: Mapping[str, Any], size: int) -> Bools:
 
 
 def _parsed(condition: str) -> ast.Expression:
-    return ast.parse(" ".join(condition.splitlines()).strip(), mode="eval")
+    """Return the tree of a condition. After `in`, a lone value such as ('Loire') is a list of one."""
+    tree = ast.parse(" ".join(condition.splitlines()).strip(), mode="eval")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Compare) and isinstance(node.ops[-1], ast.In | ast.NotIn):
+            last = node.comparators[-1]
+            is_word = isinstance(last, ast.Name) and last.id in _WORDS
+            if is_word or isinstance(last, ast.Constant | ast.UnaryOp):
+                node.comparators[-1] = ast.List([last], ast.Load())
+    return tree
+
+
+def _is_in(part: Any, whole: Any) -> bool:
+    """Tell whether a value is in a list, or some text within another. A NULL is within no text."""
+    return part in whole and (part != "" or not isinstance(whole, str))
 
 
 def _is_text_or_list(node: ast.AST) -> bool:
@@ -130,17 +144,11 @@ def _check_words(comparison: ast.Compare) -> None:
         for n in nodes
         if isinstance(n, ast.Constant) and isinstance(n.value, str) and n.value
     ]
-    for word in words if column else ():
+    is_part = isinstance(comparison.left, ast.Constant)  # As in: 'forest' in vegetation
+    for word in words:
         if column and column.kind != "text":
             raise ValueError(f"{names[0]} is not text. Leave the quotes out of {word!r}")
-        if (
-            column
-            and column.choices
-            and not any(
-                word in choice
-                for choice in column.choices
-                if isinstance(comparison.left, ast.Constant) or word == choice
-            )
-        ):
-            cure = did_you_mean(word, column.choices) or f" Use {', '.join(column.choices)}"
+        choices = column.choices if column else ()
+        if choices and not any(word in one if is_part else word == one for one in choices):
+            cure = did_you_mean(word, choices) or f" Use {', '.join(choices)}"
             raise ValueError(f"{word!r} is no {names[0]}.{cure}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from geohex.errors import GeohexError, did_you_mean
 from geohex.model.schema import LAYERS
 
-RASTER_METHODS = ("mean", "min", "max", "sum", "majority")
+RASTER_METHODS = ("mean", "median", "std", "min", "max", "sum", "majority")
 VECTOR_METHODS = ("majority", "share", "count", "sum", "length")
 METHODS = tuple(dict.fromkeys(RASTER_METHODS + VECTOR_METHODS))
 _RESERVED = ("fid", "geom", "geometry", "rowid", "oid")

@@ -250,8 +250,8 @@ class BuildOptions(BaseModel):
         Parsed[str | Sequence[str] | Mapping[str, Rasters | Shapes], Names], BeforeValidator(_layers)
     ] = option(
         OWN, "Layers to make columns of",
-        "A column of the hexes from any raster or vector file, as NAME:HOW:FIELD=FILE. HOW is mean, min, "
-        "max, sum, majority, share, count or length: rain:mean=rain.tif", "NAME=FILE",
+        "A column of the hexes from any raster or vector file, as NAME:HOW:FIELD=FILE. HOW is mean, "
+        "median, std, min, max, sum, majority, share, count or length: rain:mean=rain.tif", "NAME=FILE",
         default=(), kind="maps")
     # fmt: on
 
@@ -373,5 +373,5 @@ def _check_box(west: float, south: float, east: float, north: float) -> None:
     if west > east and (east - west) % 360 > 180:
         raise ValueError(
             f"{given}: west ({west:g}) is east of east ({east:g}). Give W,S,E,N, "
-            f"or an east of {east + 360:g} to go the long way round"
+            f"or {west - 360:g},{south:g},{east:g},{north:g} to go the long way round"
         )

@@ -76,6 +76,8 @@ class DrawnRealms:
 
     shapes: Shapes
     claims: list[Realm | None]
+    sizes: Floats | None = None
+    """What decides between shapes that overlap, if not their areas."""
 
     @classmethod
     def from_table(cls, shapes: Shapes, table: pd.DataFrame) -> "DrawnRealms":
@@ -90,9 +92,12 @@ class DrawnRealms:
             ],
         )
 
+    def _sizes(self) -> Floats:
+        return shapely.area(self.shapes) if self.sizes is None else self.sizes
+
     def covering(self, lon: Floats, lat: Floats) -> Ints:
         """Return the shape at each position, or -1. Of several, the smallest."""
-        order = np.argsort(-shapely.area(self.shapes), kind="stable")
+        order = np.argsort(-self._sizes(), kind="stable")
         tree, found = shapely.STRtree(shapely.points(lon, lat)), np.full(len(lon), -1)
         shape, point = tree.query(self.shapes[order], "intersects")
         np.maximum.at(found, point, shape)
@@ -107,7 +112,7 @@ class DrawnRealms:
             (point, shape), gap = shapely.STRtree(self.shapes).query_nearest(
                 points, reach_deg.max(), return_distance=True
             )
-            order = np.argsort(-shapely.area(self.shapes[shape]), kind="stable")
+            order = np.argsort(-self._sizes()[shape], kind="stable")
             order = order[(gap <= reach_deg[adrift[point]])[order]]
             found[adrift[point[order]]] = shape[order]
         return Holdings.of(self.claims, found)

@@ -25,7 +25,7 @@ from geohex.pipeline.plan import Plan
 from geohex.pipeline.remarks import of_whole_map
 from geohex.pipeline.titles import title_of_map
 from geohex.pipeline.user_work import UserWork, read_user_work
-from geohex.sources.earth import CREDITS
+from geohex.sources.earth import earth_credits
 from geohex.stages.land.shading import blank_relief
 from geohex.store.draft import Draft
 from geohex.version import __version__
@@ -114,7 +114,7 @@ def record_of(
         grid=plan.tiling.describe(),
         rules=plan.rules.model_dump(mode="json"),
         inputs=plan.options.model_dump(mode="json"),
-        credits=[*(dem.credits if dem else []), *(CREDITS if is_earth else [])],
+        credits=[*(dem.credits if dem else []), *(earth_credits(bool(dem)) if is_earth else [])],
         notes=notes,
         warnings=remarks.warnings,
         region_names=plan.region_names,

@@ -36,8 +36,9 @@ def open_terrain(options: BuildOptions) -> "Dem | None":
     elif options.no_earth:
         return _lowland(options)
     if options.sea_level is not None and (dem is None or dem.is_earth):
+        cure = "Add `no_earth`" if dem else "Give its `dem`, and `no_earth`"
         raise GeohexError(
-            "`sea_level` floods another world, and Earth's coasts are fixed. Add `no_earth`."
+            f"`sea_level` floods another world, and Earth's coasts are fixed. {cure}."
         )
     return dem
 
@@ -53,6 +54,7 @@ def _lowland(options: BuildOptions) -> "Dem":
     path = write_lowland(own["land"].shapes, rivers)
     dem = open_dem(options.model_copy(update={"dem": (str(path),)}), None)
     note = "With no `dem`, the land is low and rises gently from its coasts and rivers."
+    dem.credits.clear()
     return replace(dem, name=title_of(options.land[0]), notes=[note])
 
 

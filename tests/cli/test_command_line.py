@@ -12,6 +12,7 @@ from atlases import built, island_m, write_dem
 import geohex
 from geohex.cli import commands
 from geohex.cli.flags import command_line
+from geohex.model.options import BuildOptions
 
 
 @pytest.fixture(scope="module")
@@ -153,3 +154,9 @@ def test_a_batch_names_options_as_its_file_does(cli, tmp_path):
 def test_an_option_of_one_value_is_not_given_two(cli):
     status, _, errors = cli("build", "Malta", "--seed", "1", "-o", "a.gpkg", "--seed=2")
     assert (status, errors) == (2, "geohex: --seed is given twice, as 1 and as 2. Keep one.\n")
+
+
+def test_the_box_that_goes_the_long_way_round_is_accepted_as_printed(cli):
+    error = cli("build", "--bbox", "11,44,5,48", "-o", "a.gpkg")[2]
+    west, _, east, _ = BuildOptions(bbox=error.split(" or ")[1].split()[0]).bbox
+    assert (west % 360, east - west) == (11, 354)

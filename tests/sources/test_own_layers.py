@@ -3,12 +3,14 @@
 import geopandas
 import numpy as np
 import pandas as pd
+import pyogrio
 import pytest
 import rasterio
 import shapely
 from atlases import course, hex_of, island_m, land, write_dem
 
 import geohex
+from geohex.sources.files.realms import read_realms
 
 BOX = (10, 47.5, 13, 49.5)
 ISLE = shapely.Point(12.4, 43.6).buffer(1.6)
@@ -41,6 +43,7 @@ def test_layers_of_an_invented_world_make_an_atlas(grid, has_dem, tmp_path):
     dry = geopandas.GeoSeries([ISLE - MERE], crs=4326).to_crs("+proj=cea").area.sum()
     assert (hexes.land_fraction * hexes.area).sum() == pytest.approx(dry, rel=0.01)
     assert atlas.lakes.name.tolist() == ["Mere"]
+    assert atlas.record.credits == ["Heights: a.tif"] * has_dem
     assert set(land(atlas).query("lon < 12.1").vegetation) == {"jungle"}
     assert "jungle" not in set(land(atlas).query("lon > 12.7").vegetation)
     downstream = course(atlas, "44.4,12.48")
@@ -93,24 +96,93 @@ def test_on_earth_land_and_lakes_take_the_place_of_the_real_ones():
     assert course(atlas, "Regensburg").surface.iloc[-1] == "sea"
 
 
-@pytest.mark.parametrize(
-    ("west", "east", "rules", "legend"),
-    [
-        (1, 12, {}, "igbp"),
-        (10, 40, {}, "worldcover"),
-        (24, 12, {}, "corine"),
-        (312, 211, {}, "corine"),
-        (1, 2, {"classes": {"1": "evergreen_forest", "2": "farmland"}}, None),
-        (7, 40, {"legend": "worldcover", "classes": {"7": "forest"}}, None),
-    ],
+CATEGORIES = "".join(
+    f"<Category>{name}</Category>" for name in ("", "Coniferous forest", "Cropland")
 )
-def test_cover_by_a_known_legend_or_the_rules(west, east, rules, legend, tmp_path):
-    path = classes(tmp_path / "a.tif", west, east, "int16")
+FIELDS = "".join(
+    f'<FieldDefn index="{n}"><Name>{name}</Name><Type>{2 * n}</Type><Usage>0</Usage></FieldDefn>'
+    for n, name in enumerate(("Value", "Label"))
+)
+ROWS = '<Row index="0"><F>2</F><F>Crops</F></Row><Row index="1"><F>1</F><F>Trees</F></Row>'
+FLAGS = '<MDI key="flag_values">{1,2}</MDI><MDI key="flag_meanings">forest farmland</MDI>'
+
+
+@pytest.mark.parametrize(
+    ("name", "west", "east", "rules", "band"),
+    [
+        ("MCD12Q1.A2020.tif", 1, 12, {}, ""),
+        ("ESA_WorldCover_10m.tif", 10, 40, {}, ""),
+        ("U2018_CLC2018.tif", 24, 12, {}, ""),
+        ("a.tif", 312, 211, {}, "<Description>CORINE Land Cover</Description>"),
+        ("nlcd_2021.tif", 42, 82, {}, ""),
+        ("a.tif", 1, 2, {}, f"<CategoryNames>{CATEGORIES}</CategoryNames>"),
+        ("a.tif", 1, 2, {}, f"<GDALRasterAttributeTable>{FIELDS}{ROWS}</GDALRasterAttributeTable>"),
+        ("a.tif", 1, 2, {}, f"<Metadata>{FLAGS}</Metadata>"),
+        ("a.tif", 1, 2, {"classes": {"1": "evergreen_forest", "2": "farmland"}}, ""),
+        ("a.tif", 7, 40, {"legend": "worldcover", "classes": {"7": "forest"}}, ""),
+    ],
+    ids=range(10),
+)
+def test_cover_by_what_its_file_says_or_the_rules(name, west, east, rules, band, tmp_path):
+    path = classes(tmp_path / name, west, east, "int16")
+    about = f'<PAMDataset><PAMRasterBand band="1">{band}</PAMRasterBand></PAMDataset>'
+    (tmp_path / f"{name}.aux.xml").write_text(about)
     atlas = geohex.build(bbox=(10.5, 48.3, 12.5, 48.8), cover=path, rules={"cover": rules})
     woods, fields = land(atlas).query("lon < 11.2"), land(atlas).query("lon > 11.8")
     assert woods.vegetation.str.endswith("_forest").all() and (woods.farmed_fraction == 0).all()
     assert set(fields.vegetation) == {"grassland"} and (fields.farmed_fraction == 1).all()
-    assert (f"taken as {legend}'s" in " ".join(atlas.record.notes)) == bool(legend)
+
+
+def test_numbers_alone_prove_no_legend_but_its_colours_or_a_table_do(tmp_path):
+    path = classes(tmp_path / "a.tif", 42, 42)
+    with pytest.raises(geohex.GeohexError, match='legend = "corine" or "nlcd"'):
+        geohex.build(bbox=BOX, cover=path)
+    with rasterio.open(path, "r+") as dataset:
+        dataset.write_colormap(1, {42: (28, 95, 44)})
+    assert set(land(geohex.build(bbox=BOX, cover=path)).vegetation) == {"evergreen_forest"}
+    table = pd.DataFrame({"Value": [42], "Class_name": ["Jungle"]})
+    pyogrio.write_dataframe(table, f"{path}.vat.dbf", driver="ESRI Shapefile")
+    assert set(land(geohex.build(bbox=BOX, cover=path)).vegetation) == {"jungle"}
+
+
+def test_the_cells_of_azgaars_generator(tmp_path):
+    x, y = np.mgrid[:7, :5].reshape(2, -1)
+    kind = np.where((x % 6 == 0) | (y % 4 == 0), "ocean", "island")
+    kind[(y == 2) & np.isin(x, (4, 5))] = "lake"
+    fields = {
+        "height": 90,
+        "biome": np.where(kind == "island", 9, 0),
+        "type": kind,
+        "state": 1 * (x < 3),
+    }
+    squares = shapely.box(10 + x / 2, 40 + y / 2, 10.5 + x / 2, 40.5 + y / 2)
+    geopandas.GeoDataFrame(fields, geometry=squares, crs=4326).to_file(
+        path := tmp_path / "a.geojson"
+    )
+    atlas = geohex.build(no_earth=True, land=path, lakes=path, realms=path, cover=path)
+    dry = land(atlas).query("land_fraction > 0.6")
+    assert dry.lon.between(10.5, 13).all() and dry.lat.between(40.5, 42).all()
+    assert len(atlas.lakes) == 1 and set(dry.vegetation) == {"evergreen_forest"}
+    assert set(dry.realm.dropna()) == {"1"} and dry.query("lon > 11.7").realm.isna().all()
+
+
+@pytest.mark.parametrize("rows", [[0, 1, 2], [2, 0, 1], [1, 2, 0]])
+def test_a_union_never_takes_its_members_land(rows, tmp_path):
+    west, east = shapely.box(1, 47, 2, 49), shapely.box(2.1, 47, 3, 49)
+    union = (west | east).buffer(-1e-4)  # Drawn again, and a little smaller.
+    named(West=west, East=east, Union=union).iloc[rows].to_file(path := tmp_path / "a.geojson")
+    held = read_realms([str(path)], None, None, []).at(
+        np.array([1.5, 2.5]), np.full(2, 48), np.zeros(2)
+    )
+    assert held.names.tolist() == ["West", "East"]
+
+
+def test_a_map_credits_its_dem_by_name_and_owner_but_not_by_folder(tmp_path):
+    path = write_dem(tmp_path / "survey.tif", np.full((40, 40), 500), west=11, north=49)
+    with rasterio.open(path, "r+") as dataset:
+        dataset.update_tags(TIFFTAG_COPYRIGHT="The Survey")
+    own, bundled, *_ = geohex.build(dem=path).record.credits
+    assert own == "Heights: survey.tif (The Survey)" and bundled.startswith("Other heights: NOAA")
 
 
 def test_cover_that_cannot_be_understood_is_refused(tmp_path):

@@ -96,3 +96,22 @@ def test_a_condition_that_cannot_be_judged_says_why(where, cause):
 def test_a_null_is_neither_above_nor_below(values, limit):
     found = holds(f"x > {limit} or x <= {limit}", {"x": np.array(values, object)}, len(values))
     assert found.tolist() == [value is not None for value in values]
+
+
+@pytest.mark.parametrize(
+    ("where", "fits"),
+    [
+        ("river_name in ('Loire')", [True, False, False]),
+        ("river_name not in 'Loire'", [False, True, True]),
+        ("'Loir' in river_name", [True, True, False]),
+        ("river_name in province", [True, True, False]),
+        ("river_points in (5)", [True, False, False]),
+    ],
+)
+def test_one_value_after_in_is_a_list_of_one(where, fits):
+    columns = {
+        "river_name": ["Loire", "Loir", None],
+        "province": ["Loiret"] * 3,
+        "river_points": [5, 2, 0],
+    }
+    assert holds(where, columns, 3).tolist() == fits

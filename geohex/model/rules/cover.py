@@ -23,5 +23,5 @@ def _known(word: str) -> str:
 
 
 class CoverRules(Section):
-    legend: Literal["auto", "igbp", "worldcover", "corine"]
+    legend: Literal["auto", "igbp", "worldcover", "corine", "nlcd", "azgaar"]
     classes: dict[str, Annotated[str, AfterValidator(_known)]]

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from geohex.core.units import Floats
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
 from geohex.geo.planets import Planet
@@ -37,7 +36,8 @@ def open_layer(column: LayerColumn, planet: Planet | None) -> Features | Themati
     band = column.field or "1"
     if not (band.isdecimal() and int(band)):
         raise GeohexError(f"{column}: a raster has no field {band}. Give the number of a band.")
-    return open_thematic(column.files, "layer", planet, int(band) if column.field else None)
+    head = ":".join(part or "" for part in (column.name, column.how, column.field)).rstrip(":")
+    return open_thematic(column.files, "layer", planet, int(band) if column.field else None, head)
 
 
 def bin_layer(
@@ -76,9 +76,7 @@ def _typed(values: NDArray[Any], how: str) -> pd.Series:
     if how in ("majority", "count"):
         series = pd.Series(values).infer_objects().convert_dtypes()
         return series if series.dtype.kind in "biuf" else series.astype("string")
-    return pd.Series(_rounded(values, 9 if how == "sum" else 7))
-
-
-def _rounded(values: Floats, digits: int) -> Floats:
-    """Keep so many significant digits. The rest is the noise of single precision, and of adding."""
-    return np.strings.mod(f"%.{digits}g", values).astype(float)
+    # Further digits are the noise of single precision, and of adding. A pixel's whole number has none.
+    rounded = np.strings.mod("%.9g" if how == "sum" else "%.7g", values).astype(float)
+    is_exact = (values % 1 == 0) & (how in ("min", "max", "median"))
+    return pd.Series(np.where(is_exact, values, rounded))

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import rasterio
 from affine import Affine
 from pyproj import CRS
@@ -19,40 +21,85 @@ from geohex.model.input_files import InputFile
 from geohex.sources.dem.files import Source
 from geohex.sources.dem.tile import Box, Tile
 
-_HEIGHT_VARIABLE = re.compile(r"z|band1|dem|dtm|alt.*|elev.*|height.*|topo.*|orog.*|surface", re.I)
+_HEIGHTS = r"z|band1|dem|dtm|alt.*|elev.*|height.*|topo.*|orog.*|surface"
+_CLASSES = r"(land_?)?cover|lc|(lccs_)?class|lc_type1"
+_NOT_DATA = r".*_(bnds|bounds)"
+_NORTHING = re.compile(r"y|lat|latitude|degrees?_?n(orth)?|projection_y_coordinate", re.IGNORECASE)
+_EXCHANGE = Affine(0, 1, 0, 1, 0, 0)
 
 
 @contextmanager
-def open_raster(source: Source) -> Iterator[tuple[Source, DatasetReader]]:
-    """Open a raster or, in a file of several, the one of heights. Yield its source too."""
+def open_raster(source: Source, column: str = "") -> Iterator[tuple[Source, DatasetReader]]:
+    """Open a raster or, in a file of several, the one that is meant. Yield its source too.
+
+    `column` is the NAME:HOW of the option `layer`.
+    """
     try:
         with rasterio.open(source.path) as dataset:
             if dataset.count:
                 yield source, dataset
                 return
-            source = source._replace(path=_height_variable(source, dataset.subdatasets))
+            source = source._replace(path=_variable(source, dataset.subdatasets, column))
         with rasterio.open(source.path) as dataset:
             yield source, dataset
     except RasterioIOError as error:
         raise GeohexError(f"{source} {_why_not_a_raster(source, error)}") from None
 
 
+def transform_of(dataset: DatasetReader) -> Affine:
+    """Return where a raster's pixels lie, even in a NetCDF file that stores longitude first.
+
+    GDAL takes a variable's last axis for x, and does not tell which axis that is.
+    """
+    name, transform = dataset.tags(1).get("NETCDF_VARNAME"), dataset.transform
+    file = InputFile.parse(dataset.name)
+    if dataset.driver != "netCDF" or transform.is_identity or not file.is_local:
+        return transform
+    import netCDF4
+
+    with netCDF4.Dataset(file.path) as contents:
+        groups = [contents]
+        for group in groups:
+            groups += group.groups.values()
+        path = file.after.strip('":')
+        variable = contents[path] if path else next(g[name] for g in groups if name in g.variables)
+        last = variable.get_dims()[-1]
+        axis = last.group().variables.get(last.name)
+        words = [last.name, *(getattr(axis, key, "") for key in ("units", "standard_name", "axis"))]
+    return _EXCHANGE @ transform if any(_NORTHING.fullmatch(str(w)) for w in words) else transform
+
+
+def stated_crs(dataset: DatasetReader) -> str | None:
+    """Return the CRS that a raster names, if that is one of a globe."""
+    is_of_a_globe = dataset.crs and (dataset.crs.is_geographic or dataset.crs.is_projected)
+    return dataset.crs.to_wkt(version="WKT2_2019") if is_of_a_globe else None
+
+
+def could_be_degrees(dataset: DatasetReader, transform: Affine) -> bool:
+    corners = np.abs([transform @ (0, 0), transform @ dataset.shape[::-1]])
+    return bool((corners <= np.array([360, 90]) + max(dataset.res)).all())
+
+
 def plain_tile(
     source: Source, dataset: DatasetReader, transform: Affine, crs: str, nodata: Iterable[float]
 ) -> Tile:
     """Return the tile of a raster whose first band holds its values as they are."""
+    shape, block = dataset.shape, dataset.block_shapes[0]
+    if is_transposed := transform.a == transform.e == 0:
+        transform, shape, block = transform @ _EXCHANGE, shape[::-1], block[::-1]
     is_south_up = transform.e > 0 and transform.b == transform.d == 0
     if is_south_up:
-        transform = transform @ Affine.translation(0, dataset.height) @ Affine.scale(1, -1)
+        transform = transform @ Affine.translation(0, shape[0]) @ Affine.scale(1, -1)
     is_vrt = dataset.driver == "VRT"
-    has_small_blocks = dataset.driver == "GTiff" and dataset.block_shapes[0][0] <= 4096
+    has_small_blocks = dataset.driver == "GTiff" and block[0] <= 4096
     return Tile(
         source=source,
-        box=Box(0, 0, *dataset.shape),
-        block=(512, 8192) if is_vrt else dataset.block_shapes[0],
+        box=Box(0, 0, *shape),
+        block=(512, 8192) if is_vrt else block,
         is_stream=source.path.startswith(("/vsizip", "/vsigzip"))
         or not (is_vrt or has_small_blocks),
         is_south_up=is_south_up,
+        is_transposed=is_transposed,
         transform=transform,
         crs=crs,
         dtype=dataset.dtypes[0],
@@ -79,16 +126,29 @@ def _why_not_a_raster(source: Source, error: Exception) -> str:
     return f"cannot be read as a raster ({error}). Check the file, or download it again."
 
 
-def _height_variable(source: Source, names: list[str]) -> str:
-    heights = [name for name in names if _HEIGHT_VARIABLE.fullmatch(name.rpartition(":")[2])]
-    if len(heights) == 1:
-        return heights[0]
+def _variable(source: Source, names: list[str], column: str) -> str:
+    """Of a file's rasters, return the one that is called as the column is, or as heights or cover are."""
+
+    def called(pattern: str) -> list[str]:
+        return [n for n in names if re.fullmatch(pattern, re.split("[:/]", n)[-1], re.IGNORECASE)]
+
+    names = [name for name in names if name not in called(_NOT_DATA)]
     if not names:
         raise GeohexError(f"{source} holds no raster. Give another file.")
-    variables = ", ".join(name.rpartition(":")[2] for name in names[:8])
+    meant = called({"dem": _HEIGHTS, "cover": _CLASSES}.get(source.option, column.split(":")[0]))
+    if len(meant or names) == 1:
+        return (meant or names)[0]
+    example, cure = InputFile.parse((meant or names)[0]), "Name one"
+    if source.label != source.path:  # It lies in a zip or on a server.
+        example, cure = (
+            replace(example, path=Path(example.path).name),
+            "Save it by itself, and name one",
+        )
+    typed = f"{column}={example}" if column else str(example)
+    quote = '"' if " " in typed and '"' not in typed else ""
     raise GeohexError(
-        f"{source} holds several rasters ({variables}). "
-        f"Name one, as in `{source.option}` {(heights or names)[0]}"
+        f"{source} holds several rasters ({', '.join(n.rpartition(':')[2] for n in names[:8])}). "
+        f"{cure}, as in `{source.option}` {quote}{typed}{quote}"
     )
 
 

@@ -15,7 +15,14 @@ from geohex.core.units import KM_PER_MILE, M_PER_FT
 from geohex.errors import GeohexError
 from geohex.geo.sphere import LONLAT
 from geohex.model.options import BuildOptions
-from geohex.sources.dem.datasets import open_raster, plain_tile, split_crs
+from geohex.sources.dem.datasets import (
+    could_be_degrees,
+    open_raster,
+    plain_tile,
+    split_crs,
+    stated_crs,
+    transform_of,
+)
 from geohex.sources.dem.files import Source
 from geohex.sources.dem.tile import Tile
 
@@ -27,6 +34,7 @@ _ENCODINGS = {
     "terrarium": ((256, 1, 1 / 256), 1.0, -32768.0),
     "terrain-rgb": ((65536, 256, 1), 0.1, -10000.0),
 }
+_OWNER_TAGS = ("TIFFTAG_COPYRIGHT", "NC_GLOBAL#institution")
 _DEEPEST_M = 11_000
 _UNITS_M = {
     r"m|met(er|re)s?\b.*|m .*": 1.0,
@@ -49,6 +57,8 @@ class Headers:
     notes: list[str] = field(default_factory=list)
     unconfirmed: set[Source] = field(default_factory=set)
     """Files taken as WGS 84 only because their coordinates could be degrees."""
+    rights: set[str] = field(default_factory=set)
+    """Whom the files name as their owner."""
     is_placeless: bool = False
     is_invented: bool = False
 
@@ -56,6 +66,9 @@ class Headers:
         """Return the tile that `source` holds."""
         with open_raster(source) as (source, dataset):
             self.is_invented |= dataset.tags().get("GEOHEX_WORLD") == "invented"
+            self.rights |= {
+                " ".join(v.split()) for k, v in dataset.tags().items() if k in _OWNER_TAGS
+            }
             weights, greys, scale, offset = self._coding(source, dataset)
             transform, crs = self._place(source, dataset)
             crs, vertical_unit_m, direction = split_crs(crs)
@@ -128,7 +141,7 @@ class Headers:
 
     def _place(self, source: Source, dataset: DatasetReader) -> tuple[Affine, str]:
         dem = f"`dem` {source.label}"
-        transform = dataset.transform
+        transform = transform_of(dataset)
         if self.options.dem_width_miles:
             if dataset.crs and not transform.is_identity:
                 raise GeohexError(f"{dem} has its own position. Leave out `dem_width_miles`.")
@@ -142,13 +155,11 @@ class Headers:
             )
         if self.options.dem_crs:
             return transform, _given_crs(self.options.dem_crs)
-        if dataset.crs and (dataset.crs.is_geographic or dataset.crs.is_projected):
-            return transform, dataset.crs.to_wkt(version="WKT2_2019")
-        west, south, east, north = dataset.bounds
-        slack = max(dataset.res)
-        if max(abs(west), abs(east)) > 360 + slack or max(abs(south), abs(north)) > 90 + slack:
+        if crs := stated_crs(dataset):
+            return transform, crs
+        if not could_be_degrees(dataset, transform):
             raise GeohexError(
-                f"{dem} has no CRS, and its corner ({west:.0f}, {north:.0f}) is not in degrees. "
+                f"{dem} has no CRS, and its corner ({transform.c:.0f}, {transform.f:.0f}) is not in degrees. "
                 "Give `dem_crs`, such as EPSG:32632."
             )
         if not any(value.startswith("degree") for value in dataset.tags().values()):

@@ -1,7 +1,7 @@
 """Tiles that share a CRS and a lattice of pixels, read as one raster."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ class Job(NamedTuple):
                 heights = tile.read(dataset, self.placed.own(window))
                 for other in self.earlier:
                     if other.box.meet(window).size:
-                        heights = heights.astype(np.float32, copy=False)
+                        heights = heights.astype(tile.precision, copy=False)
                         heights[self._taken_by(other, window)] = np.nan
                 yield window, heights
 
@@ -79,6 +79,9 @@ class Mosaic:
         """How a message names it."""
         others = len(self.tiles) - 1
         return self.tiles[0].tile.source.label + (f" (and {others} more)" if others else "")
+
+    def with_tiles(self, change: Callable[[Tile], Tile]) -> "Mosaic":
+        return replace(self, tiles=[Placed(change(tile), box) for tile, box in self.tiles])
 
     def to_lonlat(self, column: Floats, row: Floats) -> tuple[Floats, Floats]:
         x, y = _apply(self.transform, column, row)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
 
@@ -17,11 +16,11 @@ from geohex.model.options import BuildOptions
 from geohex.sources.dem.elevation_model import Dem
 from geohex.sources.dem.files import find_rasters
 from geohex.sources.dem.header import Headers
-from geohex.sources.dem.mosaic import Mosaic, Placed, join_tiles
-from geohex.sources.dem.plausible import Comparison, looks_shaded, stray_nodata
+from geohex.sources.dem.mosaic import Mosaic, join_tiles
+from geohex.sources.dem.plausible import ABOVE_ANY_SHORE_M, Comparison, looks_shaded, stray_nodata
 from geohex.sources.dem.probe import Probe, lattice, probe
 from geohex.sources.dem.scan import JudgedMosaic
-from geohex.sources.dem.tile import Tile, gdal_settings
+from geohex.sources.dem.tile import Sea, Tile, gdal_settings
 
 MAX_PIXELS = 10**11
 _LOWLAND_M = -2
@@ -62,7 +61,10 @@ def open_dem(options: BuildOptions, earth_heights_m: EarthHeights | None) -> Dem
         headers.notes.append("The DEM's files lie on different grids; the finest wins.")
     finest = judged[0].mosaic.tiles[0].tile
     notes = list(dict.fromkeys(headers.notes))
-    return Dem(_title(options.dem[0]), notes, is_earth, finest.unit_m, judged, files)
+    if not (files.credits or headers.is_invented):
+        files.credits.append(_credit(options.dem, headers.rights))
+    title = "The DEM" if is_copy(options.dem[0]) else _file_name(options.dem[0]).partition(".")[0]
+    return Dem(title or "DEM", notes, is_earth, finest.unit_m, judged, files)
 
 
 def _at_true_size(mosaics: list[Mosaic], notes: list[str]) -> list[Mosaic]:
@@ -85,12 +87,18 @@ def _at_true_size(mosaics: list[Mosaic], notes: list[str]) -> list[Mosaic]:
     return [replace(mosaic, planet=Planet(float(lon), float(lat), size)) for mosaic in mosaics]
 
 
-def _title(name: str) -> str:
-    if is_copy(name):
-        return "The DEM"
+def _file_name(name: str) -> str:
+    """Return the last part of a path or an address that is no pattern. Its folders are private."""
     path = InputFile.parse(name).path.partition("?")[0]
-    parts = [part for part in PurePath(path).parts if not set(part) & set("*[")]
-    return (parts[-1].partition(".")[0] if parts else "") or "DEM"
+    return ["DEM", *(part for part in PurePath(path).parts if not set(part) & set("*["))][-1]
+
+
+def _credit(names: tuple[str, ...], rights: set[str]) -> str:
+    """Credit a DEM that has no CREDIT.txt by its name, and by what its files say of their owner."""
+    titles = list(dict.fromkeys("the author's own" if is_copy(n) else _file_name(n) for n in names))
+    more = f" and {len(titles) - 3} more" if len(titles) > 3 else ""
+    owners = f" ({'; '.join(sorted(rights)):.200})" if rights else ""
+    return f"Heights: {', '.join(titles[:3])}{more}{owners}"
 
 
 def _check_size(tiles: list[Tile], headers: Headers) -> None:
@@ -146,11 +154,6 @@ def _check_place(mosaic: Mosaic, is_earth: bool) -> None:
         )
 
 
-def _with_tiles_changed(mosaic: Mosaic, change: Callable[[Tile], dict[str, Any]]) -> Mosaic:
-    tiles = [Placed(replace(tile, **change(tile)), box) for tile, box in mosaic.tiles]
-    return replace(mosaic, tiles=tiles)
-
-
 def _judge(
     mosaic: Mosaic, headers: Headers, earth_heights_m: EarthHeights | None
 ) -> JudgedMosaic | None:
@@ -162,16 +165,23 @@ def _judge(
     marker = stray_nodata(sample.heights_m / first.unit_m)
     if marker is not None and (first.scale, first.offset) == (1, 0):
         headers.notes.append(f"{marker:g} in the DEM was taken as nodata.")
-        mosaic = _with_tiles_changed(mosaic, lambda tile: {"nodata": (*tile.nodata, marker)})
+        mosaic = mosaic.with_tiles(lambda tile: replace(tile, nodata=(*tile.nodata, marker)))
         sample = probe(mosaic)
     options = headers.options
     is_unconfirmed = any(tile.source in headers.unconfirmed for tile, _ in mosaic.tiles)
     gaps_are_sea = False
     if earth_heights_m:
+        around_m = np.asarray(earth_heights_m(*lattice(mosaic)))
         comparison = Comparison(sample, np.asarray(earth_heights_m(sample.lon, sample.lat)))
+        # The probe can miss a thin margin of zeros. Far inland, no zero is ground.
+        if comparison.has_zeros_on_land or (around_m > ABOVE_ANY_SHORE_M).all():
+            mosaic = _with_sea(mosaic, "at zero")
+            sample = sample._replace(heights_m=np.where(sample.heights_m, sample.heights_m, np.nan))
+            comparison = Comparison(sample, comparison.earth_m)
+            if np.isnan(sample.heights_m).all():
+                return None
         mosaic, comparison = _settle_unit(mosaic, comparison, headers)
         _check_against_earth(mosaic, comparison, is_unconfirmed, headers)
-        around_m = np.asarray(earth_heights_m(*lattice(mosaic)))
         if np.isnan(around_m).any() or np.isnan(comparison.earth_m).any():
             mosaic = _without_sea(mosaic, comparison, around_m)
             gaps_are_sea = not comparison.lacks_land
@@ -194,12 +204,12 @@ def _without_sea(mosaic: Mosaic, comparison: Comparison, around_m: Floats) -> Mo
     Where some land lies below sea level, depths are kept: each hex's `floor_m` sorts them later.
     """
     if mosaic.cap[1] < _SEARCHED_KM and not (around_m < _LOWLAND_M).any():
-        return _with_tiles_changed(mosaic, lambda tile: {"sea": "at or below zero"})
-    return (
-        _with_tiles_changed(mosaic, lambda tile: {"sea": "at zero"})
-        if comparison.has_sea_at_zero
-        else mosaic
-    )
+        return _with_sea(mosaic, "at or below zero")
+    return _with_sea(mosaic, "at zero") if comparison.has_sea_at_zero else mosaic
+
+
+def _with_sea(mosaic: Mosaic, sea: Sea) -> Mosaic:
+    return mosaic.with_tiles(lambda tile: replace(tile, sea=sea))
 
 
 def _settle_unit(
@@ -223,9 +233,7 @@ def _settle_unit(
         "heights in metres, so they were taken as feet. `dem_units` overrules this."
     )
     sample = comparison.probe._replace(heights_m=comparison.probe.heights_m * M_PER_FT)
-    in_feet_now = _with_tiles_changed(
-        mosaic, lambda tile: {"unit_m": tile.stated_unit_m or M_PER_FT}
-    )
+    in_feet_now = mosaic.with_tiles(lambda t: replace(t, unit_m=t.stated_unit_m or M_PER_FT))
     return in_feet_now, Comparison(sample, comparison.earth_m)
 
 

@@ -12,6 +12,7 @@ _NINES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9998, -9999.9, -8888)
 _LOW_MARKERS = (*_NINES, -500, -1000, -5000, -10000, -20000, -30000, -32000)
 _HIGH_MARKERS = (9999, 9999.9, 32000, 99999, 999999)
 _EARTH_STEP_DEGREES = 0.1
+ABOVE_ANY_SHORE_M = 30
 _FEW_SAMPLES = 12
 """With fewer of the Earth's samples than this, one peak or gorge can account for any difference."""
 _MANY_SAMPLES = 60
@@ -85,6 +86,12 @@ class Comparison:
         return bool((at_sea_m == 0).sum() >= 0.5 * np.isfinite(at_sea_m).sum())
 
     @property
+    def has_zeros_on_land(self) -> bool:
+        """Whether 0 stands where the Earth is far higher, as in the margin of a warped file."""
+        on_high_m = self.probe.heights_m[self.earth_m > ABOVE_ANY_SHORE_M]
+        return bool((on_high_m == 0).sum() > 0.005 * len(on_high_m))
+
+    @property
     def lacks_land(self) -> bool:
         """Whether it is cut to a country or a catchment, and not just to the coast."""
         on_land_m = self.probe.heights_m[~np.isnan(self.earth_m)]
@@ -110,7 +117,7 @@ def stray_nodata(heights: Floats) -> float | None:
     values, counts = np.unique(
         heights[~np.isnan(heights)].astype(float).round(2), return_counts=True
     )
-    if len(values) < 3:
+    if len(values) < 2:
         return None
     if values[0] in _LOW_MARKERS and values[1] > values[0] + 400:
         return float(values[0])

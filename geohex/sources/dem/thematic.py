@@ -8,12 +8,25 @@ import numpy as np
 from geohex.errors import GeohexError
 from geohex.geo.planets import Planet, is_of_earth
 from geohex.geo.sphere import LONLAT
-from geohex.sources.dem.datasets import open_raster, plain_tile, split_crs
+from geohex.sources.dem import datasets
 from geohex.sources.dem.files import Files, Source, find_rasters
 from geohex.sources.dem.mosaic import Mosaic, join_tiles
+from geohex.sources.dem.plausible import stray_nodata
+from geohex.sources.dem.probe import probe
 from geohex.sources.dem.tile import Tile, gdal_settings
 
-_UNDECLARED_NODATA = (-32768, -32767, -9999, -99999, -999999)
+_NEVER_DATA = (
+    -(2.0**31),
+    1 - 2.0**31,
+    2.0**31 - 1,
+    2.0**31,
+    2.0**32 - 1,
+    -(2.0**63),
+    2.0**63,
+    1e20,
+)
+_UNDECLARED_NODATA = (-32768, -32767, -9999, -9999.9, -99999, -999999)
+_LARGEST_OF = {"int16": [32767], "uint16": [65535]}
 _LARGEST_VALUE = 1e30
 
 
@@ -26,23 +39,38 @@ class Thematic:
 
 
 def open_thematic(
-    names: Iterable[str], option: str, planet: Planet | None, band: int | None = None
+    names: Iterable[str],
+    option: str,
+    planet: Planet | None,
+    band: int | None = None,
+    column: str = "",
 ) -> Thematic:
     """Return the rasters that an option names. `planet` places those with another planet's CRS."""
     files, notes = find_rasters(names, option), list[str]()
     with gdal_settings():
-        tiles = [_tile(source, band, notes) for source in files.sources]
+        tiles = [_tile(source, band, column, notes) for source in files.sources]
     mosaics = [
         mosaic if is_of_earth(mosaic.crs) else replace(mosaic, planet=planet)
         for mosaic in join_tiles(tiles)
     ]
     mosaics.sort(key=lambda mosaic: float(f"{np.prod(mosaic.pixel_km):.2g}"))
-    return Thematic(mosaics, files, notes[:1])
+    del notes[1:]
+    return Thematic([_without_nines(mosaic, notes) for mosaic in mosaics], files, notes)
 
 
-def _tile(source: Source, band: int | None, notes: list[str]) -> Tile:
-    with open_raster(source) as (source, dataset):
-        if dataset.transform.is_identity or dataset.transform.is_degenerate:
+def _without_nines(mosaic: Mosaic, notes: list[str]) -> Mosaic:
+    """Take -999 or the like for no data, if it stands apart from the other values."""
+    marker = stray_nodata(probe(mosaic).heights_m)
+    if marker is None or "99" not in str(marker):
+        return mosaic
+    notes.append(f"{marker:g} in {mosaic.label} was taken as nodata.")
+    return mosaic.with_tiles(lambda tile: replace(tile, nodata=(*tile.nodata, marker)))
+
+
+def _tile(source: Source, band: int | None, column: str, notes: list[str]) -> Tile:
+    with datasets.open_raster(source, column) as (source, dataset):
+        transform = datasets.transform_of(dataset)
+        if transform.is_identity or transform.is_degenerate:
             raise GeohexError(f"{source} has no georeference. Give it one in a GIS.")
         if band and band > dataset.count:
             raise GeohexError(f"{source} has no band {band}. Give 1 to {dataset.count}.")
@@ -51,19 +79,21 @@ def _tile(source: Source, band: int | None, notes: list[str]) -> Tile:
         index = (band or 1) - 1
         if dataset.dtypes[index].startswith("complex"):
             raise GeohexError(f"{source} holds complex numbers. Give a raster of real ones.")
-        if dataset.crs and (dataset.crs.is_geographic or dataset.crs.is_projected):
-            crs = split_crs(dataset.crs.to_wkt(version="WKT2_2019"))[0]
-        elif (np.abs(dataset.bounds) <= np.array([360, 90, 360, 90]) + max(dataset.res)).all():
+        if crs := datasets.stated_crs(dataset):
+            crs = datasets.split_crs(crs)[0]
+        elif datasets.could_be_degrees(dataset, transform):
             crs = LONLAT
             notes.append(f"{source.label} names no CRS; its degrees were taken as WGS 84.")
         else:
             raise GeohexError(f"{source} has no CRS, and is not in degrees. Save it with its CRS.")
-        declared = dataset.nodatavals[index]
-        nodata = _UNDECLARED_NODATA if declared is None else [declared]
+        declared, dtype = dataset.nodatavals[index], dataset.dtypes[index]
+        usual = [*_UNDECLARED_NODATA, *_LARGEST_OF.get(dtype, [])]
+        nodata = [*_NEVER_DATA, *(usual if declared is None else [declared])]
         return replace(
-            plain_tile(source, dataset, dataset.transform, crs, nodata),
+            datasets.plain_tile(source, dataset, transform, crs, nodata),
+            precision=np.result_type(dtype, np.float32).name,
             band=index + 1,
-            dtype=dataset.dtypes[index],
+            dtype=dtype,
             scale=dataset.scales[index] or 1.0,
             offset=dataset.offsets[index],
             limit=_LARGEST_VALUE,

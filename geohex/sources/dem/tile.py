@@ -75,7 +75,7 @@ def around(boxes: list[Box]) -> Box:
 
 @dataclass(frozen=True)
 class Tile:
-    """A raster's place and meaning. A south-up file is presented north-up."""
+    """A raster's place and meaning. A south-up or transposed file is presented north-up."""
 
     source: Source
     box: Box
@@ -84,6 +84,7 @@ class Tile:
     is_stream: bool
     """Whether it can only be decoded from its start, so that one thread should read it all."""
     is_south_up: bool
+    is_transposed: bool
     transform: Affine
     crs: str
     dtype: str
@@ -101,6 +102,7 @@ class Tile:
     sea: Sea | None = None
     limit: float = _BEYOND_ANY_WORLD_M
     """A value further from 0 than this stands for no data."""
+    precision: str = "float32"
 
     @contextmanager
     def opened(self, held: dict[str, DatasetReader] | None = None) -> Iterator[DatasetReader]:
@@ -143,6 +145,8 @@ class Tile:
         top = self.box.bottom - box.bottom if self.is_south_up else box.top
         window = ((top, top + box.shape[0]), (box.left, box.right))
         shape = shape or box.shape
+        if self.is_transposed:
+            window, shape = window[::-1], shape[::-1]
         if len(self.band_weights) == 1:
             stored = dataset.read(self.band, window=window, out=np.empty(shape, self.dtype))
         else:
@@ -152,7 +156,8 @@ class Tile:
             dataset.read_masks(self.band, window=window, out_shape=shape) if self.has_mask else None
         )
         values = self._to_metres(stored, [] if masks is None else [masks == 0])
-        return np.ascontiguousarray(values[::-1]) if self.is_south_up else values
+        values = values.T if self.is_transposed else values
+        return np.ascontiguousarray(values[::-1] if self.is_south_up else values)
 
     def _to_metres(self, stored: NDArray[Any], gaps: list[Bools]) -> Heights:
         low, high = (float(op.reduce(stored, axis=None)) for op in (np.fmin, np.fmax))
@@ -171,7 +176,7 @@ class Tile:
                 gaps.append(stored == 0 if self.sea == "at zero" else stored <= 0)
             # Binning int16 is a tenth faster than binning floats, so keep it if nothing is missing.
             is_plain = stored.dtype == np.int16 and not gaps
-            values = stored if is_plain else stored.astype(np.float32, copy=False)
+            values = stored if is_plain else stored.astype(self.precision, copy=False)
         for gap in gaps:
             np.copyto(values, np.nan, where=gap)
         return values

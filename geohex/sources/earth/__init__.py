@@ -11,3 +11,8 @@ CREDITS = [
     "Coasts, lakes and rivers: Natural Earth",
     "Places: GeoNames, CC BY 4.0",
 ]
+
+
+def earth_credits(has_dem: bool) -> list[str]:
+    """Return the credits of a map of the Earth. Beside a DEM, the bundled heights only fill in."""
+    return [CREDITS[0].replace("Heights", "Other heights") if has_dem else CREDITS[0], *CREDITS[1:]]

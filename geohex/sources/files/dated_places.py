@@ -15,6 +15,7 @@ from geohex.sources.files.table import plain_heading
 
 LASTS_YEARS = 50
 """A town stands from its first figure until this long after its last."""
+_MOST_PEOPLE = 100_000_000
 _YEAR = re.compile(
     r"(?:population|pop|inhabitants|year|[pxy])?[ _.]*(?P<before>ad|ce|bce?)?[ _.]*"
     r"(?P<number>[-−]?\d{1,5})(?:\.0+)?[ _.]*(?P<after>ad|ce|bce?)?"
@@ -89,16 +90,19 @@ def _parse_year(text: str) -> int:
     return _year_of(match)
 
 
-def counts_thousands(sheet: Sheet) -> bool:
-    """Tell whether the population is headed as in "inhabitants in 000-s" or "pop (thousands)"."""
-    heading = sheet.table.header[sheet.columns["population"]] if sheet.heading("population") else ""
-    return bool(_THOUSANDS.search(heading)) and not _YEAR.fullmatch(heading.lower())
-
-
 def figures_in(sheet: Sheet, index: int) -> Floats:
-    """Return the people in a column, with NaN for a blank."""
-    column = sheet._replace(columns={"people": index})
-    if index == sheet.columns.get("population") and counts_thousands(sheet):
-        return 1000 * np.array(column.parsed("people", parse_number))
-    decimals = decimal_marks(column.cells("people"))
-    return np.array(column.parsed("people", partial(parse_people, decimals=decimals)))
+    """Return the people in a column, with NaN for a blank. Its heading may say "in thousands"."""
+    column, heading = sheet._replace(columns={"people": index}), sheet.table.header[index]
+    cells = column.cells("people")
+    if _THOUSANDS.search(heading) and not _YEAR.fullmatch(heading.lower()):
+        parse = partial(parse_number, decimals=decimal_marks(cells))
+        return 1000 * np.array(column.parsed("people", parse))
+    # Only a number such as 1200.000 shows that a column gives people three decimals.
+    decimals = decimal_marks(cell for cell in cells if re.search(r"[.,]\d{3}$", cell))
+    return np.array(column.parsed("people", partial(_parse_population, decimals=decimals)))
+
+
+def _parse_population(text: str, decimals: set[str]) -> float:
+    if (people := parse_people(text, decimals)) > _MOST_PEOPLE:
+        raise ValueError(f"is over the limit of {_MOST_PEOPLE:,} people. Check the number")
+    return people

@@ -1,5 +1,6 @@
 """The shapes and fields of one or more vector files, ready to lay on a grid."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,8 @@ from geohex.geo.shapes import mended, parts_of, reprojected, wrapped
 from geohex.geo.sphere import LONLAT, wrap_lon
 from geohex.model.input_files import InputFile
 from geohex.sources.files.archives import holds_vectors
-from geohex.sources.files.numbers import parse_number
+from geohex.sources.files.numbers import decimal_marks, parse_number
+from geohex.sources.files.table import tidy
 from geohex.sources.files.vectors import PARQUET_SUFFIXES, geometries, read_features
 
 _KINDS = ("Point", "LineString", "Polygon")
@@ -28,6 +30,8 @@ _VECTOR_SUFFIXES = (
     *PARQUET_SUFFIXES,
 )
 _STEP_DEGREES = 0.05
+_NAMES = ("name", "name_en", "name:en", "names.primary", "label", "title")
+_SEAS = ("ocean", "sea", "marine")
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,11 @@ class Features:
         raise GeohexError(f"{self.label} has no field {name}.{cure}")
 
     def first_of(self, *names: str) -> str | None:
-        """Return the first of these fields that there is, as the table spells it."""
-        fields = {field.lower(): field for field in self.table}
+        """Return the first of these fields that there is, as the table spells it, as in tags.name."""
+        fields = {
+            re.split("[.:]", field.lower())[-1]: field for field in reversed(list(self.table))
+        }
+        fields |= {field.lower(): field for field in self.table}
         return next((fields[name.lower()] for name in names if name.lower() in fields), None)
 
     def numbers(self, name: str) -> Floats:
@@ -61,10 +68,13 @@ class Features:
         values = self.field(name)
         if values.dtype.kind in "biuf":
             return values.to_numpy(float, na_value=np.nan)
-        numbers = np.empty(len(values))
-        for row, text in enumerate(values.astype("string").fillna("")):
+        numbers, texts = np.empty(len(values)), values.astype("string").fillna("")
+        # If the column does not show its decimal mark, the table's other numbers may.
+        cells = self.table[:1000].to_numpy(object).ravel()
+        decimals = decimal_marks(texts) or decimal_marks(c for c in cells if isinstance(c, str))
+        for row, text in enumerate(texts):
             try:
-                numbers[row] = parse_number(text)
+                numbers[row] = parse_number(text, decimals)
             except ValueError as error:
                 raise GeohexError(
                     f"{self.label}, feature {row + 1}: {name} {text!r} {error}."
@@ -73,9 +83,9 @@ class Features:
 
     def names(self) -> np.ndarray:
         """Return the name of each shape, or None."""
-        if not (field := self.first_of("name", "name_en", "label", "title")):
+        if not (field := self.first_of(*_NAMES)):
             return np.full(len(self.shapes), None)
-        names = self.table[field].astype("string").str.strip().replace("", None)
+        names = self.table[field].astype("string").map(tidy, na_action="ignore").replace("", None)
         return names.to_numpy(object, na_value=None)[self.row]
 
     def reach(self, grid: Grid) -> bool:
@@ -108,7 +118,10 @@ def read_shapes(
     label = f"`{option}` {', '.join(paths)}"
     kind = None if dimension is None else _KINDS[dimension]
     frames = [read_features(path, kind, planet, bend=True) for path in paths]
-    parts, row = shapely.get_parts(np.concatenate([*map(geometries, frames)]), return_index=True)
+    table = pd.concat([f.drop(columns=f.geometry.name) for f in frames], ignore_index=True)
+    shapes = np.concatenate([*map(geometries, frames)])
+    shapes[~_is_meant(table, option)] = None
+    parts, row = shapely.get_parts(shapes, return_index=True)
     parts, inner = shapely.get_parts(parts, return_index=True)
     parts, row = parts[~shapely.is_empty(parts)], row[inner][~shapely.is_empty(parts)]
     dimensions = shapely.get_dimensions(parts)
@@ -124,20 +137,42 @@ def read_shapes(
         notes.append(
             f"{label}: left out {others} of its shapes, which are not {_WORDS[dimension]}."
         )
-    was_projected = np.repeat([f.attrs["was_projected"] for f in frames], [len(f) for f in frames])
-    shapes, part = _split_at_180(parts[wanted], dimension, was_projected[row[wanted]])
-    tables = [pd.DataFrame(frame.drop(columns=frame.geometry.name)) for frame in frames]
-    table = pd.concat(tables, ignore_index=True)
-    return Features(shapes, row[wanted][part], table, dimension, label, notes)
+    goes_short_way = np.repeat(
+        [f.attrs["goes_short_way"] for f in frames], [len(f) for f in frames]
+    )
+    shapes, part = _split_at_180(parts[wanted], dimension, goes_short_way[row[wanted]])
+    row = row[wanted][part]
+    if option == "lakes" and {"biome", "height", "type"} <= set(table):  # A lake is many cells.
+        shapes = shapely.get_parts(shapely.union_all(shapes))
+        row = row[: len(shapes)]
+    features = Features(shapes, row, table, dimension, label, notes)
+    texts = [name for name in table if pd.api.types.infer_dtype(table[name]) == "string"]
+    if option in ("rivers", "lakes") and texts and not features.first_of(*_NAMES):
+        notes.append(f"{label} has no field called name, so {texts[0]} was not taken for names.")
+    return features
 
 
-def _split_at_180(parts: Shapes, dimension: int, was_projected: np.ndarray) -> tuple[Shapes, Ints]:
+def _is_meant(fields: pd.DataFrame, option: str) -> np.ndarray:
+    """Return the rows that an option means, of a file that says which of its polygons are sea.
+
+    Azgaar's generator exports its cells so, with a `type` of ocean, lake or island.
+    """
+    kinds = fields.filter(regex=r"(?i)^(type|kind|class|featurecla|surface|biome)$").astype(str)
+    words = np.strings.lower(kinds.to_numpy(str))
+    is_sea, is_lake = np.isin(words, _SEAS).any(axis=1), (words == "lake").any(axis=1)
+    if option == "lakes" and np.isin(words, ("island", "land")).any():
+        return is_lake
+    is_water = is_sea | is_lake | (words == "water").any(axis=1)
+    return ~{"land": is_water, "realms": is_sea}.get(option, np.zeros(len(fields), bool))
+
+
+def _split_at_180(parts: Shapes, dimension: int, goes_short_way: np.ndarray) -> tuple[Shapes, Ints]:
     """An edge that was projected goes the short way round. One in degrees runs as it is drawn."""
     if dimension == 0:
         x, y = shapely.get_coordinates(parts).T
         return shapely.points(wrap_lon(x), y), np.arange(len(parts))
     west, _, east, _ = shapely.bounds(parts).T
-    for index in np.flatnonzero((east - west > 180) & (was_projected | (dimension == 1))):
+    for index in np.flatnonzero((east - west > 180) & (goes_short_way | (dimension == 1))):
         if dimension == 2:
             parts[index] = polygon_on_globe(parts[index])
         else:

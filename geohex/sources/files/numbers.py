@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 _PLAIN = r"\d+(?:[.,]\d*)?|[.,]\d+"
 _ANGLE = re.compile(
@@ -37,24 +38,34 @@ def parse_degrees(text: str, hemispheres: str) -> float:
     return sign * (degrees + minutes / 60 + seconds / 3600)
 
 
-def parse_number(text: str) -> float:
-    """Read 12500.5, 12,500.5, 12.500,5 or 12 500,5; NaN if blank. A lone point is a decimal one."""
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """Return the marks that some numbers show to be decimal ones: 1.250,5 does, and 1.250 does not."""
+    marks = set()
+    for bare in {_bare(text).lstrip("+-") for text in texts}:
+        if not (grouped := _GROUPED.fullmatch(bare)):
+            marks |= {".", ","} & set(bare if re.fullmatch(_PLAIN, bare) else "")
+        elif len(re.findall("[.,]", bare)) > 1:
+            marks |= {".", ","} - {grouped[1]}
+    return marks
+
+
+def parse_number(text: str, decimals: set[str]) -> float:
+    """Read 12500.5, 12,500.5, 12.500,5 or 12 500,5; NaN if blank.
+
+    `decimals` are the `decimal_marks` of its column, which tell what 3.400 and 3,400 mean.
+    """
     if is_blank(text.strip()):
         return math.nan
-    bare = re.sub(r"[\s'’]", "", text).replace("−", "-")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", bare):
-        raise ValueError("could mean thousands or decimals. Write it as 12500 or 12.5")
-    grouped = _GROUPED.fullmatch(bare.lstrip("+-"))
-    if grouped and len(re.findall("[.,]", bare)) > 1:
-        bare = bare.replace(grouped[1], "")
+    bare = _bare(text)
+    if grouped := _GROUPED.fullmatch(bare.lstrip("+-")):
+        is_lone, decimal = len(re.findall("[.,]", bare)) == 1, decimals or {".", grouped[1]}
+        if is_lone and len(decimal) > 1:
+            raise ValueError("could mean thousands or decimals. Write it as 12500 or 12.5")
+        if not (is_lone and grouped[1] in decimal):
+            bare = bare.replace(grouped[1], "")
     if not re.fullmatch(rf"[-+]?(?:{_PLAIN})(?:[eE][-+]?\d{{1,2}})?", bare):
         raise ValueError("is not a number. Write it as 12500.5, or use another field")
     return float(bare.replace(",", "."))
-
-
-def decimal_marks(texts: Iterable[str]) -> set[str]:
-    """Return the marks that a column uses for three decimals, as 1200.000 shows."""
-    return {text[-4] for text in texts if re.fullmatch(r"(\d{4,}|0)[.,]\d{3}", text)}
 
 
 def parse_people(text: str, decimals: set[str]) -> float:
@@ -64,12 +75,15 @@ def parse_people(text: str, decimals: set[str]) -> float:
     """
     if is_blank(text):
         return math.nan
-    bare = re.sub(r"^(~|c\.|ca\.|about)|[\s'’_]", "", text.lower())
+    bare = re.sub(r"^(~|c\.|ca\.|about)|[\s_]", "", text.lower())
     times = {"k": 1e3, "m": 1e6}.get(bare[-1:], 1)
-    bare = bare if times == 1 else bare[:-1]
-    grouped = _GROUPED.fullmatch(bare)
-    if grouped and times == 1 and (grouped[1] not in decimals or bare[-4] != grouped[1]):
-        bare = bare.replace(grouped[1], "")
-    if not re.fullmatch(rf"\+?(?:{_PLAIN})(?:e\+?0?\d)?", bare):
-        raise ValueError("is not a number of people. Write it as 12500")
-    return float(round(float(bare.replace(",", ".")) * times))
+    bare, marks = bare if times == 1 else bare[:-1], {".", ","} & set(bare)
+    is_decimal = times > 1 or marks & decimals
+    with suppress(ValueError):
+        if (people := parse_number(bare, marks if is_decimal else {".", ","} - marks)) >= 0:
+            return float(round(people * times))
+    raise ValueError("is not a number of people. Write it as 12500")
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s'’]", "", text).replace("−", "-")

@@ -1,8 +1,10 @@
 """The user's towns, from a table or a vector file."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,15 +14,16 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.geo.planets import Planet
 from geohex.geo.sphere import wrap_lon
 from geohex.model.terms import CTV_KINDS
-from geohex.sources.files.dated_places import counts_thousands, figures_in, is_dated, people_in
-from geohex.sources.files.geonames import is_geonames, populated_places
-from geohex.sources.files.numbers import decimal_marks, is_blank, parse_people
-from geohex.sources.files.sheet import Columns, Sheet, columns_of, has_positions
-from geohex.sources.files.table import Table, find_table, parse_table, plain_heading, tidy
-from geohex.sources.files.vectors import geometries, read_features, table_text
+from geohex.sources.files.dated_places import figures_in, is_dated, people_in
+from geohex.sources.files.numbers import is_blank, parse_people
+from geohex.sources.files.sheet import Sheet
+from geohex.sources.files.table import Table, plain_heading
+from geohex.sources.files.vectors import as_rows, geometries, in_degrees, read_file
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
 
 _KINDS = {kind: kind for kind in CTV_KINDS} | {"capital": "city", "hamlet": "village"}
-_MOST_PEOPLE = 100_000_000
 _LARGEST_RANK = 100
 
 
@@ -34,30 +37,29 @@ def read_places(
     given and the file dates its figures, `attrs["is_dated"]` is true and the places are that year's.
     """
     notes: list[str] = []
-    text = table_text(path)
-    table, was_projected = (
-        _read_vectors(path, planet, notes) if text is None else (_read_table(text, path), False)
-    )
+    table, was_projected = read_file(path, "Point"), False
+    if not isinstance(table, Table):
+        features = in_degrees(table, path, planet, bend=False)
+        table, was_projected = _as_table(features, path, notes), features.attrs["goes_short_way"]
     if not table.rows:
         raise GeohexError(f"{path} holds no places. Add a row with a name, lat and lon.")
-    _check_headings(table.header, columns_of(table.header), path)
     sheet = Sheet.of(table, path)
+    _check_headings(sheet, notes)
+    if unplaced := sheet.unplaced:
+        notes.append(f"{path}: left out {unplaced:,} of its places, which have no position.")
     lon, lat = sheet.positions()
 
     if sheet.heading("population") == "size" and not _are_populations(sheet.cells("population")):
         del sheet.columns["population"]
         if not _KINDS.keys() & map(str.lower, sheet.cells("kind")):
             notes.append(f"{path}: size does not hold numbers of people, and was left out.")
-    dated = is_dated(sheet)
+    people, dated = np.full(len(lon), np.nan), is_dated(sheet)
     if dated and year is not None:
-        people = people_in(sheet, year).tolist()
-    else:
-        decimals = decimal_marks(sheet.cells("population"))
-        people = sheet.parsed("population", partial(_parse_population, decimals=decimals))
-        if counts_thousands(sheet):
-            people = figures_in(sheet, sheet.columns["population"]).tolist()
-        if dated:
-            notes.append(f"{path} dates its populations. Give `year` for the towns of one year.")
+        people = people_in(sheet, year)
+    elif "population" in sheet.columns:
+        people = figures_in(sheet, sheet.columns["population"])
+    if dated and year is None:
+        notes.append(f"{path} dates its populations. Give `year` for the towns of one year.")
     kinds = sheet.parsed("kind", partial(_parse_kind, is_strict=sheet.heading("kind") == "kind"))
     places = pd.DataFrame(
         {
@@ -83,38 +85,15 @@ def _are_populations(cells: list[str]) -> bool:
     numbers = []
     for cell in given:
         with suppress(ValueError):
-            numbers.append(parse_people(cell, decimal_marks(given[:100])))
+            numbers.append(parse_people(cell, set()))
     return 2 * len(numbers) > len(given) and max(numbers) > _LARGEST_RANK
 
 
-def _read_table(text: str, path: str | Path) -> Table:
-    if is_geonames(text):
-        return populated_places(text)
-    table = parse_table(text, has_positions, str(path))
-    if table is None:
-        first = text.strip().partition("\n")[0][:60]
-        found = f"its first row is {first!r}" if first else "it is empty"
-        raise GeohexError(
-            f"{path} has no columns named lat and lon: {found}. Begin with name,lat,lon,population"
-        )
-    return table
-
-
-def _read_vectors(path: str | Path, planet: Planet | None, notes: list[str]) -> tuple[Table, bool]:
-    """Return the file as a table, and whether its positions were projected."""
-    features = read_features(path, "Point", planet)
-    fields = features.drop(columns=features.geometry.name)
-    header = [str(name) for name in fields.columns]
-    records = [[_as_text(value) for value in record] for record in fields.to_numpy(dtype=object)]
+def _as_table(features: "GeoDataFrame", path: str | Path, notes: list[str]) -> Table:
+    """Return the places among some features, with their positions in the first two columns."""
+    header, *records = as_rows(features)
     shapes = geometries(features)
     placed = ~(shapely.is_missing(shapes) | shapely.is_empty(shapes))
-    if len(shapes) and not placed.any():
-        # A spreadsheet. GDAL takes its first row as the header only if the second holds numbers.
-        rows = records if header[:1] == ["Field1"] else [header, *records]
-        table = find_table(list(enumerate(rows, start=1)), has_positions)
-        if table is None:
-            raise GeohexError(f"{path} has no points, and no columns named lat and lon. Add them.")
-        return table, False
     if not placed.all():
         raise GeohexError(f"{path}, row {placed.argmin() + 1} has no position. Place or delete it.")
     # Polygons are the outlines of towns only in a file that has no points.
@@ -135,20 +114,15 @@ def _read_vectors(path: str | Path, planet: Planet | None, notes: list[str]) -> 
         for index, (lon, lat) in enumerate(points)
         if is_place[index]
     ]
-    return Table(["longitude", "latitude", *header], body), features.attrs["was_projected"]
+    return Table(["longitude", "latitude", *header], body)
 
 
-def _as_text(value: object) -> str:
-    if isinstance(value, float):
-        return "" if np.isnan(value) else f"{value:.9f}"
-    return "" if value is None or value is pd.NA else tidy(str(value))
-
-
-def _check_headings(header: list[str], columns: Columns, path: str | Path) -> None:
-    """A misspelt column must not pass for one that the user meant to be ignored."""
-    unused = [heading for i, heading in enumerate(header) if i not in columns.values()]
+def _check_headings(sheet: Sheet, notes: list[str]) -> None:
+    """A column of names, or a misspelt one, must not pass for one that is meant to be ignored."""
+    path, columns = sheet.path, sheet.columns
+    unused = {i: text for i, text in enumerate(sheet.table.header) if i not in columns.values()}
     for name in sorted({"name", "population"} - columns.keys()):
-        for heading in unused:
+        for heading in unused.values():
             plain = plain_heading(heading)
             if (
                 plain[:1] == name[0]
@@ -156,13 +130,15 @@ def _check_headings(header: list[str], columns: Columns, path: str | Path) -> No
                 and did_you_mean(plain, [name])
             ):
                 raise GeohexError(f"{path}: unknown column {heading}. Did you mean {name}?")
-
-
-def _parse_population(text: str, decimals: set[str]) -> float:
-    people = parse_people(text, decimals)
-    if people > _MOST_PEOPLE:
-        raise ValueError(f"is over the limit of {_MOST_PEOPLE:,} people. Check the number")
-    return people
+    for index, heading in {} if "name" in columns else unused.items():
+        words = [cell for cell in sheet.cells_at(index) if re.search(r"[^\W\d]{2}", cell)]
+        unknown = f"{path} has no column called name, and its {heading} holds text"
+        if len({word for word in words if not re.search(r"\d", word)}) > len(sheet.table.rows) / 2:
+            raise GeohexError(
+                f"{unknown} such as {words[0][:40]!r}. Call the column of names name or, for "
+                "invented names, add an empty one."
+            )
+        notes += [f"{unknown}, which was not taken for names."] if words else []
 
 
 def _parse_kind(text: str, is_strict: bool) -> str | None:
@@ -175,12 +151,11 @@ def _parse_kind(text: str, is_strict: bool) -> str | None:
 
 def _check_positions(places: pd.DataFrame, path: str | Path) -> None:
     astray = places[(places["lat"].abs() > 90) | (places["lon"].abs() > 360)]
-    for row, lat, lon in zip(astray["row"], astray["lat"], astray["lon"], strict=True):
+    if len(astray):
+        row, lat, lon = (astray[name].iloc[0] for name in ("row", "lat", "lon"))
+        cure = "Give degrees, or a vector file that has its CRS."
         if abs(lon) <= 90 and abs(lat) <= 180:
             cure = "Latitude and longitude seem swapped: exchange them."
-        else:
-            cure = "Give degrees, or a vector file that has its CRS."
         raise GeohexError(
-            f"{path}, row {row}: latitude {lat:.9g}, longitude {lon:.9g} is not on the globe. "
-            f"{cure}"
+            f"{path}, row {row}: latitude {lat:.9g}, longitude {lon:.9g} is not on the globe. {cure}"
         )

@@ -1,15 +1,18 @@
 """The user's realms, from polygons with a name."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from geohex.errors import GeohexError
 from geohex.geo.planets import Planet
 from geohex.model.realms import DrawnRealms
 from geohex.model.years import year_name
 from geohex.sources.files.features import Features, read_shapes
+from geohex.sources.files.table import tidy
 
 _FIELDS = {
     "name": ("name", "realm", "name_en", "polity", "state", "label", "title"),
@@ -34,7 +37,13 @@ def read_realms(
             f"`realms` {', '.join(paths)}: FromYear and ToYear leave no realm in {year_name(year)}. "
             "Give another `year`."
         )
-    return DrawnRealms.from_table(np.concatenate(shapes), pd.concat(tables))
+    table = pd.concat(tables)
+    drawn = DrawnRealms.from_table(np.concatenate(shapes), table)
+    # Where a union and its member have the same shape, or nearly, the member must seem the smaller.
+    area = pd.Series(shapely.area(drawn.shapes))
+    whole = area.groupby(table["name"].fillna("").to_numpy()).transform("sum")
+    is_lord = table["name"].isin(table.get("overlord", ())).to_numpy()
+    return replace(drawn, sizes=(area * whole**0.02 * np.where(is_lord, 1.02, 1)).to_numpy())
 
 
 def _described(features: Features) -> pd.DataFrame:
@@ -45,8 +54,9 @@ def _described(features: Features) -> pd.DataFrame:
             f"{features.label} has no field called name. Its fields are: {listed}. Rename one."
         )
     table = pd.DataFrame({c: features.table[field] for c, field in fields.items() if field})
-    # Cliopatria puts the name of a union of states in brackets.
-    return table.astype("string").replace(r"^\(([^()]*)\)(;.*)?$", r"\1", regex=True)
+    texts = table.convert_dtypes().astype("string").map(tidy, na_action="ignore")
+    # Cliopatria puts the name of a union in brackets. Azgaar gives state 0 to land that has none.
+    return texts.replace(r"^\(([^()]*)\)(;.*)?$", r"\1", regex=True).replace("0", None)
 
 
 def _standing(features: Features, year: int | None) -> np.ndarray:

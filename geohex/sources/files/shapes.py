@@ -23,7 +23,7 @@ def read_area(path: str | Path) -> shapely.Geometry:
     """Return the union of a vector file's polygons, mended and split at 180°."""
     features = read_features(path, "Polygon")
     polygons = _parts(geometries(features), 2, path, "polygons")
-    if not features.attrs["was_projected"]:
+    if not features.attrs["goes_short_way"]:
         # In degrees an edge runs as it is drawn, however long; it does not jump over 180°.
         polygons = shapely.get_parts(shapely.segmentize(mended(polygons), 90))
     area = shapely.union_all([polygon_on_globe(polygon) for polygon in polygons if polygon])

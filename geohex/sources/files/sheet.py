@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import compress, product
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -14,14 +15,15 @@ from geohex.errors import GeohexError
 from geohex.sources.files.numbers import is_blank, parse_degrees
 from geohex.sources.files.table import Table, plain_heading
 
+_OF_A_PLACE = "(repr|representative|centroid|center|centre|site|place|gps|geo|location)"
 # For each column, the headings that can mean it, from the most telling to the least.
 _HEADINGS = {
     "name": "name (place|town|city|settlement)name nom|nombre|nome|naam town|city|settlement|burg "
-    "place|village|ort|stadt|ville title|label|nameen",
+    "place|village|ort|stadt|ville title|label|nameen|namesprimary toponym",
     "lat": "latitude? lat lat(itude)?(dd|deg|(in)?degrees|n|wgs84) decimallatitude breite(ngrad)? "
-    "(point)?y(coord)?",
+    f"{_OF_A_PLACE}lat(itude)? (point)?y(coord)?",
     "lon": "longitude? lon|long|lng (lon|long|longitude)(dd|deg|(in)?degrees|e|wgs84) decimallongitude "
-    "lae?nge(ngrad)? (point)?x(coord)?",
+    f"lae?nge(ngrad)? {_OF_A_PLACE}(lon|long|lng|longitude) (point)?x(coord)?",
     "population": "population pop people|inhabitants|residents "
     r"einwohner(zahl)?|habitante?s|poblacion|popolazione pop(ulation)?(max|est|total|\d+) "
     "(population|pop|inhabitants)(in)?(1?000|thousand)s? totalpopulation size",
@@ -42,13 +44,19 @@ class Sheet(NamedTuple):
     path: str | Path
     table: Table
     columns: Columns
+    unplaced: int = 0
+    """How many rows were left out. Pleiades lists places whose position nobody knows."""
 
     @classmethod
     def of(cls, table: Table, path: str | Path) -> Self:
         columns = columns_of(table.header)
         table = _without_footer(table, columns)
         _check_widths(table, path)
-        return cls(path, table, columns)
+        sheet = cls(path, table, columns)
+        if not sheet.heading("lat").startswith("repr"):
+            return sheet
+        rows = list(compress(table.rows, sheet.cells("lat")))
+        return cls(path, Table(table.header, rows), columns, len(table.rows) - len(rows))
 
     def positions(self) -> tuple[Floats, Floats]:
         """Return each row's longitude and latitude."""
@@ -84,10 +92,11 @@ class Sheet(NamedTuple):
 
 def columns_of(header: list[str]) -> Columns:
     """Return the index of each column that is known by its heading."""
-    plain = [plain_heading(heading) for heading in header]
+    whole = [plain_heading(heading) for heading in header]
+    inner = [plain_heading(re.split("[.:]", heading)[-1]) for heading in header]  # As in tags.name
     columns = {}
     for name, patterns in _HEADINGS.items():
-        for pattern in patterns.split():
+        for plain, pattern in product((whole, inner), patterns.split()):
             if found := [i for i, heading in enumerate(plain) if re.fullmatch(pattern, heading)]:
                 columns[name] = found[0]
                 break

@@ -1,10 +1,8 @@
 """The user's own land cover: a raster of classes, or polygons."""
 
-import tomllib
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +10,7 @@ import pandas as pd
 import shapely
 
 from geohex.core.units import Floats, Ints
-from geohex.errors import GeohexError, did_you_mean
+from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid, blank_raster
 from geohex.geo.planets import Planet
 from geohex.geo.raster import Raster
@@ -20,25 +18,14 @@ from geohex.model.rules.cover import COVER_WORDS, CoverRules
 from geohex.model.terms import VEGETATIONS
 from geohex.model.world import FARMED_STEP
 from geohex.sources.dem.mosaic import Job, Mosaic
-from geohex.sources.dem.probe import probe
 from geohex.sources.dem.reading import in_threads
 from geohex.sources.dem.thematic import open_thematic
 from geohex.sources.dem.tile import Box
 from geohex.sources.files.features import Features, are_vectors, read_shapes
+from geohex.sources.own_world.legends import Told, class_name, meanings, told_by
 
 _MAX_PIXELS = 64e6
-_FIELDS = (
-    "vegetation",
-    "cover",
-    "class",
-    "code",
-    "code_18",
-    "code_12",
-    "type",
-    "biome",
-    "dn",
-    "value",
-)
+_FIELDS = "vegetation cover class code code_18 code_12 biome type dn value"
 _CODE = {name: code for code, name in enumerate(VEGETATIONS)}
 _WOODS = ("deciduous_forest", "evergreen_forest", "rainforest", "jungle")
 
@@ -57,12 +44,16 @@ def own_cover(
     frame = replace(fine, values=fine.values[::2, ::2], pixel=2 * fine.pixel)
     lon, lat = frame.centres()
     if are_vectors(names, "cover"):
-        index, classes = _drawn(read_shapes(names, "cover", 2, planet), frame, grid)
+        polygons = read_shapes(names, "cover", 2, planet)
+        index, classes = _drawn(polygons, frame, grid)
+        told = Told({}, " ".join([*(Path(name).name for name in names), *polygons.table]))
     else:
-        index, classes = _sampled(open_thematic(names, "cover", planet).mosaics, lon, lat)
+        rasters = open_thematic(names, "cover", planet)
+        index, classes = _sampled(rasters.mosaics, lon, lat)
+        told = told_by(rasters.mosaics[0].tiles[0].tile)
     if (index < 0).all():
         raise GeohexError(f"{label} has nothing on this map. Check its area and its CRS.")
-    words = _meanings(classes, rules, label, notes)
+    words = meanings(classes, told, rules, label, notes)
     cover = beneath.nearest(lon, lat).astype(np.uint8)
     word = np.array([*map(COVER_WORDS.index, words), -1])[index]
     for number in np.unique(word[word >= 0]):
@@ -73,23 +64,22 @@ def own_cover(
 
 def _drawn(polygons: Features, frame: Raster, grid: Grid) -> tuple[Ints, list[str]]:
     """Return the classes, and each pixel's index into them or -1. Small polygons lie on large ones."""
-    if not (field := polygons.first_of(*_FIELDS)):
+    if not (field := polygons.first_of(*_FIELDS.split())):
         raise GeohexError(f"{polygons.label} has no field of classes. Add one named vegetation.")
     codes, classes = pd.factorize(polygons.field(field).replace(r"^\s*$", None, regex=True))
     shapes, index = polygons.on_grid(grid)
     order = np.argsort(-shapely.area(polygons.shapes[index]), kind="stable")
     shapes, ink = shapes[order], codes[polygons.row[index[order]]] + 1
-    return frame.burn_on_globe(shapes, ink) - 1, [_class_name(value) for value in classes]
+    return frame.burn_on_globe(shapes, ink) - 1, [*map(class_name, classes)]
 
 
 def _sampled(mosaics: list[Mosaic], lon: Floats, lat: Floats) -> tuple[Ints, list[str]]:
-    """As `_drawn`. The classes include some from beyond the map, which help to tell the legend."""
-    values = np.full(lon.size, np.nan, np.float32)
+    """As `_drawn`, for rasters."""
+    values = np.full(lon.size, np.nan)
     for mosaic in mosaics:
         np.copyto(values, _pixels_at(mosaic, lon.ravel(), lat.ravel()), where=np.isnan(values))
-    elsewhere = [probe(mosaic).heights_m.astype(np.float32) for mosaic in mosaics]
-    codes, classes = pd.factorize(np.concatenate([values, *elsewhere]))
-    return codes[: lon.size].reshape(lon.shape), [_class_name(value) for value in classes]
+    codes, classes = pd.factorize(values)
+    return codes.reshape(lon.shape), [*map(class_name, classes)]
 
 
 def _pixels_at(mosaic: Mosaic, lon: Floats, lat: Floats) -> Floats:
@@ -99,7 +89,7 @@ def _pixels_at(mosaic: Mosaic, lon: Floats, lat: Floats) -> Floats:
     points = np.flatnonzero((x >= 0) & (x < mosaic.box.right) & (y >= 0) & (y < mosaic.box.bottom))
     points = points[np.argsort(y[points])]
     column, row = x[points].astype(np.intp), y[points].astype(np.intp)
-    values = np.full(len(lon), np.nan, np.float32)
+    values = np.full(len(lon), np.nan)
     if not len(points):
         return values
 
@@ -118,48 +108,6 @@ def _pixels_at(mosaic: Mosaic, lon: Floats, lat: Floats) -> Floats:
         for at, found in (pair for picked in results for pair in picked):
             values[at] = np.where(np.isnan(found), values[at], found)
     return values
-
-
-def _class_name(value: object) -> str:
-    """Return 12, 12.0 and "12" as 12, and "Semi-desert" as semi_desert."""
-    name = str(value).strip().lower().removesuffix(".0")
-    return (
-        name.replace(" ", "_") if name.startswith("-") else name.replace(" ", "_").replace("-", "_")
-    )
-
-
-@cache
-def _legends() -> dict[str, dict[str, str]]:
-    tables = tomllib.loads(Path(__file__).with_name("legends.toml").read_text(encoding="utf-8"))
-    return {
-        legend: {str(code): word for word, codes in table.items() for code in codes}
-        for legend, table in tables.items()
-    }
-
-
-def _meanings(classes: list[str], rules: CoverRules, label: str, notes: list[str]) -> list[str]:
-    """Return the word for each class: from the rules, or its own name, or else from a legend."""
-    known = {word: word for word in COVER_WORDS}
-    known |= {_class_name(name): word for name, word in rules.classes.items()}
-    unknown = set(classes) - known.keys()
-    legend: str = rules.legend
-    if legend == "auto" and unknown and not rules.classes:
-        fitting = [name for name, table in _legends().items() if unknown <= table.keys()]
-        # CORINE's numbers include the others', but no real map of it has only those.
-        fitting = [name for name in fitting if name != "corine"] or fitting
-        if len(fitting) == 1:
-            legend = fitting[0]
-            notes.append(
-                f"The classes of {label} were taken as {legend}'s. The rule cover.legend overrules this."
-            )
-    known = _legends().get(legend, {}) | known
-    if missing := sorted(set(classes) - known.keys(), key=lambda name: (len(name), name)):
-        raise GeohexError(
-            f"{label} has classes of unknown meaning ({', '.join(missing[:12])})."
-            f"{did_you_mean(missing[0], COVER_WORDS)} In the rules, set cover.legend to igbp, "
-            f'worldcover or corine, or add lines such as {missing[0]} = "grassland" under [cover.classes].'
-        )
-    return [known[name] for name in classes]
 
 
 def _cover_for(word: str, beneath: Ints, lat: Floats) -> Ints:

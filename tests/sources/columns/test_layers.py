@@ -1,8 +1,13 @@
 """Columns from the user's rasters and vector files, against shapely's own overlays."""
 
+import json
+import shlex
+
 import geopandas
+import netCDF4
 import numpy as np
 import pandas as pd
+import pyarrow.parquet
 import pytest
 import rasterio
 import shapely
@@ -14,6 +19,7 @@ import geohex
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import cover, lay_grid, tiling_from
 from geohex.model.layer_option import layer_columns
+from geohex.sources.columns import rasters
 from geohex.sources.columns.binning import bin_layer
 from geohex.sources.columns.coverage import coverage
 from geohex.sources.dem.spans import ZoneEdges
@@ -79,6 +85,9 @@ def test_each_way_to_bin_a_raster(kind, place, tmp_path):
     expected = {
         "sum": share @ known,
         "mean": share @ known / share.sum(axis=1),
+        "std": np.sqrt([np.cov(known, aweights=weights, ddof=0) for weights in share]),
+        "median": 1
+        + (share @ (known[:, None] <= np.arange(1, 9)) < share.sum(1)[:, None] / 2).sum(1),
         "min": np.where(share > 0, known, 99).min(axis=1),
         "max": np.where(share > 0, known, 0).max(axis=1),
         "majority": (share @ (known[:, None] == np.arange(9))).argmax(axis=1),
@@ -163,3 +172,151 @@ def test_the_column_is_the_same_in_any_region_and_is_remade_on_a_rebuild(cli, tm
     raster("rain.tif", 2 * values)
     assert cli("rebuild", "a.gpkg")[0] == 0
     np.testing.assert_allclose(geohex.open("a.gpkg").hexes.rain, 2 * before, rtol=1e-5)
+
+
+def test_a_median_is_the_same_however_the_map_is_cut(tmp_path, monkeypatch):
+    path = raster(tmp_path / "a.tif", np.random.default_rng(3).random((200, 200)), pixel=0.02)
+    whole = binned(grid_of(), f"a:median={path}")
+    monkeypatch.setattr(rasters, "_MEDIAN_PIXELS", 900)
+    pd.testing.assert_series_equal(binned(grid_of(), f"a:median={path}"), whole)
+    monkeypatch.setattr(rasters, "_MOST_IN_A_MEDIAN", 100)
+    with pytest.raises(GeohexError, match="the limit for a median is 100"):
+        binned(grid_of(), f"a:median={path}")
+
+
+@pytest.mark.parametrize("dtype", ["int32", "uint32", "int64", "float64"])
+def test_long_whole_numbers_are_kept_exactly(dtype, tmp_path):
+    path, grid = raster(tmp_path / "a.tif", np.full((40, 40), 2_040_481_537, dtype)), grid_of()
+    for how in ("majority", "min", "max", "median"):
+        assert set(binned(grid, f"a:{how}={path}")) == {2_040_481_537}
+    assert set(binned(grid, f"a:std={path}")) == {0}
+
+
+@pytest.mark.parametrize(
+    ("dtype", "gap"),
+    [
+        *(("int32", -(2**31)), ("int32", 2**31 - 1), ("uint32", 2**32 - 1), ("uint16", 65535)),
+        *(("int16", -999), ("int64", -(2**63)), ("float32", -(2**31)), ("float32", 1e20)),
+        *(("float32", -9999.9), ("float64", -1.7e308)),
+    ],
+)
+def test_an_undeclared_gap_is_no_value(dtype, gap, tmp_path):
+    values = np.full((40, 40), 2, dtype)
+    values[::2, ::2] = gap
+    assert set(binned(grid_of(), f"a:mean={raster(tmp_path / 'a.tif', values)}")) == {2}
+
+
+def netcdf(path, lon, lat, order, conventions="", **variables):
+    """Write each function of longitude and latitude as a variable, with its axes in that order."""
+    axes = {
+        "time": ([0], "days since 2000-01-01"),
+        "i": (lon, "degrees_east"),
+        "j": (lat, "degrees_north"),
+    }
+    with netCDF4.Dataset(path, "w") as root:
+        root.Conventions = conventions
+        file = root.createGroup("Grid") if conventions else root  # As in NASA's rainfall.
+        for name in order:
+            file.createDimension(name, len(axes[name][0]))
+            axis = file.createVariable(name, "f8", (name,))
+            axis[:], axis.units = axes[name]
+        at = dict(
+            zip(order, np.meshgrid(*(axes[name][0] for name in order), indexing="ij"), strict=True)
+        )
+        for name, values in variables.items():
+            file.createVariable(name, "f4", order)[:] = values(at["i"], at["j"])
+    return path
+
+
+LON, LAT = np.arange(9.05, 13, 0.1), np.arange(45.1, 49, 0.2)
+
+
+@pytest.mark.parametrize("conventions", ["", "CF-1.6"])
+@pytest.mark.parametrize(
+    ("lon", "lat", "box"),
+    [
+        (LON, LAT[::-1], BOX),
+        (LON, LON, (10.5, 10.5, 11.5, 11.2)),
+        (np.arange(0.5, 360), np.arange(-89.5, 90), (-0.5, 46.5, 0.5, 47.2)),
+    ],
+)
+def test_longitude_may_be_stored_first(lon, lat, box, conventions, tmp_path):
+    usual, other = (
+        netcdf(
+            tmp_path / f"{a}.nc", lon, lat, ("time", a, b), conventions, z=lambda x, y: 10 * x + y
+        )
+        for a, b in ("ji", "ij")
+    )
+    right = binned(grid_of(box=box), f"a={usual}")
+    assert right.notna().all()
+    np.testing.assert_allclose(binned(grid_of(box=box), f"a={other}"), right, rtol=1e-6)
+
+
+def test_a_dem_may_store_longitude_first(tmp_path):
+    usual, other = (
+        netcdf(tmp_path / f"{order}.nc", LON, LAT, tuple(order), z=lambda x, y: 90 * x + 9 * y)
+        for order in ("ji", "ij")
+    )
+    one, two = (geohex.build(bbox=BOX, dem=path).hexes.elev_ft for path in (usual, other))
+    assert one.tolist() == two.tolist()
+
+
+def test_of_several_variables_the_columns_own_is_taken_and_each_cure_works(cli):
+    netcdf("my data.nc", LON, LAT, ("j", "i"), rain=lambda x, y: 700, orog=lambda x, y: 811)
+    netcdf("two.nc", LON, LAT, ("j", "i"), bed=lambda x, y: 90 * x, ice=lambda x, y: 99 * x)
+    assert set(binned(grid_of(), "Rain=my data.nc")) == {700}
+    box = ["--bbox", ",".join(map(str, BOX))]
+    for wrong in (["--layer", "wet:max=my data.nc"], ["--dem", "two.nc"]):
+        status, _, error = cli("build", *box, *wrong, "-o", "a.gpkg")
+        assert status == 2
+        assert (
+            cli("build", *box, *shlex.split(error.partition("as in ")[2]), "-o", "a.gpkg")[0] == 0
+        )
+    assert set(geohex.open("a.gpkg").hexes.wet) == {700}
+
+
+@pytest.mark.parametrize(
+    ("lat", "cells", "total"),
+    [
+        ("46.8", ["1.250,5", "3.400", "12.000"], 16650.5),
+        ("46,8", ["3.400", "12.000"], 15400),
+        ("46,8", ["3,400", "12,000"], 15.4),
+        ("46.8", ["3,400", "1,250,000"], 1253400),
+        ("46.8", ["3.400", "0.5"], 3.9),
+    ],
+)
+def test_a_columns_numbers_are_read_together(lat, cells, total, tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "lat;lon;n\n" + "".join(f"{lat};11;{c}\n" for c in cells)
+    )
+    assert binned(grid_of(), f"a:sum:n={path}").sum() == total
+    path.write_text("lat;lon;n\n47;11;3,400\n")
+    with pytest.raises(GeohexError, match="could mean thousands or decimals"):
+        binned(grid_of(), f"a:sum:n={path}")
+
+
+def test_the_sheet_of_a_workbook_that_has_positions_is_read(tmp_path):
+    import pyogrio
+
+    path = tmp_path / "a.xlsx"
+    pyogrio.write_dataframe(pd.DataFrame({"about": ["Sheep"]}), path, layer="Notes")
+    farms = pd.DataFrame({"lat": [46.8], "lon": [11.0], "n": [2.5]})
+    pyogrio.write_dataframe(farms, path, layer="Farms", append=True)
+    assert binned(grid_of(), f"a:sum:n={path}").sum() == 2.5
+
+
+@pytest.mark.parametrize(
+    ("shape", "box"),
+    [
+        (shapely.box(178, -19, -178, -14), (179.5, -17, 180, -16)),
+        # The great circle between its northern corners rises to 67.8°.
+        (shapely.MultiPolygon([shapely.box(-45, 0, 45, 60)]), (-0.5, 65, 0.5, 66)),
+    ],
+)
+def test_the_spherical_edges_of_geoparquet_follow_great_circles(shape, box, tmp_path):
+    geopandas.GeoDataFrame(geometry=[shape], crs=4326).to_parquet(path := tmp_path / "a.parquet")
+    table = pyarrow.parquet.read_table(path)
+    about = json.loads(table.schema.metadata[b"geo"])
+    about["columns"]["geometry"]["edges"] = "spherical"
+    pyarrow.parquet.write_table(table.replace_schema_metadata({"geo": json.dumps(about)}), path)
+    np.testing.assert_allclose(binned(grid_of(box=box), f"a={path}"), 1, atol=1e-4)

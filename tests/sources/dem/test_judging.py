@@ -156,3 +156,12 @@ def test_too_many_pixels_are_refused_before_any_is_read(tmp_path: Path) -> None:
 def test_another_planet_needs_no_earth(tmp_path: Path) -> None:
     path = write(tmp_path / "a.tif", HEIGHTS, TRANSFORM, "+proj=longlat +R=3396190")
     assert "`no_earth`" in refusal(path)
+
+
+@pytest.mark.parametrize("rows", [1, 60])
+def test_an_undeclared_margin_of_zeros_is_no_ground(rows: int, tmp_path: Path) -> None:
+    transform, shape = grid_of()
+    heights = sampled(transform, shape).round().astype("int16")
+    heights[:rows] = 0
+    declared = opened(write(tmp_path / "a.tif", heights, transform, nodata=0))
+    assert_same(binned(opened(write(tmp_path / "b.tif", heights, transform))), binned(declared))

@@ -1,5 +1,6 @@
 """Towns from tables and vector files."""
 
+import json
 from pathlib import Path
 
 import geopandas
@@ -132,3 +133,54 @@ def test_people_with_any_mark_for_thousands(people: int, mark: str) -> None:
 @given(st.floats(-180, 180), st.sampled_from(".,"))
 def test_degrees_with_either_decimal_mark(degrees: float, mark: str) -> None:
     assert parse_degrees(repr(degrees).replace(".", mark), "EW") == degrees
+
+
+def points(path: Path, *properties: dict, kind: str = "Feature") -> Path:
+    point = {"type": "Point", "coordinates": [11.4, 47.2]}
+    features = [{"type": kind, "properties": one, "geometry": point} for one in properties]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return path
+
+
+@pytest.mark.parametrize(
+    "properties",
+    [
+        {"record": {"name": "Aldwick", "rank": "town"}},
+        {"a": {"tags": {"name": "Aldwick"}}, "id": "node/1"},
+        {"names": {"primary": "Aldwick"}},
+        {"tags": '{"name": "Aldwick"}'},
+        {"wof:name": "Aldwick"},
+        {"name": "Aldwick", "county": {"name": "Wessex"}},
+    ],
+)
+def test_a_name_inside_a_record(properties: dict, tmp_path: Path) -> None:
+    assert read_places(points(tmp_path / "a.geojson", properties)).name.tolist() == ["Aldwick"]
+
+
+def test_names_under_an_unknown_heading_are_not_passed_over(tmp_path: Path) -> None:
+    path = tmp_path / "a.geojson"
+    with pytest.raises(GeohexError, match="its helynev holds text such as 'Eger'"):
+        read_places(points(path, {"helynev": "Eger"}, {"helynev": "Gyula"}))
+    assert read_places(points(path, {"helynev": "Eger", "name": ""})).name.tolist() == [None]
+    assert (
+        "its land holds text"
+        in read_places(points(path, *[{"land": "Tyrol"}] * 3)).attrs["notes"][0]
+    )
+
+
+def test_a_feature_that_gdal_would_skip_is_refused(tmp_path: Path) -> None:
+    with pytest.raises(GeohexError, match="only 0 of its 1 features"):
+        read_places(points(tmp_path / "a.geojson", {}, kind="feature"))
+
+
+@pytest.mark.parametrize(
+    "position", ["representative_latitude,representative_longitude", "reprLat,reprLong"]
+)
+def test_pleiades_with_its_unlocated_places(position: str, tmp_path: Path) -> None:
+    rows = 'A port.,Ostia,41.75,12.29,"POLYGON ((12 41, 13 41, 13 42, 12 41))"\n"Lost, in Latium.",Apiolae,,,'
+    (path := tmp_path / "places.csv").write_text(
+        f"description,title,{position},bounding_box_wkt\n{rows}"
+    )
+    places = read_places(path)
+    assert places[["name", "lat", "lon"]].to_numpy().tolist() == [["Ostia", 41.75, 12.29]]
+    assert "left out 1 of its places" in places.attrs["notes"][0]
