@@ -11,6 +11,7 @@ from functools import partial
 
 import geopandas
 import numpy as np
+import pandas as pd
 import rasterio
 import shapely
 from binning_setup import UTM, alps_dem, tiling_of, timed
@@ -22,6 +23,13 @@ from geohex.model.layer_option import LayerColumn
 from geohex.sources.columns.binning import bin_layer
 
 WORST_GAP = 1e-3
+
+
+def weighted_median(pixels: pd.Series) -> float:
+    """exactextract's own median lies between two distinct values: of 90 zeros and 10 ones, it is 0.5."""
+    order = np.argsort(pixels["values"])
+    area = np.cumsum(pixels["coverage"][order])
+    return pixels["values"][order][np.searchsorted(area, area[-1] / 2)]
 
 
 def compare(megapixels: int, kind: str, crs: str) -> bool:
@@ -38,9 +46,12 @@ def compare(megapixels: int, kind: str, crs: str) -> bool:
             their_s, theirs = timed(
                 partial(exact_extract, dataset, hexes, their_name, output="pandas")
             )
-        gap = np.abs(ours.to_numpy(float) - theirs[their_name]) / np.maximum(
-            theirs[their_name].abs(), 1
-        )
+            right = theirs[their_name]
+            if how == "median":
+                print(f"exactextract's own median is a mean {(ours - right).abs().mean():.2f} away")
+                pixels = exact_extract(dataset, hexes, ["values", "coverage"], output="pandas")
+                right = pixels.apply(weighted_median, axis=1)
+        gap = np.abs(ours.to_numpy(float) - right) / np.maximum(right.abs(), 1)
         agrees &= how not in ("mean", "sum", "std") or gap.max() <= WORST_GAP
         print(
             f"{kind:4} {crs:10} {how:8} {their_s / our_s:4.1f} times as fast, widest gap "

@@ -17,7 +17,7 @@ UPLOADS, EXPORTS = "uploads", "exports"
 _SIGNATURES = {
     **dict.fromkeys((".tif", ".tiff"), (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")),
     ".png": (b"\x89PNG",),
-    ".asc": (b"ncols", b"NCOLS"),
+    ".asc": (b"ncols", b"nrows"),
     ".nc": (b"CDF", b"\x89HDF"),
     **dict.fromkeys((".hgt", ".r16", ".r32"), (b"",)),
 }
@@ -71,7 +71,8 @@ class Folder:
                 async for chunk in chunks:
                     head += chunk[: _HEAD_BYTES - len(head)]
                     file.write(chunk)
-            if not head.startswith(_SIGNATURES[ending]) or _POINTER.search(head):
+            start = head.lower() if ending == ".asc" else head  # Its keywords may be in any case.
+            if not start.startswith(_SIGNATURES[ending]) or _POINTER.search(head):
                 raise GeohexError(f"`dem` {name} is not really a {ending} file. Give another.")
             if is_tile and path.exists() and path.read_bytes() != draft.read_bytes():
                 raise GeohexError(f"`dem` {name}: {UPLOADS} has another of that name. Move it.")

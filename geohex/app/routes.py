@@ -9,6 +9,7 @@ from fastapi import APIRouter, BackgroundTasks, Body, FastAPI, HTTPException, Re
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
 
 from geohex.app import making, taking
 from geohex.app.actions import ACTIONS, QUESTIONS
@@ -40,6 +41,10 @@ def application(folder: Folder, jobs: Jobs, shares: Shares) -> FastAPI:
     @app.exception_handler(GeohexError)
     def mistake(_: Request, error: GeohexError) -> Response:
         return JSONResponse(fault_of(error, folder), 400)
+
+    @app.exception_handler(ClientDisconnect)
+    def cancelled(_: Request, __: ClientDisconnect) -> Response:
+        return Response(status_code=400)  # Nobody is there to hear it.
 
     @app.exception_handler(ValidationError)
     @app.exception_handler(RequestValidationError)

@@ -11,6 +11,8 @@ from geohex.geo.sphere import LONLAT
 from geohex.store.database import Database, has_table, quoted
 
 _FIRST_CUSTOM_SRS_ID = 100_000
+# The standard wants a definition to be an address, or a text that begins so.
+_OUR_EXTENSION = "Extension Title: geohex atlas. What geohex needs to edit and rebuild the layers."
 _NOW = "strftime('%Y-%m-%dT%H:%M:%fZ','now')"
 
 # The standard fixes these definitions.
@@ -100,6 +102,23 @@ def register(db: Database, table: str, data_type: str, srs_id: int | None = None
         "INSERT INTO gpkg_contents (table_name, data_type, identifier, srs_id) "
         "VALUES (?, ?, (SELECT ? EXCEPT SELECT identifier FROM gpkg_contents), ?)",
         (table, data_type, table, srs_id),
+    )
+
+
+def create_own_table(db: Database, table: str, columns: str) -> None:
+    """Make one of our `gpkgext_geohex` tables, if it is not there, and list it as an extension."""
+    add_extension(db, table, columns, "geohex_atlas", _OUR_EXTENSION, "write-only")
+
+
+def add_extension(
+    db: Database, table: str, columns: str, name: str, definition: str, scope: str
+) -> None:
+    """Make a table of an extension and list it, unless that has been done."""
+    db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+    db.execute(
+        "INSERT INTO gpkg_extensions SELECT ?1, NULL, ?2, ?3, ?4 WHERE NOT EXISTS "
+        "(SELECT 1 FROM gpkg_extensions WHERE table_name = ?1 AND extension_name = ?2)",
+        (table, name, definition, scope),
     )
 
 

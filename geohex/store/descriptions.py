@@ -6,7 +6,7 @@ from html import escape
 from geohex.model.layer_option import layer_columns
 from geohex.model.layer_types import Layer
 from geohex.model.record import Record
-from geohex.store import metadata
+from geohex.store import catalogue, metadata
 from geohex.store.database import Database
 from geohex.store.relief import RELIEF
 from geohex.store.tables import column_kinds
@@ -62,16 +62,19 @@ def describe(db: Database, record: Record, layers: dict[str, Layer]) -> None:
         "VALUES (?, ?, ?, ?)",
         of_columns,
     )
+    # GDAL shows `name` as a column's alias. The standard allows each only once in a table.
+    db.executemany(
+        "UPDATE OR IGNORE gpkg_data_columns SET name = title "
+        "WHERE table_name = ? AND column_name = ? AND name IS NULL",
+        [row[:2] for row in of_columns],
+    )
     _write_provenance(db, _dublin_core(record))
 
 
 def _add_extensions(db: Database) -> None:
     for (extension, table), columns in _TABLES.items():
-        db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
-        db.execute(
-            "INSERT INTO gpkg_extensions SELECT ?1, NULL, ?2, ?3, 'read-write' WHERE NOT EXISTS "
-            "(SELECT 1 FROM gpkg_extensions WHERE table_name = ?1 AND extension_name = ?2)",
-            (table, f"gpkg_{extension}", _STANDARD + extension),
+        catalogue.add_extension(
+            db, table, columns, f"gpkg_{extension}", _STANDARD + extension, "read-write"
         )
 
 

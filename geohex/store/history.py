@@ -165,10 +165,8 @@ def _cells(db: Database, layer: str, row: Row) -> dict[str, Any]:
 
 def record(db: Database, step: SavedStep) -> int:
     """Add a step, and return its number. Those that were undone can no longer be redone."""
-    db.execute(
-        f"CREATE TABLE IF NOT EXISTS {TABLE} (number INTEGER PRIMARY KEY AUTOINCREMENT, "
-        "what TEXT NOT NULL, is_undone BOOLEAN NOT NULL, details TEXT NOT NULL)"
-    )
+    columns = "what TEXT NOT NULL, is_undone BOOLEAN NOT NULL, details TEXT NOT NULL"
+    catalogue.create_own_table(db, TABLE, f"number INTEGER PRIMARY KEY AUTOINCREMENT, {columns}")
     db.execute(f"DELETE FROM {TABLE} WHERE is_undone")
     details = {name: getattr(step, name) for name in ("changes", "rebuilds", "titles")}
     added = db.execute(

@@ -6,6 +6,7 @@ from geohex.core.scratch import scratch_folder
 from geohex.model.atlas import Atlas
 from geohex.model.input_copies import copies_named_in, found_in_scratch, is_copy
 from geohex.model.input_files import InputFile
+from geohex.store import catalogue
 from geohex.store.database import Database, has_table, reading
 
 _TABLE = "gpkgext_geohex_inputs"
@@ -20,9 +21,9 @@ def copies_of(atlas: Atlas) -> list[Path]:
 
 def write_copies(db: Database, paths: list[Path]) -> None:
     """Keep these copies, and no others."""
-    db.execute(f"DROP TABLE IF EXISTS {_TABLE}")
+    catalogue.drop(db, _TABLE)
     for path in filter(Path.exists, paths):
-        db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (name TEXT NOT NULL, piece BLOB NOT NULL)")
+        catalogue.create_own_table(db, _TABLE, "name TEXT NOT NULL, piece BLOB NOT NULL")
         with path.open("rb") as file:
             while piece := file.read(_PIECE_BYTES):
                 db.execute(f"INSERT INTO {_TABLE} VALUES (?, ?)", (path.name, piece))

@@ -34,7 +34,7 @@ def put(db: Database, key: str, value: Any) -> None:
 
 def write_record(db: Database, record: Record) -> None:
     """Make the file an atlas of the present format. The record has the file's names."""
-    db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
+    catalogue.create_own_table(db, _TABLE, "key TEXT PRIMARY KEY, value TEXT NOT NULL")
     put(db, "format_version", FORMAT_VERSION)
     put(db, "record", vars(record))
     put(db, "owner's names", [name.lower() for name in record.taken if name.startswith("my_")])

@@ -20,7 +20,7 @@ from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of
 from geohex.model.patches import Change, Patch, carried_over, patched
 from geohex.model.record import Record
-from geohex.store import history, swap
+from geohex.store import catalogue, history, swap
 from geohex.store.database import Database, connect, has_table
 from geohex.store.draft import Draft
 from geohex.store.spool import ScratchFile
@@ -51,7 +51,8 @@ def packed_map(path: Path) -> bytes:
     swap.copy(path, copy.path)
     with closing(connect(copy.path, "rw")) as db:
         if has_table(db, _TABLE):
-            db.executescript(f"DROP TABLE {_TABLE}; VACUUM")
+            catalogue.drop(db, _TABLE)
+            db.executescript("VACUUM")
     with copy.path.open("rb") as file, gzip.open(packed, "wb", 1) as zipped:
         shutil.copyfileobj(file, zipped)
     return packed.getvalue()
@@ -67,10 +68,8 @@ def keep_map(db: Database, step: int, packed: bytes) -> None:
 
 
 def _keep(db: Database, step: int, packed: bytes, *, is_whole: bool) -> None:
-    db.execute(
-        f"CREATE TABLE IF NOT EXISTS {_TABLE} "
-        "(step INTEGER NOT NULL, is_whole BOOLEAN NOT NULL, piece BLOB NOT NULL)"
-    )
+    columns = "step INTEGER NOT NULL, is_whole BOOLEAN NOT NULL, piece BLOB NOT NULL"
+    catalogue.create_own_table(db, _TABLE, columns)
     stands = f"SELECT number FROM {history.TABLE}"
     db.execute(f"DELETE FROM {_TABLE} WHERE step = ? OR step NOT IN ({stands})", (step,))
     for start in range(0, len(packed), _PIECE_BYTES):

@@ -377,6 +377,18 @@ def test_nothing_outside_the_folder_is_read_or_written(server, folder, sicily):
     assert set(folder.parent.rglob("*.*")) == before
 
 
+def test_a_cancelled_upload_is_silent_and_a_grid_may_have_capitals(tmp_path, capfd):
+    grid = b"Ncols 1\nNrows 1\nXllcorner 7\nYllcorner 46\nCellsize 1\n900\n"
+    with Server(tmp_path) as server:
+        with socket.create_connection(("127.0.0.1", server.port)) as browser:
+            head = f"PUT {server.root}api/uploads/a.asc HTTP/1.1\r\nHost: 127.0.0.1:{server.port}"
+            browser.sendall(f"{head}\r\nContent-Length: 9999\r\n\r\n".encode() + grid)
+            until(lambda: list(tmp_path.glob("uploads/*")))
+        until(lambda: not list(tmp_path.glob("uploads/*")))
+        assert server.ask("uploads/b.asc", grid, "PUT") == {"file": "b.asc"}
+    assert capfd.readouterr().err == ""
+
+
 def test_a_port_in_use_gets_another_and_a_kill_loses_nothing(sicily):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

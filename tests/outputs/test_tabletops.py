@@ -107,7 +107,7 @@ def test_h3_is_refused_with_the_reason(tmp_path, to, name):
 def test_a_scene_is_whole_and_has_its_picture_where_its_version_looks(tmp_path, version):
     geohex.export(built("Malta"), tmp_path / "a.json", to="foundry", foundry_version=version)
     scene = json.loads((tmp_path / "a.json").read_text("utf-8"))
-    assert scene["_stats"]["coreVersion"].startswith(f"{version}.")
+    assert scene["_stats"]["coreVersion"] == {12: "12.324", 13: "13.341", 14: "14.359"}[version]
     assert all(scene[name] == [] for name in ("tokens", "walls", "lights", "tiles", "regions"))
     assert {"fog", "environment", "initial", "ownership"} <= scene.keys()
     if version == 14:

@@ -8,8 +8,10 @@ from xml.etree import ElementTree
 
 import pyogrio
 import pytest
+import shapely
 from atlases import altered, built
 
+import geohex
 from geohex.model.schema import LAYERS
 
 NAMES_A_HEX = re.compile(r"(.*_)?hex_id|.*_hex|neighbour_id|flows_to|parent_id")
@@ -39,6 +41,23 @@ def test_every_layer_and_column_in_the_file_is_described(path):
         assert info["layer_metadata"]["DESCRIPTION"] == LAYERS[name].description
         assert all(described[name, column] for column in info["fields"])
     assert described["hexes", "elev_ft"].startswith("Height (ft). The benchmark")
+
+
+def test_gdal_gives_a_column_its_heading_as_an_alias(path):
+    field = pyogrio.read_arrow(path, layer="hexes", columns=["elev_ft"])[1].schema.field("elev_ft")
+    assert field.metadata[b"GDAL:OGR:alternative_name"] == b"Height (ft)"
+
+
+def test_each_table_of_our_own_is_listed_as_an_extension(tmp_path):
+    geohex.build(area=shapely.box(14.3, 35.8, 14.5, 36)).write(path := tmp_path / "a.gpkg")
+    geohex.edit_title(path, "Melita")
+    ours = query(
+        path, "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'gpkgext%'"
+    )
+    listed = query(
+        path, "SELECT table_name FROM gpkg_extensions WHERE extension_name = 'geohex_atlas'"
+    )
+    assert len(ours) >= 3 and sorted(listed) == sorted(ours)
 
 
 def test_gdal_reads_the_provenance_and_the_name_of_the_crs(path):

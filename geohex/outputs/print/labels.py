@@ -166,7 +166,9 @@ def named_areas(chart: Chart, around: Surroundings) -> ChartLayer:
     table, others = around.areas
     is_ours = (table["kind"] == "island").to_numpy(bool) & shapely.intersects(chart.shown, others)
     beyond = ~table["name"].isin(own.table["name"]).to_numpy(bool) & ~is_ours
-    table = pd.concat([own.table[["name", "kind"]], table.loc[beyond, ["name", "kind"]]])
+    table = pd.concat(
+        [rows[["name", "kind"]].astype(object) for rows in (own.table, table[beyond])]
+    )
     once = ~table.duplicated().to_numpy(bool)
     return ChartLayer(table[once], np.concatenate([np.array(shapes, object), others[beyond]])[once])
 

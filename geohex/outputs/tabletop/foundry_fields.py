@@ -5,8 +5,8 @@ Foundry migrates a scene from an older version only if it has all the fields of 
 
 from typing import Any
 
-BUILDS = {12: "12.331", 13: "13.341", 14: "14.359"}
-"""An early stable build of each version: Foundry refuses a scene from a build later than itself."""
+BUILDS = {12: "12.324", 13: "13.341", 14: "14.359"}
+"""The first stable build of each version: Foundry refuses a scene from a build later than itself."""
 _LEVEL_ID = "defaultLevel0000"
 _UNTINTED = "#ffffff"
 _PLACEMENT = {"offsetX": 0, "offsetY": 0, "fit": "fill", "scaleX": 1, "scaleY": 1, "rotation": 0}
