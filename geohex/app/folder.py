@@ -10,7 +10,7 @@ from typing import Any
 import geohex
 from geohex.core.names import fold
 from geohex.errors import GeohexError
-from geohex.outputs.print.furniture import hex_width
+from geohex.outputs.cartography.captions import hex_width
 from geohex.outputs.targets import writing
 
 UPLOADS, EXPORTS = "uploads", "exports"

@@ -10,8 +10,8 @@ import pandas as pd
 import shapely
 
 from geohex.app.jobs import Json
-from geohex.outputs.print.chart import Chart, ChartLayer
-from geohex.outputs.style.hex_styles import TERRAIN
+from geohex.outputs.cartography.chart import Chart, ChartLayer
+from geohex.outputs.cartography.style.hex_styles import TERRAIN
 from geohex.outputs.web.map_data import Numbered, hex_styles, layers, letterings, map_data, packed
 from geohex.outputs.web.scenery import mend, with_new_realms
 

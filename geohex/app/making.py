@@ -21,7 +21,7 @@ from geohex.geo.sphere import LONLAT
 from geohex.geo.window import Window
 from geohex.model.rules import load_rules
 from geohex.model.terms import VEGETATIONS
-from geohex.outputs.style import palette
+from geohex.outputs.cartography.style import palette
 from geohex.pipeline.plan import plan_new
 from geohex.sources.earth.load import load_land
 from geohex.sources.earth.rasters import load_raster

@@ -18,8 +18,8 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Track
 from geohex.model.schema import LAYERS
 from geohex.model.terms import OVERLAND, PLACE_KINDS, SUBKINDS
+from geohex.outputs.cartography.chart import Chart, chart_of
 from geohex.outputs.players import marked_revealed
-from geohex.outputs.print.chart import Chart, chart_of
 from geohex.outputs.qgis.styled_atlas import save_map
 from geohex.outputs.traveller import trails
 from geohex.outputs.web.places import Place, places_of

@@ -13,10 +13,9 @@ from geohex.core.names import fold
 from geohex.core.plurals import counted
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
+from geohex.outputs.cartography.captions import credits_of, hex_width, one_line
+from geohex.outputs.cartography.chart import Chart, chart_of
 from geohex.outputs.hex_keys import ADDITIONS, keys_of, named_places
-from geohex.outputs.print.chart import Chart, chart_of
-from geohex.outputs.print.fonts import one_line
-from geohex.outputs.print.furniture import credits_of, hex_width
 from geohex.outputs.print.maps import font_warnings, single_sheet
 from geohex.outputs.print.painter import picture_of
 from geohex.outputs.print.tiles import BOOK_MM, book_pages

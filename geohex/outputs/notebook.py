@@ -7,14 +7,14 @@ import numpy as np
 
 from geohex.errors import GeohexError, did_you_mean
 from geohex.model.atlas import Atlas
-from geohex.outputs.print.chart import chart_of, style_named
-from geohex.outputs.print.drawing import draw_map
-from geohex.outputs.print.ink import Page
+from geohex.outputs.cartography.chart import chart_of, style_named
+from geohex.outputs.cartography.drawing.ink import Page
+from geohex.outputs.cartography.drawing.whole_map import draw_map
+from geohex.outputs.cartography.style.hex_styles import TERRAIN
+from geohex.outputs.cartography.view import view_of
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import picture_of
 from geohex.outputs.print.sheet import fitting_hex_mm
-from geohex.outputs.qgis.view import view_of
-from geohex.outputs.style.hex_styles import TERRAIN
 
 _LONGER_SIDE_PX = 1400
 _MOST_HEXES_SHOWN = 20_000

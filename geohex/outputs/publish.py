@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from geohex.model.atlas import Atlas
+from geohex.outputs.cartography.chart import style_named
 from geohex.outputs.formats import export_atlas
 from geohex.outputs.players import Listing, version_for
-from geohex.outputs.print.chart import style_named
 from geohex.outputs.targets import ExportOptions, Written
 
 

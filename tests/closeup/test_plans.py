@@ -5,7 +5,7 @@ import shapely
 from atlases import built, hex_of, inner, land
 
 import geohex
-from geohex.outputs.print.chart import chart_of
+from geohex.outputs.cartography.chart import chart_of
 from geohex.outputs.print.maps import single_sheet
 
 

@@ -10,12 +10,12 @@ from atlases import altered, built, inner
 from PIL import Image
 
 import geohex
+from geohex.outputs.cartography.chart import chart_of
+from geohex.outputs.cartography.drawing.ink import Words
+from geohex.outputs.cartography.style import palette
 from geohex.outputs.players import version_for
-from geohex.outputs.print.chart import chart_of
-from geohex.outputs.print.ink import Words
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.tiles import book_pages
-from geohex.outputs.style import palette
 
 
 @pytest.fixture(scope="module")

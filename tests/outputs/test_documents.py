@@ -11,9 +11,9 @@ from atlases import altered, built, inner
 from markdown_it import MarkdownIt
 
 import geohex
+from geohex.outputs.cartography.drawing.fonts import unprintable
+from geohex.outputs.cartography.drawing.ink import Page, Words
 from geohex.outputs.hex_keys import keys_of
-from geohex.outputs.print.fonts import unprintable
-from geohex.outputs.print.ink import Page, Words
 from geohex.outputs.print.maps import render_map
 from geohex.outputs.print.painter import picture_of
 

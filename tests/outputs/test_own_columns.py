@@ -10,9 +10,9 @@ import shapely
 from atlases import built, hex_of, land
 
 import geohex
+from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style.matching import rows_drawn
 from geohex.outputs.qgis.expressions import all_of
-from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.matching import rows_drawn
 
 BOX = (10.5, 46.5, 12, 47.5)
 ODD = "d'Or\\') OR ('1"

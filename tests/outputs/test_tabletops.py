@@ -16,9 +16,9 @@ from scipy import ndimage
 import geohex
 from geohex import GeohexError
 from geohex.geo.grids.flat import label_of
+from geohex.outputs.cartography.style import palette
 from geohex.outputs.formats import export_atlas
 from geohex.outputs.players import version_for
-from geohex.outputs.style import palette
 
 
 def columns_of(atlas):

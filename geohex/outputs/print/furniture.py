@@ -6,16 +6,24 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geohex.model.record import Record
 from geohex.model.schema import LAYERS
-from geohex.outputs.print.chart import JOURNEY_TITLE
-from geohex.outputs.print.fonts import one_line, width_mm
-from geohex.outputs.print.ink import MM_PER_PT, Areas, Face, Group, Ink, Lines, Stamps, Words
-from geohex.outputs.style import palette
-from geohex.outputs.style.vocabulary import Emblem, Entry, Fill, Mark, Pen
+from geohex.outputs.cartography.captions import FEET_PER_MILE, one_line
+from geohex.outputs.cartography.chart import JOURNEY_TITLE
+from geohex.outputs.cartography.drawing.fonts import width_mm
+from geohex.outputs.cartography.drawing.ink import (
+    MM_PER_PT,
+    Areas,
+    Face,
+    Group,
+    Ink,
+    Lines,
+    Stamps,
+    Words,
+)
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.vocabulary import Emblem, Entry, Fill, Mark, Pen
 
 RULE = Pen(palette.INK, 0.2)
-_FEET_PER_MILE = 5280
 _ROW_MM, _SYMBOL_MM, _LEGEND_PT = 6.4, 10.5, 9
 
 
@@ -42,22 +50,6 @@ def title(text: str, size_pt: float, most_mm: float) -> Words:
     return Words(text, 0, 0, min(size_pt, most_mm / width_mm(text, 1, "bold")), "bold")
 
 
-def hex_width(record: Record) -> str:
-    """Return "20 miles" or "350 ft"."""
-    miles = record.hex_miles
-    if miles < 0.5:
-        return f"{float(f'{miles * _FEET_PER_MILE:.3g}'):,g} ft"
-    if record.grid["kind"] == "h3" and miles >= 10:
-        return f"about {miles:,.0f} miles"
-    return f"{float(f'{miles:.3g}'):,g} {'mile' if miles == 1 else 'miles'}"
-
-
-def credits_of(record: Record) -> str:
-    return " ".join(
-        f"{one_line(line).rstrip('.')}." for line in ("Made with geohex", *record.credits)
-    )
-
-
 def paragraph(text: str, size_pt: float, most_mm: float) -> Block:
     letters = int(0.92 * len(text) * most_mm / width_mm(text, size_pt))
     lines, leading = textwrap.wrap(text, max(letters, 10)), size_pt * MM_PER_PT * 1.35
@@ -73,7 +65,7 @@ def scale_bar(hex_miles: float, hex_mm: float, scale: float) -> Block:
     span, unit = 70 * scale / hex_mm * hex_miles, "miles"
     per_mm = hex_miles / hex_mm
     if span < 2:
-        span, per_mm, unit = span * _FEET_PER_MILE, per_mm * _FEET_PER_MILE, "ft"
+        span, per_mm, unit = span * FEET_PER_MILE, per_mm * FEET_PER_MILE, "ft"
     power = 10 ** np.floor(np.log10(span / 4))
     step = max(number * power for number in (1, 2, 5) if number * power <= span / 4 * 1.001)
     step_mm, top, bottom, size_pt = step / per_mm, 3.6 * scale, 5.2 * scale, 8 * scale

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
+from geohex.outputs.cartography.captions import hex_width, one_line
+from geohex.outputs.cartography.chart import Chart, chart_of, style_named
+from geohex.outputs.cartography.drawing.fonts import unprintable
+from geohex.outputs.cartography.drawing.ink import Page
+from geohex.outputs.cartography.style.hex_styles import INK, TERRAIN
 from geohex.outputs.print import painter, sheet, tiles
-from geohex.outputs.print.chart import Chart, chart_of, style_named
-from geohex.outputs.print.fonts import one_line, unprintable
-from geohex.outputs.print.furniture import hex_width
-from geohex.outputs.print.ink import Page
-from geohex.outputs.style.hex_styles import INK, TERRAIN
 from geohex.outputs.targets import check_output, writing
 
 DOTS_PER_MM = 6

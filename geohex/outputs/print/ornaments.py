@@ -10,13 +10,14 @@ from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import wrap_lon
 from geohex.model.record import Record
 from geohex.model.years import year_name
+from geohex.outputs.cartography.captions import one_line
+from geohex.outputs.cartography.chart import Box, Chart
+from geohex.outputs.cartography.drawing.fonts import width_mm
+from geohex.outputs.cartography.drawing.ink import MM_PER_PT, Areas, Group, Ink, Lines, Stamps
+from geohex.outputs.cartography.style import ornament_glyphs, palette
+from geohex.outputs.cartography.style.vocabulary import GRATICULE, Pen, graticule_step
 from geohex.outputs.print import furniture
-from geohex.outputs.print.chart import Box, Chart
-from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.furniture import RULE, Block, centred, rectangle
-from geohex.outputs.print.ink import MM_PER_PT, Areas, Group, Ink, Lines, Stamps
-from geohex.outputs.style import ornament_glyphs, palette
-from geohex.outputs.style.vocabulary import GRATICULE, Pen, graticule_step
 
 BORDER_MM = 5.5
 _RHUMB = Pen(palette.FADED_INK, 0.13, opacity=0.5)

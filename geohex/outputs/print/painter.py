@@ -20,9 +20,9 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from PIL import Image
 
 from geohex.core.units import Shapes
-from geohex.outputs.print.chart import Box
-from geohex.outputs.print.fonts import outline_of, typeset
-from geohex.outputs.print.ink import (
+from geohex.outputs.cartography.chart import Box
+from geohex.outputs.cartography.drawing.fonts import outline_of, typeset
+from geohex.outputs.cartography.drawing.ink import (
     MM_PER_PT,
     Areas,
     Group,
@@ -35,11 +35,11 @@ from geohex.outputs.print.ink import (
     Stamps,
     Words,
 )
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.vocabulary import Pen
 from geohex.outputs.print.png import save_png
 from geohex.outputs.print.repeats import glyph_path, repeat_in_pdf, repeat_in_svg
-from geohex.outputs.style import palette
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.vocabulary import Pen
 
 _SHAPES_AT_ONCE = 1000
 """Agg refuses a path that crosses too many pixels."""

@@ -14,7 +14,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 
-from geohex.outputs.style.drawing import Glyph, Shape, svg_paths
+from geohex.outputs.cartography.style.glyphs import Glyph, Shape, svg_paths
 
 _CODES = {"M": Path.MOVETO, "L": Path.LINETO, "Q": Path.CURVE3, "C": Path.CURVE4}
 

@@ -6,14 +6,15 @@ import numpy as np
 import shapely
 
 from geohex.core.units import Floats
+from geohex.outputs.cartography.captions import credits_of
+from geohex.outputs.cartography.chart import Box, Chart
+from geohex.outputs.cartography.drawing.ink import Group, Ink, Page, page_in_black
+from geohex.outputs.cartography.drawing.whole_map import Drawing, draw_map
+from geohex.outputs.cartography.style import vocabulary
+from geohex.outputs.cartography.style.hex_styles import INK
+from geohex.outputs.cartography.surroundings import surroundings_of
 from geohex.outputs.print import furniture, ornaments
-from geohex.outputs.print.chart import Box, Chart
-from geohex.outputs.print.drawing import Drawing, draw_map
 from geohex.outputs.print.furniture import Block
-from geohex.outputs.print.ink import Group, Ink, Page, page_in_black
-from geohex.outputs.print.surroundings import surroundings_of
-from geohex.outputs.style import vocabulary
-from geohex.outputs.style.hex_styles import INK
 
 _SPARE_MM = 10
 """The least between the hexes and the frame."""
@@ -119,7 +120,7 @@ def sheet_of(chart: Chart, style: str, hex_mm: float, subtitle: str) -> tuple[Pa
         legend = furniture.legend_down(drawing.entries, scale**0.6, height + rim)
         ink.append(legend.at(right + rim + 6 * scale, margin - rim))
         right += legend.width_mm + 6 * scale
-    credits = furniture.paragraph(furniture.credits_of(record), 7.5 * scale**0.6, right - margin)
+    credits = furniture.paragraph(credits_of(record), 7.5 * scale**0.6, right - margin)
     ink.append(credits.at(margin, bottom + 3 * scale))
     page = Page(ink, right + margin, bottom + credits.height_mm + 9 * scale)
     return page_in_black(page) if style == INK else page, drawing

@@ -6,17 +6,18 @@ import numpy as np
 import shapely
 
 from geohex.errors import GeohexError
+from geohex.outputs.cartography.captions import credits_of, one_line
+from geohex.outputs.cartography.chart import Chart
+from geohex.outputs.cartography.drawing.fonts import width_mm
+from geohex.outputs.cartography.drawing.ink import Group, Ink, Lines, Page, Words, page_in_black
+from geohex.outputs.cartography.drawing.placing import NUMBER_WIDTH
+from geohex.outputs.cartography.drawing.whole_map import Drawing, draw_map
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.hex_styles import INK
+from geohex.outputs.cartography.style.vocabulary import Pen
+from geohex.outputs.cartography.surroundings import surroundings_of
 from geohex.outputs.print import furniture
-from geohex.outputs.print.chart import Chart
-from geohex.outputs.print.drawing import Drawing, draw_map
-from geohex.outputs.print.fonts import one_line, width_mm
 from geohex.outputs.print.furniture import RULE, centred, rectangle
-from geohex.outputs.print.ink import Group, Ink, Lines, Page, Words, page_in_black
-from geohex.outputs.print.placing import NUMBER_WIDTH
-from geohex.outputs.print.surroundings import surroundings_of
-from geohex.outputs.style import palette
-from geohex.outputs.style.hex_styles import INK
-from geohex.outputs.style.vocabulary import Pen
 
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 OVERLAP_MM = 10
@@ -138,7 +139,7 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
     credits = furniture.paragraph(
         f"Print at 100%, so that a hex is {drawing.hex_mm:.3g} mm across. Pages overlap by "
         f"{OVERLAP_MM} mm: trim one to its frame, and lay that edge on its neighbour's dashed "
-        f"line. {furniture.credits_of(record)}",
+        f"line. {credits_of(record)}",
         7.5,
         across,
     )

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from geohex.core.units import KM_PER_MILE
-from geohex.outputs.style.vocabulary import USUAL_HEX_MM, Condition, When
+from geohex.outputs.cartography.style.vocabulary import USUAL_HEX_MM, Condition, When
 
 
 def scale_at(hex_miles: float, hex_mm: float) -> float:

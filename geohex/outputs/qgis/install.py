@@ -11,8 +11,8 @@ from pathlib import Path
 
 from geohex.errors import GeohexError
 from geohex.model.options import OPTIONS
-from geohex.outputs.style import palette, terrain_glyphs
-from geohex.outputs.style.drawing import Shape, placed, to_svg
+from geohex.outputs.cartography.style import palette, terrain_glyphs
+from geohex.outputs.cartography.style.glyphs import Shape, placed, to_svg
 from geohex.version import __version__
 
 PLUGIN = "geohex_qgis"

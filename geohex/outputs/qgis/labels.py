@@ -3,10 +3,7 @@
 from functools import cache
 
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE
-from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
-from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
-from geohex.outputs.qgis.spines import SPINE, fitted
-from geohex.outputs.style.vocabulary import (
+from geohex.outputs.cartography.style.vocabulary import (
     DEEP_NUMBER,
     FONTS,
     NUMBER_RISE,
@@ -15,6 +12,9 @@ from geohex.outputs.style.vocabulary import (
     Lettering,
     When,
 )
+from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
+from geohex.outputs.qgis.markup import Element, computed, tag, text_style, uuid
+from geohex.outputs.qgis.spines import SPINE, fitted
 
 _OVER_POINT, _CURVED, _HORIZONTAL, _AROUND_IN_ORDER = 1, 3, 4, 6
 _ABOVE_OR_BELOW_LINE = 2 | 4 | 8

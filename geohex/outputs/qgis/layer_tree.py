@@ -3,10 +3,10 @@
 from collections.abc import Container
 
 from geohex.model.schema import LAYERS
+from geohex.outputs.cartography.style.hex_styles import TERRAIN
+from geohex.outputs.cartography.style.styles import STYLES
+from geohex.outputs.cartography.style.vocabulary import Entry
 from geohex.outputs.qgis.markup import Element, option, tag
-from geohex.outputs.style.hex_styles import TERRAIN
-from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import Entry
 
 
 def layer_id(name: str) -> str:

@@ -12,6 +12,13 @@ from geohex.model.excerpts import select
 from geohex.model.record import Record
 from geohex.model.schema import GENERATED, LAYERS
 from geohex.model.years import year_name
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.hex_styles import TERRAIN
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.ornament_glyphs import rose
+from geohex.outputs.cartography.style.styles import STYLES
+from geohex.outputs.cartography.style.vocabulary import FONTS, GRATICULE, graticule_step
+from geohex.outputs.cartography.view import MOST_ROWS, Bounds, MapView
 from geohex.outputs.qgis import layer_tree
 from geohex.outputs.qgis.emblems import embedded
 from geohex.outputs.qgis.markup import (
@@ -25,13 +32,6 @@ from geohex.outputs.qgis.markup import (
     uuid,
 )
 from geohex.outputs.qgis.symbols import plain_fill, plain_line
-from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
-from geohex.outputs.style import palette
-from geohex.outputs.style.hex_styles import TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.ornament_glyphs import rose
-from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import FONTS, GRATICULE, graticule_step
 
 _PAGE, _MAP, _PICTURE, _LABEL, _LEGEND, _SCALE_BAR = 65638, 65639, 65640, 65641, 65642, 65646
 _LEFT, _CENTRE, _TOP, _MIDDLE = 1, 4, 32, 128

@@ -12,7 +12,7 @@ from typing import Any, NewType
 
 from pyproj import CRS
 
-from geohex.outputs.style.palette import BLACK, PAPER, WHITE
+from geohex.outputs.cartography.style.palette import BLACK, PAPER, WHITE
 
 Element = NewType("Element", str)
 

@@ -8,6 +8,11 @@ from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of
 from geohex.model.own_work import added_columns
 from geohex.model.schema import GENERATED, LAYERS
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.hex_styles import INK, TERRAIN, style_under
+from geohex.outputs.cartography.style.styles import STYLES
+from geohex.outputs.cartography.style.vocabulary import Style, unless
+from geohex.outputs.cartography.view import MapView, view_of
 from geohex.outputs.qgis import forms, layer_tree
 from geohex.outputs.qgis.layer_tree import layer_id
 from geohex.outputs.qgis.layout import Sheet, layout, sheet_of
@@ -24,11 +29,6 @@ from geohex.outputs.qgis.markup import (
 from geohex.outputs.qgis.scenery import Scenery, overlays, surroundings
 from geohex.outputs.qgis.styles import STYLE_ATTRIBUTES, drawing, style_document, styles_of
 from geohex.outputs.qgis.surroundings import PICTURE, PICTURE_FILE, surroundings_of
-from geohex.outputs.qgis.view import MapView, view_of
-from geohex.outputs.style import palette
-from geohex.outputs.style.hex_styles import INK, TERRAIN, style_under
-from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import Style, unless
 from geohex.store.relief import RELIEF
 from geohex.store.taken_names import stored_names
 

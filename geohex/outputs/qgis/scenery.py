@@ -3,14 +3,14 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from geohex.outputs.cartography.style.black import black_pen, in_black
+from geohex.outputs.cartography.style.far_styles import FAR_INK, FAR_STYLES
+from geohex.outputs.cartography.style.hex_styles import INK, REALMS, TERRAIN
+from geohex.outputs.cartography.style.styles import STYLES
+from geohex.outputs.cartography.style.vocabulary import WATERLINES, Entry, Fill, Pen, Style
 from geohex.outputs.qgis import symbols
 from geohex.outputs.qgis.labels import labeling
 from geohex.outputs.qgis.markup import Element
-from geohex.outputs.style.black import black_pen, in_black
-from geohex.outputs.style.far_styles import FAR_INK, FAR_STYLES
-from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
-from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import WATERLINES, Entry, Fill, Pen, Style
 
 _WATERLINES_FROM_HEX_MM = 4.5
 _FAR = {

@@ -6,12 +6,12 @@ from functools import partial
 
 from geohex.model.own_work import added_columns
 from geohex.model.steps import Step
+from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style.palette import relief_rgba
+from geohex.outputs.cartography.view import MOST_ROWS, relief_in_view
 from geohex.outputs.qgis.project import project_files
 from geohex.outputs.qgis.project_file import write_project
 from geohex.outputs.qgis.styles import stored_styles
-from geohex.outputs.qgis.view import MOST_ROWS, relief_in_view
-from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.palette import relief_rgba
 from geohex.store.commit import Written
 from geohex.store.draft import Draft
 from geohex.store.file import AtlasFile

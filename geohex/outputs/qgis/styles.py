@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from geohex.model.schema import LAYERS
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES, TERRAIN
+from geohex.outputs.cartography.style.styles import STYLES
+from geohex.outputs.cartography.style.vocabulary import Style, where
 from geohex.outputs.qgis import forms
 from geohex.outputs.qgis.labels import blocking, labeling
 from geohex.outputs.qgis.markup import QGIS_VERSION, Element, document, leaf, tag
 from geohex.outputs.qgis.symbols import renderer
-from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
-from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import Style, where
 
 _MULTIPLY = 6
 _WITHOUT_HEXES = (

@@ -19,11 +19,9 @@ from geohex.geo.sphere import LONLAT, project, to_lonlat, to_vectors, wrap_lon
 from geohex.geo.window import Window
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import heading_of, select
-from geohex.outputs.qgis.open_water import open_water
-from geohex.outputs.qgis.view import MOST_ROWS, Bounds, MapView
-from geohex.outputs.style import palette
-from geohex.outputs.style.far_land import bands_of, far_land, lit
-from geohex.outputs.style.far_styles import (
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.far_land import bands_of, far_land, lit
+from geohex.outputs.cartography.style.far_styles import (
     FAR_AREAS,
     GREAT_RIVER_HEXES,
     LARGEST_FAR_RIVER,
@@ -31,7 +29,9 @@ from geohex.outputs.style.far_styles import (
     shows_surroundings,
     standing_apart,
 )
-from geohex.outputs.style.vocabulary import VEIL
+from geohex.outputs.cartography.style.vocabulary import VEIL
+from geohex.outputs.cartography.view import MOST_ROWS, Bounds, MapView
+from geohex.outputs.qgis.open_water import open_water
 from geohex.sources.earth.backdrop import Backdrop, load_backdrop
 
 PICTURE = "far_land"

@@ -3,12 +3,9 @@
 from functools import cache
 from itertools import pairwise
 
-from geohex.outputs.qgis.emblems import embedded, strewing
-from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
-from geohex.outputs.qgis.markup import Element, computed, option, rgba, tag, uuid
-from geohex.outputs.style import palette
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.vocabulary import (
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.vocabulary import (
     AT_SOURCE,
     BORDER_MM,
     BORDER_OPACITY,
@@ -21,6 +18,9 @@ from geohex.outputs.style.vocabulary import (
     Paint,
     Pen,
 )
+from geohex.outputs.qgis.emblems import embedded, strewing
+from geohex.outputs.qgis.expressions import all_of, growing, literal, scale_limit
+from geohex.outputs.qgis.markup import Element, computed, option, rgba, tag, uuid
 
 _LEGEND_EMBLEM_MM = 8
 _OVER_ALL_LINES = 9

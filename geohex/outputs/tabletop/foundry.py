@@ -7,15 +7,14 @@ import numpy as np
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
-from geohex.outputs.print.chart import chart_of
-from geohex.outputs.print.drawing import draw_map
-from geohex.outputs.print.fonts import one_line
-from geohex.outputs.print.furniture import credits_of
-from geohex.outputs.print.ink import Group, Page
+from geohex.outputs.cartography.captions import credits_of, one_line
+from geohex.outputs.cartography.chart import chart_of
+from geohex.outputs.cartography.drawing.ink import Group, Page
+from geohex.outputs.cartography.drawing.whole_map import draw_map
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.surroundings import surroundings_of
 from geohex.outputs.print.maps import MOST_PIXELS, font_warnings
 from geohex.outputs.print.painter import picture_of
-from geohex.outputs.print.surroundings import surroundings_of
-from geohex.outputs.style import palette
 from geohex.outputs.tabletop.foundry_fields import BUILDS, other_fields
 from geohex.outputs.tabletop.offset_grid import COLUMN_STEP, columns_and_half_rows
 from geohex.outputs.targets import ExportOptions, Written, check_output, write_text, writing

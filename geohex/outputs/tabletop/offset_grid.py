@@ -4,7 +4,7 @@ import numpy as np
 
 from geohex.core.units import Ints
 from geohex.errors import GeohexError
-from geohex.outputs.print.chart import Chart
+from geohex.outputs.cartography.chart import Chart
 
 COLUMN_STEP = np.sqrt(3) / 2
 """From one column to the next, in hexes."""

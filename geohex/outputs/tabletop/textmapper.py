@@ -13,12 +13,11 @@ from geohex.core.units import Ints
 from geohex.geo.grids.flat import label_of
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
+from geohex.outputs.cartography.captions import credits_of, one_line
+from geohex.outputs.cartography.chart import Chart, chart_of
+from geohex.outputs.cartography.style import palette, place_glyphs
+from geohex.outputs.cartography.style.glyphs import to_svg
 from geohex.outputs.hex_keys import named_places
-from geohex.outputs.print.chart import Chart, chart_of
-from geohex.outputs.print.fonts import one_line
-from geohex.outputs.print.furniture import credits_of
-from geohex.outputs.style import palette, place_glyphs
-from geohex.outputs.style.drawing import to_svg
 from geohex.outputs.tabletop.offset_grid import columns_and_half_rows
 from geohex.outputs.targets import ExportOptions, Written, write_text
 

@@ -4,8 +4,8 @@ from base64 import b64encode
 from pathlib import Path
 
 from geohex.model.atlas import Atlas
+from geohex.outputs.cartography.chart import chart_of
 from geohex.outputs.hex_keys import keys_of
-from geohex.outputs.print.chart import chart_of
 from geohex.outputs.targets import ExportOptions, Written, write_text
 from geohex.outputs.web.map_data import Numbered, map_data
 from geohex.outputs.web.pages import MAP_FOLDER, fill_template, map_css

@@ -9,21 +9,29 @@ from PIL import Image
 
 from geohex.core.units import Bools, Floats, Shapes
 from geohex.model.schema import LAYERS
-from geohex.outputs.print.chart import JOURNEY, JOURNEY_TITLE, TRAIL, Chart
-from geohex.outputs.print.drawing import EDGE
-from geohex.outputs.print.furniture import credits_of, hex_width
-from geohex.outputs.print.labels import (
+from geohex.outputs.cartography.captions import credits_of, hex_width
+from geohex.outputs.cartography.chart import JOURNEY, JOURNEY_TITLE, TRAIL, Chart
+from geohex.outputs.cartography.drawing.labels import (
     courses,
     lettered_rows,
     mark_sizes_mm,
     texts_of,
 )
-from geohex.outputs.print.placing import widest_points
-from geohex.outputs.print.rivers import start_widths
-from geohex.outputs.style import palette, vocabulary
-from geohex.outputs.style.hex_styles import INK, REALMS, TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import Emblem, Entry, Fill, Lettering, Mark, Paint, Pen
+from geohex.outputs.cartography.drawing.placing import widest_points
+from geohex.outputs.cartography.drawing.tapers import start_widths
+from geohex.outputs.cartography.drawing.whole_map import EDGE
+from geohex.outputs.cartography.style import palette, vocabulary
+from geohex.outputs.cartography.style.hex_styles import INK, REALMS, TERRAIN
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.vocabulary import (
+    Emblem,
+    Entry,
+    Fill,
+    Lettering,
+    Mark,
+    Paint,
+    Pen,
+)
 from geohex.outputs.web.pages import FONT_STACK, data_url
 from geohex.outputs.web.scenery import Json, scenery
 

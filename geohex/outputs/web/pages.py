@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from PIL import Image
 
 from geohex.model.record import Record
-from geohex.outputs.print.furniture import credits_of, hex_width
-from geohex.outputs.style import palette, vocabulary
+from geohex.outputs.cartography.captions import credits_of, hex_width
+from geohex.outputs.cartography.style import palette, vocabulary
 
 MAP_FOLDER = Path(__file__).parent / "map"
 FONT_STACK = ", ".join([*(f"'{name}'" for name in vocabulary.FONTS), "serif"])

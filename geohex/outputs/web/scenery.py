@@ -11,19 +11,25 @@ import numpy as np
 import shapely
 
 from geohex.core.units import Ints, Shapes
-from geohex.outputs.print.chart import Box, Chart, ChartLayer
-from geohex.outputs.print.drawing import borders
-from geohex.outputs.print.free_space import FreeSpace
-from geohex.outputs.print.ground import ground
-from geohex.outputs.print.ink import MM_PER_PT, Areas, Ink, Lines, Picture, blackened
-from geohex.outputs.print.labels import chief_towns, crowded_space, named_areas, spread, texts_of
-from geohex.outputs.print.scatter import scatter
-from geohex.outputs.print.surroundings import Surroundings, surroundings_of
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.far_styles import FAR_TOWN, FAR_TOWN_NAME
-from geohex.outputs.style.hex_styles import INK, TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import USUAL_HEX_MM
+from geohex.outputs.cartography.chart import Box, Chart, ChartLayer
+from geohex.outputs.cartography.drawing.free_space import FreeSpace
+from geohex.outputs.cartography.drawing.ground import ground
+from geohex.outputs.cartography.drawing.ink import MM_PER_PT, Areas, Ink, Lines, Picture, blackened
+from geohex.outputs.cartography.drawing.labels import (
+    chief_towns,
+    crowded_space,
+    named_areas,
+    spread,
+    texts_of,
+)
+from geohex.outputs.cartography.drawing.scatter import scatter
+from geohex.outputs.cartography.drawing.whole_map import borders
+from geohex.outputs.cartography.style.far_styles import FAR_TOWN, FAR_TOWN_NAME
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.hex_styles import INK, TERRAIN
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.vocabulary import USUAL_HEX_MM
+from geohex.outputs.cartography.surroundings import Surroundings, surroundings_of
 from geohex.outputs.web.pages import data_url
 
 Json = dict[str, Any]

@@ -12,13 +12,13 @@ from PIL import Image
 
 from geohex.batch.plan import read_batch
 from geohex.batch.run import run_batch
+from geohex.outputs.cartography.chart import chart_of
+from geohex.outputs.cartography.drawing.ink import Areas, Words
+from geohex.outputs.cartography.drawing.whole_map import draw_map
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
 from geohex.outputs.print import tiles
-from geohex.outputs.print.chart import chart_of
-from geohex.outputs.print.drawing import draw_map
 from geohex.outputs.print.furniture import scale_bar
-from geohex.outputs.print.ink import Areas, Words
-from geohex.outputs.style import palette
-from geohex.outputs.style.hex_styles import HEX_STYLES
 from geohex.outputs.targets import preview_path
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")

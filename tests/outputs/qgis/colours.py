@@ -2,7 +2,7 @@
 
 import math
 
-from geohex.outputs.style import palette
+from geohex.outputs.cartography.style import palette
 
 
 def distance(colour, other):

@@ -15,12 +15,12 @@ from store.sampler import ALPINE, sampler
 
 import geohex
 from geohex.model.schema import LAYERS
-from geohex.outputs.style import palette
-from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.styles import STYLES
-from geohex.outputs.style.vocabulary import Fill
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES, TERRAIN
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.styles import STYLES
+from geohex.outputs.cartography.style.vocabulary import Fill
 
 TITLE = "Tyrol [% 1 + 1 %] <b>&\"'"
 TOWN = "</script><b>\"&'"

@@ -16,11 +16,11 @@ from atlases import altered, built
 from outputs.qgis.colours import distance, is_rock_shade
 
 import geohex
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.far_styles import FAR_STYLES
+from geohex.outputs.cartography.style.tinting import tints_of
+from geohex.outputs.cartography.style.vocabulary import BORDER_OPACITY
 from geohex.outputs.players import version_for
-from geohex.outputs.style import palette
-from geohex.outputs.style.far_styles import FAR_STYLES
-from geohex.outputs.style.tinting import tints_of
-from geohex.outputs.style.vocabulary import BORDER_OPACITY
 
 WHITE = "#ffffff"
 FAR_SEA = FAR_STYLES["far_sea"].entries[0].paints[0].colour

@@ -9,7 +9,7 @@ import pytest
 
 import geohex
 from geohex.api.atlas import value_of
-from geohex.outputs.print.chart import chart_of
+from geohex.outputs.cartography.chart import chart_of
 
 
 @pytest.fixture(scope="module")

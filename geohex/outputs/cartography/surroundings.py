@@ -16,8 +16,8 @@ from geohex.geo.shapes import mended, parts_of, reprojected
 from geohex.geo.sphere import LONLAT, to_lonlat
 from geohex.geo.window import Window
 from geohex.model.terms import WATERS
-from geohex.outputs.print.chart import Box, Chart, ChartLayer
-from geohex.outputs.style.far_styles import (
+from geohex.outputs.cartography.chart import Box, Chart, ChartLayer
+from geohex.outputs.cartography.style.far_styles import (
     FAR_AREAS,
     GREAT_RIVER_HEXES,
     WIDEST_KM,

@@ -5,7 +5,7 @@ import numpy as np
 from geohex.core.units import M_PER_FT, Floats
 from geohex.geo.window import Window
 from geohex.model.terms import VEGETATIONS
-from geohex.outputs.style import palette
+from geohex.outputs.cartography.style import palette
 from geohex.sources.earth.rasters import load_raster
 
 LEVEL_GROUND = 128

@@ -9,9 +9,23 @@ import pandas as pd
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
 from geohex.model.own_work import added_columns
-from geohex.outputs.style.hex_styles import BASINS, HEX_STYLES, REALMS, UNKEYED, keyed_style
-from geohex.outputs.style.tinting import basin_key, realm_key
-from geohex.outputs.style.vocabulary import Condition, Entry, Fill, Style, When, between, where
+from geohex.outputs.cartography.style.hex_styles import (
+    BASINS,
+    HEX_STYLES,
+    REALMS,
+    UNKEYED,
+    keyed_style,
+)
+from geohex.outputs.cartography.style.tinting import basin_key, realm_key
+from geohex.outputs.cartography.style.vocabulary import (
+    Condition,
+    Entry,
+    Fill,
+    Style,
+    When,
+    between,
+    where,
+)
 
 _RAMP = ("#f9f5d5", "#e2edb8", "#bcdfa9", "#93cfae", "#77b8bf", "#799fcb", "#9486c4")
 _MOST_CLASSES = 24

@@ -3,8 +3,8 @@
 from cmath import rect
 from math import radians
 
-from geohex.outputs.style import palette as p
-from geohex.outputs.style.drawing import Glyph, Shape, circle
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style.glyphs import Glyph, Shape, circle
 
 FLOURISH = (
     Shape(

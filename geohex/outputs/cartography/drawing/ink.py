@@ -7,11 +7,11 @@ import pandas as pd
 from PIL import Image
 
 from geohex.core.units import Floats, Shapes
-from geohex.outputs.print.chart import Box
-from geohex.outputs.style import palette
-from geohex.outputs.style.black import black_area, black_glyph, black_pen
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.vocabulary import Pen
+from geohex.outputs.cartography.chart import Box
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.black import black_area, black_glyph, black_pen
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.vocabulary import Pen
 
 MM_PER_PT = 25.4 / 72
 Face = Literal["regular", "bold", "italic"]

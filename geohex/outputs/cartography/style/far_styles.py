@@ -5,10 +5,10 @@ import numpy as np
 from geohex.core.units import Floats
 from geohex.model.record import Record
 from geohex.model.terms import WATERS
-from geohex.outputs.style import palette as p
-from geohex.outputs.style import place_glyphs
-from geohex.outputs.style.styles import AREA_NAMES
-from geohex.outputs.style.vocabulary import (
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style import place_glyphs
+from geohex.outputs.cartography.style.styles import AREA_NAMES
+from geohex.outputs.cartography.style.vocabulary import (
     VEIL,
     Entry,
     Fill,

@@ -10,11 +10,11 @@ import pandas as pd
 from geohex.core.dice import Dice
 from geohex.core.noise import smooth_noise
 from geohex.core.units import Bools, Floats, Ints
-from geohex.outputs.print.chart import Chart
-from geohex.outputs.print.free_space import FreeSpace
-from geohex.outputs.print.ink import Scatter
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.vocabulary import (
+from geohex.outputs.cartography.chart import Chart
+from geohex.outputs.cartography.drawing.free_space import FreeSpace
+from geohex.outputs.cartography.drawing.ink import Scatter
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.vocabulary import (
     EMBLEM_HEXES,
     RISE_FT,
     RISE_SCALES,

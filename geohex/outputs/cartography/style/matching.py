@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from geohex.core.units import Bools
-from geohex.outputs.style.vocabulary import Condition, Entry, Style
+from geohex.outputs.cartography.style.vocabulary import Condition, Entry, Style
 
 
 def _holds(condition: Condition, value: object) -> bool:

@@ -1,8 +1,8 @@
 """How the layers of play are drawn. They start switched off, and no printed map shows them."""
 
-from geohex.outputs.style import palette as p
-from geohex.outputs.style.drawing import Shape, circle
-from geohex.outputs.style.vocabulary import Entry, Fill, Mark, Pen, Style, When, where
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style.glyphs import Shape, circle
+from geohex.outputs.cartography.style.vocabulary import Entry, Fill, Mark, Pen, Style, When, where
 
 _BLACK, _ORANGE = "#111111", "#ee8a1c"
 _WOODS = ("deciduous_forest", "evergreen_forest", "rainforest", "jungle")

@@ -12,11 +12,9 @@ from atlases import altered, built, inner
 
 import geohex
 from geohex.model.record import replaced_by
-from geohex.outputs.players import version_for
-from geohex.outputs.print.chart import JOURNEY, TRAIL, chart_of
-from geohex.outputs.print.drawing import draw_map
-from geohex.outputs.print.ground import ground
-from geohex.outputs.print.ink import (
+from geohex.outputs.cartography.chart import JOURNEY, TRAIL, chart_of
+from geohex.outputs.cartography.drawing.ground import ground
+from geohex.outputs.cartography.drawing.ink import (
     MM_PER_PT,
     Areas,
     Group,
@@ -28,17 +26,19 @@ from geohex.outputs.print.ink import (
     Stamps,
     Words,
 )
-from geohex.outputs.print.labels import named_areas
+from geohex.outputs.cartography.drawing.labels import named_areas
+from geohex.outputs.cartography.drawing.tapers import tapered
+from geohex.outputs.cartography.drawing.whole_map import draw_map
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.vocabulary import Fill, Pen
+from geohex.outputs.cartography.surroundings import Surroundings, surroundings_of
+from geohex.outputs.players import version_for
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import pixels_of
-from geohex.outputs.print.rivers import tapered
-from geohex.outputs.print.surroundings import Surroundings, surroundings_of
 from geohex.outputs.print.tiles import book_pages
-from geohex.outputs.style import palette
-from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.hex_styles import HEX_STYLES
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import Fill, Pen
 
 # Machado, Oliveira and Fernandes 2009, at full severity, for linear RGB.
 EYES = {

@@ -8,19 +8,26 @@ import shapely
 
 from geohex.core.units import Bools, Shapes
 from geohex.geo.shapes import mended, parts_of
-from geohex.outputs.print.chart import Box, Chart, fill_colours, sides_of
-from geohex.outputs.print.ground import ground
-from geohex.outputs.print.ink import Areas, Ink, Lines, Shading, Stamps, blackened
-from geohex.outputs.print.labels import crowded_space, place_labels, towns_beyond
-from geohex.outputs.print.placing import Label
-from geohex.outputs.print.rivers import tapered
-from geohex.outputs.print.scatter import scatter
-from geohex.outputs.print.surroundings import Surroundings, surroundings_of
-from geohex.outputs.style import palette, vocabulary
-from geohex.outputs.style.hex_styles import INK, TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.tinting import tints_of
-from geohex.outputs.style.vocabulary import BORDER_MM, BORDER_OPACITY, Entry, Fill, Mark, Pen
+from geohex.outputs.cartography.chart import Box, Chart, fill_colours, sides_of
+from geohex.outputs.cartography.drawing.ground import ground
+from geohex.outputs.cartography.drawing.ink import Areas, Ink, Lines, Shading, Stamps, blackened
+from geohex.outputs.cartography.drawing.labels import crowded_space, place_labels, towns_beyond
+from geohex.outputs.cartography.drawing.placing import Label
+from geohex.outputs.cartography.drawing.scatter import scatter
+from geohex.outputs.cartography.drawing.tapers import tapered
+from geohex.outputs.cartography.style import palette, vocabulary
+from geohex.outputs.cartography.style.hex_styles import INK, TERRAIN
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.tinting import tints_of
+from geohex.outputs.cartography.style.vocabulary import (
+    BORDER_MM,
+    BORDER_OPACITY,
+    Entry,
+    Fill,
+    Mark,
+    Pen,
+)
+from geohex.outputs.cartography.surroundings import Surroundings, surroundings_of
 
 EDGE = Pen(palette.FADED_INK, 0.25, opacity=0.55)
 """The line round all the hexes."""

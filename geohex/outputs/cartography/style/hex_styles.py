@@ -3,10 +3,10 @@
 from collections.abc import Container
 from itertools import pairwise
 
-from geohex.outputs.style import palette as p
-from geohex.outputs.style import terrain_glyphs as g
-from geohex.outputs.style.black import in_black
-from geohex.outputs.style.vocabulary import (
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style import terrain_glyphs as g
+from geohex.outputs.cartography.style.black import in_black
+from geohex.outputs.cartography.style.vocabulary import (
     Emblem,
     Entry,
     Fill,

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.palette import BLACK, WHITE
-from geohex.outputs.style.vocabulary import Emblem, Entry, Fill, Mark, Paint, Pen, Style
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.palette import BLACK, WHITE
+from geohex.outputs.cartography.style.vocabulary import Emblem, Entry, Fill, Mark, Paint, Pen, Style
 
 _DARK_AREA, _DARK_LINE = 100, 195
 """What is darker than these, out of 255, turns black. All else turns white."""

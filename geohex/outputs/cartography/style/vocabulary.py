@@ -7,8 +7,8 @@ drawn depends only on how large the hexes are on the page, so one style serves e
 from math import cos, radians
 from typing import Literal, NamedTuple
 
-from geohex.outputs.style import palette
-from geohex.outputs.style.drawing import Glyph
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.glyphs import Glyph
 
 USUAL_HEX_MM = 15
 GROWTH = 0.55

@@ -5,8 +5,8 @@ import shapely
 
 from geohex.core.units import Floats, Shapes
 from geohex.geo.shapes import cut_corners, parts_of
-from geohex.outputs.print.ink import Lines
-from geohex.outputs.style.vocabulary import AT_SOURCE, Pen
+from geohex.outputs.cartography.drawing.ink import Lines
+from geohex.outputs.cartography.style.vocabulary import AT_SOURCE, Pen
 
 _WIDTH_STEP_MM = 0.04
 

@@ -9,17 +9,17 @@ import shapely
 
 from geohex.core.units import Bools, Floats, Shapes
 from geohex.model.terms import WATERS
-from geohex.outputs.print import placing
-from geohex.outputs.print.chart import TRAIL, Box, Chart, ChartLayer
-from geohex.outputs.print.fonts import one_line
-from geohex.outputs.print.free_space import FreeSpace
-from geohex.outputs.print.ink import Stamps
-from geohex.outputs.print.placing import Label
-from geohex.outputs.print.surroundings import Surroundings
-from geohex.outputs.style import palette, vocabulary
-from geohex.outputs.style.far_styles import FAR_TOWN, FAR_TOWN_NAME, standing_apart
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import NUMBER_RISE, Entry, Lettering, Mark, Style
+from geohex.outputs.cartography.captions import one_line
+from geohex.outputs.cartography.chart import TRAIL, Box, Chart, ChartLayer
+from geohex.outputs.cartography.drawing import placing
+from geohex.outputs.cartography.drawing.free_space import FreeSpace
+from geohex.outputs.cartography.drawing.ink import Stamps
+from geohex.outputs.cartography.drawing.placing import Label
+from geohex.outputs.cartography.style import palette, vocabulary
+from geohex.outputs.cartography.style.far_styles import FAR_TOWN, FAR_TOWN_NAME, standing_apart
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.vocabulary import NUMBER_RISE, Entry, Lettering, Mark, Style
+from geohex.outputs.cartography.surroundings import Surroundings
 
 _MAJOR_FROM_MM = 4
 """A name that is written even on hexes this small is a landmark, and takes the `emphasis`."""

@@ -1,7 +1,7 @@
 """The symbols of settlements and other points. Each fills its box, and has its own outline."""
 
-from geohex.outputs.style import palette as p
-from geohex.outputs.style.drawing import Glyph, Shape, circle
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style.glyphs import Glyph, Shape, circle
 
 
 def _inked(path: str, fill: str, width: float) -> Glyph:

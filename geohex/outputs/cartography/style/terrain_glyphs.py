@@ -1,8 +1,8 @@
 """The symbols of the land. Their box is about one hex across, and light falls from the left."""
 
-from geohex.outputs.style import palette as p
-from geohex.outputs.style.drawing import Glyph, Shape, placed
-from geohex.outputs.style.vocabulary import Emblem, Motif
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style.glyphs import Glyph, Shape, placed
+from geohex.outputs.cartography.style.vocabulary import Emblem, Motif
 
 # Each motif stands on the origin.
 

@@ -1,13 +1,13 @@
 """How each layer is drawn."""
 
 from geohex.model import terms
-from geohex.outputs.style import palette as p
-from geohex.outputs.style import place_glyphs as g
-from geohex.outputs.style.black import in_black
-from geohex.outputs.style.drawing import Glyph
-from geohex.outputs.style.hex_styles import FRINGE_STYLES, HEX_STYLES, INK, TERRAIN
-from geohex.outputs.style.play_styles import QHEXES, RESOURCES
-from geohex.outputs.style.vocabulary import (
+from geohex.outputs.cartography.style import palette as p
+from geohex.outputs.cartography.style import place_glyphs as g
+from geohex.outputs.cartography.style.black import in_black
+from geohex.outputs.cartography.style.glyphs import Glyph
+from geohex.outputs.cartography.style.hex_styles import FRINGE_STYLES, HEX_STYLES, INK, TERRAIN
+from geohex.outputs.cartography.style.play_styles import QHEXES, RESOURCES
+from geohex.outputs.cartography.style.vocabulary import (
     Entry,
     Fill,
     Lettering,

@@ -8,8 +8,8 @@ import pandas as pd
 import shapely
 
 from geohex.geo.sphere import wrap_lon
-from geohex.outputs.style.palette import PALE_TINTS, TINTS
-from geohex.outputs.style.vocabulary import Condition, Entry, Fill, where
+from geohex.outputs.cartography.style.palette import PALE_TINTS, TINTS
+from geohex.outputs.cartography.style.vocabulary import Condition, Entry, Fill, where
 
 _MOST_REALMS_LISTED = 14
 _REACH = 1.4

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 
 from geohex.core.units import Bools, Floats
-from geohex.outputs.print.fonts import CAP_HEIGHT, can_be_spaced, width_mm
-from geohex.outputs.print.free_space import FreeSpace
-from geohex.outputs.print.ink import MM_PER_PT, Words
-from geohex.outputs.style.vocabulary import NUMBER_RISE, Lettering
+from geohex.outputs.cartography.drawing.fonts import CAP_HEIGHT, can_be_spaced, width_mm
+from geohex.outputs.cartography.drawing.free_space import FreeSpace
+from geohex.outputs.cartography.drawing.ink import MM_PER_PT, Words
+from geohex.outputs.cartography.style.vocabulary import NUMBER_RISE, Lettering
 
 NUMBER_WIDTH = 0.62
 NUMBER_WORTH = 2

@@ -16,13 +16,13 @@ from geohex.geo.sphere import LONLAT, project
 from geohex.model.atlas import Atlas
 from geohex.model.own_work import added_columns
 from geohex.model.schema import LAYERS
-from geohex.outputs.qgis.view import view_of
-from geohex.outputs.style import palette
-from geohex.outputs.style.column_styles import hex_styles
-from geohex.outputs.style.far_land import LEVEL_GROUND
-from geohex.outputs.style.hex_styles import HEX_STYLES, style_under
-from geohex.outputs.style.styles import JOURNEY_STYLES, STYLES
-from geohex.outputs.style.vocabulary import DEEP_NUMBER, NUMBER_RISE, Fill, Style
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style.far_land import LEVEL_GROUND
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES, style_under
+from geohex.outputs.cartography.style.styles import JOURNEY_STYLES, STYLES
+from geohex.outputs.cartography.style.vocabulary import DEEP_NUMBER, NUMBER_RISE, Fill, Style
+from geohex.outputs.cartography.view import view_of
 
 PRINTED = {name: layer for name, layer in LAYERS.items() if layer.shown == "everywhere"}
 TRAIL, JOURNEY = "trail", "journey"

@@ -12,8 +12,8 @@ from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 from matplotlib.textpath import text_to_path
 
-from geohex.outputs.print.ink import MM_PER_PT, Face
-from geohex.outputs.style.vocabulary import FONTS
+from geohex.outputs.cartography.drawing.ink import MM_PER_PT, Face
+from geohex.outputs.cartography.style.vocabulary import FONTS
 
 CAP_HEIGHT = 0.72
 """The height of a capital, as a share of the font's size."""
@@ -22,16 +22,10 @@ _WANTED = (*FONTS[:-1], "STIXGeneral", FONTS[-1])
 _STIX_ENLARGED = 1.14
 """Its letters are small for their size in points."""
 _SEPARATE_LETTERS = re.compile("[ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u2027]+")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _NO_LETTER = "\N{REPLACEMENT CHARACTER}"
 
 # A fallback font that has no bold is no fault of the user's.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-
-
-def one_line(text: object) -> str:
-    """Return text without line breaks or control characters."""
-    return " ".join(_CONTROLS.sub(" ", str(text)).split())
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geohex.core.units import Floats, Ints, Shapes
-from geohex.outputs.print.chart import Box
+from geohex.outputs.cartography.chart import Box
 
 _FINEST_CELL_MM = 0.5
 _MOST_CELLS = 1e7

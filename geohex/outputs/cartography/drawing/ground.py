@@ -11,15 +11,15 @@ from geohex.core.dice import Dice
 from geohex.core.units import Floats, Shapes
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of
-from geohex.outputs.print.chart import Box, Chart, fill_colours
-from geohex.outputs.print.ink import Areas, Ink, Lines, Picture
-from geohex.outputs.print.surroundings import Surroundings
-from geohex.outputs.style import palette
-from geohex.outputs.style.far_land import LEVEL_GROUND, blurred, far_land, lit
-from geohex.outputs.style.far_styles import FAR_SHORE, far_river
-from geohex.outputs.style.hex_styles import HEX_STYLES, TERRAIN
-from geohex.outputs.style.matching import rows_drawn
-from geohex.outputs.style.vocabulary import VEIL, WATERLINES, Fill, Pen
+from geohex.outputs.cartography.chart import Box, Chart, fill_colours
+from geohex.outputs.cartography.drawing.ink import Areas, Ink, Lines, Picture
+from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.style.far_land import LEVEL_GROUND, blurred, far_land, lit
+from geohex.outputs.cartography.style.far_styles import FAR_SHORE, far_river
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES, TERRAIN
+from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.vocabulary import VEIL, WATERLINES, Fill, Pen
+from geohex.outputs.cartography.surroundings import Surroundings
 
 _SAMPLES_PER_HEX_BEYOND = 4
 _GLOW_MM = (0.4, 0.8, 1.2, 1.7, 2.2, 2.8, 3.4, 4.1)

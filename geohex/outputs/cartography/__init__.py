@@ -1,0 +1,1 @@
+"""What is on a map, and where. `print/`, `qgis/` and `web/` only paint it."""
