@@ -70,6 +70,7 @@ def mark(
     where: str,
     note: str | None = None,
     reveal: bool = False,
+    hide: bool = False,
     old_note: str | None = None,
 ) -> Any:
     """A note takes the place of the `old_note` that the page showed, and of no other."""
@@ -79,7 +80,7 @@ def mark(
         if not note:
             return {"done": "The note was changed elsewhere meanwhile, so it is kept."}
         notes = ["The note was changed elsewhere meanwhile, so yours is written under it."]
-    marked = geohex.mark(opened.atlas, where, note=note, reveal=reveal, rewrite=rewrite)
+    marked = geohex.mark(opened.atlas, where, note=note, reveal=reveal, hide=hide, rewrite=rewrite)
     return {"done": f"Hex {marked['label']}: {' and '.join(marked['done'])}.", "notes": notes}
 
 

@@ -138,7 +138,7 @@ class OpenAtlas:
         """The game master sees where the parties truly are and have been."""
         marks = [Track("party", x["name"], [[x["lon"], x["lat"]]]) for x in parties]
         atlas = self.session.atlas
-        return chart_of(replace(atlas, tracks=trails(atlas, astray=True) + marks))
+        return chart_of(replace(atlas, tracks=trails(atlas, truly=True) + marks))
 
     def _play(self, parties: list[Json]) -> Json:
         for party in parties:

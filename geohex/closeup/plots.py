@@ -14,6 +14,7 @@ from geohex.closeup.parent import Parent, numbers
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Floats, Shapes
 from geohex.geo.shapes import mended, parts_of
+from geohex.model.edits import ticked
 from geohex.model.rules.model import PlanRules
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
 
@@ -104,6 +105,7 @@ def places_near(parent: Parent, site: Site, rules: PlanRules) -> list[Place]:
     """Return the atlas's towns and hamlets whose fields can reach the close-up, the largest first."""
     rows = parent.atlas["settlements"]
     rows = rows[rows["kind"].isin([*CTV_KINDS, *HAMLET_KINDS])].dropna(subset="population")
+    rows = rows[~ticked(rows["is_secret"])]  # The players see every plan.
     points = parent.in_metres(rows.geometry.to_numpy())
     is_near = shapely.dwithin(site.shown, points, 2 * rules.most_field_miles * M_PER_MILE)
     rows = rows[is_near].assign(at=points[is_near]).sort_values("population", ascending=False)

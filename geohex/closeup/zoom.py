@@ -15,6 +15,7 @@ from geohex.closeup.ground import shape_ground
 from geohex.closeup.hexagon import outline_layer, touching, whole_lakes
 from geohex.closeup.layers import close_up_layers
 from geohex.closeup.nesting import check_depth, nest
+from geohex.closeup.origin import origin_of
 from geohex.closeup.parent import numbers, read_parent, river_heights_ft
 from geohex.closeup.plans import plan_layers
 from geohex.core.dice import Dice
@@ -26,6 +27,7 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
+from geohex.model.edits import ticked
 from geohex.model.layers import Layers
 from geohex.model.own_work import columns_of
 from geohex.model.rules import load_rules
@@ -98,21 +100,21 @@ def zoom(
     elif record.inputs.get("dem"):
         notes.append("The detail is rolled. For the real ground, give the atlas's DEM as `dem`.")
     home = hexes.iloc[found.row]
-    towns = layers["settlements"][layers["settlements"]["kind"].isin(CTV_KINDS)].sort_values(
-        "population"
-    )["name"]
+    towns = layers["settlements"][layers["settlements"]["kind"].isin(CTV_KINDS)]
+    towns = towns[~ticked(towns["is_secret"])].sort_values("population")["name"]
     record = replace(
         record,
         title=f"Hex {home['label']}" + (f", {towns.iloc[-1]}" if len(towns) else ""),
         grid=cells.grid.tiling.describe(),
         zoom=record.zoom + levels,
         taken=[],
+        origin=origin_of(atlas, tiling.ids(np.array(families))),
         credits=list(dict.fromkeys([*(terrain.credits if terrain else []), *record.credits])),
         notes=notes,
         warnings=[],
         made=columns_of(layers),
         place_rows=[],
-        drawn_steps=[],
+        road_steps={},
         applied={},
         geohex_version=__version__,
     )

@@ -100,6 +100,8 @@ def edit_realm(
     `remove` leaves those hexes of it, or all of it, to no state.
     """
     session = Session.of(atlas)
+    if "realms" not in atlas.layers:
+        raise GeohexError("This atlas was made before there were realms. Rebuild it first.")
     table, name = session.atlas["hexes"], checked_name("The name", name)
     known = {fold(realm): realm for realm in table["realm"].dropna().unique()}
     # With hexes, a short form such as Sicily may be meant as a new realm's name.

@@ -40,13 +40,13 @@ def edit_place(
     population: Annotated[int | None, Help("How many live there.", "N")] = None,
     rename: Annotated[str | None, Help("Its new name.", "NEW")] = None,
     text: Annotated[str | None, Help("What its key says, for you alone.", "TEXT")] = None,
-    secret: Annotated[bool | None, Help("Keep a site off the players' maps.")] = None,
+    secret: Annotated[bool | None, Help("Keep it off the players' maps.")] = None,
     remove: Annotated[bool, Help("Take it away.")] = False,
 ) -> Edit:
     """Add a place `at` a hex or LAT,LON, or change, move or `remove` the one of this name. Rebuild.
 
     `kind` is city, town, village, hamlet, outpost, dungeon or any other word, such as castle, inn or
-    shrine. `text` is what its key says, and "" brings ours back. Players' maps omit a `secret` site.
+    shrine. `text` is what its key says, and "" brings ours back. Players' maps omit a `secret` place.
     Among namesakes, say which as in "Newton, 0712". With `at` that same hex, this adds one there.
 
     >>> import geohex
@@ -81,13 +81,17 @@ def edit_place(
     if old and remove and found and found.row != old["row"]:
         raise GeohexError(f"`at` {at}: {old['name']} is in hex {old['label']}. Leave it out.")
 
+    finds = atlas["my_finds"]
+    finds = finds.index[
+        (finds["name"] == name) & (finds["hex_id"] == (old or {}).get("hex_id", ""))
+    ]
+    if len(finds) and not remove:  # It stays found, under any name and wherever it goes.
+        given = {"is_secret": False} | given
     was = old or {"name": name, "kind": "village"}
     new: Facts = {column: was.get(column) for column in _COLUMNS} | given
     row = found.row if found else was["row"]
     moves = old is None or row != old["row"] or bool(at and parse_position(at))
     is_anew = moves or _family(new["kind"]) != _family(was["kind"])
-    if secret and new["kind"] in (*CTV_KINDS, *HAMLET_KINDS):
-        raise GeohexError(f"`secret`: a {_word(new)} is on every map. Only a site can be hidden.")
     point = _spot(session, row, at, new, old) if moves and not remove else was["point"]
     if is_anew and not remove:
         _check_room(session, row, point, new, old)
@@ -117,6 +121,11 @@ def edit_place(
         values = _as_row(atlas, {column: new[column] for column in names}, point)
         values = pd.DataFrame(values)[values.columns.intersection([*names])]
         step.update("my_places", values.iloc[[0] * len(own)].set_axis(own))
+    if len(finds):
+        step.delete("my_finds", finds)
+    seats = atlas["my_realms"].index[atlas["my_realms"]["capital"].isin([was["name"]])]
+    if old and len(seats) and (remove or rename) and len(own_places(atlas, was["name"])) == 1:
+        step.update("my_realms", pd.DataFrame({"capital": None if remove else new["name"]}, seats))
     return Edit(step, [found.note if found else None])
 
 

@@ -12,15 +12,18 @@ from geohex.core.units import KM_PER_DEGREE, Floats, Ints
 from geohex.editing.edit import Edit, Help
 from geohex.editing.spots import dry_ground
 from geohex.errors import GeohexError
-from geohex.geo.shapes import cut_corners, lines_through, parts_of, vectors_of
-from geohex.geo.sphere import LONLAT, normalised
+from geohex.geo.shapes import cut_corners, lines_through, parts_of, points_at, vectors_of
+from geohex.geo.sphere import LONLAT, distance_km, normalised
 from geohex.model.atlas import Atlas
 from geohex.model.edits import ticked
 from geohex.model.steps import Step
 from geohex.model.terms import CTV_KINDS
 from geohex.play.lookup import find_place
 from geohex.play.session import Session
+from geohex.play.travel.overland import stops_of
 from geohex.play.travel.paths import cheapest
+
+_AT_THE_GATE_KM = 0.2
 
 Side = frozenset[int]
 """The rows of two neighbouring hexes."""
@@ -40,16 +43,19 @@ def edit_road(
     paved, spots = _paved(session), {place.row: place.at for place in found if place.at is not None}
     ends = " to ".join(f"hex {session.hexes[row]['label']}" for row in (way[0], way[-1]))
     sides = [Side(pair) for pair in pairwise(way)]
-    if not remove and paved.issuperset(sides):
-        raise GeohexError(f"A road runs from {ends} already. For another, give a place to go by.")
-
     step = Step()
     wanted = set(sides) - (_rub_out(step, session, set(sides)) if remove else paved)
-    if stretches := _stretches(way, wanted):
-        lines = [_line(session, rows, None if remove else spots) for rows in stretches]
+    stretches = _stretches(way, wanted)
+    lines = [_line(session, rows, None if remove else spots) for rows in stretches]
+    if not remove:
+        lines += _spurs(session, spots)
+        if not lines:
+            raise GeohexError(
+                f"A road runs from {ends} already. For another, give a place to go by."
+            )
+    if lines:
         shape = shapely.multilinestrings(parts_of(np.concatenate(lines), 1)[0])
         step.append("my_roads", GeoDataFrame({"remove": [remove]}, geometry=[shape], crs=LONLAT))
-
     step.what = f"{'Removed the' if remove else 'Drew a'} road from {ends}."
     return Edit(step, [place.note for place in found])
 
@@ -110,6 +116,26 @@ def _line(session: Session, rows: list[int], spots: dict[int, Floats] | None) ->
     return lines_through(at, line, LONLAT)
 
 
+def _spurs(session: Session, spots: dict[int, Floats]) -> list[np.ndarray]:
+    """Return a short road to each spot that its hex's road passes by.
+
+    A new road goes through the spot, so there the spur joins it to the old one.
+    """
+    spurs, crs = [], session.tiling.crs
+    for row, spot in spots.items():
+        cell, point = session.atlas["hexes"].geometry.iloc[row], points_at(spot[None], crs)[0]
+        roads = shapely.union_all(
+            shapely.intersection(session.atlas["roads"].geometry.to_numpy(), cell)
+        )
+        has_town = session.hexes[row]["habitation"] in CTV_KINDS
+        is_town = has_town and distance_km(stops_of(session)[row], spot) <= _AT_THE_GATE_KM
+        if roads.length and not is_town:
+            ends = vectors_of(np.array([shapely.shortest_line(roads, point)]), crs)
+            if distance_km(*ends) > _AT_THE_GATE_KM:
+                spurs.append(lines_through(ends, np.zeros(2, int), LONLAT))
+    return spurs
+
+
 def _stop(session: Session, row: int) -> Floats:
     """Return a hex's town, a point on its road, or else a dry point in it."""
     atlas, dry = session.atlas, dry_ground(session.atlas, row)
@@ -143,7 +169,8 @@ def _rub_out(step: Step, session: Session, sides: set[Side]) -> set[Side]:
             else:
                 step.delete("my_roads", [row_id])
     row_of = {key: row for row, key in enumerate(session.keys.tolist())}
-    return {Side(row_of.get(key, -1) for key in step) for step in session.atlas.record.drawn_steps}
+    drawn = session.atlas.record.road_steps.get("drawn", ())
+    return {Side(row_of.get(key, -1) for key in pair) for pair in drawn}
 
 
 def _without(
@@ -156,8 +183,8 @@ def _without(
     rows = pd.Index(session.keys).get_indexer(session.tiling.keys_at(*xy.T))
     crossings = np.flatnonzero(rows[1:] != rows[:-1])
     is_cut = np.array([Side(rows[n : n + 2].tolist()) in sides for n in crossings], bool)
-    if not is_cut.any():
-        return None
+    if not is_cut.any():  # A spur goes with the road of its hex.
+        return [] if not len(crossings) and any(rows[0] in side for side in sides) else None
     # Each crossing owns the line from the middle of one hex's stretch to the middle of the next's.
     bounds = [0, *(crossings[1:] + crossings[:-1] + 1) // 2, len(xy) - 1]
     kept = [xy[a : b + 1] for (a, b), cut in zip(pairwise(bounds), is_cut, strict=True) if not cut]

@@ -9,6 +9,7 @@ from dataclasses import replace
 from geohex.core.progress import Progress, part_of
 from geohex.core.settings import validate
 from geohex.editing.edit import Edit
+from geohex.editing.losses import losses
 from geohex.errors import GeohexError
 from geohex.model.options import BuildOptions
 from geohex.model.steps import Step
@@ -20,9 +21,8 @@ from geohex.store.history import Turn
 
 def carry_out(file: AtlasFile, basis: Basis, edit: Edit, progress: Progress) -> Edited:
     """Write an edit's rows and the map that follows from them, as a step that can be undone."""
-    notes = _saved(
-        file, replace(_rebuilt(file, edit.step, progress), basis=basis), edit.step, progress
-    )
+    draft = replace(_rebuilt(file, edit.step, progress), basis=basis)
+    notes = losses(file.read(), draft, edit.step) + _saved(file, draft, edit.step, progress)
     return {
         "done": edit.step.what,
         "took": [*filter(None, edit.took)],
@@ -47,7 +47,8 @@ def take_back(file: AtlasFile, progress: Progress, *, redo: bool, skip: bool) ->
 
 
 def _rebuilt(file: AtlasFile, change: Step | Turn, progress: Progress) -> Draft:
-    from geohex.pipeline.patching import rebuild_atlas
+    from geohex.pipeline.comparing import edited_by_comparing
+    from geohex.pipeline.patching import has_same_settings, rebuild_atlas
     from geohex.pipeline.pieces.workers import Workers
     from geohex.pipeline.plan import plan_rebuild
 
@@ -65,7 +66,9 @@ def _rebuilt(file: AtlasFile, change: Step | Turn, progress: Progress) -> Draft:
         options = validate(BuildOptions, plan.options.model_dump() | {"title": titles[1]})
         plan = replace(plan, options=options)
     building = part_of(progress, 0, 0.9)
-    return rebuild_atlas(plan, building, Workers(), is_as_written=file.is_as_written())
+    if has_same_settings(plan) and file.is_as_written():
+        return rebuild_atlas(plan, building, Workers(), is_as_written=True)
+    return edited_by_comparing(plan, file.read(), building)
 
 
 def _saved(file: AtlasFile, draft: Draft, change: Step | Turn, progress: Progress) -> list[str]:

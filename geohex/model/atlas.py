@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from geopandas import GeoDataFrame
 
+from geohex.geo.grids.grid import tiling_from
 from geohex.model.frames import frame
 from geohex.model.input_copies import found_in_scratch
 from geohex.model.input_files import InputFile
-from geohex.model.layers import Layers, Query
+from geohex.model.layers import Layers
 from geohex.model.record import Record
 from geohex.model.schema import LAYERS
 
@@ -46,9 +47,12 @@ class Atlas:
     def __getitem__(self, name: str) -> GeoDataFrame:
         if name in self.layers or name not in LAYERS:
             return self.layers[name]
-        crs = self.layers.select("hexes", Query(["geometry"], most_rows=0)).crs
-        shapes = np.empty(0, object) if LAYERS[name].geometry else None
-        return frame(name, dict.fromkeys(LAYERS[name].columns, ()), shapes, crs)
+        shapes, columns = np.empty(0, object), dict.fromkeys(LAYERS[name].columns, ())
+        return frame(name, columns, shapes if LAYERS[name].geometry else None, self.crs)
+
+    @property
+    def crs(self) -> str:
+        return tiling_from(self.record.grid).crs
 
     def __getattr__(self, name: str) -> GeoDataFrame:
         if name not in self.__dict__.get("layers", ()):

@@ -51,6 +51,14 @@ class Edits:
             values[find(grid.keys, rows["key"].to_numpy())] = given.to_numpy(float)
         return values[:-1]
 
+    def paints(self) -> dict[str, pd.Series]:
+        """Return, for each column that can be painted, the last value given to each hex, by key."""
+        columns = [
+            name for name, column in LAYERS["my_hexes"].columns.items() if column.overridable
+        ]
+        last = self.hexes.reindex(columns=["key", *columns]).groupby("key").last()
+        return {column: last[column].dropna() for column in columns}
+
     def place_rows(self) -> list[list[int]]:
         """Return the row id and the hex key of each row of `my_places`."""
         tables = (self.towns, self.hamlets, self.dungeons)

@@ -15,7 +15,7 @@ from geohex.core.units import Shapes
 from geohex.model.schema import LAYERS
 
 
-def frame(name: str, columns: Any, shapes: Shapes | None, crs: str | CRS) -> GeoDataFrame:
+def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFrame:
     """Return a layer from a mapping of arrays. NaN, None and absent columns become NULL."""
     declared = LAYERS[name].columns
     for column in set(columns) - set(declared):
@@ -31,7 +31,7 @@ def frame(name: str, columns: Any, shapes: Shapes | None, crs: str | CRS) -> Geo
 
 
 @cache
-def _parsed(crs: str | CRS) -> CRS:
+def _parsed(crs: str) -> CRS:
     return CRS(crs)
 
 

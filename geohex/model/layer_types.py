@@ -52,7 +52,7 @@ class Layer:
     legend: str | None = None
     """Its heading in a printed legend, if that is not its title."""
     players_see: bool | tuple[str, ...] = False
-    """Whether the players may see its rows, or which values of `kind` they may."""
+    """Whether the players may see its rows, or which values of `kind` they may, unless `is_secret`."""
     tabs: dict[str, str] = field(default_factory=dict)
     """The tab of a form that begins at a column. The columns that follow it are on that tab too."""
 

@@ -6,6 +6,12 @@ from typing import Any
 
 from geohex.geo.grids.tiling import GridFacts
 
+RoadSteps = dict[str, list[list[int]]]
+"""The keys of pairs of neighbours: those that only a road of the user's joins ("drawn"), and those
+where a road was "added" or "withheld" to keep the seen hexes as they were."""
+Renamed = list[Any]
+"""A hex's key, the name that its town would have, and the name that the user gave it or None."""
+
 
 @dataclass(frozen=True)
 class Record:
@@ -29,6 +35,9 @@ class Record:
     """Which of the Earth's land, lakes, rivers and places the user's files stand in for."""
     zoom: int = 0
     """How many levels of subhexes a close-up lies under its atlas."""
+    origin: dict[str, Any] = field(default_factory=dict)
+    """Of a close-up, its atlas's `grid`, and the rows of `hexes` and `settlements` that it lies among."""
+    for_players: bool = False
     is_partial: bool = False
     """It is a players' copy that holds only the revealed hexes."""
     made: dict[str, list[str]] = field(default_factory=dict)
@@ -45,8 +54,9 @@ class Record:
     """Digests of the edits that the build applied, hex by hex."""
     place_rows: list[list[int]] = field(default_factory=list)
     """The row id and hex key of each row of `my_places` that the build applied."""
-    drawn_steps: list[list[int]] = field(default_factory=list)
-    """The keys of each two neighbours that only a road of the user's joins."""
+    road_steps: RoadSteps = field(default_factory=dict)
+    renamed: list[Renamed] = field(default_factory=list)
+    """The towns that edits have renamed or removed."""
 
     @property
     def hex_miles(self) -> float:

@@ -13,6 +13,7 @@ _HEX_ID = Known("text", "Hex id", "The hex that it lies in")
 _NAME = Known("text", "Name", "As the map shows it; NULL if it has none")
 _DRAWN_AS = Known("text", "Drawn as", "In a close-up; NULL elsewhere", choices=("symbol", "plan"))
 _SUBKIND = Known("text", "Subkind", "A finer word than its kind, such as castle, inn, shrine or ruin")
+_IS_SECRET = Column("bool", "Unknown to the players", "Whether it is left off their maps until they find it")
 _TEXT = Column("text", "Your text", "What its key says in place of ours. Players never see it")
 
 _HEXES: dict[str, Column] = {
@@ -255,13 +256,13 @@ LAYERS: dict[str, Layer] = {
             ),
             "rumour": Known("text", "Rumour", "What is said of it nearby"),
             "population": Column("int", "Population", "Of a site where people live"),
-            "is_secret": Column("bool", "Unknown to the players", "Whether it is left off their maps"),
+            "is_secret": _IS_SECRET,
             "subkind": _SUBKIND,
             "text": _TEXT,
             "drawn_as": _DRAWN_AS,
         },
         legend="Roads and sites",
-        players_see=("crossroads", "bridge", "pass", "obstacle", "dungeon", "landmark"),
+        players_see=("crossroads", "bridge", "pass", "obstacle", "dungeon", "landmark", "lair", "enclave"),
     ),
     "settlements": Layer(
         "Point", "Settlements", "A city, town, village or hamlet",
@@ -285,6 +286,7 @@ LAYERS: dict[str, Layer] = {
             "subkind": _SUBKIND,
             "text": _TEXT,
             "drawn_as": _DRAWN_AS,
+            "is_secret": _IS_SECRET,
         },
         players_see=terms.SETTLEMENTS,
     ),
@@ -338,7 +340,7 @@ LAYERS: dict[str, Layer] = {
             ),
             "subkind": Column("text", _SUBKIND.title, _SUBKIND.meaning),
             "text": _TEXT,
-            "is_secret": Column("bool", "Unknown to the players", "Whether a site is left off their maps"),
+            "is_secret": _IS_SECRET,
         },
         owner="user", shown="in QGIS",
     ),
@@ -405,6 +407,15 @@ LAYERS: dict[str, Layer] = {
             "neighbour_id": Column("text", "Neighbour's hex id", "The hex on the other side"),
             "river": Column("text", "River", "Its name, if it has one"),
             "crossing": Column("text", "Crossing", "A ford or a bridge"),
+        },
+        owner="play", shown="on request",
+    ),
+    "my_finds": Layer(
+        "Point", "My finds", "A hidden place that a party has found, and that the players' maps now show",
+        {
+            "hex_id": Column("text", "Hex id", "The hex that it lies in"),
+            "name": Column("text", "Name", "As its key has it"),
+            "kind": Column("text", "Kind", "Such as dungeon, ruin or hideout"),
         },
         owner="play", shown="on request",
     ),

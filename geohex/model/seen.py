@@ -1,5 +1,6 @@
 """What the party has seen: all that stands in a revealed, noted or pinned hex. A rebuild keeps it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil, sqrt
 
@@ -18,6 +19,7 @@ from geohex.model.rules import load_rules
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
 
 RUMOURED = ("dungeon", "lair")
+_GROUND_LAYERS = ("hexes", "fringes", "lakes", "rivers", "rapids", "coast", "climate")
 
 
 def _no_keys() -> Ints:
@@ -39,6 +41,14 @@ class Seen:
     heard_keys: Ints = field(default_factory=_no_keys)
     """Hexes that the rumours of a seen place can tell of. They keep their dungeons and lairs."""
     heard_sites: pd.DataFrame = field(default_factory=no_places)
+    drawn_steps: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """As `road_steps`, for the roads that the user drew."""
+    turned_steps: Sequence[Ints] = (np.empty((0, 2), np.int64),) * 2
+    """As the record has them: the steps added for these hexes' sake, and those withheld."""
+    ground: dict[str, pd.DataFrame] = field(default_factory=dict)
+    """The stored rows of `_GROUND_LAYERS` in those hexes, with the columns that the atlas's build made."""
+    repainted: dict[str, Ints] = field(default_factory=dict)
+    """For each column that can be painted, the hexes in which that has just been done or undone."""
 
 
 def seen_keys(atlas: Atlas) -> Ints:
@@ -48,10 +58,16 @@ def seen_keys(atlas: Atlas) -> Ints:
     return stored_keys(atlas, marks["key"].to_numpy()[is_seen])
 
 
-def read_seen(atlas: Atlas, edits: Edits) -> Seen:
-    """Return what a rebuild with these edits must keep."""
-    if not len(keys := seen_keys(atlas)):
+def read_seen(atlas: Atlas, edits: Edits, held: Ints | None = None) -> Seen:
+    """Return what a rebuild with these edits must keep. Any `held` hexes count as the seen ones."""
+    if not len(keys := seen_keys(atlas) if held is None else stored_keys(atlas, held)):
         return Seen()
+    ids, made = tiling_from(atlas.record.grid).ids(keys), atlas.record.made
+    ground = {
+        name: select(atlas, name, [*made[name], "geometry"], hex_ids=ids)
+        for name in _GROUND_LAYERS
+        if name in made and name in atlas.layers
+    }
     places, sites = located(atlas, "settlements", keys), located(atlas, "sites", keys)
     places, sites = places[places["key"].isin(keys)], sites[sites["key"].isin(keys)]
     sites = sites[sites["subkind"].isna()]  # The others come from `my_places` again.
@@ -69,7 +85,27 @@ def read_seen(atlas: Atlas, edits: Edits) -> Seen:
         np.array(withdrawn, np.int64),
         heard,
         told[told["key"].isin(heard) & told["kind"].isin(RUMOURED) & told["subkind"].isna()],
+        _steps(atlas, "drawn"),
+        (_steps(atlas, "added"), _steps(atlas, "withheld")),
+        ground,
+        _repainted(atlas, edits, ground["hexes"]),
     )
+
+
+def _steps(atlas: Atlas, kind: str) -> Ints:
+    return np.array(atlas.record.road_steps.get(kind, ()), np.int64).reshape(-1, 2)
+
+
+def _repainted(atlas: Atlas, edits: Edits, stored: pd.DataFrame) -> dict[str, Ints]:
+    keys = tiling_from(atlas.record.grid).keys_of(stored["hex_id"].to_numpy(object))
+    repainted: dict[str, Ints] = {}
+    for column, paint in edits.paints().items():
+        now = stored[column].set_axis(keys).reindex(paint.index).to_numpy(object, na_value=None)
+        cleared = [key for key, _ in atlas.record.applied.get(column, ()) if key not in paint.index]
+        repainted[column] = np.array(
+            [*paint.index[now != paint.to_numpy(object)], *cleared], np.int64
+        )
+    return repainted
 
 
 def _within_earshot(atlas: Atlas, keys: Ints) -> Ints:
@@ -103,5 +139,5 @@ def _routed_steps(atlas: Atlas, keys: Ints) -> Ints:
     steps = np.sort(
         np.vstack([inner, outer[~np.isin(outer[:, 1], stored_keys(atlas, outer[:, 1]))]]), axis=1
     )
-    drawn = {tuple(step) for step in atlas.record.drawn_steps}
+    drawn = {tuple(step) for step in _steps(atlas, "drawn").tolist()}
     return steps[np.array([tuple(step) not in drawn for step in steps.tolist()], bool)]

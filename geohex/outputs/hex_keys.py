@@ -51,6 +51,8 @@ def keys_of(atlas: Atlas, master: Atlas | None = None) -> list[Key]:
         whole = facts if master is None else hex_facts(source, rows[row])
         finds = finds_in(source, whole | {"season": "summer"}, rows[row], least_population=least)
         if master is not None:
+            names = {place["name"] or f"The {place['kind']}" for place in facts["settlements"]}
+            finds = finds | {"places": [x for x in finds["places"] if x["name"] in names]}
             finds = for_players(finds, has_whole_map=len(rows) == len(source.hexes))
         kind = facts["vegetation"] if facts["surface"] == "land" else facts["surface"]
         title = chief.get(row) or (kind or "land").replace("_", " ").capitalize()

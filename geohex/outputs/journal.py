@@ -1,6 +1,5 @@
 """The saved days of a party, as a journal in Markdown."""
 
-import json
 import os
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from geohex.model.atlas import Atlas
 from geohex.outputs.gazetteer import escaped
 from geohex.outputs.targets import check_output, write_text
 from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.saved_journeys import read_days
 from geohex.play.results import Journal, JournalDay
 from geohex.play.rows import Facts, plain_rows
 from geohex.play.travel.log import tell_day
@@ -26,7 +26,11 @@ def journal(
 
     For the `players` it holds no dice, and only the hexes that they thought they were in.
     """
-    rows = plain_rows(atlas["my_log"], "my_log")
+    log, played = atlas["my_log"], read_days(atlas) if players else {}
+    rows = [
+        x | {"details": played.get(n), "row": n}
+        for n, x in zip(log.index, plain_rows(log, "my_log"), strict=True)
+    ]
     rows = [row for row in rows if all(row.get(column) for column in ("party", "day", "date"))]
     names = list(dict.fromkeys(row["party"] for row in reversed(rows)))
     name = next((x for x in names if party is None or fold(x) == fold(party)), None)
@@ -50,7 +54,11 @@ def journal(
 
 def _entry(row: Facts, players: bool) -> JournalDay:
     """The game master's is the stored text, which they may have added to."""
+    try:
+        parse_date(row["date"])
+    except GeohexError as error:
+        raise GeohexError(f"my_log row {row['row']}: {error}") from None
     lines = (row["text"] or "").splitlines()
     if players:
-        lines = tell_day(json.loads(row["details"]), players=True) if row["details"] else []
+        lines = tell_day(row["details"], players=True) if row["details"] else []
     return {"day": row["day"], "date": row["date"], "lines": [line for line in lines if line]}

@@ -16,13 +16,19 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, only, reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
+from geohex.model.edits import ticked
+from geohex.model.frames import frame
 from geohex.model.layers import Layers
 from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
+from geohex.model.terms import CTV_KINDS
+from geohex.outputs.hidden_names import aliases_of, disguised, with_aliases
+from geohex.play.campaign.found import as_known
 from geohex.sources.files.hex_lists import listed_hexes
 
 Listing = str | os.PathLike[str] | Iterable[str] | None
 _DIMENSIONS: dict[str | None, int] = {"MultiLineString": 1, "MultiPolygon": 2}
+_LOOK = ["vegetation", "vegetation_type", "landscape", "ruggedness", "topography", "habitation"]
 UNSEEN = "unseen"
 """Stands for the id of a hex that is not revealed."""
 
@@ -47,12 +53,34 @@ def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -
             "for `revealed`, or name some with `revealed_list`."
         )
     known, seen = without_secrets(atlas), np.isin(np.arange(len(atlas["hexes"])), rows)
-    shown = only_seen(known, seen)
-    if revealed:
-        from geohex.outputs.traveller import journey  # As slow to import.
+    if not revealed:
+        return only_seen(known, seen)
+    from geohex.outputs.traveller import journey, mistaken_hexes  # As slow to import.
 
-        shown = replace(shown, tracks=journey(atlas, known, seen))
-    return shown
+    mistaken = {row: true for row, true in mistaken_hexes(atlas).items() if not seen[row]}
+    seen[[*mistaken]] = True
+    shown = only_seen(_as_mistaken(known, mistaken), seen)
+    return replace(shown, tracks=journey(atlas, known, seen))
+
+
+def _as_mistaken(atlas: Atlas, mistaken: dict[int, int]) -> Atlas:
+    """Give the hexes that a lost party thinks it has crossed the look of those that it did, and no more."""
+    if not mistaken:
+        return atlas
+    hexes, rows = atlas["hexes"].copy(), [*mistaken]
+    hexes.loc[rows, _LOOK] = hexes.loc[[*mistaken.values()], _LOOK].set_axis(rows)
+    hexes.loc[rows, ["has_road", "is_crossroads", "is_bridge", "is_pass"]] = False
+    hexes.loc[rows, "habitation"] = hexes.loc[rows, "habitation"].where(
+        lambda x: x == "wilderness", "scattered"
+    )
+    ids, cells = (
+        hexes["hex_id"].iloc[rows],
+        shapely.union_all(mended(hexes.geometry.to_numpy()[rows])),
+    )
+    layers = {x: atlas[x][~atlas[x]["hex_id"].isin(ids)] for x in ("settlements", "sites")}
+    roads = only(shapely.difference(atlas["roads"].geometry.to_numpy(), cells), 1)
+    layers["roads"] = atlas["roads"].set_geometry(roads, crs=hexes.crs)
+    return replace(atlas, layers=atlas.layers | layers | {"hexes": hexes})
 
 
 def _row_of(atlas: Atlas, name: str) -> int:
@@ -65,29 +93,56 @@ def _is_known(name: str, table: pd.DataFrame) -> Bools:
     kinds = LAYERS[name].players_see
     if not isinstance(kinds, tuple):
         return np.ones(len(table), bool)
-    is_secret = table["is_secret"].to_numpy(bool, na_value=False) if "is_secret" in table else False
-    return table["kind"].isin(kinds).to_numpy(bool) & ~np.asarray(is_secret)
+    return table["kind"].isin(kinds).to_numpy(bool) & ~ticked(table["is_secret"])
+
+
+def _with_finds(atlas: Atlas) -> GeoDataFrame:
+    """Return the sites, with the ruins and hideouts that have been found, which are in no layer."""
+    sites, finds = as_known(atlas, "sites"), atlas["my_finds"]
+    if not len(finds := finds[finds["kind"].isin(["ruin", "hideout"])].dropna()):
+        return sites
+    finds = finds[~finds["name"].isin(sites["name"][sites["hex_id"].isin(finds["hex_id"])])]
+    rows = finds[["hex_id", "name"]].assign(kind="landmark", subkind=finds["kind"], is_secret=False)
+    points = finds.geometry.to_crs(sites.crs).centroid.to_numpy()
+    return pd.concat([sites, frame("sites", rows, points, sites.crs)], ignore_index=True)
+
+
+def _habitation(hexes: GeoDataFrame, places: GeoDataFrame, known: GeoDataFrame) -> pd.Series:
+    """Return how settled each hex looks to those who do not know its secret places."""
+    is_hiding = hexes["hex_id"].isin(places["hex_id"][ticked(places["is_secret"])])
+    has_town = hexes["hex_id"].isin(known["hex_id"][known["kind"].isin(CTV_KINDS)])
+    empty = np.where(hexes["vegetation_type"].isin([3]), "wilderness", "scattered")
+    looks = np.where(hexes["hex_id"].isin(known["hex_id"]), "authority", empty)
+    return hexes["habitation"].mask(is_hiding & ~has_town, looks)
 
 
 def without_secrets(atlas: Atlas) -> Atlas:
     """Return the known rows of the known layers, with NULL in every column that is not known."""
-    layers = {}
+    layers, places = {}, as_known(atlas, "settlements")
+    tables = atlas.layers | {"settlements": places, "sites": _with_finds(atlas)}
     for name, layer in LAYERS.items():
-        if layer.players_see and name in atlas.layers:
+        if layer.players_see and name in tables:
             known = [column for column, spec in layer.columns.items() if spec.players_see]
-            table = atlas[name][_is_known(name, atlas[name])].reset_index(drop=True)
+            table = tables[name][_is_known(name, tables[name])].reset_index(drop=True)
             secret = dict.fromkeys(column for column in layer.columns if column not in known)
             layers[name] = table.filter([*known, "geometry"]).assign(**secret)
+    layers["hexes"]["habitation"] = _habitation(layers["hexes"], places, layers["settlements"])
+    layers = with_aliases(layers, aliases := aliases_of(atlas, layers))
+    title = atlas.record.own_title if atlas.record.own_title == atlas.record.title else None
     record = replace(
         atlas.record,
+        title=title or disguised(atlas.record.title, aliases) or "The known lands",
         seed=0,
+        origin={},
+        for_players=True,
         rules=atlas.record.rules
         | {"house": {}, "tables": {}, "arrival": dict.fromkeys(PARTS, False)},
         inputs={"title": atlas.record.own_title, "year": atlas.record.year},
         taken=[],
         applied={},
         place_rows=[],
-        drawn_steps=[],
+        road_steps={},
+        renamed=[],
         region_names=[],
         notes=[],
         warnings=[],

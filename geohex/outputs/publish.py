@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.outputs.cartography.chart import style_named
 from geohex.outputs.formats import export_atlas
@@ -44,18 +45,27 @@ def export(
     to: str,
     style: str = "terrain",
     foundry_version: int | None = None,
+    secrets: bool = False,
     players: bool = False,
     revealed: bool = False,
     revealed_list: Listing = None,
 ) -> Written:
     """Write a format of `geohex export`, such as "web" or "geojson". Secrets are as for `render`.
 
+    A Foundry scene is seen by the whole table, so it has the players' picture unless given `secrets`.
+
     >>> import geohex
     >>> written = geohex.export(geohex.build("Malta"), "scene.json", to="foundry")
     >>> [path.name for path in written["files"]]
     ['scene.json', 'scene.webp']
     """
-    version = version_for(atlas, players, revealed, revealed_list)
+    if secrets and (to != "foundry" or players or revealed or revealed_list is not None):
+        raise GeohexError(
+            "`secrets` is for the game master's own Foundry scene alone. Leave it out."
+        )
+    version = version_for(
+        atlas, players or (to == "foundry" and not secrets), revealed, revealed_list
+    )
     master = None if version is atlas else atlas
     options = ExportOptions(style_named(style, version), foundry_version, master)
     return export_atlas(version, Path(output), to, options)

@@ -28,7 +28,9 @@ FAR, NEAR, SEEN = "far", "near", "seen"
 _MARKS = ("revealed", "pinned", "note")
 
 Applied = dict[str, list[list[int]]]
-"""For each kind of edit, the key of each hex that has any, and a digest of them."""
+"""For each kind of edit, the key of each hex that has any, and a digest of them.
+
+Each column that can be painted is a kind too."""
 
 
 def settings_digest(plan: Plan) -> str:
@@ -86,6 +88,9 @@ def applied_edits(tiling: Tiling, work: UserWork) -> Applied:
         FAR: _by_hex(edits.towns, edits.dungeons, ground, *roads),
         NEAR: _by_hex(edits.hamlets, edits.sites, *claims),
         SEEN: [[key, 0] for key in work.seen.keys.tolist()],
+    } | {
+        column: [[key, 0] for key in paint.index.tolist()]
+        for column, paint in edits.paints().items()
     }
 
 
@@ -100,8 +105,8 @@ def has_new_edits(old: Applied, new: Applied) -> bool:
 
 
 def awaits_rebuild(atlas: Atlas) -> bool:
-    """Tell whether edits were saved since the last build, if that recorded which it applied."""
-    if not atlas.record.applied or atlas.record.is_close_up:
+    """Tell whether edits were saved since the last build, and a rebuild would bring nothing else."""
+    if atlas.record.geohex_version != __version__ or atlas.record.is_close_up:
         return False
     plan = plan_rebuild(atlas, 0, None)
     return has_new_edits(atlas.record.applied, applied_edits(plan.tiling, read_user_work(plan)))

@@ -5,21 +5,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from geopandas import GeoDataFrame
 
 from geohex.core.arrays import find
 from geohex.core.garbage import collecting_seldom
 from geohex.core.progress import Progress
 from geohex.core.units import Ints
-from geohex.geo.grids.grid import Grid, widened
-from geohex.geo.shapes import middles
-from geohex.geo.sphere import to_lonlat
+from geohex.geo.grids.grid import widened
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
 from geohex.model.layers import Layers, Query
 from geohex.model.own_work import columns_of, loses_own_values, own_columns, with_own_work
 from geohex.model.patches import Patch, change_between, patched
 from geohex.model.realms import Realm
+from geohex.model.record import Record
+from geohex.model.schema import LAYERS
 from geohex.pipeline.applied import (
     FAR,
     NEAR,
@@ -29,7 +28,13 @@ from geohex.pipeline.applied import (
     changed_keys,
     settings_digest,
 )
-from geohex.pipeline.layers.realms import REALM_COLUMNS, REALM_LAYERS, realm_layers
+from geohex.pipeline.homes import homes_of
+from geohex.pipeline.layers.realms import (
+    REALM_COLUMNS,
+    REALM_LAYERS,
+    realm_layers,
+    with_true_capitals,
+)
 from geohex.pipeline.piece import Piece, build_piece
 from geohex.pipeline.pieces.cutting import is_one_piece, province_keys
 from geohex.pipeline.pieces.workers import Workers
@@ -38,7 +43,7 @@ from geohex.pipeline.realms import generates_realms
 from geohex.pipeline.run import make_atlas, what_is_new
 from geohex.pipeline.stage_order import margin_hexes
 from geohex.pipeline.titles import title_of_map
-from geohex.pipeline.user_work import read_user_work
+from geohex.pipeline.user_work import UserWork, read_user_work
 from geohex.pipeline.world import open_terrain
 from geohex.store.draft import Draft
 
@@ -71,54 +76,80 @@ def rebuild_atlas(
 def _patched(plan: Plan, dem: "Dem | None", progress: Progress) -> Draft | None:
     """Return None if more has changed than the edits, or if they reach too far."""
     old = plan.earlier
-    if not (old and _differs_only_by_edits(plan, old)):
+    # An enricher sees the whole atlas.
+    if not (old and has_same_settings(plan) and not plan.options.enrich):
         return None
     work = read_user_work(plan)
-    applied = applied_edits(plan.tiling, work)
-    keys = _reached(plan, old, applied)
+    keys = reached(plan, old, old.record.applied, applied_edits(plan.tiling, work))
     if not (work.columns.empty and is_one_piece(len(keys))):
         return None
+    if not len(keys):
+        return draft_of_patch(plan, old, {}, record_after(plan, old, work, None), None, [])
+    is_all = len(keys) == len(plan.keys)
+    piece = build_piece(replace(plan, piece=None if is_all else keys), work, dem, progress)
+    if (changes := _changes(old, piece)) is None:
+        return None
+    record = record_after(plan, old, work, piece)
+    return draft_of_patch(plan, old, changes, record, piece, piece.findings.realms)
+
+
+def has_same_settings(plan: Plan) -> bool:
+    """Tell whether a plan differs from its earlier atlas by edits alone, as far as can be seen."""
+    return bool(
+        plan.earlier
+        and plan.earlier.record.settings == settings_digest(plan)
+        and all(file.is_local for _, file in plan.options.files())
+        and len(select(plan.earlier, "hexes", ["hex_id"])) == len(plan.keys)
+    )
+
+
+def record_after(plan: Plan, old: Atlas, work: UserWork, piece: Piece | None) -> Record:
+    """Return an atlas's record once its edits are applied, and a piece of it is built again."""
     record = replace(
         old.record,
         inputs=plan.options.model_dump(mode="json"),
         place_rows=work.edits.place_rows(),
-        applied=applied,
+        applied=applied_edits(plan.tiling, work),
     )
-    changes: Patch | None = {}
+    if piece is None:
+        return record
+    keys, found = set(piece.grid.keys[piece.grid.inside].tolist()), piece.findings
+    return replace(
+        record,
+        road_steps={
+            kind: sorted([x for x in record.road_steps.get(kind, ()) if keys.isdisjoint(x)] + steps)
+            for kind, steps in found.road_steps.items()
+        },
+        renamed=sorted([x for x in record.renamed if x[0] not in keys] + found.renamed),
+        warnings=found.remarks.warnings,
+    )
+
+
+def draft_of_patch(
+    plan: Plan, old: Atlas, patch: Patch, record: Record, piece: Piece | None, realms: list[Realm]
+) -> Draft:
+    """Return the old atlas with a piece's changes, and with its realms and its title to match."""
     secret = {name: name not in old.record.title for name in plan.region_names}
-    if len(keys):
-        is_all = len(keys) == len(plan.keys)
-        piece = build_piece(replace(plan, piece=None if is_all else keys), work, dem, progress)
-        found = piece.findings
-        changes, secret = _changes(old, piece), secret | found.secret_names
-        steps = [step for step in record.drawn_steps if not np.isin(step, keys).any()]
-        record = replace(
-            record,
-            drawn_steps=sorted(steps + found.drawn_steps),
-            warnings=found.remarks.warnings,
-        )
-    if changes is None:
-        return None
-    if len(keys):
-        changes |= _realm_changes(plan, old, changes, piece)
-    new = patched(old, changes, record)
+    if piece:
+        patch = patch | _realm_changes(plan, old, patch, record, realms)
+        secret |= piece.findings.secret_names
+    # An older atlas gains a column when an edit first fills it.
+    filled = {name: change.new.dropna(axis=1, how="all") for name, change in patch.items()}
+    made = {
+        name: [
+            *dict.fromkeys(
+                [*columns, *(c for c in filled.get(name, ()) if c in LAYERS[name].columns)]
+            )
+        ]
+        for name, columns in record.made.items()
+    }
+    new = patched(old, patch, record := replace(record, made=made))
     record = replace(record, title=title_of_map(plan, new, [x for x in secret if secret[x]]))
-    return Draft(replace(new, record=record), patch=changes, what=what_is_new(plan, record))
+    return Draft(replace(new, record=record), patch=patch, what=what_is_new(plan, record))
 
 
-def _differs_only_by_edits(plan: Plan, old: Atlas) -> bool:
-    """An enricher sees the whole atlas, and a file behind an address cannot be seen to change."""
-    return (
-        old.record.settings == settings_digest(plan)
-        and not plan.options.enrich
-        and all(file.is_local for _, file in plan.options.files())
-        and len(select(old, "hexes", ["hex_id"])) == len(plan.keys)
-    )
-
-
-def _reached(plan: Plan, old: Atlas, now: Applied) -> Ints:
-    """Return the keys of the hexes in which anything may have changed."""
-    was = old.record.applied
+def reached(plan: Plan, old: Atlas, was: Applied, now: Applied) -> Ints:
+    """Return the keys of the hexes in which anything may have changed between two sets of edits."""
     margin = margin_hexes(plan.rules, generates_realms(plan.options, old.record.is_earth))
     reaches = {FAR: margin - _LAKES_ONLY_HEXES, SEEN: margin - _LAKES_ONLY_HEXES, NEAR: _NEAR_HEXES}
     near = [widened(plan.tiling, changed_keys(was, now, k), rings) for k, rings in reaches.items()]
@@ -141,14 +172,14 @@ def _changes(old: Atlas, piece: Piece) -> Patch | None:
     stored, homes = {}, {}
     for name in layers.keys() & old.record.made.keys():
         rows = old.layers.rows(name, queries.get(name, within))
-        home = _homes(name, rows, grid)
+        home = homes_of(name, rows, grid)
         is_here = np.isin(home, grid.keys[grid.inside]) | (name == "qhexes")
         stored[name], homes[name] = rows if is_here.all() else rows[is_here], home[is_here]
     before = Atlas(Layers(stored), old.record)
     after = with_own_work(
         Atlas(Layers(layers), replace(old.record, made=columns_of(layers))), before
     )
-    if any(old.record.made.get(name) != made for name, made in after.record.made.items()):
+    if any({*old.record.made.get(name, ())} != {*made} for name, made in after.record.made.items()):
         return None
     if any(
         loses_own_values(name, own, stored[name], after[name])
@@ -168,7 +199,7 @@ def _changes(old: Atlas, piece: Piece) -> Patch | None:
         for name, rows in stored.items()
         if (
             change := change_between(
-                rows, homes[name], after[name], _homes(name, after[name], grid)
+                rows, homes[name], after[name], homes_of(name, after[name], grid)
             )
         )
     }
@@ -179,21 +210,9 @@ def _by_hex(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_index("hex_id").sort_index()
 
 
-def _homes(name: str, table: GeoDataFrame, grid: Grid) -> np.ndarray:
-    """Return the key of the hex that each row belongs to: the piece with that hex builds it."""
-    tiling = grid.tiling
-    if name == "qhexes":
-        return pd.util.hash_array(table["qhex_id"].to_numpy(object)).view(np.int64)
-    if "hex_id" not in table:
-        return tiling.keys_at(*to_lonlat(middles(table.geometry.to_numpy(), tiling.crs)))
-    keys = tiling.keys_of(table["hex_id"].to_numpy(object))
-    if name == "resources":
-        cities = tiling.keys_of(table["city_hex_id"].to_numpy(object))
-        return np.where(find(grid.map_keys, keys) >= 0, keys, cities)
-    return keys
-
-
-def _realm_changes(plan: Plan, old: Atlas, changes: Patch, piece: Piece) -> Patch:
+def _realm_changes(
+    plan: Plan, old: Atlas, changes: Patch, record: Record, built: list[Realm]
+) -> Patch:
     """Draw the realms again if any has gained or lost a hex, or has a new capital or overlord."""
     if not set(REALM_LAYERS) <= old.record.made.keys():
         return {}
@@ -201,19 +220,19 @@ def _realm_changes(plan: Plan, old: Atlas, changes: Patch, piece: Piece) -> Patc
     facts = stored["realms"][list(Realm._fields)].to_numpy(object, na_value=None)
     known = {row[0]: Realm(*row) for row in facts}
     hexes = [table[REALM_COLUMNS] for table in changes.get("hexes", ())]
-    moved = pd.concat(hexes).drop_duplicates(keep=False) if hexes else piece.layers["hexes"][:0]
+    moved = pd.concat(hexes or [pd.DataFrame(columns=REALM_COLUMNS)]).drop_duplicates(keep=False)
     # A piece far from a realm knows it only by the user's claim.
     found = [
         realm
-        for realm in piece.findings.realms
+        for realm in built
         if realm.evidence != "yours" or realm.capital or realm.overlord or realm.name not in known
     ]
-    realms = known | {realm.name: realm for realm in found}
+    new = patched(old, changes, record)
+    realms = {x.name: x for x in with_true_capitals([*known.values(), *found], new)}
     if realms == known and (moved.empty or not realms):
         return {}
     outlines = stored["realms"].set_index("name").geometry
     drawn = outlines.drop(moved["realm"].dropna(), errors="ignore").to_dict()
-    new = patched(old, changes, old.record)
     layers = realm_layers(plan.tiling, select(new, "hexes", REALM_COLUMNS), realms.values(), drawn)
     after = with_own_work(Atlas(Layers(layers), new.record), Atlas(Layers(stored), old.record))
     return {

@@ -16,12 +16,14 @@ from geohex.geo.raster import Raster
 from geohex.geo.shapes import reprojected
 from geohex.geo.sphere import LONLAT
 from geohex.model.realms import Realm
+from geohex.model.record import Renamed, RoadSteps
 from geohex.model.years import year_name
 from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.realms import generates_realms
 from geohex.pipeline.remarks import Remarks
+from geohex.pipeline.seen_ground import with_seen_ground
 from geohex.pipeline.stage_order import margin_hexes, run_stages
 from geohex.pipeline.titles import secret_names
 from geohex.pipeline.user_work import UserWork
@@ -39,7 +41,8 @@ class Findings:
     remarks: Remarks
     realms: list[Realm]
     secret_names: dict[str, bool]
-    drawn_steps: list[list[int]]
+    road_steps: RoadSteps
+    renamed: list[Renamed]
     land_hexes: float
     covered_hexes: float
     """How much of that land a DEM of the Earth covers."""
@@ -71,24 +74,29 @@ def build_piece(plan: Plan, work: UserWork, dem: "Dem | None", progress: Progres
     progress("Drawing the layers", 0.85)
     land, held, detail_m = survey.land, survey.people.realms, survey.relief.detail_m
     share = land.surface.land_fraction * (grid.inside & land.surface.is_land)
+    sides = survey.roads.drawn_sides, *survey.roads.turned_sides
     findings = Findings(
         remarks,
         [held.realms[n] for n in np.unique(held.holder[grid.inside]) if n >= 0],
         secret_names(plan.region_names, survey, inputs),
-        _drawn_steps(grid, survey.roads.drawn_sides),
+        {
+            kind: _steps(grid, own)
+            for kind, own in zip(("drawn", "added", "withheld"), sides, strict=True)
+        },
+        [x for x in survey.people.renamed if x[0] in grid.keys[grid.inside]],
         share.sum(),
         (share * np.nan_to_num(survey.relief.heights.covered)).sum(),
     )
     return Piece(
         grid,
-        assemble(survey, rules),
+        with_seen_ground(grid, assemble(survey, rules), work.seen),
         findings,
         world.lakes.shapes,
         lambda whole: shade_relief(land, world.heights_m, detail_m, whole),
     )
 
 
-def _drawn_steps(grid: Grid, sides: Bools) -> list[list[int]]:
+def _steps(grid: Grid, sides: Bools) -> list[list[int]]:
     hexes, side = np.nonzero(sides & grid.inside[:, None])
     steps = grid.keys[np.column_stack([hexes, grid.neighbours[hexes, side]])]
     return np.unique(np.sort(steps), axis=0).tolist()

@@ -18,6 +18,7 @@ from geohex.pipeline.world import open_terrain
 from geohex.sources.regions import Region, region_of
 from geohex.store.draft import Basis, Draft
 from geohex.store.file import AtlasFile
+from geohex.store.target import require_unplayed
 
 
 def build_atlas(
@@ -41,6 +42,8 @@ def build_atlas(
     region, dem = None if parts else region_of(options), open_terrain(options)
     regions = [ground_of(part) for part in parts] or [region or footprint_of(dem)]
     plan = earlier and carry_on(earlier, options, regions, dem.is_earth if dem else None)
+    if over and earlier and not plan:
+        require_unplayed(earlier, over)
     if beside and earlier and plan and earlier.record.grid != grid:
         raise GeohexError(
             f"`beside` {beside}: {over} has a grid and hex numbers of its own. "

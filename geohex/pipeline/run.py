@@ -17,7 +17,7 @@ from geohex.model.record import Record, replaced_by
 from geohex.pipeline.applied import applied_edits, has_new_edits, settings_digest
 from geohex.pipeline.enrich import check_enrichers, enriched
 from geohex.pipeline.layers.landmarks import highest_first
-from geohex.pipeline.layers.realms import REALM_COLUMNS, realm_layers
+from geohex.pipeline.layers.realms import REALM_COLUMNS, realm_layers, with_true_capitals
 from geohex.pipeline.piece import Findings, build_piece
 from geohex.pipeline.pieces.cutting import cut_map
 from geohex.pipeline.pieces.workers import Workers
@@ -65,7 +65,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Worke
 
     record = record_of(plan, work, dem, findings, has_qhexes="qhexes" in layers)
     atlas = Atlas(layers, replace(record, settings=settings), lambda: relief)
-    realms = [realm for found in findings for realm in found.realms]
+    realms = with_true_capitals((realm for found in findings for realm in found.realms), atlas)
     hexes = select(atlas, "hexes", REALM_COLUMNS, most_rows=None if realms else 0)
     layers.update(realm_layers(plan.tiling, hexes, realms, {}))
     secret = [name for found in findings for name, hides in found.secret_names.items() if hides]
@@ -107,7 +107,12 @@ def record_of(
         remarks.warnings.append(
             f"At the edge of this map, flat hexes are bent by {bend:.0%}. Use `grid` h3 for true ones."
         )
-    steps = sorted({(a, b) for found in findings for a, b in found.drawn_steps})
+    steps = {
+        kind: [
+            [*x] for x in sorted({(a, b) for found in findings for a, b in found.road_steps[kind]})
+        ]
+        for kind in findings[0].road_steps
+    }
     return Record(
         title="",
         seed=plan.options.seed,
@@ -122,7 +127,8 @@ def record_of(
         is_earth=is_earth,
         replaced=replaced_by(dict(plan.options)),
         place_rows=work.edits.place_rows(),
-        drawn_steps=[list(step) for step in steps],
+        road_steps=steps,
+        renamed=sorted(x for found in findings for x in found.renamed),
         applied=applied_edits(plan.tiling, work),
     )
 

@@ -89,7 +89,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     columns |= _scenery(land, water, lattice, rules)
 
     progress("Placing towns", 0.6)
-    towns = choose_towns(land, water, lattice, inputs.towns, cultures, edits, rules, dice)
+    towns, renamed = choose_towns(land, water, lattice, inputs.towns, cultures, edits, rules, dice)
     land = land.cleared_at(towns.hex)
     has_town, has_city = towns.mask(len(grid)), towns.mask(len(grid), CITY)
     harbour = grade_harbours(water.shores, has_town, has_city, edits.given_codes(grid, "harbour"))
@@ -127,7 +127,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     columns |= hamlet_columns(land, towns, countryside)
     blobs = Blobs(Scatter(rules.qhexes.miles, dice), world, relief.detail_m, vegetation)
     resources = place_resources(land, drainage, seasons.growing.sum(axis=1), towns, blobs, rules)
-    people = People(towns, harbour, realms, countryside, resources)
+    people = People(towns, harbour, realms, countryside, resources, renamed)
 
     progress("Filling the wilds", 0.9)
     columns |= house.listed(so_far)

@@ -7,6 +7,7 @@ import pandas as pd
 import shapely
 from geopandas import GeoSeries
 
+from geohex.core.units import Ints
 from geohex.geo.antimeridian import polygon_on_globe
 from geohex.geo.shapes import mended, parts_of
 from geohex.geo.sphere import LONLAT
@@ -32,13 +33,14 @@ class UserWork:
     """For house rules, by `hex_id`: the columns that the user or an enricher gave the hexes."""
 
 
-def read_user_work(plan: Plan) -> UserWork:
+def read_user_work(plan: Plan, held: Ints | None = None) -> UserWork:
+    """Return the edits of the plan's earlier atlas, and what its seen or `held` hexes must keep."""
     if (atlas := plan.earlier) is None:
         return UserWork()
     edits, columns = read_edits(atlas), pd.DataFrame()
     if plan.rules.house and (names := added_columns(atlas)):
         columns = select(atlas, "hexes", ["hex_id", *names]).set_index("hex_id")
-    return UserWork(edits, read_seen(atlas, edits), _own_realms(atlas), columns)
+    return UserWork(edits, read_seen(atlas, edits, held), _own_realms(atlas), columns)
 
 
 def _own_realms(atlas: Atlas) -> DrawnRealms:

@@ -29,7 +29,8 @@ def toll_posts(session: Session, row: int) -> list[Facts]:
     """Return the outpost, if there is one, that takes tolls in a hex on its realm's frontier."""
     if not (session.hexes[row].get("realm") and realms_beside(session, row)):
         return []
-    return [place for place in session.held("settlements", row) if place["kind"] == "outpost"][:1]
+    places = session.held("settlements", row)
+    return [place for place in places if place["kind"] == "outpost" and not place["is_secret"]][:1]
 
 
 def tell_realm(facts: Facts, rules: Rules) -> list[str]:

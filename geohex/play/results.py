@@ -103,7 +103,7 @@ class HexKey(TypedDict):
 
 
 class Marked(TypedDict):
-    """From `mark`. `done` holds any of "noted", "revealed" and "pinned"."""
+    """From `mark`. `done` holds any of "noted", "revealed", "hidden" and "pinned"."""
 
     hex_id: str
     label: str
@@ -263,6 +263,7 @@ class Day(TypedDict):
     camp: list[str]
     supplies: Supplies | None
     line: list[list[float]]
+    thinks_line: list[list[float]] | None
 
 
 Route = TypedDict(

@@ -20,6 +20,7 @@ from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, tags_of
 from geohex.model.options import rule_sets
 from geohex.model.rules import Rules, load_rules
+from geohex.play.campaign.found import as_known
 from geohex.play.rows import Facts, PlainRows
 
 _RuleSet = str | os.PathLike[str] | dict[str, Any]
@@ -93,7 +94,7 @@ class Session:
     def held(self, layer: str, row: int) -> list[Facts]:
         """Return the rows of a layer that lie in a hex."""
         if layer not in self._cache:
-            table = self.atlas[layer]
+            table = as_known(self.atlas, layer)
             homes = self.rows_of(table["hex_id"])
             order = np.argsort(homes, kind="stable")
             starts = homes[order].searchsorted(np.arange(len(self.hexes) + 1)).tolist()

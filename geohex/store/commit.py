@@ -21,13 +21,14 @@ from geohex.model.patches import Patch
 from geohex.model.record import Record
 from geohex.model.steps import Step
 from geohex.store import catalogue, history, metadata, old_maps, swap, tables
-from geohex.store.database import Database, quoted
+from geohex.store.database import Database
 from geohex.store.draft import Basis, Draft, basis_of, require_unchanged
-from geohex.store.edits import write_step
+from geohex.store.edits import stored_layer, write_step
 from geohex.store.history import RowChange, SavedStep, Turn
 from geohex.store.input_copies import copies_of
 from geohex.store.storable import check_names, storable
 from geohex.store.taken_names import YOURS, stored_names, stored_record, with_stored_names
+from geohex.store.target import is_played, require_unplayed
 from geohex.store.whole_map import Styling, generated_tables, write_map
 
 
@@ -87,10 +88,10 @@ class Commit:
             told = written[0] if written else self._compared(db, read_old(), atlas)
             assert told.atlas
             stored = with_stored_names(told.atlas)
-            if told.same_grid and was.grid == atlas.record.grid:
-                self._write_steps(db, was)
-            else:
+            if not told.same_grid or was.grid != atlas.record.grid:
                 old_maps.forget(db, whole_too=True)
+            elif self.basis or is_played(read_old()):
+                self._write_steps(db, was)
             for name in [*metadata.generated_layers(db), *generated_tables(stored), *own]:
                 catalogue.drop(db, name)
             fill(db, told)
@@ -131,6 +132,8 @@ class Commit:
         """Take over the user's columns, and back the old atlas up if anything else would be lost."""
         was, now, same_grid = old.record, atlas.record, _has_same_grid(db, old.record, atlas)
         is_new_map = not same_grid or was.grid != now.grid
+        if is_new_map and not self.force:
+            require_unplayed(old, self.path)
         is_opened = bool(self.draft and self.draft.is_opened)
         if not is_new_map and not is_opened:
             atlas = with_own_work(atlas, old)
@@ -144,7 +147,7 @@ class Commit:
                 f"You had edited {', '.join(edited)}, which a build writes anew. "
                 "Edits last if they are made in the my_ layers."
             )
-        elif (is_new_map or self.force) and _has_edits(db):
+        elif self.force and is_played(old):
             reasons.append("The old atlas has hexes that you marked.")
         for name in [] if is_opened else sorted((was.made.keys() & old.layers.keys()) - {*edited}):
             if (own := own_columns(old, name)) and (
@@ -175,6 +178,11 @@ def _write_patch(db: Database, record: Record, patch: Patch) -> None:
         table = stored_names(record).get(name, name)
         was_edited = metadata.get(db, f"edited {table}", True)
         rows = new.rename(columns=stored_names(record, name))
+        layer = stored_layer(record, name)[1]
+        filled = {
+            c: spec for c, spec in layer.columns.items() if c in rows and rows[c].notna().any()
+        }
+        tables.ensure_table(db, table, replace(layer, columns=filled), CRS(metadata.get(db, "crs")))
         rows = rows.filter([*tables.column_kinds(db, table), "geometry"])
         tables.replace_rows(db, table, old.index.tolist(), rows)
         metadata.put(db, f"edited {table}", was_edited)
@@ -200,11 +208,6 @@ def _with_taken_names(atlas: Atlas, old: Atlas, names: list[str]) -> Atlas:
 
     taken = [name for name in dict.fromkeys(names) if is_taken(name)]
     return replace(atlas, record=replace(atlas.record, taken=taken))
-
-
-def _has_edits(db: Database) -> bool:
-    names = [name for name in catalogue.vector_layers(db) if name.startswith("my_")]
-    return any(db.execute(f"SELECT 1 FROM {quoted(name)}").fetchone() for name in names)
 
 
 def _has_same_grid(db: Database, old: Record, atlas: Atlas) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from geohex.core.drafts import remove_abandoned_drafts
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
 from geohex.model.frames import with_every_column
@@ -116,6 +117,7 @@ class AtlasFile:
         It is refused if the file has moved on from the `basis`. With a `styling`, the draft's
         generated layers are written whole; without, only its patch is.
         """
+        remove_abandoned_drafts(self.path.parent)
         is_checked = basis and basis.path == self.path and not force
         commit = Commit(self.path, basis if is_checked else None, steps, draft, force)
         with in_words(self.named):

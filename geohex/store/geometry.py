@@ -14,7 +14,7 @@ _SINGLE = {
     "MULTILINESTRING": GeometryType.LINESTRING,
     "MULTIPOLYGON": GeometryType.POLYGON,
 }
-_ENVELOPE_BYTES = (0, 32, 48, 48, 64)
+_ENVELOPE_BYTES = (0, 32, 48, 48, 64, 0, 0, 0)
 
 
 def to_blobs(shapes: Shapes, geometry: str, srs_id: int) -> list[bytes | None]:
@@ -39,6 +39,11 @@ def to_blobs(shapes: Shapes, geometry: str, srs_id: int) -> list[bytes | None]:
 
 
 def from_blobs(blobs: Iterable[bytes | None]) -> Shapes:
-    """Decode blobs, whoever wrote them. NULL becomes None."""
-    bodies = [blob and blob[8 + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :] for blob in blobs]
+    """Decode blobs, whoever wrote them. NULL becomes None, and so does what is no geometry."""
+    bodies = [
+        blob[8 + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :]
+        if isinstance(blob, bytes) and len(blob) > 8
+        else None
+        for blob in blobs
+    ]
     return shapely.from_wkb(np.array(bodies, dtype=object), on_invalid="ignore")

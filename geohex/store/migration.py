@@ -74,6 +74,7 @@ def migrated_record(stored: dict[str, Any], format_version: int) -> Record:
         grid = dict(stored["grid"])
         zoom, replaced = grid.pop("zoom", 0), replaced_by(stored["inputs"])
         stored = stored | {"grid": grid, "zoom": zoom, "replaced": replaced}
+        stored["road_steps"] = {"drawn": stored.get("drawn_steps", [])}
     if not stored.get("made"):
         stored["made"] = {name: columns.split() for name, columns in _MADE_IN_FORMAT_1.items()}
     if format_version < 3 and "cultures" not in stored["rules"]:

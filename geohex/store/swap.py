@@ -62,7 +62,7 @@ def revise(path: Path, change: Change) -> None:
     it, and would save its edits to the replaced file. So in that mode, and on Windows, which does
     not replace an open file, the change is one transaction on the file itself.
     """
-    with locked(path) as db, draft_of(path, only_writer=True) as draft:
+    with locked(path) as db, draft_of(path) as draft:
         if os.name != "nt" and db.execute("PRAGMA journal_mode").fetchone() != ("wal",):
             _write_draft(draft, change, start_from=path)
             shutil.copymode(path, draft)

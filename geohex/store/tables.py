@@ -12,9 +12,11 @@ from geopandas.array import from_shapely
 from pyproj import CRS
 
 from geohex.core.units import Floats
+from geohex.errors import GeohexError
 from geohex.model.layer_types import Column, Layer
 from geohex.model.layers import Query, hex_column
 from geohex.model.patches import NEW_ROW_IDS
+from geohex.model.schema import LAYERS
 from geohex.store import catalogue
 from geohex.store.database import Database, has_table, quoted
 from geohex.store.geometry import from_blobs, to_blobs
@@ -181,7 +183,10 @@ def replace_rows(db: Database, table: str, old_ids: list[int], frame: pd.DataFra
 
 def _array(cells: Any, kind: str) -> Any:
     if kind == "text":
-        return pd.array(cells, dtype="string")
+        try:
+            return pd.array(cells, dtype="string")
+        except UnicodeDecodeError:  # A column of the user's may hold pictures.
+            return cells
     try:
         numbers = cells.astype(float)
     except ValueError:  # SQLite lets any program put text in a column of numbers.
@@ -193,6 +198,22 @@ def _array(cells: Any, kind: str) -> Any:
         return pd.arrays.BooleanArray(numbers != 0, missing)
     exact = cells if (abs(numbers) > 2**53).any() else numbers
     return pd.arrays.IntegerArray(np.where(missing, 0, exact).astype(np.int64), missing)
+
+
+def _check_cells(table: str, row_ids: Any, columns: dict[str, Any]) -> None:
+    """Refuse a value of the wrong type in one of our columns. SQLite lets any program put one there."""
+    for name, spec in (LAYERS[table].columns if table in LAYERS else {}).items():
+        wrong = bytes if spec.kind == "text" else bytes | str
+        for row_id, cell in zip(row_ids, columns.get(name, ()), strict=False):
+            if isinstance(cell, wrong) and cell.strip() and not _is_number(cell):
+                wanted = {"text": "text", "bool": "1 or 0"}.get(spec.kind, "a number")
+                raise GeohexError(
+                    f"{table} row {row_id}: its {name}, {cell[:40]!r}, is not {wanted}. Mend or clear it."
+                )
+
+
+def _is_number(cell: str | bytes) -> bool:
+    return isinstance(cell, str) and bool(pd.notna(pd.to_numeric(cell, errors="coerce")))
 
 
 def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataFrame:
@@ -220,6 +241,8 @@ def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataF
     while not parts or len(parts[-1]) == _ROWS_AT_ONCE:
         rows = np.array(cursor.fetchmany(_ROWS_AT_ONCE), dtype=object)
         ids, *columns, blobs = rows.reshape(-1, len(names)).T
+        if table.startswith("my_"):
+            _check_cells(table, ids, dict(zip(kinds, columns, strict=True)))
         data = {n: _array(cells, k) for (n, k), cells in zip(kinds.items(), columns, strict=True)}
         index = pd.Index(ids, dtype="int64", name="fid")
         if shape_column:

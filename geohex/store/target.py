@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 from geohex.errors import GeohexError
+from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.store import metadata
 from geohex.store.database import in_words
 
@@ -25,3 +27,18 @@ def check_target(path: Path, force: bool) -> None:
                 f"{path} exists and is not a geohex atlas, or is damaged. "
                 "Choose another name, or give `force` to overwrite it."
             )
+
+
+def is_played(atlas: Atlas) -> bool:
+    """Tell whether anything has been edited, marked or played in an atlas."""
+    names = (name for name in atlas.layers if name.startswith("my_"))
+    return any(len(select(atlas, name, [])) for name in names)
+
+
+def require_unplayed(atlas: Atlas, path: Path) -> None:
+    """Refuse to put another map in the place of a campaign's."""
+    if is_played(atlas):
+        raise GeohexError(
+            f"{path.name} is the atlas of {atlas.record.title}, with your edits or play, and this is "
+            "another map. Choose another name, or give `force` to replace it."
+        )

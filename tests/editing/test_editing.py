@@ -123,7 +123,6 @@ def test_undo_leaves_what_was_changed_meanwhile(path):
         ("place Lyonn --remove", "Did you mean Lyon"),
         ("place New --at Lyon --kind town", "holds Lyon"),
         ("place New --at Lyon --kind twon", "Did you mean town"),
-        ("place New --at Lyon --kind inn --secret", "Only a site"),
         ("place Lyon --vegetation bog", "means nothing to a place"),
         ("place Lyon --renam X", "Did you mean --rename"),
         ("road Lyon", "two or more"),

@@ -50,7 +50,7 @@ def test_geoparquet_keeps_values_and_the_coordinate_system(cli, campaign, tmp_pa
 @pytest.mark.parametrize(
     ("to", "read"), [("geojson", geopandas.read_file), ("geoparquet", pd.read_parquet)]
 )
-def test_players_get_no_secrets_and_are_warned_of_an_older_export(campaign, tmp_path, to, read):
+def test_players_get_no_secrets_nor_those_of_an_older_export(campaign, tmp_path, to, read):
     def words(written):
         return "".join(read(path).to_csv() for path in written["files"][:-1])
 
@@ -59,4 +59,4 @@ def test_players_get_no_secrets_and_are_warned_of_an_older_export(campaign, tmp_
     written = geohex.export(campaign.atlas, tmp_path, to=to, players=True)
     known = words(written)
     assert all(secret in whole and secret not in known for secret in secrets) and "Bern" in known
-    assert "my_hexes" in written["warnings"][0]
+    assert not [*tmp_path.glob("my_*")] and not written["warnings"]

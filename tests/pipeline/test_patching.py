@@ -53,7 +53,7 @@ def test_random_edits_give_the_rows_of_a_full_rebuild(strips, tmp_path, name):
         patched.write(path)
         new = geohex.open(path)
         assert differences(new, full) == {}, kinds
-        for field in ("title", "drawn_steps", "place_rows", "applied", "settings"):
+        for field in ("title", "road_steps", "place_rows", "applied", "settings"):
             assert getattr(new.record, field) == getattr(full.record, field)
     assert differences(patched, full) == {}
     assert run_sql(path, "PRAGMA integrity_check") == [("ok",)]

@@ -168,7 +168,7 @@ def test_building_again_keeps_the_settings_that_are_left_out(cli):
 
 def test_a_far_region_is_a_new_map_and_a_marked_atlas_is_backed_up(cli, path):
     cli("mark", path, "Warsaw", "--pin")
-    assert "in place of the atlas of Poland" in cli("build", "Corsica", "-o", path)[1]
+    assert "in place of the atlas of Poland" in cli("build", "Corsica", "-o", path, "--force")[1]
     assert geohex.open(path.with_name("a.backup-1.gpkg")).record.title == "Poland"
     assert len(geohex.open(path).hexes) == len(built("Corsica").hexes)
 

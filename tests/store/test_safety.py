@@ -73,7 +73,7 @@ def test_my_layers_and_added_layers_stay_row_for_row(path: Path) -> None:
 
 def test_my_layers_follow_a_new_projection(path: Path) -> None:
     append_rows(path, "my_hexes", note_at(11, 45, "inn"))
-    sampler(crs="EPSG:4326").write(path)
+    sampler(crs="EPSG:4326").write(path, force=True)
     notes = geopandas.read_file(path, layer="my_hexes")
     assert notes.crs == "EPSG:4326"
     assert notes.geometry[0].coords[0] == pytest.approx((11, 45))

@@ -6,7 +6,7 @@ import { placeForms } from "./places.js";
 import { Fault, runJob } from "./server.js";
 
 const SWEEPING = "Click hexes, or drag over them. To move the map, hold Shift or use two fingers.";
-const OLD = "Another version of geohex made this atlas. Any edit but a note rebuilds it, which may change many hexes. A copy is kept as it is now.";
+const OLD = "Another version of geohex made this atlas. An edit changes only what it touches. To bring in newer data, and roads to a new town, rebuild it.";
 
 /** The hexes that a tool has been pointed at, shown on the map. */
 class Picked {
@@ -103,7 +103,7 @@ function whole(table) {
   return [
     form([field("Title", "title", { value: table.reader.data.title })], { "Change the title": (values) => table.do("title", values) }),
     element("h3", {}, "More land"),
-    form([number("Grow, in miles all round", "grow", 60, { hint: "Your hexes and edits stay as they are. Growing cannot be undone." })], growing),
+    form([number("Grow, in miles all round", "grow", 60, { hint: "Your hexes and edits stay as they are." })], growing),
   ];
 }
 

@@ -27,6 +27,9 @@ def export(
         int | None,
         typer.Option(metavar="12|13|14", help="The scene's version. Default 12."),
     ] = None,
+    secrets: Annotated[
+        bool, typer.Option("--secrets", help="Give a Foundry scene the game master's picture.")
+    ] = False,
     players: Players = False,
     revealed: Revealed = False,
     revealed_list: RevealedList = None,
@@ -45,6 +48,7 @@ def export(
         to=to,
         style=style,
         foundry_version=foundry_version,
+        secrets=secrets,
         players=players,
         revealed=revealed,
         revealed_list=revealed_list,

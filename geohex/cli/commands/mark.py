@@ -14,6 +14,9 @@ def mark(
         str | None, typer.Option(metavar="TEXT", help="Add a note. Players never see it.")
     ] = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="The party has seen this hex.")] = False,
+    hide: Annotated[
+        bool, typer.Option("--hide", help="Take it off the players' map again.")
+    ] = False,
     pin: Annotated[
         bool, typer.Option("--pin", help="Keep its hamlets through every rebuild.")
     ] = False,
@@ -25,7 +28,9 @@ def mark(
     """Write a note on a hex, reveal it or pin it. Any of these keeps its hamlets as they are."""
     import geohex
 
-    marked = geohex.mark(atlas_path, where, note=note, reveal=reveal, pin=pin, rewrite=rewrite)
+    marked = geohex.mark(
+        atlas_path, where, note=note, reveal=reveal, hide=hide, pin=pin, rewrite=rewrite
+    )
     if marked["took"]:
         print(marked["took"])
     print(f"Hex {marked['label']}: {' and '.join(marked['done'])}.")

@@ -16,13 +16,24 @@ _DTYPES = {"text": "string", "int": "Int64", "float": "float64", "bool": "boolea
 
 
 def write_layers(
-    atlas: Atlas, folder: Path, ending: str, save: Callable[[pd.DataFrame, str, Path], None]
+    atlas: Atlas,
+    folder: Path,
+    ending: str,
+    save: Callable[[pd.DataFrame, str, Path], None],
+    master: Atlas | None,
 ) -> Written:
-    """Call `save` with each layer's table, its name and a file to write."""
+    """Call `save` with each layer's table, its name and a file to write.
+
+    For the players, an earlier export's files of the `master`'s layers go first, in either format.
+    """
     atlas = with_stored_names(without_estimates(atlas))
     paths = {name: folder / f"{quote(name, safe=' ')}{ending}" for name in atlas.layers}
     for path in paths.values():
         check_output(path, (ending,), "a layer")
+    if master:
+        for name in {*LAYERS, *with_stored_names(master).layers}:
+            for other in (".geojson", ".parquet") if _is_an_export(folder) else ():
+                (folder / f"{quote(name, safe=' ')}{other}").unlink(missing_ok=True)
     for name, path in paths.items():
         with writing(path) as draft:
             save(_typed(atlas[name], name), name, draft)
@@ -37,6 +48,11 @@ def write_layers(
             "not write. Look at them before you hand the folder out."
         )
     return {"files": [*paths.values(), credits], "warnings": warnings}
+
+
+def _is_an_export(folder: Path) -> bool:
+    credits = folder / "CREDITS.txt"
+    return credits.is_file() and credits.read_bytes().startswith(b"Made with geohex")
 
 
 def _typed(table: pd.DataFrame, name: str) -> pd.DataFrame:

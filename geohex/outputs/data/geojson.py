@@ -17,7 +17,7 @@ from geohex.outputs.targets import ExportOptions, Written
 
 
 def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
-    return write_layers(atlas, path, ".geojson", _save)
+    return write_layers(atlas, path, ".geojson", _save, options.master)
 
 
 def _save(table: pd.DataFrame, name: str, path: Path) -> None:

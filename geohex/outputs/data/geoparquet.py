@@ -16,7 +16,7 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
         raise GeohexError(
             '`to` geoparquet needs pyarrow. In your clone of geohex, run: pip install ".[parquet]"'
         )
-    return write_layers(atlas, path, ".parquet", _save)
+    return write_layers(atlas, path, ".parquet", _save, options.master)
 
 
 def _save(table: pd.DataFrame, name: str, path: Path) -> None:

@@ -26,7 +26,8 @@ def save_map(
     """Write a map with the steps that made it: only its patch if that will do, or else both files."""
     check_target(file.named, force)
     if not (draft.basis and draft.basis.path == file.path and file.path.exists()):
-        draft = replace(draft, patch=None)
+        replaces = None if draft.is_opened else "Wrote another build over the map."
+        draft = replace(draft, patch=None, what=replaces)
     # The title is in the file's descriptions and its project too.
     is_titled = draft.patch is not None and file.read().record.title == draft.atlas.record.title
     if is_titled and file.named.with_suffix(".qgz").exists() and not force:

@@ -35,8 +35,8 @@ def _with_real_towns(atlas: Atlas, places: list[Place], row_of: dict[str, int]) 
     on_map = [(*town, row_of[hex_id]) for town, hex_id in zip(towns, ids, strict=True) if hex_id]
     for town, names, row in on_map[:_MOST_REAL_TOWNS]:
         own = next((place for name, place in in_hex.get(row, ()) if f"|{name}|" in names), None)
-        if own is None:
+        if own is None and not atlas.record.for_players:  # It may be one that they must not know.
             places.append([town.name, directory.REAL_TOWN, row, names])
-        elif len(own) == 3:
+        elif own and len(own) == 3:
             own.append(names)
     return places

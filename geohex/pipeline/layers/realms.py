@@ -12,9 +12,12 @@ from geohex.geo.grids.grid import Grid, lay_grid
 from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import gathered, lines_through, mended, only, parts_of
 from geohex.geo.sphere import LONLAT
+from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
 from geohex.model.frames import frame
 from geohex.model.realms import Holdings, Realm
 from geohex.model.schema import LAYERS
+from geohex.model.terms import CTV_KINDS
 
 REALM_LAYERS = ("realms", "frontiers")
 REALM_COLUMNS = ["hex_id", "surface", "realm"]
@@ -52,6 +55,17 @@ def realm_layers(
         "realms": frame("realms", columns, only(np.array(outlines, object), 2), tiling.crs),
         "frontiers": _frontiers(grid, Holdings(shown, holder)),
     }
+
+
+def with_true_capitals(realms: Iterable[Realm], atlas: Atlas) -> list[Realm]:
+    """Return the realms with each capital as the user has renamed it, or with none if it was removed."""
+    renamed = {old: new for _, old, new in atlas.record.renamed}
+    standing = select(atlas, "settlements", ["name", "kind"], among=("name", [*renamed]))
+    for name in standing["name"][
+        standing["kind"].isin(CTV_KINDS)
+    ]:  # It was moved, or has a namesake.
+        renamed.pop(name, None)
+    return [realm._replace(capital=renamed.get(realm.capital, realm.capital)) for realm in realms]
 
 
 def _seam(crs: str) -> float:

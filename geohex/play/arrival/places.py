@@ -2,6 +2,7 @@
 
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival.markets import market
+from geohex.play.arrival.origin import at_home
 from geohex.play.arrival.rumours import rumours
 from geohex.play.arrival.setting import Setting
 from geohex.play.arrival.wording import Teller, one_of
@@ -14,12 +15,13 @@ def visit(setting: Setting, here: Facts, row: int, number: int, harvest_year: in
     """Return the parts of one of a hex's settlements. A part that is switched off is None or []."""
     rules, place = setting.session.rules.arrival, here["settlements"][number]
     size = place["kind"] if place["kind"] in CTV_KINDS else "hamlet"
-    teller = setting.teller(row, "place", number, place.get("faith"))
+    home, places, home_row, home_number = at_home(setting, here["settlements"], row, number)
+    teller = home.teller(home_row, "place", home_number, place.get("faith"))
     teller = teller.where("town" if size in _TOWNS else place["kind"], "settled")
     ruler, title = _ruler(
         teller.about("title"), place, setting.session.rules.settlement.women_heads
     )
-    heads = (other["head"].partition(",")[0] for other in here["settlements"] if other.get("head"))
+    heads = (other["head"].partition(",")[0] for other in places if other.get("head"))
     taken = {} if teller.names.are_few else {f"head {n}": name for n, name in enumerate(heads)}
     cast = teller.about("cast", ruler=ruler, **taken)
     people = [cast.person() for _ in range(max(rules.people_count[size], 2))]
@@ -44,7 +46,9 @@ def visit(setting: Setting, here: Facts, row: int, number: int, harvest_year: in
         "people": [_person(folk, *person) for person in people[: rules.people_count[size]]]
         if rules.people
         else [],
-        "trouble": teller.about("trouble").roll("troubles", setting.turn(row, "troubles", number))
+        "trouble": teller.about("trouble").roll(
+            "troubles", home.turn(home_row, "troubles", home_number)
+        )
         or None
         if rules.troubles
         else None,

@@ -11,7 +11,7 @@ from geohex.errors import GeohexError
 from geohex.geo.grids.grid import tiling_from
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
-from geohex.model.edits import located
+from geohex.model.edits import located, ticked
 from geohex.model.steps import Outcome, Step
 from geohex.play.lookup import find_place
 from geohex.play.results import Marked
@@ -23,10 +23,11 @@ def mark(
     *,
     note: str | None = None,
     reveal: bool = False,
+    hide: bool = False,
     pin: bool = False,
     rewrite: bool = False,
 ) -> Outcome[Marked]:
-    """Write a note on a hex, reveal it to the players or pin it, in the atlas's file.
+    """Write a note on a hex, reveal it to the players, `hide` it again or pin it, in the atlas's file.
 
     A note goes under any that is there, so nothing is lost. To `rewrite` puts it in that one's
     place or, with no note, removes that.
@@ -39,9 +40,16 @@ def mark(
     >>> atlas.my_hexes.note.tolist()
     ['The harbour chain is up.']
     """
-    asked = {"noted": (note or "").strip() or rewrite, "revealed": reveal, "pinned": pin}
+    asked = {
+        "noted": (note or "").strip() or rewrite,
+        "revealed": reveal,
+        "hidden": hide,
+        "pinned": pin,
+    }
+    if reveal and hide:
+        raise GeohexError("`reveal` and `hide` undo each other. Give one.")
     if not (done := [word for word, is_asked in asked.items() if is_asked]):
-        raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal` or `pin`.")
+        raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal`, `hide` or `pin`.")
     found = find_place(atlas, where)
     here = atlas["hexes"].iloc[found.row]
     key = tiling_from(atlas.record.grid).keys_of(np.array([here["hex_id"]], object))[0]
@@ -53,6 +61,10 @@ def mark(
         values["note"] = [(note or "").strip() or None]
     elif note and asked["noted"]:
         values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
+    if hide:
+        if not len(shown := marks.index[ticked(marks["revealed"])]):
+            raise GeohexError(f"`hide`: hex {here['label']} is not revealed.")
+        step.update("my_hexes", pd.DataFrame({"revealed": False}, shown))
     if len(marks):
         step.update("my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
     else:

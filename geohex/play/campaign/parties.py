@@ -134,8 +134,8 @@ def _changed(
             names=(place, place),
         )
     if old and (progress.date != old.progress.date or who.means != old.party.means):
-        progress.aim_at(replace(progress.aim.from_here(new.hex_id, progress.date), spots=None))
-        return replace(new, thinks_hex=None)
+        aim = replace(progress.aim.from_here(new.hex_id, progress.date), spots=None)
+        progress.aim_afresh(aim, new.thinks_hex)
     return new
 
 

@@ -1,6 +1,7 @@
 """What an atlas keeps of journeys, in `my_` layers that every rebuild leaves alone."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,17 @@ from geohex.play.session import Session
 from geohex.play.travel.log import short_day, tell_day
 
 
+def read_days(atlas: Atlas) -> dict[int, Day]:
+    """Return the days that have been played, by row of `my_log`. One that cannot be read is left out."""
+    days = {}
+    for row, details in atlas["my_log"]["details"].dropna().items():
+        # The game master may write in the log too.
+        with suppress(ValueError, LookupError, TypeError):
+            tell_day(day := json.loads(details), players=True)
+            days[row] = day | {"line": np.array(day["line"], float).reshape(-1, 2).tolist()}
+    return days
+
+
 def read_fords(atlas: Atlas) -> dict[frozenset[str], str]:
     """Return the crossings that have been found or built."""
     rows = atlas["my_fords"][["hex_id", "neighbour_id", "crossing"]].dropna().to_numpy(object)
@@ -31,7 +43,7 @@ def steps_of_days(
 
     With a `title`, its line goes into `my_routes` too.
     """
-    known, steps = revealed_keys(session), []
+    known, steps, have = revealed_keys(session), [], set[tuple[str, str]]()
     for day, saved in played:
         steps.append(step := Step(f"{saved.name}: day {day['day']}, {short_day(day)}."))
         moves = day["moves"]
@@ -43,8 +55,14 @@ def steps_of_days(
                 "crossing": [move["found"] for move in found],
             }
             _append(step, "my_fords", columns, shapely.points([move["at"] for move in found]))
-        seen = [saved.progress.aim.start, *(x for move in moves for x in move.get("seen", ()))]
-        reveal(step, session, seen, known)
+        start = [] if saved.thinks_hex else [saved.progress.aim.start]
+        reveal(step, session, [*start, *(x for move in moves for x in move.get("seen", ()))], known)
+        # A party that is astray cannot put what it finds on its map.
+        finds = [x for move in moves for x in move.get("finds", ()) if not saved.thinks_hex]
+        if new := [x for x in finds if x["was_hidden"] and (saved.hex_id, x["name"]) not in have]:
+            have |= {(saved.hex_id, x["name"]) for x in new}
+            rows = pd.DataFrame(new)[["name", "kind"]].assign(hex_id=saved.hex_id).to_dict("list")
+            _append(step, "my_finds", rows, shapely.points([saved.lonlat] * len(new)))
         entry = {
             "party": saved.name,
             "day": day["day"],

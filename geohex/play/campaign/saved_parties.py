@@ -90,7 +90,7 @@ def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | 
     for name in ("hex_id", "from_hex", "to_hex", "seed", "day_of_year", *_FLAGS, *_COUNTERS):
         if name not in row:
             raise GeohexError(
-                f"my_party has no {name}. Fill it in, or delete the row to start anew."
+                f"my_party row {row_id} has no {name}. Fill it in, or delete the row to start anew."
             )
     party = Party(**{name: row[name] for name in _FLAGS})
     if row.get("year"):
@@ -109,7 +109,7 @@ def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | 
     stores = asdict(full_stores(party if is_known else Party(), session.rules))
     stores = {name: row.get(name, full) for name, full in stores.items()}
     progress = JourneyState(date, aim, Stores(**stores), *(row[name] for name in _COUNTERS))
-    if point is None or point.is_empty:
+    if not isinstance(point, shapely.Point) or point.is_empty:
         facts = session.hexes[session.row_of(row["hex_id"])]
         point = shapely.Point(facts["lon"], facts["lat"])
     return Bookmark(

@@ -155,6 +155,7 @@ def people(facts: Facts, rules: Rules) -> list[str]:
 
 def _settlement(place: Facts, folk: str) -> str:
     kind = str(place["subkind"] or _PLACES.get(place["kind"], place["kind"]))
+    kind = f"secret {kind}" if place["is_secret"] else kind
     line = f"{place['name']}, {_one(kind)} of {place['population']:,}"
     if place.get("text") or place.get("subkind"):
         return f"{line}. {place.get('text') or ''}".rstrip()

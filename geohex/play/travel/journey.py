@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from geohex.core.units import Floats
-from geohex.geo.sphere import to_lonlat
+from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.hex_tags import Tags
 from geohex.play.arrival.setting import lasting, setting_of
 from geohex.play.arrival.sites import findable
@@ -53,11 +53,12 @@ class Journey:
     _sky: Weather | None = None
     _line: list[Floats] = field(default_factory=list)
     _taken: list[Step] = field(default_factory=list)
-    """These three are the day's."""
+    _thought: list[Floats] = field(default_factory=list)
+    """These four are the day's. The last is its line as they believe it."""
 
     @property
     def has_arrived(self) -> bool:
-        return self.progress.steps_done == len(self.steps)
+        return self.progress.steps_done == len(self.steps) and self.progress.aim.astray is None
 
     @property
     def goal(self) -> int:
@@ -68,7 +69,17 @@ class Journey:
         """The hex in which they believe they are, if they are wrong."""
         if self.progress.aim.astray is None:
             return None
-        return self.steps[self.progress.steps_done - 1].row
+        done = self.progress.steps_done
+        return self.steps[done - 1].row if done else self.session.row_of(self.progress.aim.start)
+
+    @property
+    def _believed_at(self) -> Floats:
+        centres = self.session.centres
+        return (
+            self.at
+            if self.thinks is None
+            else normalised(self.at + centres[self.thinks] - centres[self.row])
+        )
 
     @property
     def _afloat(self) -> Step | None:
@@ -90,7 +101,8 @@ class Journey:
         date, season = progress.date, season_of(progress.date, session.hexes[self.row]["lat"])
         woke_in = self.row
         self._sky, self._line, self._taken = sky_of(session, self.row, date), [self.at], []
-        is_moving = party.pace > 0 and not (self.has_arrived or search)
+        self._thought = [self._believed_at]
+        is_moving = party.pace > 0 and progress.steps_done < len(self.steps) and not search
         water = self.steps[progress.steps_done].water if is_moving else None
         weather = weather_words(session, self._tags(), self._sky, self._keys(0))
         event = event_of(session, self._tags(water), self._sky, self._keys(0))
@@ -143,7 +155,8 @@ class Journey:
             "supplies": cast(Supplies, asdict(progress.stores))
             if session.rules.campaign.supplies
             else None,
-            "line": np.column_stack(to_lonlat(np.array(self._line))).round(5).tolist(),
+            "line": _in_degrees(self._line),
+            "thinks_line": None if thinks is None else _in_degrees(self._thought),
         }
 
     def _march(self, moves: list[Facts]) -> int:
@@ -154,17 +167,16 @@ class Journey:
             travel = self.session.rules.travel
             allowed = max(travel.boats[party.by].qhexes_a_day * party.pace // travel.usual_pace, 1)
         while spent < allowed and not self.has_arrived:
-            step = self.steps[progress.steps_done]
             if progress.qhexes_owed >= 1:
                 progress.qhexes_owed -= 1
                 spent += 1
                 moves.append({"kind": "delay"})
                 continue
-            if self.thinks is not None and not self._may_stay_astray(step):
+            if self.thinks is not None and not self._may_stay_astray():
                 spent += 1
                 moves.append({"kind": "delay", "finds_way": self._find_the_way()})
                 continue
-            if why := self._halt(step):
+            if why := self._halt(step := self.steps[progress.steps_done]):
                 moves.append({"kind": "delay", "halt": why})
                 break
             if step.river:
@@ -233,6 +245,7 @@ class Journey:
         progress.steps_done += 1
         left, self.row, self.at = self.row, step.row, step.at
         self._line += [*step.via, step.at]
+        self._thought += [*meant.via, meant.at]
         self._taken.append(step)
         move = self._arrive(step, left, turn) | {"navigation": test, "pace_set_by": cause}
         if step is not meant:
@@ -338,10 +351,12 @@ class Journey:
         progress.aim = replace(progress.aim, astray=side)
         return displaced(session, step, self.row, side)
 
-    def _may_stay_astray(self, step: Step) -> bool:
+    def _may_stay_astray(self) -> bool:
         """They find out when a road, a river or their goal is not where it should be."""
-        side = self.progress.aim.astray
-        if side is None or step.river or step.on_road or step.passage or step is self.steps[-1]:
+        side, ahead = self.progress.aim.astray, self.steps[self.progress.steps_done :]
+        if side is None or len(ahead) < 2:
+            return False
+        if (step := ahead[0]).river or step.on_road or step.passage or step.water:
             return False
         return displaced(self.session, step, self.row, side) is not None
 
@@ -360,25 +375,32 @@ class Journey:
             plan(self.session, progress.aim, self.party, progress.fords),
             0,
         )
+        self._thought.append(self.at)
         return found
 
     def _search(self) -> Facts:
         """Return a day spent going over the hex, with what it `finds`."""
         session, row = self.session, self.row
         cell = stand_in(session, row, ground_of(session, row))
+        places = session.held("settlements", row)
         sites = [site for site in session.held("sites", row) if site["name"]]
         sites += findable(session.once(lasting).once(setting_of), row)
+        sites += [place for place in places if place["is_secret"]]
+        known = session.held("my_finds", row)
+        is_new = [
+            x.get("is_secret", True) and all(x["name"] != y["name"] for y in known) for x in sites
+        ]
         luck = session.dice.uniform(
             "search", self.progress.date, session.keys[row], np.arange(len(sites))
         )
         found = [
-            x
-            for x, p in zip(sites, luck, strict=True)
-            if not x.get("is_secret", True) or p < session.rules.wayfinding.search_chance
+            (x, new)
+            for x, new, p in zip(sites, is_new, luck, strict=True)
+            if not new or p < session.rules.wayfinding.search_chance
         ]
         finds = [
-            {"name": x["name"], "kind": x.get("subkind") or x["kind"]}
-            for x in (*session.held("settlements", row), *found)
+            {"name": x["name"], "kind": x.get("subkind") or x["kind"], "was_hidden": bool(new)}
+            for x, new in (*((place, False) for place in places if not place["is_secret"]), *found)
         ]
         move = self._arrive(Step(row, self.at, cell=cell), row, 0)
         move |= {
@@ -433,3 +455,7 @@ class Journey:
 
     def _tags(self, water: str | None = None) -> Tags:
         return tags_on(self.session, self.row, self.progress.date, self._sky, water)
+
+
+def _in_degrees(line: list[Floats]) -> list[list[float]]:
+    return np.column_stack(to_lonlat(np.array(line))).round(5).tolist()

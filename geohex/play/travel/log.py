@@ -235,7 +235,12 @@ def _qhex(move: Facts, players: bool) -> list[str]:
     if move["enters_realm"] and not is_hidden:
         lines.append(f"Over the frontier: {move['realm'] or 'land with no state'}.")
     lines += [
-        f"{toll['outpost']} takes a toll for {toll['realm']}: {toll['owed']:,} {toll['in']}{_unpaid(toll)}."
+        (
+            "A post takes a toll"
+            if is_hidden
+            else f"{toll['outpost']} takes a toll for {toll['realm']}"
+        )
+        + f": {toll['owed']:,} {toll['in']}{_unpaid(toll)}."
         for toll in move["tolls"]
     ]
     if move["navigation"] and (test := _test(move["navigation"], players)):

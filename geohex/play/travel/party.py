@@ -122,6 +122,14 @@ class JourneyState:
     """Time that was lost and is not yet made good."""
     fords: dict[frozenset[str], str] = field(default_factory=dict)
 
+    def aim_afresh(self, aim: Aim, thinks_hex: str | None) -> None:
+        """Begin a new way. A party that is astray stays so, and plans from where it thinks it is."""
+        self.aim_at(
+            replace(aim, start=thinks_hex, astray=self.aim.astray, spots=None)
+            if thinks_hex
+            else aim
+        )
+
     def aim_at(self, aim: Aim) -> None:
         """Begin a new way."""
         self.aim, self.steps_done, self.qhexes_owed = aim, 0, 0

@@ -136,8 +136,6 @@ def _travelled(
     names = _names(session, saved, origin, journey, list(zip(asked, found, strict=True)), has_start)
     offered = _ways(session, progress, who) if who.by == "any" and not progress.steps_done else []
     notes = [] if progress.steps_done else shut_by_snow(session, progress, who, journey.steps)
-    if saved and saved.thinks_hex and journey.thinks is None:
-        notes.append("They were astray. With a new aim, they take their bearings.")
 
     played: list[tuple[Day, Bookmark]] = []
     stays = who.pace == 0 or search
@@ -307,9 +305,9 @@ def _set_out(
             else target is None or (aim.goal == old.goal and not aim.spots)
         )
         if not (is_same and aim.start in (saved.hex_id, saved.from_hex)):
-            progress.aim_at(aim)
+            progress.aim_afresh(aim, saved.thinks_hex if aim.start == saved.hex_id else None)
         elif who.means != saved.party.means or date != saved.progress.date:
-            progress.aim_at(old.from_here(saved.hex_id, date))
+            progress.aim_afresh(old.from_here(saved.hex_id, date), saved.thinks_hex)
             origin = session.row_of(saved.hex_id)
         else:
             origin = session.row_of(saved.from_hex)
@@ -317,8 +315,10 @@ def _set_out(
     journey = _begun(session, who, progress)
     if saved and progress.steps_done and not _resume(journey, saved):
         # The map or the party has changed, and with it the way: set out afresh from here.
-        progress.aim_at(progress.aim.from_here(saved.hex_id, date))
-        return _begun(session, who, progress), session.row_of(saved.hex_id)
+        progress.aim_afresh(progress.aim.from_here(saved.hex_id, date), saved.thinks_hex)
+        journey, origin = _begun(session, who, progress), session.row_of(saved.hex_id)
+    if saved and progress.aim.astray is not None:
+        journey.row = session.row_of(saved.hex_id)
     if saved and journey.row == session.row_of(saved.hex_id) and not progress.aim.spots:
         journey.at = to_vectors(*np.array(saved.lonlat))
     return journey, origin

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from geohex.core.units import Ints
 from geohex.model.realms import Holdings
+from geohex.model.record import Renamed
 from geohex.stages.people.countryside import Countryside
 from geohex.stages.people.resources import Resources
 from geohex.stages.people.towns import Towns
@@ -17,3 +18,4 @@ class People:
     realms: Holdings
     countryside: Countryside
     resources: Resources
+    renamed: list[Renamed]

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from geohex.core.arrays import find, lookup
 from geohex.core.dice import Dice
 from geohex.model.edits import Edits
+from geohex.model.record import Renamed
 from geohex.model.rules import Rules
 from geohex.model.seen import Seen
 from geohex.model.world import Past, Places
@@ -44,8 +46,8 @@ def choose_towns(
     edits: Edits,
     rules: Rules,
     dice: Dice,
-) -> Towns:
-    """Return at most one named town for each hex."""
+) -> tuple[Towns, list[Renamed]]:
+    """Return at most one named town for each hex, and those that the user has renamed or removed."""
     grid, is_land = land.grid, land.surface.is_land
     if plan.invent:
         pull = pull_of(grid, edits.dungeons, rules.wilds)
@@ -55,9 +57,12 @@ def choose_towns(
     else:
         towns = real_towns(grid, is_land, plan.real, rules.towns)
     towns = towns.under(given_towns(grid, is_land, plan.given, rules.towns))
+    unedited = towns.where(np.isin(grid.keys[towns.hex], edits.towns["key"]))
     towns = with_seen_towns(grid, is_land, towns, plan.seen)
     towns = amend_towns(grid, land.surface, towns, edits.towns, rules.towns)
-    if towns.name.astype(bool).all():
-        return towns
-    numbers = np.full(len(towns), _NAME_NUMBER)
-    return named(towns, make_names(cultures, towns.hex, grid.keys[towns.hex], numbers, dice))
+    if not towns.name.astype(bool).all():
+        numbers = np.full(len(towns), _NAME_NUMBER)
+        towns = named(towns, make_names(cultures, towns.hex, grid.keys[towns.hex], numbers, dice))
+    now = lookup(towns.name, find(towns.hex, unedited.hex), None)
+    names = zip(grid.keys[unedited.hex].tolist(), unedited.name, now, strict=True)
+    return towns, [[key, old, new] for key, old, new in names if old and old != new]

@@ -123,8 +123,16 @@ def amend_hamlets(
     grid: Grid, hamlets: pd.DataFrame, edits: Edits, seen: Seen
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the hamlets with the seen ones restored and the edits made, and those to add."""
-    pinned = seen.hamlets
+    pinned, rolled = seen.hamlets, hamlets
     hamlets = hamlets[~np.isin(grid.keys[hamlets["hex"].to_numpy()], seen.keys)]
+    if len(pinned) and len(seen.released):
+        # A hamlet that the user made goes with its row. One that they only changed is rolled again.
+        apart_km = distance_km(positions(pinned)[:, None], positions(edits.hamlets))
+        is_gone = pinned["key"].isin(seen.released) & pinned["evidence"].isin(["yours"])
+        is_gone &= apart_km.min(axis=1, initial=np.inf) > HAMLET_REACH_HEXES * grid.tiling.hex_km
+        apart_km = distance_km(positions(rolled)[:, None], positions(pinned[is_gone]))
+        hamlets = pd.concat([hamlets, rolled[apart_km.min(axis=1, initial=np.inf) < 1e-3]])
+        pinned = pinned[~is_gone]
     if len(pinned):
         pinned = pinned.assign(
             hex=find(grid.keys, pinned["key"].to_numpy()), number=pinned.groupby("key").cumcount()

@@ -48,6 +48,8 @@ class Roads:
     sides: Bools
     drawn_sides: Bools
     """The sides that only a road of the user's crosses."""
+    turned_sides: tuple[Bools, Bools]
+    """The sides that were given a road for the sake of the seen hexes, and those denied one."""
     has_road: Bools
     is_crossroads: Bools
     is_pass: Bools
@@ -82,16 +84,24 @@ def lay_roads(
     added, touched = _trace(grid, plan.added)
     added &= surface.is_land[:, None] & lookup(surface.is_land, grid.neighbours, False)
     added = without_triangles(grid, added, np.zeros(added.shape))
+
+    def spared(sides: Bools) -> Bools:
+        """Return the roads that the user has not removed, nor left to end nowhere by that."""
+        if not len(plan.removed):
+            return sides
+        left = sides & ~_struck_out(grid, lattice, borders, sides, plan.removed)
+        return without_dead_ends(grid, left, has_ctv | touched, rules.reach_hexes)
+
     routed = np.zeros_like(added)
+    turned = routed, routed
     if plan.generate:
         cost_miles = borders.cost_miles
         if plan.is_paved is not None:
             may_pave = plan.is_paved | np.isin(grid.keys, plan.seen.keys)
             cost_miles = np.where(may_pave[:, None] & may_pave[grid.neighbours], cost_miles, np.inf)
-        routed = join_towns_keeping_seen(grid, towns, cost_miles, plan.seen, rules)
-        if len(plan.removed):
-            routed &= ~_struck_out(grid, lattice, borders, routed, plan.removed)
-            routed = without_dead_ends(grid, routed, has_ctv | touched, rules.reach_hexes)
+        routed, turned = join_towns_keeping_seen(
+            grid, towns, cost_miles, plan.seen, touched, spared, rules
+        )
     sides = routed | added
     has_road = sides.any(axis=1) | touched & surface.is_land
 
@@ -112,15 +122,18 @@ def lay_roads(
     on_road[lattice.row[hexes[which]], point] = True
     is_pass = find_passes(elev_ft, grid.neighbours, sides, rules)
     if len(plan.seen.keys):
-        is_edited = touched | _trace(grid, plan.removed)[1] | has_ctv
-        is_kept = np.isin(grid.keys, plan.seen.keys) & has_road & ~is_edited
+        steps = np.concatenate([plan.seen.road_steps, plan.seen.drawn_steps])
+        is_relaid = (sides != sides_between(grid, *find(grid.keys, steps).T)).any(axis=1)
+        is_kept = np.isin(grid.keys, plan.seen.keys) & has_road & ~is_relaid
         is_pass = np.where(is_kept, np.isfinite(_seen_at(grid, plan.seen, "pass")[:, 0]), is_pass)
+        is_kept &= ~has_ctv
         bridge_at[is_kept] = _seen_at(grid, plan.seen, "bridge")[is_kept]
     lines = np.concatenate([inner, _on_map(grid, given)])
     return Roads(
         borders,
         sides,
         added & ~routed,
+        turned,
         has_road,
         (sides.sum(axis=1) >= 3) & ~has_ctv,
         is_pass,

@@ -1,9 +1,11 @@
 """Routing roads so that each hex that the party has seen keeps the roads that it had."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from geohex.core.arrays import find, largest_in_group, lookup
-from geohex.core.units import KM_PER_MILE, Bools, Floats
+from geohex.core.units import KM_PER_MILE, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.grids.search import search
 from geohex.model.rules.model import RoadRules
@@ -16,17 +18,60 @@ _DETOURS = 3
 
 
 def join_towns_keeping_seen(
-    grid: Grid, towns: Towns, cost_miles: Floats, seen: Seen, rules: RoadRules
-) -> Bools:
-    """As `join_towns`, but a seen hex loses no road, and gains one only to a town founded in it."""
-    routed = join_towns(grid, towns, cost_miles, rules)
-    if not len(seen.keys):
-        return routed
-    has_town, is_seen = towns.mask(len(grid)), np.isin(grid.keys, seen.keys)
-    is_founded = has_town & ~np.isin(grid.keys, seen.towns["key"])
-    old = sides_between(grid, *find(grid.keys, seen.road_steps).T) & (cost_miles < np.inf)
-    barred = _sides_of(grid, is_seen & ~is_founded) & ~old
+    grid: Grid,
+    towns: Towns,
+    cost_miles: Floats,
+    seen: Seen,
+    is_drawn: Bools,
+    spared: Callable[[Bools], Bools],
+    rules: RoadRules,
+) -> tuple[Bools, tuple[Bools, Bools]]:
+    """As `join_towns`, but a seen hex loses no road, and gains one only to a town founded in it.
 
+    `is_drawn` marks the hexes of the user's roads, and `spared` takes away those that they removed.
+    Also return the sides that the seen hexes have added to the roads' own course, and taken from it. The
+    next build begins with those, so that it changes nothing unless something else has changed.
+    """
+    free = join_towns(grid, towns, cost_miles, rules)
+    if not len(seen.keys):
+        return spared(free), (np.zeros_like(free),) * 2
+
+    def sides(steps: Ints) -> Bools:
+        return sides_between(grid, *find(grid.keys, steps).T) & (cost_miles < np.inf)
+
+    old, added, withheld = map(sides, (seen.road_steps, *seen.turned_steps))
+    routed, turned = free & ~withheld | added, added | withheld
+    has_town, is_seen = towns.mask(len(grid)), np.isin(grid.keys, seen.keys)
+    is_founded, is_end = has_town & ~np.isin(grid.keys, seen.towns["key"]), has_town | is_drawn
+    barred = _sides_of(grid, is_seen & ~is_founded) & ~old & ~(routed & ~spared(routed))
+    is_stranded = (routed.sum(axis=1) == 1) & (old.sum(axis=1) != 1) & turned.any(axis=1) & ~is_end
+    is_stranded &= grid.on_map
+    is_wrong = is_stranded | (routed & barred | old & _sides_of(grid, is_seen) & ~routed).any(
+        axis=1
+    )
+    if is_wrong.any():
+        differs = routed ^ _rerouted(
+            grid, towns, cost_miles, free, old, barred, is_seen, is_end, rules
+        )
+        # Only the detours that those hexes need are taken.
+        while (more := (differs & _sides_of(grid, is_wrong)).any(axis=1) & ~is_wrong).any():
+            is_wrong |= more
+        routed = routed ^ (differs & _sides_of(grid, is_wrong))
+    return spared(routed), (routed & ~free, free & ~routed)
+
+
+def _rerouted(
+    grid: Grid,
+    towns: Towns,
+    cost_miles: Floats,
+    routed: Bools,
+    old: Bools,
+    barred: Bools,
+    is_seen: Bools,
+    is_end: Bools,
+    rules: RoadRules,
+) -> Bools:
+    """Return the roads led round the `barred` sides, with the `old` ones of the seen hexes."""
     # Only the sides round an intruding road are closed, so that far-off roads stay as they were.
     closed = np.zeros_like(barred)
     for _ in range(_DETOURS):
@@ -36,15 +81,15 @@ def join_towns_keeping_seen(
         closed |= barred & _sides_of(grid, near | grid.beside(near))
         routed = join_towns(grid, towns, np.where(closed, np.inf, cost_miles), rules)
     if (routed & barred).any():
-        routed = without_dead_ends(grid, routed & ~barred, has_town, rules.reach_hexes)
+        routed = without_dead_ends(grid, routed & ~barred, is_end, rules.reach_hexes)
 
     # A kept road runs on along its old course until it meets a town or another road.
-    kept, is_goal = old & _sides_of(grid, is_seen), has_town | routed.any(axis=1)
+    kept, is_goal = old & _sides_of(grid, is_seen), towns.mask(len(grid)) | routed.any(axis=1)
     while (onward := old & ~kept & _sides_of(grid, kept.any(axis=1) & ~is_goal)).any():
         kept |= onward
-    routed |= kept
+    routed = routed | kept
     # If the town that it led to has gone, it runs on to the nearest.
-    ends = np.flatnonzero((routed.sum(axis=1) == 1) & kept.any(axis=1) & ~has_town & grid.on_map)
+    ends = np.flatnonzero((routed.sum(axis=1) == 1) & kept.any(axis=1) & ~is_end & grid.on_map)
     max_miles = rules.max_cost_hexes * grid.tiling.hex_km / KM_PER_MILE
     reached = search(grid, ends, np.where(barred | kept, np.inf, cost_miles), max_miles)
     arrives = is_goal[reached.hex] & (reached.cost > 0)

@@ -103,11 +103,11 @@ def test_the_owners_subkind_text_and_log_stay_theirs(annotated):
     assert [day["day"] for day in geohex.journal(annotated)["days"]] == [3]
     geohex.edit_place(annotated, "Newholm", text="Ours")
     assert theirs() == before
-    assert "Ours" in geohex.show(annotated, "Newholm")["key"]["Built"][0]
+    assert "Ours" in str(geohex.show(annotated, "Newholm")["key"]["Built"])
     with closing(sqlite3.connect(annotated)) as db, db:
         db.execute("ALTER TABLE my_places RENAME Text TO plot")
     geohex.rebuild(annotated, grow=20).write(annotated)
-    assert "Ours" in geohex.show(annotated, "Newholm")["key"]["Built"][0]
+    assert "Ours" in str(geohex.show(annotated, "Newholm")["key"]["Built"])
 
 
 def test_a_column_filled_in_python_under_a_newer_name_stays_the_owners(campaign):

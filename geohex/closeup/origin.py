@@ -1,0 +1,14 @@
+"""What a close-up keeps of its atlas, so that each place in it has the people that it has there."""
+
+from collections.abc import Collection
+from typing import Any
+
+from geohex.model.atlas import Atlas
+from geohex.model.excerpts import select
+from geohex.play.rows import plain_rows
+
+
+def origin_of(atlas: Atlas, hex_ids: Collection[str]) -> dict[str, Any]:
+    """Return `Record.origin` for a close-up that reaches into these hexes."""
+    rows = {x: plain_rows(select(atlas, x, hex_ids=hex_ids), x) for x in ("hexes", "settlements")}
+    return atlas.record.origin or {"grid": atlas.record.grid, **rows}
