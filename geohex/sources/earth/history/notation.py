@@ -1,5 +1,7 @@
 """The notations that the tables of history share."""
 
+Row = dict[str, str]
+"""A line of a table, by column."""
 _DESERTED = 1e-3
 
 
@@ -19,6 +21,22 @@ def grown_to(year: int, points: list[tuple[int, float]]) -> float:
 
 
 def spans_hold(text: str, year: int) -> bool:
-    """Tell whether a year is in "75..400;1200..1850"."""
+    """Tell whether a year is in "75..400;1000;1200..1850"."""
     spans = (span.split("..") for span in text.split(";") if span)
-    return any(int(first) <= year <= int(last) for first, last in spans)
+    return any(int(span[0]) <= year <= int(span[-1]) for span in spans)
+
+
+def is_current(row: Row, year: int) -> bool:
+    """Tell whether a year is from a row's `from` to its `to`, both included. Blank is no limit."""
+    return int(row["from"] or year) <= year <= int(row["to"] or year)
+
+
+def succession(text: str) -> list[tuple[float, str]]:
+    """Return the years and words in "Bactra;650:Balkh". A first word with no year always held."""
+    steps = (step.rpartition(":") for step in text.split(";"))
+    return [(float(year or "-inf"), word) for year, _, word in steps]
+
+
+def word_in(text: str, year: int) -> str:
+    """Return the word of a `succession` that held in a year, or "" before the first."""
+    return ["", *(word for since, word in succession(text) if since <= year)][-1]

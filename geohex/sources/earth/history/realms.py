@@ -1,4 +1,4 @@
-"""The realms of a year, from the table's nearest date."""
+"""The realms of a year: the nearest maps in `realms.csv`, under the conquests in `holders.csv`."""
 
 from functools import cache
 
@@ -6,25 +6,28 @@ import numpy as np
 import shapely
 
 from geohex.core.names import fold
-from geohex.core.units import Bools, Floats, Ints, Shapes
-from geohex.geo.shapes import mended, parts_of
+from geohex.core.units import KM_PER_DEGREE, Floats, Shapes
 from geohex.model.realms import Holdings, Lands, Realm
-from geohex.sources.earth.history.towns import name_in, names_of, population_in
-from geohex.sources.earth.provinces import (
-    province_shapes,
-    provinces_at,
-    provinces_in,
-    provinces_touching,
+from geohex.sources.earth.history.areas import last_covering, shapes_of
+from geohex.sources.earth.history.notation import Row, spans_hold, succession, word_in
+from geohex.sources.earth.history.towns import (
+    name_in,
+    names_of,
+    population_in,
+    town_called,
+    towns_by_id,
 )
+from geohex.sources.earth.provinces import provinces_at
 from geohex.sources.earth.tables import read_table
 
-Line = dict[str, str]
 _OFFSHORE_DEG = 0.5
 _SAMPLE_DEG = 0.1
+_TOWN_REACH_KM = 6
+"""A town's holder has the land this far round it, which is well within the town's own hex."""
 
 
 def dates_for(year: int) -> list[int]:
-    """Return the table's dates on either side of a year, the nearer first."""
+    """Return the dates of the maps on either side of a year, the nearer first."""
     dates = all_dates()
     sides = [d for d in dates if d <= year][-1:] + [d for d in dates if d >= year][:1]
     return sorted(set(sides), key=lambda date: (abs(date - year), date))
@@ -32,129 +35,146 @@ def dates_for(year: int) -> list[int]:
 
 @cache
 def all_dates() -> list[int]:
-    spans = {span for line in read_table("realms") for span in line["dates"].split(";")}
+    """Return the dates of the maps."""
+    spans = {span for line in read_table("realms") for span in line["dates"].split(";") if span}
     return sorted({int(date) for span in spans for date in span.split("..")})
 
 
-def lines_of(date: int) -> list[Line]:
-    return [line for line in read_table("realms") if _holds(line["dates"], date)]
+def lines_of(date: int) -> list[Row]:
+    """Return the lines of one map."""
+    return [line for line in read_table("realms") if spans_hold(line["dates"], date)]
 
 
 def realms_at(year: int, lon: Floats, lat: Floats, reach_deg: Floats | None = None) -> Holdings:
     """Return who held each position. With the year given, this is a `RealmMap`.
 
-    Where the realm of the nearer date did not exist in that year, the other date is tried.
+    Where `holders.csv` is silent the nearer map decides, or else the other if the nearer one's
+    realm did not exist in that year.
     """
     province = provinces_at(lon, lat, _OFFSHORE_DEG).number
-    lines: list[Line] = []
-    claim, is_open = np.full(len(lon), -1), np.ones(len(lon), bool)
+    lands, names = _held_lands(year)
+    claim = last_covering(lands, province, lon, lat)
+    is_open = claim < 0
     for date in dates_for(year):
-        dated = lines_of(date)
-        top = _top_line(dated, province, lon, lat)
-        exists = np.array([*(_holds(line["years"], year) for line in dated), False])[top]
-        claim[is_open & exists] = len(lines) + top[is_open & exists]
+        lines = lines_of(date)
+        top = last_covering(lines, province, lon, lat)
+        exists = np.array([*(spans_hold(line["years"], year) for line in lines), False])[top]
+        claim[is_open & exists] = len(names) + top[is_open & exists]
         is_open &= (top >= 0) & ~exists
-        lines += dated
-    living = _living(year)
-    now_called = {name: name_in(line, year) for line in living[::-1] for _, name in names_of(line)}
-    now_called |= {name: name for name in now_called.values()}
-    # A realm is described by the nearer date, even where its land is that of the other.
-    firsts = {name_in(line, year): line for line in living[::-1]}
-    realms = {
-        name: Realm(name, _capital(line, year), now_called.get(line["overlord"]), "recorded")
-        for name, line in firsts.items()
-    }
-    return Holdings.of([realms.get(name_in(line, year)) for line in lines], claim)
+        names += [name_in(line, year) for line in lines]
+    realms = {name: realm_in(name, year) for name in set(names)}
+    return Holdings.of([realms[name] for name in names], claim)
+
+
+def realm_in(name: str, year: int) -> Realm | None:
+    """Return as it was in a year the realm that has ever had this name, if it existed then."""
+    if not (line := _description(name, year)):
+        return None
+    lord = _description(line["overlord"], year)
+    return Realm(name_in(line, year), _capital(line, year), lord and name_in(lord, year), "recorded")
+
+
+def names_of_realm(name: str, year: int) -> set[str]:
+    """Return every name of the realm that had this one, or none if it did not exist in the year."""
+    line = _description(name, year)
+    return {other for _, other in names_of(line)} if line else set()
 
 
 def realm_named(name: str, year: int) -> Lands | None:
-    """Return the lands of the realm that has, or once had, this name."""
-    lines = _living(year)
-    called = [line for line in lines if fold(name_in(line, year)) == fold(name)]
-    called = called or [line for line in lines if fold(name) in _folded_names(line)]
-    if not called:
+    """Return the lands of the realm that has, or once had, this name, in any spelling."""
+    found = (realm_in(known, year) for known in _spelt_like(name))
+    if not (realm := next(filter(None, found), None)):
         return None
-    title, aliases = name_in(called[0], year), _folded_names(called[0])
-    own = [x for x in lines if name_in(x, year) == title or fold(x["overlord"]) in aliases]
-    cells = _cells_of(np.concatenate([*map(_shapes, own)]))
+    own = [
+        land
+        for land, holder in zip(*_claims(year), strict=True)
+        if (other := realm_in(holder, year)) and realm.name in (other.name, other.overlord)
+    ]
+    if not own:
+        return None
+    cells = _cells_of(np.concatenate([*map(shapes_of, own)]))
     held = realms_at(year, (cells.real + 0.5) * _SAMPLE_DEG, (cells.imag + 0.5) * _SAMPLE_DEG)
-    is_under = np.array([*(title in (r.name, r.overlord) for r in held.realms), False])[held.holder]
-    if not (is_own := held.names == title).any():
+    is_under = np.array([*(realm.name in (r.name, r.overlord) for r in held.realms), False])
+    if not (is_own := held.names == realm.name).any():
         return None
-    return Lands(title, _joined(cells[is_own]), _joined(cells[is_under]))
+    return Lands(realm.name, _joined(cells[is_own]), _joined(cells[is_under[held.holder]]))
 
 
 def years_of(name: str) -> list[int]:
-    """Return the table's dates at which there is a realm that has ever had this name."""
-    lines = [line for line in read_table("realms") if fold(name) in _folded_names(line)]
-    return [date for date in all_dates() if any(_holds(line["dates"], date) for line in lines)]
+    """Return some years in which a realm that has ever had this name is on the map."""
+    lines = [line for known in _spelt_like(name) for line in _lines_by_name()[known]]
+    dates = [date for date in all_dates() if any(spans_hold(x["dates"], date) for x in lines)]
+    if dates or not lines:
+        return dates
+    names = {known for line in lines for _, known in names_of(line)}
+    steps = (step for land in read_table("holders") for step in succession(land["holders"]))
+    return sorted(int(year) for year, holder in steps if holder in names)[:1]
 
 
 def names_in(year: int) -> list[str]:
-    return sorted({name_in(line, year) for line in _living(year)})
+    """Return the names of the realms that claim land in a year."""
+    realms = (realm_in(name, year) for name in set(_claims(year)[1]))
+    return sorted({realm.name for realm in realms if realm})
 
 
-def outline_of(line: Line) -> Floats:
-    return np.array([corner.split() for corner in line["outline"].split(";")], float)
+def _claims(year: int) -> tuple[list[Row], list[str]]:
+    """Return the rows of both tables that may give a realm land in a year, and their holders."""
+    lands, names = _held_lands(year)
+    lines = [x for date in dates_for(year) for x in lines_of(date) if spans_hold(x["years"], year)]
+    return lands + lines, names + [name_in(line, year) for line in lines]
 
 
-def _living(year: int) -> list[Line]:
-    """Return the lines of the two dates whose realms existed in a year, the nearer date's first."""
-    return [x for date in dates_for(year) for x in lines_of(date) if _holds(x["years"], year)]
+def _held_lands(year: int) -> tuple[list[Row], list[str]]:
+    """Return the lands and towns whose holder `holders.csv` gives in a year, and those holders."""
+    lands, names = [], []
+    for row in read_table("holders"):
+        if holder := word_in(row["holders"], year):
+            is_town = not (row["parts"] or row["outline"])
+            lands.append(row | {"outline": _outline_round(row["place"])} if is_town else row)
+            names.append(holder)
+    return lands, names
 
 
-def _top_line(lines: list[Line], province: Ints, lon: Floats, lat: Floats) -> Ints:
-    top = np.full(len(lon), -1)
-    for number, line in enumerate(lines):
-        inside: Bools = province >= 0
-        if line["outline"]:
-            corners = outline_of(line)
-            (west, south), (east, north) = corners.min(axis=0), corners.max(axis=0)
-            inside = (lon >= west) & (lon <= east) & (lat >= south) & (lat <= north)
-            if not inside.any():
-                continue
-            inside[inside] = shapely.intersects_xy(
-                shapely.Polygon(corners), lon[inside], lat[inside]
-            )
-        if line["parts"]:
-            inside &= np.isin(province, provinces_in(line["parts"]), kind="table")
-        top[inside] = number
-    return top
+def _outline_round(town_id: str) -> str:
+    town = town_called(town_id)
+    lon, lat, north = float(town["lon"]), float(town["lat"]), _TOWN_REACH_KM / KM_PER_DEGREE
+    east = north / np.cos(np.radians(lat))
+    return ";".join(
+        f"{lon + x * east} {lat + y * north}" for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+    )
 
 
-def _holds(spans: str, year: int) -> bool:
-    ends = (span.split("..") for span in spans.split(";"))
-    return any(int(span[0]) <= year <= int(span[-1]) for span in ends)
+def _description(name: str, year: int) -> Row | None:
+    """Return the line that gives a realm's capital and overlord in a year.
+
+    That is its last line with no `dates`, or else its first on the nearest map.
+    """
+    lines = [line for line in _lines_by_name().get(name, []) if spans_hold(line["years"], year)]
+    lines = [line for line in lines if name_in(line, year) == name] or lines
+    if undated := [line for line in lines if not line["dates"]]:
+        return undated[-1]
+    dates = sorted(all_dates(), key=lambda date: abs(date - year))
+    return next((x for date in dates for x in lines if spans_hold(x["dates"], date)), None)
 
 
-def _folded_names(line: Line) -> list[str]:
-    return [fold(name) for _, name in names_of(line)]
+@cache
+def _lines_by_name() -> dict[str, list[Row]]:
+    lines: dict[str, list[Row]] = {}
+    for line in read_table("realms"):
+        for name in dict.fromkeys(name for _, name in names_of(line)):
+            lines.setdefault(name, []).append(line)
+    return lines
 
 
-def _capital(line: Line, year: int) -> str | None:
+def _spelt_like(name: str) -> list[str]:
+    return [known for known in _lines_by_name() if fold(known) == fold(name)]
+
+
+def _capital(line: Row, year: int) -> str | None:
     standing = [
         town for town in towns_by_id().get(line["capital"], []) if population_in(town, year)
     ]
     return name_in(standing[0], year) if standing else None
-
-
-@cache
-def towns_by_id() -> dict[str, list[Line]]:
-    """Return the recorded towns by CC/Name, under every name that they have had."""
-    towns: dict[str, list[Line]] = {}
-    for town in read_table("towns"):
-        for name in {town["name_today"], *(name for _, name in names_of(town))}:
-            towns.setdefault(f"{town['country']}/{name}", []).append(town)
-    return towns
-
-
-def _shapes(line: Line) -> Shapes:
-    """Return the land that a line claims, as polygons."""
-    if not line["outline"]:
-        return shapely.get_parts(province_shapes(provinces_in(line["parts"])))
-    outline = shapely.Polygon(outline_of(line))
-    numbers = provinces_in(line["parts"]) if line["parts"] else provinces_touching(outline.bounds)
-    return parts_of(shapely.intersection(mended(province_shapes(numbers)), outline), 2)[0]
 
 
 def _cells_of(polygons: Shapes) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The recorded towns."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from geohex.core.names import fold
 from geohex.geo.window import Window
-from geohex.sources.earth.history.notation import grown_to, series
+from geohex.sources.earth.history.notation import Row, grown_to, series, succession
 from geohex.sources.earth.provinces import country_name
 from geohex.sources.earth.tables import read_table
 
@@ -67,11 +68,11 @@ def towns_once_called(name: str) -> list[OldName]:
     ]
 
 
-def name_in(row: dict[str, str], year: int) -> str:
+def name_in(row: Row, year: int) -> str:
     return [name for since, name in names_of(row) if since <= year][-1]
 
 
-def population_in(row: dict[str, str], year: int) -> float:
+def population_in(row: Row, year: int) -> float:
     founded, points = int(row["founded"]), series(row["thousands"])
     if year < founded or (row["abandoned"] and year > int(row["abandoned"])):
         return 0
@@ -81,14 +82,30 @@ def population_in(row: dict[str, str], year: int) -> float:
     return people if people >= _FEWEST else 0
 
 
-def names_of(row: dict[str, str]) -> list[tuple[float, str]]:
-    first, *later = (row["names"] or row["name_today"]).split(";")
-    return [(-np.inf, first), *((int(year), name) for year, name in (p.split(":") for p in later))]
+def names_of(row: Row) -> list[tuple[float, str]]:
+    return succession(row["names"] or row["name_today"])
 
 
-def _within(rows: list[dict[str, str]], window: Window) -> list[dict[str, str]]:
+def town_called(town_id: str) -> Row:
+    """Return the town that another table gives as CC/Name. Today's name counts before an old one."""
+    return towns_by_id()[town_id][0]
+
+
+@cache
+def towns_by_id() -> dict[str, list[Row]]:
+    """Return the recorded towns by CC/Name, under every name that they have had."""
+    towns: dict[str, list[Row]] = {}
+    for town in read_table("towns"):
+        towns.setdefault(f"{town['country']}/{town['name_today']}", []).append(town)
+    for town in read_table("towns"):
+        for name in {name for _, name in names_of(town)} - {town["name_today"]}:
+            towns.setdefault(f"{town['country']}/{name}", []).append(town)
+    return towns
+
+
+def _within(rows: list[Row], window: Window) -> list[Row]:
     return [rows[number] for number in np.flatnonzero(window.holds(**_positions(rows)))]
 
 
-def _positions(rows: list[dict[str, str]]) -> dict[str, np.ndarray]:
+def _positions(rows: list[Row]) -> dict[str, np.ndarray]:
     return {axis: np.array([row[axis] for row in rows], float) for axis in ("lon", "lat")}
