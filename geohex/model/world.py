@@ -111,6 +111,11 @@ class Past:
     """`name`, `name_today`, `lon`, `lat`, `population_today` and `population`, which is 0 out of its time."""
     not_yet: Floats
     """The positions of today's places that were founded later."""
+    old_names: pd.DataFrame
+    """`name_today`, `lon`, `lat` and the `name` of the year, or "", of some lesser places. A name
+    that `is_dated` stands even where `has_names` is false."""
+    modern_words: list[tuple[str, bool]]
+    """Patterns that mark a name as modern, and whether it is old once the match is cut off."""
     per_km2: Floats
     """People on each km² of the land that can be farmed. 0 where nobody had come."""
     has_names: Bools

@@ -36,7 +36,7 @@ def _recorded(year: int, notes: list[str]) -> RealmMap | None:
         notes.append(f"No realms are on record for {year_name(year)}. Give `realms` FILE.")
         return None
     nearest, *other = map(year_name, dates_for(year))
-    note = f"The realms are those of {nearest}"
+    note = f"Where no holder is on record for the year, the realms are those of {nearest}"
     if other:
         note += f", or of {other[0]} where one of them did not exist in {year_name(year)}"
     notes.append(f"{note}. Their borders are approximate.")

@@ -27,7 +27,7 @@ def test_every_land_hex_and_settlement_has_its_realm_to_the_coast():
     assert atlas.hexes.realm[atlas.hexes.surface != "land"].isna().all()
     towns = atlas["settlements"].set_index("name").realm
     assert (towns["Edinburgh"], towns["Carlisle"]) == ("Scotland", "England")
-    assert "The realms are those of 1300" in " ".join(atlas.record.notes)
+    assert "the realms are those of 1300" in " ".join(atlas.record.notes)
 
 
 @pytest.mark.parametrize("options", [{}, {"grid": "h3"}])

@@ -38,7 +38,8 @@ def names_in(culture, count):
 
 def test_every_culture_is_whole_and_has_a_homeland():
     rows = read_table("homelands")
-    assert {row["culture"] for row in rows} == set(bundled()) - {COMMON}
+    in_towns = {row["culture"] for row in read_table("communities")}
+    assert {row["culture"] for row in rows} | in_towns == set(bundled()) - {COMMON} | {""}
     for row in rows:
         assert len(provinces_in(row["parts"]))
         assert int(row["from"] or -501) < int(row["until"] or 1851)

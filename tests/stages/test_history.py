@@ -7,18 +7,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import geohex
+from geohex.geo.sphere import distance_km
 from geohex.geo.window import GLOBE
-from geohex.sources.earth.history.notation import series, spans_hold
-from geohex.sources.earth.history.towns import recorded_towns
+from geohex.model.edits import positions
+from geohex.sources.earth.history.areas import TOWN_REACH_KM
+from geohex.sources.earth.history.notation import series, spans_hold, succession
+from geohex.sources.earth.history.towns import modern_words, recorded_towns
+from geohex.sources.earth.history.world import _on_todays_sites
+from geohex.sources.earth.load import load_places
 from geohex.sources.earth.provinces import provinces_at, provinces_in
 from geohex.sources.earth.tables import read_table
+from geohex.stages.people.towns_of_year import without_modern_words
 
 
 def towns(place=None, **options):
     return built(place, **options).settlements.query("serfs.isna()").set_index("name")
 
 
-@pytest.mark.parametrize("table", ["towns", "foundings"])
+@pytest.mark.parametrize("table", ["towns", "foundings", "old_names", "staples"])
 def test_every_town_is_on_land_and_in_its_country(table):
     rows = read_table(table)
     lon, lat = (np.array([row[axis] for row in rows], float) for axis in ("lon", "lat"))
@@ -135,3 +141,44 @@ def test_years_bc_as_people_write_them():
         geohex.build("Malta", year=year).record.title for year in (-400, "400 BC", "400 b.c.e.")
     }
     assert titles == {"Malta in 400 BC"}
+
+
+def test_a_village_has_its_name_of_the_year_and_never_a_modern_one():
+    atlas = built(bbox=(21.5, 44, 28, 50), year=1650)
+    names = atlas.settlements.dropna(subset="name_today").set_index("name_today")["name"]
+    assert names["Khmelnytskyi"] == "Ploskyriv"
+    assert names["Drobeta-Turnu Severin"] == "Cerneți"
+
+
+@pytest.mark.parametrize(
+    ("today", "then"),
+    [
+        ("Bad Kreuznach", "Kreuznach"),
+        ("Tejupilco de Hidalgo", "Tejupilco"),
+        ("Ostrów Wielkopolski", "Ostrów"),
+        ("Ciudad Miguel Alemán", None),
+        ("Komsomolsk", None),
+        ("Baden", "Baden"),
+    ],
+)
+def test_modern_words_are_cut_from_a_name_or_rule_it_out(today, then):
+    assert without_modern_words(today, modern_words()) == then
+
+
+def test_old_names_are_in_order_and_of_places_on_the_map():
+    known = set(load_places(GLOBE).name)
+    for row in read_table("old_names"):
+        years = [year for year, _ in succession(row["names"])]
+        assert years == sorted(set(years)) and years[-1] <= 1850 and row["name"] in known, row
+    assert {row["action"] for row in read_table("modern_words")} == {"cut", "drop"}
+
+
+def test_an_undated_old_name_is_no_older_than_the_other_names_of_its_land():
+    names = built(bbox=(0.5, 44.5, 2.5, 45.8), year=100).settlements.set_index("name_today")
+    assert names.evidence["Brive-la-Gaillarde"] == "invented"
+
+
+def test_no_town_is_moved_out_of_reach_of_its_holder_peoples_and_landmarks():
+    recorded = recorded_towns(GLOBE, 1600)
+    moved = _on_todays_sites(recorded, load_places(GLOBE))
+    assert distance_km(positions(recorded), positions(moved)).max() < TOWN_REACH_KM

@@ -1,11 +1,12 @@
 """The towns of a chosen year: those on record, and villages on today's sites where it is silent."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from geohex.core.arrays import lookup
-from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats
+from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats, Texts
 from geohex.model.edits import positions
 from geohex.model.rules import Rules
 from geohex.model.world import Past, Places
@@ -67,19 +68,42 @@ def _inferred(land: Land, sites: Places, past: Past, recorded_at: Floats, rules:
     population = two_figures(
         np.clip(population, rules.towns.village_population / 4, history.most_inferred)
     )
-    out_of_time = np.concatenate([past.not_yet, positions(past.recorded)])
-    has_name = past.has_names[hexes] & ~_is_near(sites.at, out_of_time, _SAME_PLACE_KM)
-    names = np.where(has_name, sites.name, np.array(None))
+    names = _names_then(sites, past.has_names[hexes], past)
     towns = Towns.new(
         hexes, sites.at, names, population, kind_by_population(population, rules.towns), "inferred"
     )
     towns = replace(
         towns,
-        evidence=np.where(has_name, towns.evidence, "invented"),
+        evidence=np.where(names.astype(bool), towns.evidence, "invented"),
         name_today=sites.name,
         population_today=sites.population,
     )
     return largest_in_each_hex(towns, land.surface.is_land, sites.population)
+
+
+def _names_then(sites: Places, has_names: Bools, past: Past) -> Texts:
+    """Return what each of today's places was called in the year, or None if that is not known."""
+    names = np.array([without_modern_words(name, past.modern_words) for name in sites.name], object)
+    names[~has_names] = None
+    for old, at in zip(past.old_names.itertuples(), positions(past.old_names), strict=True):
+        namesakes = np.flatnonzero(sites.name == old.name_today)
+        if len(namesakes):
+            is_same = _is_near(sites.at[namesakes], at[None], _SAME_PLACE_KM)
+            is_same &= has_names[namesakes] | bool(old.is_dated)
+            names[namesakes[is_same]] = old.name or None
+    out_of_time = np.concatenate([past.not_yet, positions(past.recorded)])
+    names[_is_near(sites.at, out_of_time, _SAME_PLACE_KM)] = None
+    return names
+
+
+def without_modern_words(name: str, modern_words: list[tuple[str, bool]]) -> str | None:
+    """Return a name with its modern words cut off, or None if it is modern through and through."""
+    for pattern, can_cut in modern_words:
+        if can_cut:
+            name = re.sub(pattern, "", name)
+        elif re.search(pattern, name):
+            return None
+    return name
 
 
 def _is_near(at: Floats, others: Floats, km: float) -> Bools:

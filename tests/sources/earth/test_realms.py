@@ -6,15 +6,17 @@ import shapely
 
 from geohex.errors import GeohexError
 from geohex.model.options import BuildOptions
-from geohex.sources.earth.history.realms import (
-    all_dates,
-    dates_for,
-    lines_of,
-    outline_of,
-    realms_at,
+from geohex.model.years import FIRST_YEAR, LAST_YEAR
+from geohex.sources.earth.history.areas import outline_of
+from geohex.sources.earth.history.notation import succession
+from geohex.sources.earth.history.realms import all_dates, dates_for, lines_of, realm_in, realms_at
+from geohex.sources.earth.history.towns import (
+    name_in,
+    names_of,
+    population_in,
+    town_called,
     towns_by_id,
 )
-from geohex.sources.earth.history.towns import name_in, names_of, population_in
 from geohex.sources.earth.provinces import provinces_in
 from geohex.sources.earth.tables import read_table
 from geohex.sources.regions import region_of
@@ -43,7 +45,12 @@ def realm_of(place, year):
 def test_every_line_is_well_formed():
     assert {-400, 100, 800, 1000, 1200, 1300, 1400, 1500, 1650, 1800} <= set(all_dates())
     for line in read_table("realms"):
-        assert line["parts"] or line["outline"], line
+        assert bool(line["parts"] or line["outline"]) == bool(line["dates"]), line
+        assert not line["capital"] or line["capital"] in towns_by_id(), line
+        first, last = map(int, line["years"].split(".."))
+        assert not line["overlord"] or any(
+            realm_in(line["overlord"], year) for year in range(first, last + 1)
+        ), line
         assert not line["parts"] or len(provinces_in(line["parts"])), line
         assert not line["outline"] or shapely.Polygon(outline_of(line)).is_valid, line
         renamed = [year for year, _ in names_of(line)]
@@ -51,17 +58,48 @@ def test_every_line_is_well_formed():
 
 
 @pytest.mark.parametrize("date", all_dates())
-def test_each_realm_exists_at_its_date_under_a_known_lord_and_holds_its_capital(date):
-    lines, seats = lines_of(date), {}
-    names = {name for line in lines for _, name in names_of(line)}
-    for line in lines:
+def test_each_realm_exists_at_its_date_and_holds_its_capital(date):
+    for line in lines_of(date):
         first, last = map(int, line["years"].split(".."))
         assert first <= date <= last, line
-        assert line["overlord"] in {"", *names} - {name_in(line, date)}, line
-        if line["capital"]:
-            (town,) = (t for t in towns_by_id()[line["capital"]] if population_in(t, date))
-            seats[name_in(line, date)] = float(town["lon"]), float(town["lat"])
-    assert list(realms_at(date, *np.transpose([*seats.values()])).names) == list(seats)
+    towns = [town for town in read_table("towns") if population_in(town, date)]
+    held = realms_at(date, *(np.array([t[axis] for t in towns], float) for axis in ("lon", "lat")))
+    holdings = {(holder, name_in(t, date)) for holder, t in zip(held.names, towns, strict=True)}
+    realms = [held.realms[number] for number in set(held.holder) - {-1}]
+    assert {(r.name, r.capital) for r in realms if r.capital} - holdings == set()
+    assert all(realm.overlord != realm.name for realm in realms)
+
+
+def test_every_holder_is_a_realm_for_as_long_as_it_holds():
+    for row in read_table("holders"):
+        assert row["parts"] or shapely.Polygon(outline_of(row)).is_valid, row
+        assert not row["outline"] or shapely.Polygon(outline_of(row)).is_valid, row
+        assert not row["parts"] or len(provinces_in(row["parts"])), row
+        years, holders = zip(*succession(row["holders"]), strict=True)
+        assert list(years) == sorted(set(years)) and years[0] >= FIRST_YEAR, row
+        for first, end, holder in zip(years, [*years[1:], LAST_YEAR + 1], holders, strict=True):
+            for year in {int(first), int(first + end) // 2, int(end) - 1}:
+                assert holder in ("", "none") or realm_in(holder, year), (row["place"], year)
+
+
+@pytest.mark.parametrize(
+    ("town", "by_year"),
+    [
+        ("HU/Győr", {1596: "Ottoman Empire", 1650: "Habsburg Monarchy"}),
+        ("HU/Esztergom", {1600: "Habsburg Monarchy", 1650: "Ottoman Empire"}),
+        ("PL/Teschen", {1650: "Bohemia", 1800: "Habsburg Monarchy"}),
+        ("CN/Chengdu", {240: "Shu Han", 940: "Later Shu", 1000: "Song Empire"}),
+        ("CN/Beijing", {1000: "Liao Empire", 1200: "Jin Empire of the Jurchen"}),
+        ("UZ/Samarkand", {-320: "Macedon", 950: "Samanid Empire"}),
+        ("IN/Patna", {-150: "Shunga Empire", 1545: "Sur Empire"}),
+        ("TN/Carthage", {-100: "Roman Republic", 500: "Vandal Kingdom"}),
+        ("GB/London", {-20: "Catuvellauni", 100: "Roman Empire", 450: None}),
+        ("MX/Chihuahua", {400: None, 1500: None, 1750: "New Spain"}),
+    ],
+)
+def test_a_town_changes_hands_between_the_maps(town, by_year):
+    lon, lat = (np.array([town_called(town)[axis]], float) for axis in ("lon", "lat"))
+    assert {year: realms_at(year, lon, lat).names[0] for year in by_year} == by_year
 
 
 @pytest.mark.parametrize(
@@ -120,6 +158,7 @@ def test_a_realm_is_a_region_in_its_year():
     assert holds("Ottoman Empire", 1650, "Cairo")
     assert not holds("ottoman empire", 1500, "Cairo")
     assert holds("Holy Roman Empire", 1500, "Hamburg")
+    assert holds("Tulunid Egypt", 880, "Cairo")
 
 
 def test_todays_name_is_todays_land_unless_the_realm_is_asked_for():
@@ -131,6 +170,7 @@ def test_todays_name_is_todays_land_unless_the_realm_is_asked_for():
     ("name", "year", "message"),
     [
         ("Ottoman Empire", 1000, "1300, .* not in 1000"),
+        ("Tulunid Egypt", 1000, "868, not in 1000"),
         ("Ottoman Empire", None, "`year`"),
         ("Otoman Empire", 1650, "Ottoman Empire"),
     ],

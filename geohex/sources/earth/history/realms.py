@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geohex.core.names import fold
-from geohex.core.units import KM_PER_DEGREE, Floats, Shapes
+from geohex.core.units import Floats, Shapes
 from geohex.model.realms import Holdings, Lands, Realm
 from geohex.sources.earth.history.areas import last_covering, shapes_of
 from geohex.sources.earth.history.notation import Row, spans_hold, succession, word_in
@@ -14,7 +14,6 @@ from geohex.sources.earth.history.towns import (
     name_in,
     names_of,
     population_in,
-    town_called,
     towns_by_id,
 )
 from geohex.sources.earth.provinces import provinces_at
@@ -22,8 +21,6 @@ from geohex.sources.earth.tables import read_table
 
 _OFFSHORE_DEG = 0.5
 _SAMPLE_DEG = 0.1
-_TOWN_REACH_KM = 6
-"""A town's holder has the land this far round it, which is well within the town's own hex."""
 
 
 def dates_for(year: int) -> list[int]:
@@ -71,7 +68,8 @@ def realm_in(name: str, year: int) -> Realm | None:
     if not (line := _description(name, year)):
         return None
     lord = _description(line["overlord"], year)
-    return Realm(name_in(line, year), _capital(line, year), lord and name_in(lord, year), "recorded")
+    overlord = name_in(lord, year) if lord else None
+    return Realm(name_in(line, year), _capital(line, year), overlord, "recorded")
 
 
 def names_of_realm(name: str, year: int) -> set[str]:
@@ -126,22 +124,8 @@ def _claims(year: int) -> tuple[list[Row], list[str]]:
 
 def _held_lands(year: int) -> tuple[list[Row], list[str]]:
     """Return the lands and towns whose holder `holders.csv` gives in a year, and those holders."""
-    lands, names = [], []
-    for row in read_table("holders"):
-        if holder := word_in(row["holders"], year):
-            is_town = not (row["parts"] or row["outline"])
-            lands.append(row | {"outline": _outline_round(row["place"])} if is_town else row)
-            names.append(holder)
-    return lands, names
-
-
-def _outline_round(town_id: str) -> str:
-    town = town_called(town_id)
-    lon, lat, north = float(town["lon"]), float(town["lat"]), _TOWN_REACH_KM / KM_PER_DEGREE
-    east = north / np.cos(np.radians(lat))
-    return ";".join(
-        f"{lon + x * east} {lat + y * north}" for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-    )
+    lands = [row for row in read_table("holders") if word_in(row["holders"], year)]
+    return lands, [word_in(row["holders"], year) for row in lands]
 
 
 def _description(name: str, year: int) -> Row | None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from geohex.core.names import fold
 from geohex.geo.window import Window
-from geohex.sources.earth.history.notation import Row, grown_to, series, succession
+from geohex.sources.earth.history.notation import Row, grown_to, series, succession, word_in
 from geohex.sources.earth.provinces import country_name
 from geohex.sources.earth.tables import read_table
 
@@ -45,6 +45,22 @@ def later_foundings(window: Window, year: int) -> pd.DataFrame:
     """Return the `lon` and `lat` of today's large places that were not founded yet."""
     rows = [row for row in read_table("foundings") if int(row["founded"]) > year]
     return pd.DataFrame(_positions(_within(rows, window)))
+
+
+def old_names(window: Window, year: int) -> pd.DataFrame:
+    """Return what today's lesser places were called in a year, as `Past.old_names` has it."""
+    rows = _within(read_table("old_names"), window)
+    is_dated = [any(-np.inf < since <= year for since, _ in succession(r["names"])) for r in rows]
+    names = {
+        "name_today": [row["name"] for row in rows],
+        "name": [word_in(row["names"], year) for row in rows],
+    }
+    return pd.DataFrame(names, dtype=object).assign(is_dated=is_dated, **_positions(rows))
+
+
+def modern_words() -> list[tuple[str, bool]]:
+    """Return the patterns that mark a name as modern, and whether cutting the match off mends it."""
+    return [(row["pattern"], row["action"] == "cut") for row in read_table("modern_words")]
 
 
 def towns_once_called(name: str) -> list[OldName]:

@@ -16,7 +16,12 @@ from geohex.model.rules.history import HistoryRules
 from geohex.model.terms import VEGETATIONS
 from geohex.model.world import Lakes, Past, Places, World
 from geohex.sources.earth.history.peopling import peopling_at
-from geohex.sources.earth.history.towns import later_foundings, recorded_towns
+from geohex.sources.earth.history.towns import (
+    later_foundings,
+    modern_words,
+    old_names,
+    recorded_towns,
+)
 from geohex.sources.earth.tables import read_table
 
 _SAME_TOWN_KM = 12
@@ -39,6 +44,8 @@ def earth_in(year: int, world: World, grid: Grid, rules: HistoryRules) -> World:
         year,
         _on_todays_sites(recorded_towns(window, year), world.places),
         positions(later_foundings(window, year)),
+        old_names(window, year),
+        modern_words(),
         per_km2[hexes],
         has_names[hexes],
         has_roads[hexes],
