@@ -168,6 +168,10 @@ class BuildOptions(BaseModel):
         TERRAIN, "Your own heights (DEMs)",
         "Your own heights: a file, folder, glob or URL. Alone, it is the region.", "PATH",
         default=(), kind="rasters", common=True)
+    fine_terrain: Flag = option(
+        TERRAIN, "Fetch fine terrain",
+        "Fetch Copernicus heights for the region, and keep them in your cache folder.",
+        default=False, common=True)
     dem_units: Literal["m", "ft"] | None = option(
         TERRAIN, "Units of the DEM", "The unit of its heights, if it does not say.",
         choices={"": "As the file says", "m": "Metres", "ft": "Feet"})
@@ -268,6 +272,11 @@ class BuildOptions(BaseModel):
             )
         if (self.around is None) != (self.radius is None):
             raise ValueError("`around` and `radius` go together. Give both")
+        if self.fine_terrain and (self.dem or self.no_earth):
+            other = "dem" if self.dem else "no_earth"
+            raise ValueError(
+                f"`fine_terrain` fetches the Earth's heights. Leave it or `{other}` out"
+            )
         if self.no_earth and not (self.dem or self.land):
             raise ValueError("`no_earth` needs the shape of the land. Give `dem` or `land`")
         if GENERATE in self.places and self.place_files:

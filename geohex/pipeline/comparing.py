@@ -19,7 +19,7 @@ from geohex.pipeline.patching import draft_of_patch, reached, record_after
 from geohex.pipeline.piece import Piece, build_piece
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.user_work import read_user_work
-from geohex.pipeline.world import open_terrain
+from geohex.pipeline.world import terrain_of
 from geohex.store.draft import Draft
 from geohex.version import __version__
 
@@ -48,7 +48,7 @@ def edited_by_comparing(plan: Plan, before: Atlas, progress: Progress) -> Draft:
     works[0] = replace(works[0], seen=replace(works[0].seen, repainted=works[1].seen.repainted))
     part, dem = (
         replace(plan, piece=None if len(keys) == len(plan.keys) else keys),
-        open_terrain(plan.options),
+        terrain_of(plan, progress),
     )
     old, new = (
         build_piece(part, x, dem, part_of(progress, n / 2, (n + 1) / 2))

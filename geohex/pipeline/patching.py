@@ -44,7 +44,7 @@ from geohex.pipeline.run import make_atlas, what_is_new
 from geohex.pipeline.stage_order import margin_hexes
 from geohex.pipeline.titles import title_of_map
 from geohex.pipeline.user_work import UserWork, read_user_work
-from geohex.pipeline.world import open_terrain
+from geohex.pipeline.world import terrain_of
 from geohex.store.draft import Draft
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def rebuild_atlas(
 
     `is_as_written` says that no other program has touched the earlier atlas's generated layers.
     """
-    dem = open_terrain(plan.options)
+    dem = terrain_of(plan, progress)
     draft = _patched(plan, dem, progress) if is_as_written else None
     return draft or make_atlas(plan, dem, progress, workers)
 

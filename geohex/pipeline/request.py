@@ -14,7 +14,7 @@ from geohex.model.rules import load_rules
 from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.plan import carry_on, footprint_of, plan_new, plan_rebuild
 from geohex.pipeline.run import make_atlas
-from geohex.pipeline.world import open_terrain
+from geohex.pipeline.world import open_terrain, terrain_of
 from geohex.sources.regions import Region, region_of
 from geohex.store.draft import Basis, Draft
 from geohex.store.file import AtlasFile
@@ -49,9 +49,10 @@ def build_atlas(
             f"`beside` {beside}: {over} has a grid and hex numbers of its own. "
             "Write to another file, or start a new map with `force`."
         )
-    if plan and (plan.options.dem != options.dem or not options.dem):
-        dem = open_terrain(plan.options)
-    draft = make_atlas(plan or plan_new(options, rules, regions, grid), dem, progress, workers)
+    plan = plan or plan_new(options, rules, regions, grid)
+    if plan.options.dem != options.dem or not options.dem:
+        dem = terrain_of(plan, progress)
+    draft = make_atlas(plan, dem, progress, workers)
     record = replace(draft.atlas.record, warnings=[*warnings, *draft.atlas.record.warnings])
     return replace(draft, atlas=replace(draft.atlas, record=record), basis=basis)
 

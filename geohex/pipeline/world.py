@@ -43,6 +43,17 @@ def open_terrain(options: BuildOptions) -> "Dem | None":
     return dem
 
 
+def terrain_of(plan: Plan, progress: Progress) -> "Dem | None":
+    """Return the DEM that a plan is built on, if any: the user's, or one fetched for its hexes."""
+    if not plan.options.fine_terrain:
+        return open_terrain(plan.options)
+    from geohex.sources.fetch.fine_terrain import fine_tiles
+
+    tiles = tuple(map(str, fine_tiles(plan.tiling, plan.keys, progress)))
+    dem = open_terrain(plan.options.model_copy(update={"dem": tiles, "dem_units": "m"}))
+    return dem and replace(dem, name="Copernicus GLO-90")
+
+
 def _lowland(options: BuildOptions) -> "Dem":
     from geohex.sources.dem import open_dem
     from geohex.sources.invented.lowland import write_lowland

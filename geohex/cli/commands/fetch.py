@@ -21,11 +21,11 @@ def fetch(
 
     region = find_region(place)
     with progress_bar() as progress:
-        order = copernicus.plan(region.shape, output, progress)
+        order = copernicus.plan(copernicus.tile_names(region.shape), output, progress)
     print(
         f"{region.title}: {len(order.missing):,} tiles to download, "
         f"{order.missing_bytes / 1e6:,.1f} MB ({order.present:,} already here, "
-        f"{order.sea:,} of open sea).",
+        f"{len(order.sea):,} of open sea).",
         flush=True,
     )
     with progress_bar() as progress:

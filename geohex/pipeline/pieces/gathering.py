@@ -17,7 +17,7 @@ from geohex.pipeline.pieces.seams import LakeEnds, join_basins, join_rivers, lak
 from geohex.pipeline.pieces.workers import Workers, require_version
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.user_work import UserWork
-from geohex.pipeline.world import open_terrain
+from geohex.pipeline.world import terrain_of
 from geohex.stages.land.shading import blank_relief
 from geohex.store.spool import Spool, packed
 from geohex.version import __version__
@@ -42,7 +42,9 @@ def build_in_pieces(
 ) -> tuple[Spool, Raster, list[Findings]]:
     """Return the map's layers, but for its realms, with its relief and each piece's findings."""
     plan = replace(plan, earlier=None, tiling=plan.tiling.numbered_from(plan.keys))
-    blank = blank_relief(plan.tiling, plan.keys, has_dem=bool(plan.options.dem))
+    blank = blank_relief(
+        plan.tiling, plan.keys, has_dem=bool(plan.options.dem) or plan.options.fine_terrain
+    )
     orders = [
         _Order(replace(plan, piece=keys if len(pieces) > 1 else None), work, blank, __version__)
         for keys in pieces
@@ -71,6 +73,6 @@ def build_in_pieces(
 def _build(order: _Order) -> _Delivery:
     require_version(order.version)
     plan = replace(order.plan, options=order.plan.options.looked_for_in(Path.cwd()))
-    piece = build_piece(plan, order.work, open_terrain(plan.options), silent)
+    piece = build_piece(plan, order.work, terrain_of(plan, silent), silent)
     rows = packed(piece.layers, CRS(plan.tiling.crs))
     return _Delivery(rows, piece.findings, lake_ends(piece), piece.shade(order.relief))

@@ -10,10 +10,12 @@ from threading import Event
 import numpy as np
 import shapely
 
+from geohex.core.drafts import draft_of
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
 from geohex.sources.dem.files import CREDIT_FILE
 from geohex.sources.fetch.http import Remote, download, look_up, partial
+from geohex.sources.fetch.overviews import HEAD_BYTES, bytes_needed, save_overview
 
 BUCKET = "https://copernicus-dem-90m.s3.amazonaws.com"
 MIRROR_VARIABLE = "GEOHEX_COPERNICUS_URL"
@@ -26,6 +28,8 @@ CREDIT = (
 _MARGIN_DEGREES = 0.3
 """A hex on the region's edge reaches this far beyond it."""
 _CONNECTIONS = 6
+_SEA_FILE = "open-sea.txt"
+"""Lists the squares that have no tile, so that a folder that is complete needs no network."""
 
 
 def tile_name(south: int, west: int) -> str:
@@ -58,32 +62,53 @@ class Order:
     folder: Path
     missing: dict[Path, Remote]
     present: int
-    sea: int
+    sea: list[str]
+    """The squares that are known to have no tile."""
+    factor: int = 1
+    """How many times as large as the tiles' own the pixels are to be."""
 
     @property
     def missing_bytes(self) -> int:
         return sum((remote.size or 0) - _held(path) for path, remote in self.missing.items())
 
 
+def _download_path(path: Path) -> Path:
+    """Return where a tile arrives, before it gets its name."""
+    return path.with_suffix(".download")
+
+
 def _held(path: Path) -> int:
-    return partial(path).stat().st_size if partial(path).exists() else 0
+    part = partial(_download_path(path))
+    return part.stat().st_size if part.exists() else 0
 
 
-def plan(area: shapely.Geometry, folder: Path, progress: Progress = silent) -> Order:
-    """Ask the bucket which of the area's tiles exist, and how large they are."""
+def plan(names: list[str], folder: Path, progress: Progress = silent, factor: int = 1) -> Order:
+    """Ask the bucket which of some tiles exist, and how much of each its overview by `factor` needs."""
     home = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
     if not home.is_dir() or not os.access(home, os.W_OK):
         raise GeohexError(f"{folder} is not a folder that may be written. Choose another.")
     bucket = os.environ.get(MIRROR_VARIABLE, BUCKET).rstrip("/")
-    paths = [folder / f"{name}.tif" for name in tile_names(area)]
-    absent = [path for path in paths if not path.exists()]
+    paths = [folder / f"{name}.tif" for name in names]
+    listed = folder / _SEA_FILE
+    sea = set(listed.read_text("utf-8").split()) if listed.exists() else set()
+    absent = [path for path in paths if not path.exists() and path.stem not in sea]
+
+    def ask(path: Path) -> Remote | None:
+        remote = look_up(f"{bucket}/{path.stem}/{path.name}", HEAD_BYTES if factor > 1 else 1)
+        if remote and remote.size and factor > 1:
+            return remote._replace(
+                size=min(bytes_needed(remote.head, factor) or remote.size, remote.size)
+            )
+        return remote
+
     missing: dict[Path, Remote] = {}
     with ThreadPoolExecutor(2 * _CONNECTIONS) as pool:
-        answers = pool.map(look_up, [f"{bucket}/{path.stem}/{path.name}" for path in absent])
-        for asked, (path, remote) in enumerate(zip(absent, answers, strict=True), start=1):
+        for asked, (path, remote) in enumerate(zip(absent, pool.map(ask, absent), strict=True), 1):
             missing |= {path: remote} if remote else {}
             progress("Asking for sizes", asked / len(absent))
-    order = Order(folder, missing, len(paths) - len(absent), len(absent) - len(missing))
+    present = sum(path.exists() for path in paths)
+    sea |= {path.stem for path in absent if path not in missing}
+    order = Order(folder, missing, present, sorted(sea), factor)
     if not (order.missing or order.present):
         raise GeohexError(f"{bucket} has no tiles there: it is all open sea. Name a place on land.")
     free = shutil.disk_usage(home).free
@@ -98,7 +123,10 @@ def plan(area: shapely.Geometry, folder: Path, progress: Progress = silent) -> O
 def fetch(order: Order, progress: Progress = silent) -> None:
     """Download the missing tiles. A tile gets its name only when it is whole."""
     order.folder.mkdir(parents=True, exist_ok=True)
-    (order.folder / CREDIT_FILE).write_text(f"{CREDIT}\n", encoding="utf-8")
+    for name, lines in ((CREDIT_FILE, [CREDIT]), (_SEA_FILE, order.sea)):
+        with draft_of(order.folder / name) as draft:
+            draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+            draft.replace(order.folder / name)
     total = sum(remote.size or 0 for remote in order.missing.values()) or 1
     held = {path: _held(path) for path in order.missing}
     stopped = Event()
@@ -111,7 +139,8 @@ def fetch(order: Order, progress: Progress = silent) -> None:
             so_far = sum(held.values())
             progress(f"{so_far / 1e6:,.0f} of {total / 1e6:,.0f} MB", min(so_far / total, 1))
 
-        download(order.missing[path], path, received)
+        download(order.missing[path], arrived := _download_path(path), received)
+        save_overview(arrived, order.factor, path) if order.factor > 1 else arrived.replace(path)
 
     with ThreadPoolExecutor(_CONNECTIONS) as pool:
         try:

@@ -31,15 +31,17 @@ class Remote(NamedTuple):
     url: str
     size: int | None
     serves_parts: bool
+    head: bytes = b""
 
 
-def look_up(url: str) -> Remote | None:
-    """Return what the server says of `url`, or None if it has no such file."""
+def look_up(url: str, head_bytes: int = 1) -> Remote | None:
+    """Return what the server says of `url`, with its first bytes, or None if it has no such file."""
 
     def ask() -> Remote | None:
         try:
-            # Asking for one byte, unlike HEAD, shows whether parts are really served.
-            with _open(url, "0-0") as response:
+            # Asking for a few bytes, unlike HEAD, shows whether parts are really served.
+            with _open(url, f"0-{head_bytes - 1}") as response:
+                head = response.read(head_bytes)
                 serves_parts = response.status == HTTPStatus.PARTIAL_CONTENT
                 header = response.headers.get("Content-Range" if serves_parts else "Content-Length")
         except HTTPError as error:
@@ -47,7 +49,7 @@ def look_up(url: str) -> Remote | None:
                 return None
             raise
         size = (header or "").rpartition("/")[2]
-        return Remote(url, int(size) if size.isdigit() else None, serves_parts)
+        return Remote(url, int(size) if size.isdigit() else None, serves_parts, head)
 
     return _retried(url, ask)
 
@@ -58,7 +60,10 @@ def partial(path: Path) -> Path:
 
 
 def download(remote: Remote, path: Path, received: Callable[[int], object] = int) -> None:
-    """Download to `path`, going on from any earlier attempt. `received` is told the bytes held."""
+    """Download to `path`, going on from any earlier attempt. `received` is told the bytes held.
+
+    Only the first `remote.size` bytes are fetched.
+    """
     part = partial(path)
 
     def held() -> int:
@@ -66,10 +71,10 @@ def download(remote: Remote, path: Path, received: Callable[[int], object] = int
 
     def attempt() -> None:
         start = held() if held() < (remote.size or 0) else 0
-        with _open(remote.url, f"{start}-" if start else None) as response:
+        with _open(remote.url, f"{start}-{remote.size - 1}" if remote.size else None) as response:
             is_rest = response.status == HTTPStatus.PARTIAL_CONTENT
-            _write(part, b"", "ab" if is_rest else "wb")
-            while chunk := response.read1(_CHUNK_BYTES):
+            _write(part, b"", "ab" if is_rest and start else "wb")
+            while chunk := response.read1(min(_CHUNK_BYTES, (remote.size or 2**62) - held())):
                 _write(part, chunk, "ab")
                 received(held())
         if remote.size not in (None, held()):

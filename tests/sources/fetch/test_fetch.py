@@ -39,6 +39,7 @@ def assert_whole(folder: Path, bucket: Path) -> None:
     assert sorted(path.name for path in folder.iterdir()) == [
         "CREDIT.txt",
         *(f"{n}.tif" for n in NAMES),
+        "open-sea.txt",
     ]
     for name in NAMES:
         assert (folder / f"{name}.tif").read_bytes() == (bucket / name / f"{name}.tif").read_bytes()
@@ -58,8 +59,8 @@ def test_tiles_are_named_for_their_south_west_corner() -> None:
 def test_a_fetched_folder_is_a_dem_with_its_credit(mood: str, bucket, tmp_path: Path) -> None:
     shares = []
     with bucket(mood) as source:
-        order = copernicus.plan(AREA, tmp_path / "tiles")
-        assert (len(order.missing), order.sea) == (3, 1)
+        order = copernicus.plan(copernicus.tile_names(AREA), tmp_path / "tiles")
+        assert (len(order.missing), len(order.sea)) == (3, 1)
         assert order.missing_bytes == sum(path.stat().st_size for path in source.rglob("*.tif"))
         copernicus.fetch(order, lambda step, done: shares.append(done))
     assert max(shares) == 1
@@ -73,12 +74,12 @@ def test_a_fetched_folder_is_a_dem_with_its_credit(mood: str, bucket, tmp_path: 
 def test_a_second_run_asks_only_for_what_is_missing(mood: str, bucket, tmp_path: Path) -> None:
     folder = tmp_path / "tiles"
     with bucket(mood) as source:
-        copernicus.fetch(copernicus.plan(AREA, folder))
+        copernicus.fetch(copernicus.plan(copernicus.tile_names(AREA), folder))
         tile = folder / f"{NAMES[0]}.tif"
         data = tile.read_bytes()
-        tile.rename(http.partial(tile)).write_bytes(data[:5000])
+        tile.rename(http.partial(tile.with_suffix(".download"))).write_bytes(data[:5000])
         (source / "requests.log").unlink()
-        order = copernicus.plan(AREA, folder)
+        order = copernicus.plan(copernicus.tile_names(AREA), folder)
         assert (order.present, order.missing_bytes) == (2, len(data) - 5000)
         copernicus.fetch(order)
     assert_whole(folder, source)
@@ -89,9 +90,9 @@ def test_a_second_run_asks_only_for_what_is_missing(mood: str, bucket, tmp_path:
 
 def test_an_outage_or_open_sea_leaves_nothing_behind(bucket, tmp_path: Path) -> None:
     with bucket("down"), pytest.raises(GeohexError, match=r"503.*run the command again"):
-        copernicus.plan(AREA, tmp_path / "tiles")
+        copernicus.plan(copernicus.tile_names(AREA), tmp_path / "tiles")
     with bucket(), pytest.raises(GeohexError, match="all open sea"):
-        copernicus.plan(shapely.Point(-30.5, 20.5), tmp_path / "tiles")
+        copernicus.plan(copernicus.tile_names(shapely.Point(-30.5, 20.5)), tmp_path / "tiles")
     assert not (tmp_path / "tiles").exists()
 
 
