@@ -27,6 +27,7 @@ from geohex.pipeline.applied import awaits_rebuild
 from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.request import rebuild_file
 from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.directory import realm_seats
 from geohex.play.keys.key import key_in
 from geohex.play.lookup import Found
 from geohex.play.session import Session
@@ -106,7 +107,9 @@ class OpenAtlas:
         """Return a hex's key, with the `places` in it that can be edited."""
         if not len(rows := np.flatnonzero(self.session.atlas["hexes"]["label"] == label)):
             raise GeohexError(f"There is no hex {label} on this map.")
-        key = key_in(self.session, Found(int(rows[0])))
+        key = key_in(
+            self.session, Found(int(rows[0]), realm=self.session.once(realm_seats).get(rows[0]))
+        )
         towns = sorted(key["settlements"], key=lambda place: -(place["population"] or 0))
         places = [place for place in towns + key["sites"] if place["name"]]
         land = key["vegetation"] if key["surface"] == "land" else key["surface"]

@@ -11,4 +11,6 @@ from geohex.play.rows import plain_rows
 def origin_of(atlas: Atlas, hex_ids: Collection[str]) -> dict[str, Any]:
     """Return `Record.origin` for a close-up that reaches into these hexes."""
     rows = {x: plain_rows(select(atlas, x, hex_ids=hex_ids), x) for x in ("hexes", "settlements")}
+    realms = {row["realm"] for row in rows["hexes"]} - {None}
+    rows["realms"] = plain_rows(select(atlas, "realms", among=("name", realms)), "realms")
     return atlas.record.origin or {"grid": atlas.record.grid, **rows}

@@ -36,7 +36,7 @@ class Record:
     zoom: int = 0
     """How many levels of subhexes a close-up lies under its atlas."""
     origin: dict[str, Any] = field(default_factory=dict)
-    """Of a close-up, its atlas's `grid`, and the rows of `hexes` and `settlements` that it lies among."""
+    """Of a close-up, its atlas's `grid`, and the rows of `hexes`, `settlements` and `realms` round it."""
     for_players: bool = False
     is_partial: bool = False
     """It is a players' copy that holds only the revealed hexes."""

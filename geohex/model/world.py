@@ -116,6 +116,8 @@ class Past:
     that `is_dated` stands even where `has_names` is false."""
     modern_words: list[tuple[str, bool]]
     """Patterns that mark a name as modern, and whether it is old once the match is cut off."""
+    cover_today: Raster
+    """Its fields show what land can be farmed."""
     per_km2: Floats
     """People on each km² of the land that can be farmed. 0 where nobody had come."""
     has_names: Bools

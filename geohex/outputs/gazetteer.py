@@ -1,4 +1,4 @@
-"""The keyed book of a region: towns, rivers, then hex by hex. As Markdown, or as HTML to print."""
+"""The keyed book of a region: realms, towns, rivers, then hex by hex. As Markdown, or as HTML to print."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -50,13 +50,14 @@ class HexEntry(NamedTuple):
 
 class Book(NamedTuple):
     summary: str
+    realms: dict[str, Text]
     tables: list[Index]
     entries: list[HexEntry]
 
 
 def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     chart = chart_of(atlas)
-    book = _book(chart, options.master)
+    book = _book(chart, options)
     if path.suffix.lower() == ".md":
         write_text(path, "\n".join(_markdown(atlas, book)))
         return {"files": [path], "warnings": []}
@@ -72,9 +73,9 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     return {"files": [path], "warnings": font_warnings(names)}
 
 
-def _book(chart: Chart, master: Atlas | None) -> Book:
+def _book(chart: Chart, options: ExportOptions) -> Book:
     atlas = chart.atlas
-    keys = keys_of(atlas, master)
+    keys = keys_of(atlas, options.master, workings=options.workings)
     labels, entries = {key.label for key in keys}, []
     for key, around in zip(keys, _neighbours(chart), strict=True):
         paragraphs = {
@@ -90,9 +91,12 @@ def _book(chart: Chart, master: Atlas | None) -> Book:
     count = counted(len(keys), "hex", "hexes")
     summary = f"A gazetteer of {count}. One hex is {hex_width(atlas.record)} across."
     summary += f" {ADDITIONS}"
-    return Book(
-        summary, [table for table in (_towns(atlas), _rivers(atlas)) if table.rows], entries
-    )
+    realms = {
+        one_line(name): _linked(one_line(" ".join(lines)), labels)
+        for name, lines in sorted((x.realm for x in keys if x.realm), key=lambda x: fold(x[0]))
+    }
+    tables = [table for table in (_towns(atlas), _rivers(atlas)) if table.rows]
+    return Book(summary, realms, tables, entries)
 
 
 def _reading_order(label: str) -> tuple[list[int], str]:
@@ -159,6 +163,9 @@ def _plain(text: Text) -> str:
 
 def _markdown(atlas: Atlas, book: Book) -> Iterator[str]:
     yield f"# {_plain([one_line(atlas.record.title)])}\n\n{book.summary}\n"
+    if book.realms:
+        yield "## Realms\n"
+        yield from (f"**{escaped(name)}.** {_plain(text)}\n" for name, text in book.realms.items())
     for heading, columns, rows in book.tables:
         yield f"## {heading}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|"
         yield from (f"| {' | '.join(map(_plain, row))} |" for row in rows)

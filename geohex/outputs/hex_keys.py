@@ -5,12 +5,19 @@ from typing import NamedTuple
 import pandas as pd
 
 from geohex.model.atlas import Atlas
+from geohex.outputs.censor import Censor
 from geohex.play.arrival.finds import finds_in, for_players
+from geohex.play.directory import realm_seats
 from geohex.play.keys.facts import hex_facts
 from geohex.play.keys.key import book_key
+from geohex.play.keys.life import life_facts
+from geohex.play.keys.realm_key import realm_key, tell_realm
 from geohex.play.session import Session
 
-ADDITIONS = "The sights, and what is met on arriving at a place, are invented by geohex."
+ADDITIONS = (
+    "The sights, and what is met on arriving at a place, are invented by geohex. What is "
+    "on record comes from its model-labelled tables, and is approximate."
+)
 
 
 class Key(NamedTuple):
@@ -19,6 +26,8 @@ class Key(NamedTuple):
     label: str
     title: str
     sections: dict[str, list[str]]
+    realm: tuple[str, list[str]] | None
+    """The name and the key of the realm that is found at this hex."""
 
 
 def named_places(atlas: Atlas) -> pd.DataFrame:
@@ -38,25 +47,31 @@ def named_places(atlas: Atlas) -> pd.DataFrame:
     ).query("row >= 0")
 
 
-def keys_of(atlas: Atlas, master: Atlas | None = None) -> list[Key]:
+def keys_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False) -> list[Key]:
     """Return a key for each row of `hexes`. Give a players' copy the `master` that it was made from."""
     session = Session.of(atlas)
     source = session if master is None else Session.of(master)
     rows, least = source.rows_of(atlas["hexes"]["hex_id"]), _least_population(source)
     places = named_places(atlas).query("kind not in ('lair', 'enclave', 'obstacle')")
     chief = places.drop_duplicates("row").set_index("row")["name"].to_dict()
-    keys = []
+    censor = None if master is None else Censor(session, master)
+    seats, keys = realm_seats(session), []
     for row in range(len(session.hexes)):
         facts = hex_facts(session, row)
         whole = facts if master is None else hex_facts(source, rows[row])
+        life = life_facts(source, rows[row])
         finds = finds_in(source, whole | {"season": "summer"}, rows[row], least_population=least)
-        if master is not None:
+        realm = realm_key(source, whole["realm"]) if row in seats else None
+        if censor:
             names = {place["name"] or f"The {place['kind']}" for place in facts["settlements"]}
             finds = finds | {"places": [x for x in finds["places"] if x["name"] in names]}
             finds = for_players(finds, has_whole_map=len(rows) == len(source.hexes))
+            life, realm = censor.life(life, facts), realm and censor.realm(realm, seats[row])
         kind = facts["vegetation"] if facts["surface"] == "land" else facts["surface"]
         title = chief.get(row) or (kind or "land").replace("_", " ").capitalize()
-        keys.append(Key(facts["label"], title, book_key(facts | {"arrival": finds}, session.rules)))
+        sections = book_key(facts | life | {"arrival": finds}, session.rules, workings=workings)
+        told = (realm["name"], tell_realm(realm)) if realm else None
+        keys.append(Key(facts["label"], title, sections, told))
     return keys
 
 

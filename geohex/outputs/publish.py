@@ -46,6 +46,7 @@ def export(
     style: str = "terrain",
     foundry_version: int | None = None,
     secrets: bool = False,
+    workings: bool = False,
     players: bool = False,
     revealed: bool = False,
     revealed_list: Listing = None,
@@ -53,6 +54,7 @@ def export(
     """Write a format of `geohex export`, such as "web" or "geojson". Secrets are as for `render`.
 
     A Foundry scene is seen by the whole table, so it has the players' picture unless given `secrets`.
+    `workings` adds the rules' classes, today's figures and the odds of hamlets to a book's keys.
 
     >>> import geohex
     >>> written = geohex.export(geohex.build("Malta"), "scene.json", to="foundry")
@@ -67,5 +69,5 @@ def export(
         atlas, players or (to == "foundry" and not secrets), revealed, revealed_list
     )
     master = None if version is atlas else atlas
-    options = ExportOptions(style_named(style, version), foundry_version, master)
+    options = ExportOptions(style_named(style, version), foundry_version, master, workings)
     return export_atlas(version, Path(output), to, options)

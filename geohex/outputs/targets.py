@@ -23,6 +23,8 @@ class ExportOptions(NamedTuple):
     foundry_version: int | None = None
     master: Atlas | None = None
     """For a players' copy, the game master's atlas, whose dice roll what they may know of a hex."""
+    workings: bool = False
+    """Whether keys have the rules' classes, today's figures and the odds of hamlets."""
 
 
 def check_folder(path: Path, what: str) -> None:

@@ -30,7 +30,7 @@ from geohex.pipeline.applied import (
 )
 from geohex.pipeline.homes import homes_of
 from geohex.pipeline.layers.realms import (
-    REALM_COLUMNS,
+    DRAWN_FROM,
     REALM_LAYERS,
     realm_layers,
     with_true_capitals,
@@ -213,14 +213,14 @@ def _by_hex(table: pd.DataFrame) -> pd.DataFrame:
 def _realm_changes(
     plan: Plan, old: Atlas, changes: Patch, record: Record, built: list[Realm]
 ) -> Patch:
-    """Draw the realms again if any has gained or lost a hex, or has a new capital or overlord."""
+    """Make the realms again if any has a new capital or overlord, or its hexes or people have changed."""
     if not set(REALM_LAYERS) <= old.record.made.keys():
         return {}
     stored = {name: old.layers.rows(name, Query()) for name in REALM_LAYERS}
     facts = stored["realms"][list(Realm._fields)].to_numpy(object, na_value=None)
     known = {row[0]: Realm(*row) for row in facts}
-    hexes = [table[REALM_COLUMNS] for table in changes.get("hexes", ())]
-    moved = pd.concat(hexes or [pd.DataFrame(columns=REALM_COLUMNS)]).drop_duplicates(keep=False)
+    hexes = [table[DRAWN_FROM] for table in changes.get("hexes", ())]
+    moved = pd.concat(hexes or [pd.DataFrame(columns=DRAWN_FROM)]).drop_duplicates(keep=False)
     # A piece far from a realm knows it only by the user's claim.
     found = [
         realm
@@ -229,11 +229,11 @@ def _realm_changes(
     ]
     new = patched(old, changes, record)
     realms = {x.name: x for x in with_true_capitals([*known.values(), *found], new)}
-    if realms == known and (moved.empty or not realms):
+    if realms == known and not (realms and changes.keys() & {"hexes", "settlements"}):
         return {}
     outlines = stored["realms"].set_index("name").geometry
     drawn = outlines.drop(moved["realm"].dropna(), errors="ignore").to_dict()
-    layers = realm_layers(plan.tiling, select(new, "hexes", REALM_COLUMNS), realms.values(), drawn)
+    layers = realm_layers(new, plan.tiling, plan.rules, realms.values(), drawn)
     after = with_own_work(Atlas(Layers(layers), new.record), Atlas(Layers(stored), old.record))
     return {
         name: change

@@ -12,7 +12,7 @@ from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
 from geohex.model.world import Falls
-from geohex.pipeline.cultures import culture_column, find_cultures
+from geohex.pipeline.cultures import culture_column, find_cultures, town_peoples
 from geohex.pipeline.inputs import Inputs
 from geohex.pipeline.layers.assemble import Survey
 from geohex.pipeline.layers.climate import climate_columns, season_columns
@@ -38,6 +38,7 @@ from geohex.stages.land.vegetation import CODE, assign_cover
 from geohex.stages.people.countryside import settle
 from geohex.stages.people.hamlet_odds import chance_factors, nearest_towns
 from geohex.stages.people.lairs import place_lairs, with_seen_sites
+from geohex.stages.people.population import count_people
 from geohex.stages.people.realms import RINGS_HELD, hold_realms, toll_hexes
 from geohex.stages.people.resources import place_resources
 from geohex.stages.people.result import People
@@ -127,7 +128,9 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     columns |= hamlet_columns(land, towns, countryside)
     blobs = Blobs(Scatter(rules.qhexes.miles, dice), world, relief.detail_m, vegetation)
     resources = place_resources(land, drainage, seasons.growing.sum(axis=1), towns, blobs, rules)
-    people = People(towns, harbour, realms, countryside, resources, renamed)
+    peoples = town_peoples(land, world, towns, realms.names, cultures, rules)
+    people = People(towns, harbour, realms, countryside, resources, peoples, renamed)
+    columns |= {"population": count_people(land, lattice, world.past, people, rules)}
 
     progress("Filling the wilds", 0.9)
     columns |= house.listed(so_far)

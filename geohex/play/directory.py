@@ -108,6 +108,11 @@ def realms(atlas: Atlas, fits: Fits) -> list[Named]:
     return named
 
 
+def realm_seats(session: Session) -> dict[int, str]:
+    """Return each realm's name by the row of the hex that it is found at, which has its key."""
+    return {session.row_of(realm.hex_id): realm.name for realm in realms(session.atlas, bool)}
+
+
 def waters(atlas: Atlas, fits: Fits) -> list[Named]:
     """Return the rivers and lakes whose names fit, each at its middle."""
     names = _fitting(select(atlas, "hexes", ["river_name"]).drop_duplicates(), "river_name", fits)

@@ -43,6 +43,8 @@ class Found(NamedTuple):
     note: str | None = None
     at: Floats | None = None
     """The unit vector of the spot, if the text names one and not the whole hex."""
+    realm: str | None = None
+    """The realm that the text names, if it names one."""
 
 
 def find_place(atlas: Atlas, text: str) -> Found:
@@ -63,7 +65,7 @@ def find_place(atlas: Atlas, text: str) -> Found:
     twins = [x.hex_id for x in others if x.name == best.name and x.hex_id != best.hex_id]
     if labels := labels_of(atlas, twins[:3]):
         note += f' The name is also in {", ".join(labels)}: write "{best.name}, {labels[0]}".'
-    return Found(row, note, at)
+    return Found(row, note, at, best.name if best.kind == "realm" else None)
 
 
 def places_meant(atlas: Atlas, text: str, *, rolled: bool = True) -> list[Named]:
@@ -140,9 +142,9 @@ def _searches(atlas: Atlas, name: str, rolled: bool) -> Iterator[list[Named]]:
     lesser = [x for x in directory.places(atlas, "settlements", _is(name)) if x not in towns]
     yield [x for x in lesser if not x.is_hamlet]
     summits = _is(name, *summits_also_called(name))
-    for layer in ("sites", "features"):
-        yield directory.places(atlas, layer, summits)
+    yield directory.places(atlas, "sites", summits)
     yield directory.realms(atlas, _is(name))
+    yield directory.places(atlas, "features", summits)
     # A real town comes before a hamlet whose invented name happens to be the same.
     yield directory.real_towns(atlas, find_towns(name) if atlas.record.is_earth else [])
     yield [x for x in lesser if x.is_hamlet]

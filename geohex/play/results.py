@@ -68,6 +68,37 @@ class Link(TypedDict):
     label: str
 
 
+class Ruler(TypedDict):
+    """One who is not on record is invented, and has no year `since` which they rule."""
+
+    name: str
+    title: str
+    since: int | None
+    is_recorded: bool
+
+
+class RealmKey(TypedDict):
+    """A realm in a `year`. Its `population`, `towns`, `neighbours` and `vassals` are of this map."""
+
+    name: str
+    year: int
+    is_recorded: bool
+    form: str
+    government: str | None
+    ruler: Ruler | None
+    regent: Ruler | None
+    culture: str
+    faith: str
+    coin: dict[str, Any]
+    population: int | None
+    capital: str | None
+    overlord: str | None
+    towns: list[dict[str, Any]]
+    neighbours: list[str]
+    vassals: list[str]
+    wars: list[dict[str, Any]]
+
+
 class HexKey(TypedDict):
     """From `show`. It also has every column of `hexes`."""
 
@@ -87,6 +118,14 @@ class HexKey(TypedDict):
     realm_capital: str | None
     realm_overlord: str | None
     realms_beside: list[str | None]
+    realm_ruler: Ruler | None
+    realm_regent: Ruler | None
+    realm_key: RealmKey | None
+    coin: dict[str, Any] | None
+    outfit: dict[str, str] | None
+    staples: list[dict[str, Any]]
+    town_peoples: list[dict[str, Any]]
+    town_landmarks: list[dict[str, Any]]
     settlements: list[Row]
     features: list[Row]
     sites: list[Row]
@@ -164,7 +203,7 @@ class PartyOptions(TypedDict, total=False):
 
 
 class Supplies(TypedDict):
-    """Days of food, water and fodder for the whole party, its coins, and the days gone without."""
+    """Days of food, water and fodder for the whole party, its money, and the days gone without."""
 
     food: float
     water: float
@@ -192,6 +231,8 @@ class PartyState(TypedDict):
     fatigue: int
     options: PartyOptions
     supplies: Supplies | None
+    purse: str | None
+    """What their money is worth in that of the land."""
     sky: Weather | None
 
 
@@ -212,6 +253,10 @@ class Leg(TypedDict):
     days: float
     wait_days: float
     fare: int
+    hired: str | None
+    """What `by` is called where it is hired, such as "camels" or "junk"."""
+    fare_told: str | None
+    """The fare in local money."""
 
 
 class Way(TypedDict):
@@ -221,6 +266,7 @@ class Way(TypedDict):
     days: float
     miles: float
     cost: int
+    cost_told: str
     risk: float
     legs: list[Leg]
     line: list[list[float]]
@@ -262,6 +308,7 @@ class Day(TypedDict):
     has_evening: bool
     camp: list[str]
     supplies: Supplies | None
+    purse: str | None
     line: list[list[float]]
     thinks_line: list[list[float]] | None
 

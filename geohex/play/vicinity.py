@@ -9,6 +9,7 @@ from geohex.geo.grids.grid import tiling_from, widened
 from geohex.geo.sphere import distance_km, normalised, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import excerpt
+from geohex.play.keys.realm_key import chief_towns
 from geohex.play.lookup import places_meant
 
 LARGE_HEXES = 20_000
@@ -39,10 +40,13 @@ def vicinity(atlas: Atlas, places: list[str], rings: int, *, is_journey: bool) -
 def _hexes_meant(atlas: Atlas, place: str, party: list[str]) -> list[str]:
     """A ruin or a hideout is looked for round the hex that is named with it, or else round the party."""
     try:
-        return [x.hex_id for x in places_meant(atlas, place, rolled=False)]
+        meant = places_meant(atlas, place, rolled=False)
     except GeohexError:
         if (hex_named := place.partition(",")[2]) and any(map(str.isdigit, hex_named)):
             return _hexes_meant(atlas, hex_named, [])
         if not party:
             raise
         return party
+    # A realm's key lists its chief towns, however far they are from its capital.
+    towns = [chief_towns(atlas, x.name)["hex_id"] for x in meant if x.kind == "realm"]
+    return [x.hex_id for x in meant] + [hex_id for ids in towns for hex_id in ids]

@@ -78,7 +78,7 @@ def test_every_key_tells_what_show_tells(tmp_path):
         text = (tmp_path / name).read_text("utf-8")
         assert "Razed, and sending nothing to Palermo" in text
         assert not re.search(r"Feeding Palermo: [^.]*grain", text)
-    for key in keys_of(atlas)[::4]:
+    for key in keys_of(atlas, workings=True)[::4]:
         shown = geohex.show(atlas, key.label)["key"]
         unrolled = {x for head in shown.keys() - {"Passing", "Living"} for x in shown[head]}
         assert unrolled - {"Nothing.", *(f"{heading}:" for heading in key.sections)} == {

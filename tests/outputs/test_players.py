@@ -21,9 +21,9 @@ SECRETS = (b"doppelganger", b"Wyrm of the Aare", b"Door of Nod", b"Chance of ham
 def test_secrets_are_in_the_masters_file_and_in_no_byte_of_the_players(
     cli, campaign, tmp_path, to, name
 ):
-    assert cli("export", campaign.path, "--to", to, "-o", name)[0] == 0
+    assert cli("export", campaign.path, "--to", to, "-o", name, "--workings")[0] == 0
     masters = (tmp_path / name).read_bytes()
-    assert cli("export", campaign.path, "--to", to, "-o", name, "--players")[0] == 0
+    assert cli("export", campaign.path, "--to", to, "-o", name, "--players", "--workings")[0] == 0
     players = (tmp_path / name).read_bytes()
     assert all(secret in masters for secret in SECRETS if b"Nod" not in secret)
     assert b"Geneva" in players and not any(secret in players for secret in SECRETS)

@@ -13,7 +13,7 @@ from pyproj import Geod
 import geohex
 from geohex.errors import GeohexError
 from geohex.geo.sphere import COMPASS
-from geohex.model.arrival import TAGS, culture_tag, groups, our_tables
+from geohex.model.arrival import TAGS, crop_tag, culture_tag, groups, our_goods, our_tables
 from geohex.model.cultures import bundled
 from geohex.model.hex_tags import tags_at
 from geohex.model.rules import load_rules
@@ -258,7 +258,9 @@ def test_a_table_can_be_replaced_and_its_dice_and_tables_are_rolled():
 
 def test_our_tables_use_only_known_tags_tables_and_rows():
     cultures, rules = [*map(culture_tag, bundled())], load_rules()
-    check_tags(our_tables(), [*TAGS, *cultures])
+    goods = {x.name: (1, f"{x.famed} {x.sold}", "") for x in our_goods().values()}
+    crops = map(crop_tag, rules.settlement.crop_needs)
+    check_tags(our_tables() | {"trade": goods}, [*TAGS, *cultures, *crops])
     called = set(re.findall(r"\{(\w+)\}", str(our_tables())))
     assert called <= {*our_tables(), "someone", "ruler", "first", "second", "crop"}
     assert {*groups("ways"), *groups("homes")} <= set(cultures)

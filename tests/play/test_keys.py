@@ -101,7 +101,7 @@ def test_a_lair_is_a_certain_encounter_and_a_secret():
 
 
 def test_the_commands_in_words_in_json_and_when_misused(cli):
-    built("Sicily").write("s.gpkg")
+    altered(built("Sicily")).write("s.gpkg")
     words = cli("show", "s.gpkg", "Palermo", "--season", "winter")[1]
     assert all(heading in words for heading in ("Built", "Lasting", "Passing", "Living"))
     assert "%" not in words and "%" in cli("show", "s.gpkg", "Palermo", "--odds")[1]

@@ -9,7 +9,7 @@ const DATE = { placeholder: "1300-05-01", hint: "Year-month-day." };
 /** @param {any} party */
 export function stateOf({ name, today, season, place, label, thinks_label, goal, sky, supplies, fatigue }) {
   const link = (text, hex) => element("a", { href: `#${hex}`, "data-hex": hex }, text);
-  const stores = supplies ? { "Days of food": supplies.food, "Days of water": supplies.water, Coins: supplies.money } : {};
+  const stores = supplies ? { "Days of food": supplies.food, "Days of water": supplies.water, Money: supplies.money } : {};
   const tiles = Object.entries({ ...stores, ...(supplies?.fodder && { "Days of fodder": supplies.fodder }), Fatigue: fatigue }).map(([words, amount]) => {
     const className = words.startsWith("Days") && amount < 1 ? "short" : "";
     return element("div", { className }, element("strong", {}, amount.toLocaleString("en", { maximumFractionDigits: 1 })), words);
@@ -49,7 +49,7 @@ export function changeParty(table, { name, date, options, supplies }) {
     field("Name", "rename", { value: name }),
     row(field("Date", "date", { ...DATE, value: date }), number("People", "people", people)),
     supplies && row(number("Food, in days", "food", was.food), number("Water, in days", "water", was.water)),
-    supplies && row(number("Fodder, in days", "fodder", was.fodder), number("Coins", "money", was.money)),
+    supplies && row(number("Fodder, in days", "fodder", was.fodder), number("Money, in days' food", "money", was.money)),
     choice("Navigator's die", "navigator", [...new Set(["d4", "d6", "d8", "d10", "d12", was.navigator])].map((die) => [die, die]), was.navigator),
     tick("They have pack animals", "pack_animals", pack_animals),
     tick("They have a map", "map", map),

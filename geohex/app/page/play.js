@@ -9,15 +9,15 @@ const FORECAST_DAYS = 6;
 const PACES = [["1", "Slow"], ["2", "Steady"], ["3", "Forced"]];
 
 /** @param {any} way @param {string} title @param {boolean} checked */
-function wayCard({ prefer, days, miles, cost, risk, legs }, title, checked) {
+function wayCard({ prefer, days, miles, cost_told, risk, legs }, title, checked) {
   const round = (amount) => Math.round(amount).toLocaleString("en");
-  const by = [...new Set(legs.map((leg) => leg.by))].join(", ");
+  const by = [...new Set(legs.map((leg) => leg.hired ?? leg.by))].join(", ");
   return element(
     "label",
     { className: "way" },
     element("input", { type: "radio", name: "prefer", value: prefer, checked }),
     element("strong", {}, title),
-    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles · ${round(cost)} coins · risk ${risk.toFixed(1)}`),
+    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles · ${cost_told} · risk ${risk.toFixed(1)}`),
     element("small", {}, `By ${by}`),
   );
 }

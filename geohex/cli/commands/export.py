@@ -30,6 +30,10 @@ def export(
     secrets: Annotated[
         bool, typer.Option("--secrets", help="Give a Foundry scene the game master's picture.")
     ] = False,
+    workings: Annotated[
+        bool,
+        typer.Option("--workings", help="Give keys the rules' classes and the odds of hamlets."),
+    ] = False,
     players: Players = False,
     revealed: Revealed = False,
     revealed_list: RevealedList = None,
@@ -49,6 +53,7 @@ def export(
         style=style,
         foundry_version=foundry_version,
         secrets=secrets,
+        workings=workings,
         players=players,
         revealed=revealed,
         revealed_list=revealed_list,

@@ -25,7 +25,9 @@ def party(
     food: Days = None,
     water: Days = None,
     fodder: Days = None,
-    money: Annotated[float | None, typer.Option(metavar="N", help="Their coins.")] = None,
+    money: Annotated[
+        float | None, typer.Option(metavar="N", help="Their money, in days' food.")
+    ] = None,
     fatigue: Annotated[
         int | None, typer.Option(metavar="N", help="The slots that it fills.")
     ] = None,
@@ -82,7 +84,7 @@ def party(
             f"{one['fatigue']}, navigator d{how['navigator']}{''.join(f', {x}' for x in has)}."
         )
         if one["supplies"]:
-            print(f"  {tell_supplies(one['supplies'])}")
+            print(f"  {tell_supplies(one['supplies'], one['purse'])}")
         if one["sky"]:
             print(f"  {one['sky']['text']}")
 

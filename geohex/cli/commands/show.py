@@ -22,13 +22,19 @@ def show(
     party: PartyName = None,
     seed: Seed = None,
     rules: RulesFile = None,
-    odds: Annotated[
-        bool, typer.Option("--odds", help="Give the odds of each roll, and of hamlets.")
+    workings: Annotated[
+        bool,
+        typer.Option(
+            "--workings",
+            "--odds",
+            help="Add the rules' classes, today's figures, and the odds of rolls and hamlets.",
+        ),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Tell what is in a hex, who is met there, and what passes."""
+    """Tell what is in a hex, who is met there, and what passes. For a realm, tell of it first."""
     import geohex
+    from geohex.play.keys.key import WORKINGS
 
     facts = geohex.show(
         atlas_path,
@@ -44,14 +50,16 @@ def show(
         return
     if facts["took"]:
         print(facts["took"])
+    if realm := facts["key"].pop("Realm", None):
+        _print_section("Realm", realm)
     when = f"{'on ' + facts['date'] + ', ' if facts['date'] else ''}in {facts['season']}"
     print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {when}")
     for heading, lines in facts["key"].items():
         is_rolled = heading in ("Passing", "Living")
-        shown = [x for x in lines if odds or not (is_rolled and x.startswith(" "))]
+        shown = [x for x in lines if workings or not (is_rolled and x.startswith(" "))]
         if heading == "Arrival":
             shown = [x if x.endswith(":") else f"  {x}" for x in shown]
-        if shown and (odds or heading != "Hamlets"):
+        if shown and (workings or heading not in WORKINGS):
             _print_section(f"{heading}*" if heading in facts["ours"] else heading, shown)
     if facts["ours"]:
         print("  * Ours, as are the brackets and most secrets: see [arrival] in the house rules.")

@@ -1,18 +1,51 @@
 """Our tables for arrival and encounters. They are read only in play, and no atlas stores them."""
 
+import csv
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 _LISTS = ("ways", "homes", "numbers", "sizes")
 TAGS = (
     *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines", "barren"),
-    *("foragers", "herders", "mobile", "coin", "christian", "muslim", "outpost", "woman"),
+    *("foragers", "herders", "mobile", "civic", "coin", "christian", "muslim", "outpost"),
+    *("woman", "minority", "mediterranean"),
     *("pit", "upper", "lowest", "beast", "small", "harmless", "blind"),
     *("named_mines", "named_tombs", "named_barrows", "named_temple", "named_drowned"),
 )
 """Those that these tables may use, besides the cultures' names and the tags of any table."""
+
+
+class Good(NamedTuple):
+    """Something that a market deals in. `goods.csv` explains the fields."""
+
+    name: str
+    what: str
+    measure: str
+    kind: str
+    price: float
+    """In days' food."""
+    pounds: float
+    demand: float
+    made: str
+    famed: str
+    sold: str
+
+    @property
+    def words(self) -> str:
+        """Such as "salt, a bag"."""
+        return ", ".join(filter(None, (self.what, self.measure)))
+
+
+@cache
+def our_goods() -> dict[str, Good]:
+    """Return every good by its name."""
+    lines = Path(__file__).with_name("goods.csv").read_text(encoding="utf-8").splitlines()
+    rows: list[dict[str, Any]] = [*csv.DictReader(x for x in lines if not x.startswith("#"))]
+    for row in rows:
+        row.update({number: float(row[number]) for number in ("price", "pounds", "demand")})
+    return {row["name"]: Good(**row) for row in rows}
 
 
 @cache
@@ -24,13 +57,19 @@ def _everything() -> dict[str, Any]:
 
 def our_tables() -> dict[str, dict[str, Any]]:
     """Return each table's rows by name: a weight, the tags that must hold, and the words."""
-    return {name: rows for name, rows in _everything().items() if name not in _LISTS}
+    goods = {name: [good.price, good.made, good.words] for name, good in our_goods().items()}
+    return {name: x for name, x in _everything().items() if name not in _LISTS} | {"goods": goods}
 
 
 @cache
 def groups(name: str) -> dict[str, str]:
     """Return the group of each word in `ways`, `homes`, `numbers` or `sizes`."""
     return {word: group for group, words in _everything()[name].items() for word in words.split()}
+
+
+def crop_tag(crop: str) -> str:
+    """Return the tag that holds where the climate suits a crop, such as `grows_sugar_cane`."""
+    return f"grows_{culture_tag(crop)}"
 
 
 def culture_tag(culture: str) -> str:

@@ -26,6 +26,8 @@ class Culture:
 
     lists: dict[str, list[str]]
     year: int
+    lineage: tuple[str, ...]
+    """Its name, and then those of the cultures that it is `like`."""
 
     def choices(self, key: str) -> list[str]:
         """Return those of a list that were known in the year, or all if none was."""
@@ -55,7 +57,8 @@ def load_culture(name: str, own: Mapping[str, Any], year: int) -> Culture:
         lists |= {"women": []} if "people" in layer else {}
         lists |= {"barred": [], "lands": []} if "places" in layer else {}
         lists |= layer
-    return Culture({k: [v] if isinstance(v, str) else v for k, v in lists.items()}, year)
+    lists = {key: [value] if isinstance(value, str) else value for key, value in lists.items()}
+    return Culture(lists, year, tuple(lineage))
 
 
 def _given(own: Mapping[str, Any], name: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from geohex.errors import did_you_mean
-from geohex.model.arrival import TAGS, culture_tag, our_tables
+from geohex.model.arrival import TAGS, crop_tag, culture_tag, our_tables
 from geohex.model.cultures import bundled
 from geohex.model.rules.play import Table, check_tags
 from geohex.model.rules.section import Amount, Count, Many, Positive, Section, Share, keys_among
@@ -62,6 +62,9 @@ class ArrivalRules(Section):
     people_count: BySize
     rumour_count: BySize
     goods_count: BySize
+    far_miles: Annotated[dict[str, Amount], keys_among(SIZES)]
+    staple_chance: Share
+    women_rulers: Share
     true_share: Share
     rumour_hexes: Reach
     dungeon_hexes: Reach
@@ -78,8 +81,8 @@ class ArrivalRules(Section):
     book_places: Many
     tables: Annotated[dict[str, Table], BeforeValidator(_replacing), AfterValidator(_are_used)]
 
-    def check_tags(self, own_tags: list[str], own_cultures: list[str]) -> None:
+    def check_tags(self, own_tags: list[str], own_cultures: list[str], crops: list[str]) -> None:
         """Refuse a row of the user's that asks for a tag which nothing has."""
         if self.tables:
             cultures = map(culture_tag, [*bundled(), *own_cultures])
-            check_tags(self.tables, [*TAGS, *cultures, *own_tags])
+            check_tags(self.tables, [*TAGS, *cultures, *map(crop_tag, crops), *own_tags])

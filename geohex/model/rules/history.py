@@ -1,10 +1,18 @@
-"""The shape of the rules for a chosen year. The values are in `default.toml`."""
+"""The shape of the rules for a chosen year, and for population. The values are in `default.toml`."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from geohex.model.rules.section import Amount, Number, Positive, Section, Share
+from geohex.model.rules.section import Amount, Number, Positive, Section, Share, keys_among
+from geohex.model.terms import VEGETATIONS
+
+
+class PopulationRules(Section):
+    usual_per_km2: Amount
+    country_share: Amount
+    wild_per_km2: Amount
+    farmable: Annotated[dict[str, Share], keys_among(VEGETATIONS)]
 
 
 class HistoryRules(Section):

@@ -10,7 +10,7 @@ from geohex.model.rules.arrival import ArrivalRules
 from geohex.model.rules.climate import ClimateRules, LandscapeRules
 from geohex.model.rules.cover import CoverRules
 from geohex.model.rules.cultures import OwnCultures
-from geohex.model.rules.history import HistoryRules
+from geohex.model.rules.history import HistoryRules, PopulationRules
 from geohex.model.rules.house import HouseRules
 from geohex.model.rules.play import (
     EconomyRules,
@@ -255,6 +255,7 @@ class Rules(Section):
     landscape: LandscapeRules
     towns: TownRules
     history: HistoryRules
+    population: PopulationRules
     realms: RealmRules
     roads: RoadRules
     settlement: SettlementRules
@@ -283,5 +284,5 @@ class Rules(Section):
             raise ValueError(f"passages.{by}: that is no horse, and is not among travel.boats")
         own_tags = [rule.tag for rule in self.house.values() if rule.tag]
         check_tags(self.tables, own_tags)
-        self.arrival.check_tags(own_tags, list(self.cultures))
+        self.arrival.check_tags(own_tags, list(self.cultures), list(self.settlement.crop_needs))
         return self

@@ -25,8 +25,11 @@ def contents(atlas: Atlas, options: ExportOptions) -> Json:
     sentences = Numbered()
     keys = [
         [sentences[key.title]]
-        + [[sentences[text] for text in (head, *lines)] for head, lines in key.sections.items()]
-        for key in keys_of(atlas, options.master)
+        + [
+            [sentences[text] for text in (head, *lines)]
+            for head, lines in [*filter(None, [key.realm]), *key.sections.items()]
+        ]
+        for key in keys_of(atlas, options.master, workings=options.workings)
     ]
     return {
         "data": map_data(chart_of(atlas), options.style, Numbered()),

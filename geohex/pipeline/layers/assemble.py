@@ -94,6 +94,7 @@ def _settlements(grid: Grid, people: People) -> GeoDataFrame:
         "name_today": towns.name_today,
         "evidence": towns.evidence,
         "also_recorded": towns.also_recorded,
+        **{name: x[grid.inside[people.towns.hex]] for name, x in people.town_peoples.items()},
     }
     rows = pd.concat([pd.DataFrame(of_towns), hamlets], ignore_index=True)
     rows["hex_id"] = grid.ids[rows["hex"].to_numpy(np.intp)]

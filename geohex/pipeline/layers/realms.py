@@ -1,6 +1,7 @@
 """The `realms` and their `frontiers`, drawn along the sides of the whole map's land hexes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,27 +14,33 @@ from geohex.geo.grids.tiling import Tiling
 from geohex.geo.shapes import gathered, lines_through, mended, only, parts_of
 from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
+from geohex.model.cultures import COMMON, load_culture
 from geohex.model.excerpts import select
 from geohex.model.frames import frame
 from geohex.model.realms import Holdings, Realm
+from geohex.model.rules import Rules
 from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS
+from geohex.sources.earth.history.polities import faiths_of, recorded_polity, usual_polity
 
 REALM_LAYERS = ("realms", "frontiers")
-REALM_COLUMNS = ["hex_id", "surface", "realm"]
+DRAWN_FROM = ["hex_id", "surface", "realm"]
 """The columns of `hexes` from which they are drawn."""
 
 
 def realm_layers(
+    atlas: Atlas,
     tiling: Tiling,
-    hexes: pd.DataFrame,
-    realms: Iterable[Realm],
+    rules: Rules,
+    realms: Collection[Realm],
     drawn: Mapping[str, shapely.Geometry],
 ) -> dict[str, GeoDataFrame]:
     """Return both layers. The largest realm is first, and so the first to be lettered.
 
     `drawn` has the outlines that are already known, by name.
     """
+    wanted = [*DRAWN_FROM, "culture", "population"]
+    hexes = select(atlas, "hexes", wanted, most_rows=None if realms else 0).reindex(columns=wanted)
     if hexes["realm"].isna().all():
         shapes = np.empty(0, object)
         return {
@@ -51,9 +58,44 @@ def realm_layers(
     order = np.argsort(-np.bincount(holder[holder >= 0], minlength=len(shown)), kind="stable")
     outlines = [drawn.get(shown[n].name) or _outline(tiling, grid.keys[holder == n]) for n in order]
     columns = {field: [getattr(shown[n], field) for n in order] for field in Realm._fields}
+    columns |= _ways_and_people(atlas, rules, [shown[n] for n in order], land)
     return {
         "realms": frame("realms", columns, only(np.array(outlines, object), 2), tiling.crs),
         "frontiers": _frontiers(grid, Holdings(shown, holder)),
+    }
+
+
+def _ways_and_people(
+    atlas: Atlas, rules: Rules, realms: list[Realm], land: pd.DataFrame
+) -> dict[str, list[Any]]:
+    """Return the `culture`, `faith`, `coin` and `population` of each realm.
+
+    One that is not on record is ruled as its capital's people are, or else its largest town's.
+    """
+    record, year = atlas.record, atlas.record.year or rules.tags.usual_year
+    polities = {realm.name: recorded_polity(record, realm.name, year) for realm in realms}
+    if unknown := [realm for realm in realms if not polities[realm.name]]:
+        wanted = ["name", "realm", "population", "culture", "faith"]
+        towns = select(atlas, "settlements", wanted, among=("kind", CTV_KINDS))
+        towns = towns.reindex(columns=wanted).dropna(subset="culture")
+        is_capital = towns["name"] == towns["realm"].map({x.name: x.capital for x in unknown})
+        towns = towns.assign(is_capital=is_capital.to_numpy(bool, na_value=False))
+        seats = towns.sort_values(["is_capital", "population", "name"]).groupby("realm").last()
+        commonest = land.groupby("realm")["culture"].agg(lambda x: [*x.mode(), COMMON][0])
+        for name in (realm.name for realm in unknown):
+            people = seats["culture"].get(name, commonest[name])
+            culture = load_culture(people, rules.cultures, year)
+            faith = seats["faith"].get(name, faiths_of(culture)[0])
+            polities[name] = usual_polity(culture.lineage, year)._replace(faith=faith)
+    # An older atlas has counts only in the hexes that an edit has rebuilt.
+    counts = land["population"].astype(float).groupby(land["realm"])
+    totals = counts.sum().where(counts.count() == counts.size())
+    known = [polity for polity in polities.values() if polity]
+    return {
+        "culture": [polity.people for polity in known],
+        "faith": [polity.faith for polity in known],
+        "coin": [rules.realms.coins or polity.coin.name for polity in known],
+        "population": totals[[*polities]].tolist(),
     }
 
 

@@ -46,7 +46,7 @@ def finds_in(
         "dungeons": [dungeon for dungeon in dungeons if dungeon],
         "lairs": [lair for site in here["sites"] if (lair := sites.lair(setting, row, site))],
         "places": [
-            visit(setting, here, row, number, year)
+            visit(setting, here, row, number, year, date)
             for number, place in enumerate(here["settlements"])
             if not place.get("text") and (place["population"] or 0) >= least_population
         ],
@@ -58,10 +58,10 @@ def for_players(finds: Facts, *, has_whole_map: bool) -> Facts:
 
     def public(place: Facts) -> Facts:
         ruler = place["ruler"] and {
-            name: place["ruler"][name] for name in ("name", "title", "manner")
+            name: place["ruler"][name] for name in ("name", "title", "is_recorded", "manner")
         }
         return {
-            **{name: place[name] for name in ("name", "has_coin", "lodging")},
+            **{name: place[name] for name in ("name", "has_coin", "cleric", "lodging")},
             "ruler": ruler,
             "people": [{name: who[name] for name in ("name", "trade")} for who in place["people"]],
             "trouble": None,

@@ -1,96 +1,88 @@
 """What a place sells and for how much, by its land, the ways to it and its last harvest."""
 
+from math import log
+
 import numpy as np
 
-from geohex.core.units import Bools, Floats, Ints
-from geohex.model.arrival import our_tables
-from geohex.model.hex_tags import odds
-from geohex.model.rules.play import Table
-from geohex.play.arrival.setting import Setting, setting_of
+from geohex.core.units import Ints
+from geohex.model.arrival import Good
+from geohex.play.arrival.goods import NEIGHBOURS, goods_of, source_pointer, supply_of
+from geohex.play.arrival.setting import Setting
 from geohex.play.arrival.wording import Teller, luck_of, weighted
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 
 _WEEK_DAYS = 7
-_NEIGHBOURS = 1.3
-"""In hex widths: the hexes whose produce is local."""
+_MARKUP_BORNE = 1.5
+"""Buyers pay for a good's carriage up to this many times its price, for each point of its demand."""
+_FAME, _HALVING_MILES = 2, 1000
+"""A famed good is so many times as likely to be on sale, and half as likely from so far away."""
 
 
 def market(
-    setting: Setting, here: Facts, row: int, count: int, teller: Teller, harvest_year: int
+    setting: Setting,
+    here: Facts,
+    row: int,
+    size: str,
+    teller: Teller,
+    harvest_year: int,
+    date: int | None = None,
 ) -> Facts:
     """Return the `harvest`, the price of a week's `food`, the `goods` for sale and one `wanted`.
 
-    `here` holds the facts of the hex, with its `season`.
+    `here` holds the facts of the hex, with its `season`. What the place is famed for comes first,
+    then what else is made there, and then what is brought.
     """
     session, rules = setting.session, setting.session.rules.arrival
-    goods, is_made = session.once(_goods)
-    rows, widths = setting.near(row, max(*rules.trade_hexes.values(), _NEIGHBOURS))
-    markups, carriers = _carriage(setting, here, rows, widths)
-    costs = np.where(is_made[rows], markups[:, None], np.inf)
-    sources, cheapest = costs.argmin(axis=0).tolist(), costs.min(axis=0).tolist()
-    local: list[tuple[float, str, Facts]] = []
-    brought: list[tuple[float, str, Facts]] = []
-    for column, (name, (usual, _, words)) in enumerate(goods.items()):
-        if cheapest[column] < np.inf:
-            luck, source = teller.dice(name), sources[column]
-            price = _rounded(usual * cheapest[column] * (0.85 + 0.3 * luck.random()))
-            good = {
-                "what": words,
-                "price": price,
-                "by": carriers[source],
-                "from": int(rows[source]),
-            }
-            (brought if good["by"] else local).append((luck.random(), name, good))
-    chosen = sorted(brought)[: count // 2]
-    chosen = sorted(local)[: count - len(chosen)] + chosen
-    for_sale = [
-        good | {"from": setting.pointer(session.centres[row], good["from"]) if good["by"] else None}
-        for _, _, good in chosen
+    goods, count = session.once(goods_of), rules.goods_count[size]
+    supply = supply_of(setting, row, rules.far_miles[size], date)
+    demand = np.array([good.demand for good in goods])
+    most_borne = 1 + _MARKUP_BORNE * demand
+    arrives = supply.factor <= most_borne
+    odds = demand**2 * np.where(supply.is_famed, _FAME, 1) / np.where(arrives, supply.factor, 1)
+    odds /= 1 + supply.miles / _HALVING_MILES
+
+    def drawn(among: np.ndarray, weights: np.ndarray, purpose: str) -> list[int]:
+        """Every good rolls for its turn, so one that comes or goes moves no other."""
+        sold = [
+            n
+            for n in np.flatnonzero(among).tolist()
+            if teller.tables.holds(goods[n].sold, teller.tags)
+        ]
+        luck = teller.dice(purpose)
+        rolls = [luck.random() for _ in goods]
+        return sorted(sold, key=lambda n: -log(1 - rolls[n]) / weights[n])
+
+    local = sorted(drawn(supply.is_local, odds, "local"), key=lambda n: not supply.is_famed[n])
+    brought = drawn(arrives & ~supply.is_local, odds, "brought")
+    local = local[: count - min(len(brought), count // 2)]
+    for_sale = []
+    for n in local + brought[: count - len(local)]:
+        factor = supply.factor[n] * (0.85 + 0.3 * teller.dice(goods[n].name).random())
+        source = None if supply.is_local[n] else source_pointer(setting, row, supply.at[n])
+        told = {"by": supply.by[n], "from": source, "is_famed": bool(supply.is_famed[n])}
+        for_sale.append(_offer(goods[n], factor, teller) | told)
+    is_missed = ~arrives & (supply.worth <= most_borne) & (demand > 2)
+    wanted = [
+        _offer(goods[n], supply.worth[n], teller) for n in drawn(is_missed, demand**2, "wanted")[:1]
     ]
     harvest = _harvest(session, here, harvest_year)
+    food = _rounded(_food_price(setting, here, setting.near(row, NEIGHBOURS)[0], harvest))
     return {
         "harvest": harvest,
-        "food": _rounded(_food_price(setting, here, rows[widths <= _NEIGHBOURS], harvest)),
+        "food": food,
+        "food_cost": teller.worth(food),
         "goods": for_sale,
-        "wanted": _wanted(setting, goods, is_made[rows], cheapest, teller),
+        "wanted": wanted[0] if wanted else None,
     }
 
 
-def _goods(session: Session) -> tuple[Table, Bools]:
-    """Return the goods, and whether each hex makes each."""
-    rows = our_tables()["goods"] | session.rules.arrival.tables.get("goods", {})
-    goods = {name: row for name, row in rows.items() if row[0]}
-    tags = session.once(setting_of).wild_tags
-    return goods, (odds(goods, tags) > 0) & tags["peopled"][:, None]
-
-
-def _carriage(
-    setting: Setting, here: Facts, rows: Ints, widths: Floats
-) -> tuple[Floats, list[str | None]]:
-    """Return the factor on the price of each near hex's goods, and how they come; None if local."""
-    rules, tags = setting.session.rules.arrival, setting.wild_tags
-    basins = setting.session.once(_basins)
-    is_joined = {
-        "track": True,
-        "road": bool(here["has_road"]),
-        "river": tags["river"][rows] & tags["river"][rows[0]] & (basins[rows] == basins[rows[0]]),
-        "sea": tags["seashore"][rows] & (here["shore"] == "sea" and here["harbour"] != "none"),
-    }
-    factors = {None: np.where(widths <= _NEIGHBOURS, rules.local_price, np.inf)} | {
-        way: np.where(
-            joins & (widths <= rules.trade_hexes[way] + 0.1),
-            1 + rules.carriage[way] * widths,
-            np.inf,
-        )
-        for way, joins in is_joined.items()
-    }
-    table, ways = np.array(list(factors.values())), np.array(list(factors), object)
-    return table.min(axis=0), ways[table.argmin(axis=0)].tolist()
-
-
-def _basins(session: Session) -> Floats:
-    return session.atlas["hexes"]["basin"].to_numpy(float, na_value=np.nan)
+def _offer(good: Good, factor: float, teller: Teller) -> Facts:
+    """Return a good's `name`, `what` it is, its `price` in days' food and that `cost` in local money."""
+    price = _rounded(good.price * factor)
+    if good.name == "arms":
+        good = good._replace(what=f"arms ({teller.last('arms')})")
+    return {"name": good.name, "what": good.words, "price": price, "cost": teller.worth(price)}
 
 
 def _harvest(session: Session, here: Facts, year: int) -> str:
@@ -113,22 +105,6 @@ def _food_price(setting: Setting, here: Facts, around: Ints, harvest: str) -> fl
         * (1 + (rules.barren_price - 1) * barren)
         * (1 + (rules.razed_price - 1) * sum(states) / max(len(states), 1))
     )
-
-
-def _wanted(
-    setting: Setting, goods: Table, is_made: Bools, cheapest: list[float], teller: Teller
-) -> Facts | None:
-    """Return a good that is known of, since it is made near, but that no trade brings here."""
-    is_known, factor = np.asarray(is_made.any(axis=0)), setting.session.rules.arrival.wanted_price
-    lacking = [
-        (teller.dice(f"wanted {name}").random(), words, usual)
-        for column, (name, (usual, _, words)) in enumerate(goods.items())
-        if is_known[column] and cheapest[column] == np.inf
-    ]
-    if not lacking:
-        return None
-    _, words, usual = min(lacking)
-    return {"what": words, "price": _rounded(usual * factor)}
 
 
 def _rounded(price: float) -> int:

@@ -28,8 +28,10 @@ def at_home(
 def _atlas(session: Session) -> Session:
     origin = session.atlas.record.origin
     tables = {
-        name: frame(name, pd.DataFrame(origin[name], columns=[*LAYERS[name].columns]), None, "")
-        for name in ("hexes", "settlements")
+        name: frame(
+            name, pd.DataFrame(origin.get(name, []), columns=[*LAYERS[name].columns]), None, ""
+        )
+        for name in ("hexes", "settlements", "realms")
     }
     record = replace(session.atlas.record, grid=origin["grid"], zoom=0, origin={})
     return replace(session, atlas=replace(session.atlas, layers=Layers(tables), record=record))

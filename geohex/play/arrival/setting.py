@@ -3,8 +3,9 @@
 Nothing here reads a town, a road or a realm: an edit in one hex changes those in others.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -13,21 +14,26 @@ from geohex.core.dice import Dice
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import COMPASS, bearing_deg, distance_km
-from geohex.model.arrival import culture_tag, groups
+from geohex.model.arrival import crop_tag, culture_tag, groups
 from geohex.model.climate import extremes_c
 from geohex.model.cultures import COMMON, load_culture
 from geohex.model.hex_tags import tags_of
 from geohex.model.terms import RUGGEDNESSES, SEASONS
 from geohex.play.arrival.wording import Names, Tables, Teller, luck_of
+from geohex.play.campaign.calendar import year_of
+from geohex.play.realms import customs_of
 from geohex.play.rows import Facts
 from geohex.play.session import Session
+from geohex.sources.earth.history.faiths import faith_called
 
 _PASSING = (*SEASONS, "hot", "cool", "freezing", "high_water", "low_water")
 _BUILT = ("road", "settled", "town")
+_WAYS = ("foragers", "herders", "mobile", "civic", "coin")
 _FROSTY_C, _WARM_C = -3, 13
 """Of the coldest month."""
 _STRIDES = {"landmarks": 5**0.5 / 2 - 0.5, "landmark_notes": 2**0.5 - 1, "troubles": 3**0.5 - 1}
 """Irrational, so that their multiples spread evenly, and no two keep step."""
+_KEPT_ANSWERS = 8
 _USUAL_HEX_KM = 20 * KM_PER_MILE
 
 
@@ -42,7 +48,7 @@ class Setting:
 
     @cached_property
     def year(self) -> int:
-        return self.session.atlas.record.year or self.session.rules.tags.usual_year
+        return year_of(self.session)
 
     @cached_property
     def tables(self) -> Tables:
@@ -71,27 +77,33 @@ class Setting:
         tags |= {name: ground == name for name in RUGGEDNESSES}
         codes, cultures = pd.factorize(hexes["culture"])
         lives = {culture_tag(name): codes == code for code, name in enumerate(cultures)}
-        ways = {way: np.zeros(len(hexes), bool) for way in groups("ways").values()}
-        for culture in lives.keys() & groups("ways").keys():
-            ways[groups("ways")[culture]] |= lives[culture]
+        ways = {way: np.zeros(len(hexes), bool) for way in _WAYS}
+        for code, name in enumerate([None, *cultures], -1):
+            for way in self._ways_of(name):
+                ways[way] |= codes == code
+        ways["civic"] &= tags["livestock"]
+        ways["coin"] &= ways["civic"]
         if not record.is_earth:
             # Another world is like every continent, but each of its cultures is like its own.
             for culture in lives.keys() & groups("homes").keys():
                 for part in set(groups("homes").values()):
                     is_home = groups("homes")[culture] == part
                     tags[part] = np.where(lives[culture], is_home, tags[part])
-        is_mobile = ways["mobile"] | ways["foragers"] | ways["herders"]
         coldest_c, warmest_c = extremes_c(hexes)
-        vines = rules.settlement.crop_needs.get("grapes", (0, 0, 0))
+        rain_mm = hexes["rain_mm"].to_numpy(float, na_value=np.inf)
+        crops = {
+            crop_tag(crop): (coldest_c >= needs[0])
+            & (warmest_c >= needs[1])
+            & (rain_mm >= needs[2])
+            for crop, needs in rules.settlement.crop_needs.items()
+        }
         farmed = hexes["farmed_fraction"].to_numpy(float, na_value=0)
         return (
             lives
             | tags
+            | ways
+            | crops
             | {
-                "foragers": ways["foragers"],
-                "herders": ways["herders"],
-                "mobile": is_mobile,
-                "coin": tags["livestock"] & ~is_mobile & ~ways["barter"],
                 "peopled": tags["land"] & ((codes >= 0) | is_older) & ~tags["snowfield"],
                 "farmed": farmed >= rules.tags.farmed_share,
                 "barren": (tags["arid"] | tags["tundra"]) & ~tags["river"]
@@ -99,13 +111,21 @@ class Setting:
                 | tags["snowfield"],
                 "frosty": coldest_c < _FROSTY_C,
                 "warm": coldest_c > _WARM_C,
-                "vines": (coldest_c >= vines[0]) & (warmest_c >= vines[1]),
+                "vines": crops[crop_tag("grapes")],
+                "mediterranean": hexes["koppen"].isin(["Csa", "Csb"]).to_numpy(bool),
             }
         )
 
-    def names(self, row: int) -> Names:
-        culture = self.session.hexes[row].get("culture") or COMMON
-        if culture not in self._names:
+    def _ways_of(self, culture: str | None) -> set[str]:
+        """Return the tags of a people's way of life, in a land that has livestock."""
+        way = groups("ways").get(culture_tag(culture or COMMON))
+        if way:
+            return set() if way == "barter" else {way, "mobile"}
+        is_barter = culture and customs_of(self.session, culture).coin.kind == "barter"
+        return {"civic"} if is_barter else {"civic", "coin"}
+
+    def names_of(self, culture: str | None) -> Names:
+        if (culture := culture or COMMON) not in self._names:
             own = self.session.rules.cultures
             self._names[culture] = Names(load_culture(culture, own, self.year))
         return self._names[culture]
@@ -115,23 +135,31 @@ class Setting:
         row: int,
         what: str,
         number: int = 0,
-        faith: str | None = None,
         *,
+        culture: str | None = None,
+        faith: str | None = None,
         is_wild: bool = False,
     ) -> Teller:
-        """Return the teller of something in a hex. With no `faith`, it is the culture's first.
+        """Return the teller of something in a hex, whose `culture` and `faith` may not be the land's.
 
         What is talked of in other hexes `is_wild`, so that painting this one changes no rumour.
         """
-        seed, key, names = self.session.dice.seed, int(self.session.keys[row]), self.names(row)
-        faiths = _faith_tags(faith or names.culture.choices("faiths")[0])
-        facts = self.session.hexes[row]
+        seed, facts = self.session.dice.seed, self.session.hexes[row]
+        tags, own = self._holding(row, is_wild), facts.get("culture")
+        if (culture := culture or own) != own:
+            # A people that has come from elsewhere has brought its beasts and its crafts.
+            ways = self._ways_of(culture)
+            tags = tags - {culture_tag(own or ""), *_WAYS} | {culture_tag(culture or ""), *ways}
+            tags -= set() if "livestock" in tags or "coin" in ways else {"civic"}
+            tags |= {"livestock"} if "coin" in ways else set()
+        family = faith_called(faith or customs_of(self.session, culture).faith).family
         # Flat grids share their keys, so the position is what tells one map's hex from another's.
-        keys = key, number, round(facts["lon"] * 100), round(facts["lat"] * 100)
+        place = round(facts["lon"] * 100), round(facts["lat"] * 100)
+        keys = int(self.session.keys[row]), number, *place
         return Teller(
             self.tables,
-            names,
-            self._holding(row, is_wild).union(faiths),
+            self.names_of(culture),
+            tags | ({family.lower()} & {"christian", "muslim"}),
             lambda part: luck_of(seed, f"{what} {part}", *keys),
             luck_of(seed, what, *keys),
         )
@@ -178,6 +206,14 @@ class Setting:
 
     def near(self, row: int, hexes: float) -> tuple[Ints, Floats]:
         """Return the rows within so many hex widths, nearest first, and how many widths each is."""
+        return self._near(row, hexes)
+
+    @cached_property
+    def _near(self) -> Callable[[int, float], tuple[Ints, Floats]]:
+        """Each place in a hex asks again, for its market and its rumours."""
+        return lru_cache(_KEPT_ANSWERS)(self._search)
+
+    def _search(self, row: int, hexes: float) -> tuple[Ints, Floats]:
         session, (order, lat) = self.session, self._by_latitude
         here, hex_km = session.centres[row], session.tiling.hex_km
         angle = (hexes + 0.1) * hex_km / EARTH_RADIUS_KM
@@ -204,12 +240,15 @@ class Setting:
     def pointer(self, start: Floats, row: int, end: Floats | None = None) -> Facts:
         """Return the `hex_id` and `label` of a hex, and the `bearing` and `miles` to a spot in it."""
         there, end = self.session.hexes[row], self.session.centres[row] if end is None else end
-        return {
-            "hex_id": there["hex_id"],
-            "label": there["label"],
-            "bearing": COMPASS[round(float(bearing_deg(start, end)) / 45) % 8],
-            "miles": round(float(distance_km(start, end)) / KM_PER_MILE, 1),
-        }
+        return {"hex_id": there["hex_id"], "label": there["label"]} | way_to(start, end)
+
+
+def way_to(start: Floats, end: Floats) -> Facts:
+    """Return the `bearing` and the `miles` from one unit vector to another."""
+    return {
+        "bearing": COMPASS[round(float(bearing_deg(start, end)) / 45) % 8],
+        "miles": round(float(distance_km(start, end)) / KM_PER_MILE, 1),
+    }
 
 
 def setting_of(session: Session) -> Setting:
@@ -226,11 +265,3 @@ def with_seed(session: Session, seed: int) -> Session:
 def lasting(session: Session) -> Session:
     """Return the session with the atlas's own dice."""
     return with_seed(session, session.atlas.record.seed)
-
-
-@cache
-def _faith_tags(faith: str) -> list[str]:
-    churches = ("Christian", "Catholic", "Orthodox", "Anglican", "Lutheran", "Reformed", "Presby")
-    if "Muslim" in faith:
-        return ["muslim"]
-    return ["christian"] if any(church in faith for church in churches) else []

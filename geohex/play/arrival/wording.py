@@ -77,15 +77,11 @@ class Tables:
     def __init__(self, own: Mapping[str, Table], year: int) -> None:
         ours, self._year = our_tables(), year
         self._rows = {
-            name: {
-                row: (weight, [term.split("|") for term in where.split()], words)
-                for row, (weight, where, words) in (ours.get(name, {}) | own.get(name, {})).items()
-                if weight
-            }
+            name: [row for row in (ours.get(name, {}) | own.get(name, {})).values() if row[0]]
             for name in {*ours, *own}
         }
         self._asked = {
-            name: {tag.lstrip("!") for _, terms, _ in rows.values() for t in terms for tag in t}
+            name: set(re.split(r"[\s|!]+", " ".join(where for _, where, _ in rows)))
             for name, rows in self._rows.items()
         }
         self._fitting: dict[tuple[str, frozenset[str]], tuple[list[str], list[float]]] = {}
@@ -93,22 +89,22 @@ class Tables:
     def __contains__(self, name: str) -> bool:
         return name in self._rows
 
-    def fitting(self, name: str, tags: frozenset[str]) -> tuple[list[str], list[float]]:
-        """Return the words of a table's rows whose tags hold, and the running sum of their weights."""
+    def holds(self, where: str, tags: frozenset[str]) -> bool:
+        """Tell whether a row's condition holds among some tags."""
 
-        def holds(tag: str) -> bool:
+        def is_so(tag: str) -> bool:
             if tag[0] == "!":
-                return not holds(tag[1:])
+                return not is_so(tag[1:])
             since = re.fullmatch(r"since_(-?\d+)", tag) if tag[0] == "s" else None
             return self._year >= int(since[1]) if since else tag in tags
 
+        return all(any(map(is_so, term.split("|"))) for term in where.split())
+
+    def fitting(self, name: str, tags: frozenset[str]) -> tuple[list[str], list[float]]:
+        """Return the words of a table's rows whose tags hold, and the running sum of their weights."""
         if (key := (name, tags & self._asked[name])) not in self._fitting:
-            rows = [
-                (weight, words)
-                for weight, terms, words in self._rows[name].values()
-                if all(any(map(holds, term)) for term in terms)
-            ]
-            self._fitting[key] = [x for _, x in rows], list(accumulate(x for x, _ in rows))
+            rows = [row for row in self._rows[name] if self.holds(row[1], tags)]
+            self._fitting[key] = [x[2] for x in rows], list(accumulate(x[0] for x in rows))
         return self._fitting[key]
 
 
@@ -155,12 +151,15 @@ class Teller:
     luck: Random
     known: Mapping[str, str] = field(default_factory=dict)
     """What {ruler} and the like stand for."""
+    worth: Callable[[float], str] = "{:,.0f} days' food".format
+    """Tells an amount in the local money, for {worth 2d6}."""
     _used: set[str] = field(default_factory=set)
 
     def about(self, part: str, **known: str) -> "Teller":
         """Return a teller with fresh dice for a part of the place."""
         known = {**self.known, **known}
-        return Teller(self.tables, self.names, self.tags, self.dice, self.dice(part), known)
+        luck = self.dice(part)
+        return Teller(self.tables, self.names, self.tags, self.dice, luck, known, self.worth)
 
     def where(self, *tags: str) -> "Teller":
         """Return the same teller, with more tags that hold."""
@@ -176,6 +175,10 @@ class Teller:
         A `turn`, from 0 up to 1, chooses the row in place of its own dice.
         """
         return self._roll(table, [_MOST_FILLS], turn)
+
+    def last(self, table: str) -> str:
+        """Return, with no dice, the words of the last row that fits; "" if none does."""
+        return ["", *self.tables.fitting(table, self.tags)[0]][-1]
 
     def person(self) -> tuple[str, bool]:
         """Return a name that is new to the place, and whether it is a woman's."""
@@ -209,6 +212,8 @@ class Teller:
                 return self._fill(one_of(_choices(inner), self.luck), fills)
             if inner in self.known:
                 return self.known[inner]
+            if amount := re.fullmatch(r"worth (\d[\d,]{0,12})", inner):
+                return self.worth(int(amount[1].replace(",", "")))
             if inner == "someone":
                 return self.person()[0]
             return self._roll(inner, fills) if inner in self.tables else f"{{{inner}}}"

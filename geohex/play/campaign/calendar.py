@@ -77,6 +77,13 @@ def next_season(season: str, lat: float, date: int) -> int:
     return int(first_of(earliest + (month - earliest) % 12))
 
 
+def year_of(session: Session, date: int | None = None) -> int:
+    """Return the year of a date, or with none the atlas's own."""
+    if date is None:
+        return session.atlas.record.year or session.rules.tags.usual_year or 1
+    return parts_of_date(date)[0]
+
+
 def new_year(session: Session) -> int:
     """Return 1 January of the atlas's year."""
-    return date_on(session.atlas.record.year or session.rules.tags.usual_year or 1, 1, 1)
+    return date_on(year_of(session), 1, 1)

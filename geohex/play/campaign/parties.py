@@ -26,7 +26,7 @@ from geohex.play.session import HouseRules, Session, check_range, checked_name
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import place_name
-from geohex.play.travel.supplies import full_stores, refitted
+from geohex.play.travel.supplies import full_stores, purse_at, refitted
 from geohex.play.weather.day_tags import sky_of
 
 
@@ -171,6 +171,7 @@ def _state(session: Session, saved: Bookmark) -> PartyState:
         "day": progress.day,
         "fatigue": progress.fatigue,
         "options": cast(PartyOptions, asdict(saved.party)),
+        "purse": purse_at(session, row, progress),
         "supplies": cast(Supplies, asdict(progress.stores))
         if session.rules.campaign.supplies
         else None,

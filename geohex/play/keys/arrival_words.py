@@ -3,6 +3,7 @@
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.play.arrival.wording import sentence
+from geohex.play.keys.phrases import about, joined, one
 from geohex.play.rows import Facts
 
 
@@ -21,13 +22,13 @@ def hidden_things(facts: Facts, rules: Rules) -> list[str]:
     if band := finds["hideout"]:
         who = f"Hideout: {band['number']} {band['band']} under {band['leader']}"
         where = band["where"] and f"in {band['where']}"
-        lines.append(sentence(_joined(_joined(who, where), band["plan"], by="; ")))
+        lines.append(sentence(joined(joined(who, where), band["plan"], by="; ")))
     for dungeon in finds["dungeons"]:
         parts = {"builder": "made by", "entrance": "the way in is", "lure": "people come because"}
         told = (f"{words} {dungeon[part]}" for part, words in parts.items() if dungeon[part])
         lines.append(sentence(f"{dungeon['name']}: {'; '.join(told)}"))
         lines += [
-            sentence(f"Level {depth}, {level['what']}: {_joined(level['holder'], level['aim'])}")
+            sentence(f"Level {depth}, {level['what']}: {joined(level['holder'], level['aim'])}")
             for depth, level in enumerate(dungeon["levels"], 1)
         ]
         lines += ["Nobody knows what lies below that."] if dungeon["goes_deeper"] else []
@@ -42,42 +43,50 @@ def visits(facts: Facts, rules: Rules) -> list[str]:
 def visit(place: Facts, rules: Rules) -> list[str]:
     lines = []
     if ruler := place["ruler"]:
-        about = _joined(ruler["manner"] and f"is {ruler['manner']}", ruler.get("way"), by=", and ")
-        lines.append(f"{ruler['name']}, {ruler['title']}, {about or 'rules'}")
+        ways = joined(ruler["manner"] and f"is {ruler['manner']}", ruler.get("way"), by=", and ")
+        title = f"{ruler['title']} (on record)" if ruler["is_recorded"] else ruler["title"]
+        lines.append(f"{ruler['name']}, {title}, {ways or 'rules'}")
     if place["trouble"]:
         lines.append(f"Trouble: {place['trouble']}")
     for who in place["people"]:
         wants = who.get("wants") and f"wants {who['wants']}"
         offers = wants and who["offers"] and f"offers {who['offers']}"
-        named = _joined(who["name"], who["trade"], wants or "lives here")
-        lines.append(_joined(named, offers, by="; "))
+        trade = joined(who["trade"], who.get("of") and f"({who['of']})", by=" ")
+        named = joined(who["name"], trade, wants or "lives here")
+        lines.append(joined(named, offers, by="; "))
+    if cleric := place["cleric"]:
+        lines.append(
+            f"{cleric['name']}, {one(cleric['title'])}, serves at the chief {cleric['house']}"
+        )
     if bed := place["lodging"]:
-        cost = bed["gift"] if bed["price"] is None else f"{bed['price']:g} a night"
-        where = _joined(f"Lodging with {bed['host']}: {bed['what']}", cost and f"for {cost}")
-        lines.append(_joined(where, bed["note"], by="; "))
+        cost = bed["gift"] if bed["price"] is None else f"{bed['cost']} a night"
+        where = joined(f"Lodging with {bed['host']}: {bed['what']}", cost and f"for {cost}")
+        lines.append(joined(where, bed["note"], by="; "))
     if place["market"]:
-        lines += _market(place["market"], place["has_coin"], rules)
+        lines += _market(place["market"], place["has_coin"])
     lines += map(_rumour, place["rumours"])
     return [sentence(line) for line in lines]
 
 
-def _market(market: Facts, has_coin: bool, rules: Rules) -> list[str]:
-    money = rules.realms.coins
-    opening = f"Market, in {money}" if has_coin else f"Barter, by worth in {money}"
-    food = f"a week's food at {market['food']:,}, after {market['harvest']}"
-    local = [_priced(good) for good in market["goods"] if not good["from"]]
-    brought = [
-        f"{_priced(good)}, by {good['by']} from hex {good['from']['label']}"
-        for good in market["goods"]
-        if good["from"]
-    ]
+def _market(market: Facts, has_coin: bool) -> list[str]:
+    opening = "Market" if has_coin else "Market, without coin"
+    food = f"a week's food at {market['food_cost']}, after {market['harvest']}"
+    goods = [joined(_priced(good), _source(good)) for good in market["goods"]]
     wanted = [f"they would buy {_priced(market['wanted'])}"] if market["wanted"] else []
-    return [f"{opening}: {'; '.join([food, *local, *brought, *wanted])}"]
+    return [f"{opening}: {'; '.join([*goods, *wanted, food])}"]
 
 
 def _priced(good: Facts) -> str:
-    what, _, measure = good["what"].partition(", ")
-    return f"{what} at {good['price']:,} {measure}".rstrip()
+    what, _, measure = good["what"].rpartition(", ")
+    return f"{what} at {good['cost']} {measure}" if what else f"{measure} at {good['cost']}"
+
+
+def _source(good: Facts) -> str | None:
+    if not (source := good["from"]):
+        return None
+    if source["label"]:
+        return joined(good["by"] and f"by {good['by']}", f"from hex {source['label']}", by=" ")
+    return f"from {about(source['miles'])} miles {source['bearing']}"
 
 
 def _rumour(rumour: Facts) -> str:
@@ -91,7 +100,3 @@ def _rumour(rumour: Facts) -> str:
         "lair": f"the {name}, {where}, {rumour['says']}",
     }
     return f"Rumour ({'true' if rumour['is_true'] else 'false'}): {tale[rumour['kind']]}"
-
-
-def _joined(*parts: str | None, by: str = ", ") -> str:
-    return by.join(filter(None, parts))

@@ -1,7 +1,7 @@
 """The hex key. The terminal, the gazetteer, the web atlas and QGIS only lay it out.
 
 To add to it, write a function in `sentences.py` and a row in `TOPICS`. Every column of `hexes` is
-among its facts; `facts.py` gathers the rest. Any of them may be None.
+among its facts; `facts.py` and `life.py` gather the rest. Any of them may be None.
 """
 
 from collections.abc import Callable
@@ -15,17 +15,18 @@ from geohex.play.arrival.meetings import roll_details
 from geohex.play.arrival.setting import with_seed
 from geohex.play.campaign.calendar import season_of
 from geohex.play.campaign.saved_parties import today
-from geohex.play.keys import arrival_words, scenery, sentences
+from geohex.play.keys import arrival_words, life, scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables, with_dice_rolled
 from geohex.play.keys.links import links_of
+from geohex.play.keys.realm_key import realm_key, tell_realm
 from geohex.play.lookup import Found, find_place
-from geohex.play.realms import tell_realm
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
 from geohex.play.weather.day_tags import on_the_day
 
 SECTIONS = (
+    "Realm",
     "Notes",
     "Built",
     "Sights",
@@ -34,9 +35,12 @@ SECTIONS = (
     "Lasting",
     "Passing",
     "Living",
+    "Workings",
     "Hamlets",
 )
 """The headings of `show`. Built, Lasting, Passing and Living are the kinds of encounter."""
+WORKINGS = ("Workings", "Hamlets")
+"""The headings that a terminal or a book gives only when asked."""
 OURS = ("Sights", "Arrival")
 """The headings that are in none of the posts."""
 
@@ -54,13 +58,10 @@ TOPICS = (
     Topic("Notes", "Notes", sentences.notes),
     Topic("Water", "Lasting", sentences.water, "water"),
     Topic("Land", "Lasting", sentences.land, "land"),
-    Topic("Landmarks", "Lasting", sentences.landmarks),
-    Topic("River", "Lasting", sentences.river, "land"),
-    Topic("Shore", "Lasting", sentences.shore, "land"),
-    Topic("Climate", "Lasting", scenery.climate),
-    Topic("Yours", "Lasting", sentences.own_columns),
     Topic("People", "Built", sentences.people, "land"),
-    Topic("Realm", "Built", tell_realm, "land"),
+    Topic("Known for", "Built", life.renown),
+    Topic("Realm", "Built", life.realm, "land"),
+    Topic("Arms", "Built", life.outfit, "land"),
     Topic("Roads", "Built", sentences.roads, "land"),
     Topic("Resources", "Built", sentences.resources),
     Topic("Sites", "Built", sentences.sites),
@@ -71,6 +72,12 @@ TOPICS = (
     Topic("Secret", "Secret", sentences.secrets),
     Topic("Hidden", "Secret", arrival_words.hidden_things),
     Topic("House rules", "Secret", sentences.house_rules),
+    Topic("Landmarks", "Lasting", sentences.landmarks),
+    Topic("River", "Lasting", sentences.river, "land"),
+    Topic("Shore", "Lasting", sentences.shore, "land"),
+    Topic("Climate", "Lasting", scenery.climate),
+    Topic("Yours", "Lasting", sentences.own_columns),
+    Topic("Workings", "Workings", sentences.workings),
     Topic("Odds", "Hamlets", sentences.hamlet_odds, "land"),
 )
 
@@ -88,6 +95,7 @@ def show(
     """Return a hex's columns, what it holds, its `rolls` with their odds, and its `key` in words.
 
     With no `season`, it is as on the `date` or the party's, with that day's weather; or else in summer.
+    For a realm's name, it is the hex of its capital, with the `realm_key` too.
 
     >>> import geohex
     >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:2]
@@ -112,7 +120,7 @@ def key_in(
         session, day, saved = today(session, found.row, date, party, keeps_dice=keeps_dice)
         season = season_of(day, session.hexes[found.row]["lat"])
         day = day if saved or date else None
-    key = hex_key(session, found.row, check_season(season), day, lasting_seed)
+    key = hex_key(session, found.row, check_season(season), day, lasting_seed, found.realm)
     return cast(HexKey, key | {"took": found.note})
 
 
@@ -122,10 +130,12 @@ def hex_key(
     season: str,
     date: int | None = None,
     lasting_seed: int | None = None,
+    realm: str | None = None,
 ) -> Facts:
     """Return what `show` does, for a row of the `hexes` layer.
 
     `lasting_seed` rolls the places and the sites, where the session has a party's dice.
+    A `realm` has its own key put first.
     """
     facts: Facts = hex_facts(session, row) | {
         "season": season,
@@ -140,9 +150,12 @@ def hex_key(
     rolls = with_dice_rolled(session, row, facts["rolls"], date or 0)
     facts["rolls"] = {name: roll | {"detail": details.get(name)} for name, roll in rolls.items()}
     lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
+    facts |= life.life_facts(lasting, row, date)
+    facts["realm_key"] = realm_key(lasting, realm, date) if realm else None
     facts["arrival"] = finds_in(lasting, facts, row, date)
     facts["links"] = links_of(session, facts)
     key: dict[str, list[str]] = {section: [] for section in SECTIONS}
+    key["Realm"] = [f"{realm}.", *tell_realm(facts["realm_key"])] if realm else []
     for topic, lines in _told(facts, session.rules).items():
         key[topic.section] += lines
     key["Built"] = key["Built"] or ["Nothing."]
@@ -150,17 +163,18 @@ def hex_key(
     return facts | {"key": key, "ours": [section for section in OURS if section in key]}
 
 
-def book_key(facts: Facts, rules: Rules) -> dict[str, list[str]]:
+def book_key(facts: Facts, rules: Rules, *, workings: bool = False) -> dict[str, list[str]]:
     """Return the sentences of `show`, less what passes, under the headings of their topics.
 
-    `facts` are those of `hex_facts`, with the hex's finds as `arrival`. Each place has its own heading.
+    `facts` are those of `hex_facts` and `life_facts`, with the hex's finds as `arrival`. Each place
+    has its own heading.
     """
     key: dict[str, list[str]] = {}
     for topic, lines in _told(facts, rules).items():
         if topic.section == "Arrival":
             for place in facts["arrival"]["places"]:
                 key.setdefault(f"At {place['name']}", []).extend(arrival_words.visit(place, rules))
-        else:
+        elif workings or topic.section not in WORKINGS:
             key[topic.heading] = lines
     return key
 

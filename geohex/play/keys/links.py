@@ -17,7 +17,13 @@ def links_of(session: Session, facts: Facts) -> list[Facts]:
     for place in finds["places"]:
         links += [(x["name"], x["kind"], x["hex_id"], x["label"]) for x in place["rumours"]]
         sources = (good["from"] for good in (place["market"] or {}).get("goods", ()))
-        links += [(f"hex {x['label']}", "hex", x["hex_id"], x["label"]) for x in sources if x]
+        links += [
+            (f"hex {x['label']}", "hex", x["hex_id"], x["label"])
+            for x in sources
+            if x and x["label"]
+        ]
+    for town in facts["realm_key"]["towns"] if facts["realm_key"] else ():
+        links.append((town["name"], "town", town["hex_id"], town["label"]))
     if label := facts["flows_to_label"]:
         links.append((f"hex {label}", "hex", facts["flows_to"], label))
     towns = {facts["ctv_name"], facts["realm_capital"], *(x["city"] for x in facts["resources"])}

@@ -59,7 +59,7 @@ def climate(facts: Facts, rules: Rules) -> list[str]:
         if facts[column] and (has_river or "water_" not in column)
     ]
     return [
-        f"{year}, with {facts['rain_mm']:,} mm a year ({facts['koppen']}).",
+        f"{year}, with {facts['rain_mm']:,} mm a year.",
         *filter(None, [" ".join(seasons)]),
     ]
 

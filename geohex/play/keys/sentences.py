@@ -6,16 +6,12 @@ from math import prod
 
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
+from geohex.model.terms import CTV_KINDS, NAVIGATIONS
+from geohex.play.keys.life import townsfolk
+from geohex.play.keys.phrases import about, one
 from geohex.play.keys.scenery import country
 from geohex.play.rows import Facts
 
-_CRAFT = {
-    "none": "no boats",
-    "rowboats": "rowboats, skiffs, barges and flat-bottomed sail",
-    "keeled_boats": "boats up to ketches",
-    "galleys": "boats up to single-tier galleys",
-    "ships": "cogs, galleys and deep-hulled ships",
-}
 _ACCESS = {
     "tidal": "flats swept by the tides",
     "good": "beaches",
@@ -58,14 +54,33 @@ def land(facts: Facts, rules: Rules) -> list[str]:
     heights = (
         f"at {facts['elev_ft']:,} ft (from {facts['elev_min_ft']:,} to {facts['elev_max_ft']:,} ft)"
     )
-    labels, vegetation = (
-        facts["topography"].replace(",", ", "),
-        facts["vegetation"].replace("_", " "),
-    )
-    grows = f"{vegetation} (type {facts['vegetation_type']})"
-    if seen := country(facts):
-        return [f"{seen}, {heights}.", f"By the rules: {labels}; {grows}."]
-    return [f"{labels.capitalize()}, {heights}.", f"{grows.capitalize()}."]
+    seen = country(facts) or _by_the_rules(facts, "{labels}, with {grows}").capitalize()
+    return [f"{seen}, {heights}."]
+
+
+def _by_the_rules(facts: Facts, words: str) -> str:
+    labels, grows = facts["topography"].replace(",", ", "), facts["vegetation"].replace("_", " ")
+    return words.format(labels=labels, grows=grows)
+
+
+def workings(facts: Facts, rules: Rules) -> list[str]:
+    """Return the classes and measures behind a key, which the table seldom needs."""
+    lines = []
+    if facts["surface"] == "land":
+        classes = _by_the_rules(facts, "{labels}; {grows}")
+        lines.append(f"By the rules: {classes} (type {facts['vegetation_type']}).")
+    if facts["surface"] == "land" and facts["river_points"]:
+        size = (
+            f"{counted(facts['river_points'], 'point')}, draining {facts['drained_km2']:,.0f} km²"
+        )
+        lines.append(f"River: {size}; largest craft: {facts['navigation'].replace('_', ' ')}.")
+    if facts["koppen"]:
+        lines.append(f"Climate class: {facts['koppen']}.")
+    return lines + [
+        f"{place['name_today'] or place['name']} has {place['population_today']:,} people today."
+        for place in facts["settlements"]
+        if place["population_today"]
+    ]
 
 
 def landmarks(facts: Facts, rules: Rules) -> list[str]:
@@ -86,9 +101,8 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         return ["No stream runs on the ice."]
     kind = facts["river_class"]
     what = f"{kind} river" if kind in ("small", "medium", "large", "great") else kind
-    size = f"{counted(facts['river_points'], 'point')}, draining {facts['drained_km2']:,.0f} km²"
     if reach := facts["river"]:
-        size += f"; {reach['width_yd']} yd wide, {reach['depth_ft']} ft deep"
+        what += f", {reach['width_yd']} yd wide and {reach['depth_ft']} ft deep"
     opening = f"The {facts['river_name']}, a" if facts["river_name"] else "A"
     if not facts["flows_to"]:
         onward = "and ends here"
@@ -97,7 +111,7 @@ def river(facts: Facts, rules: Rules) -> list[str]:
     else:
         onward = "on its way off the map"
     falls = "runs" if not facts["drop_ft"] else f"falls {facts['drop_ft']:,} ft"
-    lines = [f"{opening} {what} ({size}).", f"It {falls} {onward}."]
+    lines = [f"{opening} {what}.", f"It {falls} {onward}."]
     if facts.get("rapids_evidence") not in (None, "my_hexes"):
         lines.append(f"Here it meets {facts['rapids_evidence']}.")
     if facts["is_wadi"]:
@@ -106,11 +120,23 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         how = "in rapids" if facts["rapids"] == "rapids" else "over falls"
         lines.append(f"It tumbles {how}, and is too small for boats.")
     else:
-        lines.append(_RAPIDS.get(facts["rapids"], f"It carries {_CRAFT[facts['navigation']]}."))
+        lines.append(_RAPIDS.get(facts["rapids"]) or _craft(facts))
     if facts["water_features"]:
         features = (_FEATURES[name] for name in facts["water_features"].split(","))
         lines.append(f"It has {' and '.join(features)}.")
     return lines
+
+
+def _craft(facts: Facts) -> str:
+    """Name the boats of the hex's own people that its river floats."""
+    depth, used = NAVIGATIONS.index(facts["navigation"]), facts["outfit"]
+    if depth < 2:
+        return f"It carries {used['boats']}s." if depth else "It carries no boats."
+    ships = {
+        "galleys": ", and is deep enough for small ships",
+        "ships": ", and is deep enough for ships",
+    }
+    return f"It carries {used['boats']}s and {used['river_craft']}s{ships.get(facts['navigation'], '')}."
 
 
 def shore(facts: Facts, rules: Rules) -> list[str]:
@@ -119,10 +145,12 @@ def shore(facts: Facts, rules: Rules) -> list[str]:
     access = facts["coast_access"]
     words = _ACCESS[access]
     if access == "tidal" and facts["is_tideless"]:
-        words, access = "low flats and lagoons, with hardly any tide", "tidal by the rules"
+        words, access = "low flats and lagoons, with hardly any tide", "easy"
+    is_port = facts["shore"] == "sea" and facts["harbour"] != "none" and facts["settlements"]
     return [
         f"{facts['shore_height_ft']:,} ft above {_SHORES[facts['shore']]}: {words}.",
         f"Access is {access}; harbour: {facts['harbour']}.",
+        *([f"Its people put to sea in {facts['outfit']['ships']}s."] if is_port else []),
     ]
 
 
@@ -143,26 +171,30 @@ def _in_words(value: object) -> str:
 
 
 def people(facts: Facts, rules: Rules) -> list[str]:
-    culture = [f"Culture: {facts['culture']}."] if facts.get("culture") else []
-    if facts["settlements"]:
-        has_serfs = facts.get("culture") in (None, *rules.settlement.serf_cultures)
-        folk = "serfs" if has_serfs else "commoners"
-        return [_settlement(place, folk) for place in facts["settlements"]] + culture
-    if facts["habitation"] == "scattered":
-        return ["Scattered households.", *culture]
-    return ["Wilderness.", *culture]
+    has_serfs = facts.get("culture") in (None, *rules.settlement.serf_cultures)
+    lines = []
+    for place in facts["settlements"]:
+        lines.append(_settlement(place, "serfs" if has_serfs else "commoners"))
+        lines += townsfolk(facts) if place["kind"] in CTV_KINDS else []
+    lines = lines or [
+        "Scattered households." if facts["habitation"] == "scattered" else "Wilderness."
+    ]
+    if culture := facts.get("culture"):
+        is_same = all(x["culture"] == culture for x in facts["town_peoples"][:1])
+        lines.append(f"{'Culture' if is_same else 'Culture of the countryside'}: {culture}.")
+    if (facts["population"] or 0) > sum(x["population"] or 0 for x in facts["settlements"]):
+        lines.append(f"About {about(facts['population'])} people live in the hex, in all.")
+    return lines
 
 
 def _settlement(place: Facts, folk: str) -> str:
     kind = str(place["subkind"] or _PLACES.get(place["kind"], place["kind"]))
     kind = f"secret {kind}" if place["is_secret"] else kind
-    line = f"{place['name']}, {_one(kind)} of {place['population']:,}"
+    line = f"{place['name']}, {one(kind)} of {place['population']:,}"
     if place.get("text") or place.get("subkind"):
         return f"{line}. {place.get('text') or ''}".rstrip()
     if place["name_today"] not in (None, place["name"]):
         line += f" ({place['name_today']} today)"
-    elif place["population_today"]:
-        line += f" ({place['population_today']:,} today)"
     if place["structure"]:
         line += f" round its {place['structure']}"
     serfs, elite, children = place["serfs"], place["elite"], place["children"]
@@ -173,7 +205,7 @@ def _settlement(place: Facts, folk: str) -> str:
     if place["also_recorded"]:
         line += f". Also on record here: {place['also_recorded']}"
     for column, opening in (("head", "Its head is"), ("faith", "Faith:"), ("crop", "It lives on")):
-        if place.get(column):
+        if place.get(column) and place["kind"] not in CTV_KINDS:
             line += f". {opening} {place[column]}"
     return f"{line}."
 
@@ -207,7 +239,7 @@ def sites(facts: Facts, rules: Rules) -> list[str]:
             inside = f": {site['form']}, of {site['size']}" if site.get("form") else ""
             rumour = f" Rumour: {site['rumour']}" if site.get("rumour") else ""
             lines.append(
-                f"{site['name']}, {_one(site.get('subkind') or 'dungeon')}{inside}.{rumour}"
+                f"{site['name']}, {one(site.get('subkind') or 'dungeon')}{inside}.{rumour}"
             )
         elif site["kind"] == "obstacle":
             lines.append(f"In the way: {site['name']}.")
@@ -215,13 +247,9 @@ def sites(facts: Facts, rules: Rules) -> list[str]:
 
 
 def _own_site(site: Facts) -> str:
-    what = _one(site.get("subkind") or site["kind"])
+    what = one(site.get("subkind") or site["kind"])
     line = f"{site['name']}, {what}." if site["name"] else f"{what.capitalize()}."
     return f"{line} {site.get('text') or ''}".rstrip()
-
-
-def _one(word: str) -> str:
-    return f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
 
 
 def secrets(facts: Facts, rules: Rules) -> list[str]:

@@ -12,6 +12,8 @@ import pandas as pd
 from geohex.core.units import KM_PER_MILE, Floats, Ints
 from geohex.geo.sphere import distance_km, to_lonlat
 from geohex.model.terms import CTV_KINDS, PREFERENCES
+from geohex.play.arrival.outfit import outfit_at
+from geohex.play.money import price_at, reckoned_in
 from geohex.play.results import Leg, Way
 from geohex.play.session import Session
 from geohex.play.travel.by_boat import Courses, berths, lay_course, plot_courses
@@ -23,7 +25,7 @@ from geohex.play.travel.waterways import chart_waters
 from geohex.play.weather.usual import usual
 
 _TIME_COUNTS = 0.05
-"""A day's worth in coins or in risk, so that of two equal ways the quicker is taken."""
+"""A day's worth in money or in risk, so that of two equal ways the quicker is taken."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Network:
     land: LandWays
     courses: dict[str, Courses]
     edges: pd.DataFrame
+    set_out: int
 
     def best(self, prefer: str) -> pd.DataFrame:
         """Return the edges of the quickest, cheapest or safest way."""
@@ -77,6 +80,8 @@ class Network:
                     "days": round(sum(edge.days for edge in edges), 1),
                     "wait_days": round(sum(edge.wait for edge in edges), 1),
                     "fare": 0,
+                    "hired": None,
+                    "fare_told": None,
                 }
                 if by != "foot":
                     self._hire(leg, steps, here)
@@ -91,18 +96,27 @@ class Network:
         for step in steps:
             step.hired = leg["by"]
         chance = passage.leaves.get(facts["habitation"]) or 1
-        steps[0].passage = {**leg, "in": rules.realms.coins, "chance": chance}
+        leg["fare_told"] = price_at(self.session, port, leg["fare"], self.set_out)
+        used, at_sea = outfit_at(self.session, port), any(step.water == "sea" for step in steps)
+        names = {"horse": used.mounts or "horses", "boat": used.boats}
+        names["cog"] = used.ships if at_sea else used.river_craft
+        leg["hired"] = names.get(leg["by"], leg["by"])
+        steps[0].passage = {**leg, "in": reckoned_in(self.session), "chance": chance}
 
     def way(self, prefer: str) -> Way:
         """Return what a way is expected to take."""
         legs = self.legs(path := self.best(prefer))
         at = [self.session.centres[self.origin], *(x.at for _, steps in legs for x in steps)]
         keep = (path["cost"] - path["fare"]).sum() * self.party.people
+        for leg in (leg for leg, _ in legs if leg["hired"]):  # Ways are compared in one money.
+            leg["fare_told"] = price_at(self.session, self.origin, leg["fare"], self.set_out)
+        cost = round(keep + sum(leg["fare"] for leg, _ in legs))
         return {
             "prefer": prefer,
             "days": round(float(path["days"].sum()), 1),
             "miles": round(sum(leg["miles"] for leg, _ in legs), 1),
-            "cost": round(keep + sum(leg["fare"] for leg, _ in legs)),
+            "cost": cost,
+            "cost_told": price_at(self.session, self.origin, cost, self.set_out),
             "risk": round(float(path["risk"].sum()), 1),
             "legs": [leg for leg, _ in legs],
             "line": np.column_stack(to_lonlat(np.array(at))).round(5).tolist(),
@@ -131,11 +145,13 @@ def join_ways(
     for by, passage in rules.passages.items():
         chance = (
             session.atlas["hexes"]["habitation"].map(passage.leaves).to_numpy(float, na_value=0)
-        )
+        ).copy()
         if by == "horse":
-            parts += _on_horses(
-                session, parts[0], land, chance * session.tags("summer")["livestock"], first
-            )
+            on_foot = [
+                row for row in np.flatnonzero(chance).tolist() if not outfit_at(session, row).mounts
+            ]
+            chance[on_foot] = 0
+            parts += _on_horses(session, parts[0], land, chance, first)
             first += size
         else:
             courses[by] = plot_courses(session, by, Outlook.of(session, origin, set_out, "water"))
@@ -149,7 +165,7 @@ def join_ways(
         edges["link"] < 0, edges["wait"] * rules.choosing.risk_per_day["waiting"], 0
     )
     edges["cost"] = edges["fare"] + fed * rules.supplies.price["food"]
-    return Network(session, party, origin, goal, land, courses, edges)
+    return Network(session, party, origin, goal, land, courses, edges, set_out)
 
 
 def _on_foot(session: Session, land: LandWays, party: Party, outlook: Outlook) -> pd.DataFrame:

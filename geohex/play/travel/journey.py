@@ -18,6 +18,7 @@ from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
 from geohex.play.travel.encounters import roll_encounter
 from geohex.play.travel.hindrance import halt, has_effects, slowness
+from geohex.play.travel.log import hire_words
 from geohex.play.travel.moves import cross_river, places_passed, realm_news
 from geohex.play.travel.navigation import find_way, help_from, omen_text, sectors_out
 from geohex.play.travel.overland import ground_of
@@ -32,7 +33,7 @@ from geohex.play.travel.party import (
 from geohex.play.travel.paths import Step, stand_in
 from geohex.play.travel.planning import plan
 from geohex.play.travel.straying import displaced, wrong_turn
-from geohex.play.travel.supplies import Camp, is_weak, most_carried, pay
+from geohex.play.travel.supplies import Camp, is_weak, most_carried, pay, purse_at
 from geohex.play.weather.day_tags import event_of, sky_of, tags_in_qhex, tags_on, weather_words
 
 _EFFECT = re.compile(r"\[([-+][0-9]{1,6}) (food|water|fodder|money|hours?|fatigue)\]")
@@ -152,6 +153,7 @@ class Journey:
             "burden": burden(party.load + progress.fatigue, travel),
             "has_evening": has_evening,
             "camp": camp,
+            "purse": purse_at(self.session, self.row, self.progress),
             "supplies": cast(Supplies, asdict(progress.stores))
             if session.rules.campaign.supplies
             else None,
@@ -212,7 +214,7 @@ class Journey:
             and session.dice.uniform(f"{step.hired} leaves", date, session.keys[self.row])
             >= step.passage["chance"]
         ):
-            return f"They wait for a {step.hired} bound for {step.passage['to_name']}."
+            return f"They wait for {hire_words(step.passage)} bound for {step.passage['to_name']}."
         if self._sky and has_effects(session.rules):
             here = self.row if self.thinks is None else step.row
             return halt(session, step, self._means(step).by, here, date, self._sky, self.goal)
@@ -221,9 +223,8 @@ class Journey:
     def _board(self, step: Step) -> Facts:
         if not step.passage:
             return {}
-        passage = {
-            name: step.passage[name] for name in ("by", "from_name", "to_name", "fare", "in")
-        }
+        told = ("by", "hired", "from_name", "to_name", "fare", "fare_told", "in")
+        passage = {name: step.passage[name] for name in told}
         return {"passage": passage | {"unpaid": self._pay(passage["fare"])}}
 
     def _pay(self, owed: float) -> float:
@@ -278,7 +279,7 @@ class Journey:
         die = encounter_die(means, session.rules.travel)
         rolled = roll(session.dice, die, "encounter", *keys)
         kind = meets(rolled, step.cell["person_density"], step.cell["beast_density"])
-        news = realm_news(session, left, step, means)
+        news = realm_news(session, left, step, means, self.progress.date)
         for toll in news["tolls"]:
             toll["unpaid"] = self._pay(toll["owed"])
         return step.cell | {

@@ -7,6 +7,7 @@ from typing import Any
 from geohex.core.plurals import counted
 from geohex.model.terms import OVERLAND
 from geohex.play.campaign.calendar import parse_date, short_date
+from geohex.play.keys.phrases import one
 from geohex.play.results import Day, Route, Way
 from geohex.play.rows import Facts
 from geohex.play.travel.encounters import tell_encounter
@@ -87,19 +88,29 @@ def tell_ways(ways: list[Way]) -> list[str]:
         title = " and ".join(other["prefer"] for other in ways if repr(other["legs"]) == legs)
         lines.append(
             f"{title.capitalize()}: about {counted(max(round(way['days']), 1), 'day')}, "
-            f"{way['miles']:,.0f} miles, cost {way['cost']:,}, risk {way['risk']:.0f}."
+            f"{way['miles']:,.0f} miles, cost {way['cost_told']}, risk {way['risk']:.0f}."
         )
         for leg in way["legs"]:
-            extras = [f"fare {leg['fare']:,}"] if leg["fare"] else []
+            extras = [f"fare {leg['fare_told']}"] if leg["fare"] else []
             if wait := round(leg["wait_days"]):
                 extras.append(f"a wait of about {counted(wait, 'day')}")
+            how = (
+                f"on hired {leg['hired']}" if leg["by"] == "horse" else _by(leg["hired"] or "foot")
+            )
             parts = ", ".join([f"{leg['miles']:,.0f} miles", *extras])
-            lines.append(f"  {_by(leg['by']).capitalize()} to {leg['to_name']}: {parts}.")
+            lines.append(f"  {how[0].upper()}{how[1:]} to {leg['to_name']}: {parts}.")
     return lines
 
 
 def _by(means: str | None) -> str:
     return "on foot" if means == "foot" else f"by {means}"
+
+
+def hire_words(passage: Facts) -> str:
+    """Return "camels" or "a junk". A day that an older version logged has only the rules' word."""
+    if passage["by"] == "horse":
+        return passage.get("hired") or "horses"
+    return one(passage.get("hired") or passage["by"])
 
 
 def _waits_for(day: Day) -> str | None:
@@ -114,10 +125,10 @@ def tell_day(day: Day, *, players: bool = False) -> list[str]:
     for move in _joined(day["moves"]):
         if passage := move.get("passage"):
             what = (
-                "hire horses" if passage["by"] == "horse" else f"take passage on a {passage['by']}"
+                f"{'hire' if passage['by'] == 'horse' else 'take passage on'} {hire_words(passage)}"
             )
             lines.append(
-                f"They {what} to {passage['to_name']}: {passage['fare']:,} {passage['in']}{_unpaid(passage)}."
+                f"They {what} to {passage['to_name']}: {_bill(passage, 'fare', 'fare_told')}."
             )
         if move["kind"] == "qhex":
             lines += _qhex(move, players)
@@ -169,19 +180,24 @@ def _night(day: Day, *, players: bool) -> list[str]:
         f"Night in {where}, {day['miles']:.0f} miles on. Fatigue {day['fatigue']}: "
         f"{day['slots_filled']} of {day['slots']} slots, {day['burden']}.{evening}"
     ]
-    notes = [tell_supplies(day["supplies"])] if day["supplies"] else []
+    notes = [tell_supplies(day["supplies"], day.get("purse"))] if day["supplies"] else []
     notes += [light_of(day["sky"])] if day["sky"] else []
     return lines + ([" ".join(notes)] if notes else [])
 
 
-def tell_supplies(stores: Mapping[str, Any]) -> str:
+def tell_supplies(stores: Mapping[str, Any], purse: str | None) -> str:
     fodder = f", fodder {stores['fodder']:g}" if stores["fodder"] else ""
     days = f"food {stores['food']:g}, water {stores['water']:g}{fodder}"
-    return f"Days of {days}; money {stores['money']:,.0f}."
+    worth = f" ({purse} here)" if purse else ""
+    return f"Days of {days}; money {stores['money']:,.0f}{worth}."
 
 
-def _unpaid(bill: Facts) -> str:
-    return f", of which they cannot pay {bill['unpaid']:,.0f}" if bill.get("unpaid") else ""
+def _bill(bill: Facts, amount: str, words: str) -> str:
+    """Return a sum in local money. A day that an older version logged has only the number."""
+    told = bill.get(words) or f"{bill[amount]:,} {bill['in']}"
+    if not bill.get("unpaid"):
+        return told
+    return f"{told}, of which they cannot pay {bill['unpaid'] / bill[amount]:.0%}"
 
 
 def _test(test: Facts, players: bool) -> str:
@@ -240,7 +256,7 @@ def _qhex(move: Facts, players: bool) -> list[str]:
             if is_hidden
             else f"{toll['outpost']} takes a toll for {toll['realm']}"
         )
-        + f": {toll['owed']:,} {toll['in']}{_unpaid(toll)}."
+        + f": {_bill(toll, 'owed', 'told')}."
         for toll in move["tolls"]
     ]
     if move["navigation"] and (test := _test(move["navigation"], players)):

@@ -5,6 +5,7 @@ from itertools import count
 from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import Tags
 from geohex.model.terms import CTV_KINDS
+from geohex.play.money import price_at, reckoned_in
 from geohex.play.realms import toll_posts
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
@@ -31,7 +32,7 @@ def places_passed(session: Session, step: Step) -> list[Facts]:
     ]
 
 
-def realm_news(session: Session, left: int, step: Step, party: Party) -> Facts:
+def realm_news(session: Session, left: int, step: Step, party: Party, date: int) -> Facts:
     """Return the `realm` of a move, whether it `enters_realm`, and the `tolls` on the way."""
     hexes, rules = session.hexes, session.rules.realms
     realm = hexes[step.row].get("realm")
@@ -41,7 +42,8 @@ def realm_news(session: Session, left: int, step: Step, party: Party) -> Facts:
     )
     owed = party.people * rules.toll["boat" if party.is_by_boat else party.gait]
     tolls = [
-        {"outpost": post["name"], "realm": hexes[row]["realm"], "owed": owed, "in": rules.coins}
+        {"outpost": post["name"], "realm": hexes[row]["realm"], "owed": owed}
+        | {"in": reckoned_in(session), "told": price_at(session, row, owed, date)}
         for row in step.reaches
         for post in toll_posts(session, row)
         if owed and step.water != "sea"

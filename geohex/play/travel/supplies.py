@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.play.campaign.calendar import months_of
+from geohex.play.money import price_at
 from geohex.play.results import Weather
 from geohex.play.session import Session
-from geohex.play.travel.party import Party, Stores
+from geohex.play.travel.party import JourneyState, Party, Stores
 from geohex.play.weather.usual import usual
 
 _DRINKABLE_RAIN_MM = 5
@@ -35,6 +36,15 @@ def full_stores(party: Party, rules: Rules) -> Stores:
 def is_weak(stores: Stores, rules: Rules) -> bool:
     after = rules.supplies.weak_after
     return any(getattr(stores, f"{want}_days") > days for want, days in after.items())
+
+
+def purse_at(session: Session, row: int, progress: JourneyState) -> str | None:
+    """Return a party's money in that of the land. None at sea, or if all lands have one money."""
+    if not session.rules.campaign.supplies or session.rules.realms.coins:
+        return None
+    if not (session.hexes[row].get("culture") and progress.stores.money):
+        return None
+    return price_at(session, row, progress.stores.money, progress.date)
 
 
 def pay(stores: Stores, owed: float) -> float:
@@ -131,7 +141,9 @@ class Camp:
         places = self.session.held("settlements", row)
         where = f" in {places[0]['name']}" if places else ""
         return (
-            [f"They buy {' and '.join(bought)}{where}: {spent:,.0f} {rules.realms.coins}."]
+            [
+                f"They buy {' and '.join(bought)}{where}: {price_at(self.session, row, spent, self.date)}."
+            ]
             if bought
             else []
         )

@@ -1,7 +1,7 @@
 """The culture of each hex, and the patches in which cultures hold another world."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
@@ -34,6 +34,10 @@ class Cultures:
     name: Texts
     own: Mapping[str, OwnCulture]
     year: int
+    faith: Texts = field(default_factory=lambda: np.empty(0, object))
+    """Of each hex's countryside. It is empty where only names are wanted."""
+    family: Texts = field(default_factory=lambda: np.empty(0, object))
+    """The wider religion of that faith, such as Christian."""
 
     def among(self, hexes: Ints) -> Iterator[tuple[Culture, Ints]]:
         """Yield each culture of these hexes, with the positions in `hexes` that have it."""

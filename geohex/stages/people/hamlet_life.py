@@ -1,5 +1,7 @@
 """What a hamlet has of its culture: a building, a head, a faith and a crop."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +16,11 @@ from geohex.stages.people.cultures import Cultures
 from geohex.stages.people.place_names import make_names, patterns_of, pick, spell
 
 _RANKS = ("near", "remote", "far")
+_HOUSES = {
+    "Christian": re.compile("church|chapel|abbey|priory|minster|friary|convent|kirk|mission"),
+    "Muslim": re.compile("mosque|dervish|medrese|madrasa|türbe|zawiya|ribat|sufi|minaret", re.I),
+}
+"""The buildings that only people of one religion put up."""
 _COUNTRY = {
     "north": ("tundra", "evergreen_forest", "snowfield", "bog"),
     "tropics": ("rainforest", "jungle", "swamp"),
@@ -29,23 +36,25 @@ def enliven(
     rules: SettlementRules,
     dice: Dice,
 ) -> pd.DataFrame:
-    """Return the hamlets with their `name`, `structure`, `head`, `faith` and `crop`."""
+    """Return the hamlets with their `name`, `structure`, `head`, `culture`, `faith` and `crop`."""
     hexes, number = hamlets["hex"].to_numpy(np.intp), hamlets["number"].to_numpy(np.intp)
     keys, is_outpost = land.grid.keys[hexes], hamlets["kind"].to_numpy() == "outpost"
     rank = np.searchsorted(rules.remote_distances, distance[hexes], "right")
     # A hex's hamlets take their buildings in turn from the list, so that each has another.
     start, turn = dice.uniform("structure", keys), hamlets.groupby("hex").cumcount().to_numpy()
-    structure, head, faith, crop = np.empty((4, len(hexes)), object)
+    structure, head, crop = np.empty((3, len(hexes)), object)
+    family = cultures.family[hexes]
 
     def build(rows: Ints, choices: list[str]) -> None:
         structure[rows] = pick(choices, start[rows], turn[rows])
 
     for culture, rows in cultures.among(hexes):
-        for level, name in enumerate(_RANKS):
-            build(rows[rank[rows] == level], culture.choices(name))
+        for religion in set(family[rows]):
+            for level, name in enumerate(_RANKS):
+                fits = (rank[rows] == level) & (family[rows] == religion)
+                build(rows[fits], _built_by(religion, culture.choices(name)))
         build(rows[is_outpost[rows]], culture.choices("outposts"))
         head[rows] = _heads(culture, keys[rows], number[rows], rules, dice)
-        faith[rows] = pick(culture.choices("faiths"), dice.uniform("faith", keys[rows]))
         luck = dice.uniform("crop", keys[rows], number[rows])
         crop[rows] = _crops(culture.choices("crops"), land.climate[hexes[rows]], luck, rules)
     for country, ranks in rules.structures.items():
@@ -53,7 +62,14 @@ def enliven(
         for level, choices in enumerate(ranks):
             build(np.flatnonzero(is_there & (rank == level)), choices)
     names = make_names(cultures, hexes, keys, number, dice)
-    return hamlets.assign(name=names, structure=structure, head=head, faith=faith, crop=crop)
+    peoples = {"culture": cultures.name[hexes], "faith": cultures.faith[hexes]}
+    return hamlets.assign(name=names, structure=structure, head=head, crop=crop, **peoples)
+
+
+def _built_by(religion: str, buildings: list[str]) -> list[str]:
+    """Return the buildings less those of other religions, unless that would leave none."""
+    others = [houses for family, houses in _HOUSES.items() if family != religion]
+    return [x for x in buildings if not any(houses.search(x) for houses in others)] or buildings
 
 
 def _heads(culture: Culture, keys: Ints, number: Ints, rules: SettlementRules, dice: Dice) -> Texts:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from geohex.core.units import Ints
+from geohex.core.units import Ints, Texts
 from geohex.model.realms import Holdings
 from geohex.model.record import Renamed
 from geohex.stages.people.countryside import Countryside
@@ -18,4 +18,6 @@ class People:
     realms: Holdings
     countryside: Countryside
     resources: Resources
+    town_peoples: dict[str, Texts]
+    """The `culture`, `faith` and `peoples` of each town."""
     renamed: list[Renamed]

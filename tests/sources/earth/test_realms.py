@@ -15,7 +15,7 @@ from geohex.sources.earth.history.towns import (
     names_of,
     population_in,
     town_called,
-    towns_by_id,
+    towns_called,
 )
 from geohex.sources.earth.provinces import provinces_in
 from geohex.sources.earth.tables import read_table
@@ -46,7 +46,7 @@ def test_every_line_is_well_formed():
     assert {-400, 100, 800, 1000, 1200, 1300, 1400, 1500, 1650, 1800} <= set(all_dates())
     for line in read_table("realms"):
         assert bool(line["parts"] or line["outline"]) == bool(line["dates"]), line
-        assert not line["capital"] or line["capital"] in towns_by_id(), line
+        assert not line["capital"] or towns_called(line["capital"]), line
         first, last = map(int, line["years"].split(".."))
         assert not line["overlord"] or any(
             realm_in(line["overlord"], year) for year in range(first, last + 1)

@@ -64,7 +64,8 @@ def test_every_realm_has_a_whole_polity_from_first_to_last():
 )
 def test_well_known_polities(realm, year, people, faith, governor, unit):
     polity = polity_of(realm, year)
-    assert (*polity[:2], polity.governor, polity.coin.unit) == (people, faith, governor, unit)
+    assert (*polity[:2], polity.coin.unit) == (people, faith, unit)
+    assert governor in polity.governor.split("|")
 
 
 def test_a_realm_that_is_not_on_record_has_nothing_but_its_peoples_customs():
@@ -72,7 +73,7 @@ def test_a_realm_that_is_not_on_record_has_nothing_but_its_peoples_customs():
         assert (polity_of(realm, year), ruler_of(realm, year)) == (None, None)
         assert wars_of(realm, year) == []
     assert usual_polity("Nahua", 1400).coin.small == "cacao bean"
-    assert usual_polity("Hill Folk", 1400).coin.kind == "barter"
+    assert usual_polity("Hill Folk", 1400).coin.unit == "silver penny"
 
 
 def test_every_reign_is_in_order_and_of_a_realm_of_its_time():
@@ -133,7 +134,9 @@ def test_every_war_has_two_sides_of_its_time():
 
 def test_a_realm_is_at_war_only_in_its_own_years():
     def enemies(realm, year):
-        return {name for war in wars_of(realm, year) for name in war.enemy_of(realm).realms}
+        return {
+            name for war in wars_of(realm, year) for name in war.sides_for(realm, year)[1].realms
+        }
 
     assert "Habsburg Monarchy" in enemies("France", 1640) - enemies("France", 1625)
     assert enemies("Ottoman Empire", 1650) == {"Venice"}

@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 import shapely
 
+from geohex.geo.sphere import to_vectors
+from geohex.model.arrival import our_goods
 from geohex.model.cultures import bundled
-from geohex.model.rules.arrival import our_tables
 from geohex.sources.earth.history.areas import outline_of
 from geohex.sources.earth.history.communities import MAIN, MINORITY, QUARTER, communities_of
-from geohex.sources.earth.history.faiths import known_faiths, rural_faiths_at
-from geohex.sources.earth.history.landmarks import landmarks_at
+from geohex.sources.earth.history.faiths import known_faiths, rural_faiths_in
+from geohex.sources.earth.history.landmarks import landmarks_of
 from geohex.sources.earth.history.notation import succession
 from geohex.sources.earth.history.realms import realms_at
-from geohex.sources.earth.history.staples import known_goods, staples_in
-from geohex.sources.earth.history.towns import population_in, town_called, towns_by_id
-from geohex.sources.earth.provinces import provinces_in
+from geohex.sources.earth.history.staples import staples_in
+from geohex.sources.earth.history.towns import population_in, town_called, towns_called
+from geohex.sources.earth.provinces import provinces_at, provinces_in
 from geohex.sources.earth.tables import read_table
 
 LANDMARKS = """baths bridge castle church garden hall harbour hospital inn library market monastery
@@ -41,7 +42,7 @@ def test_every_town_that_a_table_names_is_one_town():
     for row in read_table("communities") + read_table("holders"):
         named |= set() if row["parts"] or row["outline"] else {row["place"]}
     for name in named:
-        towns = towns_by_id()[name]
+        towns = towns_called(name)
         assert len([t for t in towns if t["name_today"] == name[3:]] or towns) == 1, name
 
 
@@ -96,7 +97,10 @@ def test_every_rural_faith_is_known_and_in_order():
     ],
 )
 def test_the_countryside_changes_its_faith(town, by_year):
-    assert {year: rural_faiths_at(year, *position(town))[0][0] for year in by_year} == by_year
+    lon, lat = position(town)
+    for year, faith in by_year.items():
+        lists, (which,) = rural_faiths_in(year, provinces_at(lon, lat), lon, lat)
+        assert lists[which][0] == faith
 
 
 def test_every_landmark_has_a_kind_and_dates_within_its_towns():
@@ -111,24 +115,29 @@ def test_every_landmark_has_a_kind_and_dates_within_its_towns():
 
 
 def test_a_landmark_stands_between_its_dates():
+    london, ontario = to_vectors(np.array([-0.12, -81.2]), np.array([51.5, 43]))
+
     def standing(year):
-        return {one.name for one in landmarks_at(year, -0.12, 51.5) if one.stands_in(year)}
+        return {x.name for x in landmarks_of(["London"], london, 25, year) if x.stands_in(year)}
 
     assert "London Bridge" in standing(1600) - standing(1100) - standing(1840)
-    assert landmarks_at(1600, -0.5, 51.9) == []
+    assert (
+        landmarks_of(["London"], ontario, 25, 1600)
+        == landmarks_of(["Luton"], london, 25, 1600)
+        == []
+    )
 
 
 def test_every_staple_is_a_known_good_with_its_dates_in_order():
     rows = read_table("staples")
     assert len({(row["country"], row["place"]) for row in rows}) >= 800
-    assert {row["good"] for row in rows} == set(known_goods())
+    assert {row["good"] for row in rows} <= set(our_goods())
     assert all(int(row["from"] or -500) < int(row["to"] or 1851) for row in rows)
-    assert {good.market_row for good in known_goods().values()} <= {None, *our_tables()["goods"]}
 
 
 def test_a_staple_has_its_time():
     def goods(place, year):
-        return [staple.good.name for staple in staples_in(year) if staple.place == place]
+        return [staple.good for staple in staples_in(year) if staple.place == place]
 
     assert (goods("Potosí", 1500), goods("Potosí", 1600)) == ([], ["silver"])
     assert (goods("Taghaza", 1350), goods("Taghaza", 1700)) == (["salt"], [])

@@ -9,7 +9,12 @@ from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints, Shapes
 from geohex.geo.shapes import mended, parts_of
 from geohex.sources.earth.history.notation import Row
 from geohex.sources.earth.history.towns import town_called
-from geohex.sources.earth.provinces import province_shapes, provinces_in, provinces_touching
+from geohex.sources.earth.provinces import (
+    Provinces,
+    province_shapes,
+    provinces_in,
+    provinces_touching,
+)
 
 TOWN_REACH_KM = 9
 """A row for a town covers the land this far round it, since a build may move it onto the shore."""
@@ -39,6 +44,12 @@ def covered_by(row: Row, province: Ints, lon: Floats, lat: Floats) -> Bools:
     if row["parts"]:
         inside &= np.isin(province, provinces_in(row["parts"]), kind="table")
     return inside
+
+
+def rows_near(rows: Sequence[Row], provinces: Provinces) -> list[Row]:
+    """Return the rows less those whose `parts` are all in other countries, which saves time."""
+    codes = {*provinces.code, ""}
+    return [row for row in rows if any(part[:2] in codes for part in row["parts"].split(";"))]
 
 
 def last_covering(rows: Sequence[Row], province: Ints, lon: Floats, lat: Floats) -> Ints:

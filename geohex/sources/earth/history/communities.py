@@ -1,31 +1,17 @@
 """Who lived in the towns of a year: their leading people, minorities and foreign quarters."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from geohex.core.units import Floats, Texts
-from geohex.sources.earth.history.areas import covered_by
-from geohex.sources.earth.history.faiths import rural_faiths_at
+from geohex.model.communities import MAIN, MINORITY, QUARTER, Community
+from geohex.sources.earth.history.areas import covered_by, rows_near
+from geohex.sources.earth.history.faiths import rural_faiths_in
 from geohex.sources.earth.history.homelands import cultures_in
 from geohex.sources.earth.history.notation import Row, is_current
 from geohex.sources.earth.history.polities import usual_polity
 from geohex.sources.earth.history.realms import names_of_realm
 from geohex.sources.earth.provinces import provinces_at
 from geohex.sources.earth.tables import read_table
-
-MAIN, MINORITY, QUARTER = "main", "minority", "quarter"
-
-
-class Community(NamedTuple):
-    """One people of a town."""
-
-    standing: str
-    """`MAIN`, `MINORITY` or `QUARTER`."""
-    name: str | None
-    """Of the people ("Saxons") or their quarter ("Dejima"). None for the countryside's own."""
-    culture: str
-    faith: str
 
 
 def communities_of(
@@ -36,15 +22,17 @@ def communities_of(
     Where the table is silent, a town has only the people and the faith of its countryside.
     """
     provinces = provinces_at(lon, lat)
+    cultures = cultures_in(provinces, year, {})
+    usual = {culture: usual_polity(culture, year).faith for culture in set(cultures)}
+    faiths, which = rural_faiths_in(year, provinces, lon, lat)
     locals_ = [
-        Community(MAIN, None, culture, faiths[0] if faiths else usual_polity(culture, year).faith)
-        for culture, faiths in zip(
-            cultures_in(provinces, year, {}), rural_faiths_at(year, lon, lat), strict=True
-        )
+        Community(MAIN, None, culture, (*faiths[number], usual[culture])[0])
+        for culture, number in zip(cultures, which, strict=True)
     ]
-    towns = [[local] for local in locals_]
-    for row in read_table("communities"):
-        if not is_current(row, year):
+    towns, holders = [[local] for local in locals_], set(realm) - {None}
+    current = [row for row in read_table("communities") if is_current(row, year)]
+    for row in rows_near(current, provinces):
+        if row["realm"] and not holders:
             continue
         applies = covered_by(row, provinces.number, lon, lat)
         applies &= population >= float(row["least_people"] or 0)

@@ -3,11 +3,13 @@
 from functools import cache
 from typing import NamedTuple
 
-from geohex.core.units import Floats
-from geohex.sources.earth.history.areas import last_covering
+from geohex.core.units import Floats, Ints
+from geohex.sources.earth.history.areas import last_covering, rows_near
 from geohex.sources.earth.history.notation import succession, word_in
-from geohex.sources.earth.provinces import provinces_at
+from geohex.sources.earth.provinces import Provinces
 from geohex.sources.earth.tables import read_table
+
+TRADITIONAL = "traditional"
 
 
 class Faith(NamedTuple):
@@ -27,12 +29,20 @@ def known_faiths() -> dict[str, Faith]:
     return {row["name"]: Faith(**row) for row in read_table("faiths")}
 
 
-def rural_faiths_at(year: int, lon: Floats, lat: Floats) -> list[tuple[str, ...]]:
-    """Return the faiths of the countryside at each position, the commonest first.
+def faith_called(name: str) -> Faith:
+    """Return a faith of the table. Any other, such as a local cult or the user's own, has shrines."""
+    return known_faiths().get(name) or Faith(name, TRADITIONAL, "shrine", "keeper")
 
-    One that is given twice is twice as common. Where there are none, the culture's own list holds.
+
+def rural_faiths_in(
+    year: int, provinces: Provinces, lon: Floats, lat: Floats
+) -> tuple[list[tuple[str, ...]], Ints]:
+    """Return some lists of the countryside's faiths, and for each position the number of its own.
+
+    The commonest faith is first, and one that is given twice is twice as common. A list is empty
+    where the table is silent.
     """
-    rows = [row for row in read_table("rural_faiths") if succession(row["faiths"])[0][0] <= year]
+    rows = rows_near(read_table("rural_faiths"), provinces)
+    rows = [row for row in rows if succession(row["faiths"])[0][0] <= year]
     faiths = [tuple(filter(None, word_in(row["faiths"], year).split("|"))) for row in rows]
-    faiths.append(())
-    return [faiths[row] for row in last_covering(rows, provinces_at(lon, lat).number, lon, lat)]
+    return [(), *faiths], last_covering(rows, provinces.number, lon, lat) + 1

@@ -1,15 +1,15 @@
 """The landmarks of the great towns."""
 
-from functools import cache
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from geohex.core.units import Floats
 from geohex.geo.sphere import distance_km, to_vectors
-from geohex.sources.earth.history.areas import TOWN_REACH_KM
-from geohex.sources.earth.history.towns import town_called
-from geohex.sources.earth.tables import read_table
+from geohex.sources.earth.history.notation import Row
+from geohex.sources.earth.history.towns import names_of, town_called, towns_named
+from geohex.sources.earth.tables import rows_mentioning
 
 
 class Landmark(NamedTuple):
@@ -25,24 +25,26 @@ class Landmark(NamedTuple):
         return self.built <= year and (self.lost is None or year < self.lost)
 
 
-def landmarks_at(year: int, lon: float, lat: float) -> list[Landmark]:
-    """Return the landmarks that the town at a position had built by a year, the lost ones too."""
-    landmarks, at = _landmarks()
-    km = distance_km(at, to_vectors(np.array([lon]), np.array([lat])))
-    here = np.flatnonzero(km <= min(km.min(), TOWN_REACH_KM))
-    return [landmarks[row] for row in here if landmarks[row].built <= year]
+def landmarks_of(names: Collection[str], at: Floats, reach_km: float, year: int) -> list[Landmark]:
+    """Return what a town had built by a year, the lost landmarks too.
 
-
-@cache
-def _landmarks() -> tuple[list[Landmark], Floats]:
-    """Return every landmark, and the unit vector of its town."""
-    rows = read_table("landmarks")
-    towns = [town_called(row["town"]) for row in rows]
-    lon, lat = (np.array([town[axis] for town in towns], float) for axis in ("lon", "lat"))
-    landmarks = [
-        Landmark(
-            row["name"], row["kind"], int(row["built"]), int(row["lost"]) if row["lost"] else None
-        )
-        for row in rows
+    It is the recorded town that has had one of the `names`, within reach of the unit vector `at`.
+    """
+    near = [
+        town
+        for name in sorted(names)
+        for town in towns_named(name)
+        if distance_km(to_vectors(*np.array([town["lon"], town["lat"]], float)), at) <= reach_km
     ]
-    return landmarks, to_vectors(lon, lat)
+    landmarks = [landmark for town in near for landmark in _landmarks(town)]
+    return [landmark for landmark in dict.fromkeys(landmarks) if landmark.built <= year]
+
+
+def _landmarks(town: Row) -> list[Landmark]:
+    names = dict.fromkeys([town["name_today"], *(name for _, name in names_of(town))])
+    return [
+        Landmark(x["name"], x["kind"], int(x["built"]), int(x["lost"]) if x["lost"] else None)
+        for name in filter(None, names)
+        for x in rows_mentioning("landmarks", f"{town['country']}/{name}")
+        if x["town"] == f"{town['country']}/{name}" and town_called(x["town"]) == town
+    ]

@@ -1,13 +1,17 @@
 """What kind of state a realm was in a year: its people, faith, form, titles and money."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from geohex.model.cultures import COMMON
+from geohex.model.cultures import COMMON, Culture
+from geohex.model.record import Record
 from geohex.sources.earth.history.notation import Row, word_in
 from geohex.sources.earth.history.realms import names_of_realm, realm_in
-from geohex.sources.earth.tables import read_table
+from geohex.sources.earth.tables import read_table, rows_mentioning
 
+OWN = "own"
+"""The `governor` of a realm whose towns govern themselves, each in its own people's way."""
 _CUSTOMS = ("faith", "form", "title", "governor", "coin")
 
 
@@ -22,8 +26,8 @@ class Coin(NamedTuple):
     small: str
     smalls: str
     smalls_per_unit: int
-    silver_g: float | None
-    """About what the unit was worth. None where silver was no measure."""
+    food_days: float
+    """About how many days' food the unit bought."""
 
 
 class Polity(NamedTuple):
@@ -35,35 +39,53 @@ class Polity(NamedTuple):
     form: str
     title: str
     governor: str
-    """The title of whoever governs a town for it."""
+    """The title of whoever governs a town for it, or `OWN`. It may be given as a city's|a town's."""
     coin: Coin
     crown: str | None
     """Another realm, whose sovereign it shares."""
+    government: str | None
+    """Who governs it, in words, if it has no one ruler for life."""
 
 
 def polity_of(realm: str, year: int) -> Polity | None:
     """Return how a realm was governed, by any of its names. None if it is not on record then."""
     names = names_of_realm(realm, year)
-    rows = [row for row in read_table("polities") if row["realm"] in names]
+    rows = [
+        x for name in sorted(names) for x in rows_mentioning("polities", name) if x["realm"] == name
+    ]
     if not rows:
         return None
     own = {column: word_in(cell, year) for column, cell in rows[0].items()}
     crown = realm_in(own["crown"], year)
-    return _polity(own["people"], year, own, crown.name if crown else None)
+    return _polity([own["people"]], year, own, crown.name if crown else None)
 
 
-def usual_polity(culture: str, year: int) -> Polity:
-    """Return how a people was usually governed, for land with no recorded realm."""
-    return _polity(culture, year, {}, None)
+def recorded_polity(record: Record, realm: str, year: int) -> Polity | None:
+    """Return how a realm of an atlas was governed in a year, if the tables know it by that name."""
+    return polity_of(realm, year) if record.is_earth and record.year else None
 
 
-def _polity(culture: str, year: int, own: Row, crown: str | None) -> Polity:
+def faiths_of(culture: Culture) -> tuple[str, ...]:
+    """Return a culture's faiths where no table speaks of the land: its own cults, or its usual faith."""
+    return (*culture.choices("faiths"),) or (usual_polity(culture.lineage, culture.year).faith,)
+
+
+def usual_polity(culture: str | Sequence[str], year: int) -> Polity:
+    """Return how a people was usually governed, for land with no recorded realm.
+
+    Given a culture's lineage, it has the customs of the first in it that has any.
+    """
+    return _polity([culture] if isinstance(culture, str) else culture, year, {}, None)
+
+
+def _polity(lineage: Sequence[str], year: int, own: Row, crown: str | None) -> Polity:
     customs = _by("customs", "culture")
-    usual = customs.get(culture, customs[COMMON])
+    usual = next(customs[name] for name in (*lineage, COMMON) if name in customs)
     faith, form, title, governor, coin = (
         own.get(column) or word_in(usual[column], year) for column in _CUSTOMS
     )
-    return Polity(culture, faith, form, title, governor, _coin(coin), crown)
+    government = own.get("government") or None
+    return Polity(lineage[0], faith, form, title, governor, _coin(coin), crown, government)
 
 
 def _coin(name: str) -> Coin:
@@ -76,7 +98,7 @@ def _coin(name: str) -> Coin:
         row["small"],
         row["smalls"],
         int(row["smalls_per_unit"]),
-        float(row["silver_g"]) if row["silver_g"] else None,
+        float(row["food_days"]),
     )
 
 

@@ -14,10 +14,10 @@ from geohex.sources.earth.history.towns import (
     name_in,
     names_of,
     population_in,
-    towns_by_id,
+    towns_called,
 )
 from geohex.sources.earth.provinces import provinces_at
-from geohex.sources.earth.tables import read_table
+from geohex.sources.earth.tables import read_table, rows_mentioning
 
 _OFFSHORE_DEG = 0.5
 _SAMPLE_DEG = 0.1
@@ -100,7 +100,7 @@ def realm_named(name: str, year: int) -> Lands | None:
 
 def years_of(name: str) -> list[int]:
     """Return some years in which a realm that has ever had this name is on the map."""
-    lines = [line for known in _spelt_like(name) for line in _lines_by_name()[known]]
+    lines = [line for known in _spelt_like(name) for line in _lines_named(known)]
     dates = [date for date in all_dates() if any(spans_hold(x["dates"], date) for x in lines)]
     if dates or not lines:
         return dates
@@ -133,7 +133,7 @@ def _description(name: str, year: int) -> Row | None:
 
     That is its last line with no `dates`, or else its first on the nearest map.
     """
-    lines = [line for line in _lines_by_name().get(name, []) if spans_hold(line["years"], year)]
+    lines = [line for line in _lines_named(name) if spans_hold(line["years"], year)]
     lines = [line for line in lines if name_in(line, year) == name] or lines
     if undated := [line for line in lines if not line["dates"]]:
         return undated[-1]
@@ -142,22 +142,18 @@ def _description(name: str, year: int) -> Row | None:
 
 
 @cache
-def _lines_by_name() -> dict[str, list[Row]]:
-    lines: dict[str, list[Row]] = {}
-    for line in read_table("realms"):
-        for name in dict.fromkeys(name for _, name in names_of(line)):
-            lines.setdefault(name, []).append(line)
-    return lines
+def _lines_named(name: str) -> list[Row]:
+    lines = rows_mentioning("realms", name)
+    return [line for line in lines if any(known == name for _, known in names_of(line))]
 
 
 def _spelt_like(name: str) -> list[str]:
-    return [known for known in _lines_by_name() if fold(known) == fold(name)]
+    names = dict.fromkeys(known for line in read_table("realms") for _, known in names_of(line))
+    return [known for known in names if fold(known) == fold(name)]
 
 
 def _capital(line: Row, year: int) -> str | None:
-    standing = [
-        town for town in towns_by_id().get(line["capital"], []) if population_in(town, year)
-    ]
+    standing = [town for town in towns_called(line["capital"]) if population_in(town, year)]
     return name_in(standing[0], year) if standing else None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from geohex.sources.earth.history.polities import polity_of
 from geohex.sources.earth.history.realms import names_of_realm
-from geohex.sources.earth.tables import read_table
+from geohex.sources.earth.tables import rows_mentioning
 
 SOVEREIGN, JOINT, REGENT = "sovereign", "joint", "regent"
 
@@ -23,6 +23,7 @@ class Reign(NamedTuple):
     last_year: int
 
 
+@cache
 def ruler_of(realm: str, year: int, role: str = SOVEREIGN) -> Reign | None:
     """Return who ruled a realm in a year, or None if nobody is on record.
 
@@ -43,15 +44,14 @@ def ruler_of(realm: str, year: int, role: str = SOVEREIGN) -> Reign | None:
 def reigns_of(realm: str, year: int) -> list[Reign]:
     """Return in order all the reigns, earlier and later too, of the realm so named in a year."""
     names = sorted(names_of_realm(realm, year))
-    reigns = (reign for name in names for reign in _reigns_by_realm().get(name, []))
+    reigns = (reign for name in names for reign in _reigns_under(name))
     return sorted(reigns, key=lambda reign: (reign.first_year, reign.last_year))
 
 
 @cache
-def _reigns_by_realm() -> dict[str, list[Reign]]:
-    reigns: dict[str, list[Reign]] = {}
-    for row in read_table("reigns"):
-        role, first, last = row["role"] or SOVEREIGN, int(row["from"]), int(row["to"])
-        reign = Reign(row["name"], row["title"], row["sex"], role, first, last)
-        reigns.setdefault(row["realm"], []).append(reign)
-    return reigns
+def _reigns_under(realm: str) -> list[Reign]:
+    return [
+        Reign(x["name"], x["title"], x["sex"], x["role"] or SOVEREIGN, int(x["from"]), int(x["to"]))
+        for x in rows_mentioning("reigns", realm)
+        if x["realm"] == realm
+    ]

@@ -10,7 +10,7 @@ from geohex.core.names import fold
 from geohex.geo.window import Window
 from geohex.sources.earth.history.notation import Row, grown_to, series, succession, word_in
 from geohex.sources.earth.provinces import country_name
-from geohex.sources.earth.tables import read_table
+from geohex.sources.earth.tables import read_table, rows_mentioning
 
 _AT_FOUNDING = 0.5
 """In thousands."""
@@ -104,19 +104,20 @@ def names_of(row: Row) -> list[tuple[float, str]]:
 
 def town_called(town_id: str) -> Row:
     """Return the town that another table gives as CC/Name. Today's name counts before an old one."""
-    return towns_by_id()[town_id][0]
+    return towns_called(town_id)[0]
+
+
+def towns_called(town_id: str) -> list[Row]:
+    """Return the recorded towns of a country that have, or else once had, a name."""
+    return [town for town in towns_named(town_id[3:]) if town["country"] == town_id[:2]]
 
 
 @cache
-def towns_by_id() -> dict[str, list[Row]]:
-    """Return the recorded towns by CC/Name, under every name that they have had."""
-    towns: dict[str, list[Row]] = {}
-    for town in read_table("towns"):
-        towns.setdefault(f"{town['country']}/{town['name_today']}", []).append(town)
-    for town in read_table("towns"):
-        for name in {name for _, name in names_of(town)} - {town["name_today"]}:
-            towns.setdefault(f"{town['country']}/{name}", []).append(town)
-    return towns
+def towns_named(name: str) -> list[Row]:
+    """Return the recorded towns that have a name today, and then those that once had it."""
+    towns = rows_mentioning("towns", name)
+    former = [x for x in towns if x["name_today"] != name and name in dict(names_of(x)).values()]
+    return [town for town in towns if town["name_today"] == name] + former
 
 
 def _within(rows: list[Row], window: Window) -> list[Row]:

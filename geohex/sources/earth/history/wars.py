@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from geohex.sources.earth.history.notation import is_current, spans_hold
-from geohex.sources.earth.history.realms import realm_in
+from geohex.sources.earth.history.realms import names_of_realm, realm_in
 from geohex.sources.earth.tables import read_table
 
 _PARTY = re.compile(r"(.+?)(?: (-?\d+\.\.-?\d+))?")
@@ -31,9 +31,11 @@ class War(NamedTuple):
     parts: str | None
     """Where it was fought, for `provinces_in`, if not simply where the sides met."""
 
-    def enemy_of(self, realm: str) -> Side:
-        """Return the side that a realm is not on."""
-        return self.sides[realm in self.sides[0].realms]
+    def sides_for(self, realm: str, year: int) -> tuple[Side, Side]:
+        """Return the allies and then the enemies of a realm, which may go by any of its names."""
+        names = names_of_realm(realm, year)
+        own, enemy = self.sides if names & {*self.sides[0].realms} else self.sides[::-1]
+        return own._replace(realms=tuple(x for x in own.realms if x not in names)), enemy
 
 
 def wars_in(year: int) -> list[War]:

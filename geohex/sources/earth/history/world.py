@@ -46,6 +46,7 @@ def earth_in(year: int, world: World, grid: Grid, rules: HistoryRules) -> World:
         positions(later_foundings(window, year)),
         old_names(window, year),
         modern_words(),
+        world.cover,
         per_km2[hexes],
         has_names[hexes],
         has_roads[hexes],
