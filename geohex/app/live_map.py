@@ -4,16 +4,18 @@ import gc
 import time
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import shapely
 
 from geohex.app.jobs import Json
-from geohex.outputs.cartography.chart import Chart, ChartLayer
-from geohex.outputs.cartography.style.hex_styles import TERRAIN
-from geohex.outputs.web.map_data import Numbered, hex_styles, layers, letterings, map_data, packed
-from geohex.outputs.web.scenery import mend, with_new_realms
+from geohex.outputs.cartography.chart import Chart
+from geohex.outputs.cartography.style import TERRAIN
+from geohex.outputs.cartography.view import ChartLayer
+from geohex.outputs.web.map_data import hex_styles, layers, legends, letterings, map_data
+from geohex.outputs.web.scenery import Numbered, lettered_areas, mend, packed, plate_of
 
 _CHANGES_KEPT = 20
 _MEND_HEXES = 10
@@ -24,7 +26,7 @@ _SCENIC = ["landscape", "vegetation", "ruggedness", "elev_ft", "elev_min_ft", "e
 
 
 class LiveMap:
-    """`page/changes.js` applies a change to the page's `data` as `update` does to this."""
+    """A map's data and its latest changes, which `page/changes.js` applies as `update` does."""
 
     def __init__(self, chart: Chart) -> None:
         # No page can hold this version from an earlier opening of the atlas.
@@ -33,8 +35,9 @@ class LiveMap:
         self._draw(chart)
 
     def _draw(self, chart: Chart) -> None:
-        self.chart, self.data = chart, map_data(chart, TERRAIN, self._glyphs)
-        self._shapes = {name: _bytes_of(layer) for name, layer in chart.layers.items()}
+        self.chart, self._plate = chart, plate_of(chart, TERRAIN)
+        self.data = map_data(self._plate, TERRAIN, self._glyphs)
+        self._shapes = {name: shapely.to_wkb(x.shapes).tolist() for name, x in chart.layers.items()}
         self._changes.clear()
         gc.freeze()  # Or each collection would go through the million lists of a large map.
 
@@ -58,15 +61,17 @@ class LiveMap:
         if rows is None or len(rows) + sum(len(x["rows"]) for x in data["mends"]) > _MOST_MENDED:
             return self._draw(chart)
 
-        self.chart, number_of = chart, self._glyphs.__getitem__
+        self.chart, plate = chart, replace(self._plate, chart=chart)
         shapes = {
             name: new for name in chart.layers if (new := self._new_shapes(name, old)) is not None
         }
-        drawn = layers(chart, TERRAIN, self._glyphs)
+        drawn = layers(plate, self._glyphs)
         same = set() if "fringes" in shapes else _same_styles(old, chart, data["styles"])
-        styles = data["styles"] | hex_styles(chart, TERRAIN, self._glyphs, skip=same)
+        styles = data["styles"] | hex_styles(plate, TERRAIN, self._glyphs, skip=same)
         squares = (chart.centres[rows] // _MEND_HEXES) @ [1, 1j] if len(rows) else rows
         has_new_realms = _differs(before, after, ["realm"]).any() or "frontiers" in shapes
+        listed = legends(plate, styles, drawn)
+        areas = [name for name in data["scenery"]["capitals"] if name["layer"] == "areas"]
         change: Json = {
             "title": chart.atlas.record.title,
             "order": [*drawn],
@@ -75,15 +80,14 @@ class LiveMap:
                 x: drawn[x] for x in drawn if x in shapes or drawn[x] != data["layers"].get(x)
             },
             "styles": {x: styles[x] for x in styles if styles[x] != data["styles"].get(x)},
+            "legends": {x: listed[x] for x in listed if listed[x] != data["legends"].get(x)},
             "lettering": {
-                name: [*letterings(chart, name, TERRAIN)]
-                for name in drawn
+                name: letterings(plate, name)
+                for name in drawn.keys() & chart.layers.keys()
                 if name in shapes or not _is_same(old.layers[name], chart.layers[name])
             },
-            "mends": [
-                mend(chart, rows[squares == x], packed, number_of) for x in np.unique(squares)
-            ],
-            "scenery": with_new_realms(data["scenery"], chart, packed) if has_new_realms else {},
+            "mends": [mend(chart, rows[squares == x], self._glyphs) for x in np.unique(squares)],
+            "scenery": lettered_areas(plate, areas) if has_new_realms else {},
             "glyphs": [*self._glyphs][len(data["glyphs"]) :],
         }
         self._shapes = {name: self._shapes[name] for name in chart.layers}
@@ -98,7 +102,8 @@ class LiveMap:
             },
             "layers": drawn,
             "styles": styles,
-            "lettering": {name: lettering[name] for name in chart.layers},
+            "legends": listed,
+            "lettering": {name: lettering[name] for name in plate.layers},
             "mends": data["mends"] + change["mends"],
             "scenery": data["scenery"] | change["scenery"],
             "glyphs": [*self._glyphs],
@@ -117,7 +122,7 @@ class LiveMap:
             return None
         self._shapes[name], known = now, {shape: row for row, shape in enumerate(was)}
         fresh = [row for row, shape in enumerate(now) if shape not in known]
-        made = iter(packed(layer.shapes[fresh]) if fresh else [])
+        made = iter(packed(layer.shapes[fresh]))
         return [known[shape] if shape in known else next(made) for shape in now]
 
 
@@ -131,16 +136,12 @@ def _same_styles(old: Chart, new: Chart, names: Iterable[str]) -> set[str]:
         for name in names
         if (style := new.hex_styles.get(name))
         and style == old.hex_styles.get(name)
-        and changed.isdisjoint(test.column for entry in style.entries for test in entry.when)
+        and changed.isdisjoint(style.columns)
     }
 
 
 def _sources(layer: ChartLayer) -> list[int]:
     return [*map(id, layer.table["geometry"].to_numpy())] if "geometry" in layer.table else []
-
-
-def _bytes_of(layer: ChartLayer) -> list[bytes]:
-    return shapely.to_wkb(layer.shapes).tolist()
 
 
 def _differs(before: pd.DataFrame, after: pd.DataFrame, columns: list[str]) -> np.ndarray:

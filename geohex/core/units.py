@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 M_PER_FT = 0.3048
 KM_PER_MILE = 1.609344
+MM_PER_PT = 25.4 / 72
 EARTH_RADIUS_KM = 6371.0072
 KM_PER_DEGREE = EARTH_RADIUS_KM * np.pi / 180
 

@@ -49,8 +49,8 @@ class Layer:
     owner: Literal["build", "user", "play"] = "build"
     """A build writes its layers anew, and keeps the others. Play adds its own when it needs them."""
     shown: Literal["everywhere", "in QGIS", "on request"] = "everywhere"
-    legend: str | None = None
-    """Its heading in a printed legend, if that is not its title."""
+    legend: str = ""
+    """Its heading in a map's legend, if that is not its title."""
     players_see: bool | tuple[str, ...] = False
     """Whether the players may see its rows, or which values of `kind` they may, unless `is_secret`."""
     tabs: dict[str, str] = field(default_factory=dict)
@@ -66,7 +66,3 @@ class Layer:
             title = self.tabs.get(name, title)
             groups[title].append(name)
         return dict(groups)
-
-    @property
-    def legend_heading(self) -> str:
-        return self.title if self.legend is None else self.legend

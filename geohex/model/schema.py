@@ -123,7 +123,7 @@ LAYERS: dict[str, Layer] = {
             "elev_ft": _HEXES["elev_ft"],
             "landscape": _HEXES["landscape"],
         },
-        legend="", players_see=True,
+        legend="Land and water", players_see=True,
     ),
     "qhexes": Layer(
         "MultiPolygon", "Qhexes", "A cell of travel",

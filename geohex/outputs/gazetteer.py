@@ -13,14 +13,10 @@ from geohex.core.names import fold
 from geohex.core.plurals import counted
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
-from geohex.outputs.cartography.captions import credits_of, hex_width, one_line
+from geohex.outputs.cartography.captions import credits_of, one_line, scale_of
 from geohex.outputs.cartography.chart import Chart, chart_of
 from geohex.outputs.hex_keys import ADDITIONS, keys_of, named_places
-from geohex.outputs.print.maps import font_warnings, single_sheet
-from geohex.outputs.print.painter import picture_of
-from geohex.outputs.print.tiles import BOOK_MM, book_pages
 from geohex.outputs.targets import ExportOptions, Written, write_text
-from geohex.outputs.web.pages import data_url, fill_template
 
 _PICTURE_PX = 1800
 _PAGE_DOTS_PER_MM = 8
@@ -61,9 +57,14 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     if path.suffix.lower() == ".md":
         write_text(path, "\n".join(_markdown(atlas, book)))
         return {"files": [path], "warnings": []}
+    # Markdown needs no matplotlib, which is slow to import.
+    from geohex.outputs.print.maps import font_warnings, single_sheet
+    from geohex.outputs.print.painter import fitted_picture, picture_of
+    from geohex.outputs.print.tiles import BOOK_MM, book_pages
+    from geohex.outputs.web.pages import data_url, fill_template
+
     page, names = single_sheet(chart, options.style)
-    picture = picture_of(page, _PICTURE_PX / max(page.width_mm, page.height_mm))
-    url = data_url(picture, "jpeg", quality=85)
+    url = data_url(fitted_picture(page, _PICTURE_PX), "jpeg", quality=85)
     pages = {
         name: data_url(picture_of(part, _PAGE_DOTS_PER_MM), "jpeg", quality=80)
         for name, part in book_pages(chart, options.style).items()
@@ -83,14 +84,11 @@ def _book(chart: Chart, options: ExportOptions) -> Book:
             for heading, lines in key.sections.items()
         }
         if around:
-            paragraphs["Next to"] = _listed(
-                [f"{point} ", Link(keys[i].label)] for point, i in around
-            )
+            paragraphs["Next to"] = _listed([f"{way} ", Link(keys[i].label)] for way, i in around)
         entries.append(HexEntry(key.label, one_line(key.title), paragraphs))
     entries.sort(key=lambda entry: _reading_order(entry.label))
     count = counted(len(keys), "hex", "hexes")
-    summary = f"A gazetteer of {count}. One hex is {hex_width(atlas.record)} across."
-    summary += f" {ADDITIONS}"
+    summary = f"A gazetteer of {count}. {scale_of(atlas.record)} {ADDITIONS}"
     realms = {
         one_line(name): _linked(one_line(" ".join(lines)), labels)
         for name, lines in sorted((x.realm for x in keys if x.realm), key=lambda x: fold(x[0]))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
-from geohex.outputs.cartography.chart import style_named
+from geohex.outputs.cartography.style.atlas_styles import style_named
 from geohex.outputs.formats import export_atlas
 from geohex.outputs.players import Listing, version_for
 from geohex.outputs.targets import ExportOptions, Written

@@ -10,8 +10,7 @@ import shapely
 from atlases import built, hex_of, land
 
 import geohex
-from geohex.outputs.cartography.style.column_styles import hex_styles
-from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style.atlas_styles import hex_styles
 from geohex.outputs.qgis.expressions import all_of
 
 BOX = (10.5, 46.5, 12, 47.5)
@@ -40,8 +39,8 @@ def test_a_key_tells_them_but_not_to_the_players(atlas, tmp_path):
 
 @pytest.mark.parametrize("column", ["duchy", "tax", "wells"])
 def test_each_hex_gets_one_colour_of_the_columns_style(atlas, column):
-    drawn = rows_drawn(hex_styles(atlas)[column], land(atlas), 15)
-    keyed = [rows for entry, rows in drawn.items() if entry.label]
+    drawn = hex_styles(atlas)[column].rows_drawn(land(atlas), 15)
+    keyed = [rows for entry, rows in drawn.items() if column in [c.column for c in entry.when]]
     assert len(keyed) > 1 and (np.sum(keyed, axis=0) == 1).all()
 
 

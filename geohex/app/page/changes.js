@@ -11,6 +11,7 @@ export function applyChange(data, change) {
   Object.assign(data.lettering, change.lettering);
   data.layers = Object.fromEntries(change.order.map((name) => [name, change.layers[name] ?? data.layers[name]]));
   Object.assign(data.styles, change.styles);
+  Object.assign(data.legends, change.legends);
   Object.assign(data.scenery, change.scenery);
   data.mends.push(...change.mends);
   data.glyphs.push(...change.glyphs);

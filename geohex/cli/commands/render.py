@@ -15,8 +15,8 @@ Style = Annotated[
     typer.Option(
         "--style",
         metavar="NAME",
-        help="terrain, ink, realms, climate, river-basins, elevation, topography, coast-access, "
-        "settlement-chance, or a column of your own.",
+        help="terrain, ink, realms, climate, river-basins, elevation, topography, ruggedness, "
+        "coast-access, settlement-chance, or a column of your own.",
     ),
 ]
 Players = Annotated[bool, typer.Option("--players", help="Leave out notes, lairs and all secrets.")]

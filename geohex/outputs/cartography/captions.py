@@ -1,8 +1,10 @@
 """The words that go with a map: its scale, its credits, and names made safe to letter."""
 
+import math
 import re
 
 from geohex.model.record import Record
+from geohex.model.years import year_name
 
 FEET_PER_MILE = 5280
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -23,7 +25,22 @@ def hex_width(record: Record) -> str:
     return f"{float(f'{miles:.3g}'):,g} {'mile' if miles == 1 else 'miles'}"
 
 
+def scale_of(record: Record) -> str:
+    return f"One hex is {hex_width(record)} across."
+
+
+def year_of(record: Record) -> str:
+    """Return the line under a title that gives the year; empty if the title has it, or none is set."""
+    is_told = record.year is None or year_name(record.year) in record.title
+    return "" if is_told else f"in the year {year_name(record.year or 0)}"
+
+
 def credits_of(record: Record) -> str:
-    return " ".join(
-        f"{one_line(line).rstrip('.')}." for line in ("Made with geohex", *record.credits)
-    )
+    lines = ("Made with geohex", *record.credits)
+    return " ".join(f"{one_line(line).rstrip('.')}." for line in lines)
+
+
+def round_step(most: float) -> float:
+    """Return the step of a scale bar: 1, 2 or 5 times a power of ten, and no more than `most`."""
+    power = 10.0 ** math.floor(math.log10(most))
+    return max(number * power for number in (1, 2, 5) if number * power <= most * 1.001)

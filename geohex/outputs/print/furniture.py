@@ -6,22 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geohex.model.schema import LAYERS
-from geohex.outputs.cartography.captions import FEET_PER_MILE, one_line
-from geohex.outputs.cartography.chart import JOURNEY_TITLE
+from geohex.core.units import MM_PER_PT
+from geohex.outputs.cartography.captions import FEET_PER_MILE, round_step
 from geohex.outputs.cartography.drawing.fonts import width_mm
-from geohex.outputs.cartography.drawing.ink import (
-    MM_PER_PT,
-    Areas,
-    Face,
-    Group,
-    Ink,
-    Lines,
-    Stamps,
-    Words,
-)
-from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.style.vocabulary import Emblem, Entry, Fill, Mark, Pen
+from geohex.outputs.cartography.drawing.ink import Areas, Group, Ink, Lines, Stamps, Words
+from geohex.outputs.cartography.legend import Legend
+from geohex.outputs.cartography.style import Emblem, Entry, Face, Fill, Mark, Pen, palette
 
 RULE = Pen(palette.INK, 0.2)
 _ROW_MM, _SYMBOL_MM, _LEGEND_PT = 6.4, 10.5, 9
@@ -44,12 +34,6 @@ def centred(text: str, x: float, y: float, size_pt: float, face: Face = "regular
     return Words(text, x - width_mm(text, size_pt, face) / 2, y, size_pt, face)
 
 
-def title(text: str, size_pt: float, most_mm: float) -> Words:
-    """Return a title on the baseline y = 0, made smaller if it is too long."""
-    text = one_line(text)[:200] or "Atlas"
-    return Words(text, 0, 0, min(size_pt, most_mm / width_mm(text, 1, "bold")), "bold")
-
-
 def paragraph(text: str, size_pt: float, most_mm: float) -> Block:
     letters = int(0.92 * len(text) * most_mm / width_mm(text, size_pt))
     lines, leading = textwrap.wrap(text, max(letters, 10)), size_pt * MM_PER_PT * 1.35
@@ -62,12 +46,10 @@ def paragraph(text: str, size_pt: float, most_mm: float) -> Block:
 
 def scale_bar(hex_miles: float, hex_mm: float, scale: float) -> Block:
     """Return a bar of four round steps, in miles or, for a close-up, in feet."""
-    span, unit = 70 * scale / hex_mm * hex_miles, "miles"
-    per_mm = hex_miles / hex_mm
-    if span < 2:
-        span, per_mm, unit = span * FEET_PER_MILE, per_mm * FEET_PER_MILE, "ft"
-    power = 10 ** np.floor(np.log10(span / 4))
-    step = max(number * power for number in (1, 2, 5) if number * power <= span / 4 * 1.001)
+    per_mm, unit = hex_miles / hex_mm, "miles"
+    if 70 * scale * per_mm < 2:
+        per_mm, unit = per_mm * FEET_PER_MILE, "ft"
+    step = round_step(70 * scale * per_mm / 4)
     step_mm, top, bottom, size_pt = step / per_mm, 3.6 * scale, 5.2 * scale, 8 * scale
     ink: list[Ink] = []
     for number in range(4):
@@ -100,28 +82,17 @@ def _sample(entry: Entry, scale: float) -> list[Ink]:
     return ink
 
 
-def _legend_lines(entries: dict[str, list[Entry]]) -> list[str | Entry]:
-    sections: dict[str, list[Entry]] = {}
-    for name, listed in reversed(entries.items()):
-        section = LAYERS[name].legend_heading if name in LAYERS else JOURNEY_TITLE
-        for entry in listed if section else ():
-            is_emblem = isinstance(entry.paints[0], Emblem)
-            sections.setdefault("Terrain" if is_emblem else section, []).append(entry)
-    order = sorted(sections, key=lambda heading: heading != LAYERS["settlements"].title)
-    lines: list[str | Entry] = []
-    for heading in order:
-        lines += [heading, *sections[heading]]
-    return lines
-
-
-def legend(entries: dict[str, list[Entry]], scale: float, rows: int) -> Block:
+def _columns(legend: Legend, scale: float, rows: int) -> Block:
     """Return the legend in columns of at most `rows` lines."""
     columns: list[list[str | Entry | None]] = [[]]
-    for line in _legend_lines(entries):
-        is_heading = isinstance(line, str)
-        if len(columns[-1]) > rows - (4 if is_heading else 1):
-            columns.append([] if is_heading else [None])
-        columns[-1].append(line)
+    for heading, listed in legend.items():
+        if len(columns[-1]) > rows - 4:
+            columns.append([])
+        columns[-1].append(heading)
+        for _, entry in listed:
+            if len(columns[-1]) >= rows:
+                columns.append([None])
+            columns[-1].append(entry)
     ink: list[Ink] = []
     x, size_pt = 0.0, _LEGEND_PT * scale
     for column in columns:
@@ -141,12 +112,12 @@ def legend(entries: dict[str, list[Entry]], scale: float, rows: int) -> Block:
     return Block(ink, x - 7 * scale, max(map(len, columns)) * _ROW_MM * scale)
 
 
-def legend_across(entries: dict[str, list[Entry]], scale: float, most_mm: float) -> Block:
+def legend_across(legend: Legend, scale: float, most_mm: float) -> Block:
     """Return the shortest legend that is no wider than `most_mm`."""
-    blocks = (legend(entries, scale, rows) for rows in range(5, 100))
+    blocks = (_columns(legend, scale, rows) for rows in range(5, 100))
     return next(block for block in blocks if block.width_mm <= most_mm)
 
 
-def legend_down(entries: dict[str, list[Entry]], scale: float, most_mm: float) -> Block:
+def legend_down(legend: Legend, scale: float, most_mm: float) -> Block:
     """Return the narrowest legend that is no taller than `most_mm`."""
-    return legend(entries, scale, max(int(most_mm / scale / _ROW_MM), 5))
+    return _columns(legend, scale, max(int(most_mm / scale / _ROW_MM), 5))

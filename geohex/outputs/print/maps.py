@@ -5,11 +5,14 @@ from pathlib import Path
 
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
-from geohex.outputs.cartography.captions import hex_width, one_line
-from geohex.outputs.cartography.chart import Chart, chart_of, style_named
+from geohex.outputs.cartography.captions import one_line, scale_of
+from geohex.outputs.cartography.chart import Chart, chart_of
 from geohex.outputs.cartography.drawing.fonts import unprintable
-from geohex.outputs.cartography.drawing.ink import Page
-from geohex.outputs.cartography.style.hex_styles import INK, TERRAIN
+from geohex.outputs.cartography.drawing.ink import Group, Page
+from geohex.outputs.cartography.drawing.whole_map import draw_map
+from geohex.outputs.cartography.style import INK, TERRAIN, palette
+from geohex.outputs.cartography.style.atlas_styles import style_named
+from geohex.outputs.cartography.view import Box
 from geohex.outputs.print import painter, sheet, tiles
 from geohex.outputs.targets import check_output, writing
 
@@ -36,8 +39,7 @@ def render_map(
     hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
     if paper:
         laid = tiles.lay_tiles(chart, hex_mm, paper.lower())
-        drawing = tiles.draw_tiles(chart, style, hex_mm, laid)
-        pages = tiles.tiled_pages(chart, style, drawing, laid, _subtitle(chart, style))
+        pages, drawing = tiles.tiled_pages(chart, style, laid, _subtitle(chart, style))
         names = [title, *(label.text for label in drawing.labels)]
     else:
         _check_sheet(chart.size[0] * hex_mm, chart.size[1] * hex_mm, hex_mm, ending)
@@ -66,9 +68,17 @@ def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple
     return page, [one_line(chart.atlas.record.title), *(label.text for label in drawing.labels)]
 
 
+def bare_map(chart: Chart, style: str, hex_mm: float, box: Box) -> tuple[Page, list[str]]:
+    """Return a page with just a box of the map, which is in hexes, and the names written on it."""
+    drawing = draw_map(chart, style, hex_mm, box)
+    left, top, right, bottom = (side * hex_mm for side in box)
+    page = Page([Group(drawing.lettered(), -left, -top)], right - left, bottom - top)
+    paper = palette.WHITE if style == INK else palette.PAPER
+    return page._replace(colour=paper), [label.text for label in drawing.labels]
+
+
 def _subtitle(chart: Chart, style: str) -> str:
-    scale = f"One hex is {hex_width(chart.atlas.record)} across."
-    return scale if style in (TERRAIN, INK) else f"{style}. {scale}"
+    return f"{style}. " * (style not in (TERRAIN, INK)) + scale_of(chart.atlas.record)
 
 
 def font_warnings(texts: Iterable[str]) -> list[str]:

@@ -5,19 +5,18 @@ import textwrap
 import numpy as np
 import shapely
 
-from geohex.core.units import KM_PER_DEGREE, Floats
+from geohex.core.units import MM_PER_PT, Floats
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import wrap_lon
 from geohex.model.record import Record
-from geohex.model.years import year_name
-from geohex.outputs.cartography.captions import one_line
-from geohex.outputs.cartography.chart import Box, Chart
+from geohex.outputs.cartography.captions import one_line, year_of
+from geohex.outputs.cartography.chart import Chart
 from geohex.outputs.cartography.drawing.fonts import width_mm
-from geohex.outputs.cartography.drawing.ink import MM_PER_PT, Areas, Group, Ink, Lines, Stamps
-from geohex.outputs.cartography.style import ornament_glyphs, palette
-from geohex.outputs.cartography.style.vocabulary import GRATICULE, Pen, graticule_step
-from geohex.outputs.print import furniture
-from geohex.outputs.print.furniture import RULE, Block, centred, rectangle
+from geohex.outputs.cartography.drawing.ink import Areas, Group, Ink, Lines, Stamps
+from geohex.outputs.cartography.style import Pen, palette
+from geohex.outputs.cartography.style.ornament_glyphs import FLOURISH
+from geohex.outputs.cartography.view import GRATICULE, Box, graticule_step
+from geohex.outputs.print.furniture import RULE, Block, centred, rectangle, scale_bar
 
 BORDER_MM = 5.5
 _RHUMB = Pen(palette.FADED_INK, 0.13, opacity=0.5)
@@ -27,7 +26,7 @@ _TITLE_LETTERS = 20
 
 def cartouche(record: Record, subtitle: str, hex_mm: float, scale: float) -> Block:
     """Return a framed panel with the title, the year, the subtitle and the scale bar."""
-    title, year = one_line(record.title)[:200] or "Atlas", record.year
+    title = one_line(record.title)[:200] or "Atlas"
     lines = textwrap.wrap(title, max(_TITLE_LETTERS, len(title) // 3 + 8))
     width = _CARTOUCHE_MM * scale
     room = width - 20 * scale
@@ -36,15 +35,13 @@ def cartouche(record: Record, subtitle: str, hex_mm: float, scale: float) -> Blo
     for line in lines:
         y += size_pt * MM_PER_PT * 1.08
         words.append(centred(line, width / 2, y, size_pt, "bold"))
-    if year is not None and year_name(year) not in title:
+    if year := year_of(record):
         y += 8 * scale
-        words.append(centred(f"in the year {year_name(year)}", width / 2, y, 14 * scale, "italic"))
-    words.append(
-        Stamps(ornament_glyphs.FLOURISH, np.array([[width / 2, y + 6 * scale]]), 52 * scale)
-    )
+        words.append(centred(year, width / 2, y, 14 * scale, "italic"))
+    words.append(Stamps(FLOURISH, np.array([[width / 2, y + 6 * scale]]), 52 * scale))
     small_pt = min(10 * scale, room / width_mm(subtitle, 1, "italic"))
     words.append(centred(subtitle, width / 2, y + 13 * scale, small_pt, "italic"))
-    bar = furniture.scale_bar(record.hex_miles, hex_mm, scale * 0.95)
+    bar = scale_bar(record.hex_miles, hex_mm, scale * 0.95)
     words.append(bar.at((width - bar.width_mm) / 2 + 3 * scale, y + 17 * scale))
     height = y + 30 * scale
 
@@ -75,10 +72,6 @@ def north_at(chart: Chart, at: Floats) -> float:
     return float(np.degrees(np.arctan2(east, -south)))
 
 
-def rose(at: Floats, radius_mm: float, north_deg: float) -> Stamps:
-    return Stamps(ornament_glyphs.rose(north_deg), at[None], 2 * radius_mm)
-
-
 def rhumb_lines(at: Floats, north_deg: float, bare: shapely.Geometry) -> Lines:
     """Return the sixteen winds from a rose, over the `bare` part of the sheet."""
     ends = at @ [1, 1j] + bare.length * np.exp(1j * np.radians(north_deg + np.arange(16) * 22.5))
@@ -87,9 +80,8 @@ def rhumb_lines(at: Floats, north_deg: float, bare: shapely.Geometry) -> Lines:
 
 
 def _degrees(value: float, letters: str) -> str:
-    return (
-        f"{abs(round(value, 2)):g}°{'' if round(value, 2) % 180 == 0 else letters[int(value < 0)]}"
-    )
+    value = round(value, 2)
+    return f"{abs(value):g}°{letters[int(value < 0)] if value % 180 else ''}"
 
 
 def graticule(
@@ -102,10 +94,9 @@ def graticule(
     if not np.isfinite(lon).all():
         return [], []
     lon = wrap_lon(lon, lon[10, 10])
-    degrees_per_mm = scale / hex_mm * chart.hex_m / 1000 / KM_PER_DEGREE
     box, lines, words = shapely.box(*frame), [], list[Ink]()
     for values, others, letters, at in ((lon, lat, "EW", lat[10, 10]), (lat, lon, "NS", 0)):
-        step = graticule_step(degrees_per_mm, at)
+        step = graticule_step(scale / hex_mm * chart.hex_m / 1000, at)
         spare = np.ptp(others) * 0.05
         run = np.linspace(others.min() - spare, others.max() + spare, 80)
         for value in np.arange(np.ceil(values.min() / step), values.max() / step) * step:
@@ -117,7 +108,7 @@ def graticule(
             for x_mm, y_mm in shapely.get_coordinates(shapely.intersection(line, box.exterior)):
                 words += _in_border(text, x_mm, y_mm, frame, scale, on_sides=letters == "NS")
     shown = parts_of(shapely.intersection(np.array(lines, object), bare), 1)[0]
-    return [Lines(shown, GRATICULE._replace(width_mm=GRATICULE.width_mm * scale))], words
+    return [Lines(shown, GRATICULE.grown(scale))], words
 
 
 def _in_border(

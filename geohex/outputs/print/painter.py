@@ -19,25 +19,13 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from PIL import Image
 
-from geohex.core.units import Shapes
-from geohex.outputs.cartography.chart import Box
+from geohex.core.units import MM_PER_PT, Shapes
+from geohex.outputs.cartography.drawing import ink as inks
 from geohex.outputs.cartography.drawing.fonts import outline_of, typeset
-from geohex.outputs.cartography.drawing.ink import (
-    MM_PER_PT,
-    Areas,
-    Group,
-    Ink,
-    Lines,
-    Page,
-    Picture,
-    Scatter,
-    Shading,
-    Stamps,
-    Words,
-)
-from geohex.outputs.cartography.style import palette
+from geohex.outputs.cartography.drawing.ink import Areas, Ink, Page, Stamps, Words
+from geohex.outputs.cartography.style import Pen, palette
 from geohex.outputs.cartography.style.glyphs import Glyph
-from geohex.outputs.cartography.style.vocabulary import Pen
+from geohex.outputs.cartography.view import Box
 from geohex.outputs.print.png import save_png
 from geohex.outputs.print.repeats import glyph_path, repeat_in_pdf, repeat_in_svg
 
@@ -46,6 +34,7 @@ _SHAPES_AT_ONCE = 1000
 _HAIRLINE_MM = 0.1
 """An outline of an area's own colour closes the seam between neighbours."""
 _HALO_EM = 0.26
+_NO_LINE = Pen(palette.INK, 0)
 _SETTINGS: Any = {
     "text.hinting": "no_hinting",
     "path.simplify": False,
@@ -79,8 +68,8 @@ class _Painter:
         self.view = np.subtract(window, (x, y, x, y))
         self.clip = Bbox(np.sort(self.to_dots.transform(self.view.reshape(2, 2)), axis=0))
 
-    def paint(self, inks: list[Ink]) -> None:
-        for kind, run in groupby(inks, type):
+    def paint(self, drawn: list[Ink]) -> None:
+        for kind, run in groupby(drawn, type):
             if kind is Words:
                 self._words([words for words in run if isinstance(words, Words)])
             else:
@@ -89,7 +78,7 @@ class _Painter:
 
     def _one(self, ink: Ink) -> None:
         match ink:
-            case Group(inner, x, y, window):
+            case inks.Group(inner, x, y, window):
                 place = self.x + x, self.y + y, window or self.window
                 _Painter(self.renderer, self.page, *place).paint(inner)
             case Areas(shapes, colour, None, 1):
@@ -99,19 +88,17 @@ class _Painter:
                 with self._pen(Pen(colour, 0, opacity=opacity)) as context:
                     path = Path.make_compound_path(_path_of(shapes), *cut)
                     self.renderer.draw_path(context, path, self.to_dots, to_rgba(colour, opacity))
-            case Lines(shapes, pen):
+            case inks.Lines(shapes, pen):
                 self._shapes(shapes, pen, None)
             case Stamps():
                 self._stamps(ink)
-            case Scatter():
+            case inks.Scatter():
                 self._scatter(ink)
-            case Picture():
+            case inks.Picture():
                 self._picture(ink)
-            case Shading():
-                self._shading(ink)
 
     @contextmanager
-    def _pen(self, pen: Pen) -> Iterator[GraphicsContextBase]:
+    def _pen(self, pen: Pen = _NO_LINE) -> Iterator[GraphicsContextBase]:
         context = self.renderer.new_gc()
         context.set_clip_rectangle(self.clip)
         context.set_foreground(to_rgba(pen.colour, pen.opacity))
@@ -144,17 +131,17 @@ class _Painter:
         scale = Affine2D().scale(unit_mm * self.dots, -unit_mm * self.dots)
         for shape in stamps.glyph:
             line, fill = shape.line, shape.fill
-            pen = Pen(line, shape.width * unit_mm) if line else Pen(palette.INK, 0)
+            pen = Pen(line, shape.width * unit_mm) if line else _NO_LINE
             with self._pen(pen) as context:
                 path, face = glyph_path(shape.path), to_rgba(fill) if fill else None
                 self.renderer.draw_markers(context, path, scale, Path(xy), self.to_dots, face)
 
-    def _scatter(self, scatter: Scatter) -> None:
+    def _scatter(self, scatter: inks.Scatter) -> None:
         xy = scatter.table[["x", "y"]].to_numpy()
         table = scatter.table[self._seen(xy, xy, scatter.table["size_mm"].max())]
         x, y = self.to_dots.transform(table[["x", "y"]].to_numpy()).T.tolist()
         renderer: Any = self.renderer
-        with self._pen(Pen(palette.INK, 0)) as context:
+        with self._pen() as context:
             if isinstance(renderer, RendererAgg):
                 sprite = cache(lambda glyph, mm: _sprite(scatter.glyphs[glyph], mm, self.dots))
                 for at_x, at_y, *kind in zip(x, y, table["glyph"], table["size_mm"], strict=True):
@@ -169,18 +156,22 @@ class _Painter:
                 renderer.check_gc(context)
                 repeat_in_pdf(renderer.file, scatter.glyphs, copies)
 
-    def _picture(self, picture: Picture) -> None:
+    def _picture(self, picture: inks.Picture) -> None:
         (corner, end), image = np.reshape(picture.box, (2, 2)), picture.image
         low, high = np.maximum(corner, self.view[:2]), np.minimum(end, self.view[2:])
         if (high - low < 1).any():
             return
-        crop = (np.array([low, high]) - corner) / (end - corner) * image.size
+        crop = ((np.array([low, high]) - corner) / (end - corner)).clip(0, 1) * image.size
 
         def stretched(size: np.ndarray) -> np.ndarray:
             whole, box = np.ceil(size).astype(int).tolist(), tuple(crop.ravel().tolist())
-            return np.array(image.resize(whole, Image.Resampling.BICUBIC, box).convert("RGBA"))
+            part = image.resize(whole, Image.Resampling.BICUBIC, box)
+            if picture.inside is not None:
+                part.putpalette(palette.relief_rgba().tobytes(), "RGBA")
+            return np.array(part.convert("RGBA"))
 
-        if isinstance(self.renderer, RendererAgg):
+        is_raster = isinstance(self.renderer, RendererAgg)
+        if isinstance(self.renderer, RendererAgg) and picture.inside is None:
             page = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[..., 0]
             corners = np.round((np.array([low, high]) + np.array([self.x, self.y])) * self.dots)
             left, top, right, bottom = corners.astype(int).clip(0, page.shape[::-1]).ravel()
@@ -191,44 +182,17 @@ class _Painter:
             for first in range(top, min(top + block, bottom)):
                 page[first:bottom:block, left:right] = rows[: len(range(first, bottom, block))]
             return
-        with self._pen(Pen(palette.INK, 0)) as context:
-            x, y = self.to_dots.transform((low[0], high[1]))
-            stretch = Affine2D().scale(*(high - low) * self.dots)
-            self.renderer.draw_image(
-                context,
-                x,
-                y,
-                stretched(np.minimum((crop[1] - crop[0]) * 2, (high - low) * 3))[::-1],
-                stretch,
-            )
-
-    def _shading(self, shading: Shading) -> None:
-        corner, end = np.reshape(shading.box, (2, 2))
-        low, high = np.maximum(corner, self.view[:2]), np.minimum(end, self.view[2:])
-        if (high - low < 1).any():
-            return
-        samples_per_mm = np.array(shading.values.shape[::-1]) / (end - corner)
-        # A vector file stretches the picture itself, but some viewers show its pixels as squares.
-        stretches = self.renderer.option_scale_image()
-        per_mm = np.minimum(samples_per_mm * 3, 3) if stretches else self.dots
-        width, height = np.ceil((high - low) * per_mm).astype(int).tolist()
-        crop = np.minimum(
-            (np.array([low, high]) - corner) * samples_per_mm, shading.values.shape[::-1]
-        )
-        grey = Image.fromarray(shading.values).resize(
-            (width, height), Image.Resampling.BICUBIC, tuple(crop.ravel().tolist())
-        )
-        grey = grey.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-        grey.putpalette(palette.relief_rgba().tobytes(), "RGBA")
         x, y = self.to_dots.transform((low[0], high[1]))
-        with self._pen(Pen(palette.INK, 0)) as context:
-            context.set_clip_path(TransformedPath(_path_of(shading.inside), self.to_dots))
-            rgba = np.array(grey.convert("RGBA"))
-            if stretches:
+        with self._pen() as context:
+            if picture.inside is not None:
+                context.set_clip_path(TransformedPath(_path_of(picture.inside), self.to_dots))
+            if is_raster:
+                pixels = stretched((high - low) * self.dots)[::-1]
+                self.renderer.draw_image(context, round(x), round(y), pixels)
+            else:  # A vector file stretches it too, but some viewers show its pixels as squares.
+                pixels = stretched(np.minimum((crop[1] - crop[0]) * 2, (high - low) * 3))[::-1]
                 stretch = Affine2D().scale(*(high - low) * self.dots)
-                self.renderer.draw_image(context, x, y, rgba, stretch)
-            else:
-                self.renderer.draw_image(context, round(x), round(y), rgba)
+                self.renderer.draw_image(context, x, y, pixels, stretch)
 
     def _words(self, run: list[Words]) -> None:
         starts = np.array([(words.x, words.y) for words in run])
@@ -239,9 +203,7 @@ class _Painter:
             colour, opacity = (palette.WHITE, 1) if is_black else (palette.PAPER, 0.8)
             with self._pen(Pen(colour, _HALO_EM * size_pt * MM_PER_PT, opacity=opacity)) as context:
                 self.renderer.draw_path(context, _outlines(same), self.to_dots)
-        for (colour, _), numbered in groupby(
-            enumerate(run), lambda pair: (pair[1].colour, pair[0] // 200)
-        ):
+        for (colour, _), numbered in groupby(enumerate(run), lambda x: (x[1].colour, x[0] // 200)):
             same = (words for _, words in numbered)
             with self._pen(Pen(colour, 0)) as context:
                 if isinstance(self.renderer, RendererAgg):  # Far quicker than a text at a time.
@@ -283,6 +245,10 @@ def _paint(page: Page, renderer: RendererBase) -> None:
 
 def picture_of(page: Page, dots_per_mm: float) -> Image.Image:
     return Image.fromarray(pixels_of(page, dots_per_mm)).convert("RGB")
+
+
+def fitted_picture(page: Page, longer_side_px: int) -> Image.Image:
+    return picture_of(page, longer_side_px / max(page.width_mm, page.height_mm))
 
 
 def pixels_of(page: Page, dots_per_mm: float) -> np.ndarray:

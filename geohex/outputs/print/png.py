@@ -1,4 +1,7 @@
-"""Writing a large PNG. Pillow tries five filters on each row and uses one core, which is slow."""
+"""Writing a large PNG.
+
+Pillow tries five filters on each row and uses one core, which adds a tenth or more to a whole render.
+"""
 
 import struct
 import zlib

@@ -1,7 +1,7 @@
 """Many copies of a few glyphs in a vector file, each written once and then referred to.
 
-Matplotlib's markers cannot interleave kinds, as a range of mountains must, and a call for each copy
-doubles the time that a file takes. So this writes through its `PdfFile` and `XMLWriter`.
+Matplotlib's markers cannot interleave kinds, as a range of mountains must, and drawing them band
+by band doubles the time of a whole render. So this writes through its `PdfFile` and `XMLWriter`.
 """
 
 import re

@@ -10,12 +10,11 @@ from geohex.outputs.cartography.captions import credits_of, one_line
 from geohex.outputs.cartography.chart import Chart
 from geohex.outputs.cartography.drawing.fonts import width_mm
 from geohex.outputs.cartography.drawing.ink import Group, Ink, Lines, Page, Words, page_in_black
-from geohex.outputs.cartography.drawing.placing import NUMBER_WIDTH
+from geohex.outputs.cartography.drawing.labels import NUMBER_WIDTH
 from geohex.outputs.cartography.drawing.whole_map import Drawing, draw_map
-from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.style.hex_styles import INK
-from geohex.outputs.cartography.style.vocabulary import Pen
-from geohex.outputs.cartography.surroundings import surroundings_of
+from geohex.outputs.cartography.legend import Legend
+from geohex.outputs.cartography.style import INK, Pen, palette
+from geohex.outputs.cartography.view import Box, scaled
 from geohex.outputs.print import furniture
 from geohex.outputs.print.furniture import RULE, centred, rectangle
 
@@ -35,6 +34,12 @@ class Tiles(NamedTuple):
 
     paper_mm: tuple[float, float]
     boxes: dict[tuple[int, int], shapely.Polygon]
+    hex_mm: float
+
+    @property
+    def frame(self) -> Box:
+        """The box round all the pages, in hexes."""
+        return tuple(shapely.total_bounds([*self.boxes.values()]) / self.hex_mm)
 
 
 def page_name(column: int, row: int) -> str:
@@ -56,7 +61,7 @@ def lay_tiles(chart: Chart, hex_mm: float, paper: str) -> Tiles:
 
 
 def _laid(chart: Chart, hex_mm: float, paper_mm: tuple[float, float]) -> Tiles:
-    land = shapely.transform(chart.shown, lambda xy: xy * hex_mm)
+    land = scaled(chart.shown, hex_mm)
     shapely.prepare(land)
     corner, end = np.reshape(land.bounds, (2, 2))
     size = end - corner
@@ -69,26 +74,20 @@ def _laid(chart: Chart, hex_mm: float, paper_mm: tuple[float, float]) -> Tiles:
     # What lies only in the overlap is on the next page too.
     used = shapely.intersects(land, shapely.buffer(boxes, -OVERLAP_MM / 2))
     pages = dict(zip(map(tuple, places[used].tolist()), boxes[used], strict=True))
-    return Tiles(paper_mm, pages)
-
-
-def draw_tiles(chart: Chart, style: str, hex_mm: float, tiles: Tiles) -> Drawing:
-    """Return the map, out to the edges of its pages."""
-    frame = shapely.total_bounds([*tiles.boxes.values()]) / hex_mm
-    return draw_map(chart, style, hex_mm, around=surroundings_of(chart, tuple(frame.tolist())))
+    return Tiles(paper_mm, pages, hex_mm)
 
 
 def tiled_pages(
-    chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: str
-) -> list[Page]:
-    """Return the index, then the pages row by row."""
-    ink, title = drawing.lettered(), one_line(chart.atlas.record.title)[:60]
-    bar = furniture.scale_bar(chart.atlas.record.hex_miles, drawing.hex_mm, 0.75)
-    pages = [_tile(ink, tiles, place, title) for place in tiles.boxes]
+    chart: Chart, style: str, tiles: Tiles, subtitle: str
+) -> tuple[list[Page], Drawing]:
+    """Return the index and then the pages row by row, and the map that they show."""
+    record, drawing = chart.atlas.record, draw_map(chart, style, tiles.hex_mm, tiles.frame)
+    ink, bar = drawing.lettered(), furniture.scale_bar(record.hex_miles, tiles.hex_mm, 0.75)
+    pages = [_tile(ink, tiles, place, one_line(record.title)[:60]) for place in tiles.boxes]
     for page in pages:
         page.ink.append(bar.at(MARGIN_MM + 1, page.height_mm - MARGIN_MM + 1))
-    pages.insert(0, _index(chart, style, drawing, tiles, subtitle))
-    return [*map(page_in_black, pages)] if style == INK else pages
+    pages.insert(0, _index(chart, style, drawing.legend, tiles, subtitle))
+    return [*map(page_in_black, pages)] if style == INK else pages, drawing
 
 
 def book_pages(chart: Chart, style: str) -> dict[str, Page]:
@@ -101,7 +100,7 @@ def book_pages(chart: Chart, style: str) -> dict[str, Page]:
     counts = np.ceil((size * max(_BOOK_HEX_MM[0], number_mm / NUMBER_WIDTH) + spare_mm) / step)
     hex_mm = min(*((counts * step - spare_mm) / size).tolist(), _BOOK_HEX_MM[1])
     tiles = _laid(chart, hex_mm, (BOOK_MM[0] + 2 * MARGIN_MM, BOOK_MM[1] + 2 * MARGIN_MM))
-    ink = draw_tiles(chart, style, hex_mm, tiles).lettered()
+    ink = draw_map(chart, style, hex_mm, tiles.frame).lettered()
     paper = palette.WHITE if style == INK else palette.PAPER
     return {
         page_name(*place): Page([Group(ink, -box.bounds[0], -box.bounds[1])], *BOOK_MM, paper)
@@ -133,34 +132,30 @@ def _tile(drawn: list[Ink], tiles: Tiles, place: tuple[int, int], title: str) ->
     return Page(ink, width, height, palette.WHITE)
 
 
-def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: str) -> Page:
+def _index(chart: Chart, style: str, listed: Legend, tiles: Tiles, subtitle: str) -> Page:
     record, (width, height) = chart.atlas.record, sorted(tiles.paper_mm)
     across = width - 2 * MARGIN_MM
     credits = furniture.paragraph(
-        f"Print at 100%, so that a hex is {drawing.hex_mm:.3g} mm across. Pages overlap by "
+        f"Print at 100%, so that a hex is {tiles.hex_mm:.3g} mm across. Pages overlap by "
         f"{OVERLAP_MM} mm: trim one to its frame, and lay that edge on its neighbour's dashed "
         f"line. {credits_of(record)}",
         7.5,
         across,
     )
-    legend = furniture.legend_across(drawing.entries, 0.72, across)
+    legend = furniture.legend_across(listed, 0.72, across)
     credits_top = height - MARGIN_MM - credits.height_mm
     legend_top, map_top = credits_top - legend.height_mm - 3, 34
-    boxes = np.array([*tiles.boxes.values()])
-    left, top, right, bottom = shapely.total_bounds(boxes)
-    available_mm = np.array([across, legend_top - map_top - 4])
-    shrink = min(available_mm / (right - left, bottom - top))
-    x, y = (MARGIN_MM, map_top) + (
-        available_mm - shrink * np.array([left + right, top + bottom])
-    ) / 2
-    frames = shapely.transform(shapely.buffer(boxes, -OVERLAP_MM / 2), lambda xy: xy * shrink)
+    low, high = np.reshape(tiles.frame, (2, 2)) * tiles.hex_mm
+    room = np.array([across, legend_top - map_top - 4])
+    shrink = min(room / (high - low))
+    x, y = (MARGIN_MM, map_top) + (room - shrink * (low + high)) / 2
+    frames = scaled(shapely.buffer([*tiles.boxes.values()], -OVERLAP_MM / 2), shrink)
     names = [page_name(*place) for place in tiles.boxes]
     size_pt = min(15, 0.4 * tiles.paper_mm[0] * shrink / width_mm(names[-1], 1, "bold"))
-    frame = np.array([left, top, right, bottom])
-    around = surroundings_of(chart, tuple((frame / drawing.hex_mm).tolist()))
-    window = tuple(frame * shrink + (x, y, x, y))
+    window = tuple(np.append(low, high) * shrink + (x, y, x, y))
+    title = one_line(record.title)[:200] or "Atlas"
     key: list[Ink] = [
-        Group(draw_map(chart, style, drawing.hex_mm * shrink, around=around).ink, 0, 0, window),
+        Group(draw_map(chart, style, tiles.hex_mm * shrink, tiles.frame).ink, 0, 0, window),
         Lines(frames, Pen(palette.ROAD, 0.35)),
         *(
             centred(name, middle.x, middle.y + size_pt / 8, size_pt, "bold")._replace(halo=True)
@@ -168,7 +163,7 @@ def _index(chart: Chart, style: str, drawing: Drawing, tiles: Tiles, subtitle: s
         ),
     ]
     ink: list[Ink] = [
-        Group([furniture.title(record.title, 26, across)], MARGIN_MM, 22),
+        Words(title, MARGIN_MM, 22, min(26, across / width_mm(title, 1, "bold")), "bold"),
         Words(subtitle, MARGIN_MM, 28, 9, "italic"),
         Group(key, x, y),
         legend.at(MARGIN_MM, legend_top),

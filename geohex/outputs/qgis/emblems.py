@@ -4,8 +4,8 @@ from base64 import b64encode
 from functools import cache
 from itertools import pairwise
 
+from geohex.outputs.cartography.style import EMBLEM_HEXES, RISE_FT, RISE_SCALES, Emblem
 from geohex.outputs.cartography.style.glyphs import Glyph, to_svg
-from geohex.outputs.cartography.style.vocabulary import EMBLEM_HEXES, RISE_FT, RISE_SCALES, Emblem
 from geohex.outputs.qgis.expressions import scale_at
 
 _LARGEST_MM, _MOST_SPOTS = 18, 400

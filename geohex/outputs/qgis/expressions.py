@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from geohex.core.units import KM_PER_MILE
-from geohex.outputs.cartography.style.vocabulary import USUAL_HEX_MM, Condition, When
+from geohex.outputs.cartography.style import USUAL_HEX_MM, Condition, Growth, When
 
 
 def scale_at(hex_miles: float, hex_mm: float) -> float:
@@ -16,10 +16,10 @@ def scale_limit(hex_miles: float, from_hex_mm: float) -> dict[str, float]:
     return {"scalemaxdenom": round(scale_at(hex_miles, from_hex_mm))} if from_hex_mm else {}
 
 
-def growing(size: float, hex_miles: float, power: float, limits: tuple[float, float]) -> str:
+def growing(size: float, hex_miles: float, growth: Growth) -> str:
     """Return `size` as it grows and shrinks with the map."""
     zoom = f"({scale_at(hex_miles, USUAL_HEX_MM)} / @map_scale)"
-    return f"{size} * clamp({limits[0]}, {zoom} ^ {power}, {limits[1]})"
+    return f"{size} * clamp({growth.least}, {zoom} ^ {growth.power}, {growth.most})"
 
 
 def literal(value: str | float) -> str:
@@ -34,7 +34,8 @@ def literal(value: str | float) -> str:
 def _condition(condition: Condition) -> str:
     column, values = '"' + condition.column.replace('"', '""') + '"', condition.values
     listed = ", ".join(map(literal, values))
-    holds = " OR ".join(f"strpos({column}, {literal(word)}) > 0" for word in values)
+    words = values if condition.test in ("has", "lacks") else ()
+    holds = " OR ".join(f"strpos({column}, {literal(word)}) > 0" for word in words)
     return {
         "is": f"{column} IN ({listed})",
         "is_not": f"({column} IS NULL OR {column} NOT IN ({listed}))",
@@ -43,6 +44,7 @@ def _condition(condition: Condition) -> str:
         "from": f"{column} >= {listed}",
         "below": f"({column} IS NULL OR {column} < {listed})",
         "known": f"{column} IS NOT NULL",
+        "null": f"{column} IS NULL",
     }[condition.test]
 
 

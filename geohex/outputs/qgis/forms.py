@@ -29,30 +29,12 @@ def _field(name: str, kind: str, config: dict[str, object]) -> Element:
     return tag("field", tag("editWidget", tag("config", option(config)), type=kind), name=name)
 
 
-def _aliases(layer: Layer) -> Element:
-    """Return the readable names of the fields."""
-    names = (
-        tag("alias", field=name, name=column.heading) for name, column in layer.columns.items()
-    )
-    return tag("aliases", *names)
-
-
-def _widgets(layer: Layer) -> list[Element]:
-    """Return the widgets of a `my_` layer."""
-    fields = (_field(name, *_widget(name, column)) for name, column in layer.columns.items())
-    elements = [tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields)]
-    if "note" in layer.columns:
-        # Without a default, a box of several lines opens with the word NULL in it.
-        elements.append(tag("defaults", tag("default", field="note", expression="''")))
-    return elements
-
-
 def relation_id(name: str) -> str:
     """Return the id of the join from a layer's `hex_id` to the hexes."""
     return f"geohex_layer_{name}_in_hex"
 
 
-def _tabs(layer: Layer, added: Sequence[str], listed: Sequence[str]) -> list[Element]:
+def _tabs(layer: Layer, added: Sequence[str], listed: Sequence[str]) -> Element:
     """Return a form with the layer's own tabs, one of `added` columns and one for each `listed` layer."""
     columns = layer.columns_by_tab()
     columns.setdefault("Yours", []).extend(added)
@@ -61,21 +43,15 @@ def _tabs(layer: Layer, added: Sequence[str], listed: Sequence[str]) -> list[Ele
         for title, names in columns.items()
     }
     for name in listed:
-        tabs[LAYERS[name].title] = [
-            tag(
-                "attributeEditorRelation",
-                name=relation_id(name),
-                relation=relation_id(name),
-                relationWidgetTypeId="relation_editor",
-                showLabel=0,
-            )
-        ]
+        join = {"name": relation_id(name), "relation": relation_id(name), "showLabel": 0}
+        widget = tag("attributeEditorRelation", relationWidgetTypeId="relation_editor", **join)
+        tabs[LAYERS[name].title] = [widget]
     containers = (
         tag("attributeEditorContainer", *items, name=title, groupBox=0, columnCount=1, showLabel=1)
         for title, items in tabs.items()
         if items
     )
-    return [leaf("editorlayout", "tablayout"), tag("attributeEditorForm", *containers)]
+    return leaf("editorlayout", "tablayout") + tag("attributeEditorForm", *containers)
 
 
 def _plain(column: str) -> str:
@@ -129,27 +105,27 @@ _TIPS = {
 
 
 @cache
-def _names_and_widgets(name: str) -> tuple[Element, ...]:
-    layer = LAYERS[name]
-    parts = [_aliases(layer)]
+def _names_and_widgets(name: str) -> Element:
+    columns, is_users = LAYERS[name].columns, LAYERS[name].owner != "build"
+    parts = [tag("aliases", *(tag("alias", field=x, name=columns[x].heading) for x in columns))]
     if name in _TIPS:
         parts.append(leaf("mapTip", _TIPS[name]))
-    if layer.owner != "build":
-        parts += _widgets(layer)
-    elif "hex_id" in layer.columns:
-        # In a joined layer, QGIS would show the hex's number in place of its id.
+    if is_users:
+        fields = (_field(x, *_widget(x, column)) for x, column in columns.items())
+        parts.append(tag("fieldConfiguration", _field("fid", "Hidden", {}), *fields))
+    elif "hex_id" in columns:  # In a joined layer, QGIS would show the hex's number in its place.
         parts.append(tag("fieldConfiguration", _field("hex_id", "TextEdit", {})))
-    if naming := [f'"{column}"' for column in _NAMING_COLUMNS if column in layer.columns]:
+    if is_users and "note" in columns:  # Or a box of several lines opens with the word NULL in it.
+        parts.append(tag("defaults", tag("default", field="note", expression="''")))
+    if naming := [f'"{column}"' for column in _NAMING_COLUMNS if column in columns]:
         # A bridge or a lair has no name.
-        choices = [naming[0], '"kind"'] if "kind" in layer.columns else naming[:1]
+        choices = [naming[0], '"kind"'] if "kind" in columns else naming[:1]
         parts.append(leaf("previewExpression", f"coalesce({', '.join(choices)})"))
-    return tuple(parts)
+    return "".join(parts)
 
 
-def row_display(
-    name: str, added_to_hexes: Sequence[str], listed_in_hex: Sequence[str] = ()
-) -> list[Element]:
-    """Return all that a layer's styles share. Only a project can join layers, to list them."""
-    layer = LAYERS[name]
-    tabs = _tabs(layer, added_to_hexes, listed_in_hex) if name == "hexes" else []
-    return [*_names_and_widgets(name), *tabs]
+def row_display(name: str, added: Sequence[str], listed: Sequence[str] = ()) -> Element:
+    """Return all that a layer's styles share. A hex's form has `added` columns and `listed` layers."""
+    return _names_and_widgets(name) + (
+        _tabs(LAYERS[name], added, listed) if name == "hexes" else ""
+    )

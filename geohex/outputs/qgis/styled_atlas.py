@@ -6,7 +6,7 @@ from functools import partial
 
 from geohex.model.own_work import added_columns
 from geohex.model.steps import Step
-from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style.atlas_styles import hex_styles
 from geohex.outputs.cartography.style.palette import relief_rgba
 from geohex.outputs.cartography.view import MOST_ROWS, relief_in_view
 from geohex.outputs.qgis.project import project_files

@@ -9,11 +9,8 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.outputs.cartography.captions import credits_of, one_line
 from geohex.outputs.cartography.chart import chart_of
-from geohex.outputs.cartography.drawing.ink import Group, Page
-from geohex.outputs.cartography.drawing.whole_map import draw_map
 from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.surroundings import surroundings_of
-from geohex.outputs.print.maps import MOST_PIXELS, font_warnings
+from geohex.outputs.print.maps import MOST_PIXELS, bare_map, font_warnings
 from geohex.outputs.print.painter import picture_of
 from geohex.outputs.tabletop.foundry_fields import BUILDS, other_fields
 from geohex.outputs.tabletop.offset_grid import COLUMN_STEP, columns_and_half_rows
@@ -49,9 +46,8 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     # The grid starts at whole hexes, though a close-up's outermost are cut.
     left, top = chart.centres.min(axis=0) - (COLUMN_STEP * 2 / 3, 1)
     hex_mm, frame = hex_px / _DOTS_PER_MM, (left, top, left + width / hex_px, top + height / hex_px)
-    drawing = draw_map(chart, options.style, hex_mm, around=surroundings_of(chart, frame))
-    ink = Group(drawing.lettered(), -left * hex_mm, -top * hex_mm)
-    picture = picture_of(Page([ink], width / _DOTS_PER_MM, height / _DOTS_PER_MM), _DOTS_PER_MM)
+    page, names = bare_map(chart, options.style, hex_mm, frame)
+    picture = picture_of(page, _DOTS_PER_MM)
     first_is_raised = (columns[0] + half_rows[0]) % 2 == 0
     miles = atlas.record.hex_miles
     grid = {
@@ -75,5 +71,4 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
     with writing(picture_path) as draft:
         picture.save(draft, "WEBP", quality=90, method=1)
     write_text(path, json.dumps(scene, indent=2, ensure_ascii=False) + "\n")
-    warnings = font_warnings(label.text for label in drawing.labels)
-    return {"files": [path, picture_path], "warnings": warnings}
+    return {"files": [path, picture_path], "warnings": font_warnings(names)}

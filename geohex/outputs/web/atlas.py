@@ -7,10 +7,10 @@ from geohex.model.atlas import Atlas
 from geohex.outputs.cartography.chart import chart_of
 from geohex.outputs.hex_keys import keys_of
 from geohex.outputs.targets import ExportOptions, Written, write_text
-from geohex.outputs.web.map_data import Numbered, map_data
+from geohex.outputs.web.map_data import map_data
 from geohex.outputs.web.pages import MAP_FOLDER, fill_template, map_css
 from geohex.outputs.web.places import places_of
-from geohex.outputs.web.scenery import Json
+from geohex.outputs.web.scenery import Json, Numbered, plate_of
 
 
 def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
@@ -32,7 +32,7 @@ def contents(atlas: Atlas, options: ExportOptions) -> Json:
         for key in keys_of(atlas, options.master, workings=options.workings)
     ]
     return {
-        "data": map_data(chart_of(atlas), options.style, Numbered()),
+        "data": map_data(plate_of(chart_of(atlas), options.style), options.style, Numbered()),
         "places": places_of(atlas),
         "book": {"keys": keys, "sentences": [*sentences]},
     }

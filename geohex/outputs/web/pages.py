@@ -9,11 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from PIL import Image
 
 from geohex.model.record import Record
-from geohex.outputs.cartography.captions import credits_of, hex_width
-from geohex.outputs.cartography.style import palette, vocabulary
+from geohex.outputs.cartography.captions import credits_of
+from geohex.outputs.cartography.style import FONTS, palette
 
 MAP_FOLDER = Path(__file__).parent / "map"
-FONT_STACK = ", ".join([*(f"'{name}'" for name in vocabulary.FONTS), "serif"])
+FONT_STACK = ", ".join([*(f"'{name}'" for name in FONTS), "serif"])
 
 
 def data_url(picture: Image.Image, kind: str, **options: Any) -> str:
@@ -29,23 +29,17 @@ def _template(name: str) -> Template:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    pages.globals.update(palette=palette, fonts=FONT_STACK)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return pages.get_template(name)
 
 
 def map_css() -> str:
     """Return the map's style sheet, in the palette's colours."""
-    theme = _template("theme.css").render(palette=palette, fonts=FONT_STACK)
-    return theme + (MAP_FOLDER / "map.css").read_text(encoding="utf-8")
+    return _template("theme.css").render() + (MAP_FOLDER / "map.css").read_text(encoding="utf-8")
 
 
 def fill_template(name: str, record: Record, **values: Any) -> str:
     """Return a page from `templates`, with every value escaped for HTML."""
-    return _template(name).render(
-        title=record.title,
-        credits=credits_of(record),
-        hex_width=hex_width(record),
-        palette=palette,
-        fonts=FONT_STACK,
-        **values,
-    )
+    common = {"title": record.title, "credits": credits_of(record)}
+    return _template(name).render(**common, **values)

@@ -11,30 +11,28 @@ import shapely
 from atlases import altered, built, inner
 
 import geohex
+from geohex.core.units import MM_PER_PT
 from geohex.model.record import replaced_by
-from geohex.outputs.cartography.chart import JOURNEY, TRAIL, chart_of
+from geohex.outputs.cartography.chart import chart_of, frame_of
 from geohex.outputs.cartography.drawing.ground import ground
 from geohex.outputs.cartography.drawing.ink import (
-    MM_PER_PT,
     Areas,
     Group,
     Lines,
     Page,
     Picture,
     Scatter,
-    Shading,
     Stamps,
     Words,
 )
-from geohex.outputs.cartography.drawing.labels import named_areas
-from geohex.outputs.cartography.drawing.tapers import tapered
+from geohex.outputs.cartography.drawing.painting import tapered
+from geohex.outputs.cartography.drawing.plate import Plate
 from geohex.outputs.cartography.drawing.whole_map import draw_map
-from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.style.column_styles import hex_styles
+from geohex.outputs.cartography.style import Fill, Pen, palette
+from geohex.outputs.cartography.style.atlas_styles import hex_styles, realm_tints
 from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
-from geohex.outputs.cartography.style.matching import rows_drawn
-from geohex.outputs.cartography.style.vocabulary import Fill, Pen
-from geohex.outputs.cartography.surroundings import Surroundings, surroundings_of
+from geohex.outputs.cartography.style.tinting import tints_of
+from geohex.outputs.cartography.surroundings import Surroundings
 from geohex.outputs.players import version_for
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import pixels_of
@@ -60,10 +58,8 @@ def lab(colour, eye):
 
 def fills_of(style):
     return {
-        e.paints[0].colour
-        for e in HEX_STYLES[style].entries
-        if e.label and isinstance(e.paints[0], Fill)
-    } - {palette.LAKE}
+        e.paints[0].colour for e in HEX_STYLES[style].entries if isinstance(e.paints[0], Fill)
+    } - {palette.LAKE, palette.BLANK}
 
 
 KEYS = {
@@ -72,7 +68,8 @@ KEYS = {
     "lines": {palette.RIVER, palette.ROAD, palette.REALM},
     **{
         name: fills_of(name)
-        for name in ("Climate", "Coast access", "Topography", "Elevation", "Settlement chance")
+        | ({palette.BLANK} if name in ("Coast access", "Settlement chance") else set())
+        for name in sorted(HEX_STYLES.keys() - {"Terrain", "Ink", "Realms", "River basins"})
     },
 }
 
@@ -87,10 +84,17 @@ def test_colours_that_carry_meaning_differ_for_every_eye(key):
     assert gap > 7, pair
 
 
+@pytest.mark.parametrize("eye", EYES)
+def test_a_depression_looks_like_no_water(eye):
+    (hollow,) = (e for e in HEX_STYLES["Topography"].entries if e.label == "Depression")
+    for water in (palette.LAKE, palette.SEA, palette.RIVER, palette.WATERLINE):
+        assert np.linalg.norm(lab(hollow.paints[0].colour, eye) - lab(water, eye)) > 20
+
+
 @cache
 def alps():
     chart = chart_of(inner(built("Alps")))
-    return chart, draw_map(chart, "Terrain", 15, 40)
+    return chart, draw_map(chart, "Terrain", 15, (-3, -3, chart.size[0] + 3, chart.size[1] + 3))
 
 
 def with_record(atlas, is_earth=True, **inputs):
@@ -105,7 +109,7 @@ def with_record(atlas, is_earth=True, **inputs):
 
 def beyond(atlas):
     chart = chart_of(inner(atlas))
-    return surroundings_of(chart, (-8, -8, chart.size[0] + 8, chart.size[1] + 8))
+    return frame_of(chart, (-8, -8, chart.size[0] + 8, chart.size[1] + 8), 1)
 
 
 def flattened(inks):
@@ -116,14 +120,17 @@ def flattened(inks):
 def test_beyond_the_hexes_are_land_rivers_towns_and_seas():
     chart, drawing = alps()
     around = beyond(built("Alps"))
-    assert shapely.area(around.land).sum() > 300 and len(around.rivers.shapes) > 2
-    assert not shapely.contains(chart.shown, around.towns.shapes).any()
+    places = chart.from_lonlat(np.array([11.3, 13.5]), np.array([44.5, 44.3])) @ [1, 1j]
+    assert around.is_land(places).tolist() == [True, False]
+    assert len(around.layers["far_rivers"].shapes) > 2
+    assert not shapely.contains(chart.shown, around.layers["far_towns"].shapes).any()
     assert {"Genoa", "Adriatic Sea"} <= {label.text for label in drawing.labels}
 
 
 def test_a_year_has_only_its_own_towns_beyond_the_hexes():
     today, then = (
-        set(beyond(with_record(built("Sicily"), year=y)).towns.table["name"]) for y in (None, -400)
+        set(beyond(with_record(built("Sicily"), year=y)).layers["far_towns"].table["name"])
+        for y in (None, -400)
     )
     assert "Tunis" in today and "Carthage" in then - today
 
@@ -137,7 +144,8 @@ def test_nothing_of_the_earth_surrounds_a_world_of_ones_own(players):
     assert kind_of(with_record(built("Alps"), land=["mine.gpkg"])) == "paper"
     assert kind_of(with_record(built("Crete"), is_earth=False)) == "sea"
     own_towns = version_for(with_record(built("Crete"), places=["mine.csv"]), players, False, None)
-    assert not len(beyond(own_towns).towns.shapes) and len(beyond(built("Crete")).towns.shapes)
+    assert "far_towns" not in beyond(own_towns).layers
+    assert len(beyond(built("Crete")).layers["far_towns"].shapes)
 
 
 def test_a_travellers_chart_has_their_trail_and_place_and_rumours_but_no_surroundings(tmp_path):
@@ -146,8 +154,8 @@ def test_a_travellers_chart_has_their_trail_and_place_and_rumours_but_no_surroun
     geohex.route(atlas, "Verona", "Innsbruck", play=4)
     atlas = geohex.open(tmp_path / "alps.gpkg")
     seen = version_for(atlas, False, True, None)
-    chart, marks = chart_of(inner(seen)), chart_of(inner(seen)).layers[JOURNEY].table
-    assert beyond(seen).kind == "paper" and len(chart.layers[TRAIL].shapes)
+    chart, marks = chart_of(inner(seen)), chart_of(inner(seen)).layers["journey"].table
+    assert beyond(seen).kind == "paper" and len(chart.layers["trail"].shapes)
     assert (marks["kind"] == "party").sum() == 1
     rumoured = set(marks["name"][marks["kind"] == "rumour"])
     assert set() < rumoured < set(atlas.sites.query("kind == 'dungeon'")["name"])
@@ -200,7 +208,7 @@ def test_ink_is_black_on_white_and_nothing_else():
     page, _ = single_sheet(chart_of(inner(built("Sicily"))), "Ink")
     used = {page.colour}
     for ink in flattened(page.ink):
-        assert not isinstance(ink, Picture | Shading)
+        assert not isinstance(ink, Picture)
         if isinstance(ink, Areas | Lines | Words):
             paint = getattr(ink, "pen", ink)
             used.add(paint.colour)
@@ -219,7 +227,7 @@ def test_ink_is_black_on_white_and_nothing_else():
 def test_neighbours_never_share_a_colour(style, column, options):
     atlas = built("Alps", **options)
     hexes, shown = atlas.hexes, np.full(len(atlas.hexes), "", object)
-    drawn = rows_drawn(hex_styles(atlas)[style], hexes, 0)
+    drawn = hex_styles(atlas)[style].rows_drawn(hexes, 0)
     for entry, rows in drawn.items():
         shown[rows] = entry.paints[0].colour
     land = (
@@ -238,11 +246,45 @@ def test_neighbours_never_share_a_colour(style, column, options):
     assert column == "realm" or {"Po", "Danube", "Rhône", "Rhine"} <= {e.label for e in drawn}
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_scattered_realms_that_need_more_tints_than_there_are_still_differ(seed):
+    atlas = built("Alps")
+    realms = np.random.default_rng(seed).integers(0, 12, len(atlas.hexes))
+    hexes = atlas.hexes.assign(realm=realms).set_index("hex_id")
+    tints = tints_of(hexes, "realm")
+    one, other = (hexes.realm[atlas.borders[end]].to_numpy() for end in ("hex_id", "neighbour_id"))
+    assert all((a == b) == (tints[a] == tints[b]) for a, b in zip(one, other, strict=True))
+
+
+def test_a_realm_that_a_sample_misses_differs_from_its_neighbours():
+    atlas = inner(built("Alps", year=1300))
+    tints = realm_tints(hex_styles(atlas, most_rows=20))
+    sides = atlas["frontiers"].dropna(subset=["realm", "neighbour"])
+    assert (sides.realm.map(tints.__getitem__) != sides.neighbour.map(tints.__getitem__)).all()
+
+
+@pytest.mark.parametrize("hex_mm", [2.5, 3, 4])
+def test_the_greatest_cities_are_named_however_crowded(hex_mm):
+    atlas = inner(built("Japan"))
+    chart, greatest = chart_of(atlas), atlas["settlements"].query("population >= 40_000")["name"]
+    labels = draw_map(chart, "Terrain", hex_mm, (0, 0, *chart.size)).labels
+    assert len(greatest) > 4 and set(greatest) <= {label.text for label in labels}
+
+
+def test_a_cape_is_in_the_realm_of_the_land_beside_it():
+    chart = chart_of(inner(built("England", year=1300)))
+    capes = chart.fringes.of(surface="land").table
+    drawn = {
+        e.label: rows for e, rows in chart.style_of("fringes", "Realms").rows_drawn(capes).items()
+    }
+    assert drawn["England"].mean() > 0.8
+
+
 def test_all_land_is_painted_as_land_however_the_fjords_cut_it():
     chart = chart_of(inner(built("Norway")))
-    around = Surroundings((0, 0, *chart.size), "sea")
-    page = Page(ground(chart, around, 6, 1, in_black=False), *np.multiply(chart.size, 6))
-    land = shapely.buffer(chart.land, -0.12)
+    plate = Plate(chart, "Terrain", 6, Surroundings((0, 0, *chart.size), "sea", {}))
+    page = Page(ground(plate), *np.multiply(chart.size, 6))
+    land = shapely.buffer(np.append(chart.dry.whole, chart.dry.shore), -0.12)
     spots = shapely.get_coordinates(shapely.point_on_surface(land[~shapely.is_empty(land)]))
     column, row = (spots * 6 * 3).astype(int).T
     painted = {"#" + bytes(rgb).hex() for rgb in pixels_of(page, 3)[row, column, :3].tolist()}
@@ -251,7 +293,7 @@ def test_all_land_is_painted_as_land_however_the_fjords_cut_it():
 
 def test_no_frontier_is_drawn_at_sea():
     chart = chart_of(inner(built("England", year=1300)))
-    land = shapely.union_all(chart.land).buffer(0.05)
+    land = shapely.union_all([*chart.dry.whole, *chart.dry.shore]).buffer(0.05)
     assert shapely.covers(land, chart.layers["frontiers"].shapes).all()
 
 
@@ -281,5 +323,5 @@ def test_an_area_in_two_parts_is_named_once():
     atlas = built("Fiji")
     assert (atlas["features"]["name"] == "Lau Group").sum() == 2
     chart = chart_of(inner(atlas))
-    areas = named_areas(chart, surroundings_of(chart, (0, 0, *chart.size)))
+    areas = frame_of(chart, (0, 0, *chart.size), 1).layers["areas"]
     assert (areas.table["name"] == "Lau Group").sum() == 1

@@ -101,8 +101,11 @@ def test_an_svg_stands_alone_and_is_the_same_each_time(cli, crete, tmp_path):
 
 def test_each_style_colours_the_hexes_its_own_way(cli, crete):
     chart = chart_of(inner(built("Crete")))
+    box = (0, 0, *chart.size)
     colours = {
-        frozenset(ink.colour for ink in draw_map(chart, style, 15).ink if isinstance(ink, Areas))
+        frozenset(
+            ink.colour for ink in draw_map(chart, style, 15, box).ink if isinstance(ink, Areas)
+        )
         for style in HEX_STYLES
     }
     assert len(colours) == len(HEX_STYLES)
@@ -113,7 +116,8 @@ def test_each_style_colours_the_hexes_its_own_way(cli, crete):
 @pytest.mark.parametrize("hex_mm", [6, 15, 36])
 def test_no_two_labels_touch_and_every_city_is_named(hex_mm):
     alps = built("Alps")
-    labels = draw_map(chart_of(inner(alps)), "Terrain", hex_mm, 9).labels
+    chart, spare = chart_of(inner(alps)), 9 / hex_mm
+    labels = draw_map(chart, "Terrain", hex_mm, (-spare, -spare, *np.add(chart.size, spare))).labels
     shapes = [shapely.union_all(shapely.box(*np.transpose(label.boxes))) for label in labels]
     first, second = shapely.STRtree(shapes).query(shapes, "intersects")
     assert (first == second).all()

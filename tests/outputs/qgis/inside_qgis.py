@@ -74,7 +74,7 @@ def rows_by_label(layer):
     for feature in layer.getFeatures():
         context.setFeature(feature)
         for rule in renderer.rootRule().children():
-            if rule.label() and core.QgsExpression(rule.filterExpression()).evaluate(context):
+            if core.QgsExpression(rule.filterExpression() or "true").evaluate(context):
                 rows.setdefault(rule.label(), []).append(feature.id())
     return rows
 
@@ -100,11 +100,35 @@ def hex_forms(path):
     return [hex_form(layer_named("Hexes"), style) for style in ("Elevation", "Terrain")]
 
 
+def sheet_legend(sheet):
+    model = sheet.itemById("Legend").model()
+    return {
+        group.name(): [row.data(0) for x in group.children() for row in model.layerLegendNodes(x)]
+        for group in model.rootGroup().children()
+    }
+
+
+def legends(*paths):
+    """Return for each project its sheet's legend, and the Layers panel's rows in every style."""
+    seen = []
+    for path in paths:
+        assert PROJECT.read(path)
+        printed, panel = sheet_legend(PROJECT.layoutManager().layouts()[0]), {}
+        model = core.QgsLayerTreeModel(PROJECT.layerTreeRoot())
+        for node in PROJECT.layerTreeRoot().findLayers():
+            styles = node.layer().styleManager()
+            for style in styles.styles() if isinstance(node.layer(), core.QgsVectorLayer) else ():
+                styles.setCurrentStyle(style)
+                rows = [row.data(0) for row in model.layerLegendNodes(node)]
+                panel.setdefault(node.name(), {})[style] = rows
+        seen.append({"sheet": printed, "panel": panel})
+    return seen
+
+
 def open_project(path):
     assert PROJECT.read(path)
     sheet = PROJECT.layoutManager().layouts()[0]
     page = core.QgsLayoutExporter(sheet).renderPageToImage(0, QSize(), 40)
-    legend = sheet.itemById("Legend").model()
     form = layer_named("My places")
     return {
         "layers": {x.name(): x.isValid() for x in PROJECT.layerTreeRoot().layerOrder()},
@@ -120,11 +144,7 @@ def open_project(path):
         "aliases": [field.displayName() for field in layer_named("Hexes").fields()],
         "kinds": form.fields().field("kind").editorWidgetSetup().config()["map"],
         "sheet": {name: sheet.itemById(name).currentText() for name in ("Title", "Credits")},
-        "legend": [
-            entry.data(0)
-            for node in legend.rootGroup().children()
-            for entry in legend.layerLegendNodes(node)
-        ],
+        "legend": [row for rows in sheet_legend(sheet).values() for row in rows],
         "rows_drawn": {name: rows_by_label(layer_named(name)) for name in ("Hexes", "Rivers")},
         "ornaments": {
             "graticule": sheet.itemById("Map").grid().enabled(),
@@ -136,8 +156,10 @@ def open_project(path):
     }
 
 
-def look(names, extent, spots=()):
+def look(names, extent, spots=(), style=None):
     """Draw some layers alone. Return the colour at each spot, and where each letter is."""
+    for name in names if style else ():
+        assert layer_named(name).styleManager().setCurrentStyle(style)
     job = render([layer_named(name) for name in names], PROJECT.crs(), extent)
     image, settings, placed = job.renderedImage(), job.mapSettings(), job.takeLabelingResults()
     pixels = (settings.mapToPixel().transform(x, y) for x, y in spots)
@@ -154,8 +176,8 @@ def looks(path, wanted):
     PROJECT.clear()
     assert PROJECT.read("saved.qgz")
     return {
-        key: look(names, core.QgsRectangle(*box), spots)
-        for key, (names, box, spots) in json.loads(Path(wanted).read_text()).items()
+        key: look(names, core.QgsRectangle(*box), *rest)
+        for key, (names, box, *rest) in json.loads(Path(wanted).read_text()).items()
     }
 
 

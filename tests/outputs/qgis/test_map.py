@@ -15,12 +15,10 @@ from store.sampler import ALPINE, sampler
 
 import geohex
 from geohex.model.schema import LAYERS
-from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.style.column_styles import hex_styles
-from geohex.outputs.cartography.style.hex_styles import HEX_STYLES, TERRAIN
-from geohex.outputs.cartography.style.matching import rows_drawn
+from geohex.outputs.cartography.style import TERRAIN, Fill, palette
+from geohex.outputs.cartography.style.atlas_styles import hex_styles
+from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
 from geohex.outputs.cartography.style.styles import STYLES
-from geohex.outputs.cartography.style.vocabulary import Fill
 
 TITLE = "Tyrol [% 1 + 1 %] <b>&\"'"
 TOWN = "</script><b>\"&'"
@@ -73,7 +71,7 @@ def test_a_moved_project_has_every_layer_valid_and_in_order(project: Any) -> Non
 
 
 def test_only_the_bold_names_are_bold(project: Any) -> None:
-    letterings = STYLES["settlements"][TERRAIN].lettering
+    letterings = STYLES["settlements"].lettering
     assert list(project["bold"].values()) == [how.face == "bold" for how in letterings]
     assert set(project["bold"].values()) == {True, False}
 
@@ -89,7 +87,7 @@ def test_the_map_shows_the_palette_and_the_symbols(project: Any) -> None:
 @pytest.mark.parametrize("theme", list(HEX_STYLES)[1:])
 def test_each_theme_colours_the_hexes_its_own_way(project: Any, theme: str) -> None:
     hexes, shown = sampler().hexes, np.full(len(sampler().hexes), "", object)
-    for entry, rows in rows_drawn(hex_styles(sampler())[theme], hexes, hex_mm=15).items():
+    for entry, rows in hex_styles(sampler())[theme].rows_drawn(hexes, hex_mm=15).items():
         if isinstance(fill := entry.paints[0], Fill):
             shown[rows] = fill.colour
     colours = set(project["themes"][theme]["colours"])
@@ -103,8 +101,8 @@ def test_the_ink_theme_has_no_colour(project: Any) -> None:
 
 @pytest.mark.parametrize("name", ["hexes", "rivers"])
 def test_qgis_draws_the_rows_that_the_table_says(project: Any, name: str) -> None:
-    drawn = rows_drawn(STYLES[name][TERRAIN], sampler()[name], hex_mm=100)
-    ours = {e.label: (rows.nonzero()[0] + 1).tolist() for e, rows in drawn.items() if e.label}
+    drawn = STYLES[name].rows_drawn(sampler()[name], hex_mm=100)
+    ours = {e.label: (rows.nonzero()[0] + 1).tolist() for e, rows in drawn.items()}
     assert project["rows_drawn"][name.title()] == ours
 
 

@@ -16,14 +16,12 @@ from atlases import altered, built
 from outputs.qgis.colours import distance, is_rock_shade
 
 import geohex
-from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.style.far_styles import FAR_STYLES
+from geohex.outputs.cartography.style import BORDER_OPACITY, palette
 from geohex.outputs.cartography.style.tinting import tints_of
-from geohex.outputs.cartography.style.vocabulary import BORDER_OPACITY
 from geohex.outputs.players import version_for
 
 WHITE = "#ffffff"
-FAR_SEA = FAR_STYLES["far_sea"].entries[0].paints[0].colour
+FAR_SEA = palette.mixed(palette.SEA, palette.PAPER, palette.VEIL)
 
 
 def take_looks(in_qgis: Callable[..., Any], atlas: geohex.Atlas, folder: Path, **looks: Any) -> Any:
@@ -69,6 +67,8 @@ def seen(in_qgis: Any, england: geohex.Atlas, tmp_path_factory: pytest.TempPathF
     creek = creek.iloc[creek.length.argmax()]
     stretches = [shapely.ops.substring(creek, f, f + 0.01, normalized=True) for f in (0.05, 0.93)]
     across = np.vstack([beside(part, np.linspace(-400, 400, 200)) for part in stretches])
+    capes = england.fringes.query("surface == 'land'").cx[0:, :0]
+    cape = shapely.get_coordinates(capes.geometry[capes.area.idxmax()].representative_point())
     # In Ireland, and in the North Sea.
     far = placed(crs, [-7.8, 3], [52.9, 55])
     return take_looks(
@@ -79,6 +79,7 @@ def seen(in_qgis: Any, england: geohex.Atlas, tmp_path_factory: pytest.TempPathF
         names=(["Seas and ranges", "Features", "Realms"], whole, []),
         tints=(["Tinted borders"], around(sides, 120_000), sides),
         waterlines=(["Waterlines"], around(off_lincolnshire, 90_000), off_lincolnshire),
+        capes=(["Capes and bays"], around(cape, 20_000), cape, "Realms"),
         creek=(["Rivers"], creek.buffer(2_000).bounds, across),
     ) | {"frontier": frontier, "shore": off_lincolnshire}
 
@@ -89,7 +90,7 @@ def test_land_sea_and_towns_lie_beyond_the_hexes_even_in_a_saved_project(
     land, sea = seen["far"]["colours"]
     red, green, blue = bytes.fromhex(land[1:])
     assert sea == FAR_SEA
-    assert green > red > blue + 20
+    assert green >= red > blue + 20
     assert "Dublin" in seen["far"]["letters"]
     assert not set(seen["far"]["letters"]) & set(england.settlements.name)
 
@@ -112,6 +113,28 @@ def test_each_side_of_a_frontier_has_its_realms_tint(seen: Any, england: geohex.
         wanted = palette.mixed(WHITE, tints[realm], BORDER_OPACITY)
         assert distance(colour, wanted) < 5
     assert inland == WHITE
+
+
+def test_a_cape_has_its_realms_colour_in_the_realms_theme(seen: Any, england: geohex.Atlas) -> None:
+    assert seen["capes"]["colours"] == [tints_of(england.hexes, "realm")["England"]]
+
+
+def test_a_realm_that_an_edit_renames_or_reshapes_is_still_lettered(
+    in_qgis: Any, england: geohex.Atlas, tmp_path: Path
+) -> None:
+    england.write(tmp_path / "atlas.gpkg")
+    geohex.edit_realm(
+        tmp_path / "atlas.gpkg",
+        "Mercia",
+        *england.hexes.cx[:, -60e3:150e3].query("surface == 'land'").label,
+    )
+    look = {"names": [["Realms"], england.hexes.total_bounds.tolist(), []]}
+    (tmp_path / "looks.json").write_text(json.dumps(look))
+    letters = in_qgis("looks", tmp_path / "atlas.qgz", tmp_path / "looks.json")["names"]["letters"]
+    letters = {name.upper(): xy for name, xy in letters.items()}
+    realms = geohex.open(tmp_path / "atlas.gpkg")["realms"].set_index("name").geometry
+    for name in ("England", "Mercia"):
+        assert shapely.contains_xy(realms[name], *np.transpose(letters[name.upper()])).all()
 
 
 def test_three_waterlines_lie_off_the_coast_and_none_inland(

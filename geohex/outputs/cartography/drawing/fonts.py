@@ -12,8 +12,8 @@ from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 from matplotlib.textpath import text_to_path
 
-from geohex.outputs.cartography.drawing.ink import MM_PER_PT, Face
-from geohex.outputs.cartography.style.vocabulary import FONTS
+from geohex.core.units import MM_PER_PT
+from geohex.outputs.cartography.style import FONTS, Face
 
 CAP_HEIGHT = 0.72
 """The height of a capital, as a share of the font's size."""
@@ -74,9 +74,8 @@ def typeset(text: str, size_pt: float, face: Face) -> tuple[str, FontProperties]
 
 @cache
 def _has(family: str, face: Face, letter: str) -> bool:
-    return bool(
-        get_font(fontManager.findfont(_font((family,), 10, face))).get_char_index(ord(letter))
-    )
+    font = get_font(fontManager.findfont(_font((family,), 10, face)))
+    return bool(font.get_char_index(ord(letter)))
 
 
 def can_be_spaced(text: str) -> bool:
@@ -85,7 +84,7 @@ def can_be_spaced(text: str) -> bool:
 
 
 class _Letter(NamedTuple):
-    """Lengths are in ems."""
+    """A letter's outline, and how far it moves the pen, in ems."""
 
     points: np.ndarray
     codes: np.ndarray
@@ -98,23 +97,16 @@ class _Letter(NamedTuple):
 @cache
 def _letter(letter: str, face: Face) -> _Letter:
     letter, wanted = typeset(letter, 1, face)
-    family = _font(
-        (wanted.get_family()[-1],),
-        10,
-        face if _has(wanted.get_family()[-1], face, letter) else "regular",
-    )
-    font, enlarged = get_font(fontManager.findfont(family)), wanted.get_size_in_points()
+    family, enlarged = wanted.get_family()[-1], wanted.get_size_in_points()
+    face = face if _has(family, face, letter) else "regular"
+    font = get_font(fontManager.findfont(_font((family,), 10, face)))
     font.clear()
     font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
-    glyph, scale = (
-        font.load_char(ord(letter), LoadFlags.NO_HINTING),
-        enlarged / text_to_path.FONT_SCALE,
-    )
+    scale, index = enlarged / text_to_path.FONT_SCALE, font.get_char_index(ord(letter))
+    advance = font.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 * scale
     xy, codes = font.get_path()
-    advance, index = glyph.linearHoriAdvance / 65536 * scale, font.get_char_index(ord(letter))
-    return _Letter(
-        xy @ [scale, 1j * scale], codes, advance, font, index, enlarged / font.units_per_EM
-    )
+    points = xy @ [scale, 1j * scale]
+    return _Letter(points, codes, advance, font, index, enlarged / font.units_per_EM)
 
 
 @cache
@@ -146,10 +138,8 @@ def width_mm(text: str, size_pt: float, face: Face = "regular") -> float:
 def outline_of(text: str, face: Face) -> tuple[np.ndarray, np.ndarray]:
     """Return the points of a text's outline, as x + iy in ems with y up, and their path codes."""
     if can_be_spaced(text):  # Letters that are known already are far quicker than a new layout.
-        letters, starts = (
-            [_letter(c, face) for c in text],
-            accumulate(_steps_em(text, face), initial=0),
-        )
+        letters = [_letter(letter, face) for letter in text]
+        starts = accumulate(_steps_em(text, face), initial=0)
         points = [letter.points + x for letter, x in zip(letters, starts, strict=False)]
         return np.concatenate(points), np.concatenate([letter.codes for letter in letters])
     text, font = typeset(text, 10, face)

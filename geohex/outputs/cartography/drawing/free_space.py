@@ -1,15 +1,16 @@
 """Which parts of a map are free for a label or a symbol."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 import shapely
 
 from geohex.core.units import Floats, Ints, Shapes
-from geohex.outputs.cartography.chart import Box
+from geohex.outputs.cartography.view import Box
 
 _FINEST_CELL_MM = 0.5
 _MOST_CELLS = 1e7
+_THROUGH_THE_LAST = np.array([0, 0, 1, 1])
 
 
 class FreeSpace:
@@ -29,14 +30,15 @@ class FreeSpace:
         self._sums: Ints | None = None
 
     def _cells(self, boxes: Floats) -> Ints:
-        cells = np.floor((boxes - np.array(self.frame[:2] * 2)) / self._cell_mm) + np.array(
-            [0, 0, 1, 1]
-        )
+        cells = np.floor((boxes - self.frame[:2] * 2) / self._cell_mm) + _THROUGH_THE_LAST
         return np.minimum(np.maximum(cells, 0), self._limits).astype(int)
 
     def take(self, boxes: Floats) -> None:
         for left, top, right, bottom in self._cells(boxes).reshape(-1, 4).tolist():
             self._taken[top:bottom, left:right] = True
+
+    def take_all_worth(self, worth: int) -> None:
+        self._taken |= self._worth == worth
 
     def value_boxes(self, boxes: Floats, worth: int) -> None:
         self._sums = None
@@ -54,9 +56,8 @@ class FreeSpace:
 
     def value_lines(self, lines: Shapes, worth: int) -> None:
         parts = shapely.get_parts(lines)
-        xy = shapely.get_coordinates(
-            shapely.segmentize(parts[shapely.length(parts) > 0], self._cell_mm)
-        )
+        dotted = shapely.segmentize(parts[shapely.length(parts) > 0], self._cell_mm)
+        xy = shapely.get_coordinates(dotted)
         cells = ((xy - self.frame[:2]) / self._cell_mm).astype(int).clip(0, self._limits[:2] - 1)
         self._sums = None
         self._worth[cells[:, 1], cells[:, 0]] = worth
@@ -71,29 +72,23 @@ class FreeSpace:
         cells, sums = self._cells(boxes), self._sums
         left, top, right, bottom = (cells[..., side] for side in range(4))
         worth = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-        is_off = ((boxes[..., :2] < self.frame[:2]) | (boxes[..., 2:] > self.frame[2:])).any(
-            axis=-1
-        )
-        return np.where(is_off, np.inf, worth * self._cell_mm**2)
+        is_off = (boxes[..., :2] < self.frame[:2]) | (boxes[..., 2:] > self.frame[2:])
+        return np.where(is_off.any(axis=-1), np.inf, worth * self._cell_mm**2)
 
-    def take_best(self, choices: Floats, prices: Floats) -> list[int]:
-        """Give each label in turn its cheapest free choice, and return that, or -1 if it has none.
+    def take_best(self, choices: Floats, prices: Floats) -> Iterator[int]:
+        """Give each label in turn its cheapest free choice, and yield that, or -1 if it has none.
 
         `choices` is shaped (labels, choices, boxes, 4). `prices` are added to what they would hide.
         """
         totals = prices + self.costs(choices).sum(axis=-1)
         orders, counts = totals.argsort(kind="stable"), np.isfinite(totals).sum(axis=-1)
-        return [
-            self._take_first(cells, order[:count].tolist())
-            for cells, order, count in zip(self._cells(choices), orders, counts, strict=True)
-        ]
-
-    def _take_first(self, choices: Ints, order: Iterable[int]) -> int:
-        taken = self._taken
-        for choice in order:
-            boxes = choices[choice].tolist()
-            if not any(taken[top:bottom, left:right].any() for left, top, right, bottom in boxes):
-                for left, top, right, bottom in boxes:
-                    taken[top:bottom, left:right] = True
-                return choice
-        return -1
+        for cells, order, count in zip(self._cells(choices), orders, counts, strict=True):
+            for choice in order[:count].tolist():
+                parts = [self._taken[y:foot, x:end] for x, y, end, foot in cells[choice].tolist()]
+                if not any(part.any() for part in parts):
+                    for part in parts:
+                        part[:] = True
+                    yield choice
+                    break
+            else:
+                yield -1

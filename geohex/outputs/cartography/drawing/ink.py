@@ -1,20 +1,15 @@
 """What a drawing is made of. Lengths are millimetres, and y runs down the page."""
 
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 from PIL import Image
 
 from geohex.core.units import Floats, Shapes
-from geohex.outputs.cartography.chart import Box
-from geohex.outputs.cartography.style import palette
-from geohex.outputs.cartography.style.black import black_area, black_glyph, black_pen
+from geohex.outputs.cartography.style import Face, Pen, palette
 from geohex.outputs.cartography.style.glyphs import Glyph
-from geohex.outputs.cartography.style.vocabulary import Pen
-
-MM_PER_PT = 25.4 / 72
-Face = Literal["regular", "bold", "italic"]
+from geohex.outputs.cartography.style.recolouring import black_area, black_glyph, black_pen
+from geohex.outputs.cartography.view import Box
 
 
 class Areas(NamedTuple):
@@ -49,18 +44,11 @@ class Scatter(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """An opaque picture, stretched over a box."""
+    """An opaque picture stretched over a box; or relief bytes, which shade what is `inside`."""
 
     image: Image.Image
     box: Box
-
-
-class Shading(NamedTuple):
-    """Relief bytes stretched over a box, and shown only inside the polygons."""
-
-    values: np.ndarray
-    box: Box
-    inside: Shapes
+    inside: Shapes | None = None
 
 
 class Words(NamedTuple):
@@ -85,7 +73,7 @@ class Group(NamedTuple):
     window: Box | None = None
 
 
-Ink = Areas | Lines | Stamps | Scatter | Picture | Shading | Words | Group
+Ink = Areas | Lines | Stamps | Scatter | Picture | Words | Group
 
 
 class Page(NamedTuple):
@@ -97,25 +85,24 @@ class Page(NamedTuple):
     colour: str = palette.PAPER
 
 
-def _black(ink: Ink) -> Ink | None:
-    match ink:
-        case Group():
-            return ink._replace(ink=blackened(ink.ink))
-        case Areas():
-            return ink._replace(colour=black_area(ink.colour)) if ink.opacity == 1 else None
-        case Lines():
-            pen = black_pen(ink.pen)
-            return ink._replace(pen=pen) if pen.opacity else None
-        case Stamps():
-            return ink._replace(glyph=black_glyph(ink.glyph))
-        case Words():
-            return ink._replace(colour=palette.BLACK)
-    return ink
-
-
-def blackened(inks: list[Any]) -> list[Any]:
+def blackened(inks: list[Ink]) -> list[Ink]:
     """Return the ink in black and white alone. What was faint is left out."""
-    return [black for black in map(_black, inks) if black is not None]
+    black: list[Ink] = []
+    for ink in inks:
+        match ink:
+            case Group():
+                black.append(ink._replace(ink=blackened(ink.ink)))
+            case Areas(opacity=1):
+                black.append(ink._replace(colour=black_area(ink.colour)))
+            case Lines(shapes, pen) if black_pen(pen).opacity:
+                black.append(Lines(shapes, black_pen(pen)))
+            case Stamps():
+                black.append(ink._replace(glyph=black_glyph(ink.glyph)))
+            case Words():
+                black.append(ink._replace(colour=palette.BLACK))
+            case Scatter():  # Its style has made it black already.
+                black.append(ink)
+    return black
 
 
 def page_in_black(page: Page) -> Page:

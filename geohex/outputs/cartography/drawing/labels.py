@@ -1,269 +1,184 @@
-"""Choosing the names of a map, and placing the greater first, so that none touches another."""
+"""Setting the names of a plate, the greater first, so that none touches another."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import shapely
 
-from geohex.core.units import Bools, Floats, Shapes
-from geohex.model.terms import WATERS
-from geohex.outputs.cartography.captions import one_line
-from geohex.outputs.cartography.chart import TRAIL, Box, Chart, ChartLayer
-from geohex.outputs.cartography.drawing import placing
-from geohex.outputs.cartography.drawing.free_space import FreeSpace
-from geohex.outputs.cartography.drawing.ink import Stamps
-from geohex.outputs.cartography.drawing.placing import Label
-from geohex.outputs.cartography.style import palette, vocabulary
-from geohex.outputs.cartography.style.far_styles import FAR_TOWN, FAR_TOWN_NAME, standing_apart
-from geohex.outputs.cartography.style.matching import rows_drawn
-from geohex.outputs.cartography.style.vocabulary import NUMBER_RISE, Entry, Lettering, Mark, Style
-from geohex.outputs.cartography.surroundings import Surroundings
+from geohex.core.units import MM_PER_PT, Bools, Floats
+from geohex.geo.shapes import mended
+from geohex.outputs.cartography import lettering
+from geohex.outputs.cartography.drawing.fonts import CAP_HEIGHT, can_be_spaced, width_mm
+from geohex.outputs.cartography.drawing.ink import Words
+from geohex.outputs.cartography.drawing.plate import (
+    LARGE_MARK_WORTH,
+    MARK_RADIUS,
+    NUMBER_WORTH,
+    Plate,
+)
+from geohex.outputs.cartography.lettering import Arcs, Names
+from geohex.outputs.cartography.style import FOREMOST, INK, NUMBER_RISE, Lettering, palette
 
+NUMBER_WIDTH = 0.62
+"""The most that a hex's number may be wide, in hexes."""
+_SMALLEST_NUMBER_PT = 3.5
 _MAJOR_FROM_MM = 4
 """A name that is written even on hexes this small is a landmark, and takes the `emphasis`."""
-_LONGEST_NAME = 48
 _FEWEST_AREAS, _MM2_TO_AN_AREA = 25, 8_000
 """How many areas of one kind a map may name."""
-_FAR_TOWNS_APART_MM = 34
-_LINE_WORTH, _MARK_WORTH = 6, 6
-_LINES = ("rivers", "roads", "coast", "frontiers", TRAIL)
+_REPEAT_MM = 130
+_SIDES = np.array([1, 1 - 1j, 1 + 1j, -1, 1j, -1j, -1 - 1j, -1 + 1j])
+"""Where a name may stand round its mark, best first."""
+_CORNERS = (-0.2 - 0.25j, 0.2 - 0.25j, -0.2 + 0.25j, 0.2 + 0.25j)
+_NUMBER_SPOTS = np.array([-1j * NUMBER_RISE, *_CORNERS, -0.33, 0.33, 0.32j])
 
 
-def lettered_rows(lettering: Lettering, table: pd.DataFrame) -> np.ndarray:
-    """Return the numbers of the rows that are named in this way, the most populous first."""
-    fitting = rows_drawn(Style((Entry("", lettering.when, ()),)), table, 0)
-    if not fitting or lettering.column not in table:
-        return np.empty(0, int)
-    named = (table[lettering.column].fillna("").str.strip() != "").to_numpy(bool)
-    rows = np.flatnonzero(named & next(iter(fitting.values())))
-    if "population" in table:
-        rows = rows[
-            np.argsort(-table["population"].to_numpy(float, na_value=0)[rows], kind="stable")
-        ]
-    return rows
+class Label(NamedTuple):
+    """A name as it is drawn, and the boxes that it fills."""
+
+    text: str
+    words: list[Words]
+    boxes: Floats
 
 
-def mark_sizes_mm(entries: dict[Entry, Bools], rows: int) -> Floats:
-    """Return the size of each row's mark at the usual size of hex; 0 if it has none."""
-    sizes = np.zeros(rows)
-    for entry, fits in entries.items():
-        for paint in entry.paints:
-            if isinstance(paint, Mark):
-                sizes[fits] = paint.size_mm
-    return sizes
-
-
-def courses(names: Iterable[str], lines: Shapes) -> Iterator[tuple[str, shapely.LineString]]:
-    """Yield the unbroken stretches of each named line, longest first."""
-    for name, rows in pd.Series(range(len(lines))).groupby(np.array([*names], object)):
-        reaches = shapely.set_precision(shapely.get_parts(lines[rows]), 1e-3)
-        parts = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(reaches)))
-        yield from ((name, part) for part in parts[np.argsort(-shapely.length(parts))])
-
-
-def texts_of(how: Lettering, table: pd.DataFrame) -> list[str]:
-    """Return what is written for each row."""
-    texts = [shortened(text) for text in table[how.column]]
-    if not how.with_height:
-        return texts
-    heights = zip(texts, table["elev_ft"], strict=True)
-    return [text if pd.isna(ft) else f"{text} {ft:,} ft" for text, ft in heights]
-
-
-def shortened(name: str) -> str:
-    text = one_line(name)
-    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
-
-
-def _text_scale(hex_mm: float) -> float:
-    growth = (hex_mm / vocabulary.USUAL_HEX_MM) ** vocabulary.TEXT_GROWTH
-    return float(np.clip(growth, *vocabulary.TEXT_GROWTH_LIMITS))
-
-
-def _radii_mm(entries: dict[Entry, Bools], rows: int, growth: float) -> Floats:
-    return 0.44 * growth * mark_sizes_mm(entries, rows)
-
-
-def _round(xy: Floats, half_width: Floats | float, half_height: Floats | float) -> Floats:
-    x, y = xy.T
-    return np.column_stack([x - half_width, y - half_height, x + half_width, y + half_height])
-
-
-def crowded_space(
-    chart: Chart,
-    style: str,
-    hex_mm: float,
-    shapes: dict[str, Shapes],
-    drawn: dict[str, dict[Entry, Bools]],
-    growth: float,
-    frame: Box,
-    reserved: Sequence[Box] = (),
-) -> FreeSpace:
-    """Return the page with its lines, marks and hex numbers on it. `shapes` are on the page."""
-    space, scale = FreeSpace(tuple(side * hex_mm for side in frame)), _text_scale(hex_mm)
-    space.take(np.reshape(reserved, (-1, 4)))
-    if any(how.from_hex_mm <= hex_mm for how in chart.style_of("hexes", style).lettering):
-        tops = (chart.centres - [0, NUMBER_RISE]) * hex_mm
-        space.value_boxes(_round(tops, 2.2 * scale, 0.9 * scale), placing.NUMBER_WORTH)
-    for name in _LINES:
-        if drawn.get(name):
-            space.value_lines(shapes[name][np.any([*drawn[name].values()], axis=0)], _LINE_WORTH)
-    for name, entries in drawn.items():
-        radii = _radii_mm(entries, len(shapes[name]), growth)
-        xy, radii = (
-            shapely.get_coordinates(shapes[name][radii > 0.5 * growth]),
-            radii[radii > 0.5 * growth],
-        )
-        space.value_boxes(boxes := _round(xy, radii, radii), _MARK_WORTH)
-        if name != "features":
-            space.take(boxes[radii > growth])
-    return space
-
-
-def chief_towns(around: Surroundings, apart: float) -> ChartLayer:
-    """Return the greatest towns beyond the hexes that are at least `apart` from any greater."""
-    table, points = around.towns
-    rows = np.flatnonzero(shapely.contains(shapely.box(*around.frame), points))
-    rows = rows[standing_apart(shapely.get_coordinates(points[rows]), apart)]
-    return ChartLayer(table.iloc[rows], points[rows])
-
-
-def towns_beyond(
-    space: FreeSpace, around: Surroundings, hex_mm: float, emphasis: float
-) -> tuple[Stamps, list[Label]]:
-    """Return the marks and names of the chief towns beyond the hexes."""
-    table, points = chief_towns(around, _FAR_TOWNS_APART_MM * emphasis / hex_mm)
-    how = FAR_TOWN_NAME._replace(size_pt=FAR_TOWN_NAME.size_pt * _text_scale(hex_mm) * emphasis)
-    xy, radius = shapely.get_coordinates(points) * hex_mm, FAR_TOWN.size_mm * emphasis * 0.44
-    marked, labels = [], list[Label]()
-    for text, at in zip(texts_of(how, table), xy[:, None], strict=True):
-        if space.take_best(_round(at, radius, radius)[None, None], np.zeros(1)) == [0]:
-            named = placing.beside(space, [text], at, np.array([radius]), how)
-            marked += [at[0] for _ in named]
-            labels += named
-    return Stamps(FAR_TOWN.glyph, np.reshape(marked, (-1, 2)), FAR_TOWN.size_mm * emphasis), labels
-
-
-def named_areas(chart: Chart, around: Surroundings) -> ChartLayer:
-    """Return the shapes of the atlas's ranges, seas and the like, and of those beyond it."""
-    known = dict(zip(around.areas.table["name"], around.areas.shapes, strict=True))
-    own = chart.layers.get("features", ChartLayer(around.areas.table[:0], np.empty(0, object)))
-    hexes, cells = chart.layers["hexes"]
-    lists = hexes.get("named_areas", pd.Series("", hexes.index)).fillna("").to_numpy(object)
-    codes, distinct = pd.factorize(lists)
-    shapes = []
-    lists_with = defaultdict(list)
-    for code, names in enumerate(distinct):
-        for name in names.split(", "):
-            lists_with[name].append(code)
-    for name, point in zip(own.table["name"], own.shapes, strict=True):
-        if name not in known and name in lists_with:
-            known[name] = shapely.union_all(cells[np.isin(codes, lists_with[name])])
-        shapes.append(known.get(name) or point.buffer(0.7))
-    # An island that the hexes lie on is named already, by the title or by a realm.
-    table, others = around.areas
-    is_ours = (table["kind"] == "island").to_numpy(bool) & shapely.intersects(chart.shown, others)
-    beyond = ~table["name"].isin(own.table["name"]).to_numpy(bool) & ~is_ours
-    table = pd.concat(
-        [rows[["name", "kind"]].astype(object) for rows in (own.table, table[beyond])]
-    )
-    once = ~table.duplicated().to_numpy(bool)
-    return ChartLayer(table[once], np.concatenate([np.array(shapes, object), others[beyond]])[once])
-
-
-def place_labels(
-    chart: Chart,
-    style: str,
-    hex_mm: float,
-    shapes: dict[str, Shapes],
-    drawn: dict[str, dict[Entry, Bools]],
-    growth: float,
-    space: FreeSpace,
-    around: Surroundings,
-    emphasis: float,
-) -> list[Label]:
-    """Return the labels that there is room for. `shapes` are each layer's, on the page."""
-    wanted = [
-        (how, name)
-        for name in dict.fromkeys([*chart.layers, "features"])
-        for how in chart.style_of(name, style).lettering
-        if how.from_hex_mm <= hex_mm
-    ]
-    areas, labels = named_areas(chart, around), list[Label]()
-    for how, name in sorted(wanted, key=lambda pair: -pair[0].rank):
-        scale = _text_scale(hex_mm) * (emphasis if how.from_hex_mm <= _MAJOR_FROM_MM else 1)
-        how = how._replace(size_pt=how.size_pt * scale)
-        if how.place == "across":
-            labels += spread(
-                space, chart, areas if name == "features" else chart.layers[name], how, hex_mm
-            )
-            continue
-        if name not in chart.layers or not len(
-            rows := lettered_rows(how, chart.layers[name].table)
-        ):
-            continue
-        texts = texts_of(how, chart.layers[name].table.iloc[rows])
-        if how.place == "top":
-            labels += _hex_numbers(space, chart, rows, how, hex_mm)
-        elif how.place == "along":
-            for text, line in courses(texts, shapes[name][rows]):
-                others = [label for label in labels if label.text == text]
-                labels += placing.along(space, text, line, how, growth, others)
-        elif how.place == "within":
-            for text, area in zip(texts, shapes[name][rows], strict=True):
-                labels += placing.within(space, text, area, how)
-        elif (
-            marked := (radii := _radii_mm(drawn[name], len(shapes[name]), growth)[rows]) > 0
-        ).any():
-            xy = shapely.get_coordinates(shapes[name][rows[marked]])
-            labels += placing.beside(
-                space, np.array(texts, object)[marked].tolist(), xy, radii[marked], how
-            )
+def place_labels(plate: Plate, emphasis: float = 1) -> list[Label]:
+    """Return the labels that there is room for. `emphasis` enlarges the greatest."""
+    wanted = [names for layer in plate.layers for names in plate.names(layer)]
+    labels, may_cover_marks = list[Label](), True
+    for names in sorted(wanted, key=lambda names: -names.how.rank):
+        how = names.how
+        if may_cover_marks and how.rank < FOREMOST:
+            plate.space.take_all_worth(LARGE_MARK_WORTH)
+            may_cover_marks = False
+        scale = plate.text_growth * (emphasis if how.from_hex_mm <= _MAJOR_FROM_MM else 1)
+        labels += _WAYS[how.place](plate, names.enlarged(scale))
     return labels
 
 
-def _hex_numbers(
-    space: FreeSpace, chart: Chart, rows: np.ndarray, how: Lettering, hex_mm: float
-) -> list[Label]:
-    """Return the numbers of the hexes, with a halo among mountains, rainforest and houses."""
-    if not len(rows := rows[chart.numbers[rows] != ""]):
-        return []
-    hexes, cells = chart.layers["hexes"]
-    is_dark = hexes["vegetation"].isin(["rainforest"])
-    is_busy = (hexes["ruggedness"].isin(["mountainous"]) | is_dark).to_numpy(bool, copy=True)
-    if "plans" in chart.layers:
-        plans, plots = chart.layers["plans"]
-        houses = plots[plans["kind"].isin(["houses"]).to_numpy(bool)]
-        is_busy[shapely.STRtree(cells).query(houses, "intersects")[1]] = True
-    busy, texts = set(chart.numbers[is_busy]), chart.numbers[rows].tolist()
-    numbers = placing.numbers(space, texts, chart.centres[rows] * hex_mm, how, hex_mm)
-    return [n for n in numbers if n.text not in busy] + [
-        n._replace(words=[n.words[0]._replace(halo=True)]) for n in numbers if n.text in busy
-    ]
+def _widths(texts: Sequence[str], how: Lettering) -> Floats:
+    return np.array([width_mm(text, how.size_pt, how.face) for text in texts])
 
 
-def spread(
-    space: FreeSpace, chart: Chart, areas: ChartLayer, how: Lettering, hex_mm: float
+def _level(
+    plate: Plate, texts: Sequence[str], middles: np.ndarray, prices: Floats, how: Lettering
 ) -> Iterator[Label]:
-    """Yield the names of areas, the largest first. Those beyond the hexes are faded."""
+    """Set each text level, at the best of its `middles`, which are shaped (texts, choices)."""
+    size_mm, half = how.size_pt * MM_PER_PT, _widths(texts, how)[:, None] / 2 + 0.1
+    x, y, below = middles.real, middles.imag, size_mm * (0.52 if how.halo else 0.4)
+    boxes = np.stack([x - half, y - size_mm * 0.4, x + half, y + below], axis=-1)[:, :, None]
+    for row, choice in enumerate(plate.space.take_best(boxes, prices)):
+        if choice >= 0:
+            start = x[row, choice] - half[row, 0] + 0.1, y[row, choice] + size_mm * CAP_HEIGHT / 2
+            words = Words(texts[row], *start, how.size_pt, how.face, how.colour, how.halo)
+            yield Label(texts[row], [words], boxes[row, choice])
 
-    def is_land(xy: Floats) -> Bools:
-        return chart.row_at(xy / hex_mm) >= 0
 
-    if chart.is_partial and areas is chart.layers.get("realms") and len(areas.shapes) == 1:
-        return  # A few hexes of one realm are not its shape.
-    rows = lettered_rows(how, areas.table)
-    rows = rows[np.argsort(-shapely.area(areas.shapes[rows]), kind="stable")]
-    rows = rows[: _FEWEST_AREAS + int(shapely.box(*space.frame).area / _MM2_TO_AN_AREA)]
-    table = areas.table.iloc[rows]
-    faded = how._replace(colour=palette.mixed(how.colour, palette.PAPER, 0.25), halo=False)
-    inner = shapely.box(*space.frame).buffer(-how.size_pt / 2)
-    kinds = table.get("kind", [""] * len(rows))
-    for text, kind, area in zip(texts_of(how, table), kinds, areas.shapes[rows], strict=True):
-        lettering = how if shapely.intersects(chart.shown, area) else faded
-        on_page = shapely.intersection(shapely.transform(area, lambda xy: xy * hex_mm), inner)
-        yield from placing.across(
-            space, text, on_page, lettering, is_land if kind in WATERS else None
-        )
+def _beside(plate: Plate, names: Names) -> Iterator[Label]:
+    how, gaps, sides = names.how, np.repeat([0.7, 2], len(_SIDES)), np.tile(_SIDES, 2)
+    reach = MARK_RADIUS * plate.growth * names.marks_mm[:, None] + gaps
+    across = sides.real * (reach + _widths(names.texts, how)[:, None] / 2)
+    drop = sides.imag * (reach + how.size_pt * MM_PER_PT / 2) * np.where(sides.real, 0.55, 1)
+    prices = np.arange(len(gaps)) % len(_SIDES) * 1.2 + gaps * 14
+    at = lettering.middles(names.shapes) @ [[1], [1j]]
+    return _level(plate, names.texts, at + across + 1j * drop, prices, how)
+
+
+def _within(plate: Plate, names: Names) -> Iterator[Label]:
+    """Set each text on its point, or near the middle of its polygon unless that is too small."""
+    how, shapes, size_mm = names.how, names.shapes, names.how.size_pt * MM_PER_PT
+    widths, rims = _widths(names.texts, how), shapely.length(shapes)
+    rows = np.flatnonzero((rims == 0) | (rims >= np.minimum(4 * widths, 8 * size_mm)))
+    right, down = (part.ravel() for part in np.meshgrid([0, 0.55, -0.55], np.arange(-8, 9)))
+    shifts = right * widths[rows, None] + 1j * down * size_mm
+    at = lettering.middles(shapes[rows]) @ [[1], [1j]] + shifts
+    # A long name may stand a little off a small lake. A number stays in its room.
+    is_near = abs(shifts) <= 0.7 * widths[rows, None]
+    fits = is_near | shapely.contains_xy(shapes[rows, None], at.real, at.imag)
+    prices = np.where(fits, 12 * abs(down) + 30 * abs(right), np.inf)
+    return _level(plate, [names.texts[row] for row in rows], at, prices, how)
+
+
+def _numbers(plate: Plate, names: Names) -> Iterator[Label]:
+    """Number each hex where there is room, with a halo among mountains, rainforest and houses."""
+    chart, how, (hexes, cells) = plate.chart, names.how, plate.layers["hexes"]
+    widest = width_mm("0" * max(1, *map(len, chart.numbers)), how.size_pt)
+    how = how._replace(size_pt=how.size_pt * min(1, NUMBER_WIDTH * plate.hex_mm / widest))
+    if how.size_pt < _SMALLEST_NUMBER_PT:
+        return
+    is_busy = hexes["ruggedness"].isin(["mountainous"]) | hexes["vegetation"].isin(["rainforest"])
+    busy = set(chart.numbers[is_busy.to_numpy(bool)])
+    if "plans" in chart.layers:
+        houses = chart.layers["plans"].of(kind="houses").shapes
+        busy.update(chart.numbers[shapely.STRtree(cells).query(houses, "intersects")[1]])
+    plate.space.forget(NUMBER_WORTH)  # It kept other things off the tops of the hexes.
+    rows, prices = chart.numbers != "", np.append(0, 9 + np.arange(1, len(_NUMBER_SPOTS)))
+    at = (chart.centres[rows] @ [[1], [1j]] + _NUMBER_SPOTS) * plate.hex_mm
+    labels = _level(plate, chart.numbers[rows].tolist(), at, prices, how)
+    for text, (words,), boxes in sorted(labels, key=lambda label: label.text in busy):
+        yield Label(text, [words._replace(halo=text in busy)], boxes)
+
+
+def _on_arcs(
+    plate: Plate, text: str, pieces: list[str], arcs: Arcs, how: Lettering
+) -> Iterator[Label]:
+    """Set the pieces of a text on the best of the arcs, if any is free."""
+    at, turns, sizes_pt, prices = (part[np.isfinite(arcs.prices)] for part in arcs)
+    size_mm = sizes_pt[:, None] * MM_PER_PT
+    widths = _widths(pieces, how._replace(size_pt=1)) * sizes_pt[:, None]
+    cos, sin, height = abs(turns.real), abs(turns.imag), 0.85 * size_mm
+    across, down = (widths * cos + height * sin) / 2, (widths * sin + height * cos) / 2
+    boxes = np.stack([at.real - across, at.imag - down, at.real + across, at.imag + down], axis=-1)
+    (best,) = plate.space.take_best(boxes[None], prices)
+    if best >= 0:
+        starts = (at + turns * (-widths / 2 + 0.33j * size_mm))[best]
+        words = [
+            Words(piece, z.real, z.imag, sizes_pt[best], how.face, how.colour, how.halo, -degrees)
+            for piece, z, degrees in zip(
+                pieces, starts, np.angle(turns[best], deg=True), strict=True
+            )
+            if piece != " "
+        ]
+        yield Label(text, words, boxes[best])
+
+
+def _along(plate: Plate, names: Names) -> list[Label]:
+    """Set each name beside its line, now and then, and not twice close together."""
+    how, labels = names.how, list[Label]()
+    gap = how.size_pt * MM_PER_PT * 0.45 + 0.8 * plate.growth
+    for text, line in lettering.courses(names):
+        pieces = list(text) if can_be_spaced(text) else [text]
+        widths = _widths(pieces, how) * 1.08
+        last_mm = line.length - widths.sum() * 1.2
+        for from_mm in np.arange(0, last_mm, _REPEAT_MM):
+            starts = np.arange(from_mm, min(from_mm + _REPEAT_MM, last_mm), 3)
+            arcs = lettering.arcs_along(line, starts, widths, gap, how.size_pt)
+            for boxes in (label.boxes for label in labels if label.text == text):
+                is_near = abs(arcs.at.mean(axis=1) - complex(*boxes[0, :2])) < _REPEAT_MM / 2
+                arcs.prices[is_near] = np.inf
+            labels += _on_arcs(plate, text, pieces, arcs, how)
+    return labels
+
+
+def across(plate: Plate, names: Names) -> Iterator[Label]:
+    """Spread names in capitals over their areas. Those beyond the hexes are faded."""
+
+    def is_land(at: np.ndarray) -> Bools:
+        xy = np.stack([at.real, at.imag], axis=-1) / plate.hex_mm
+        return (plate.chart.row_at(xy) >= 0) | plate.frame.is_land(at / plate.hex_mm)
+
+    how, page, shown = names.how, shapely.box(*plate.space.frame), plate.mm(plate.chart.shown)
+    fading = 0 if plate.style == INK else 0.25
+    faded = how._replace(colour=palette.mixed(how.colour, palette.PAPER, fading), halo=False)
+    most = _FEWEST_AREAS + int(page.area / _MM2_TO_AN_AREA)
+    areas = shapely.intersection(mended(names.shapes[:most]), page.buffer(-how.size_pt / 2))
+    shapely.prepare(shown)
+    for text, area, is_sea in zip(names.texts, areas, names.is_sea, strict=False):
+        pieces = list(text.upper()) if can_be_spaced(text) else [text]
+        widths = _widths(pieces, how._replace(size_pt=1))
+        arcs = lettering.arcs_across(area, widths, how.size_pt, is_land if is_sea else None, 45)
+        if arcs:
+            yield from _on_arcs(plate, text, pieces, arcs, how if shown.intersects(area) else faded)
+
+
+_WAYS = {"beside": _beside, "within": _within, "top": _numbers, "along": _along, "across": across}

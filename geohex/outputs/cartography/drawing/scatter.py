@@ -10,20 +10,11 @@ import pandas as pd
 from geohex.core.dice import Dice
 from geohex.core.noise import smooth_noise
 from geohex.core.units import Bools, Floats, Ints
+from geohex.outputs.cartography import style
 from geohex.outputs.cartography.chart import Chart
-from geohex.outputs.cartography.drawing.free_space import FreeSpace
 from geohex.outputs.cartography.drawing.ink import Scatter
-from geohex.outputs.cartography.style.glyphs import Glyph
-from geohex.outputs.cartography.style.vocabulary import (
-    EMBLEM_HEXES,
-    RISE_FT,
-    RISE_SCALES,
-    SYMBOL_GROWTH,
-    USUAL_HEX_MM,
-    Emblem,
-    Entry,
-    Motif,
-)
+from geohex.outputs.cartography.drawing.plate import Plate
+from geohex.outputs.cartography.style import EMBLEM_HEXES, USUAL_HEX_MM, Motif
 
 _DICE = Dice(0)
 _TRIES = 10
@@ -32,27 +23,17 @@ _CLUMPED_BELOW = 0.2
 """What is spaced more closely than this grows in woods and copses."""
 _SIZE_STEP = 0.12
 # What must be clear round a symbol's foot, as shares of its glyph's box.
-_SMALL_FOOT, _MOUNTAIN_FOOT, _MOUNTAIN_BODY = (
-    (-0.08, -0.17, 0.08, 0),
-    (-0.15, -0.13, 0.15, -0.01),
-    (-0.16, -0.2, 0.16, 0.03),
-)
+_SMALL_FOOT = (-0.08, -0.17, 0.08, 0)
+_MOUNTAIN_FOOT, _SUMMIT = (-0.15, -0.13, 0.15, -0.01), (-0.05, -0.28, 0.05, -0.13)
+_MOUNTAIN_BODY = (-0.16, -0.2, 0.16, 0.03)
 
 
-_SUMMIT = (-0.05, -0.28, 0.05, -0.13)
-
-
-class _Strewn(NamedTuple):
-    motif: Motif
-    xy: Floats
-    size_mm: Floats
-
-
-def _lattice(chart: Chart, hex_mm: float, step_mm: float) -> Floats:
-    """Return staggered rows of points over the hexes."""
-    width, height = np.multiply(chart.size, hex_mm / step_mm)
+def _lattice(plate: Plate, step_mm: float) -> tuple[Floats, Ints]:
+    """Return staggered rows of points over the hexes, and the hex whose land each is on, or -1."""
+    width, height = np.multiply(plate.chart.size, plate.hex_mm / step_mm)
     column, row = np.meshgrid(np.arange(int(width) + 1), np.arange(int(height / 0.8) + 1))
-    return np.column_stack([(column + row % 2 / 2).ravel(), row.ravel() * 0.8]) * step_mm
+    xy = np.column_stack([(column + row % 2 / 2).ravel(), row.ravel() * 0.8]) * step_mm
+    return xy, plate.chart.row_at(xy / plate.hex_mm)
 
 
 def _luck(purpose: str, xy: Floats) -> Floats:
@@ -75,30 +56,23 @@ def _crests(chart: Chart, at: Floats) -> Floats:
     values, (left, top, right, _) = chart.relief
 
     def light(shift: float) -> Floats:
-        column, row = np.moveaxis(
-            (at + shift - (left, top)) * values.shape[1] / (right - left), -1, 0
-        )
-        return values[
-            row.astype(int).clip(0, len(values) - 1),
-            column.astype(int).clip(0, values.shape[1] - 1),
-        ].astype(float)
+        pixel = (at + shift - (left, top)) * values.shape[1] / (right - left)
+        column, row = pixel.astype(int).clip(0, np.subtract(values.shape[::-1], 1)).T
+        return values[row, column].T.astype(float)
 
     return (light(-0.15) - light(0.15)) / 127
 
 
-def _mountains(
-    chart: Chart, motif: Motif, rows: Bools, hex_mm: float, unit_mm: float, space: FreeSpace
-) -> _Strewn:
-    """Move each symbol to the highest clear ground near it, and leave the valleys empty."""
-    xy = _lattice(chart, hex_mm, motif.spacing * unit_mm)
-    xy = xy[rows[chart.row_at(xy / hex_mm)]]
-    tries = np.stack(
-        [_nudged(xy, motif.spacing * unit_mm * 0.33, n) for n in range(_TRIES)], axis=1
-    )
+def _mountains(plate: Plate, motif: Motif, rows: Bools, unit_mm: float) -> tuple[Floats, Floats]:
+    """Return the places and sizes of symbols, each on the highest clear ground near it."""
+    chart, hex_mm, space, step_mm = plate.chart, plate.hex_mm, plate.space, motif.spacing * unit_mm
+    xy, row = _lattice(plate, step_mm)
+    xy = xy[rows[row]]
+    tries = np.stack([_nudged(xy, step_mm * 0.33, n) for n in range(_TRIES)], axis=1)
     hexes, row = chart.layers["hexes"].table, chart.row_at(tries / hex_mm)
     low, high = (hexes[f"elev_{end}_ft"].to_numpy(float, na_value=0) for end in ("min", "max"))
     crest = _crests(chart, tries / hex_mm)
-    scale = np.interp((high - low / 1.5)[row], RISE_FT, RISE_SCALES)
+    scale = np.interp((high - low / 1.5)[row], style.RISE_FT, style.RISE_SCALES)
     scale *= (1 + 0.25 * crest.clip(-1, 1)) * (0.88 + 0.24 * _luck("size", tries))
     scale[:, -3:] *= 0.7  # Where a mountain has no room, a smaller one may.
     size_mm = np.round(scale / _SIZE_STEP) * _SIZE_STEP * motif.scale * unit_mm * EMBLEM_HEXES
@@ -108,7 +82,7 @@ def _mountains(
     score = np.where(is_clear, crest + scale, -np.inf)
     best = np.arange(len(xy)), score.argmax(axis=1)
     keep = is_clear[best] & (_luck("cover", xy) < motif.cover + crest[best])
-    return _Strewn(motif, tries[best][keep], size_mm[best][keep])
+    return tries[best][keep], size_mm[best][keep]
 
 
 class _Spots(NamedTuple):
@@ -121,68 +95,49 @@ class _Spots(NamedTuple):
     size: Floats
 
 
-def _spots(chart: Chart, hex_mm: float, unit_mm: float, spacing: float) -> _Spots:
-    xy = _lattice(chart, hex_mm, spacing * unit_mm)
-    xy = _nudged(xy[chart.row_at(xy / hex_mm) >= 0], spacing * unit_mm * 0.24)
+def _spots(plate: Plate, unit_mm: float, spacing: float) -> _Spots:
+    xy, row = _lattice(plate, spacing * unit_mm)
+    xy = _nudged(xy[row >= 0], spacing * unit_mm * 0.24)
 
     def patches(purpose: str) -> Floats:
         # Smooth noise seldom nears its limits, hence the stretch.
         return np.clip(0.5 + 0.72 * smooth_noise(xy / unit_mm * 2.6, _DICE, purpose), 0.001, 0.999)
 
-    row, luck = chart.row_at(xy / hex_mm), _luck("cover", xy)
-    farmed = chart.layers["hexes"].table["farmed_fraction"].to_numpy(float, na_value=0)
+    row, luck = plate.chart.row_at(xy / plate.hex_mm), _luck("cover", xy)
+    farmed = plate.layers["hexes"].table["farmed_fraction"].to_numpy(float, na_value=0)
     if spacing < _CLUMPED_BELOW:
         luck = 0.75 * patches("woods") + 0.25 * luck
     size = np.where(_luck("size", xy) < 0.5, 0.88, 1.05) * unit_mm * EMBLEM_HEXES
     return _Spots(xy, row, patches("fields") < farmed[row], luck, size)
 
 
-def _small(motif: Motif, rows: Bools, spots: _Spots, space: FreeSpace) -> _Strewn:
+def _small(plate: Plate, motif: Motif, rows: Bools, spots: _Spots) -> tuple[Floats, Floats]:
     fits = (spots.is_farmed == (motif.on == "farmed")) | (motif.on == "any")
     chosen = rows[spots.row] & fits & (spots.luck < motif.cover)
     xy, size_mm = spots.xy[chosen], spots.size[chosen] * motif.scale
-    keep = space.costs(_boxes(xy, size_mm, _SMALL_FOOT)) == 0
-    return _Strewn(motif, xy[keep], size_mm[keep])
+    keep = plate.space.costs(_boxes(xy, size_mm, _SMALL_FOOT)) == 0
+    return xy[keep], size_mm[keep]
 
 
-def scatter(chart: Chart, entries: dict[Entry, Bools], hex_mm: float, space: FreeSpace) -> Scatter:
-    """Return the symbols of the hexes' emblems, wherever `space` holds nothing of worth."""
+def scatter(plate: Plate) -> Scatter:
+    """Return the symbols of the hexes' emblems, wherever the plate holds nothing of worth."""
     # The last row stands for all that is not a hex's land.
-    wanted: dict[Motif, Bools] = defaultdict(lambda: np.zeros(len(chart.centres) + 1, bool))
-    for entry, rows in entries.items():
-        for motif in (
-            m for paint in entry.paints if isinstance(paint, Emblem) for m in paint.motifs
-        ):
+    wanted: dict[Motif, Bools] = defaultdict(lambda: np.zeros(len(plate.chart.cells) + 1, bool))
+    for entry, rows in plate.drawn["hexes"].items():
+        for motif in getattr(entry.paints[0], "motifs", ()):
             wanted[motif][:-1] |= rows
-    unit_mm = USUAL_HEX_MM * (hex_mm / USUAL_HEX_MM) ** SYMBOL_GROWTH
-    strewn = [
-        _mountains(chart, motif, rows, hex_mm, unit_mm, space)
-        for motif, rows in wanted.items()
-        if motif.on == "crests"
-    ]
-    for _, xy, size_mm in strewn:
-        space.value_boxes(_boxes(xy, size_mm, _MOUNTAIN_BODY), 1)
-    spots = cache(partial(_spots, chart, hex_mm, unit_mm))
-    strewn += [
-        _small(motif, rows, spots(motif.spacing), space)
-        for motif, rows in wanted.items()
-        if motif.on != "crests"
-    ]
-    glyphs: list[Glyph] = [*dict.fromkeys(glyph for motif in wanted for glyph in motif.glyphs)]
-    tables = [
-        pd.DataFrame(
-            {
-                "x": [],
-                "y": [],
-                "size_mm": [],
-                "glyph": np.empty(0, int),
-                "is_tall": np.empty(0, bool),
-            }
-        )
-    ]
-    for motif, xy, size_mm in strewn:
-        choice: Ints = (_luck("glyph", xy) * len(motif.glyphs)).astype(int)
-        numbers = np.array([glyphs.index(glyph) for glyph in motif.glyphs])[choice]
-        columns = {"size_mm": size_mm.round(1), "glyph": numbers, "is_tall": motif.on == "crests"}
-        tables.append(pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], **columns}))
-    return Scatter(glyphs, pd.concat(tables).sort_values("y", kind="stable"))
+    unit_mm = USUAL_HEX_MM * (plate.hex_mm / USUAL_HEX_MM) ** style.SYMBOL_GROWTH
+    tall = {m: _mountains(plate, m, wanted[m], unit_mm) for m in wanted if m.on == "crests"}
+    for xy, size_mm in tall.values():
+        plate.space.value_boxes(_boxes(xy, size_mm, _MOUNTAIN_BODY), 1)
+    spots = cache(partial(_spots, plate, unit_mm))
+    small = {m: _small(plate, m, wanted[m], spots(m.spacing)) for m in wanted if m not in tall}
+    glyphs = [*dict.fromkeys(glyph for motif in wanted for glyph in motif.glyphs)]
+    parts = [np.empty((0, 5))]
+    for motif, (xy, size_mm) in (tall | small).items():
+        choice = (_luck("glyph", xy) * len(motif.glyphs)).astype(int)
+        numbers = np.take([*map(glyphs.index, motif.glyphs)], choice)
+        parts.append(np.column_stack([xy, size_mm.round(1), numbers, [motif in tall] * len(xy)]))
+    table = pd.DataFrame(np.vstack(parts), columns=["x", "y", "size_mm", "glyph", "is_tall"])
+    table = table.astype({"glyph": int, "is_tall": bool})
+    return Scatter(glyphs, table.sort_values("y", kind="stable"))

@@ -5,6 +5,7 @@ M, L, Q, C and Z, each written out, so they map one to one onto matplotlib's pat
 """
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 _POINT = re.compile(r"(-?[\d.]+) (-?[\d.]+)")
@@ -26,12 +27,11 @@ Glyph = tuple[Shape, ...]
 def placed(glyph: Glyph, *spots: tuple[float, float, float]) -> Glyph:
     """Return a copy of the glyph at each (x, y, scale). Lines keep their width."""
 
-    def moved(path: str, x: float, y: float, scale: float) -> str:
-        return _POINT.sub(
-            lambda m: f"{x + scale * float(m[1]):.3g} {y + scale * float(m[2]):.3g}", path
-        )
+    def moved(x: float, y: float, scale: float, point: re.Match[str]) -> str:
+        return f"{x + scale * float(point[1]):.3g} {y + scale * float(point[2]):.3g}"
 
-    return tuple(s._replace(path=moved(s.path, *spot)) for spot in spots for s in glyph)
+    copies = ((shape, partial(moved, *spot)) for spot in spots for shape in glyph)
+    return tuple(shape._replace(path=_POINT.sub(move, shape.path)) for shape, move in copies)
 
 
 def circle(radius: float) -> str:

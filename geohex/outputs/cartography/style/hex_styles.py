@@ -1,65 +1,48 @@
 """The named ways to colour the hexes."""
 
-from collections.abc import Container
-from itertools import pairwise
-
+from geohex.outputs.cartography import style as s
+from geohex.outputs.cartography.style import Entry, Pen, Style, When, between, unless, where
 from geohex.outputs.cartography.style import palette as p
 from geohex.outputs.cartography.style import terrain_glyphs as g
-from geohex.outputs.cartography.style.black import in_black
-from geohex.outputs.cartography.style.vocabulary import (
-    Emblem,
-    Entry,
-    Fill,
-    Lettering,
-    Pen,
-    Style,
-    When,
-    between,
-    listing,
-    unless,
-    where,
-)
+from geohex.outputs.cartography.style.recolouring import in_black
+
+REALMS, BASINS = "Realms", "River basins"
+Key = dict[str, tuple[When, str]]
+"""By its label, each class of hexes and its colour. With no colour, it is left blank."""
 
 _LAND = where(surface="land")
-_GRID = Entry("", (), (Pen(p.GRID, 0.16, opacity=p.GRID_OPACITY),), from_hex_mm=3.5)
-_NUMBERS = Lettering("label", (), 5.5, "top", 1, from_hex_mm=9.5, colour=p.ROCK_INK, halo=False)
-_LOOKS_THE_SAME_AT_ANY_HEIGHT = ("high_mountains", "snowfield", "erg", "bog", "swamp")
+_GRID = Entry("Hex side", (), (Pen(p.GRID, 0.16, opacity=p.GRID_OPACITY),), from_hex_mm=3.5)
+_NUMBERS = s.Lettering("label", (), 5.5, "top", 1, 9.5, p.ROCK_INK, halo=False)
+_UNBROWNED = ("high_mountains", "snowfield", "erg", "bog", "swamp")
+"""These look the same at any height."""
 _VEGETATION_LABELS = {"erg": "Erg (sand sea)", "semi_desert": "Semi-desert"}
 
 
 def _area(label: str, when: When, colour: str) -> Entry:
-    return Entry(label, when, (Fill(colour),))
+    return Entry(label, when, (s.Fill(colour),))
 
 
-def _emblem(label: str, when: When, emblem: Emblem) -> Entry:
+def _emblem(label: str, when: When, emblem: s.Emblem) -> Entry:
     return Entry(label, when + between("land_fraction", 0.45, None), (emblem,), 4.5)
 
 
-_WATER = (
-    _area("Sea", where(surface="sea"), p.SEA),
-    _area("Lake", where(surface="lake"), p.LAKE),
-)
-_OPEN_SEA = 0.001
-_SEA_BY_DEPTH = (
-    _area("Open sea", where(surface="sea") + between("land_fraction", None, _OPEN_SEA), p.SEA),
-    _area(
-        "Coastal waters",
-        where(surface="sea") + between("land_fraction", _OPEN_SEA, None),
-        p.COASTAL,
-    ),
-)
-_VEGETATION = tuple(
-    Entry(
-        _VEGETATION_LABELS.get(name, name.replace("_", " ").capitalize()),
-        where(vegetation=name) + _LAND,
-        (Fill(colour, by_height=name not in _LOOKS_THE_SAME_AT_ANY_HEIGHT),),
-    )
-    for name, colour in p.VEGETATION.items()
-)
+def _title(name: str) -> str:
+    return _VEGETATION_LABELS.get(name, name.replace("_", " ").capitalize())
 
-_LANDSCAPES = tuple(
-    Entry(name.replace("_", " ").capitalize(), where(landscape=name), (Fill(colour, True),))
-    for name, colour in p.LANDSCAPE.items()
+
+_SEA = where(surface="sea")
+_LAKE = _area("Lake", where(surface="lake"), p.LAKE)
+_OPEN_SEA = _area("Open sea", _SEA + between("land_fraction", None, 0.001), p.SEA)
+_COASTAL = _area("Coastal waters", _SEA + between("land_fraction", 0.001, None), p.COASTAL)
+_COVER = (
+    *(
+        Entry(_title(name), where(vegetation=name) + _LAND, (s.Fill(tint, name not in _UNBROWNED),))
+        for name, tint in p.VEGETATION.items()
+    ),
+    *(
+        Entry(_title(x), where(landscape=x), (s.Fill(tint, True),))
+        for x, tint in p.LANDSCAPE.items()
+    ),
 )
 _OWN_EMBLEMS = {
     "Heather": (("moor", "heath"), g.HEATHER),
@@ -77,19 +60,17 @@ _OWN_EMBLEMS = {
 _MOUNTAINS = where(ruggedness="mountainous") + unless("topography", "valley")
 _HILLS = where(ruggedness="hilly")
 _LOW_RELIEF = unless("ruggedness", "mountainous", "hilly")
-_LEVEL = _LOW_RELIEF + unless(
-    "landscape", *(n for names, _ in _OWN_EMBLEMS.values() for n in names)
-)
-_DRY = listing("water_features", but_not=("marsh",))
+_HAS_OWN_EMBLEM = [name for names, _ in _OWN_EMBLEMS.values() for name in names]
+_LEVEL = _LOW_RELIEF + unless("landscape", *_HAS_OWN_EMBLEM)
+_DRY = s.listing("water_features", but_not=("marsh",))
 _FLAT = _LEVEL + _DRY
 _BROADLEAF = where(vegetation=("deciduous_forest", "rainforest", "jungle"))
 _CONIFER = where(vegetation="evergreen_forest")
 _OPEN = where(vegetation=("grassland", "tundra", "semi_desert", "barren_rock"))
 _ARABLE = where(vegetation=("grassland", "deciduous_forest"))
-_FARMED_FROM = 0.5
-_WILD = _FLAT + between("farmed_fraction", None, _FARMED_FROM)
+_WILD = _FLAT + between("farmed_fraction", None, 0.5)
 _LOW, _HIGH = between("elev_ft", None, 4_000), between("elev_ft", 4_000, None)
-_MARSH = listing("water_features", "marsh") + unless(
+_MARSH = s.listing("water_features", "marsh") + unless(
     "vegetation", "bog", "swamp", "erg", "high_mountains", "snowfield"
 )
 
@@ -107,9 +88,7 @@ _EMBLEMS = (
     _emblem("Pines", _CONIFER + _FLAT, g.CONIFERS),
     _emblem("Tall forest", where(vegetation="rainforest") + _FLAT, g.RAINFOREST),
     _emblem("Palms", where(vegetation="jungle") + _FLAT, g.JUNGLE),
-    _emblem(
-        "Ploughland", _ARABLE + _FLAT + between("farmed_fraction", _FARMED_FROM, None), g.FIELDS
-    ),
+    _emblem("Ploughland", _ARABLE + _FLAT + between("farmed_fraction", 0.5, None), g.FIELDS),
     _emblem("Grass", where(vegetation="grassland") + _WILD + _LOW, g.GRASS),
     _emblem("High pasture", where(vegetation="grassland") + _WILD + _HIGH, g.PASTURE),
     _emblem("Moss", where(vegetation="tundra") + _FLAT, g.TUNDRA),
@@ -126,27 +105,9 @@ _EMBLEMS = (
     _emblem("Flooded forest", where(vegetation="swamp"), g.SWAMP),
 )
 
-_HEIGHTS_FT = (None, 0, 400, 800, 1_600, 3_000, 5_000, 8_000, 12_000, None)
-_HEIGHT_COLOURS = (
-    *("#6f9f8c", "#8fba8b", "#b3ce90", "#dedeab", "#edd994"),
-    *("#d8ae76", "#b4825c", "#8d6a5f", "#f0edeb"),
-)
-
-
-def _height_label(low_ft: int | None, high_ft: int | None) -> str:
-    if low_ft is None:
-        return "Below sea level"
-    return f"{low_ft:,} ft and up" if high_ft is None else f"{low_ft:,} to {high_ft:,} ft"
-
-
-_ELEVATION = tuple(
-    _area(_height_label(*band), _LAND + between("elev_ft", *band), colour)
-    for band, colour in zip(pairwise(_HEIGHTS_FT), _HEIGHT_COLOURS, strict=True)
-)
-
 # A hex can have several labels. It is coloured by the first of them here.
 _LANDFORMS = {
-    "depression": "#5f8fa0",
+    "depression": "#5d3a52",
     "valley": "#8dbb9c",
     "mountains": "#9c7456",
     "highlands": "#c08f58",
@@ -154,92 +115,92 @@ _LANDFORMS = {
     "rolling": "#d3dc9c",
     "plain": "#f3f0cb",
 }
-_TOPOGRAPHY = tuple(
-    _area(name.capitalize(), listing("topography", name, but_not=tuple(_LANDFORMS)[:i]), colour)
-    for i, (name, colour) in enumerate(_LANDFORMS.items())
-)
-
-# Köppen's classes, grouped as a traveller would feel them.
-_CLIMATES = {
-    "Tropical, always wet": (("Af", "Am"), "#63ab93"),
-    "Tropical, with a dry season": (("Aw", "As"), "#bdbe6a"),
-    "Desert": (("BWh", "BWk"), "#fef3c9"),
-    "Steppe": (("BSh", "BSk"), "#f2d486"),
-    "Mediterranean": (("Csa", "Csb", "Csc"), "#dd8e6d"),
-    "Warm and humid": (("Cfa", "Cwa"), "#93d0be"),
-    "Mild and oceanic": (("Cfb", "Cfc", "Cwb", "Cwc"), "#d1e7c7"),
-    "Continental": (("Dfa", "Dfb", "Dwa", "Dwb", "Dsa", "Dsb"), "#bcb0e2"),
-    "Subarctic": (("Dfc", "Dfd", "Dwc", "Dwd", "Dsc", "Dsd"), "#8c8cbe"),
-    "Tundra": (("ET",), "#e2d9f6"),
-    "Ice cap": (("EF",), "#ffffff"),
+_KEYS: dict[str, Key] = {
+    "Elevation": {
+        "Below sea level": (between("elev_ft", None, 0), "#6f9f8c"),
+        "0 to 400 ft": (between("elev_ft", 0, 400), "#8fba8b"),
+        "400 to 800 ft": (between("elev_ft", 400, 800), "#b3ce90"),
+        "800 to 1,600 ft": (between("elev_ft", 800, 1_600), "#dedeab"),
+        "1,600 to 3,000 ft": (between("elev_ft", 1_600, 3_000), "#edd994"),
+        "3,000 to 5,000 ft": (between("elev_ft", 3_000, 5_000), "#d8ae76"),
+        "5,000 to 8,000 ft": (between("elev_ft", 5_000, 8_000), "#b4825c"),
+        "8,000 to 12,000 ft": (between("elev_ft", 8_000, 12_000), "#8d6a5f"),
+        "12,000 ft and up": (between("elev_ft", 12_000, None), "#f0edeb"),
+    },
+    "Topography": {"Islet": (where(topography=None), "")}
+    | {
+        name.capitalize(): (s.listing("topography", name, but_not=tuple(_LANDFORMS)[:i]), colour)
+        for i, (name, colour) in enumerate(_LANDFORMS.items())
+    },
+    "Ruggedness": {
+        "Not measured": (where(ruggedness=None), ""),
+        "Flat": (where(ruggedness="flat"), "#f3f0b4"),
+        "Undulating": (where(ruggedness="undulating"), "#e6c57c"),
+        "Hilly": (where(ruggedness="hilly"), "#c98a52"),
+        "Mountainous": (where(ruggedness="mountainous"), "#8f5440"),
+    },
+    BASINS: {"No basin": ((), "")},
+    "Coast access": {
+        "Inland": (where(coast_access=None), ""),
+        "Tidal flats": (where(coast_access="tidal"), "#6fb59b"),
+        "Good landing": (where(coast_access="good"), "#f5e27a"),
+        "Moderate landing": (where(coast_access="moderate"), "#e0954a"),
+        "Difficult: cliffs": (where(coast_access="difficult"), "#9a5560"),
+    },
+    "Settlement chance": {
+        "No chance of hamlets": (between("ac_chance", None, 1e-9), ""),
+        "Under 5%": (between("ac_chance", 1e-9, 0.05), "#f3fcba"),
+        "5 to 15%": (between("ac_chance", 0.05, 0.15), "#f5d489"),
+        "15 to 35%": (between("ac_chance", 0.15, 0.35), "#eead63"),
+        "35 to 70%": (between("ac_chance", 0.35, 0.7), "#dc7c4b"),
+        "70% and up": (between("ac_chance", 0.7, None), "#b54d40"),
+        "City, town or village": (where(habitation=("city", "town", "village")), "#8a5a7c"),
+    },
+    REALMS: {"No realm": ((), "")},
+    # Köppen's classes, grouped as a traveller would feel them.
+    "Climate": {
+        "Not known": (where(koppen=None), ""),
+        "Tropical, always wet": (where(koppen=("Af", "Am")), "#63ab93"),
+        "Tropical, with a dry season": (where(koppen=("Aw", "As")), "#bdbe6a"),
+        "Desert": (where(koppen=("BWh", "BWk")), "#fef3c9"),
+        "Steppe": (where(koppen=("BSh", "BSk")), "#f2d486"),
+        "Mediterranean": (where(koppen=("Csa", "Csb", "Csc")), "#dd8e6d"),
+        "Warm and humid": (where(koppen=("Cfa", "Cwa")), "#93d0be"),
+        "Mild and oceanic": (where(koppen=("Cfb", "Cfc", "Cwb", "Cwc")), "#d1e7c7"),
+        "Continental": (where(koppen=("Dfa", "Dfb", "Dwa", "Dwb", "Dsa", "Dsb")), "#bcb0e2"),
+        "Subarctic": (where(koppen=("Dfc", "Dfd", "Dwc", "Dwd", "Dsc", "Dsd")), "#8c8cbe"),
+        "Tundra": (where(koppen="ET"), "#e2d9f6"),
+        "Ice cap": (where(koppen="EF"), "#ffffff"),
+    },
 }
-UNKEYED = _area("", _LAND, p.BLANK)
-_CLIMATE = (
-    UNKEYED,
-    *(_area(name, _LAND + where(koppen=codes), tint) for name, (codes, tint) in _CLIMATES.items()),
-)
-
-_ACCESS = (
-    _area("Inland", _LAND, p.BLANK),
-    _area("Tidal flats", where(coast_access="tidal"), "#6fb59b"),
-    _area("Good landing", where(coast_access="good"), "#f5e27a"),
-    _area("Moderate landing", where(coast_access="moderate"), "#e0954a"),
-    _area("Difficult: cliffs", where(coast_access="difficult"), "#9a5560"),
-)
-
-_CHANCES = (
-    ("Under 5%", 1e-9, 0.05, "#f3fcba"),
-    ("5 to 15%", 0.05, 0.15, "#f5d489"),
-    ("15 to 35%", 0.15, 0.35, "#eead63"),
-    ("35 to 70%", 0.35, 0.7, "#dc7c4b"),
-    ("70% and up", 0.7, None, "#b54d40"),
-)
-_SETTLEMENT = (
-    _area("No chance of hamlets", _LAND, p.BLANK),
-    *(_area(label, between("ac_chance", *band), colour) for label, *band, colour in _CHANCES),
-    _area("City, town or village", where(habitation=("city", "town", "village")), "#8a5a7c"),
-)
-
-TERRAIN, INK, REALMS, BASINS = "Terrain", "Ink", "Realms", "River basins"
-
-_KEYS = {
-    "Elevation": _ELEVATION,
-    "Topography": _TOPOGRAPHY,
-    BASINS: (UNKEYED,),
-    "Coast access": _ACCESS,
-    "Settlement chance": _SETTLEMENT,
-    REALMS: (UNKEYED,),
-    "Climate": _CLIMATE,
-}
 
 
-def keyed_style(key: tuple[Entry, ...]) -> Style:
+def keyed_style(key: Key, *, on_water: bool = False) -> Style:
     """Return a style that colours the land by `key`, under the grid and its numbers."""
-    return Style((*_WATER, *key, _GRID), (_NUMBERS,))
+    ours = _area("Sea", _SEA, p.SEA), _LAKE
+    taken = {entry.label for entry in (*ours, _GRID)}
+    classes = []
+    for label, (when, colour) in key.items():
+        when += () if on_water and colour else _LAND
+        classes.append(_area(f"“{label}”" if label in taken else label, when, colour or p.BLANK))
+    return Style((*ours, *classes, _GRID), (_NUMBERS,))
 
 
-_TERRAIN = Style(
-    (*_SEA_BY_DEPTH, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID, *_EMBLEMS), (_NUMBERS,)
-)
 _DOTTED_GRID = _GRID._replace(paints=(Pen(p.BLACK, 0.13, dash_mm=(0.3, 0.45)),))
-_WHITE = _area("", (), p.WHITE)
 HEX_STYLES = {
-    TERRAIN: _TERRAIN,
+    s.TERRAIN: Style((_OPEN_SEA, _COASTAL, _LAKE, *_COVER, _GRID, *_EMBLEMS), (_NUMBERS,)),
     **{name: keyed_style(key) for name, key in _KEYS.items()},
-    INK: in_black(Style((_WHITE, _DOTTED_GRID, *_EMBLEMS), (_NUMBERS,))),
+    s.INK: in_black(
+        Style((_area("Land or sea", (), p.WHITE), _DOTTED_GRID, *_EMBLEMS), (_NUMBERS,))
+    ),
 }
-"""`column_styles.hex_styles` gives the realms and basins of an atlas their colours."""
+"""`atlas_styles.hex_styles` gives the realms and basins of an atlas their colours."""
 
-_BAY = _area("Bay", where(surface="sea"), p.COASTAL)
 # A fringe covers the edge of its hex, so it draws the grid again.
 FRINGE_STYLES = {
-    TERRAIN: Style((_BAY, _WATER[1], *_VEGETATION, *_LANDSCAPES, _GRID)),
-    "Elevation": Style((*_WATER, *_ELEVATION, _GRID)),
-    INK: Style((_WHITE, _DOTTED_GRID)),
-    "Plain": Style((*_WATER, _area("Land", _LAND, p.BLANK), _GRID)),
+    s.TERRAIN: Style((_COASTAL._replace(when=_SEA), _LAKE, *_COVER, _GRID)),
+    "Elevation": Style(HEX_STYLES["Elevation"].entries),
+    s.INK: Style(HEX_STYLES[s.INK].entries[:2]),
+    "Plain": Style(keyed_style({"Cape or islet": ((), "")}).entries),
 }
-
-
-def style_under(styles: Container[str], of_hexes: str) -> str:
-    """Return which of a layer's styles goes with a style of the hexes."""
-    return next(name for name in (of_hexes, "Plain", TERRAIN) if name in styles)
+GRID_STYLES = {s.TERRAIN: Style((_GRID,)), s.INK: Style((_DOTTED_GRID,))}

@@ -1,5 +1,7 @@
 """Colours. Classes that share a hue differ in lightness or symbol, for the colour-blind."""
 
+from colorsys import hls_to_rgb
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,6 +33,7 @@ WALL = "#fffaf0"
 GOLD = "#f0c24b"
 REALM = "#6d2447"
 EDIT = "#8a2bb0"
+SOOT, BUILT = "#111111", "#ee8a1c"
 
 ROCK_LIGHT = "#f0e2c4"
 ROCK_SHADE = "#a8906f"
@@ -88,9 +91,16 @@ UPLAND_SHARE = 0.8
 TINTS = ("#f3df99", "#75c4b1", "#f1ac94", "#aca3d4", "#b5b45f", "#f3c6f9", "#c78b92")
 """For realms and basins. Any two differ, whichever of the eye's cones is missing."""
 PALE_TINTS = ("#f7f3e8", "#dedad0", "#c3bfb6", "#a8a49c", "#8e8a83")
+UNTINTED = "#d0ccc3"
+RAMP = ("#f9f5d5", "#e2edb8", "#bcdfa9", "#93cfae", "#77b8bf", "#799fcb", "#9486c4")
+"""For the user's numbers, from low to high."""
 
 SHADOW = "#4a3526"
 SUNLIGHT = "#fffbea"
+LEVEL_GROUND = 128
+"""The relief's byte for ground that is neither lit nor shaded."""
+VEIL = 0.36
+"""The opacity of the paper that is laid over all that is beyond the hexes."""
 
 
 def mixed(colour: str, other: str, share: float) -> str:
@@ -99,10 +109,22 @@ def mixed(colour: str, other: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
+def pastel(number: int) -> str:
+    """Return one of an endless series of soft colours, whose hues are a golden angle apart."""
+    parts = hls_to_rgb((0.08 + number * 0.381966) % 1, 0.62 + number % 3 * 0.09, 0.45)
+    return "#" + bytes(round(255 * part) for part in parts).hex()
+
+
+def bands_of(*colours: str) -> NDArray[np.float32]:
+    """Return the red, green and blue of colours, shaped (3, colours)."""
+    rgb = np.frombuffer(bytes.fromhex("".join(colours).replace("#", "")), np.uint8)
+    return rgb.reshape(-1, 3).T.astype(np.float32)
+
+
 def relief_rgba() -> NDArray[np.uint8]:
     """Return the colour that each relief byte lays over the map, shaped (256, 4)."""
-    light = (np.arange(256) - 128) / 127
-    colours = np.array([list(bytes.fromhex(colour[1:])) for colour in (SHADOW, SUNLIGHT)])
+    light = (np.arange(256) - LEVEL_GROUND) / 127
+    colours = bands_of(SHADOW, SUNLIGHT).T
     opacity = np.where(light < 0, -0.3 * light, 0.32 * light)
     opacity[0] = 0
     return np.column_stack([colours[(light >= 0).astype(int)], 255 * opacity]).astype(np.uint8)

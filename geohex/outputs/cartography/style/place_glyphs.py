@@ -89,7 +89,12 @@ STEADING = (
 )
 OBSTACLE = _inked("M-36 26 L-24 -8 L-6 -2 L8 -28 L28 -10 L36 26 Z", p.ROCK_LIGHT, 8)
 
+GRAIN = (Shape("M-34 -34 L34 -34 L34 34 L-34 34 Z", p.BUILT, p.SOOT, 8),)
+FISHERY = (Shape(circle(36), p.RIVER, p.SOOT, 8),)
+RANGE = (Shape("M-40 32 L0 -38 L40 32 Z", p.LEAF, p.SOOT, 8),)
+
 PEAK = _inked("M-34 28 L0 -32 L34 28 Z", p.INK, 8)
 VOLCANO = _inked("M-38 28 L-12 -26 L12 -26 L38 28 Z", p.ROOF, 8)
-SPOT = (Shape(circle(4)),)
-"""Nothing to see: it only holds a name."""
+SPOT = (Shape(circle(30), p.INK),)
+CENTRE = (Shape(circle(5), p.INK),)
+"""A dot in a wide box, which keeps a town's name off its plan's middle."""

@@ -1,8 +1,8 @@
 """The symbols of the land. Their box is about one hex across, and light falls from the left."""
 
+from geohex.outputs.cartography.style import Emblem, Motif
 from geohex.outputs.cartography.style import palette as p
 from geohex.outputs.cartography.style.glyphs import Glyph, Shape, placed
-from geohex.outputs.cartography.style.vocabulary import Emblem, Motif
 
 # Each motif stands on the origin.
 
@@ -80,6 +80,7 @@ _HILLS = tuple(
     )
 )
 _HILL = _HILLS[0]
+_TWO_HILLS = placed(_HILL, (-9, 0, 1.1), (11, 13, 1.05))
 
 
 def _tree(crown: str, shade: str, leaf: str) -> Glyph:
@@ -167,7 +168,7 @@ def _strewn(motif: Glyph) -> Glyph:
 
 
 def _wooded_hills(tree: Glyph) -> Glyph:
-    return placed(_HILL, (-9, 0, 1.1), (11, 13, 1.05)) + placed(tree, (-20, 21, 0.8), (-5, 28, 0.8))
+    return _TWO_HILLS + placed(tree, (-20, 21, 0.8), (-5, 28, 0.8))
 
 
 def _wooded_mountains(tree: Glyph) -> Glyph:
@@ -209,75 +210,54 @@ def _texture(*glyphs: Glyph, cover: float = 0.7) -> Motif:
     return Motif(glyphs, 0.72, _OPEN, cover, on="wild")
 
 
+def _farmed(glyph: Glyph, *motifs: Motif) -> Emblem:
+    """Return the emblem of land whose farmed part has fields."""
+    return Emblem(glyph, (*motifs, _FIELDS))
+
+
 def _plain(*glyphs: Glyph, cover: float = 0.7) -> Emblem:
-    return Emblem(_strewn(glyphs[0]), (_texture(*glyphs, cover=cover), _FIELDS))
+    return _farmed(_strewn(glyphs[0]), _texture(*glyphs, cover=cover))
 
 
-_RANGE = ((-17, 10, 0.75), (4, 15, 1.2), (-9, 27, 0.62), (19, 25, 0.6))
+_SNOWY_RANGE = placed(_SNOW_PEAK, (-17, 10, 0.75), (4, 15, 1.2))
+_FOOTHILLS = placed(_PEAK, (-9, 27, 0.62), (19, 25, 0.6))
+_ALP = placed(_PEAK, (-6, 7, 0.5), (9, 11, 0.4)) + placed(_GRASS, (-14, 21, 0.9), (12, 25, 1))
+_MOOR = _TWO_HILLS + placed(_HEATHER, (-14, 20, 1), (6, 27, 1))
+_COPSE = placed(_OAK, (-12, 3, 0.85), (2, -3, 0.7)) + placed(_FIELD, (9, 20, 1))
+_OAKS = placed(_OAK, (1, 0, 0.95), (-15, 18, 0.95), (15, 21, 1))
+_PALMS = placed(_PALM, (2, 1, 1), (-17, 20, 0.95), (16, 24, 1))
+_DATES = placed(_PALM, (-12, 7, 0.8), (2, 1, 0.7)) + placed(_FIELD, (9, 21, 1))
+_THORNS = placed(_ACACIA, (-8, 3, 1.1), (15, 20, 0.8)) + placed(_GRASS, (-14, 21, 0.9))
+_FLOODED = placed(_GIANT, (2, 5, 1)) + placed(_REEDS, (-17, 17, 0.9), (15, 22, 0.9))
+_SHRUBS = placed(_SCRUB, (-11, 0, 0.95), (12, 19, 0.85))
+_SWELLS = placed(_SWELL, (-8, -2, 1), (10, 10, 0.9), (-6, 22, 1))
+_RICE = _FIELDS._replace(glyphs=(_BUNDS,))
+_STONES = Motif((_BOULDER, *[_PEBBLES] * 5), 0.62, _OPEN, 0.45)
 
 MOUNTAINS = Emblem(placed(_PEAK, (16, 13, 0.85), (-5, 21, 1.2)), (_MOUNTAINS,))
-SNOWY_MOUNTAINS = Emblem(
-    placed(_SNOW_PEAK, *_RANGE[:2]) + placed(_PEAK, *_RANGE[2:]),
-    (_MOUNTAINS._replace(glyphs=_SNOW_PEAKS),),
-)
+SNOWY_MOUNTAINS = Emblem(_SNOWY_RANGE + _FOOTHILLS, (_MOUNTAINS._replace(glyphs=_SNOW_PEAKS),))
 BROADLEAF_MOUNTAINS = Emblem(_wooded_mountains(_OAK), (_MOUNTAINS, _trees(_BROADLEAVES, 0.6)))
 CONIFER_MOUNTAINS = Emblem(_wooded_mountains(_FIR), (_MOUNTAINS, _trees(_FIRS, 0.6)))
-HILLS = Emblem(
-    placed(_HILL, (-10, -1, 1), (15, 9, 0.95), (-7, 23, 1.05)),
-    (_UPLANDS, _FIELDS),
-)
-HEATHER_HILLS = Emblem(
-    placed(_HILL, (-9, 0, 1.1), (11, 13, 1.05)) + placed(_HEATHER, (-14, 20, 1), (6, 27, 1)),
-    (_UPLANDS, _texture(_HEATHER, cover=1)),
-)
-BROADLEAF_HILLS = Emblem(_wooded_hills(_OAK), (_UPLANDS, _trees(_BROADLEAVES, 0.6), _FIELDS))
-CONIFER_HILLS = Emblem(_wooded_hills(_FIR), (_UPLANDS, _trees(_FIRS, 0.6), _FIELDS))
-BROADLEAF = Emblem(
-    placed(_OAK, (1, 0, 0.95), (-15, 18, 0.95), (15, 21, 1)), (_trees(_BROADLEAVES, 0.8), _FIELDS)
-)
-CONIFERS = Emblem(_grove(_FIR), (_trees(_FIRS, 0.8), _FIELDS))
-RAINFOREST = Emblem(_grove(_GIANT), (_trees((_GIANT, _GIANT, _PALM), 0.85), _FIELDS))
-JUNGLE = Emblem(
-    placed(_PALM, (2, 1, 1), (-17, 20, 0.95), (16, 24, 1)), (_trees((_PALM, _ELM), 0.7), _FIELDS)
-)
-GRASS = Emblem(_strewn(_GRASS), (_texture(_GRASS), _trees(_BROADLEAVES, 0.06), _FIELDS))
-PASTURE = Emblem(
-    placed(_PEAK, (-6, 7, 0.5), (9, 11, 0.4)) + placed(_GRASS, (-14, 21, 0.9), (12, 25, 1)),
-    (_texture(_GRASS), _FIELDS),
-)
-FIELDS = Emblem(placed(_FIELD, (-11, -3, 1), (10, 18, 1)), (_FIELDS, _trees(_BROADLEAVES, 0.18)))
-WOODS_AND_FIELDS = Emblem(
-    placed(_OAK, (-12, 3, 0.85), (2, -3, 0.7)) + placed(_FIELD, (9, 20, 1)),
-    (_FIELDS, _trees(_BROADLEAVES, 0.7)),
-)
-SCRUB = Emblem(
-    placed(_SCRUB, (-11, 0, 0.95), (12, 19, 0.85)), (_texture(_SCRUB, _PEBBLES, cover=0.5), _FIELDS)
-)
+HILLS = _farmed(placed(_HILL, (-10, -1, 1), (15, 9, 0.95), (-7, 23, 1.05)), _UPLANDS)
+HEATHER_HILLS = Emblem(_MOOR, (_UPLANDS, _texture(_HEATHER, cover=1)))
+BROADLEAF_HILLS = _farmed(_wooded_hills(_OAK), _UPLANDS, _trees(_BROADLEAVES, 0.6))
+CONIFER_HILLS = _farmed(_wooded_hills(_FIR), _UPLANDS, _trees(_FIRS, 0.6))
+BROADLEAF = _farmed(_OAKS, _trees(_BROADLEAVES, 0.8))
+CONIFERS = _farmed(_grove(_FIR), _trees(_FIRS, 0.8))
+RAINFOREST = _farmed(_grove(_GIANT), _trees((_GIANT, _GIANT, _PALM), 0.85))
+JUNGLE = _farmed(_PALMS, _trees((_PALM, _ELM), 0.7))
+GRASS = _farmed(_strewn(_GRASS), _texture(_GRASS), _trees(_BROADLEAVES, 0.06))
+PASTURE = _farmed(_ALP, _texture(_GRASS))
+FIELDS = _farmed(placed(_FIELD, (-11, -3, 1), (10, 18, 1)), _trees(_BROADLEAVES, 0.18))
+WOODS_AND_FIELDS = _farmed(_COPSE, _trees(_BROADLEAVES, 0.7))
+SCRUB = _farmed(_SHRUBS, _texture(_SCRUB, _PEBBLES, cover=0.5))
 DUNES = Emblem(_strewn(_DUNE), (Motif((_DUNE, _BARCHAN), 0.8, _OPEN, 0.65),))
-ROCKS = Emblem(
-    placed(_BOULDER, (-11, -2, 0.8), (11, 17, 1)),
-    (Motif((_BOULDER, *[_PEBBLES] * 5), 0.62, _OPEN, 0.45),),
-)
-SWAMP = Emblem(
-    placed(_GIANT, (2, 5, 1)) + placed(_REEDS, (-17, 17, 0.9), (15, 22, 0.9)),
-    (_texture(_REEDS), _trees((_GIANT,), 0.3)),
-)
-SAVANNA = Emblem(
-    placed(_ACACIA, (-8, 3, 1.1), (15, 20, 0.8)) + placed(_GRASS, (-14, 21, 0.9)),
-    (_texture(_ACACIA, _WISP, _GRASS), _FIELDS),
-)
-PADDY = Emblem(
-    placed(_BUNDS, (-9, -1, 1), (8, 19, 1)),
-    (_FIELDS._replace(glyphs=(_BUNDS,)), _trees(_BROADLEAVES, 0.2)),
-)
-OASIS = Emblem(
-    placed(_PALM, (-12, 7, 0.8), (2, 1, 0.7)) + placed(_FIELD, (9, 21, 1)),
-    (_FIELDS, Motif((_PALM,), 0.62, _OPEN, 0.4)),
-)
-DOWNS = Emblem(
-    placed(_SWELL, (-8, -2, 1), (10, 10, 0.9), (-6, 22, 1)),
-    (_texture(_SWELL, _SWELL, _GRASS), _FIELDS),
-)
+ROCKS = Emblem(placed(_BOULDER, (-11, -2, 0.8), (11, 17, 1)), (_STONES,))
+SWAMP = Emblem(_FLOODED, (_texture(_REEDS), _trees((_GIANT,), 0.3)))
+SAVANNA = _farmed(_THORNS, _texture(_ACACIA, _WISP, _GRASS))
+PADDY = Emblem(placed(_BUNDS, (-9, -1, 1), (8, 19, 1)), (_RICE, _trees(_BROADLEAVES, 0.2)))
+OASIS = _farmed(_DATES, Motif((_PALM,), 0.62, _OPEN, 0.4))
+DOWNS = _farmed(_SWELLS, _texture(_SWELL, _SWELL, _GRASS))
 MARSH = Emblem(_strewn(_REEDS), (Motif((_REEDS, _TUSSOCK), 0.72, _OPEN),))
 TUNDRA = _plain(_MOSS)
 SNOW = _plain(_DRIFT, cover=0.5)

@@ -29,15 +29,13 @@ function sample(picture, { paints }, pxPerMm) {
 
 /** @param {MapView} map */
 export function legend({ picture, look: { style, hidden } }) {
-  const { styles, layers } = picture.data;
-  const shown = Object.keys(layers).filter((name) => !hidden.has(name)).reverse();
-  const groups = [{ title: style, entries: styles[style].hexes }, ...shown.map((name) => layers[name])];
-  const listed = new Set([""]);
-  return groups.flatMap(({ title, entries }) => {
-    // One scale for a layer's marks, so that a greater one looks greater.
+  const { styles, layers, legends } = picture.data;
+  const entryOf = ([layer, label]) => (styles[style][layer] ?? layers[layer].entries).filter((entry) => entry.label === label);
+  return legends[style].flatMap(([title, rows]) => {
+    const entries = rows.filter(([layer]) => !hidden.has(layer)).flatMap(entryOf);
+    // One scale for the marks under a heading, so that a greater one looks greater.
     const pxPerMm = Math.min(11, ...entries.flatMap(({ paints }) => paints.map(({ size_mm }) => 60 / (size_mm || 1))));
-    const fresh = entries.filter(({ label }) => !listed.has(label) && listed.add(label));
-    const lines = fresh.map((entry) => element("div", {}, sample(picture, entry, pxPerMm), entry.label));
+    const lines = entries.map((entry) => element("div", {}, sample(picture, entry, pxPerMm), entry.label));
     return lines.length ? [element("h3", {}, title), ...lines] : [];
   });
 }

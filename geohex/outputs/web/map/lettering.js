@@ -6,6 +6,7 @@ import { growthAt, PX_PER_MM } from "./picture.js";
 const PX_PER_PT = 1.4;
 const CELL_PX = 4;
 const REPEAT_PX = 380;
+const [MARK, NAME, NOTHING] = [1, 2, 3]; // What a cell holds. Spaced capitals count as marks, and nothing stops them.
 const SIDES = [[1, 0], [1, -1], [1, 1], [-1, 0], [0, 1], [0, -1], [-1, -1], [-1, 1]];
 
 /** @param {Sheet} sheet @param {Look} look */
@@ -29,11 +30,11 @@ export function letter({ picture: { data }, pen, view, width, height, ratio, hex
     return cells;
   }
 
-  function write(how, text, x, y, across, size, angle = 0, always = false) {
+  function write(how, text, x, y, across, size, angle = 0, stoppedBy = MARK) {
     const [cos, sin] = [Math.cos(angle), Math.abs(Math.sin(angle))];
     const cells = cellsOf(x, y, (across * cos + size * sin) / 2, (across * sin + size * cos) * 0.42);
-    if (!always && cells.some((cell) => taken[cell])) return false;
-    for (const cell of cells) taken[cell] = 1;
+    if (cells.some((cell) => taken[cell] >= stoppedBy)) return false;
+    for (const cell of cells) taken[cell] = stoppedBy === NOTHING ? MARK : NAME;
     pen.save();
     pen.translate(x, y);
     pen.rotate(angle);
@@ -68,7 +69,7 @@ export function letter({ picture: { data }, pen, view, width, height, ratio, hex
   for (const [x, y, radius] of marks) {
     const [px, py] = onScreen(x, y);
     if (!isSeen(px, py)) continue;
-    for (const cell of cellsOf(px, py, radius * view.scale, radius * view.scale)) taken[cell] = 1;
+    for (const cell of cellsOf(px, py, radius * view.scale, radius * view.scale)) taken[cell] = MARK;
   }
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
   for (const how of scenery.capitals) {
@@ -80,12 +81,12 @@ export function letter({ picture: { data }, pen, view, width, height, ratio, hex
       const across = pen.measureText(text).width;
       const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
       const middle = [x + (across * cos) / 2 + 0.33 * size * sin, y + (across * sin) / 2 - 0.33 * size * cos];
-      if (isSeen(x, y)) write(how, text, middle[0], middle[1], across, size, angle, true);
+      if (isSeen(x, y)) write(how, text, middle[0], middle[1], across, size, angle, NOTHING);
     }
   }
   const written = [];
   const ranked = Object.values(data.lettering).flat().sort((a, b) => b.rank - a.rank);
-  for (const how of [...ranked, scenery.farTowns]) {
+  for (const how of ranked) {
     const part = how.place === "top" ? "numbers" : "names";
     if (how.from_hex_mm > hexMm || hidden.has(how.layer) || hidden.has(part)) continue;
     const size = how.size_pt * PX_PER_PT * growthAt(hexMm, theme.usualHexMm, theme.textGrowth);
@@ -97,12 +98,13 @@ export function letter({ picture: { data }, pen, view, width, height, ratio, hex
       const across = pen.measureText(text).width;
       if (how.place === "beside") {
         const gap = extent * markPx * 0.44 + CELL_PX;
-        SIDES.some(([right, down]) => {
+        const fitsAround = (stoppedBy) => SIDES.some(([right, down]) => {
           const middle = x + right * (gap + across / 2);
           const fits = middle > across / 2 && middle < width - across / 2;
-          return fits && write(how, text, middle, y + down * (gap + size / 2) * (right ? 0.55 : 1), across, size);
+          return fits && write(how, text, middle, y + down * (gap + size / 2) * (right ? 0.55 : 1), across, size, 0, stoppedBy);
         });
-      } else if (extent * view.scale < across * 0.9) {
+        if (!fitsAround(MARK) && how.rank >= theme.foremost) fitsAround(NAME);
+      } else if (extent && extent * view.scale < across * 0.9) {
         continue;
       } else if (how.place === "within") {
         // In a wide area, a name may move a few lines to find room.

@@ -165,7 +165,4 @@ export function paintMap(sheet, { style, hidden }) {
     if (!hidden.has(layer)) sheet.layer(layer, entries);
     if (layer === "plans") grid(); // Fields and streets would hide it.
   }
-  for (const [, x, y, size] of hidden.has("settlements") ? [] : scenery.farTowns.spots) {
-    sheet.stamp(scenery.farTowns.glyph, x, y, size * growth * mm);
-  }
 }

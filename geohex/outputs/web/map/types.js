@@ -17,7 +17,6 @@
  * @property {number[]} symbols Five numbers each: x, y and size in hundredths, glyph, and if it is tall.
  * @property {Capitals[]} capitals
  * @property {string[] | null} numbers What a close-up writes on its hexes, in place of their labels.
- * @property {Lettering & {glyph: number}} farTowns
  */
 /**
  * @typedef {object} MapData
@@ -34,6 +33,7 @@
  * @property {{labels: string[], centres: number[][]}} hexes
  * @property {Record<string, Record<string, Entry[]>>} styles
  * @property {Record<string, {title: string, entries: Entry[]}>} layers
+ * @property {Record<string, [heading: string, rows: [layer: string, label: string][]][]>} legends By style.
  * @property {string} style
  * @property {Record<string, Lettering[]>} lettering
  * @property {{url: string, box: number[]} | null} relief

@@ -1,46 +1,41 @@
-"""How the Earth's land looks beyond the hexes."""
+"""The colours and relief of the Earth's land beyond the hexes, as a picture."""
 
 import numpy as np
 
 from geohex.core.units import M_PER_FT, Floats
+from geohex.geo.raster import Raster
 from geohex.geo.window import Window
 from geohex.model.terms import VEGETATIONS
 from geohex.outputs.cartography.style import palette
 from geohex.sources.earth.rasters import load_raster
 
-LEVEL_GROUND = 128
-_COVERS = (*VEGETATIONS, "grassland")
+_COVER_COLOURS = palette.bands_of(*(palette.VEGETATION[x] for x in (*VEGETATIONS, "grassland")))
 
 
 def blurred(values: Floats, times: int) -> Floats:
-    """Blur the last two axes."""
+    """Return values that are blurred along their last two axes."""
     for _ in range(times):
         values = values.copy()
-        values[..., 1:-1, :] += (
-            values[..., :-2, :] + values[..., 2:, :] - 2 * values[..., 1:-1, :]
-        ) / 3
-        values[..., 1:-1] += (values[..., :-2] + values[..., 2:] - 2 * values[..., 1:-1]) / 3
+        for view in (values.swapaxes(-1, -2), values):
+            view[..., 1:-1] += (view[..., :-2] + view[..., 2:] - 2 * view[..., 1:-1]) / 3
     return values
 
 
-def bands_of(*colours: str) -> Floats:
-    """Return the red, green and blue of colours, shaped (3, colours)."""
-    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.float32).T
-
-
-def far_land(window: Window, lon: Floats, lat: Floats, step_km: float) -> tuple[Floats, Floats]:
-    """Return the colours at a grid of positions, shaped (3, rows, columns), and the relief."""
+def far_land(window: Window, pixels: Raster) -> tuple[Floats, Floats]:
+    """Return the colours on pixels in metres, shaped (3, rows, columns), and the relief."""
+    (lon, lat), step_km = pixels.centres(), pixels.pixel / 1000
     heights = load_raster("heights.tif", window)
     # Between coarse samples the slope changes in steps, which would show as a chequerboard.
     blurs = min(int((heights.pixel_km[1] / step_km) ** 2 / 4), 30)
     height_m = blurred(heights.smooth(lon, lat).astype(np.float32), blurs)
     cover = load_raster("cover.tif", window).nearest(lon, lat)
-    colours = bands_of(*(palette.VEGETATION[name] for name in _COVERS)).take(cover, 1, mode="clip")
+    colours = _COVER_COLOURS.take(cover, 1, mode="clip")
     upland = np.interp(height_m / M_PER_FT, palette.UPLAND_FT, (0, palette.UPLAND_SHARE))
-    upland *= cover != _COVERS.index("snowfield")
-    colours += (bands_of(palette.UPLAND)[..., None] - colours) * upland.astype(np.float32)
+    upland *= cover != VEGETATIONS.index("snowfield")
+    colours += (palette.bands_of(palette.UPLAND)[..., None] - colours) * upland.astype(np.float32)
     slope = np.add(*np.gradient(height_m / 1000)) / step_km
-    return blurred(colours, 1 + blurs), LEVEL_GROUND + 127 * np.tanh(slope * 10 * step_km**0.5)
+    relief = palette.LEVEL_GROUND + 127 * np.tanh(slope * 10 * step_km**0.5)
+    return blurred(colours, 1 + blurs), relief
 
 
 def lit(colours: Floats, relief: Floats) -> Floats:
