@@ -3,21 +3,25 @@
 geohex build --bbox -180,-90,180,90 --grid h3 -o earth.gpkg
 python benchmarks/accuracy.py earth.gpkg --gauges GAUGES.csv --mouths MOUTHS.csv
 
-Gauges have the columns river, station, lat, lon and area_km2. Mouths have river, from, lat, lon,
+Gauges have the columns river, station, lat, lon, area_km2 and height_m. Mouths have river, from, lat, lon,
 end_lat, end_lon and within_km.
 """
 
 import argparse
 
+import geopandas
 import h3
 import numpy as np
 import pandas as pd
 import shapely
 from pyproj import Geod
+from reaches import points_of, reaches_near
 
 import geohex
+from geohex.core.names import fold_all
+from geohex.core.units import M_PER_FT
 
-MATCH_KM = 8
+MATCH_KM, REACH_KM, NAME_KM, HEIGHT_FT = 8, 5, 10, 150
 GEOD = Geod(ellps="WGS84")
 
 
@@ -37,7 +41,7 @@ def cells_near(lat: float, lon: float, res: int) -> list[str]:
 def score_gauges(hexes: pd.DataFrame, gauges: pd.DataFrame, res: int) -> pd.DataFrame:
     """Add each gauge's true points, and the error of the best land hex near it."""
     points = hexes["river_points"].dropna().to_dict()
-    gauges = gauges.assign(points=1 + np.floor(np.log2(gauges["area_km2"] / 897)))
+    gauges = gauges.assign(points=points_of(gauges["area_km2"]))
     errors = [
         min(
             (
@@ -51,6 +55,29 @@ def score_gauges(hexes: pd.DataFrame, gauges: pd.DataFrame, res: int) -> pd.Data
         for gauge in gauges.itertuples()
     ]
     return gauges.assign(error=errors)
+
+
+def score_reaches(rivers: geopandas.GeoDataFrame, gauges: pd.DataFrame) -> pd.DataFrame:
+    """Add whether each gauge has a reach of its size, whether that is at its height, and its name."""
+    at = geopandas.points_from_xy(gauges["lon"], gauges["lat"], crs=4326)
+    near = reaches_near(geopandas.GeoDataFrame(geometry=at), rivers, NAME_KM)
+    gauge = gauges.iloc[near.index]
+    pairs = zip(
+        fold_all(near["name"].fillna("-?-").tolist()),
+        fold_all(gauge["river"].tolist()),
+        strict=True,
+    )
+    is_named = [f" {ours} " in f" {theirs} " for ours, theirs in pairs]
+    fits = (near["km"] <= REACH_KM) & ((near["points"] - points_of(gauge["area_km2"])).abs() <= 1)
+    nearest = near[fits.to_numpy(bool)].sort_values("km").groupby(level=0).head(1)
+    height_ft = (gauges["height_m"].iloc[nearest.index] / M_PER_FT).dropna()
+    span = nearest.loc[height_ft.index, ["lower_ft", "upper_ft"]].astype(float)
+    is_level = height_ft.between(span["lower_ft"] - HEIGHT_FT, span["upper_ft"] + HEIGHT_FT)
+    return gauges.assign(
+        has_reach=gauges.index.isin(nearest.index),
+        has_name=gauges.index.isin(near.index[is_named]),
+        is_level=is_level.astype(float),
+    )
 
 
 def score_mouths(hexes: pd.DataFrame, mouths: pd.DataFrame, res: int) -> pd.DataFrame:
@@ -80,14 +107,21 @@ def main() -> None:
         parser.error("the atlas must be built with --grid h3")
     hexes, res = atlas.hexes.set_index("hex_id"), atlas.record.grid["h3_res"]
 
-    gauges = score_gauges(hexes, pd.read_csv(args.gauges), res)
-    area_km2, error = gauges["area_km2"], gauges["error"].abs()
-    for name, these in {
-        "30,000 km² and up": area_km2 >= 30_000,
-        "10,000–30,000 km²": (area_km2 >= 10_000) & (area_km2 < 30_000),
-    }.items():
-        within, exact = (error[these] <= 1).mean(), (error[these] == 0).mean()
-        print(f"{these.sum()} gauges of {name}: {within:.1%} within 1 point, {exact:.1%} exact")
+    gauges = score_reaches(atlas.rivers, score_gauges(hexes, pd.read_csv(args.gauges), res))
+    error = gauges["error"].abs()
+    scores = {
+        "hex within 1 point": error <= 1,
+        "hex exact": error == 0,
+        f"reach within {REACH_KM} km": gauges["has_reach"],
+        f"name within {NAME_KM} km": gauges["has_name"],
+    }
+    size = pd.cut(gauges["area_km2"], [2000, 10_000, 30_000, np.inf], right=False)
+    table = pd.DataFrame(scores).groupby(size).mean().map("{:.1%}".format)
+    print(table.assign(gauges=size.value_counts()).to_string())
+    is_level = gauges["is_level"].dropna()
+    print(
+        f"{is_level.mean():.1%} of {len(is_level)} are within {HEIGHT_FT} ft of their reach's span"
+    )
     if args.misses:
         print(gauges[error > 1].to_string(index=False))
 

@@ -5,8 +5,6 @@ from dataclasses import replace
 import numpy as np
 import shapely
 from scipy import ndimage
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import dijkstra
 
 from geohex.closeup.heights import rolled_detail
 from geohex.closeup.parent import Parent
@@ -15,7 +13,7 @@ from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Floats
 from geohex.geo.contours import outlines
 from geohex.geo.grids.grid import Grid
-from geohex.geo.hydrology.routing import mesh_of
+from geohex.geo.hydrology.paths import cheapest_path
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import only, reprojected, rounded
 from geohex.geo.sphere import LONLAT, to_lonlat
@@ -99,15 +97,7 @@ def valley_course(relief_m: Raster, hex_size: float, span: Floats) -> Floats | N
         ~part.burn([shapely.linestrings(span).buffer(pixel)])
     ).ravel()
     effort = 1 + (above_m / 6) ** 2 + 4 * off_line / reach
-    mesh = mesh_of(np.ones(height_m.shape, bool), np.ones(len(height_m)), 1.0)
-    graph = coo_array(
-        (mesh.km * (effort[mesh.a] + effort[mesh.b]), (mesh.a, mesh.b)), shape=(height_m.size,) * 2
-    )
-    onward = dijkstra(graph, False, end, return_predecessors=True)[1]
-    path = [start]
-    while path[-1] != end:
-        path.append(onward[path[-1]])
-    row, column = np.divmod(np.array(path[1:-1], int), height_m.shape[1])
+    row, column = cheapest_path(effort.reshape(height_m.shape), start, end)[:, 1:-1]
     between = np.column_stack(
         [part.west + (column + 0.5) * pixel, part.north - (row + 0.5) * pixel]
     )

@@ -9,7 +9,7 @@ from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats, Ints, Shapes
 from geohex.geo.grids.grid import Grid
-from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.network import MAPPED, RiverNetwork
 from geohex.geo.hydrology.trees import accumulate, roots, waves
 from geohex.geo.shapes import line_ends, lines_through, points_at, vectors_of
 from geohex.geo.sphere import distance_km, normalised
@@ -54,20 +54,18 @@ def parent_network(parent: Parent, ways: Ways, rules: RiverRules) -> RiverNetwor
     area_km2 = area_km2[line]
     for wave in waves(down):
         np.maximum.at(area_km2, down[wave], area_km2[wave] * (1 + 1e-12))
-    return RiverNetwork(
+    return RiverNetwork.of(
         at=at,
         down=down,
         area_km2=area_km2,
         height_m=height_m,
         wet_share=1 - numbers(rows["is_wadi"])[line],
-        basin=roots(down),
         name=rows["name"].to_numpy(object, na_value=None)[line],
-        is_mapped=np.ones(len(at), bool),
+        evidence=MAPPED,
         is_mouth=(down < 0)
         & shapely.dwithin(
             shapely.points(xy), ways.water, parent.tiling.hex_km * 30 / parent.unit_m[1]
         ),
-        is_delta=np.zeros(len(at), bool),
     )
 
 
@@ -100,21 +98,16 @@ def draw_streams(
         )
         end_at[joins] = vectors_of(links, crs)[::2]
     down[ends] = len(cells) + np.arange(len(ends))
-    size = len(cells) + len(ends)
-    zeros, unset = np.zeros(size), np.zeros(size, bool)
-    network = RiverNetwork(
+    network = RiverNetwork.of(
         at=np.vstack([at, end_at]),
         down=np.append(down, np.full(len(ends), -1)),
         area_km2=np.append(drained_km2[cells], np.full(len(ends), np.inf)),
-        height_m=zeros,
-        wet_share=zeros,
-        basin=zeros.astype(int),
-        name=np.full(size, None),
-        # Smoothing must not pull a stream over the border.
-        is_mapped=np.append(grid.beside(~grid.inside)[cells], unset[: len(ends)]),
-        is_mouth=unset,
-        is_delta=unset,
-    ).smoothed()
+        height_m=np.zeros(len(cells) + len(ends)),
+    )
+    # Smoothing must not pull a stream over the border.
+    network = network.smoothed(
+        np.append(grid.beside(~grid.inside)[cells], np.ones(len(ends), bool))
+    )
     owner = np.append(cells, np.full(len(ends), -1))
     courses = draw_reaches(network, owner, grid.rings_out <= 1, grid.tiling.hex_km / 4)
     return lines_through(courses.at, courses.line, crs), courses.hexes

@@ -5,11 +5,12 @@ import numpy as np
 from geohex.closeup import heights
 from geohex.closeup.lines import Ways
 from geohex.closeup.parent import Parent
-from geohex.core.arrays import largest_in_group, lookup, renumbering
+from geohex.core.arrays import lookup, renumbering
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.routing import drain_cells
 from geohex.geo.hydrology.trees import accumulate, waves
 from geohex.model.world import Coasts
 from geohex.stages.land.surface import LAKE, Surface
@@ -69,15 +70,8 @@ def lay_slopes(
 
 def _run_off(neighbours: Ints, elev_ft: Floats, is_outlet: Bools, is_open: Bools) -> Ints:
     """Return where each open subhex drains. Ground that reaches no outlet drains to its lowest point."""
-    from geohex.geo.hydrology.routing import Mesh, drain, hollows  # scipy is slow to import.
-
     used = is_open | is_outlet
     cells, around = np.flatnonzero(used), renumbering(used)[neighbours[used]]
-    here, side = np.nonzero(around > np.arange(len(cells))[:, None])
-    mesh = Mesh(cells, here, around[here, side], np.ones(len(here)))
-    height_m, ends = elev_ft[cells] * M_PER_FT, is_outlet[cells]
-    piece = hollows(mesh, np.ones(len(cells), bool))
-    ends[largest_in_group(piece, np.where(ends, np.inf, -height_m), piece.max() + 1)] = True
     flows_to = np.full(len(used), -1)
-    flows_to[cells] = lookup(cells, drain(mesh, height_m, ends).down, -1)
+    flows_to[cells] = lookup(cells, drain_cells(around, elev_ft[cells], is_outlet[cells]), -1)
     return flows_to

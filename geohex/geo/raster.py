@@ -31,6 +31,19 @@ class Raster:
     pixel: float
     crs: str = LONLAT
 
+    @classmethod
+    def blank(cls, bounds: Floats, pixel: float, crs: str, max_pixels: float) -> "Raster":
+        """Return NaNs over the bounds, with the pixel doubled until there are not too many.
+
+        The pixels lie on multiples of their size, so that they are the same whatever the bounds.
+        """
+        while np.prod(bounds[2:] - bounds[:2]) / pixel**2 > max_pixels:
+            pixel *= 2
+        low, high = 2 * np.floor(bounds[:2] / pixel / 2), 2 * np.ceil(bounds[2:] / pixel / 2)
+        columns, rows = np.maximum(high - low, 8).astype(int)
+        values = np.full((rows, columns), np.nan, np.float32)
+        return cls(values, low[0] * pixel, high[1] * pixel, pixel, crs)
+
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """West, south, east and north, in the units of `crs`."""

@@ -43,6 +43,15 @@ class Window(NamedTuple):
             (-180, self.south, self.east - 360, self.north),
         ]
 
+    def covers(self, other: Self) -> bool:
+        """Return whether another window lies wholly inside."""
+        width, east = (
+            self.east - self.west,
+            (other.west - self.west) % 360 + other.east - other.west,
+        )
+        is_between = self.south <= other.south and other.north <= self.north
+        return is_between and (width == 360 or east <= width)
+
     def holds(self, lon: Floats, lat: Floats) -> np.ndarray:
         """Return which positions are inside."""
         within = (lon - self.west) % 360 <= self.east - self.west

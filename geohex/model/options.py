@@ -247,6 +247,9 @@ class BuildOptions(BaseModel):
     lakes: Vectors = option(OWN, "Your own lakes", "Polygons of lakes.", "FILE", default=(), kind="polygons")
     rivers: Vectors = option(
         OWN, "Your own rivers", "Lines of rivers, drawn either way.", "FILE", default=(), kind="lines")
+    keep_real_water: Flag = option(
+        OWN, "Keep the real rivers and lakes", "Your rivers and lakes add to the Earth's.",
+        default=False)
     cover: Maps = option(
         OWN, "Your own land cover", "Land cover: a raster of classes, or polygons.", "FILE",
         default=(), kind="maps")

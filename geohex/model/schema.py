@@ -54,6 +54,7 @@ _HEXES: dict[str, Column] = {
     "navigation": Known(
         "text", "Largest craft", "The largest that its river floats", choices=terms.NAVIGATIONS,
     ),
+    "navigation_evidence": Known("text", "Known port", "The river port whose boats overruled the rule"),
     "water_features": Known("text", "Water features", "Any of delta, marsh and braided"),
     "shore": Known("text", "Shore", "The kind of water that its land meets", choices=terms.SHORES),
     "shore_height_ft": Known("int", "Shore height", "Above the water", "ft"),
@@ -65,6 +66,7 @@ _HEXES: dict[str, Column] = {
         "text", "Harbour", "The shelter that its shore gives to ships",
         choices=terms.HARBOURS, overridable=True,
     ),
+    "harbour_evidence": Known("text", "Known harbour", "What overruled the rule: a port, or `my_hexes`"),
     "vegetation": Known(
         "text", "Vegetation", "What covers most of its land, farms included",
         choices=terms.VEGETATIONS, overridable=True,
@@ -144,6 +146,15 @@ LAYERS: dict[str, Layer] = {
         },
         shown="on request",
     ),
+    "basins": Layer(
+        "MultiPolygon", "River basins", "The hexes of the map whose water ends in one place",
+        {
+            "basin": Column("int", "River basin", "As in `hexes`"),
+            "name": Column("text", "Name", "Of its largest named river on the map"),
+            "drained_km2": Column("float", "Area drained", "By its largest river on the map", unit="km²"),
+        },
+        shown="on request",
+    ),
     "lakes": Layer(
         "MultiPolygon", "Lakes", "A lake, as far as it is on the map",
         {
@@ -173,6 +184,13 @@ LAYERS: dict[str, Layer] = {
                 "It begins where this ends, or leaves the lake there; NULL at the sea, a sink or the edge",
             ),
             "source": Column("text", "Course from", "In a close-up, atlas, dice or dem"),
+            "drained_km2": Known("float", "Area drained", "On the map or off it", unit="km²"),
+            "stream_order": Known(
+                "int", "Stream order", "Strahler's, of all streams that drain a third of a hex, drawn or not",
+            ),
+            "upper_ft": Known("int", "Upper end", "The height of its water there", unit="ft"),
+            "lower_ft": Known("int", "Lower end", "The height of its water there", unit="ft"),
+            "evidence": Known("text", "Evidence", "How its course is known", choices=terms.COURSE_EVIDENCES),
         },
         players_see=True,
     ),
@@ -227,6 +245,21 @@ LAYERS: dict[str, Layer] = {
             "miles": Column("float", "Length", "Along its line, as far as it is on the map", unit="miles"),
         },
         legend="Roads and sites", players_see=True,
+    ),
+    "drainage_points": Layer(
+        "Point", "Drainage points", "Where a drawn river begins, meets another or ends",
+        {
+            "hex_id": Column("text", "Hex id", "That of its reach"),
+            "kind": Column(
+                "text", "Kind", "A mouth is on the sea or a lake, and a sink on dry land",
+                choices=terms.DRAINAGE_POINTS,
+            ),
+            "name": Column("text", "River", "At a confluence, the one that flows on"),
+            "drained_km2": Column("float", "Area drained", "On the map or off it", unit="km²"),
+            "points": Column("int", "River size", "As in `rivers`", unit="points"),
+            "elev_ft": Column("int", "Height", "Of the water", unit="ft"),
+        },
+        shown="on request",
     ),
     "rapids": Layer(
         "Point", "Rapids", "Where a river drops",

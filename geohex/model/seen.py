@@ -19,7 +19,16 @@ from geohex.model.rules import load_rules
 from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
 
 RUMOURED = ("dungeon", "lair")
-_GROUND_LAYERS = ("hexes", "fringes", "lakes", "rivers", "rapids", "coast", "climate")
+_GROUND_LAYERS = (
+    "hexes",
+    "fringes",
+    "lakes",
+    "rivers",
+    "drainage_points",
+    "rapids",
+    "coast",
+    "climate",
+)
 
 
 def _no_keys() -> Ints:

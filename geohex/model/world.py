@@ -1,11 +1,13 @@
 """What the stages are given: the world round one grid, be it Earth or another."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from geohex.core.units import Bools, Floats, Ints, Shapes, Texts
 from geohex.geo.hydrology.network import RiverNetwork
@@ -30,6 +32,17 @@ class Lakes:
     @property
     def true_level_m(self) -> Floats:
         return self.level_m if self.surface_m is None else self.surface_m
+
+    def overlaid(self, others: "Lakes") -> "Lakes":
+        """Return these lakes and `others`, which take the place of any that they overlap."""
+        stays = np.ones(len(self.shapes), bool)
+        stays[shapely.STRtree(self.shapes).query(others.shapes, "intersects")[1]] = False
+        return Lakes(
+            np.append(self.shapes[stays], others.shapes),
+            np.append(self.name[stays], others.name),
+            np.append(self.level_m[stays], others.level_m),
+            np.append(self.is_seasonal[stays], others.is_seasonal),
+        )
 
 
 @dataclass(frozen=True)
@@ -95,11 +108,37 @@ class Falls:
     rivers: list[tuple[str, ...]]
     """The names that the river of each may have."""
     rapids: Ints
-    """Indexes into `RAPIDS`."""
+    """Indexes into `RAPIDS`. A hazard that laden boats passed counts as none."""
 
     @classmethod
     def none(cls) -> Self:
         return cls(np.empty((0, 3)), np.empty(0, object), [], np.empty(0, np.intp))
+
+
+@dataclass(frozen=True)
+class RiverPorts:
+    """Towns that boats are known to have reached by river."""
+
+    at: Floats
+    name: Texts
+    craft: Ints
+    """Indexes into `NAVIGATIONS`."""
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.empty((0, 3)), np.empty(0, object), np.empty(0, np.intp))
+
+
+@dataclass(frozen=True)
+class SpotHeights:
+    """The measured height of the ground at towns."""
+
+    at: Floats
+    height_m: Floats
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.empty((0, 3)), np.empty(0))
 
 
 @dataclass(frozen=True)
@@ -151,7 +190,11 @@ class World(Coasts):
     places: Places
     features: Features = dataclasses.field(default_factory=Features.none)
     falls: Falls = dataclasses.field(default_factory=Falls.none)
+    river_ports: RiverPorts = dataclasses.field(default_factory=RiverPorts.none)
+    spot_heights: SpotHeights = dataclasses.field(default_factory=SpotHeights.none)
     past: Past | None = None
+    redrawn: Callable[[RiverNetwork], RiverNetwork] = lambda rivers: rivers
+    """Gives another network the user's own coast and rivers, which `rivers` already has."""
 
     def ground_at(self, lon: Floats, lat: Floats) -> tuple[Ints, Floats]:
         """Return the index into `VEGETATIONS` and the height in metres at each position."""

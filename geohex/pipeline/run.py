@@ -10,12 +10,13 @@ from geohex.errors import GeohexError
 from geohex.geo.grids.grid import distortion
 from geohex.model.atlas import Atlas
 from geohex.model.edits import stored_keys
-from geohex.model.excerpts import heading_of
+from geohex.model.excerpts import heading_of, select
 from geohex.model.layers import Layers
 from geohex.model.own_work import columns_of, with_own_work
 from geohex.model.record import Record, replaced_by
 from geohex.pipeline.applied import applied_edits, has_new_edits, settings_digest
 from geohex.pipeline.enrich import check_enrichers, enriched
+from geohex.pipeline.layers.basins import BASIN_COLUMNS, basin_layer
 from geohex.pipeline.layers.landmarks import highest_first
 from geohex.pipeline.layers.realms import realm_layers, with_true_capitals
 from geohex.pipeline.piece import Findings, build_piece
@@ -67,6 +68,7 @@ def make_atlas(plan: Plan, dem: "Dem | None", progress: Progress, workers: Worke
     atlas = Atlas(layers, replace(record, settings=settings), lambda: relief)
     realms = with_true_capitals((realm for found in findings for realm in found.realms), atlas)
     layers.update(realm_layers(atlas, plan.tiling, plan.rules, realms, {}))
+    layers["basins"] = basin_layer(plan.tiling, select(atlas, "hexes", BASIN_COLUMNS))
     secret = [name for found in findings for name, hides in found.secret_names.items() if hides]
     made = columns_of({name: heading_of(atlas, name) for name in layers})
     title = title_of_map(plan, atlas, secret)

@@ -11,7 +11,7 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import Edits
 from geohex.model.rules import Rules
-from geohex.model.world import Falls
+from geohex.model.world import Falls, RiverPorts, World
 from geohex.pipeline.cultures import culture_column, find_cultures, town_peoples
 from geohex.pipeline.inputs import Inputs
 from geohex.pipeline.layers.assemble import Survey
@@ -49,9 +49,10 @@ from geohex.stages.travel.passes import favouring_passes
 from geohex.stages.travel.qhex_scatter import Blobs, Scatter
 from geohex.stages.travel.qhexes import cut_qhexes
 from geohex.stages.travel.road_lines import lay_roads
-from geohex.stages.water.coast_access import grade_harbours, measure_shores
+from geohex.stages.water.coast_access import grade_harbours, measure_shores, with_seaports
 from geohex.stages.water.drainage import grade_streams, trace_streams
 from geohex.stages.water.falls import weigh_evidence
+from geohex.stages.water.ports import find_seaports, with_ports
 from geohex.stages.water.reaches import draw_rivers
 from geohex.stages.water.result import Water
 from geohex.stages.water.seasons import reckon_seasons, with_wadis
@@ -69,9 +70,9 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
         land = with_summits(land, world.features)
 
     progress("Tracing rivers", 0.5)
-    water = _water(land, relief, world.falls, edits, rules)
+    water = _water(land, relief, world, edits, rules)
     drainage = water.drainage
-    courses = draw_rivers(grid, drainage)
+    courses = draw_rivers(grid, drainage, rules.rivers)
     landmarks = place_landmarks(land, world.features)
     seasons = reckon_seasons(land, drainage, water.shores, world.climate, rules.climate)
     columns = season_columns(seasons) | landmark_columns(land, landmarks)
@@ -93,9 +94,13 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     towns, renamed = choose_towns(land, water, lattice, inputs.towns, cultures, edits, rules, dice)
     land = land.cleared_at(towns.hex)
     has_town, has_city = towns.mask(len(grid)), towns.mask(len(grid), CITY)
-    harbour = grade_harbours(water.shores, has_town, has_city, edits.given_codes(grid, "harbour"))
+    harbour, harbour_evidence = with_seaports(
+        grade_harbours(water.shores, has_town, has_city),
+        find_seaports(grid, drainage, land.surface.is_land, _river_ports(world, rules)),
+        edits.given_codes(grid, "harbour"),
+    )
     nearest = nearest_towns(grid, land.terrain.elev_ft, towns, rules.settlement)
-    columns |= town_columns(land, towns, nearest, harbour)
+    columns |= town_columns(land, towns, nearest, harbour) | {"harbour_evidence": harbour_evidence}
 
     progress("Laying roads", 0.65)
     borders = survey_borders(land, water, lattice, courses, towns, rules)
@@ -164,20 +169,26 @@ def _land(grid: Grid, inputs: Inputs, rules: Rules, progress: Progress) -> tuple
     return Land(grid, world, surface, terrain, cover, climate, world.ground_at, is_reached), relief
 
 
-def _water(land: Land, relief: Relief, falls: Falls, edits: Edits, rules: Rules) -> Water:
+def _water(land: Land, relief: Relief, world: World, edits: Edits, rules: Rules) -> Water:
     grid, surface, lattice = land.grid, land.surface, relief.lattice
     rapids, access = edits.given_codes(grid, "rapids"), edits.given_codes(grid, "coast_access")
     streams = trace_streams(
         grid, surface, land.coasts.lakes.shapes, land.terrain.elev_ft, relief.rivers, rules.rivers
     )
     streams = with_wadis(streams, land.climate, rules)
+    falls = world.falls if rules.evidence.enabled else Falls.none()
     evidence = weigh_evidence(grid, streams, surface.is_land, falls, rapids)
     is_ice = land.cover.vegetation == CODE["snowfield"]
     drainage = grade_streams(streams, surface.is_land, is_ice, evidence, rules.rivers)
+    drainage = with_ports(grid, drainage, _river_ports(world, rules))
     features = find_water_features(land, lattice, drainage, rules.rivers)
     waterline = trace_waterline(grid, surface)
-    shores = measure_shores(land, waterline, lattice, access, rules.shores)
+    shores = measure_shores(land, waterline, lattice, access, rules.shores, relief.spot_heights)
     return Water(drainage, features, waterline, shores)
+
+
+def _river_ports(world: World, rules: Rules) -> RiverPorts:
+    return world.river_ports if rules.evidence.enabled else RiverPorts.none()
 
 
 def _scenery(land: Land, water: Water, lattice: Lattice, rules: Rules) -> Columns:

@@ -103,7 +103,8 @@ def read_world(
                 remarks.missed.append(
                     f"{features.label} has nothing on this map. Check its area and CRS."
                 )
-        world = with_own_waters(world, grid, plan.rules.rivers, **own)
+        keeps_real = plan.options.keep_real_water
+        world = with_own_waters(world, grid, plan.rules.rivers, **own, keeps_real=keeps_real)
     if plan.options.cover:
         from geohex.sources.own_world.cover import own_cover
 

@@ -1,6 +1,7 @@
 """Turning the source files into the bundled Earth data. All the slow, global work is here."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,18 @@ from geopandas import GeoDataFrame
 
 from earth_data.backdrop import write_backdrop
 from earth_data.climate import write_climate, write_floods
+from earth_data.courses import read_courses
 from earth_data.cover import classify_cover, wetness_of
-from earth_data.lakes import find_lakes, with_levels_from_rivers
+from earth_data.lakes import find_lakes, with_table
+from earth_data.levels import in_order_as_loaded, water_levels
+from earth_data.naming import find_ports
 from earth_data.pans import find_salt_pans
-from earth_data.places import write_places
+from earth_data.places import moved_ports, write_places
 from earth_data.regions import write_regions
 from earth_data.relief import LandSurface, find_relief
-from earth_data.rivers import trace_rivers, write_rivers
+from earth_data.rivers import trace_rivers, with_deltas, write_rivers
 from earth_data.sources import SourceFiles
+from earth_data.tables import read_table
 from geohex.core.progress import Progress, silent
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of
@@ -49,7 +54,8 @@ def prepare_earth(
         _write_raster(target / "natural.tif", natural, "uint8", predictor=1)
     if "waters" in parts:
         progress("Rivers", 0.3)
-        _write_waters(target, sources, relief, lakes)
+        for name in _write_waters(target, sources, relief, lakes):
+            progress(f"Our tables list {name}, but it fits nothing on the map", 0.6)
         write_floods(target, load_rivers(GLOBE, 0, target), load_climate(GLOBE, target))
     if "places" in parts:
         progress("Places", 0.7)
@@ -64,15 +70,30 @@ def prepare_earth(
 
 def _write_waters(
     target: Path, sources: SourceFiles, relief: LandSurface, lakes: GeoDataFrame
-) -> None:
-    rivers = trace_rivers(sources, relief, lakes, wetness_of(sources, relief))
-    write_rivers(target / "rivers.zip", rivers)
-    lakes, pans = with_levels_from_rivers(lakes, rivers), find_salt_pans(sources, relief, rivers)
+) -> list[str]:
+    """Write the rivers and lakes. Return the names in our tables that found no place."""
+    traced = trace_rivers(sources, relief, lakes, wetness_of(sources, relief))
+    rivers, level_m = water_levels(traced.network, traced.is_line, sources, relief, lakes)
+    ports, port = find_ports(rivers)
+    rivers = replace(with_deltas(rivers, sources, relief), port=port)
+    write_rivers(
+        target / "rivers.zip", rivers, traced.is_line, moved_ports(ports, sources, lakes, rivers)
+    )
+    level_m = in_order_as_loaded(level_m, lakes, load_rivers(GLOBE, 0, target))
+    lakes, pans = lakes.assign(level_m=level_m), with_table(find_salt_pans(sources, relief, rivers))
+    pans["level_m"] = pans.known_m.fillna(pans.level_m)
     write_polygons(
         target / "lakes.zip",
         np.concatenate([lakes.geometry.to_numpy(), pans.geometry.to_numpy()]),
         **{c: [*lakes[c].tolist(), *pans[c].tolist()] for c in ("name", "level_m", "is_seasonal")},
     )
+    courses = [course.name for course in read_courses()]
+    lost = [
+        np.delete(courses, traced.course[traced.course >= 0]),
+        read_table("lake_names").name.drop([*lakes.table_row, *pans.table_row], errors="ignore"),
+        set(read_table("river_ports").name) - set(ports.name),
+    ]
+    return [name for names in lost for name in sorted(names)]
 
 
 def _overlapped_at_180(land: np.ndarray) -> np.ndarray:

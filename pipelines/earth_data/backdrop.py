@@ -81,7 +81,7 @@ def _lakes(folder: Path) -> pd.DataFrame:
 def _rivers(folder: Path) -> Iterator[pd.DataFrame]:
     """Yield the stretches over which the area that a mapped river drains doubles."""
     nodes = load_rivers(GLOBE, _LEAST_RIVER_KM2, folder)
-    start = np.flatnonzero((nodes.down >= 0) & nodes.is_mapped & (nodes.wet_share > 0.1))
+    start = np.flatnonzero((nodes.down >= 0) & nodes.is_known & (nodes.wet_share > 0.1))
     ends = nodes.at[np.column_stack([start, nodes.down[start]]).ravel()]
     steps = lines_through(ends, np.repeat(np.arange(len(start)), 2), LONLAT)
     doublings = np.log2(nodes.area_km2[start] / _LEAST_RIVER_KM2).astype(int)

@@ -10,7 +10,7 @@ from scipy import ndimage
 from geohex.core.arrays import largest_in_group
 from geohex.geo.contours import outlines
 from geohex.geo.hydrology.network import RiverNetwork
-from geohex.geo.hydrology.trees import accumulate, waves
+from geohex.geo.hydrology.trees import in_order_upstream
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, parts_of, wrapped
 from geohex.geo.sphere import to_lonlat, wrap_lon
@@ -25,23 +25,13 @@ def find_basins(rivers: RiverNetwork) -> Iterator[tuple[str, shapely.Geometry]]:
     code, names = pd.factorize(rivers.name)
     river, _ = pd.factorize(code.astype(np.int64) << 32 | rivers.basin)
     ends = largest_in_group(np.where(code >= 0, river, -1), rivers.area_km2, river.max() + 1)
-    first, count = _in_order_upstream(rivers.down)
+    first, count = in_order_upstream(rivers.down)
     lon, lat = (values[np.argsort(first)] for values in to_lonlat(rivers.at))
     for end in ends[(ends >= 0) & (rivers.area_km2[ends] >= _MIN_KM2)]:
         above = slice(first[end], first[end] + count[end])
         if count[end] * _PIXEL_DEG**2 * 111**2 < rivers.area_km2[end] / 3:
             continue  # A delta's arm has no basin of its own.
         yield names[code[end]], _outline(wrap_lon(lon[above], lon[first[end]]), lat[above])
-
-
-def _in_order_upstream(down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number the nodes so that each is followed by all that drain to it, and count those."""
-    count = accumulate(down, np.ones(len(down)))[0].astype(np.intp)
-    elder = pd.Series(count).groupby(down).cumsum().to_numpy() - count
-    first = elder.copy()
-    for wave in reversed(list(waves(down))):
-        first[wave] = first[down[wave]] + 1 + elder[wave]
-    return first, count
 
 
 def _outline(lon: np.ndarray, lat: np.ndarray) -> shapely.Geometry:

@@ -18,6 +18,8 @@ from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import LONLAT, distance_km, to_lonlat, to_vectors
 
 STEP_DEG = 0.035
+NATURAL_EARTH, WDB, DRAWN = range(3)
+"""Where a line is from. The last is our own guess."""
 _SNAP_KM = 2.5
 _SHORT_OF_LAKE_DEG, _INTO_LAKE_DEG = 0.06, 0.005
 _SHORE_RANK, _OPEN_WATER_RANK, _OPEN_WATER_DEG = 6, 1.5, 0.25
@@ -31,6 +33,37 @@ _ERRATA = {
     "Cowpasture": "James",
     "Red of the South": "Red",
     "Clutha / Mata-Au": "Clutha",
+    "Ula": "Ulúa",
+    "Masi": "Musi",
+    "Sittong": "Sittaung",
+    "Ngun": "Ngum",
+    "Balak": "Barak",
+    "Luhit": "Lohit",
+    "Mlzes": "Mélèzes",
+    "Purificacin": "Purificación",
+    "Lule lv": "Lule",
+    "Mahäna Nadï": "Mahanadi",
+    "Mytinge": "Myitnge",
+    "Sapt": "Kosi",
+    "R. des Outaouais": "Ottawa",
+    "W. Branch Susquehanna": "West Branch Susquehanna",
+    "S. Fork Kuskokwim": "South Fork Kuskokwim",
+    "S. Fork Republican": "South Fork Republican",
+    "Grey / Māwheranui": "Grey",
+    "Waiau Toa / Clarence": "Clarence",
+    "Batang Indragiri": "Indragiri",
+    "Jiparaná": "Ji-Paraná",
+    "Paraiba": "Paraíba do Sul",
+    "Sanggan He": "Sanggan",
+    "Kunene": "Cunene",
+    "Drau": "Drava",
+    "Prypiat": "Pripyat",
+    "Jurua": "Juruá",
+    "Pembuang": "Seruyan",
+    "Kouilou-Niari": "Niari",
+    "Lake Colhué Huapí": "Chico",
+    "Iliamna Lake Outlet": "Kvichak",
+    "Derung-Nmai": "N'Mai",
 }
 
 
@@ -42,8 +75,20 @@ class Lines:
     down: Ints
     name: Texts
     is_mouth: Bools
+    source: Ints
     cuts: Ints
     """The surveyed links that the forest leaves out, as pairs of vertices."""
+
+    def extended(self, at: Floats, down: Ints, is_mouth: Bools, source: int) -> "Lines":
+        """Return the lines with more vertices, which have no name. `down` counts the old ones first."""
+        return Lines(
+            np.vstack([self.at, at]),
+            np.append(self.down, down),
+            np.append(self.name, np.full(len(at), None)),
+            np.append(self.is_mouth, is_mouth),
+            np.append(self.source, np.full(len(at), source)),
+            self.cuts,
+        )
 
 
 def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Lines:
@@ -67,9 +112,10 @@ def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Line
     a, b = node[along], node[along + 1]
     is_end = np.bincount(np.concatenate([a, b]), minlength=len(xy)) == 1
     surveyed = len(xy)
-    afloat, afloat_rank, across = _across_lakes(sources, xy, is_end, _groups(a, b, surveyed))
+    lakes = sources.natural_earth("lakes").geometry.to_numpy()
+    afloat, afloat_rank, across = across_lakes(lakes, xy, is_end, groups(a, b, surveyed))
     a, b = np.unique(
-        np.sort(np.hstack([(a, b), _small_gaps(at, is_end, part[chief]), across]), axis=0), axis=1
+        np.sort(np.hstack([(a, b), small_gaps(at, is_end, part[chief]), across]), axis=0), axis=1
     )
     xy, rank = np.vstack([xy, afloat]), np.append(rank[chief], afloat_rank)
     at, is_end = to_vectors(*xy.T), np.append(is_end, np.zeros(len(afloat), bool))
@@ -82,7 +128,7 @@ def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Line
     by_sea = coast.query(at, distance_upper_bound=_SNAP_KM / EARTH_RADIUS_KM)[0] < np.inf
     is_mouth = ~shapely.contains_xy(land, *xy.T) | is_end & by_sea
     is_mouth[surveyed:] = False
-    system = _groups(a, b, len(xy))
+    system = groups(a, b, len(xy))
     lowest = largest_in_group(
         system, -valleys_m.smooth(*to_lonlat(at)) - 40 * ~is_end, system.max() + 1
     )
@@ -94,7 +140,8 @@ def direct_lines(sources: SourceFiles, valleys_m: Raster, coast: KDTree) -> Line
     is_cut = (down[a] != b) & (down[b] != a) & (b < surveyed)
     number = renumbering(used)
     cuts = number[np.column_stack([a, b])[is_cut]]
-    return Lines(at[used], number[down[used]], name[used], is_mouth[used], cuts)
+    source = np.full(used.sum(), NATURAL_EARTH)
+    return Lines(at[used], number[down[used]], name[used], is_mouth[used], source, cuts)
 
 
 def begun_in_lakes(lines: Lines, lakes: Shapes) -> Lines:
@@ -111,13 +158,14 @@ def begun_in_lakes(lines: Lines, lakes: Shapes) -> Lines:
     return replace(lines, at=at)
 
 
-def _groups(a: Ints, b: Ints, size: int) -> Ints:
+def groups(a: Ints, b: Ints, size: int) -> Ints:
+    """Number the groups of vertices that the links join."""
     return connected_components(
         coo_array((np.ones(len(a), bool), (a, b)), shape=(size, size)), False
     )[1]
 
 
-def _small_gaps(at: Floats, is_end: Bools, part: Ints) -> tuple[Ints, Ints]:
+def small_gaps(at: Floats, is_end: Bools, part: Ints) -> tuple[Ints, Ints]:
     """Link each loose end to another line that it all but touches."""
     ends = np.flatnonzero(is_end)
     gap, near = KDTree(at).query(at[ends], 16, distance_upper_bound=_SNAP_KM / EARTH_RADIUS_KM)
@@ -126,14 +174,13 @@ def _small_gaps(at: Floats, is_end: Bools, part: Ints) -> tuple[Ints, Ints]:
     return ends[found], near[found, other[found].argmax(axis=1)]
 
 
-def _across_lakes(
-    sources: SourceFiles, xy: Floats, is_end: Bools, system: Ints
+def across_lakes(
+    lakes: Shapes, xy: Floats, is_end: Bools, system: Ints
 ) -> tuple[Floats, Floats, Ints]:
     """Return a mesh of points over each water where separate lines meet, their ranks, and the links.
 
     A straight link would cut over capes, and lakes that touch are one water, as a strait is.
     """
-    lakes = sources.natural_earth("lakes").geometry.to_numpy()
     waters = shapely.get_parts(
         shapely.union_all(shapely.buffer(lakes, STEP_DEG * 0.75, quad_segs=2))
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from earth_data.lines import Lines
+from earth_data.lines import DRAWN, Lines
 from geohex.core.units import KM_PER_DEGREE, Bools, Floats, Ints
 from geohex.geo.hydrology.trees import roots
 from geohex.geo.raster import Raster
@@ -61,8 +61,9 @@ def extend_lines(
             down[last], joins[end] = node, system(node)
         else:
             is_mouth[last] = True
+    source = np.append(lines.source, np.full(len(at) - len(lines.at), DRAWN))
     return Lines(
-        np.array(at), np.array(down), np.array(name, object), np.array(is_mouth), lines.cuts
+        np.array(at), np.array(down), np.array(name, object), np.array(is_mouth), source, lines.cuts
     )
 
 

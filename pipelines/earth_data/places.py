@@ -3,17 +3,19 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 from scipy.spatial import KDTree
 
 from earth_data.sources import SourceFiles
 from earth_data.towns import read_places
-from geohex.core.units import EARTH_RADIUS_KM, Floats
+from geohex.core.units import EARTH_RADIUS_KM, Bools, Floats
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.shapes import parts_of
 from geohex.geo.sphere import to_lonlat, to_vectors
 from geohex.sources.earth.gazetteer import entry
+from geohex.sources.earth.load import NO_SHORE_M
 from geohex.sources.earth.packing import tile_of, write_points, write_zip
 
 # The mapped shores and rivers are simplified, so a port or a river town may lie a little off them.
@@ -32,7 +34,7 @@ def write_places(
     # A district can still be asked for by name, but a town of that name comes first.
     table = read_places(sources).sort_values("is_town", ascending=False, kind="stable")
     true = to_vectors(table.longitude.to_numpy(), table.latitude.to_numpy())
-    at = _on_the_map(true, table.population.to_numpy(), sources, lakes, rivers)
+    at, by_shore = _on_the_map(true, table.population.to_numpy(), sources, lakes, rivers)
     on_land = np.isfinite(at[:, 0])
     lon, lat = np.round(to_lonlat(np.where(on_land[:, None], at, true)), 3)
 
@@ -44,16 +46,39 @@ def write_places(
     write_zip(target / "town_names.zip", {"entries": "\n".join(["", *lines, ""]).encode()})
 
     shown = on_land & table.is_town.to_numpy()
+    table["shore_m"] = np.where(by_shore, _heights_m(table, sources), NO_SHORE_M)
     table = table.assign(lon=lon * 1000, lat=lat * 1000, tile=tile_of(lon, lat))[shown]
     table = table.assign(isolation_km=_isolation_km(true[shown])).sort_values("tile", kind="stable")
-    numbers = {c: table[c].to_numpy() for c in ("lon", "lat", "population", "isolation_km")}
+    numbers = {
+        c: table[c].to_numpy() for c in ("lon", "lat", "population", "isolation_km", "shore_m")
+    }
     write_points(target / "places.zip", table.tile.to_numpy(), numbers, table.short_name.tolist())
+
+
+def moved_ports(
+    ports: pd.DataFrame, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
+) -> pd.DataFrame:
+    """Return the river ports, each at the spot where the map will show its town."""
+    towns = read_places(sources)
+    true = to_vectors(towns.longitude.to_numpy(), towns.latitude.to_numpy())
+    town = KDTree(true).query(to_vectors(ports.lon.to_numpy(), ports.lat.to_numpy()))[1]
+    at, _ = _on_the_map(true[town], towns.population.to_numpy()[town], sources, lakes, rivers)
+    lon, lat = np.round(to_lonlat(at), 3)
+    return ports.assign(lon=lon, lat=lat)
+
+
+def _heights_m(places: pd.DataFrame, sources: SourceFiles) -> Floats:
+    known_m = sources.town_heights.set_index("geonameid").height_m
+    return places.geonameid.map(known_m).fillna(NO_SHORE_M).to_numpy()
 
 
 def _on_the_map(
     at: Floats, population: Floats, sources: SourceFiles, lakes: GeoDataFrame, rivers: RiverNetwork
-) -> Floats:
-    """Move each place onto the land, and to the shore or river beside it; NaN if no land is near."""
+) -> tuple[Floats, Bools]:
+    """Move each place onto the land, and to the shore or river beside it; NaN if no land is near.
+
+    Also return which are near a shore.
+    """
     water = shapely.union_all(lakes.geometry[~lakes.is_seasonal])
     dry = shapely.difference(shapely.multipolygons(sources.land), water)
     dry = shapely.multipolygons(
@@ -73,7 +98,8 @@ def _on_the_map(
         ~is_dry | (shore_km < np.maximum(_TO_SHORE_KM, radius_km)),
         bank_km < _TO_RIVER_KM,
     ]
-    return np.select([c[:, None] for c in choices], [np.nan, shore[to_shore], banks[to_bank]], at)
+    at = np.select([c[:, None] for c in choices], [np.nan, shore[to_shore], banks[to_bank]], at)
+    return at, choices[1] | (shore_km < 2 * _TO_SHORE_KM)
 
 
 def _isolation_km(at: Floats) -> Floats:

@@ -14,6 +14,7 @@ from earth_data.basins import find_basins
 from earth_data.features import read_areas, write_features
 from earth_data.provinces import read_provinces, write_provinces
 from earth_data.sources import SourceFiles, texts
+from earth_data.tables import read_table
 from geohex.core.names import fold
 from geohex.geo.grids.grid import area_km2
 from geohex.geo.hydrology.network import RiverNetwork
@@ -22,6 +23,7 @@ from geohex.sources.earth.gazetteer import entry
 from geohex.sources.earth.packing import write_polygons, write_zip
 
 _SIMPLIFY_DEG = 0.02
+_LESSER_BASIN_KM2 = 100_000
 _BASIN_RANK_KM2 = 20_000
 """A region this large comes before a river of its name: Ohio is the state, but Loire the river."""
 
@@ -140,10 +142,13 @@ def _basins(
     lines = sources.natural_earth("rivers_lake_centerlines")
     english = lines.name_en.fillna(lines.name).str.removesuffix(" River")
     named = set(english)
+    lesser = set(read_table("river_names").name) - named
     for name, shape in find_basins(rivers):
         rows = lines[(english == name) & lines.intersects(shape)].to_dict("records")
         others = [other for row in rows for other in (*texts(row, "name"), *_translations(row))]
         names = [f"{name} basin", name, f"{name} River", f"River {name}", f"{name} River basin"]
+        if name in lesser and area_km2(shape) < _LESSER_BASIN_KM2:
+            names.remove(name)  # It must not hide a province or a town, such as Somme or Brisbane.
         within = provinces.country[provinces.sindex.nearest(shape.point_on_surface())[1, 0]]
         yield _Region(names, [n for n in others if n not in named], "river", within, [shape])
 

@@ -1,6 +1,6 @@
 """The Earth's river network: the surveyed lines, fed by streams routed over the relief."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,51 +11,47 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from earth_data.arms import open_arms
+from earth_data.courses import read_courses, with_courses
 from earth_data.igbp import ICE
-from earth_data.lines import Lines, begun_in_lakes, direct_lines
+from earth_data.lesser_lines import with_lesser_lines
+from earth_data.lines import DRAWN, NATURAL_EARTH, Lines, begun_in_lakes, direct_lines
+from earth_data.naming import river_names
 from earth_data.outfalls import extend_lines, pixels_of
 from earth_data.relief import LandSurface
 from earth_data.sources import SourceFiles
-from geohex.core.arrays import largest_in_group
-from geohex.core.units import Bools, Floats, Ints, Texts
-from geohex.geo.hydrology.lakes import drained_into_lakes, lakes_touched
-from geohex.geo.hydrology.network import RiverNetwork
-from geohex.geo.hydrology.profile import falling_profile, find_deltas
-from geohex.geo.hydrology.routing import drain_with_closed_basins, mesh_of
-from geohex.geo.hydrology.trees import accumulate, downstream_of, roots, waves
+from geohex.core.arrays import largest_in_group, lookup, renumbering
+from geohex.core.units import Bools, Floats, Ints
+from geohex.geo.hydrology.lakes import drained_into_lakes, lakes_touched, ways_out
+from geohex.geo.hydrology.network import INFERRED, MAPPED, RiverNetwork
+from geohex.geo.hydrology.profile import find_deltas, with_profile
+from geohex.geo.hydrology.routing import drain_with_closed_basins
+from geohex.geo.hydrology.trees import accumulate, in_order_upstream, roots
 from geohex.geo.sphere import LONLAT, distance_km, to_lonlat, to_vectors
-from geohex.sources.earth.load import DELTA, MAPPED, MOUTH
+from geohex.sources.earth.load import DELTA, MOUTH, ON_GRID, SURVEYED
 from geohex.sources.earth.packing import tile_of, write_points
 
 _ARID_BELOW = 0.15
 _SMALLEST_KM2 = 60
+_ORDERED_KM2 = 300
+"""Streams count toward the order from this size: a third of a standard hex."""
+_VALLEY_SHARE = 0.7
 _SURVEYED_RANK = 1e8
-# The source runs some lines on below a meeting, where the river has another name.
-_BELOW_MEETING = {
-    ("Mur", "Drava"): "Drava",
-    ("Ariège", "Garonne"): "Garonne",
-    ("Vorma", "Glomma"): "Glomma",
-    ("Vuoksa", "Svir"): "Neva",
-    ("Kola", "Tuloma"): "Tuloma",
-    ("Sartang", "Dulgalakh"): "Yana",
-    ("Kheta", "Kotuy"): "Khatanga",
-    ("Ingoda", "Onon"): "Shilka",
-    ("Taoer", "Songhua"): "Songhua",
-    ("Srepok", "Kong"): "Kong",
-    ("Bafing", "Bakoy"): "Senegal",
-    ("Ivindo", "Ogooué"): "Ogooué",
-    ("Uele", "Mbomou"): "Ubangi",
-    ("Kwilu", "Kwango"): "Kwango",
-    ("Ruzizi", "Lukuga"): "Lukuga",
-    ("Madre de Dios", "Beni"): "Beni",
-    ("Neuquén", "Limay"): "Negro",
-    ("Chico", "Chubut"): "Chubut",
-}
+
+
+@dataclass(frozen=True)
+class Traced:
+    """The network, whose heights are still those of the ground."""
+
+    network: RiverNetwork
+    is_line: Bools
+    """On a line, surveyed or not, and so not at the middle of a pixel."""
+    course: Ints
+    """For each node, the row of `read_courses` that names it, or -1."""
 
 
 def trace_rivers(
     sources: SourceFiles, relief: LandSurface, lakes: GeoDataFrame, wetness: Floats
-) -> RiverNetwork:
+) -> Traced:
     """Return the whole network.
 
     Lines are never drawn into the relief, where two that pass close would merge. They keep their
@@ -69,29 +65,37 @@ def trace_rivers(
     is_coast[pixels_of(grid, coast.data)] = True
     is_coast |= relief.is_sea & ndimage.maximum_filter(~relief.is_sea & ~is_coast, 3)
 
-    salt = lakes[lakes.is_salt | lakes.is_seasonal]
+    salt = lakes[lakes.is_salt | lakes.is_seasonal | lakes.is_terminal]
     by_sea = ndimage.maximum_filter(is_coast, 3)
     salt_lake = grid.burn(salt.geometry, np.arange(len(salt)) + 1, touched=True)
     salt_lake[np.isin(salt_lake, salt_lake[by_sea])] = 0
     valleys_m = replace(grid, values=(ndimage.minimum_filter(grid.values, 3) + grid.values) / 2)
     waters = lakes.geometry[~lakes.is_sea].to_numpy()
-    lines = begun_in_lakes(direct_lines(sources, valleys_m, coast), waters)
+    lines = direct_lines(sources, valleys_m, coast)
+    towns = sources.town_heights
+    low_m = grid.values.copy()
+    town_pixel = pixels_of(grid, to_vectors(towns.longitude.to_numpy(), towns.latitude.to_numpy()))
+    np.minimum.at(low_m, town_pixel, towns.height_m.to_numpy())
+    valleys_m = replace(grid, values=(ndimage.minimum_filter(low_m, 3) + low_m) / 2)
+    closed = lakes.geometry[lakes.is_terminal].to_numpy()
+    lines = begun_in_lakes(with_lesser_lines(lines, sources, valleys_m, coast, closed), waters)
+    courses, is_sea = read_courses(), replace(grid, values=relief.is_sea)
+    lines, course_ends = with_courses(lines, courses, replace(grid, values=low_m), is_sea, coast)
     lines = extend_lines(lines, grid, wetness, is_coast, ndimage.maximum_filter(salt_lake, 3) > 0)
 
-    # From here on, arrays run over the pixels of the mesh, and then over the vertices of the lines.
+    # From here on, arrays run over the pixels that are used, and then over the vertices of the lines.
     lon, lat = grid.centres()
     wide_km, tall_km = grid.pixel_km
     line_pixel = np.ravel_multi_index(pixels_of(grid, lines.at), lon.shape)
     used = ~relief.is_sea | is_coast
     used.flat[line_pixel] = True
-    mesh = mesh_of(used, wide_km, tall_km, wraps=True)
-    pixels, count = mesh.pixels, len(mesh.pixels)
+    pixels, count = np.flatnonzero(used), used.sum()
     under = np.searchsorted(pixels, line_pixel)
     at = to_vectors(lon.flat[pixels], lat.flat[pixels])
     vertex = largest_in_group(under, -distance_km(lines.at, at[under]), count)
     area_km2 = ((wide_km * tall_km)[:, None] * ~relief.is_sea).flat[pixels]
-    has_lake = grid.burn(sources.natural_earth("lakes").geometry, touched=True)
-    floors_m = _valley_floors(grid.values, has_lake)
+    has_lake = grid.burn([*sources.natural_earth("lakes").geometry, *waters], touched=True)
+    floors_m = _valley_floors(low_m, has_lake)
     ground_m = floors_m.flat[pixels]
 
     sea_m = np.append(lakes.level_m, 0)[
@@ -108,10 +112,16 @@ def trace_rivers(
     brim_m = np.where(
         ndimage.maximum_filter(has_lake, 3), ndimage.minimum_filter(floors_m, 3) - 1, np.inf
     )
-    ground_m = np.where(vertex < 0, ground_m, np.minimum(line_m[vertex], brim_m.flat[pixels]))
+    # A line lies in a valley, though its own sample may have missed it.
+    valley_m = floors_m - _VALLEY_SHARE * (floors_m - ndimage.minimum_filter(floors_m, 3))
+    bed_m = np.minimum(line_m[vertex], np.minimum(brim_m, valley_m).flat[pixels])
+    ground_m = np.where(vertex < 0, ground_m, bed_m)
     is_outlet = (vertex >= 0) | is_mouth[:count] | _ice_sheets(sources, relief).flat[pixels]
     is_outlet |= _sinks(salt_lake.flat[pixels], ground_m, vertex >= 0)
-    down = drain_with_closed_basins(mesh, ground_m, is_outlet, area_km2, wetness.flat[pixels]).down
+    relief_m, outlets = np.full(used.shape, np.nan), ~used
+    relief_m[used], outlets[used] = ground_m, is_outlet
+    flow = drain_with_closed_basins(relief_m, grid.pixel_km, outlets, wetness, wraps=True)
+    down = renumbering(used.ravel())[flow.down[pixels]]
     receiver = np.append(np.where(vertex >= 0, count + vertex, np.arange(count)), -1)
     down = receiver[np.where(vertex >= 0, np.arange(count), down)]
     down = np.concatenate([down, np.where(lines.down < 0, -1, count + lines.down)])
@@ -119,12 +129,15 @@ def trace_rivers(
     # Each node adds at least 1 km², so that whole numbers still grow at every step.
     own_km2 = np.maximum(np.round(np.append(area_km2, np.zeros(len(lines.at)))), 1)
     own_wet_km2 = own_km2 * (wetness.flat[whole] > _ARID_BELOW)
-    is_mapped = np.arange(len(down)) >= count
+    source = np.append(np.full(count, -1), lines.source)
+    is_line = source >= 0
     is_node = np.append(vertex < 0, np.ones(len(lines.at), bool))
     by_lake = ndimage.maximum_filter(has_lake, 3).flat[whole] & is_node
     lake = lakes_touched(at, down, by_lake, waters, LONLAT)
-    rank = accumulate(down, own_km2)[0] + _SURVEYED_RANK * is_mapped
-    down = drained_into_lakes(at, down, lake, rank, ~is_mapped)
+    rank = accumulate(down, own_km2)[0] + _SURVEYED_RANK * is_line
+    down = drained_into_lakes(at, down, lake, rank, ~is_line)
+    is_closed = lookup(lakes.is_terminal[~lakes.is_sea].to_numpy(), lake, False)
+    down[ways_out(down, lake) & is_closed & (source != NATURAL_EARTH)] = -1
 
     drained_km2, wet_km2 = accumulate(down, own_km2, own_wet_km2)
     arms = open_arms(at, down, drained_km2, is_mouth, count + lines.cuts)
@@ -135,7 +148,7 @@ def trace_rivers(
         own_wet_km2[arm.head] += arm.area_km2 * wet_km2[arm.fork] / drained_km2[arm.fork]
         basin[basin == basin[arm.head]] = basin[arm.fork]
     drained_km2, wet_km2 = accumulate(down, own_km2, own_wet_km2)
-    network = RiverNetwork(
+    network = RiverNetwork.of(
         at=at,
         down=down,
         area_km2=drained_km2,
@@ -143,33 +156,36 @@ def trace_rivers(
         wet_share=wet_km2 / drained_km2,
         basin=basin,
         name=np.concatenate([np.full(count, None), lines.name]),
-        is_mapped=is_mapped,
+        evidence=np.where(is_line & (source != DRAWN), MAPPED, INFERRED),
         is_mouth=is_mouth,
-        is_delta=np.zeros(len(down), bool),
     )
+    course_ends = np.where(course_ends < 0, -1, count + course_ends)
+    name, course = river_names(network, source == NATURAL_EARTH, courses, course_ends)
     keep = is_node & (drained_km2 >= _SMALLEST_KM2)
     keep &= (down >= 0) | (network.up >= 0)
-    network = network.where(keep)
-    is_level = (is_mouth | (relief.lake.flat[whole] >= 0))[keep]
-    height_m = falling_profile(
-        network.down, network.height_m, network.area_km2, network.length_km, is_level
-    )
-    land_m = replace(grid, values=np.where(relief.is_sea, np.nan, grid.values))
-    is_delta = find_deltas(network.at, network.area_km2, height_m, network.is_mouth, land_m)
-    named_deltas = shapely.union_all(
-        sources.features.geometry[sources.features.featurecla == "Delta"]
-    )
-    shapely.prepare(named_deltas)
-    is_delta |= shapely.contains_xy(named_deltas.buffer(0.1), *to_lonlat(network.at))
-    return replace(network, height_m=height_m, is_delta=is_delta, name=_put_right(network))
+    network = replace(network, name=name).where(keep).ordered(_ORDERED_KM2)
+    return Traced(network, is_line[keep], course[keep])
 
 
-def write_rivers(path: Path, network: RiverNetwork) -> None:
-    """Write the network in tiles."""
+def with_deltas(network: RiverNetwork, sources: SourceFiles, relief: LandSurface) -> RiverNetwork:
+    """Return a network that has its profile, with its deltas marked."""
+    land_m = replace(relief.land_m, values=np.where(relief.is_sea, np.nan, relief.surface_m))
+    is_delta = find_deltas(network.at, network.area_km2, network.height_m, network.is_mouth, land_m)
+    named = shapely.union_all(sources.features.geometry[sources.features.featurecla == "Delta"])
+    is_delta |= shapely.contains_xy(named.buffer(0.1), *to_lonlat(network.at))
+    return replace(network, is_delta=is_delta)
+
+
+def write_rivers(path: Path, network: RiverNetwork, is_line: Bools, ports: pd.DataFrame) -> None:
+    """Write the network in tiles, with the ports that its nodes name."""
     lon, lat = np.round(to_lonlat(network.at), 3)
-    order = np.lexsort((lon, lat, network.is_mapped | network.is_mouth, tile_of(lon, lat)))
+    on_grid = ~is_line & ~network.is_mouth
+    # The nodes of a line are kept in order, so that the steps between them are small.
+    along = in_order_upstream(network.down)[0] * ~on_grid
+    order = np.lexsort((lon, lat, along, ~on_grid, tile_of(lon, lat)))
     place = np.argsort(order)
-    codes, names = pd.factorize(network.name)
+    codes, names = pd.factorize(network.name[order])
+    flags = [network.is_mapped, network.is_mouth, network.is_delta, on_grid]
     columns = {
         "lon": lon * 1000,
         "lat": lat * 1000,
@@ -180,41 +196,25 @@ def write_rivers(path: Path, network: RiverNetwork) -> None:
             network.wet_share > 0.3, np.round(network.wet_share * 4) * 25, network.wet_share * 100
         ),
         "basin": pd.factorize(network.basin[order])[0][place],
-        "name_code": codes,
-        "flags": MAPPED * network.is_mapped + MOUTH * network.is_mouth + DELTA * network.is_delta,
+        "name_code": codes[place],
+        "order": network.order,
+        "port": network.port,
+        "flags": np.dot([SURVEYED, MOUTH, DELTA, ON_GRID], flags),
     }
-    sorted_columns = {name: values[order] for name, values in columns.items()}
-    write_points(path, tile_of(lon, lat)[order], sorted_columns, river_names=list(names))
-
-
-def _put_right(network: RiverNetwork) -> Texts:
-    """Return the names, with each river's own below its meetings."""
-    name = _carried_on(network)
-    for (given, other), true in _BELOW_MEETING.items():
-        meetings = network.down[(name == other) & (network.down >= 0)]
-        meetings = meetings[name[meetings] == given]
-        is_below = downstream_of(network.down, np.isin(np.arange(len(name)), meetings))
-        name[is_below & (name == given)] = true
-    return name
-
-
-def _carried_on(network: RiverNetwork) -> Texts:
-    """Return the names, with a river's kept through its lakes and down its delta's main arm."""
-    name = network.name.copy()
-    is_arm = (
-        pd.Series(name).str.contains("branch$", case=False, na=True).to_numpy() & network.is_mapped
+    write_points(
+        path,
+        tile_of(lon, lat)[order],
+        {name: values[order] for name, values in columns.items()},
+        river_names=list(names),
+        ports=ports[["name", "lon", "lat", "craft"]].to_dict("list"),
     )
-    for wave in waves(network.down):
-        below = network.down[wave]
-        takes = is_arm[below] & (network.up[below] == wave) & name[wave].astype(bool)
-        name[below[takes]] = name[wave[takes]]
-    return name
 
 
 def _line_profile(lines: Lines, samples_m: Floats) -> Floats:
     (size,) = accumulate(lines.down, np.ones(len(lines.down)))
-    length_km = np.where(lines.down < 0, 0, distance_km(lines.at, lines.at[lines.down]))
-    return falling_profile(lines.down, samples_m, size, length_km, lines.is_mouth)
+    return with_profile(
+        RiverNetwork.of(lines.at, lines.down, size, samples_m), lines.is_mouth
+    ).height_m
 
 
 def _sinks(salt_lake: Ints, ground_m: Floats, on_line: Bools) -> Bools:

@@ -1,20 +1,26 @@
 """The source files, with their known faults put right."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import geopandas
 import numpy as np
+import pandas as pd
 import rasterio
 import shapely
 from geopandas import GeoDataFrame
+from scipy import ndimage
 
 from geohex.core.names import fold
 from geohex.core.units import Shapes
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, parts_of
+
+_GORGE_M, _GORGE_SHARE = 25, 0.25
+"""A town may lie this far below the samples round it, and this share of their range more."""
 
 
 class SourceFiles:
@@ -38,6 +44,21 @@ class SourceFiles:
         table = geopandas.read_file(self.path(f"ne_10m_{name}.zip")).rename(columns=str.lower)
         table = table[table.geometry.notna() & ~table.geometry.is_empty].reset_index(drop=True)
         return table.set_geometry(mended(table.geometry.to_numpy()))
+
+    def world_data_bank(self, name: str) -> GeoDataFrame:
+        table = geopandas.read_file(self.path(f"wdbii_{name}.zip"))
+        return table.set_geometry(mended(table.geometry.to_numpy()))
+
+    @cached_property
+    def town_heights(self) -> pd.DataFrame:
+        """The `latitude`, `longitude` and `height_m` of towns, without those far below all round them."""
+        table = pd.read_csv(self.path("geonames_heights.csv.gz"))
+        grid, at = self.bedrock_m, (table.longitude.to_numpy(), table.latitude.to_numpy())
+        low_m, high_m = (
+            replace(grid, values=extreme(grid.values, 5)).nearest(*at)
+            for extreme in (ndimage.minimum_filter, ndimage.maximum_filter)
+        )
+        return table[table.height_m > low_m - _GORGE_M - _GORGE_SHARE * (high_m - low_m)]
 
     @cached_property
     def bedrock_m(self) -> Raster:

@@ -75,8 +75,8 @@ def test_on_earth_a_drawn_river_takes_the_water_of_its_valley_in_any_region():
     )
     assert set(wide.rivers.name.dropna()) == {"Ister"}
     assert course(wide, "48.71,10.78").lon.iloc[-1] > 12.8
-    real_km2 = hex_of(geohex.build(bbox=BOX, origin=(48, 12)), "48.89,12.57").drained_km2
-    assert hex_of(wide, "48.89,12.57").drained_km2 == pytest.approx(real_km2, rel=0.15)
+    real_km2 = hex_of(geohex.build(bbox=BOX, origin=(48, 12)), "48.76,11.43").drained_km2
+    assert hex_of(wide, "48.76,11.43").drained_km2 == pytest.approx(real_km2, rel=0.15)
     columns = ["drained_km2", "flows_to", "drop_ft", "basin", "ac_count"]
     both = [
         atlas.hexes.set_index("hex_id").loc[narrow.hexes.hex_id, columns]
@@ -190,3 +190,36 @@ def test_cover_that_cannot_be_understood_is_refused(tmp_path):
         geohex.build(bbox=BOX, cover=classes(tmp_path / "a.tif", 7, 77))
     with pytest.raises(geohex.GeohexError, match="nothing on this map"):
         geohex.build("Malta", cover=tmp_path / "a.tif")
+
+
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [
+        ([(11.5, 43.6), (10.7, 43.6)], [(11.52, 43.6), (14.1, 43.6)]),
+        ([(11.5, 43.6), (10.7, 43.6)], [(11.5, 43.6), (14.1, 43.6)]),
+        ([(11.5, 43.6), (10.83, 43.6)], [(11.52, 43.6), (13.97, 43.6)]),
+        ([(11.5, 44.0), (11.5, 42.1)], [(11.52, 43.6), (14.1, 43.6)]),
+    ],
+    ids=["a gap", "touching", "short of the shore", "beside another river"],
+)
+def test_a_spring_close_to_another_river_is_not_joined_to_it(short, long):
+    rivers = named(Short=shapely.LineString(short), Long=shapely.LineString(long))
+    drawn = geohex.build(no_earth=True, land=ISLE, rivers=rivers).rivers.to_crs(4326)
+    lines = shapely.get_parts(drawn.geometry[drawn.name == "Long"].to_numpy())
+    start, end = (shapely.get_x(shapely.get_point(lines, vertex)) for vertex in (0, -1))
+    assert (end > start).all() and start.min() < 11.6 and end.max() > 13.9
+
+
+def test_real_water_can_be_kept_beside_your_own():
+    pond, brook = (
+        shapely.Point(11.0, 48.9).buffer(0.05),
+        shapely.LineString([(12.2, 48.6), (12.3, 49.0)]),
+    )
+    own = {"lakes": named(Pond=pond), "rivers": named(Brook=brook)}
+    real, both = geohex.build(bbox=BOX), geohex.build(bbox=BOX, **own, keep_real_water=True)
+    assert (
+        set(both.lakes.name.dropna()) == {"Pond", *real.lakes.name.dropna()} > {"Pond", "Chiemsee"}
+    )
+    assert set(both.rivers.name.dropna()) == {"Brook", *real.rivers.name.dropna()}
+    assert course(both, "48.7,12.22").river_name.iloc[-1] == "Danube"
+    assert geohex.build(bbox=BOX, **own).lakes.name.tolist() == ["Pond"]

@@ -88,6 +88,47 @@ def test_no_river_or_rapids_lie_in_a_lake(atlas):
     assert not atlas.rapids.intersects(lakes).any()
 
 
+def test_rapids_stand_on_a_drawn_river(atlas):
+    on_river = atlas.rivers.sindex.query(atlas.rapids.geometry, "dwithin", distance=metre(atlas))[0]
+    assert len(set(on_river)) == len(atlas.rapids)
+
+
+def test_downstream_a_river_only_grows_and_falls(atlas):
+    rivers = atlas.rivers.set_index("reach_id")
+    above = rivers[rivers.next_id.notna()]
+    below = rivers.loc[above.next_id].set_axis(above.index)
+    is_joined = shapely.dwithin(ends_of(above)[1], ends_of(below)[0], metre(atlas))
+    above, below = above[is_joined], below[is_joined]
+    assert (rivers.upper_ft >= rivers.lower_ft).all()
+    assert ((above.lower_ft - below.upper_ft).abs() <= 1).all()
+    for column in ("drained_km2", "stream_order"):
+        assert (below[column] >= above[column]).all()
+
+
+def test_drainage_points_and_basins_agree_with_the_rivers(atlas):
+    points, rivers = atlas.drainage_points, atlas.rivers
+    starts, ends = (shapely.STRtree(at) for at in ends_of(rivers))
+    leaving, arriving = (
+        np.bincount(tree.query(points.geometry, "dwithin", metre(atlas))[0], minlength=len(points))
+        for tree in (starts, ends)
+    )
+    is_source, is_meeting = (
+        (points.kind == "source").to_numpy(),
+        (points.kind == "confluence").to_numpy(),
+    )
+    assert is_source.any() and is_meeting.any()
+    assert (leaving[is_source | is_meeting] >= 1).all() and (arriving[~is_source] >= 1).all()
+    assert (arriving[is_meeting] >= 2).mean() > 0.9 and (arriving[is_source] == 0).mean() > 0.95
+    drained = atlas.hexes.dropna(subset="basin")
+    areas = (
+        pd.Series(shapely.area(drained.geometry.to_numpy())).groupby(drained.basin.to_numpy()).sum()
+    )
+    assert shapely.area(atlas.basins.geometry.to_numpy()) == pytest.approx(
+        areas[atlas.basins.basin], rel=1e-4
+    )
+    assert len(areas) == len(atlas.basins)
+
+
 def test_basin_never_changes_along_flows_to(atlas):
     basin = atlas.hexes.set_index("hex_id").basin
     above = atlas.hexes[atlas.hexes.flows_to.isin(basin.dropna().index)]
@@ -104,8 +145,7 @@ def test_a_spilling_lake_is_never_below_the_lake_that_it_feeds(atlas):
     level_ft[reach] = lakes.surface_ft.to_numpy(float)[lake]
     below = onward.copy()
     while (below >= 0).any():
-        # The levels that are known and those read from the grid agree to some 30 ft.
-        assert not (level_ft < np.where(below >= 0, level_ft[below], np.nan) - 30).any()
+        assert not (level_ft < np.where(below >= 0, level_ft[below], np.nan)).any()
         below = np.where(below < 0, -1, onward[below])
 
 

@@ -217,24 +217,26 @@ def _refuse_too_many(hexes: float) -> None:
 
 
 def blank_raster(tiling: Tiling, at: Floats, pad_hexes: float, max_pixels: float) -> Raster:
-    """Return NaNs round the positions, in the tiling's CRS, 24 pixels to a hex if that is not too many.
+    """Return NaNs round the positions, in the tiling's CRS, 24 pixels to a hex if that is not too many."""
+    bounds = bounds_round(at, pad_hexes * tiling.hex_km, tiling.crs)
+    pixel = in_units(tiling.hex_km, tiling.crs) / 24
+    return Raster.blank(bounds, pixel, tiling.crs, max_pixels)
 
-    The pixels lie on multiples of their size, so that they are the same whatever the positions.
-    """
-    hex_size = tiling.hex_km / KM_PER_DEGREE if tiling.crs == LONLAT else tiling.hex_km * 1000
-    x, y = project(*to_lonlat(at), LONLAT, tiling.crs)
-    pad = np.full(2, pad_hexes * hex_size)
-    if tiling.crs == LONLAT:
+
+def bounds_round(at: Floats, pad_km: float, crs: str) -> Floats:
+    """Return the west, south, east and north of some positions in `crs`. East may be over 180°."""
+    x, y = project(*to_lonlat(at), LONLAT, crs)
+    pad = np.full(2, in_units(pad_km, crs))
+    if crs == LONLAT:
         window = Window.around(x, y, 0)
         x = window.west + (x - window.west) % 360
         pad[0] = min(pad[0] / np.cos(np.radians(min(np.abs(y).max(), 88))), (360 - np.ptp(x)) / 2)
-    low, high = np.array([x.min(), y.min()]) - pad, np.array([x.max(), y.max()]) + pad
-    if tiling.crs == LONLAT:
-        low[1], high[1] = max(low[1], -90), min(high[1], 90)
-    pixel = hex_size / 24
-    while np.prod(high - low) / pixel**2 > max_pixels:
-        pixel *= 2
-    low, high = 2 * np.floor(low / pixel / 2), 2 * np.ceil(high / pixel / 2)
-    columns, rows = np.maximum(high - low, 8).astype(int)
-    values = np.full((rows, columns), np.nan, np.float32)
-    return Raster(values, low[0] * pixel, high[1] * pixel, pixel, tiling.crs)
+    bounds = np.append(np.array([x.min(), y.min()]) - pad, np.array([x.max(), y.max()]) + pad)
+    if crs == LONLAT:
+        bounds[1::2] = bounds[1::2].clip(-90, 90)
+    return bounds
+
+
+def in_units(km: float, crs: str) -> float:
+    """Return a distance from north to south in the degrees or metres of `crs`."""
+    return km / KM_PER_DEGREE if crs == LONLAT else km * 1000

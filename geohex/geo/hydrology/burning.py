@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 import shapely
@@ -9,10 +10,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
-from geohex.core.arrays import largest_in_group
+from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_DEGREE, Bools, Floats, Ints, Shapes, Texts
-from geohex.geo.hydrology.network import RiverNetwork
-from geohex.geo.hydrology.streams import with_profile
+from geohex.geo.hydrology.network import YOURS, RiverNetwork
+from geohex.geo.hydrology.profile import with_profile
 from geohex.geo.hydrology.trees import accumulate, roots, waves
 from geohex.geo.sphere import distance_km, normalised, to_vectors
 
@@ -20,68 +21,90 @@ Ground = Callable[[Floats], Floats]
 """Gives the height in metres at unit vectors, and NaN at sea."""
 
 _FIRST_DRAWN_BASIN = 1 << 30
-_LEAST_KM2 = 1e-3
+_TOUCH_SHARE = 0.05
+"""Lines touch if they are within this share of the widest gap that may be closed."""
+_SHORE_RISE_M, _GAP_RISE_M = 200, 30
+"""An end is a spring, and no way out, if it is this far above its system's lowest."""
+_NEXT_LINE_KM, _SHORE_KM, _GAP_KM, _INLAND_KM = 1e4, 1e7, 1e8, 1e12
+"""What each way onward costs. Any of one kind is taken before the next."""
 
 
 def drawn_network(lines: Shapes, names: Texts, ground_m: Ground, reach_km: float) -> RiverNetwork:
     """Return lines in degrees as rivers, which as yet drain nothing.
 
-    A line may be drawn either way. Each system flows to its ends in the sea, or else to its lowest
-    end. An end joins any other line that is within a third of `reach_km`.
+    A line may be drawn either way. Lines that touch are one system, which flows to its ends in the
+    sea. Failing those it leaves by a low end: to a shore within `reach_km`, or else to a line within
+    a third of that. A high end joins only the side of a line. So a gap at a confluence is closed,
+    and one between two springs is not.
     """
     step_km = reach_km / 3
     lines = shapely.segmentize(shapely.normalize(lines), step_km / KM_PER_DEGREE)
     xy, line = shapely.get_coordinates(lines, return_index=True)
     at = to_vectors(*xy.T)
-    a, b = _links(at, line, step_km)
-    graph = coo_array((distance_km(at[a], at[b]) + 1e-9, (a, b)), (len(at), len(at))).tocsr()
-    system = connected_components(graph, directed=False)[1]
-
     height_m = ground_m(at)
     is_sea = np.isnan(height_m)
-    is_end = np.bincount(np.concatenate([a, b]), minlength=len(at)) == 1
-    is_shore = np.zeros(len(at), bool)
-    is_shore[is_end] = np.isnan(ground_m(_ring_round(at[is_end], reach_km))).any(axis=1)
-    # Best is an end by the sea, then any other end. A ring has no end, and takes its lowest point.
-    rank = 2e5 * is_shore + 1e5 * is_end - np.nan_to_num(height_m, nan=-1e4)
-    mouths = np.union1d(
-        largest_in_group(system, rank, system.max() + 1), np.flatnonzero(is_end & is_sea)
+    along = np.flatnonzero(line[1:] == line[:-1])
+    end, near = _ends_near_lines(at, line, step_km)
+    gap_km = shapely.distance(shapely.points(xy[end]), lines[line[near]]) * KM_PER_DEGREE
+    touches = gap_km < _TOUCH_SHARE * step_km
+    a, b = np.hstack(
+        [(along, along + 1), np.unique(np.sort([end, near], axis=0)[:, touches], axis=1)]
     )
-    _, down, _ = dijkstra(graph, False, mouths, return_predecessors=True, min_only=True)
-    down = np.maximum(down, -1).astype(np.intp)
+    cost = distance_km(at[a], at[b]) + 1e-9 + _NEXT_LINE_KM * (line[a] != line[b])
+    system = connected_components(coo_array((cost, (a, b)), (len(at), len(at))), False)[1]
+
+    is_end = np.bincount(np.append(a, b), minlength=len(at)) == 1
+    # A ring has no end, and takes its lowest point.
+    depth = 1e5 * is_end - np.nan_to_num(height_m, nan=-1e4)
+    lowest = largest_in_group(system, depth, system.max() + 1)
+    rise_m = depth[lowest[system]] - depth
+    is_shore = is_end & ~is_sea[lowest[system]]
+    is_shore[is_shore] = np.isnan(ground_m(_ring_round(at[is_shore], reach_km))).any(axis=1)
+    shores = largest_in_group(np.where(is_shore, system, -1), depth, len(lowest))
+    shores = shores[(shores >= 0) & (rise_m[shores] < _SHORE_RISE_M)]
+    is_gap = (system[end] != system[near]) & ((rise_m[end] < _GAP_RISE_M) | ~is_end[near])
+    end, near = end[is_gap], near[is_gap]
+
+    # The search runs upstream, from one more node that stands for every end of the water.
+    mouths, out = np.flatnonzero(is_end & is_sea), len(at)
+    ways = [
+        (a, b, cost),
+        (b, a, cost),
+        (out, mouths, 1e-9),
+        (out, shores, _SHORE_KM),
+        (near, end, _GAP_KM * (1 + rise_m[end] / _GAP_RISE_M + gap_km[is_gap] / step_km)),
+        (out, lowest, _INLAND_KM * (2 + np.nan_to_num(height_m[lowest]) / 1e4)),
+    ]
+    below, above, km = map(np.concatenate, zip(*starmap(np.broadcast_arrays, ways), strict=True))
+    graph = coo_array((km, (below.astype(np.int32), above.astype(np.int32))), (out + 1, out + 1))
+    down = dijkstra(graph, True, out, return_predecessors=True)[1][:-1].astype(np.intp)
+    down[down == out] = -1
 
     reaches_land = ~is_sea
     for wave in reversed(list(waves(down))):
         reaches_land[wave] |= reaches_land[down[wave]]
     is_first_at_sea = np.isin(np.arange(len(at)), down[reaches_land]) & ~reaches_land
-    network = RiverNetwork(
+    network = RiverNetwork.of(
         at=at,
         down=np.where(reaches_land, down, -1),
         area_km2=np.zeros(len(at)),
         height_m=height_m,
-        wet_share=np.ones(len(at)),
         basin=_FIRST_DRAWN_BASIN + roots(down),
         name=names[line],
-        is_mapped=np.ones(len(at), bool),
+        evidence=YOURS,
         is_mouth=is_first_at_sea,
-        is_delta=np.zeros(len(at), bool),
     )
     return network.where(reaches_land | is_first_at_sea)
 
 
-def _links(at: Floats, line: Ints, gap_km: float) -> tuple[Ints, Ints]:
-    """Return the pairs of vertices that are joined: along each line, and from its ends to others."""
-    along = np.flatnonzero(line[1:] == line[:-1])
+def _ends_near_lines(at: Floats, line: Ints, gap_km: float) -> tuple[Ints, Ints]:
+    """Return pairs of an end of a line, and the nearest vertex of each other line close by."""
     ends = np.flatnonzero((np.diff(line, prepend=-1) != 0) | (np.diff(line, append=-1) != 0))
     _, near = KDTree(at).query(at[ends], 32, distance_upper_bound=gap_km / EARTH_RADIUS_KM)
     near_line = np.append(line, -1)[near]
     end, place = np.nonzero((near_line >= 0) & (near_line != line[ends, None]))
-    # Each end joins only the nearest vertex of each other line.
     _, first = np.unique([end, near_line[end, place]], axis=1, return_index=True)
-    end, place = end[first], place[first]
-    pairs = np.hstack([[along, along + 1], np.sort([ends[end], near[end, place]], axis=0)])
-    a, b = np.unique(pairs, axis=1)
-    return a, b
+    return ends[end[first]], near[end[first], place[first]]
 
 
 def _ring_round(at: Floats, radius_km: float) -> Floats:
@@ -102,42 +125,53 @@ def burned_in(
 ) -> RiverNetwork:
     """Return both networks as one, in which a drawn river takes all water within `reach_km` of it.
 
-    However little that is, it counts as draining `least_km2`.
+    However little that is, it counts as draining `least_km2`. It takes no surveyed or named river,
+    unless that is its namesake.
     """
     streams = streams.subdivided(reach_km)
     count = len(streams)
     gap, taker = KDTree(drawn.at).query(streams.at, distance_upper_bound=reach_km / EARTH_RADIUS_KM)
-    is_taken = np.append(np.isfinite(gap), np.zeros(len(drawn), bool))
+    is_named, is_near = streams.name.astype(bool), np.isfinite(gap)
+    is_namesake = is_named & (
+        streams.name == lookup(drawn.name, np.where(is_near, taker, -1), None)
+    )
+    takes = is_near & (is_namesake | ~streams.is_known)
+    is_taken = np.append(takes, np.zeros(len(drawn), bool))
+    is_drawn = np.arange(count + len(drawn)) >= count
     whole = streams.joined(replace(drawn, down=np.where(drawn.down < 0, -1, drawn.down + count)))
 
     stands_for = np.append(np.arange(len(whole)), -1)
-    stands_for[:-1][is_taken] = count + taker[np.isfinite(gap)]
+    stands_for[:-1][is_taken] = count + taker[takes]
     down = stands_for[whole.down]
     down[is_taken] = stands_for[:-1][is_taken]
     # A river lies no higher than the streams that it takes the place of.
     height_m = np.nan_to_num(whole.height_m, nan=sea_level_m)
     np.minimum.at(height_m, down[is_taken], height_m[is_taken])
-    loose_ends = np.flatnonzero(whole.is_mapped & (whole.down < 0) & ~whole.is_mouth)
-    down = _led_onward(whole, down, loose_ends, is_taken)
+    loose_ends = np.flatnonzero(is_drawn & (whole.down < 0) & ~whole.is_mouth)
+    down = _led_onward(whole, down, loose_ends, np.flatnonzero(is_near), is_taken)
+    port = whole.port.copy()
+    np.maximum.at(port, down[is_taken], port[is_taken])
 
-    whole = _rerouted(replace(whole, height_m=height_m), down).where(~is_taken)
-    area_km2 = np.where(whole.is_mapped, np.maximum(whole.area_km2, least_km2), whole.area_km2)
+    whole = replace(whole, height_m=height_m, port=port).rerouted(down).where(~is_taken)
+    is_drawn = is_drawn[~is_taken]
+    area_km2 = np.where(is_drawn, np.maximum(whole.area_km2, least_km2), whole.area_km2)
     for wave in waves(whole.down):
         np.maximum.at(area_km2, whole.down[wave], area_km2[wave] * (1 + 1e-9))
-    (is_fed,) = accumulate(whole.down, whole.is_mapped.astype(float), by=np.maximum)
+    (is_fed,) = accumulate(whole.down, is_drawn.astype(float), by=np.maximum)
     whole = replace(whole, area_km2=area_km2, wet_share=np.maximum(whole.wet_share, is_fed))
     return with_profile(whole, whole.is_mouth)
 
 
-def _led_onward(network: RiverNetwork, down: Ints, ends: Ints, is_taken: Bools) -> Ints:
-    """Lead each drawn river that ends on land to where the water that it took there used to go."""
-    taken = np.flatnonzero(is_taken)
-    if not (len(ends) and len(taken)):
+def _led_onward(
+    network: RiverNetwork, down: Ints, ends: Ints, beside: Ints, is_taken: Bools
+) -> Ints:
+    """Lead each drawn river that ends on land to where the water `beside` it used to go."""
+    if not (len(ends) and len(beside)):
         return down
-    _, near = KDTree(network.at[taken]).query(
-        network.at[ends], np.arange(1, min(len(taken), 4) + 1)
+    _, near = KDTree(network.at[beside]).query(
+        network.at[ends], np.arange(1, min(len(beside), 4) + 1)
     )
-    onward = taken[near[np.arange(len(ends)), network.area_km2[taken[near]].argmax(axis=1)]]
+    onward = beside[near[np.arange(len(ends)), network.area_km2[beside[near]].argmax(axis=1)]]
     root, walking = roots(down), np.arange(len(ends))
     at_sea = np.zeros(len(ends), bool)
     while len(
@@ -159,23 +193,4 @@ def ended_at_sea(network: RiverNetwork, is_sea: Bools, sea_level_m: float) -> Ri
     is_mouth = is_sea & np.isin(np.arange(len(network)), network.down[~is_sea])
     height_m = np.where(is_mouth, np.minimum(network.height_m, sea_level_m), network.height_m)
     network = replace(network, is_mouth=network.is_mouth | is_mouth, height_m=height_m)
-    return _rerouted(network, np.where(is_sea, -1, network.down)).where(~is_sea | is_mouth)
-
-
-def _rerouted(network: RiverNetwork, down: Ints) -> RiverNetwork:
-    """Return the network with new links, and the areas and basins that follow from them."""
-
-    def own_part(total: Floats) -> Floats:
-        inflow = np.bincount(network.down + 1, total, len(network) + 1)[1:]
-        return np.maximum(total - inflow, _LEAST_KM2)
-
-    area_km2, wet_km2 = accumulate(
-        down, own_part(network.area_km2), own_part(network.area_km2 * network.wet_share)
-    )
-    return replace(
-        network,
-        down=down,
-        area_km2=area_km2,
-        wet_share=np.minimum(wet_km2 / area_km2, 1),
-        basin=network.basin[roots(down)],
-    )
+    return network.rerouted(np.where(is_sea, -1, network.down)).where(~is_sea | is_mouth)

@@ -12,6 +12,11 @@ from geohex.geo.sphere import LONLAT
 _SAME_POINT_DIGITS = 8
 
 
+def hair(crs: str) -> float:
+    """Return about a millimetre in the units of `crs`: points so close are the same."""
+    return 1e-8 if crs == LONLAT else 1e-3
+
+
 def linked_pieces(
     lines: Shapes, size: Floats, is_mapped: Bools, beyond: Shapes, lakes: Shapes, crs: str
 ) -> tuple[Shapes, Ints, Ints]:
@@ -20,16 +25,15 @@ def linked_pieces(
     The next begins where a piece ends, or is the outflow of the lake that it ends in; else -1.
     Of two lines that begin at one point, the one of greater `size` is followed.
     """
-    hair = 1e-8 if crs == LONLAT else 1e-3
     on_map, line = parts_of(_cut_out(lines, beyond), 1)
-    is_long = shapely.length(on_map) > hair
+    is_long = shapely.length(on_map) > hair(crs)
     on_map, line = on_map[is_long], line[is_long]
     onward = _beginning_at_ends(on_map, size[line], crs)
 
     pieces, whole = parts_of(_cut_out(on_map, lakes), 1)
     middles = shapely.line_interpolate_point(pieces, 0.5, normalized=True)
     order = np.lexsort((shapely.line_locate_point(on_map[whole], middles), whole))
-    order = order[shapely.length(pieces[order]) > hair]
+    order = order[shapely.length(pieces[order]) > hair(crs)]
     pieces, whole = pieces[order], whole[order]
 
     numbers = np.arange(len(pieces))
@@ -39,12 +43,12 @@ def linked_pieces(
     is_last = np.diff(whole, append=-1) != 0
     onward = np.where(is_last, lookup(first, onward[whole], -1), numbers + 1)
 
-    keep, onward = _without_strays(pieces, onward, is_mapped[line[whole]], lakes, hair)
+    keep, onward = _without_strays(pieces, onward, is_mapped[line[whole]], lakes, hair(crs))
     return pieces[keep], line[whole][keep], renumbering(keep)[onward[keep]]
 
 
 def _without_strays(
-    pieces: Shapes, onward: Ints, is_mapped: Bools, lakes: Shapes, hair: float
+    pieces: Shapes, onward: Ints, is_mapped: Bools, lakes: Shapes, gap: float
 ) -> tuple[Bools, Ints]:
     """Return the pieces to keep, and their links.
 
@@ -52,7 +56,7 @@ def _without_strays(
     beside a surveyed outflow.
     """
     ends = np.append(shapely.get_point(pieces, 0), shapely.get_point(pieces, -1))
-    lake, end = shapely.STRtree(ends).query(lakes, "dwithin", hair)
+    lake, end = shapely.STRtree(ends).query(lakes, "dwithin", gap)
     on_lake = np.full(len(ends), -1)
     on_lake[end] = lake
     leaves, enters = on_lake.reshape(2, -1)

@@ -1,51 +1,60 @@
 """A river's height along its course, and the delta at its end."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from geohex.core.units import EARTH_RADIUS_KM, KM_PER_DEGREE, Bools, Floats, Ints
-from geohex.geo.hydrology.trees import main_parents, waves
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_DEGREE, Bools, Floats
+from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.trees import accumulate, accumulate_from_below, roots
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import to_lonlat
 
+_STRAIGHTENINGS = 6
 _DELTA_MIN_KM2 = 25_000
 _DELTA_HEIGHT_M = 10
 _DELTA_LOW_SHARE = 0.5
 _ESTUARY_LAND_SHARE = 0.75
 
 
-def falling_profile(
-    down: Ints, ground_m: Floats, area_km2: Floats, length_km: Floats, is_level: Bools
-) -> Floats:
-    """Return heights that never rise downstream. Nodes in `is_level` are a sea's or lake's surface.
+def with_profile(
+    network: RiverNetwork, is_level: Bools, doubt_m: Floats | None = None
+) -> RiverNetwork:
+    """Turn the heights of the ground at the nodes into those of water, which never rises downstream.
 
     A sample lies on the river or above it, so only each new low is trusted, and the river falls
     evenly from one to the next. Otherwise each gorge would be a pool that ends in a waterfall.
+    Nodes in `is_level` are a sea's or lake's surface, and nothing upstream is lower.
+
+    Even a new low may be a mountainside, up to `doubt_m` above the river. Rivers flatten as they go,
+    so it is lowered, by no more than that, to the line between its neighbours.
     """
-    order = list(waves(down))
-    floor_m = np.where(is_level, ground_m, -np.inf)
-    for wave in reversed(order):
-        floor_m[wave] = np.maximum(floor_m[wave], floor_m[down[wave]])
-    ground_m = np.maximum(ground_m, floor_m)
+    down, up, length_km = network.down, network.up, network.length_km
+    floor_m = accumulate_from_below(down, np.where(is_level, network.height_m, -np.inf), np.maximum)
+    ground_m = np.maximum(network.height_m, floor_m)
+    (low_m,) = accumulate(down, ground_m, by=np.minimum)
+    is_trusted = (ground_m <= low_m) | (down < 0)
 
-    def lowest_so_far(height_m: Floats) -> Floats:
-        low_m = height_m.astype(float)
-        for wave in order:
-            np.minimum.at(low_m, down[wave], low_m[wave])
-        return low_m
+    def line_between_trusted() -> Floats:
+        """Return at each node the height between the trusted nodes above and below it."""
+        ends = []
+        for onward, km in ((up, length_km[up]), (down, length_km)):
+            beyond = np.where(is_trusted, -1, onward)
+            way_km = km + accumulate_from_below(beyond, np.where(beyond < 0, 0, km))[onward]
+            ends.append((np.where(onward < 0, 0, way_km), low_m[roots(beyond)[onward]]))
+        (behind_km, above_m), (ahead_km, below_m) = ends
+        along = behind_km / np.maximum(behind_km + ahead_km, 1e-9)
+        return np.where((up < 0) | (down < 0), low_m, above_m + along * (below_m - above_m))
 
-    low_m = lowest_so_far(ground_m)
-    up = main_parents(down, area_km2)
-    trusted = (ground_m <= low_m) | (down < 0)
-    behind_km, ahead_km, next_m = np.zeros(len(down)), np.zeros(len(down)), low_m.copy()
-    for wave in order:
-        wave = wave[~trusted[wave]]
-        behind_km[wave] = behind_km[up[wave]] + length_km[up[wave]]
-    for wave in reversed(order):
-        wave = wave[~trusted[wave]]
-        ahead_km[wave] = ahead_km[down[wave]] + length_km[wave]
-        next_m[wave] = next_m[down[wave]]
-    along = behind_km / np.maximum(behind_km + ahead_km, 1e-9)
-    return lowest_so_far(low_m + along * (next_m - low_m))
+    if doubt_m is not None:
+        least_m = np.where(is_level, np.inf, np.maximum(ground_m - doubt_m, floor_m))
+        for _ in range(_STRAIGHTENINGS):
+            line_m = line_between_trusted()
+            is_high = is_trusted & (line_m < low_m - 0.5)
+            low_m = np.where(is_high, np.minimum(low_m, np.maximum(line_m, least_m)), low_m)
+            is_trusted &= ~is_high | (line_m < least_m)
+    height_m = np.where(is_trusted, low_m, np.minimum(low_m, line_between_trusted()))
+    return replace(network, height_m=accumulate(down, height_m, by=np.minimum)[0])
 
 
 def find_deltas(

@@ -90,6 +90,10 @@ class BraidRules(Section):
     mountains_ft: Amount
 
 
+class EvidenceRules(Section):
+    enabled: bool
+
+
 class RiverRules(Section):
     one_point_km2: Positive
     own_points: Annotated[Count, Field(le=12)]
@@ -247,6 +251,7 @@ class Rules(Section):
     elevation: ElevationRules
     surface: SurfaceRules
     topography: TopographyRules
+    evidence: EvidenceRules
     rivers: RiverRules
     shores: ShoreRules
     vegetation: VegetationRules

@@ -21,7 +21,7 @@ from geohex.model.rules import Rules
 from geohex.pipeline.layers.climate import climate_table
 from geohex.pipeline.layers.landmarks import feature_layer
 from geohex.pipeline.layers.own_places import own_settlements, own_sites
-from geohex.pipeline.layers.rivers import rapids_layer, river_layer
+from geohex.pipeline.layers.rivers import river_layers
 from geohex.pipeline.layers.waters import shore_layers
 from geohex.stages.land.dem_relief import Relief
 from geohex.stages.land.landmarks import Landmarks
@@ -66,8 +66,7 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
     layers = {
         "hexes": survey.hexes,
         **shores,
-        "rivers": river_layer(land, water.drainage, survey.courses, rules.rivers),
-        "rapids": rapids_layer(grid, water.drainage),
+        **river_layers(land, water.drainage, survey.courses, rules.rivers),
         "features": feature_layer(grid, survey.landmarks, shores["lakes"]),
         "settlements": own_settlements(grid, _settlements(grid, people), survey.edits),
         "roads": _roads(grid, roads),

@@ -67,6 +67,7 @@ def water_columns(land: Land, water: Water, rules: Rules) -> Columns:
         "rapids": named(terms.RAPIDS, streams.rapids),
         "rapids_evidence": streams.rapids_evidence,
         "navigation": named(terms.NAVIGATIONS, streams.navigation),
+        "navigation_evidence": streams.navigation_evidence,
         "water_features": joined(water.features),
         "shore": named(terms.SHORES, shores.kind),
         "shore_height_ft": shores.height_ft,

@@ -14,6 +14,8 @@ PIECE_HEXES = 7500
 """The land hexes of a piece. More need more memory, and fewer spend more time on their margins."""
 _SEA_WEIGHT = 0.25
 """What a hex of sea costs, against one of land."""
+_DEM_WEIGHT = 2.5
+"""What any hex costs under a DEM, whose pixels must all be in memory while they are routed."""
 _SAMPLES = 20_000
 _MARGIN_HEXES = 14
 """The usual one. It only guides the cut."""
@@ -26,11 +28,11 @@ def is_one_piece(hexes: float) -> bool:
 def cut_map(plan: Plan) -> list[Ints]:
     """Return the sorted keys of each piece of a map of the Earth."""
     keys, rules = plan.keys, plan.rules.qhexes
-    if is_one_piece(len(keys)):
+    if is_one_piece(len(keys) * (_DEM_WEIGHT if plan.options.dem else 1)):
         return [keys]
     (lon, lat), step = to_lonlat(plan.tiling.centres(keys)), -(-len(keys) // _SAMPLES)
     is_land = np.isfinite(land_heights_m(lon[::step], lat[::step])).repeat(step)[: len(keys)]
-    weight = np.where(is_land, 1, _SEA_WEIGHT)
+    weight = np.where(is_land, 1, _SEA_WEIGHT).clip(_DEM_WEIGHT if plan.options.dem else 0)
     # Qhexes do not keep to hexes, so all that have them are built together.
     square_miles = is_land.sum() * hex_area_km2(plan.tiling) / KM_PER_MILE**2
     has_qhexes = square_miles < 1.2 * rules.max_square_miles and rules.fit(plan.tiling.hex_km)

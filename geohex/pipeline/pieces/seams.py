@@ -7,8 +7,8 @@ import pandas as pd
 import shapely
 
 from geohex.core.arrays import lookup
+from geohex.geo.hydrology.linked_lines import hair
 from geohex.geo.hydrology.trees import roots
-from geohex.geo.sphere import LONLAT
 from geohex.model.layers import Query
 from geohex.pipeline.piece import Piece
 from geohex.store.spool import Spool
@@ -27,13 +27,12 @@ def lake_ends(piece: Piece) -> LakeEnds:
     """Return the reaches that leave or enter a lake."""
     rivers = piece.layers["rivers"]
     lines = shapely.get_geometry(rivers.geometry.to_numpy(), 0)
-    hair = 1e-8 if piece.grid.tiling.crs == LONLAT else 1e-3
     names = np.array([str(bounds) for bounds in shapely.bounds(piece.lakes).tolist()], object)
     reaches = pd.DataFrame(rivers[["reach_id", "width_yd", "points"]])
 
     def at(vertex: int) -> pd.DataFrame:
         points = shapely.STRtree(shapely.get_point(lines, vertex))
-        lake, reach = points.query(piece.lakes, "dwithin", hair)
+        lake, reach = points.query(piece.lakes, "dwithin", hair(piece.grid.tiling.crs))
         return reaches.iloc[reach].assign(lake=names[lake])
 
     lake, arm = names[shapely.STRtree(piece.lakes).query(piece.lakes, "intersects")]

@@ -113,7 +113,8 @@ def river(facts: Facts, rules: Rules) -> list[str]:
     falls = "runs" if not facts["drop_ft"] else f"falls {facts['drop_ft']:,} ft"
     lines = [f"{opening} {what}.", f"It {falls} {onward}."]
     if facts.get("rapids_evidence") not in (None, "my_hexes"):
-        lines.append(f"Here it meets {facts['rapids_evidence']}.")
+        hazard = ", a hazard that laden boats pass with care" if facts["rapids"] == "none" else ""
+        lines.append(f"Here it meets {facts['rapids_evidence']}{hazard}.")
     if facts["is_wadi"]:
         lines.append("A wadi: it runs only after rain, and carries no boats.")
     elif facts["rapids"] in _RAPIDS and facts["navigation"] == "none":
@@ -121,6 +122,10 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         lines.append(f"It tumbles {how}, and is too small for boats.")
     else:
         lines.append(_RAPIDS.get(facts["rapids"]) or _craft(facts))
+    if port := facts.get("navigation_evidence"):
+        lines.append(f"They trade as far up as {port}.")
+    if facts["harbour"] and not facts["shore"]:
+        lines.append(f"Its quays take seagoing ships; harbour: {facts['harbour']}.")
     if facts["water_features"]:
         features = (_FEATURES[name] for name in facts["water_features"].split(","))
         lines.append(f"It has {' and '.join(features)}.")

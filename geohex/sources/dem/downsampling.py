@@ -1,6 +1,7 @@
-"""A mosaic's pixels averaged into cells, small enough to keep in memory and to resample."""
+"""A mosaic's pixels gathered into cells, few enough to keep in memory and to resample."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,22 +27,31 @@ class CellSums(NamedTuple):
     known: Heights
 
 
+def _cuts(window: Box, step: tuple[int, int]) -> tuple[Ints, Ints]:
+    """Return the rows and the columns of a window at which its cells begin."""
+    box = cell_box(window, step)
+    return (
+        np.maximum(np.arange(box.top, box.bottom) * step[0] - window.top, 0),
+        np.maximum(np.arange(box.left, box.right) * step[1] - window.left, 0),
+    )
+
+
+def by_cell(values: NDArray[Any], window: Box, step: tuple[int, int], by: np.ufunc) -> Heights:
+    """Return the values of a window, combined `by` a function such as `np.add` in each cell."""
+    # Whole rows first: that runs along memory, several times faster than reduceat across it.
+    if step[0] > 1:
+        head = min(-window.top % step[0], len(values))
+        tail = len(values) - (len(values) - head) % step[0]
+        body = values[head:tail].reshape(-1, step[0], values.shape[1])
+        groups = (values[None, :head], body, values[None, tail:])
+        values = np.concatenate([by.reduce(g, axis=1, dtype=np.float32) for g in groups if g.size])
+    return by.reduceat(values, _cuts(window, step)[1], axis=1, dtype=np.float32)
+
+
 def sum_cells(heights: Heights, window: Box, step: tuple[int, int]) -> CellSums:
     """Add up a window by cell. This overwrites the gaps in `heights`."""
-    box = cell_box(window, step)
-    row_cuts = np.maximum(np.arange(box.top, box.bottom) * step[0] - window.top, 0)
-    column_cuts = np.maximum(np.arange(box.left, box.right) * step[1] - window.left, 0)
-
-    def add_up(values: NDArray[Any]) -> Heights:
-        # Whole rows first: that runs along memory, several times faster than reduceat across it.
-        if step[0] > 1:
-            head = min(-window.top % step[0], len(values))
-            tail = len(values) - (len(values) - head) % step[0]
-            body = values[head:tail].reshape(-1, step[0], values.shape[1])
-            groups = (values[None, :head], body, values[None, tail:])
-            values = np.concatenate([g.sum(axis=1, dtype=np.float32) for g in groups if g.size])
-        return np.add.reduceat(values, column_cuts, axis=1, dtype=np.float32)
-
+    box, (row_cuts, column_cuts) = cell_box(window, step), _cuts(window, step)
+    add_up = partial(by_cell, window=window, step=step, by=np.add)
     total_m = add_up(heights)
     if not np.isnan(total_m).any():
         rows, columns = (
@@ -56,7 +66,7 @@ def sum_cells(heights: Heights, window: Box, step: tuple[int, int]) -> CellSums:
 
 @dataclass(frozen=True)
 class Downsampled:
-    """Mean heights. Positions beyond `box` take its outermost cells, so those should be NaN."""
+    """A height for each cell. Positions beyond `box` take its outermost cells, so those should be NaN."""
 
     box: Box
     step: tuple[int, int]
@@ -85,6 +95,20 @@ class Downsampled:
         upper = corners[0] + (corners[1] - corners[0]) * across
         lower = corners[2] + (corners[3] - corners[2]) * across
         return upper + (lower - upper) * down
+
+    def lowest(self, column: Floats, row: Floats, reach: Floats) -> Heights:
+        """Return the lowest of the cells that lie `reach` rows and columns of pixels to each side."""
+        rows, columns = (
+            [
+                np.fmin(np.fmax((at + side + 1e-3) / step - first, 0), size - 1).astype(np.intp)
+                for side in (-away, away)
+            ]
+            for at, away, step, first, size in zip(
+                (row, column), reach, self.step, self.box[:2], self.heights.shape, strict=True
+            )
+        )
+        flat, width = self.heights.ravel(), self.heights.shape[1]
+        return np.fmin.reduce([flat.take(r * width + c) for r in rows for c in columns])
 
     def fill_voids(self, widest: int) -> None:
         """Fill, in place, each gap that is at most `widest` cells across in both directions."""

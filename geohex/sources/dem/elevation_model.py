@@ -7,7 +7,7 @@ import shapely
 
 from geohex.core.progress import Progress, silent
 from geohex.core.units import Floats, Shapes
-from geohex.geo.planets import Planet
+from geohex.geo.planets import Planet, degrees_of
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.sources.dem.files import Files
@@ -50,6 +50,13 @@ class Dem:
         """The longer side of the finest pixel."""
         return max(self._mosaics[0].mosaic.pixel_km)
 
+    @property
+    def pixel_deg(self) -> float | None:
+        """The height of the finest pixel, if the rasters lie in rows of latitude."""
+        mosaic = self._mosaics[0].mosaic
+        is_in_degrees = mosaic.period and mosaic.crs == degrees_of(mosaic.crs)
+        return round(abs(mosaic.transform.e) * 3600, 4) / 3600 if is_in_degrees else None
+
     def extent(self) -> shapely.Geometry:
         """Return the ground that the rasters span, with or without data, as `footprint` does."""
         return self._outline(trace=False)
@@ -80,16 +87,20 @@ class Dem:
         floor_m: Floats,
         overview: Raster,
         progress: Progress = silent,
+        valleys: Raster | None = None,
     ) -> ZoneHeights:
         """Return the heights of `zones`, and fill the NaN pixels of `overview`, in one pass.
 
         Both are in `crs`, in degrees or metres. The overview's pixel sets how finely a coarse DEM
         is shared between zones. Pixels at or below a zone's `floor_m` are sea, and left out.
-        On Earth, what is plainly sea is left out of the overview too.
+        On Earth, what is plainly sea is left out of the overview too. The pixels of `valleys` get
+        their lowest ground, where those of the overview get their mean.
         """
         assert crs == overview.crs
         zones = np.asarray(zones, dtype=object)
-        return scan(self._mosaics, zones, np.asarray(floor_m, dtype=float), overview, progress)
+        return scan(
+            self._mosaics, zones, np.asarray(floor_m, dtype=float), overview, progress, valleys
+        )
 
 
 def _without_voids(polygons: Shapes) -> list[shapely.Polygon]:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -13,8 +14,10 @@ from rasterio.io import DatasetReader
 
 from geohex.core.progress import Progress
 from geohex.core.units import Floats, Shapes
-from geohex.sources.dem.downsampling import CellSums, Downsampled, cell_box, sum_cells
-from geohex.sources.dem.mosaic import Job
+from geohex.geo.raster import Raster
+from geohex.geo.sphere import LONLAT
+from geohex.sources.dem.downsampling import CellSums, Downsampled, by_cell, cell_box, sum_cells
+from geohex.sources.dem.mosaic import Job, Mosaic
 from geohex.sources.dem.outline import on_map, rectangles, traced
 from geohex.sources.dem.spans import Sums, ZoneEdges, sum_spans
 from geohex.sources.dem.tile import Box, Heights, around, close_all
@@ -27,6 +30,8 @@ _LINES_PER_ZONE = 160
 _MAX_LINES_PER_ROW = 24
 _SMOOTH_FROM = 12
 """A DEM whose pixel is this many overview pixels wide (half a hex) or more is interpolated."""
+_SMOOTH_FLOORS_BELOW = 0.55
+"""Valley floors are interpolated in pixels that are under this share of the DEM's."""
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -35,7 +40,7 @@ Result = TypeVar("Result")
 class Reading:
     """One mosaic's share of a scan."""
 
-    def __init__(self, view: View, zones: Shapes, floor_m: Floats) -> None:
+    def __init__(self, view: View, zones: Shapes, floor_m: Floats, valleys: Raster | None) -> None:
         self.view, self.floor_m, mosaic = view, floor_m, view.mosaic
         self.wanted_km = view.overview.pixel * km_per_unit(view.overview.crs)
         # A fine DEM is averaged into cells for the overview, and binned as it is decoded. A coarse
@@ -43,12 +48,10 @@ class Reading:
         fineness = self.wanted_km / np.array(mosaic.pixel_km)
         self.is_fine = fineness.min() >= 1
         self.is_smooth = fineness.min() * _SMOOTH_FROM < 1
-        rows, columns = np.round(fineness).astype(int).tolist() if self.is_fine else (1, 1)
-        while mosaic.box.right > mosaic.period / 2 and round(mosaic.period) % columns:
-            columns -= 1  # so that cells are the same on every turn of the globe
-        self.step = (rows, columns)
+        self.step = _cell_step(mosaic, fineness if self.is_fine else np.ones(2))
+        self.valleys = _ValleyFloors(View(mosaic, valleys)) if valleys else None
         self.split: list[int] = np.ceil((1 if self.is_fine else 2) / fineness).astype(int).tolist()
-        self.void_cells = int(np.clip(_VOID_KM / (rows * mosaic.pixel_km[0]), 3, 64))
+        self.void_cells = int(np.clip(_VOID_KM / (self.step[0] * mosaic.pixel_km[0]), 3, 64))
         self.borders, self.patches = view.borders(zones), view.patches()
         tiles = [placed.box for placed in mosaic.tiles_in(self._needed())]
         areas = self.borders.areas(around(tiles or [mosaic.box])) * np.prod(self.split)
@@ -72,14 +75,16 @@ class Reading:
         if not self.is_fine:
             self._bin_cells()
         self.cells.fill_voids(self.void_cells)
-        for _ in in_threads(self._paint, self.patches):
-            pass
+        _paint(self.view, self.patches, self.cells.sample)
+        if self.valleys:
+            self.valleys.paint()
         return True
 
     def _needed(self) -> Box:
         top, left, bottom, right = self.borders.bounds
-        rows = np.concatenate([top, bottom, *(patch.row.ravel() for patch in self.patches)])
-        columns = np.concatenate([left, right, *(patch.column.ravel() for patch in self.patches)])
+        patches = [*self.patches, *(self.valleys.patches if self.valleys else [])]
+        rows = np.concatenate([top, bottom, *(patch.row.ravel() for patch in patches)])
+        columns = np.concatenate([left, right, *(patch.column.ravel() for patch in patches)])
         if np.isnan(rows).all():
             return Box(0, 0, 0, 0)
         margin = (self.void_cells + 3) * np.array(self.step, dtype=float)
@@ -94,8 +99,9 @@ class Reading:
     def _decode(self, jobs: list[Job], progress: Progress) -> Downsampled:
         windows = [window for job in jobs for window in job.windows]
         self.read = around(windows)
-        top, left, bottom, right = cell_box(self.read, self.step)
-        box = Box(top - 1, left - 1, bottom + 1, right + 1)
+        box = _framed_cells(self.read, self.step)
+        if self.valleys:
+            self.valleys.begin(self.read)
         total_m = np.zeros(box.shape, np.float32)
         known = np.zeros(box.shape, np.min_scalar_type(self.step[0] * self.step[1]))
         # Closing stops the threads, which must be done with their files even after a Ctrl-C.
@@ -111,13 +117,13 @@ class Reading:
             return Downsampled(box, self.step, np.divide(total_m, known, out=total_m))
 
     def _read_job(self, job: Job) -> list[tuple[Sums | None, CellSums]]:
-        return [
-            (
-                self._sum(self.borders, window, heights) if self.is_fine else None,
-                sum_cells(heights, window, self.step),
-            )
-            for window, heights in job.read(self._held.setdefault(threading.get_ident(), {}))
-        ]
+        results = []
+        for window, heights in job.read(self._held.setdefault(threading.get_ident(), {})):
+            if self.valleys:
+                self.valleys.add(heights, window)
+            sums = self._sum(self.borders, window, heights) if self.is_fine else None
+            results.append((sums, sum_cells(heights, window, self.step)))
+        return results
 
     def _sum(self, borders: ZoneEdges, window: Box, heights: Heights) -> Sums:
         spans = borders.spans(window, self.lines_per_row)
@@ -142,14 +148,6 @@ class Reading:
         for sums in in_threads(add_up, box.cut(512, 512) if box.size else []):
             self.sums.add(sums)
 
-    def _paint(self, patch: Patch) -> None:
-        values = self.view.overview.values
-        whole = Box(0, 0, *values.shape)
-        box = patch.box.meet(whole)
-        column, row = (at[box.within(patch.box)] for at in self.view.positions(patch))
-        target = values[box.within(whole)]
-        np.copyto(target, self.cells.sample(column, row), where=np.isnan(target))
-
     def zone_pixels(self) -> Floats:
         """Return the area of each zone of `sums`, in the pixels that were counted."""
         return np.maximum(self.borders.areas() * np.prod(self.split) * self.lines_per_row, 1e-9)
@@ -161,6 +159,66 @@ class Reading:
         pixels = Box(*(np.array(self.cells.box) * np.tile(self.step, 2)).tolist())
         known = traced(~np.isnan(self.cells.heights), pixels).intersection(tiles)
         return on_map(mosaic, known, self.view.overview.crs, STRAIGHT_PIXELS * self.wanted_km)
+
+
+class _ValleyFloors:
+    """Finds the lowest ground in each pixel of a raster. A mean would close a narrow valley."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.patches = view, view.patches()
+        wanted_km = view.overview.pixel * km_per_unit(view.overview.crs)
+        narrowing = np.hypot(*view.mosaic.cap[0][:2]) if view.overview.crs == LONLAT else 1
+        self.fineness = np.round(wanted_km * np.array([1, narrowing]) / view.mosaic.pixel_km, 3)
+        self.step = _cell_step(view.mosaic, self.fineness)
+        self._lock = threading.Lock()
+
+    def begin(self, pixels: Box) -> None:
+        box = _framed_cells(pixels, self.step)
+        self.cells = Downsampled(box, self.step, np.full(box.shape, np.nan, np.float32))
+
+    def add(self, heights: Heights, window: Box) -> None:
+        lowest_m = by_cell(heights, window, self.step, np.fmin)
+        cells_m = self.cells.heights[cell_box(window, self.step).within(self.cells.box)]
+        with self._lock:
+            np.fmin(cells_m, lowest_m, out=cells_m)
+
+    def paint(self) -> None:
+        cell_km = self.step[0] * self.view.mosaic.pixel_km[0]
+        self.cells.fill_voids(int(np.clip(_VOID_KM / cell_km, 3, 64)))
+        if self.fineness.max() < _SMOOTH_FLOORS_BELOW:
+            _paint(self.view, self.patches, self.cells.sample)
+        else:
+            # Looking just this far to each side misses no cell, and widens no valley more than it must.
+            reach = np.maximum(self.fineness - self.step, 0) / 2
+            _paint(self.view, self.patches, partial(self.cells.lowest, reach=reach))
+
+
+def _cell_step(mosaic: Mosaic, fineness: Floats) -> tuple[int, int]:
+    """Return the rows and columns of pixels in a cell of about so many."""
+    rows, columns = np.maximum(np.round(fineness), 1).astype(int).tolist()
+    while mosaic.box.right > mosaic.period / 2 and round(mosaic.period) % columns:
+        columns -= 1  # so that cells are the same on every turn of the globe
+    return rows, columns
+
+
+def _framed_cells(pixels: Box, step: tuple[int, int]) -> Box:
+    top, left, bottom, right = cell_box(pixels, step)
+    return Box(top - 1, left - 1, bottom + 1, right + 1)
+
+
+def _paint(view: View, patches: list[Patch], sample: Callable[[Floats, Floats], Heights]) -> None:
+    """Fill the NaN pixels of a view's overview with the heights at the mosaic's columns and rows."""
+    values = view.overview.values
+    whole = Box(0, 0, *values.shape)
+
+    def paint(patch: Patch) -> None:
+        box = patch.box.meet(whole)
+        column, row = (at[box.within(patch.box)] for at in view.positions(patch))
+        target = values[box.within(whole)]
+        np.copyto(target, sample(column, row), where=np.isnan(target))
+
+    for _ in in_threads(paint, patches):
+        pass
 
 
 def in_threads(

@@ -36,16 +36,21 @@ class JudgedMosaic(NamedTuple):
 
 
 def scan(
-    judged: list[JudgedMosaic], zones: Shapes, floor_m: Floats, overview: Raster, progress: Progress
+    judged: list[JudgedMosaic],
+    zones: Shapes,
+    floor_m: Floats,
+    overview: Raster,
+    progress: Progress,
+    valleys: Raster | None,
 ) -> ZoneHeights:
-    """Bin the mosaics, each taking what the ones before it left, and fill `overview`."""
+    """Bin the mosaics, each taking what the ones before it left, and fill the rasters."""
     whole_area = shapely.area(zones)
     covered, land, total_m = np.zeros((3, len(zones)))
     min_m, max_m = np.full((2, len(zones)), np.nan)
     left = zones
     done = np.cumsum([0] + [sum(p.box.size for p in mosaic.tiles) for mosaic, *_ in judged])
     for index, (mosaic, gaps_are_sea, _) in enumerate(judged):
-        reading = Reading(View(mosaic, overview), left, floor_m)
+        reading = Reading(View(mosaic, overview), left, floor_m, valleys)
         if not reading.run(part_of(progress, *done[index : index + 2] / done[-1])):
             continue
         zone, pixels, known, land_pixels, sum_m, low_m, high_m = reading.sums

@@ -1,4 +1,4 @@
-"""The Earth data that comes with geohex. `prepare` writes it; the other modules read it."""
+"""The Earth data that comes with geohex. `pipelines/build_earth_data.py` writes it."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ CREDITS = [
     "Heights: NOAA ETOPO1 (Amante and Eakins 2009) and ETOPO5",
     "Land cover: NASA MODIS MCD12C1 (Friedl and Sulla-Menashe)",
     "Climate: ERA5 (contains modified Copernicus Climate Change Service information) and NOAA COADS",
-    "Coasts, lakes and rivers: Natural Earth",
+    "Coasts, lakes and rivers: Natural Earth, and World Data Bank II as compiled in GSHHG (LGPL)",
     "Places: GeoNames, CC BY 4.0",
 ]
 

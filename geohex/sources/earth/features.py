@@ -11,6 +11,8 @@ from geohex.sources.earth import DATA
 from geohex.sources.earth.packing import Polygons
 from geohex.sources.earth.tables import read_table
 
+_GRADES = {"hazard": RAPIDS.index("none")} | {grade: RAPIDS.index(grade) for grade in RAPIDS[1:]}
+
 
 def load_features(window: Window) -> Features:
     """Return every named point, and the named areas that reach into the window."""
@@ -39,7 +41,7 @@ def load_falls() -> Falls:
         at=_positions(rows),
         name=np.array([row["name"] for row in rows], object),
         rivers=[tuple(row["river"].split("|")) for row in rows],
-        rapids=np.array([RAPIDS.index(row["rapids"]) for row in rows]),
+        rapids=np.array([_GRADES[row["rapids"]] for row in rows]),
     )
 
 

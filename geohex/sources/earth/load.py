@@ -11,18 +11,20 @@ from geohex.core.dice import Dice
 from geohex.core.units import KM_PER_DEGREE, Floats, Shapes
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
-from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.network import INFERRED, MAPPED, RiverNetwork
 from geohex.geo.shapes import mended, parts_of, reprojected
 from geohex.geo.sphere import LONLAT, project, to_lonlat, to_vectors
 from geohex.geo.window import GLOBE, Window
-from geohex.model.world import Lakes, Places, World
+from geohex.model.world import Lakes, Places, RiverPorts, SpotHeights, World
 from geohex.sources.earth import DATA
 from geohex.sources.earth.features import load_falls, load_features
-from geohex.sources.earth.packing import Polygons, read_points
+from geohex.sources.earth.packing import Polygons, read_index, read_points
 from geohex.sources.earth.rasters import load_climate, load_raster
 
-MAPPED, MOUTH, DELTA = 1, 2, 4
+SURVEYED, MOUTH, DELTA, ON_GRID = 1, 2, 4, 8
 """The bits of a river node's `flags`."""
+NO_SHORE_M = -1000
+"""The `shore_m` of a town that is far from any shore, or whose height is unknown."""
 OPEN_SEA_M = 5
 """The height stored far from any sample of land, and so given to the smallest islands."""
 
@@ -34,6 +36,7 @@ def load_earth(grid: Grid) -> World:
         lon, lat = project(np.zeros(1), np.zeros(1), crs, LONLAT)
         if window.holds(lon + 180, -lat).any():
             raise GeohexError("The region is too wide for flat hexes. Use `grid` h3.")
+    places, spot_heights = _load_towns(window)
     return World(
         land=load_land(window, crs),
         lakes=load_lakes(window, crs),
@@ -42,9 +45,11 @@ def load_earth(grid: Grid) -> World:
         natural_cover=load_raster("natural.tif", window),
         climate=replace(load_climate(window), floods=load_raster("floods.tif", window)),
         rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
-        places=load_places(window),
+        places=places,
         features=load_features(Window.around(*to_lonlat(grid.centres[grid.inside]), hex_deg)),
         falls=load_falls(),
+        river_ports=_load_river_ports(),
+        spot_heights=spot_heights,
     )
 
 
@@ -94,14 +99,14 @@ def load_rivers(window: Window, min_km2: float, folder: Path = DATA) -> RiverNet
     lon, lat = nodes["lon"] / 1000, nodes["lat"] / 1000
     keep = window.holds(lon, lat) & (nodes["area_km2"] >= min_km2)
     nodes = {name: values[keep] for name, values in nodes.items() if name != "name"}
-    is_mapped = nodes["flags"] & MAPPED > 0
-    # Inferred streams lie on the rows and columns of the height grid. Nudge them off it.
-    nudge = np.where(is_mapped | (nodes["flags"] & MOUTH > 0), 0, 0.06)
+    on_grid = nodes["flags"] & ON_GRID > 0
+    # Routed streams lie on the rows and columns of the height grid. Nudge them off it.
+    nudge = np.where(on_grid, 0.06, 0)
     lon, lat = (
         values[keep] + nudge * (Dice(0).uniform(axis, nodes["row"]) - 0.5)
         for axis, values in (("east", lon), ("north", lat))
     )
-    return RiverNetwork(
+    return RiverNetwork.of(
         at=to_vectors(lon, lat),
         down=np.where(nodes["step"] == 0, -1, find(nodes["row"], nodes["row"] + nodes["step"])),
         area_km2=nodes["area_km2"].astype(float),
@@ -109,20 +114,35 @@ def load_rivers(window: Window, min_km2: float, folder: Path = DATA) -> RiverNet
         wet_share=nodes["wet_percent"] / 100,
         basin=nodes["basin"],
         name=named(extra["river_names"], nodes["name_code"]),
-        is_mapped=is_mapped,
+        evidence=np.where(nodes["flags"] & SURVEYED, MAPPED, INFERRED),
+        order=nodes["order"],
+        port=nodes["port"],
         is_mouth=nodes["flags"] & MOUTH > 0,
         is_delta=nodes["flags"] & DELTA > 0,
-    ).smoothed()
+    ).smoothed(~on_grid)
 
 
 def load_places(window: Window) -> Places:
     """Return today's towns in the window."""
+    return _load_towns(window)[0]
+
+
+def _load_towns(window: Window) -> tuple[Places, SpotHeights]:
     rows, _ = read_points(DATA / "places.zip", window)
     lon, lat = rows["lon"] / 1000, rows["lat"] / 1000
-    return Places(
+    places = Places(
         to_vectors(lon, lat),
         rows["name"],
         rows["population"].astype(float),
         rows["isolation_km"].astype(float),
         np.full(len(lon), None),
-    ).where(window.holds(lon, lat))
+    )
+    is_shore = rows["shore_m"] != NO_SHORE_M
+    heights = SpotHeights(places.at[is_shore], rows["shore_m"][is_shore].astype(float))
+    return places.where(window.holds(lon, lat)), heights
+
+
+def _load_river_ports() -> RiverPorts:
+    ports = read_index(DATA / "rivers.zip")["ports"]
+    at = to_vectors(np.array(ports["lon"]), np.array(ports["lat"]))
+    return RiverPorts(at, np.array(ports["name"], object), np.array(ports["craft"]))

@@ -2,6 +2,8 @@
 
 import json
 import zipfile
+import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from io import BytesIO
@@ -17,6 +19,8 @@ from geohex.core.units import Floats, Ints, Shapes
 from geohex.geo.window import Box, Window
 
 _TILE_DEG = 5
+_TILE_ROW = 1000
+"""Tiles are numbered from the south-west, with this step from one row to the next."""
 _PER_DEGREE = 10_000
 _PAGE = 4096
 
@@ -60,7 +64,7 @@ def _unpack(data: bytes, rows: int) -> Ints:
 def tile_of(lon: Floats | Ints, lat: Floats | Ints) -> Ints:
     """Return the number of the tile that holds each position."""
     row = np.minimum((lat + 90) // _TILE_DEG, 180 // _TILE_DEG - 1)
-    return (row * 1000 + (lon + 180) % 360 // _TILE_DEG).astype(np.intp)
+    return (row * _TILE_ROW + (lon + 180) % 360 // _TILE_DEG).astype(np.intp)
 
 
 def write_points(
@@ -68,18 +72,31 @@ def write_points(
 ) -> None:
     """Write rows that are sorted by tile: whole numbers, and maybe a name each."""
     tiles, starts = np.unique(tile, return_index=True)
-    index = {"columns": list(numbers), "tiles": tiles.tolist(), "starts": starts.tolist()}
-    members = {"index": json.dumps(index | extra | {"rows": len(tile)}).encode()}
-    table = np.round(np.stack(list(numbers.values())))
+    index: dict[str, Any] = {
+        "columns": list(numbers),
+        "tiles": tiles.tolist(),
+        "starts": starts.tolist(),
+    }
+    table, spans = np.round(np.stack(list(numbers.values()))), []
+    bands: dict[str, bytes] = defaultdict(bytes)
+    # A zip of a thousand members is slow to open, so each member holds a row of packed tiles.
     for number, start, end in zip(tiles, starts, [*starts[1:], len(tile)], strict=True):
         text = b"" if names is None else "\n".join(names[start:end]).encode()
-        members[str(number)] = _pack(table[:, start:end]) + text
-    write_zip(path, members)
+        data, band = zlib.compress(_pack(table[:, start:end]) + text, 9), str(number // _TILE_ROW)
+        spans.append((len(bands[band]), len(bands[band]) + len(data)))
+        bands[band] += data
+    index |= extra | {"rows": len(tile), "spans": spans}
+    write_zip(path, {"index": json.dumps(index).encode()} | bands)
+
+
+def read_index(path: Path) -> dict[str, Any]:
+    """Return the list of a file's tiles, with the extras that were written beside them."""
+    return _json_in(path, "index")
 
 
 def read_points(path: Path, window: Window) -> tuple[Columns, dict[str, Any]]:
     """Return the rows of the tiles in a window, with `row` and any `name`, and the extras."""
-    archive, index = _opened(path), _json_in(path, "index")
+    read_band, index = cache(_opened(path).read), read_index(path)
     lon, lat = np.meshgrid(
         np.arange(window.west, window.east), np.arange(window.south, window.north)
     )
@@ -90,7 +107,9 @@ def read_points(path: Path, window: Window) -> tuple[Columns, dict[str, Any]]:
     tables: list[Ints] = [np.empty((width, 0), np.int32)]
     names: list[str] = []
     for tile, count in zip(wanted, counts, strict=True):
-        data = archive.read(str(index["tiles"][tile]))
+        data = zlib.decompress(
+            read_band(str(index["tiles"][tile] // _TILE_ROW))[slice(*index["spans"][tile])]
+        )
         tables.append(_unpack(data[: 4 * width * count], width))
         names += text.decode().split("\n") if (text := data[4 * width * count :]) else []
     owner, place = count_off(counts)

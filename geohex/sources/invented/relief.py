@@ -10,7 +10,7 @@ from geohex.core.dice import Dice
 from geohex.core.noise import rough_noise
 from geohex.core.progress import Progress
 from geohex.core.units import Bools, Floats
-from geohex.geo.hydrology.routing import drain, mesh_of
+from geohex.geo.hydrology.routing import drain
 from geohex.geo.hydrology.trees import accumulate, waves
 from geohex.geo.raster import Raster
 from geohex.twisty import Roll, twist_edge
@@ -135,12 +135,11 @@ def _carved(height: Floats, is_land: Bools, uplift: Floats, step: float) -> Floa
 
     By the stream power law, slope is uplift over about the square root of the area drained.
     """
-    mesh = mesh_of(ndimage.maximum_filter(is_land, 3), np.full(len(height), step), step)
-    down = drain(mesh, height.flat[mesh.pixels], ~is_land.flat[mesh.pixels]).down
+    down = drain(height, (np.full(len(height), step), step), ~is_land).down
     (area,) = accumulate(down, np.full(len(down), step**2))
-    row, column = np.divmod(mesh.pixels, height.shape[1])
+    row, column = np.divmod(np.arange(height.size), height.shape[1])
     rise = (
-        uplift.flat[mesh.pixels]
+        uplift.ravel()
         * step
         * np.hypot(row - row[down], column - column[down])
         / (area + 2) ** 0.42
@@ -148,6 +147,4 @@ def _carved(height: Floats, is_land: Bools, uplift: Floats, step: float) -> Floa
     above = np.zeros(len(down))
     for wave in reversed(list(waves(down))):
         above[wave] = above[down[wave]] + rise[wave]
-    carved = np.zeros(height.shape)
-    carved.flat[mesh.pixels] = above
-    return carved
+    return above.reshape(height.shape)

@@ -14,10 +14,10 @@ from geohex.geo.contours import outlines
 from geohex.geo.grids.grid import blank_raster, hex_area_km2, outline_of
 from geohex.geo.grids.tiling import Tiling
 from geohex.geo.hydrology.edge import carried_off_the_map
-from geohex.geo.hydrology.profile import find_deltas
-from geohex.geo.hydrology.routing import Mesh, PixelFlow, drain_with_closed_basins, hollows
-from geohex.geo.hydrology.streams import mesh_over, network_of, valley_floors, with_profile
-from geohex.geo.hydrology.trees import roots
+from geohex.geo.hydrology.profile import find_deltas, with_profile
+from geohex.geo.hydrology.routing import Flow, drain_with_closed_basins
+from geohex.geo.hydrology.streams import network_of, pixel_areas_km2
+from geohex.geo.hydrology.trees import accumulate, roots
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import parts_of, reprojected, wrapped
 from geohex.geo.sphere import LONLAT, project
@@ -55,7 +55,7 @@ def make_world(
 
     fine_sea, fine_basin = find_sea(relief_m, is_known, sea)
     is_sea, is_dry_basin = fine_sea[::2, ::2], (fine_basin & ~fine_sea)[::2, ::2]
-    floors_m = valley_floors(relief_m)
+    floors_m = _valley_floors(relief_m)
     on_land_m = np.where(is_dry_basin, floors_m.values, np.maximum(floors_m.values, sea_level_m))
     floors_m = replace(floors_m, values=np.where(is_sea, sea_level_m, on_land_m))
     above_m = replace(floors_m, values=floors_m.values - sea_level_m)
@@ -65,37 +65,24 @@ def make_world(
         raise GeohexError(
             f"{dem.name} has too little land for hexes of this size. Give a smaller `hex_miles`."
         )
-    mesh, area_km2 = mesh_over(floors_m, ndimage.maximum_filter(~is_end, 3))
-    ground_m, wetness = floors_m.values.flat[mesh.pixels], climate.wetness.flat[mesh.pixels]
-    is_mouth = is_end.flat[mesh.pixels]
+    area_km2, wetness = pixel_areas_km2(floors_m), climate.wetness.ravel()
     runoff = np.clip((wetness - 0.15) / 0.5, 0, 1)
     # Small bumps make streams join. On a perfect slope or plain they would stay parallel.
-    step_m = (floors_m.values - ndimage.minimum_filter(floors_m.values, 3)).flat[mesh.pixels]
-    bumps_m = (
-        np.minimum(1.5 * step_m + 0.1, _BUMP_M) * dice.uniform("bumps", mesh.pixels) * ~is_mouth
-    )
-    ground_m = ground_m + bumps_m
-    is_outlet = is_mouth | basin_floors(floors_m.values, is_dry_basin).flat[mesh.pixels]
-    drainage = drain_with_closed_basins(mesh, ground_m, is_outlet, area_km2, runoff)
-    level_m, is_seasonal = _standing_water(mesh, drainage, ground_m, area_km2, wetness, hex_km2)
+    step_m = floors_m.values - ndimage.minimum_filter(floors_m.values, 3)
+    luck = dice.uniform("bumps", np.arange(is_end.size)).reshape(is_end.shape)
+    bumpy_m = floors_m.values + np.minimum(1.5 * step_m + 0.1, _BUMP_M) * luck * ~is_end
+    is_outlet = is_end | basin_floors(floors_m.values, is_dry_basin)
+    flow = drain_with_closed_basins(bumpy_m, floors_m.pixel_km, is_outlet, runoff)
+    level_m, is_seasonal = _standing_water(flow, bumpy_m, is_outlet, area_km2, wetness, hex_km2)
 
-    surface_m = floors_m.values.copy()
-    surface_m.flat[mesh.pixels] = np.fmax(ground_m - bumps_m, level_m)
-    network = network_of(
-        replace(floors_m, values=surface_m),
-        mesh,
-        drainage.down,
-        area_km2,
-        wetness > _ARID_BELOW,
-        is_mouth,
-    )
-    is_watered = np.zeros(is_sea.shape, bool)
-    is_watered.flat[mesh.pixels] = (network.area_km2 * network.wet_share > 3000) | (
-        np.isfinite(level_m) & ~is_seasonal
-    )
-    keep = network.area_km2 >= hex_km2 / 15
-    at_sea = is_sea.flat[mesh.pixels]
-    network = with_profile(network.where(keep).smoothed(), (at_sea | np.isfinite(level_m))[keep])
+    surface_m = replace(floors_m, values=np.fmax(floors_m.values, level_m))
+    drained_km2, wet_km2 = accumulate(flow.down, area_km2, area_km2 * (wetness > _ARID_BELOW))
+    is_watered = (wet_km2 > 3000).reshape(is_sea.shape) | (np.isfinite(level_m) & ~is_seasonal)
+    keep = drained_km2 >= hex_km2 / 15
+    network = network_of(surface_m, flow.down, drained_km2, keep, is_end.ravel())
+    network = replace(network, wet_share=(wet_km2 / drained_km2)[keep]).ordered(hex_km2 / 3)
+    at_sea = is_sea.ravel()
+    network = with_profile(network, (at_sea | np.isfinite(level_m.ravel()))[keep])
     land_m = replace(floors_m, values=np.where(is_sea, np.nan, floors_m.values))
     is_delta = find_deltas(network.at, network.area_km2, network.height_m, at_sea[keep], land_m)
     cover = replace(
@@ -107,7 +94,7 @@ def make_world(
     network = carried_off_the_map(replace(network, is_delta=is_delta), stops, tiling, keys)
     world = World(
         land=_land(relief_m, fine_sea, sea_level_m),
-        lakes=_lakes(floors_m, mesh, level_m, is_seasonal),
+        lakes=_lakes(floors_m, level_m, is_seasonal),
         heights_m=replace(relief_m, values=np.where(fine_sea, sea_level_m, relief_m.values)),
         cover=cover,
         natural_cover=cover,
@@ -123,6 +110,14 @@ def make_world(
             "The rule surface.dry_basins = true keeps it dry."
         )
     return OtherWorld(world, keys, notes)
+
+
+def _valley_floors(relief_m: Raster) -> Raster:
+    """Return the relief at half the resolution, leaning to the lowest pixel so that gorges stay open."""
+    rows, columns = (size // 2 * 2 for size in relief_m.values.shape)
+    four = np.stack([relief_m.values[r:rows:2, c:columns:2] for r in (0, 1) for c in (0, 1)])
+    values = 0.75 * four.min(axis=0).astype(float) + 0.25 * four.mean(axis=0)
+    return replace(relief_m, values=values, pixel=relief_m.pixel * 2)
 
 
 def _fill_gaps(relief_m: Raster, extent: shapely.Geometry, sea_level_m: float) -> Bools:
@@ -160,19 +155,20 @@ def _land(relief_m: Raster, is_sea: Bools, sea_level_m: float) -> Shapes:
 
 
 def _standing_water(
-    mesh: Mesh,
-    drainage: PixelFlow,
+    flow: Flow,
     ground_m: Floats,
+    is_outlet: Bools,
     area_km2: Floats,
     wetness: Floats,
     hex_km2: float,
 ) -> tuple[Floats, Bools]:
     """Return the level of the lake on each pixel (NaN if none), and whether it is seasonal."""
     # A closed basin holds a shallow lake on its floor; one that overflows is full to the rim.
-    end = roots(drainage.down)
-    is_pan = drainage.is_sink[end] & (ground_m <= ground_m[end] + _LAKE_MIN_DEPTH_M)
-    level_m = np.where(is_pan, ground_m[end] + _LAKE_MIN_DEPTH_M, drainage.filled_m)
-    lake = hollows(mesh, level_m > ground_m) + 1
+    end, shape = roots(flow.down), ground_m.shape
+    filled_m, ground_m = flow.filled_m(ground_m).ravel(), ground_m.ravel()
+    is_pan = ~is_outlet.ravel()[end] & (ground_m <= ground_m[end] + _LAKE_MIN_DEPTH_M)
+    level_m = np.where(is_pan, ground_m[end] + _LAKE_MIN_DEPTH_M, filled_m)
+    lake = ndimage.label((level_m > ground_m).reshape(shape), np.ones((3, 3)))[0].ravel()
     size_km2, volume, dry_km2, pan_km2 = (
         np.bincount(lake, area_km2 * weight)
         for weight in (1, level_m - ground_m, wetness < _ARID_BELOW, is_pan)
@@ -181,21 +177,19 @@ def _standing_water(
         (volume >= _LAKE_MIN_DEPTH_M * size_km2) | (pan_km2 > 0)
     )
     is_lake[0] = False
-    return np.where(is_lake[lake], level_m, np.nan), ((2 * dry_km2 > size_km2) & (pan_km2 > 0))[
-        lake
-    ]
+    is_seasonal = (2 * dry_km2 > size_km2) & (pan_km2 > 0)
+    return np.where(is_lake[lake], level_m, np.nan).reshape(shape), is_seasonal[lake].reshape(shape)
 
 
-def _lakes(floors_m: Raster, mesh: Mesh, level_m: Floats, is_seasonal: Bools) -> Lakes:
-    pixel = np.full(floors_m.values.shape, -1)
-    pixel.flat[mesh.pixels] = np.where(np.isfinite(level_m), np.arange(len(level_m)), -1)
+def _lakes(floors_m: Raster, level_m: Floats, is_seasonal: Bools) -> Lakes:
+    pixel = np.where(np.isfinite(level_m), np.arange(level_m.size).reshape(level_m.shape), -1)
     soft = ndimage.gaussian_filter((pixel >= 0).astype(float), 0.7)
     shapes = _on_globe(outlines(replace(floors_m, values=soft), 0.45, rounds=2), floors_m.crs)
     x, y = shapely.get_coordinates(shapely.point_on_surface(shapes)).T
     near = replace(floors_m, values=ndimage.maximum_filter(pixel, 3))
     inside = near.nearest(*project(x, y, floors_m.crs, LONLAT))
     shapes, inside = shapes[inside >= 0], inside[inside >= 0]
-    return Lakes(shapes, np.full(len(shapes), None), level_m[inside], is_seasonal[inside])
+    return Lakes(shapes, np.full(len(shapes), None), level_m.flat[inside], is_seasonal.flat[inside])
 
 
 def _on_globe(shapes: Shapes, crs: str) -> Shapes:

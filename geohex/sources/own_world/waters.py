@@ -1,6 +1,7 @@
 """The user's own coasts, lakes and rivers."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -8,7 +9,7 @@ import shapely
 from geohex.core.units import M_PER_FT, Bools, Floats, Shapes
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.burning import burned_in, drawn_network, ended_at_sea
-from geohex.geo.hydrology.network import RiverNetwork
+from geohex.geo.hydrology.network import INFERRED, RiverNetwork
 from geohex.geo.shapes import parts_of, points_at
 from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.geo.window import Window
@@ -53,13 +54,21 @@ def with_own_waters(
     land: Features | None = None,
     lakes: Features | None = None,
     rivers: Features | None = None,
+    *,
+    keeps_real: bool = False,
 ) -> World:
-    """Return the world with whichever of these are given in place of its own."""
+    """Return the world with whichever of these are given in place of its own.
+
+    If it `keeps_real` water, the lakes and rivers are added to its own.
+    """
     ground = _Ground(world, grid.tiling.crs, land)
     if rivers or (land and world.is_known is None):
-        world = replace(world, rivers=_rivers(grid, ground, rivers, rules))
+        redrawn = partial(_redrawn, grid, ground, rivers, rules, keeps_real)
+        network = world.rivers if world.is_known is not None else _earths(grid, rivers, land)
+        world = replace(world, rivers=redrawn(network), redrawn=redrawn)
     if lakes:
-        world = replace(world, lakes=_lakes(grid, ground, lakes))
+        own = _lakes(grid, ground, lakes)
+        world = replace(world, lakes=world.lakes.overlaid(own) if keeps_real else own)
     if land:
         near = shapely.union_all(land.on_grid(grid)[0], grid_size=_hairline(grid))
         world = replace(
@@ -103,26 +112,40 @@ def _lakes(grid: Grid, ground: _Ground, lakes: Features) -> Lakes:
     return Lakes(shapes, lakes.names()[index], level_m, is_seasonal)
 
 
-def _rivers(
-    grid: Grid, ground: _Ground, rivers: Features | None, rules: RiverRules
+def _earths(grid: Grid, *drawn: Features | None) -> RiverNetwork:
+    """Return the Earth's rivers round the map and all that is drawn, on the map or off it."""
+    vertices = [shapely.get_coordinates(features.shapes) for features in drawn if features]
+    lon, lat = np.concatenate([np.column_stack(to_lonlat(grid.centres)), *vertices]).T
+    return load_rivers(Window.around(lon, lat, 1), min(grid.hex_km2 / 10, 300))
+
+
+def _redrawn(
+    grid: Grid,
+    ground: _Ground,
+    rivers: Features | None,
+    rules: RiverRules,
+    keeps_real: bool,
+    network: RiverNetwork,
 ) -> RiverNetwork:
-    world, reach_km = ground.world, grid.tiling.hex_km / 5
-    network = world.rivers
-    if world.is_known is None:
-        reach_km = _EARTH_REACH_KM
-        drawn = [shapely.get_coordinates(f.shapes) for f in (rivers, ground.land) if f]
-        lon, lat = np.concatenate([np.column_stack(to_lonlat(grid.centres)), *drawn]).T
-        network = load_rivers(Window.around(lon, lat, 1), min(grid.hex_km2 / 10, 300))
-        if ground.land:
-            network = ended_at_sea(network, ~ground.is_land(network.at), world.sea_level_m)
-    if rivers:
-        streams = replace(
-            network, name=np.full(len(network), None), is_mapped=np.zeros(len(network), bool)
-        )
-        lines = drawn_network(rivers.shapes, rivers.names(), ground.land_m, reach_km)
+    """Return a network ended at the user's coast, with the user's rivers burned in."""
+    world = ground.world
+    is_earth = world.is_known is None
+    reach_km = _EARTH_REACH_KM if is_earth else grid.tiling.hex_km / 5
+    if is_earth and ground.land:
+        network = ended_at_sea(network, ~ground.is_land(network.at), world.sea_level_m)
+    if rivers and len(
+        lines := drawn_network(rivers.shapes, rivers.names(), ground.land_m, reach_km)
+    ):
+        if not keeps_real:
+            network = replace(
+                network,
+                name=np.full(len(network), None),
+                evidence=np.where(network.is_mapped, INFERRED, network.evidence),
+                port=np.full(len(network), -1),
+            )
         least_km2 = rules.one_point_km2 * 2 ** (rules.own_points - 1)
-        if len(lines):
-            network = burned_in(streams, lines, reach_km, least_km2, world.sea_level_m)
+        network = burned_in(network, lines, reach_km, least_km2, world.sea_level_m)
+    network = network.ordered(grid.hex_km2 / 3)
     return network.where(grid.window.holds(*to_lonlat(network.at)))
 
 

@@ -1,18 +1,21 @@
-"""Shores, their access and their harbours (rules §3)."""
+"""Shores, their access and their harbours."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from geohex.core.arrays import lookup
-from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Floats, Ints, Texts
 from geohex.geo.grids.grid import Grid
+from geohex.geo.hydrology.matching import pairs_within
 from geohex.geo.sphere import distance_km
 from geohex.model.rules.model import ShoreRules
 from geohex.model.terms import COAST_ACCESSES, HARBOURS, SHORES
+from geohex.model.world import SpotHeights
 from geohex.stages.land.lattice import POINTS, Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.land.surface import LAKE, SEA, Surface
+from geohex.stages.water.falls import BY_HAND
 from geohex.stages.water.waterline import Waterline
 
 SEASHORE, LAKESHORE, SEASONAL = range(len(SHORES))
@@ -52,6 +55,14 @@ def grade_harbours(shores: Shores, has_ctv: Bools, has_city: Bools, given: Ints 
     )
 
 
+def with_seaports(harbour: Ints, seaports: Texts, given: Ints) -> tuple[Ints, Texts]:
+    """Return the harbours with a good one at each seaport, on a shore or not, and what overruled each."""
+    is_given = (given >= 0) & ((harbour >= 0) | seaports.astype(bool))
+    is_raised = seaports.astype(bool) & (harbour != GOOD_HARBOUR)
+    evidence = np.where(is_given, BY_HAND, np.where(is_raised, seaports, np.array(None)))
+    return np.select([is_given, is_raised], [given, GOOD_HARBOUR], harbour), evidence
+
+
 def shore_kinds(grid: Grid, surface: Surface) -> tuple[Ints, Ints]:
     """Return each hex's index into `SHORES`, and its lake; -1 for none."""
     afloat = np.where(surface.kind == LAKE, surface.lake, -1)
@@ -65,9 +76,17 @@ def shore_kinds(grid: Grid, surface: Surface) -> tuple[Ints, Ints]:
 
 
 def measure_shores(
-    land: Land, waterline: Waterline, lattice: Lattice, given_access: Ints, rules: ShoreRules
+    land: Land,
+    waterline: Waterline,
+    lattice: Lattice,
+    given_access: Ints,
+    rules: ShoreRules,
+    towns: SpotHeights | None = None,
 ) -> Shores:
-    """Find the shores and their heights. `given_access` holds the user's evidence, or -1."""
+    """Find the shores and their heights. `given_access` holds the user's evidence, or -1.
+
+    The shore beside a town is no higher than the town, though a coarse sample may hit the hill behind.
+    """
     grid, surface, terrain = land.grid, land.surface, land.terrain
     kind, lake = shore_kinds(grid, surface)
     by_sea = kind == SEASHORE
@@ -77,10 +96,13 @@ def measure_shores(
             by_sea, sea_ft, lookup(terrain.lake_level_ft, lake, 0)
         )
     else:
-        near = _near_water(grid, surface, waterline, lattice, grid.inside & (kind >= 0), rules)
-        land_ft = lattice.spread(lattice.mean(lattice.sample_m, near), np.nan) / M_PER_FT
+        wanted = grid.inside & (kind >= 0)
+        near = _near_water(grid, surface, waterline, lattice, wanted, rules)
+        asked = near & wanted[lattice.hexes, None]
+        sample_m = _no_higher_than_towns(lattice, asked, towns or SpotHeights.none(), rules)
+        land_ft = lattice.spread(lattice.mean(sample_m, near), np.nan) / M_PER_FT
         # A small lake's measured level may be a hillside's. No lake stands above its own shore.
-        lowest_m = lattice.spread(np.where(near, lattice.sample_m, np.inf).min(axis=1), np.nan)
+        lowest_m = lattice.spread(np.where(near, sample_m, np.inf).min(axis=1), np.nan)
         lake_ft = np.minimum(lookup(land.coasts.lakes.level_m, lake, 0), lowest_m) / M_PER_FT
         height_ft = land_ft - np.where(by_sea, sea_ft, lake_ft)
     height_ft = np.where(kind >= 0, np.round(np.maximum(height_ft, 0)), np.nan)
@@ -88,6 +110,17 @@ def measure_shores(
         (given_access >= 0) & (kind >= 0), given_access, grade_access(height_ft, kind, rules)
     )
     return Shores(kind, height_ft, access)
+
+
+def _no_higher_than_towns(
+    lattice: Lattice, near: Bools, towns: SpotHeights, rules: ShoreRules
+) -> Floats:
+    sample_m, points = lattice.sample_m.copy(), np.flatnonzero(near)
+    point, town, _ = pairs_within(lattice.at[near], towns.at, rules.near_miles * KM_PER_MILE)
+    count = np.bincount(point, minlength=len(points))
+    town_m = np.bincount(point, towns.height_m[town], len(points))[count > 0] / count[count > 0]
+    np.minimum.at(sample_m.ravel(), points[count > 0], town_m)
+    return sample_m
 
 
 def _near_water(

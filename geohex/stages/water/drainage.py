@@ -1,4 +1,4 @@
-"""Each hex's watercourse: its size, where it goes, its rapids and its boats (rules §2)."""
+"""Each hex's watercourse: its size, where it goes, its rapids and its boats."""
 
 from dataclasses import dataclass, replace
 
@@ -60,6 +60,9 @@ class Drainage(Streams):
     rapids: Ints
     navigation: Ints
     rapids_evidence: Texts
+    navigation_evidence: Texts
+    port_craft: Ints
+    """For each node, the index into `NAVIGATIONS` of the craft that passed on the way to a port."""
 
 
 def river_points(area_km2: Floats, rules: RiverRules) -> Ints:
@@ -167,6 +170,8 @@ def grade_streams(
         rapids=np.where(is_land, rapids, -1),
         navigation=np.where(is_land, navigation, -1),
         rapids_evidence=np.where(is_land, evidence.name, np.array(None)),
+        navigation_evidence=np.full(len(points), None),
+        port_craft=np.zeros(len(streams.network), np.intp),
     )
 
 

@@ -1,4 +1,4 @@
-"""Known falls and cataracts, which overrule the drop (rules §2)."""
+"""Known falls and cataracts, which overrule the drop."""
 
 import numpy as np
 
@@ -25,6 +25,8 @@ def weigh_evidence(
     for row in np.flatnonzero(falls_hex >= 0):
         near = _nearest_node(streams, falls.at[row], falls_hex[row], falls.rivers[row])
         hexes[row], nodes[row] = _closed_by(streams, is_land, near), near
+        if hexes[row] < 0:
+            hexes[row] = _last_hex_above(streams, is_land, near, grid.tiling.hex_km)
     worst = largest_in_group(hexes, falls.rapids, len(grid))
     is_given, node = given_rapids >= 0, lookup(nodes, worst, -1)
     names: Texts = np.where(is_given, BY_HAND, lookup(falls.name, worst, None))
@@ -66,4 +68,16 @@ def _closed_by(streams: Streams, is_land: Bools, node: int) -> int:
         below = int(network.down[node])
         keeps_name = bool(network.name[node]) and network.name[below] == network.name[node]
         node = below if network.up[below] == node or keeps_name else -1
+    return -1
+
+
+def _last_hex_above(streams: Streams, is_land: Bools, node: int, within_km: float) -> int:
+    """Return the nearest land hex upstream whose own stream the node is on, or -1."""
+    network = streams.network
+    while node >= 0 and within_km > 0:
+        here = int(streams.node_hex[node])
+        if here >= 0 and is_land[here] and streams.outlet[here] == node:
+            return here
+        node = int(network.up[node])
+        within_km -= network.length_km[node]
     return -1

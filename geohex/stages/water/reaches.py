@@ -10,9 +10,11 @@ from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.network import RiverNetwork
 from geohex.geo.hydrology.trees import downstream_of, roots
 from geohex.geo.sphere import normalised
+from geohex.model.rules.model import RiverRules
 from geohex.stages.water.drainage import Drainage
 
-_ALWAYS_DRAWN_KM2 = 10_000
+_NAMED_SHARE = 1 / 3
+"""A named river is drawn from this share of the size from which any other is."""
 
 
 @dataclass(frozen=True)
@@ -23,21 +25,30 @@ class Courses:
     """
 
     at: Floats
+    height_m: Floats
     line: Ints
     hexes: Ints
     """The hex of each line."""
+    first: Ints
+    """The node at which each line begins."""
     last: Ints
     """The node from which each line makes its last step."""
+    evidence: Ints
+    """How each line's course is known, at its middle."""
     is_side: Bools
     """For each line, whether it is another stream than its hex's own."""
     is_drawn: Bools
     """For each node of the network, whether any hex draws it."""
 
 
-def draw_rivers(grid: Grid, drainage: Drainage) -> Courses:
-    """Return each hex's own stream and, beside those, the outflows of lakes and the arms of deltas."""
+def draw_rivers(grid: Grid, drainage: Drainage, rules: RiverRules) -> Courses:
+    """Return each hex's own stream and, beside those, every large one and the outflows of lakes.
+
+    A large stream drains about a hex. Under large hexes, half of one will do.
+    """
     network, owner = drainage.network, _assign_reaches(drainage)
-    is_large = network.is_mapped & (network.area_km2 >= _ALWAYS_DRAWN_KM2)
+    least_km2 = np.clip(rules.one_point_km2, grid.hex_km2 / 2, grid.hex_km2)
+    is_large = network.area_km2 >= least_km2 * np.where(network.name.astype(bool), _NAMED_SHARE, 1)
     is_side = downstream_of(network.down, is_large | drainage.is_outflow) & (owner < 0)
     is_side &= network.down >= 0
     owner = np.where(is_side, drainage.node_hex, owner)
@@ -67,8 +78,9 @@ def _assign_reaches(drainage: Drainage) -> Ints:
         front = front[np.argsort(carries[front], kind="stable")]
         below = network.down[front]
         wins = (below >= 0) & ~is_outlet[below] & (carries[front] > carries[below])
-        owner[below[wins]], carries[below[wins]] = owner[front[wins]], carries[front[wins]]
-        front = np.unique(below[wins])
+        front, below = front[wins], below[wins]
+        owner[below], carries[below] = owner[front], carries[front]
+        front = below[owner[below] == owner[front]]
     # Then each outlet takes back its own main stem, as far as the next outlet or the source.
     is_drawn = owner >= 0
     front = drainage.outlet[hexes]
@@ -119,4 +131,15 @@ def draw_reaches(
         + t**2 * (3 - 2 * t) * end[segment]
         + t**2 * (t - 1) * arriving[segment]
     )
-    return Courses(normalised(at), line[segment], owner[last], last, is_side[last], owner >= 0)
+    upper_m, lower_m = network.height_m[nodes[segment]], network.height_m[below[segment]]
+    return Courses(
+        at=normalised(at),
+        height_m=upper_m + t[:, 0] * (lower_m - upper_m),
+        line=line[segment],
+        hexes=owner[last],
+        first=nodes[is_first],
+        last=last,
+        evidence=network.evidence[nodes[np.flatnonzero(is_first) + np.bincount(line) // 2]],
+        is_side=is_side[last],
+        is_drawn=owner >= 0,
+    )

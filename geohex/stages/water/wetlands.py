@@ -1,4 +1,4 @@
-"""Deltas, marshes and braided channels (rules §2)."""
+"""Deltas, marshes and braided channels."""
 
 import numpy as np
 

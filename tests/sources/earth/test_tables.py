@@ -35,7 +35,7 @@ def test_every_point_is_on_land_and_in_its_country(table, least):
 def test_kinds_and_heights_are_possible():
     for row in read_table("peaks"):
         assert row["kind"] in SUMMITS and 0 < int(row["elev_m"]) <= 8849, row
-    assert {row["rapids"] for row in read_table("falls")} == set(RAPIDS[1:])
+    assert {row["rapids"] for row in read_table("falls")} == {"hazard", *RAPIDS[1:]}
 
 
 def test_every_region_is_known_by_its_name_and_has_land():

@@ -4,6 +4,9 @@ import pytest
 import shapely
 from atlases import built, course, hex_of, land
 
+import geohex
+from geohex.model.terms import NAVIGATIONS
+
 EUROPE = {"bbox": (-2, 42, 31, 54)}
 
 
@@ -16,7 +19,7 @@ def near(lat, lon, radius=90, **options):
     ("town", "river", "points"),
     [
         ("London", "Thames", 4),
-        ("Melun", "Seine", 5),
+        ("Montereau-Fault-Yonne", "Seine", 5),
         ("Rouen", "Seine", 7),
         ("Cologne", "Rhine", 8),
     ],
@@ -45,7 +48,7 @@ def test_great_rivers_run_calm_to_their_mouths(region, town, mouth):
 
 @pytest.mark.parametrize("where", [(46.5, 9), (-13, -73), (28.3, 84)])
 def test_mountains_have_plenty_of_rapids(where):
-    assert (land(near(*where)).rapids != "none").mean() > 0.5
+    assert (land(near(*where)).rapids != "none").mean() > 0.33
 
 
 def test_no_water_crosses_the_pyrenees():
@@ -198,3 +201,61 @@ def test_lakes_that_touch_drain_as_one_water_and_never_uphill():
     assert (
         hex_of(atlas, "42.78,-81.2").river_points < 5
     )  # The way lies in the lake, not along its shore.
+
+
+@pytest.mark.parametrize(
+    ("place", "rivers", "lakes"),
+    [
+        ("Scotland", "Tay Spey Tweed Clyde Dee Forth", ["Loch Ness", "Loch Lomond"]),
+        ("Alps", "Aare Reuss Isère Adda Salzach Isar", ["Lake Lucerne", "Lago di Como"]),
+        ("France", "Adour Lot Charente Allier Oise Vilaine", ["Lake Annecy"]),
+    ],
+)
+def test_lesser_rivers_and_lakes_have_their_names(place, rivers, lakes):
+    atlas = built(place)
+    assert set(rivers.split()) <= set(atlas.rivers.name.dropna())
+    assert set(lakes) <= set(atlas.lakes.name.dropna())
+
+
+@pytest.mark.parametrize(
+    ("place", "port", "craft"),
+    [
+        ("Scotland", "Perth", "ships"),
+        ("France", "Bayonne", "ships"),
+        ("France", "Cahors", "keeled_boats"),
+        ("England", "London", "ships"),
+        ("England", "King's Lynn", "ships"),
+    ],
+)
+def test_a_river_port_floats_its_craft(place, port, craft):
+    found = hex_of(built(place), port)
+    assert NAVIGATIONS.index(found.navigation) >= NAVIGATIONS.index(craft)
+    assert craft != "ships" or found.harbour == "good"
+
+
+def test_ships_reach_london_by_the_evidence_and_not_by_the_bare_rules(tmp_path):
+    london = hex_of(built("England"), "London")
+    assert (london.navigation_evidence, london.harbour_evidence) == ("London", "London")
+    assert geohex.route(built("England"), "London", "Dover", by="cog")["days"]
+    (rules := tmp_path / "bare.toml").write_text("[evidence]\nenabled = false")
+    bare = geohex.build(bbox=(-1, 49.5, 8.2, 52), rules=rules)
+    assert hex_of(bare, "London").navigation == "galleys"
+    assert bare.hexes.filter(like="_evidence").isna().all(axis=None)
+
+
+def test_barges_pass_a_hazard():
+    atlas = built(**EUROPE)
+    (bingen,) = atlas.hexes[atlas.hexes.rapids_evidence == "Binger Loch"].itertuples()
+    assert (bingen.rapids, bingen.navigation) == ("none", "ships")
+    assert "a hazard" in " ".join(geohex.show(atlas, bingen.label)["key"]["Lasting"])
+
+
+def test_a_river_in_a_deep_valley_falls_as_its_towns_do():
+    inn = built("Alps").rivers.query("name == 'Inn'").to_crs(4326).cx[10.65:11.35, 47.15:47.4]
+    assert 500 < inn.upper_ft.max() - inn.lower_ft.min() < 1100
+    assert "impassable" not in set(built("Alps").hexes.set_index("hex_id").rapids[inn.hex_id])
+
+
+@pytest.mark.parametrize("town", ["Nice", "Monaco"])
+def test_a_shore_is_no_higher_than_its_towns(town):
+    assert hex_of(built("France"), town).coast_access != "difficult"

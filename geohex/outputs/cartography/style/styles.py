@@ -22,6 +22,11 @@ from geohex.outputs.cartography.style import (
 )
 from geohex.outputs.cartography.style import palette as p
 from geohex.outputs.cartography.style import place_glyphs as g
+from geohex.outputs.cartography.style.drainage_styles import (
+    BASIN_OUTLINES,
+    DRAINAGE_POINTS,
+    RIVER_STYLES,
+)
 from geohex.outputs.cartography.style.glyphs import Glyph
 from geohex.outputs.cartography.style.hex_styles import FRINGE_STYLES, HEX_STYLES
 from geohex.outputs.cartography.style.recolouring import in_black
@@ -286,6 +291,8 @@ STYLES: dict[str, Style] = {
     "qhexes": _QHEXES,
     "lakes": _LAKES,
     "rivers": _RIVERS,
+    "basins": BASIN_OUTLINES,
+    "drainage_points": DRAINAGE_POINTS,
     "plans": _PLANS,
     "lanes": _one("Lane", Pen(p.ROAD, 0.25, (1, 0.6))),
     "outline": _OUTLINE,
@@ -360,7 +367,8 @@ def styles_of(layer: str, of_hexes: Mapping[str, Style] = HEX_STYLES) -> Mapping
     """Return a layer's styles by name, with `TERRAIN` first."""
     if layer in ("hexes", "fringes"):
         return of_hexes if layer == "hexes" else FRINGE_STYLES
-    return {TERRAIN: STYLES[layer], INK: _IN_INK.get(layer) or in_black(STYLES[layer])}
+    pictorial = {TERRAIN: STYLES[layer], INK: _IN_INK.get(layer) or in_black(STYLES[layer])}
+    return pictorial | (RIVER_STYLES if layer == "rivers" else {})
 
 
 def style_under(styles: Container[str], of_hexes: str) -> str:

@@ -115,11 +115,6 @@ def _old_lakes(year: int, lakes: Lakes, grid: Grid) -> Lakes:
         if year <= int(row["until"]) and grid.window.holds(*shore.T).any():
             drawn = shapely.Polygon(rounded(np.vstack([shore, shore[0]])), islands)
             old = mended(reprojected(np.array([drawn]), LONLAT, grid.tiling.crs))
-            stays = ~shapely.intersects(lakes.shapes, old[0])
-            lakes = Lakes(
-                np.append(lakes.shapes[stays], old),
-                np.append(lakes.name[stays], row["name"]),
-                np.append(lakes.level_m[stays], float(row["level_m"])),
-                np.append(lakes.is_seasonal[stays], False),
-            )
+            name, level_m = np.array([row["name"]], object), np.array([float(row["level_m"])])
+            lakes = lakes.overlaid(Lakes(old, name, level_m, np.array([False])))
     return lakes
