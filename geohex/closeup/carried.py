@@ -41,6 +41,18 @@ def carried(parent: Parent, land: Land, layer: str, among: Bools) -> pd.DataFram
     return pd.DataFrame(rows.drop(columns="geometry")).assign(cell=cells, point=points)
 
 
+def moved_onto(
+    grid: Grid, rows: pd.DataFrame, which: pd.Series, ground: shapely.Geometry
+) -> pd.DataFrame:
+    """Return carried rows, with some moved to the nearest point of the close-up's own lines."""
+    if ground.is_empty or not which.any():
+        return rows
+    points = shapely.get_point(shapely.shortest_line(ground, rows["point"][which].to_numpy()), 0)
+    rows = rows.copy()
+    rows.loc[which, "point"], rows.loc[which, "cell"] = points, cells_of(grid, points)
+    return rows
+
+
 def cells_of(grid: Grid, points: Shapes) -> Ints:
     """Return the subhex at each point, or -1."""
     return grid.locate(vectors_of(points, grid.tiling.crs))

@@ -7,7 +7,7 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.closeup.carried import carried, cells_of
+from geohex.closeup.carried import carried, moved_onto
 from geohex.closeup.ground import Ground
 from geohex.closeup.nesting import Nest
 from geohex.closeup.parent import Parent, numbers
@@ -46,17 +46,13 @@ def close_up_layers(
     places, sites = (
         carried(parent, ground.land, layer, is_land) for layer in ("settlements", "sites")
     )
-    on_road = np.flatnonzero(
-        sites["kind"].isin(["crossroads", "bridge", "pass"]) & bool(len(roads))
+    paved = shapely.union_all(roads).intersection(nest.outline.buffer(-parent.size / 1000))
+    sites = moved_onto(grid, sites, sites["kind"].isin(["crossroads", "bridge", "pass"]), paved)
+    crossings = carried(parent, ground.land, "crossings", has_road)
+    over_water = paved.intersection(
+        shapely.union_all(ground.ways.rivers).buffer(parent.size / 5000)
     )
-    if len(on_road):
-        links = shapely.shortest_line(
-            shapely.union_all(roads).intersection(nest.outline.buffer(-parent.size / 1000)),
-            sites["point"].to_numpy()[on_road],
-        )
-        on_road, links = on_road[~shapely.is_missing(links)], links[~shapely.is_missing(links)]
-        sites.loc[sites.index[on_road], "point"] = shapely.get_point(links, 0)
-        sites.loc[sites.index[on_road], "cell"] = cells_of(ground.grid, shapely.get_point(links, 0))
+    crossings = moved_onto(grid, crossings, crossings["kind"].notna(), over_water)
     rapids = carried(parent, ground.land, "rapids", ground.is_river & is_land)
     culture = culture_of_hex(parent.hex, parent.atlas.record, rules)
     passing = passing_places(
@@ -75,6 +71,7 @@ def close_up_layers(
             [sites, road_obstacles(ground, rules.close_up, dice)], ignore_index=True
         ),
         "rapids": rapids,
+        "crossings": crossings,
     }
     habitation = _habitation(parent, ground, points["settlements"])
     harbour = grade_harbours(

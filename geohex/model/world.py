@@ -142,6 +142,26 @@ class SpotHeights:
 
 
 @dataclass(frozen=True)
+class Ways:
+    """Recorded roads and the tracks over passes, as chains of stages."""
+
+    at: Floats
+    way: Ints
+    """The way of each stage. They are in order."""
+    pass_name: Texts
+    """For each stage that is a pass."""
+    name: Texts
+    """For each way. A track has none."""
+    rank: Ints
+    """For each way, an index into `ROAD_RANKS`."""
+
+    @classmethod
+    def none(cls) -> Self:
+        texts, numbers = np.empty(0, object), np.empty(0, np.intp)
+        return cls(np.empty((0, 3)), numbers, texts, texts, numbers)
+
+
+@dataclass(frozen=True)
 class Past:
     """The people of a chosen year. The last three arrays run over the hexes."""
 
@@ -157,6 +177,8 @@ class Past:
     """Patterns that mark a name as modern, and whether it is old once the match is cut off."""
     cover_today: Raster
     """Its fields show what land can be farmed."""
+    bridges: Features
+    """The recorded ones that stood, each at its town."""
     per_km2: Floats
     """People on each km² of the land that can be farmed. 0 where nobody had come."""
     has_names: Bools

@@ -17,10 +17,19 @@ Aliases = dict[str, str | None]
 """What the players know a name as; None if they do not know it at all."""
 
 _NAMING = {
-    "hexes": ("country", "province", "realm", "named_areas", "river_name"),
+    "hexes": (
+        "country",
+        "province",
+        "realm",
+        "named_areas",
+        "river_name",
+        "road_name",
+        "pass_name",
+    ),
     "settlements": ("realm", "also_recorded"),
     "borders": ("river_name",),
-    **dict.fromkeys(("features", "lakes", "rivers"), ("name",)),
+    "crossings": ("name", "river_name"),
+    **dict.fromkeys(("features", "lakes", "rivers", "roads"), ("name",)),
     "realms": ("name", "overlord"),
 }
 _OF_REALMS = ("realm", "overlord")

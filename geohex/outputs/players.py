@@ -70,6 +70,7 @@ def _as_mistaken(atlas: Atlas, mistaken: dict[int, int]) -> Atlas:
     hexes, rows = atlas["hexes"].copy(), [*mistaken]
     hexes.loc[rows, _LOOK] = hexes.loc[[*mistaken.values()], _LOOK].set_axis(rows)
     hexes.loc[rows, ["has_road", "is_crossroads", "is_bridge", "is_pass"]] = False
+    hexes.loc[rows, ["road_name", "pass_kind", "pass_name"]] = None
     hexes.loc[rows, "habitation"] = hexes.loc[rows, "habitation"].where(
         lambda x: x == "wilderness", "scattered"
     )
@@ -77,7 +78,9 @@ def _as_mistaken(atlas: Atlas, mistaken: dict[int, int]) -> Atlas:
         hexes["hex_id"].iloc[rows],
         shapely.union_all(mended(hexes.geometry.to_numpy()[rows])),
     )
-    layers = {x: atlas[x][~atlas[x]["hex_id"].isin(ids)] for x in ("settlements", "sites")}
+    layers = {
+        x: atlas[x][~atlas[x]["hex_id"].isin(ids)] for x in ("settlements", "sites", "crossings")
+    }
     roads = only(shapely.difference(atlas["roads"].geometry.to_numpy(), cells), 1)
     layers["roads"] = atlas["roads"].set_geometry(roads, crs=hexes.crs)
     return replace(atlas, layers=atlas.layers | layers | {"hexes": hexes})

@@ -14,12 +14,13 @@ from geohex.model.edits import Edits, positions
 from geohex.model.layer_option import layer_columns
 from geohex.model.options import GENERATE, BuildOptions
 from geohex.model.seen import Seen
-from geohex.model.world import Places, World
+from geohex.model.world import Features, Past, Places, Ways, World
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.realms import plan_realms
 from geohex.pipeline.remarks import Remarks
 from geohex.pipeline.user_work import UserWork
 from geohex.pipeline.world import open_terrain, read_own_shapes
+from geohex.sources.earth.ways import load_ways
 from geohex.sources.regions import find_region, region_of
 from geohex.stages.people.realms import RealmPlan
 from geohex.stages.people.town_choice import TownPlan
@@ -124,12 +125,10 @@ def read_inputs(
             seen=seen,
         ),
         settled_at=np.concatenate([world.places.at[large], real.at, *own]),
-        roads=RoadPlan(
-            not options.roads,
-            added,
-            edits.roads_removed,
-            seen,
-            past.has_roads if past and is_usual else None,
+        roads=_with_record(
+            RoadPlan(not options.roads, added, edits.roads_removed, seen),
+            past if is_usual else None,
+            is_earth and plan.rules.evidence.enabled,
         ),
         realms=plan_realms(plan, work.realms, is_earth, planet, remarks.notes),
         edits=edits,
@@ -152,3 +151,12 @@ def _bin_layers(
         column.name: bin_layer(column, grid, planet, remarks.notes, lacking)
         for column in layer_columns(options.layer)
     }
+
+
+def _with_record(roads: RoadPlan, past: Past | None, has_evidence: bool) -> RoadPlan:
+    """Return the plan with the Earth's passes and, in a year, its roads and bridges."""
+    roads = replace(roads, is_paved=past.has_roads if past else True)
+    if not has_evidence:
+        return roads
+    ways = load_ways(past.year if past else None) if roads.generate else Ways.none()
+    return replace(roads, ways=ways, bridges=past.bridges if past else Features.none())

@@ -45,10 +45,11 @@ from geohex.stages.people.result import People
 from geohex.stages.people.town_choice import choose_towns
 from geohex.stages.people.towns import CITY
 from geohex.stages.travel.borders import survey_borders
-from geohex.stages.travel.passes import favouring_passes
+from geohex.stages.travel.crossings import choose_crossings
 from geohex.stages.travel.qhex_scatter import Blobs, Scatter
 from geohex.stages.travel.qhexes import cut_qhexes
 from geohex.stages.travel.road_lines import lay_roads
+from geohex.stages.travel.ways import find_legs
 from geohex.stages.water.coast_access import grade_harbours, measure_shores, with_seaports
 from geohex.stages.water.drainage import grade_streams, trace_streams
 from geohex.stages.water.falls import weigh_evidence
@@ -103,9 +104,12 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     columns |= town_columns(land, towns, nearest, harbour) | {"harbour_evidence": harbour_evidence}
 
     progress("Laying roads", 0.65)
-    borders = survey_borders(land, water, lattice, courses, towns, rules)
-    borders = favouring_passes(grid, borders, world.features, rules.roads)
-    roads = lay_roads(land, drainage, courses, towns, borders, inputs.roads, rules.roads)
+    legs = find_legs(grid, land.surface.is_land, inputs.roads.ways)
+    borders = survey_borders(land, water, relief, courses, towns, legs, rules)
+    roads = lay_roads(land, drainage, courses, towns, borders, legs, inputs.roads, rules)
+    crossings = choose_crossings(
+        grid, drainage, roads.meetings, towns, roads.is_bridge, inputs.roads.bridges, rules, dice
+    )
     columns |= road_columns(roads)
 
     realms = hold_realms(land, drainage, towns, borders, inputs.realms, rules)
@@ -146,7 +150,19 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     qhexes = cut_qhexes(land, people, roads, blobs, inputs.province, rules.qhexes)
     scene = columns["landscape"]
     return Survey(
-        land, relief, water, courses, landmarks, people, roads, hexes, scene, lairs, qhexes, edits
+        land,
+        relief,
+        water,
+        courses,
+        landmarks,
+        people,
+        roads,
+        crossings,
+        hexes,
+        scene,
+        lairs,
+        qhexes,
+        edits,
     )
 
 

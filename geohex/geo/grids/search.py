@@ -26,15 +26,16 @@ class Reached:
     """The hex before this one on the way, or -1 at the source."""
     hexes: int
 
-    def paths(self, rows: Ints) -> tuple[Ints, Ints]:
-        """Return the two hexes of every step on the way to these rows."""
-        keys = self.source * self.hexes + self.hex
-        steps = [np.empty((2, 0), np.intp)]
-        while len(rows := rows[self.previous[rows] >= 0]):
-            steps.append(np.stack([self.hex[rows], self.previous[rows]]))
+    def steps(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
+        """Return every step on the ways to these rows: which way it is on, and its two hexes."""
+        keys, way = self.source * self.hexes + self.hex, np.arange(len(rows))
+        steps = [np.empty((3, 0), np.intp)]
+        while (going := self.previous[rows] >= 0).any():
+            way, rows = way[going], rows[going]
+            steps.append(np.stack([way, self.hex[rows], self.previous[rows]]))
             rows = np.searchsorted(keys, self.source[rows] * self.hexes + self.previous[rows])
-        here, there = np.hstack(steps)
-        return here, there
+        way, here, there = np.hstack(steps)
+        return way, here, there
 
 
 def search(

@@ -35,7 +35,7 @@ from geohex.model.rules.section import (
     Span,
     keys_among,
 )
-from geohex.model.terms import NAVIGATIONS, VEGETATIONS
+from geohex.model.terms import CTV_KINDS, NAVIGATIONS, ROAD_RANKS, VEGETATIONS
 
 
 def _must_rise(what: str, values: list[float]) -> None:
@@ -184,6 +184,7 @@ class RoadRules(Section):
     crossing_growth: Positive
     max_crossing_miles: Amount
     ferry_share: Share
+    bridged_points: Annotated[dict[str, Count], keys_among((*CTV_KINDS, *ROAD_RANKS))]
     ground: Annotated[dict[str, Positive], keys_among(VEGETATIONS)]
 
 

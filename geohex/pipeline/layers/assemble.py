@@ -28,6 +28,7 @@ from geohex.stages.land.landmarks import Landmarks
 from geohex.stages.land.result import Land
 from geohex.stages.people.lairs import Sites
 from geohex.stages.people.result import People
+from geohex.stages.travel.crossings import Crossings
 from geohex.stages.travel.qhexes import Qhexes
 from geohex.stages.travel.road_lines import Roads
 from geohex.stages.water.drainage import Drainage, river_points
@@ -46,6 +47,7 @@ class Survey:
     landmarks: Landmarks
     people: People
     roads: Roads
+    crossings: Crossings
     hexes: GeoDataFrame
     landscape: Texts
     lairs: Sites
@@ -70,6 +72,7 @@ def assemble(survey: Survey, rules: Rules) -> dict[str, GeoDataFrame]:
         "features": feature_layer(grid, survey.landmarks, shores["lakes"]),
         "settlements": own_settlements(grid, _settlements(grid, people), survey.edits),
         "roads": _roads(grid, roads),
+        "crossings": _crossings(grid, survey.crossings),
         "sites": own_sites(grid, _sites(grid, roads, survey.lairs), survey.edits),
         "resources": _resources(grid, people, rules),
         "climate": climate_table(land),
@@ -114,7 +117,7 @@ def _kept_points(at: Floats, crs: str) -> Shapes:
 
 
 def _roads(grid: Grid, roads: Roads) -> GeoDataFrame:
-    lines = roads.lines
+    lines, name, is_yours = roads.stretches.lines, roads.stretches.name, roads.stretches.is_yours
     at, line, (first, last) = line_ends(lines, grid.tiling.crs)
     onward = line[:-1] == line[1:]
     km = np.bincount(line[1:][onward], distance_km(at[:-1], at[1:])[onward], len(lines))
@@ -123,8 +126,27 @@ def _roads(grid: Grid, roads: Roads) -> GeoDataFrame:
         "from_hex": lookup(grid.ids, grid.locate(9 * at[first] + at[first + 1]), None),
         "to_hex": lookup(grid.ids, grid.locate(9 * at[last] + at[last - 1]), None),
         "miles": np.round(km / KM_PER_MILE, 1),
+        "name": name,
+        "rank": named(terms.ROAD_RANKS, roads.stretches.rank),
+        "evidence": np.select([is_yours, name.astype(bool)], ["yours", "recorded"], "inferred"),
     }
     return frame("roads", columns, lines, grid.tiling.crs)
+
+
+def _crossings(grid: Grid, crossings: Crossings) -> GeoDataFrame:
+    met, shown = crossings.meetings, grid.inside[crossings.meetings.hex]
+    columns = {
+        "hex_id": grid.ids[met.hex],
+        "kind": named(terms.CROSSINGS, crossings.kind),
+        "name": crossings.name,
+        "river_name": met.river_name,
+        "points": met.points,
+        "evidence": np.where(crossings.name.astype(bool), "recorded", "inferred"),
+    }
+    columns = {name: values[shown] for name, values in columns.items()}
+    return frame(
+        "crossings", columns, _kept_points(met.at[shown], grid.tiling.crs), grid.tiling.crs
+    )
 
 
 def _sites(grid: Grid, roads: Roads, lairs: Sites) -> GeoDataFrame:
@@ -135,6 +157,7 @@ def _sites(grid: Grid, roads: Roads, lairs: Sites) -> GeoDataFrame:
         lattice.hexes, roads.sides[lattice.hexes] & roads.borders.can_walk[lattice.hexes]
     )
     summit = np.where(roads.on_road, lattice.height_m, -np.inf).argmax(axis=1)
+    summit = np.where(roads.pass_name[lattice.hexes].astype(bool), roads.borders.pass_point, summit)
     summit_at = np.where(roads.on_road.any(axis=1, keepdims=True), lattice.at[rows, summit], hub_at)
     kinds: dict[str, tuple[np.ndarray, Floats]] = {
         "crossroads": (roads.is_crossroads, lattice.spread(lattice.at[rows, meeting], np.nan)),
@@ -146,12 +169,17 @@ def _sites(grid: Grid, roads: Roads, lairs: Sites) -> GeoDataFrame:
         [place[found] for (_, place), found in zip(kinds.values(), hexes, strict=True)]
     )
     kind = np.repeat(np.array(list(kinds), object), [len(found) for found in hexes])
+    home = np.concatenate(hexes)
+    passes = np.where(kind == "pass", home, -1)
     built: dict[str, Any] = {
-        "hex_id": grid.ids[np.concatenate(hexes)],
+        "hex_id": grid.ids[home],
         "kind": kind,
+        "name": lookup(roads.pass_name, passes, None),
         "is_secret": [0] * len(at),
     }
     columns = {name: np.append(built.get(name, [None] * len(at)), wild[name]) for name in wild}
+    pass_kind = np.append(lookup(roads.pass_kind, passes, -1), np.full(len(lairs.at), -1))
+    columns["pass_kind"] = named(terms.PASS_KINDS, pass_kind)
     points = _kept_points(np.concatenate([at, lairs.at]), grid.tiling.crs)
     return frame("sites", columns, points, grid.tiling.crs)
 

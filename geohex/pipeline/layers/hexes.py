@@ -78,9 +78,12 @@ def water_columns(land: Land, water: Water, rules: Rules) -> Columns:
 def road_columns(roads: Roads) -> Columns:
     return {
         "has_road": roads.has_road,
+        "road_name": roads.road_name,
         "is_crossroads": roads.is_crossroads,
         "is_bridge": roads.is_bridge,
         "is_pass": roads.is_pass,
+        "pass_kind": named(terms.PASS_KINDS, roads.pass_kind),
+        "pass_name": roads.pass_name,
     }
 
 

@@ -27,7 +27,7 @@ from geohex.stages.water.drainage import (
     runs_dry,
     size_class,
 )
-from geohex.stages.water.reaches import Courses
+from geohex.stages.water.reaches import Courses, course_areas
 
 PASSES = (None, "boats under 20 ft, hauled on ropes upstream", "nothing")
 """What gets through each grade of rapids."""
@@ -102,9 +102,8 @@ def _rivers(
     """Return the reaches. A hex's own comes first, and has the hex's size and craft."""
     network, crs, line, hexes = water.network, grid.tiling.crs, reaches.line, reaches.hexes
     owner, last, is_side = courses.hexes[line], courses.last[line], courses.is_side[line]
-    hex_km2, area_km2 = water.drained_km2[owner], network.area_km2[last]
-    is_main = ~is_side & (network.area_km2[courses.first[line]] <= hex_km2) & (hex_km2 <= area_km2)
-    area_km2 = np.where(is_main, hex_km2, area_km2)
+    area_km2, is_main = course_areas(water, courses)
+    area_km2, is_main = area_km2[line], is_main[line]
     points = river_points(area_km2, rules)
     width_yd, depth_ft = river_section(area_km2, rules)
     is_wadi = np.where(

@@ -37,6 +37,7 @@ def hex_facts(session: Session, row: int) -> Facts:
             "settlements": session.held("settlements", row),
             "chance_steps": _chance_steps(facts, session.rules),
             "sites": session.held("sites", row),
+            "crossings": session.held("crossings", row),
             "resources": _resources(session, row),
             "own_columns": own,
             "notes": session.once(_notes).get(row, []),

@@ -218,8 +218,21 @@ def _settlement(place: Facts, folk: str) -> str:
 def roads(facts: Facts, rules: Rules) -> list[str]:
     if not facts["has_road"]:
         return []
-    along = [f"a {site}" for site in ("crossroads", "bridge", "pass") if facts[f"is_{site}"]]
-    return [f"A paved road, with {' and '.join(along)}." if along else "A paved road."]
+    along = [f"a {site}" for site in ("crossroads", "bridge") if facts[f"is_{site}"]]
+    if facts["is_pass"]:
+        kind = "a defile" if facts["pass_kind"] == "defile" else "a pass"
+        along.append(f"{kind} ({facts['pass_name']})" if facts["pass_name"] else kind)
+    road = f"A paved road ({facts['road_name']})" if facts["road_name"] else "A paved road"
+    lines = [f"{road}, with {' and '.join(along)}." if along else f"{road}."]
+    crossings = sorted(facts["crossings"], key=lambda crossing: -crossing["points"])
+    ways = dict.fromkeys(_crossing(crossing) for crossing in crossings)
+    return lines + ([f"It crosses {'; '.join(ways)}."] if ways else [])
+
+
+def _crossing(crossing: Facts) -> str:
+    river = f"the {crossing['river_name']}" if crossing["river_name"] else "a stream"
+    named = f" ({crossing['name']})" if crossing["name"] else ""
+    return f"{river} by {one(crossing['kind'])}{named}"
 
 
 def resources(facts: Facts, rules: Rules) -> list[str]:

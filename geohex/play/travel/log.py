@@ -17,7 +17,8 @@ from geohex.play.weather.report import light_of
 _GOING = {"mountainous": "steep"}
 _CROSSINGS = {
     "bridge": "by a bridge",
-    "ferry": "by the town's ferry",
+    "ferry": "by the ferry",
+    "road ford": "at the road's ford",
     "dry": "dry-shod, as it is a wadi",
     "ice": "on the ice",
 }
@@ -274,7 +275,9 @@ def _river(move: Facts, players: bool) -> list[str]:
     if move["crossing"] == "strait":
         return ["      Cross the strait by the town's ferry."]
     how = _CROSSINGS.get(move["crossing"])
-    if move["crossing"] == "built":
+    if move.get("bridge_name"):
+        how = f"by its bridge ({move['bridge_name']})"
+    elif move["crossing"] == "built":
         how = f"by a bridge that takes the carpenter {counted(move['days'], 'day')}"
     elif how is None:
         rolls = ", ".join(map(str, move["rolls"]))

@@ -25,7 +25,7 @@ def places_passed(session: Session, step: Step) -> list[Facts]:
         for x in session.held(layer, row)
     ]
     return [
-        {"name": x["name"], "kind": x["kind"]}
+        {"name": x["name"], "kind": x.get("pass_kind") or x["kind"]}
         | ({"subkind": x["subkind"]} if x.get("subkind") else {})
         for x in held
         if (x["kind"] in _TOLD or x.get("subkind")) and not x.get("is_secret")

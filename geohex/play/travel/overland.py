@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Texts
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, distance_km
@@ -50,6 +51,7 @@ class LandWays:
     is_soft: Bools
     """It is unfit for the party's wagons or sledges."""
     crossing: Texts
+    bridge_names: Texts
     names: Texts
     points: Floats
     pairs: Texts
@@ -116,6 +118,7 @@ def survey_land(
     names = borders["river_name"].to_numpy(object, na_value=None)
     points = borders["river_points"].to_numpy(float, na_value=0)
     crossing = np.where(is_strait, "strait", _crossings(session, a, b, has_road, points, names))
+    crossing, bridges = _as_mapped(session, crossing, np.column_stack([a, b]), at, points)
     pairs = borders[["hex_id", "neighbour_id"]].to_numpy(object)
 
     ground = _grounds(session)
@@ -148,7 +151,20 @@ def survey_land(
         is_soft = ~bears[a] & ~bears[b]
     cost += search + CLOSED * is_soft
     return LandWays(
-        a, b, miles, qhexes, cost, wait, has_road, is_soft, crossing, names, points, pairs, ground
+        a,
+        b,
+        miles,
+        qhexes,
+        cost,
+        wait,
+        has_road,
+        is_soft,
+        crossing,
+        bridges,
+        names,
+        points,
+        pairs,
+        ground,
     )
 
 
@@ -184,6 +200,7 @@ def lay_way(session: Session, ways: LandWays, origin: int, links: list[int]) -> 
             "name": ways.names[leg],
             "points": int(ways.points[leg]),
             "crossing": str(ways.crossing[leg]),
+            "bridge_name": ways.bridge_names[leg],
             "between": ways.pairs[leg].tolist(),
         }
         step = Step(rows[number], along(stops, middle)[0], river=river)
@@ -260,6 +277,26 @@ def _crossings(
         "ford": largest < session.rules.travel.no_ford_points,
     }
     return np.select(list(fits.values()), list(fits), "no ford")
+
+
+def _as_mapped(
+    session: Session, crossing: Texts, ends: Ints, stops: Floats, points: Floats
+) -> tuple[Texts, Texts]:
+    """Give each river that a road or a town crosses its kind in `crossings`, and its bridge's name."""
+    mapped, crossing = session.atlas["crossings"], crossing.astype(object)
+    borders = np.flatnonzero(np.isin(crossing, ["bridge", "ferry"]))
+    pairs = pd.DataFrame({"border": np.repeat(borders, 2), "row": ends[borders].ravel()}).merge(
+        pd.DataFrame({"row": session.rows_of(mapped["hex_id"]), "spot": np.arange(len(mapped))})
+    )
+    border, spot = pairs["border"].to_numpy(), pairs["spot"].to_numpy()
+    at = session.vectors(shapely.get_coordinates(mapped.geometry.to_numpy()))
+    misfit = np.abs(mapped["points"].to_numpy(float, na_value=0)[spot] - points[border])
+    detour_km = distance_km(stops[ends[border]], at[spot, None]).sum(axis=1)
+    nearest = largest_in_group(np.where(misfit <= 1, border, -1), -detour_km, len(crossing))
+    chosen = lookup(spot, nearest, -1)
+    kinds = mapped["kind"].replace("ford", "road ford").to_numpy(object, na_value="bridge")
+    crossing[chosen >= 0] = kinds[chosen[chosen >= 0]]
+    return crossing, lookup(mapped["name"].to_numpy(object, na_value=None), chosen, None)
 
 
 def _grounds(session: Session) -> Ints:

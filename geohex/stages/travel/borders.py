@@ -1,7 +1,7 @@
 """What lies between two neighbours: whether one can walk or sail, and which river is crossed.
 
-Each land hex has a hub: its town, or low ground near its middle. The way to a neighbour is the
-easiest path over the lattice from hub to hub that crosses no shoreline.
+Each land hex has a hub: its town, its pass, or low ground near its recorded road or its middle. The
+way to a neighbour is the easiest path over the lattice from hub to hub that crosses no shoreline.
 """
 
 from dataclasses import dataclass
@@ -9,18 +9,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from geohex.core.arrays import largest_in_group, lookup
-from geohex.core.units import KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
+from geohex.geo.raster import Raster
 from geohex.model.rules.model import Rules
 from geohex.model.terms import VEGETATIONS
+from geohex.stages.land.dem_relief import Relief
 from geohex.stages.land.lattice import GATES, INNER, LINKS, POINTS, STEPS, STEPS_APART, Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.land.vegetation import Cover
 from geohex.stages.people.towns import Towns
+from geohex.stages.travel.saddles import with_low_ground
+from geohex.stages.travel.ways import Legs
 from geohex.stages.water.drainage import Drainage, river_points
 from geohex.stages.water.reaches import Courses
 from geohex.stages.water.result import Water
 
+_ON_WAY_STEPS = 2
+"""How far from the straight line of a recorded road the ground is easier."""
 _LINK_BETWEEN = np.full((POINTS, POINTS), -1)
 _LINK_BETWEEN[*LINKS.T] = _LINK_BETWEEN[*LINKS.T[::-1]] = np.arange(len(LINKS))
 
@@ -39,9 +45,13 @@ class Borders:
     link_river: Ints
     """For each lattice link, the node of the largest river that it crosses, or -1."""
     lattice: Lattice
-    """The lattice, with a point moved onto each town."""
+    """The lattice, with a point moved onto each town and pass."""
     hub: Ints
+    pass_point: Ints
+    """For each land hex, the lattice point of its named pass, or -1."""
     step_miles: float
+    detail_m: Raster | None
+    """Heights that are finer than the lattice."""
 
     @property
     def can_walk(self) -> Bools:
@@ -85,22 +95,34 @@ class Borders:
 
 
 def survey_borders(
-    land: Land, water: Water, lattice: Lattice, courses: Courses, towns: Towns, rules: Rules
+    land: Land,
+    water: Water,
+    relief: Relief,
+    courses: Courses,
+    towns: Towns,
+    legs: Legs,
+    rules: Rules,
 ) -> Borders:
     """Find the way across each side."""
     grid, surface, cover = land.grid, land.surface, land.cover
-    drainage, waterline = water.drainage, water.waterline
-    step_miles = grid.tiling.hex_km / KM_PER_MILE / np.sqrt(3) / STEPS
+    drainage, waterline, lattice = water.drainage, water.waterline, relief.lattice
+    step_km = grid.tiling.hex_km / np.sqrt(3) / STEPS
+    step_miles, passes = step_km / KM_PER_MILE, np.flatnonzero(legs.has_pass)
+    if relief.detail_m is not None:
+        lattice = with_low_ground(lattice, relief.detail_m, step_km / 2)
+    pass_point = np.full(len(lattice.hexes), -1)
+    lattice, pass_point[lattice.row[passes]] = lattice.drawn_to(passes, legs.pass_at[passes])
     lattice, town_hub = lattice.drawn_to(towns.hex, towns.at)
+    off_way = _km_from(grid, lattice, legs.points()) / step_km
     link_river = _rivers_crossed(lattice, drainage, courses.is_drawn, rules)
-    cost = _link_costs(lattice, drainage, link_river, cover, towns, step_miles, rules)
+    cost = _link_costs(lattice, drainage, link_river, cover, towns, off_way, step_miles, rules)
     cost[~(lattice.is_dry[:, LINKS[:, 0]] & lattice.is_dry[:, LINKS[:, 1]])] = np.inf
     ashore = np.flatnonzero(surface.is_land[waterline.hex])
     rows = lattice.row[waterline.hex[ashore]]
     segment, link = lattice.crossings(rows, waterline.start[ashore], waterline.end[ashore])
     cost[rows[segment], link] = np.inf
 
-    hub = _low_hubs(lattice, cost)
+    hub = np.where(pass_point >= 0, pass_point, _low_hubs(lattice, cost, off_way))
     hub[lattice.row[towns.hex]] = town_hub
     to_hub, toward_hub = _relax(np.where(np.arange(POINTS) == hub[:, None], 0, np.inf), cost)
 
@@ -112,16 +134,30 @@ def survey_borders(
     theirs = GATES.shape[1] - 1 - choice[grid.neighbours, grid.back_sides]
     choice = np.where(grid.neighbours < np.arange(len(grid))[:, None], theirs, choice)
     can_sail = waterline.side_is_wet & waterline.side_is_wet[grid.neighbours, grid.back_sides]
+    by_pass = legs.has_pass[:, None] | lookup(legs.has_pass, grid.neighbours, False)
     return Borders(
-        through.min(axis=2),
+        through.min(axis=2) * np.where(by_pass, rules.roads.pass_discount, 1),
         can_sail & (grid.neighbours >= 0),
         GATES[np.arange(6), choice],
         toward_hub,
         link_river,
         lattice,
         hub,
+        pass_point,
         step_miles,
+        relief.detail_m,
     )
+
+
+def _km_from(grid: Grid, lattice: Lattice, at: Floats) -> Floats:
+    """Return the distance from each lattice point to the nearest position in its hex, or infinity."""
+    rows = lookup(lattice.row, grid.locate(at), -1)
+    order = np.argsort(rows)[(rows < 0).sum() :]
+    cosine = (lattice.at[rows[order]] @ at[order, :, None])[..., 0]
+    rows, starts = np.unique(rows[order], return_index=True)
+    km = np.full(lattice.is_dry.shape, np.inf)
+    km[rows] = EARTH_RADIUS_KM * np.sqrt(2 * np.abs(1 - np.maximum.reduceat(cosine, starts)))
+    return np.round(km, 2)
 
 
 def _rivers_crossed(lattice: Lattice, drainage: Drainage, is_drawn: Bools, rules: Rules) -> Ints:
@@ -144,6 +180,7 @@ def _link_costs(
     link_river: Ints,
     cover: Cover,
     towns: Towns,
+    off_way: Floats,
     step_miles: float,
     rules: Rules,
 ) -> Floats:
@@ -156,6 +193,9 @@ def _link_costs(
         ground[:, None]
         + np.minimum((above_ft / roads.altitude_ft) ** 2, 1 + above_ft / roads.altitude_ft / 4)
     )
+    rows = np.flatnonzero(off_way[:, 0] < np.inf)
+    steps_off = off_way[rows][:, LINKS].mean(axis=2)
+    cost[rows] *= np.interp(steps_off, [0, _ON_WAY_STEPS], [roads.trunk_discount, 1])
     cost += np.abs(here_ft - there_ft) / roads.climb_ft_per_mile
     row, link = np.nonzero(link_river >= 0)
     points = river_points(drainage.network.area_km2[link_river[row, link]], rules.rivers)
@@ -169,9 +209,10 @@ def _link_costs(
     return cost
 
 
-def _low_hubs(lattice: Lattice, cost: Floats) -> Ints:
-    """Return a low point near the middle of the largest piece of land in each hex."""
+def _low_hubs(lattice: Lattice, cost: Floats, off_way: Floats) -> Ints:
+    """Return a low point near the recorded road, or the middle, on the largest land in each hex."""
     badness = lattice.height_m[:, :INNER] / 40 + STEPS_APART[0, :INNER] ** 2 / 2
+    badness += np.nan_to_num(off_way[:, :INNER], posinf=0) ** 2 * 4
     badness[~lattice.is_dry[:, :INNER]] = np.inf
     split = np.flatnonzero((cost == np.inf).any(axis=1))
     labels = np.tile(np.arange(POINTS, dtype=float), (len(split), 1))

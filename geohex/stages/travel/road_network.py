@@ -1,5 +1,7 @@
 """Which hexes the roads join, and their crossroads and passes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from geohex.core.arrays import count_off, find, lookup
@@ -7,19 +9,49 @@ from geohex.core.units import KM_PER_MILE, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.grids.search import search
 from geohex.model.rules.model import RoadRules
+from geohex.model.terms import ROAD_RANKS
 from geohex.stages.people.towns import TOWN, Towns
+from geohex.stages.travel.ways import Legs, lay_legs
+
+HIGHWAY, LANE = range(len(ROAD_RANKS))
 
 
-def join_towns(grid: Grid, towns: Towns, cost_miles: Floats, rules: RoadRules) -> Bools:
-    """Return the sides that a road crosses, shaped (hexes, 6).
+@dataclass(frozen=True)
+class Network:
+    """The routed roads. Arrays are shaped (hexes, 6)."""
 
-    Highways join the cities and towns. Then every CTV is joined, at a discount for following a
-    highway, so that the lesser roads branch from the trunks.
+    sides: Bools
+    is_highway: Bools
+    way: Ints
+    """The recorded road that crosses each side, or -1."""
+
+
+def join_towns(
+    grid: Grid, towns: Towns, legs: Legs, may_pave: Bools, rules: RoadRules, cost_miles: Floats
+) -> Network:
+    """Return the roads: the recorded ones, and others between the hexes that `may_pave`.
+
+    Highways join the cities and towns. Then every CTV is joined, and each loose end of a way.
+    There is a discount for following a road, so that the lesser ones branch from the trunks.
     """
-    highways = _link(grid, towns.hex[towns.kind <= TOWN], cost_miles, rules)
-    cost_miles = np.where(highways, cost_miles * rules.trunk_discount, cost_miles)
-    near = towns.hex[grid.rings_out[towns.hex] <= rules.reach_hexes + 4]
-    return without_triangles(grid, highways | _link(grid, near, cost_miles, rules), cost_miles)
+    way, is_paved = lay_legs(grid, legs, cost_miles, rules), may_pave[grid.neighbours]
+    is_recorded = lookup(legs.ways.name.astype(bool), way, False)
+    cost_miles = np.where(may_pave[:, None] & is_paved | is_recorded, cost_miles, np.inf)
+
+    def favouring(sides: Bools) -> Floats:
+        return np.where(sides, cost_miles * rules.trunk_discount, cost_miles)
+
+    highways = _link(grid, towns.hex[towns.kind <= TOWN], favouring(is_recorded), rules)
+    trunks = highways | (way >= 0) & (cost_miles < np.inf)
+    near = np.union1d(towns.hex, legs.ends[trunks[legs.ends].sum(axis=1) < 2])
+    near = near[grid.rings_out[near] <= rules.reach_hexes + 4]
+    sides = trunks | _link(grid, near, favouring(trunks), rules)
+    sides = without_triangles(grid, sides, favouring(trunks) / np.where(way >= 0, 100, 1))
+    # A track over a pass stays only if it leads somewhere on both sides.
+    is_end = towns.mask(len(grid)) | is_recorded.any(axis=1)
+    sides = without_dead_ends(grid, sides, is_end, rules.reach_hexes)
+    is_highway = np.where(is_recorded, lookup(legs.ways.rank, way, 0) == HIGHWAY, highways)
+    return Network(sides, is_highway & sides, np.where(is_recorded & sides, way, -1))
 
 
 def sides_between(grid: Grid, here: Ints, there: Ints) -> Bools:
@@ -63,6 +95,11 @@ def find_passes(elev_ft: Floats, neighbours: Ints, sides: Bools, rules: RoadRule
     return is_pass
 
 
+def find_saddles(elev_ft: Floats, neighbours: Ints, sides: Bools) -> Bools:
+    """Return the hexes from which a road goes down two ways."""
+    return (sides & (lookup(elev_ft, neighbours, np.nan) < elev_ft[:, None])).sum(axis=1) >= 2
+
+
 def _link(grid: Grid, towns: Ints, cost_miles: Floats, rules: RoadRules) -> Bools:
     """Join each two towns, unless going by a third is nearly as good."""
     hex_km = grid.tiling.hex_km
@@ -81,4 +118,4 @@ def _link(grid: Grid, towns: Ints, cost_miles: Floats, rules: RoadRules) -> Bool
     link, first = link[cost[first] < cost[link]], first[cost[first] < cost[link]]
     second = lookup(cost, find(a * len(towns) + b, b[first] * len(towns) + b[link]), np.inf)
     needless = (second < cost[link]) & (cost[first] + second < rules.detour * cost[link])
-    return sides_between(grid, *reached.paths(rows[np.setdiff1d(direct, link[needless])]))
+    return sides_between(grid, *reached.steps(rows[np.setdiff1d(direct, link[needless])])[1:])

@@ -11,28 +11,30 @@ from geohex.geo.grids.search import search
 from geohex.model.rules.model import RoadRules
 from geohex.model.seen import Seen
 from geohex.stages.people.towns import Towns
-from geohex.stages.travel.road_network import join_towns, sides_between, without_dead_ends
+from geohex.stages.travel.road_network import Network, sides_between, without_dead_ends
 
 _DETOURS = 3
 """How often roads are routed again to keep them out of seen hexes. After that they are cut."""
 
 
-def join_towns_keeping_seen(
+def keeping_seen(
     grid: Grid,
     towns: Towns,
+    free: Bools,
+    route: Callable[[Floats], Network],
     cost_miles: Floats,
     seen: Seen,
-    is_drawn: Bools,
+    is_end: Bools,
     spared: Callable[[Bools], Bools],
     rules: RoadRules,
 ) -> tuple[Bools, tuple[Bools, Bools]]:
-    """As `join_towns`, but a seen hex loses no road, and gains one only to a town founded in it.
+    """Change the `free` roads so that a seen hex loses none, and gains one only to a town founded in it.
 
-    `is_drawn` marks the hexes of the user's roads, and `spared` takes away those that they removed.
-    Also return the sides that the seen hexes have added to the roads' own course, and taken from it. The
-    next build begins with those, so that it changes nothing unless something else has changed.
+    `route` routes them again at other costs. `is_end` marks the hexes where a road may end, and
+    `spared` takes away those that they removed. Also return the sides that the seen hexes have added
+    to the roads' own course, and taken from it. The next build begins with those, so that it changes
+    nothing unless something else has changed.
     """
-    free = join_towns(grid, towns, cost_miles, rules)
     if not len(seen.keys):
         return spared(free), (np.zeros_like(free),) * 2
 
@@ -42,7 +44,7 @@ def join_towns_keeping_seen(
     old, added, withheld = map(sides, (seen.road_steps, *seen.turned_steps))
     routed, turned = free & ~withheld | added, added | withheld
     has_town, is_seen = towns.mask(len(grid)), np.isin(grid.keys, seen.keys)
-    is_founded, is_end = has_town & ~np.isin(grid.keys, seen.towns["key"]), has_town | is_drawn
+    is_founded = has_town & ~np.isin(grid.keys, seen.towns["key"])
     barred = _sides_of(grid, is_seen & ~is_founded) & ~old & ~(routed & ~spared(routed))
     is_stranded = (routed.sum(axis=1) == 1) & (old.sum(axis=1) != 1) & turned.any(axis=1) & ~is_end
     is_stranded &= grid.on_map
@@ -51,7 +53,7 @@ def join_towns_keeping_seen(
     )
     if is_wrong.any():
         differs = routed ^ _rerouted(
-            grid, towns, cost_miles, free, old, barred, is_seen, is_end, rules
+            grid, towns, route, cost_miles, free, old, barred, is_seen, is_end, rules
         )
         # Only the detours that those hexes need are taken.
         while (more := (differs & _sides_of(grid, is_wrong)).any(axis=1) & ~is_wrong).any():
@@ -63,6 +65,7 @@ def join_towns_keeping_seen(
 def _rerouted(
     grid: Grid,
     towns: Towns,
+    route: Callable[[Floats], Network],
     cost_miles: Floats,
     routed: Bools,
     old: Bools,
@@ -79,7 +82,7 @@ def _rerouted(
         if not near.any():
             break
         closed |= barred & _sides_of(grid, near | grid.beside(near))
-        routed = join_towns(grid, towns, np.where(closed, np.inf, cost_miles), rules)
+        routed = route(np.where(closed, np.inf, cost_miles)).sides
     if (routed & barred).any():
         routed = without_dead_ends(grid, routed & ~barred, is_end, rules.reach_hexes)
 
@@ -94,7 +97,7 @@ def _rerouted(
     reached = search(grid, ends, np.where(barred | kept, np.inf, cost_miles), max_miles)
     arrives = is_goal[reached.hex] & (reached.cost > 0)
     nearest = largest_in_group(np.where(arrives, reached.source, -1), -reached.cost, len(ends))
-    return routed | sides_between(grid, *reached.paths(nearest[nearest >= 0]))
+    return routed | sides_between(grid, *reached.steps(nearest[nearest >= 0])[1:])
 
 
 def _sides_of(grid: Grid, hexes: Bools) -> Bools:

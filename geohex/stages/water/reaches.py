@@ -143,3 +143,11 @@ def draw_reaches(
         is_side=is_side[last],
         is_drawn=owner >= 0,
     )
+
+
+def course_areas(drainage: Drainage, courses: Courses) -> tuple[Floats, Bools]:
+    """Return the km² by which each course is sized, and whether that is its hex's own figure."""
+    area_km2, hex_km2 = drainage.network.area_km2, drainage.drained_km2[courses.hexes]
+    spans_it = (area_km2[courses.first] <= hex_km2) & (hex_km2 <= area_km2[courses.last])
+    is_main = ~courses.is_side & spans_it
+    return np.where(is_main, hex_km2, area_km2[courses.last]), is_main

@@ -43,9 +43,15 @@ BRIDGE = _inked(
     p.WALL,
     6,
 )
+_PARAPETS = "M-38 -30 L-24 -14 L24 -14 L38 -30 M-38 30 L-24 14 L24 14 L38 30"
+LESSER_BRIDGE = (Shape(_PARAPETS, line=p.PAPER, width=22), Shape(_PARAPETS, line=p.INK, width=11))
+FORD = _inked(circle(26), p.SHALLOWS, 10)
+FERRY = _inked("M-42 -8 L42 -8 L24 22 L-24 22 Z", p.WALL, 9)
 CROSSROADS = _inked("M0 -36 L36 0 L0 36 L-36 0 Z", p.GOLD, 9)
 _GAP = "M-34 -36 Q0 0 -34 36 M34 -36 Q0 0 34 36"
 PASS = (Shape(_GAP, line=p.PAPER, width=24), Shape(_GAP, line=p.INK, width=12))
+_CLEFT = "M-30 -34 L-12 0 L-30 34 M30 -34 L12 0 L30 34"
+DEFILE = (Shape(_CLEFT, line=p.PAPER, width=22), Shape(_CLEFT, line=p.CLIFF, width=10))
 DUNGEON = (
     *_inked("M-34 36 L-34 -6 C-34 -48 34 -48 34 -6 L34 36 Z", p.ROCK_LIGHT, 6),
     Shape("M-18 36 L-18 -4 C-18 -26 18 -26 18 -4 L18 36 Z", p.INK),

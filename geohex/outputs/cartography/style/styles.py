@@ -109,7 +109,28 @@ _FRONTIERS = Style(
         Entry("Vassal's frontier", _INNER, (Pen(p.REALM, 0.35, (0.7, 0.7)),)),
     )
 )
-_ROADS = Style((Entry("Road", (), (Pen(p.PAPER, 0.8, opacity=0.6), Pen(p.ROAD, 0.38)), 3),))
+_HIGHWAY, _BYWAY = where(rank="highway"), unless("rank", "highway")
+_ROADS = Style(
+    (
+        Entry("Road", _BYWAY, (Pen(p.PAPER, 0.7, opacity=0.6), Pen(p.ROAD, 0.3)), 3),
+        Entry("Highway", _HIGHWAY, (Pen(p.PAPER, 0.9, opacity=0.6), Pen(p.ROAD, 0.48)), 3),
+    ),
+    (Lettering("name", (), 6, "along", 2, 20, p.ROAD, "italic"),),
+)
+_OVER_RIVER, _OVER_STREAM = between("points", 4, None), between("points", None, 4)
+_CROSSINGS = Style(
+    (
+        Entry(
+            "River bridge", where(kind="bridge") + _OVER_RIVER, (Mark(g.LESSER_BRIDGE, 1.9),), 14
+        ),
+        Entry(
+            "Stream bridge", where(kind="bridge") + _OVER_STREAM, (Mark(g.LESSER_BRIDGE, 1.4),), 24
+        ),
+        _kind("ferry", "Ferry", g.FERRY, 2, 14),
+        _kind("ford", "Ford", g.FORD, 1.4, 18),
+    ),
+    (Lettering("name", (), 6, "beside", 2, 40, p.ROAD, "italic"),),
+)
 
 _GREAT_CITY_PEOPLE = 40_000
 _GREAT_CITY = where(kind="city") + between("population", _GREAT_CITY_PEOPLE, None)
@@ -154,8 +175,9 @@ _ABOVE_GROUND = unless("kind", "dungeon")
 _SITES = Style(
     (
         _kind("crossroads", "Crossroads", g.CROSSROADS, 2.4, 9),
-        _kind("bridge", "Bridge", g.BRIDGE, 3.4, 9),
-        _kind("pass", "Pass", g.PASS, 3, 9),
+        _kind("bridge", "Great bridge", g.BRIDGE, 3.4, 9),
+        Entry("Pass", where(kind="pass") + unless("pass_kind", "defile"), (Mark(g.PASS, 3),), 9),
+        Entry("Defile", where(pass_kind="defile"), (Mark(g.DEFILE, 2.6),), 9),
         _kind("obstacle", "Obstacle", g.OBSTACLE, 2, 14),
         _kind("lair", "Lair", g.LAIR, 2.8, 13),
         _kind("enclave", "Other people", g.ENCLAVE, 2.4, 13),
@@ -163,7 +185,7 @@ _SITES = Style(
         _kind("dungeon", "Dungeon", g.DUNGEON, 3.8, 6),
     ),
     (
-        Lettering("name", _AFAR, 6.5, "beside", 4, 22, p.ROAD, "italic"),
+        Lettering("name", _AFAR + unless("kind", "pass"), 6.5, "beside", 4, 22, p.ROAD, "italic"),
         Lettering("name", _CLOSE + where(kind="dungeon"), 9, "beside", 9, 0, p.ROAD, "italic"),
         Lettering("name", _CLOSE + _ABOVE_GROUND, 6.5, "beside", 4, 12, p.ROAD, "italic"),
     ),
@@ -300,6 +322,7 @@ STYLES: dict[str, Style] = {
     "realms": Style((), (Lettering("name", (), 19, "across", 9, 0, p.REALM, "bold"),)),
     "frontiers": _FRONTIERS,
     "roads": _ROADS,
+    "crossings": _CROSSINGS,
     "rapids": _RAPIDS,
     "features": _FEATURES,
     "sites": _SITES,

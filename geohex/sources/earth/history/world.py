@@ -10,17 +10,18 @@ from geohex.core.dice import Dice
 from geohex.geo.grids.grid import Grid
 from geohex.geo.raster import Raster
 from geohex.geo.shapes import mended, reprojected, rounded
-from geohex.geo.sphere import LONLAT, distance_km, to_lonlat, wrap_lon
+from geohex.geo.sphere import LONLAT, distance_km, to_lonlat, to_vectors, wrap_lon
 from geohex.model.edits import positions
 from geohex.model.rules.history import HistoryRules
 from geohex.model.terms import VEGETATIONS
-from geohex.model.world import Lakes, Past, Places, World
+from geohex.model.world import Features, Lakes, Past, Places, World
 from geohex.sources.earth.history.peopling import peopling_at
 from geohex.sources.earth.history.towns import (
     later_foundings,
     modern_words,
     old_names,
     recorded_towns,
+    town_called,
 )
 from geohex.sources.earth.tables import read_table
 
@@ -47,6 +48,7 @@ def earth_in(year: int, world: World, grid: Grid, rules: HistoryRules) -> World:
         old_names(window, year),
         modern_words(),
         world.cover,
+        _bridges(year),
         per_km2[hexes],
         has_names[hexes],
         has_roads[hexes],
@@ -78,6 +80,17 @@ def _on_todays_sites(towns: pd.DataFrame, places: Places) -> pd.DataFrame:
         [lon, lat, pairs["people"]]
     )
     return towns
+
+
+def _bridges(year: int) -> Features:
+    """Return the bridges among the towns' landmarks that stood in a year, the oldest last."""
+    rows = (row for row in read_table("landmarks") if row["kind"] == "bridge")
+    stood = [row for row in rows if int(row["built"]) <= year < int(row["lost"] or year + 1)]
+    stood.sort(key=lambda row: -int(row["built"]))
+    towns, nothing = [town_called(row["town"]) for row in stood], np.full(len(stood), None)
+    at = to_vectors(*(np.array([town[axis] for town in towns], float) for axis in ("lon", "lat")))
+    name = np.array([row["name"] for row in stood], object)
+    return Features(at, name, np.full(len(stood), "bridge", object), nothing, nothing)
 
 
 def _cleared(world: World, per_km2: Raster, rules: HistoryRules) -> Raster:
