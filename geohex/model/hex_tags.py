@@ -1,4 +1,4 @@
-"""What a hex is like, as tags, and the rows of a table that fit them (rules §7)."""
+"""What a hex is like, as tags, and the rows of a table that fit them."""
 
 import re
 from collections.abc import Mapping
@@ -79,7 +79,13 @@ def tags_of(
     is_arid = is_arid | tags["barren_rock"] & (lat < rules.arid_rock_latitude)
     is_cold = (celsius < rules.freezing_celsius) | tags["snowfield"]
     is_farmed = number("farmed_fraction") >= rules.farmed_share
-    tags |= _place_and_time(number("lon"), number("lat"), rules, year or rules.usual_year, is_earth)
+    when = year or rules.usual_year
+    tags[_YEAR] = np.full(len(hexes), when)
+    if is_earth:
+        tags |= _place_on_earth(number("lon"), number("lat"), rules, when)
+    else:
+        tags |= parts_off_earth(extremes_c(hexes)[0], is_arid)
+        tags |= dict.fromkeys(("livestock", "old_world"), np.ones(len(hexes), bool))
 
     month = (3 * SEASONS.index(season) + 3 + 6 * (number("lat") < 0)) % 12 + 1
 
@@ -122,22 +128,13 @@ def tags_of(
     }
 
 
-def _place_and_time(
-    lon: Floats, lat: Floats, rules: TagRules, year: int, is_earth: bool
-) -> dict[str, Bools]:
-    years, has_livestock = {_YEAR: np.full(len(lon), year)}, np.ones(len(lon), bool)
-    if not is_earth:
-        return (
-            parts_off_earth(len(lon))
-            | years
-            | dict.fromkeys(("livestock", "old_world"), has_livestock)
-        )
-    parts = parts_at(lon, lat)
+def _place_on_earth(lon: Floats, lat: Floats, rules: TagRules, year: int) -> dict[str, Bools]:
+    parts, has_livestock = parts_at(lon, lat), np.ones(len(lon), bool)
     for part, since in rules.livestock_since.items():
         has_livestock[parts[part]] = year >= since
     corner_lat, corner_lon = rules.australia_corner
     is_old = (lon > rules.old_world_west) & ~((lat <= corner_lat) & (lon >= corner_lon))
-    return parts | years | {"livestock": has_livestock, "old_world": is_old}
+    return parts | {"livestock": has_livestock, "old_world": is_old}
 
 
 def tags_at(tags: Tags, rows: object) -> dict[str, Bools]:

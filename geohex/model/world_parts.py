@@ -72,6 +72,17 @@ _WITHIN = {
         (16.5, 60, 26, 66),
     ),
 }
+# The mean of the coldest month, in the lands of another world that have each continent's life.
+_WINTERS_C = {
+    "north_asia": (-np.inf, -6),
+    "north_america": (-np.inf, 10),
+    "europe": (-np.inf, 13),
+    "east_asia": (-10, 13),
+    "near_east": (0, np.inf),
+    **dict.fromkeys(
+        ("africa", "south_asia", "southeast_asia", "middle_america", "south_america"), (13, np.inf)
+    ),
+}
 WORLD_TAGS = (*PARTS, *_GROUPS, *_WITHIN, "livestock")
 
 
@@ -91,7 +102,10 @@ def parts_at(lon: Floats, lat: Floats) -> dict[str, Bools]:
     }
 
 
-def parts_off_earth(size: int) -> dict[str, Bools]:
-    """Return the masks of another world, which is like every continent at once and like no island."""
-    continents = (*_GROUPS, *_GROUPS["mainland"])
-    return {name: np.full(size, name in continents) for name in (*PARTS, *_GROUPS, *_WITHIN)}
+def parts_off_earth(coldest_c: Floats, is_arid: Bools) -> dict[str, Bools]:
+    """Return the masks of another world. A hex is like each continent that has its winters, and no island."""
+    masks = {name: np.full(len(is_arid), name in _GROUPS) for name in (*PARTS, *_GROUPS, *_WITHIN)}
+    for part, (least_c, most_c) in _WINTERS_C.items():
+        masks[part] = (least_c <= coldest_c) & (coldest_c < most_c)
+    masks["near_east"] &= is_arid
+    return masks

@@ -27,7 +27,8 @@ def sovereign_of(session: Session, realm: str, date: int | None = None) -> Facts
         return None
     luck = luck_of(session.dice.seed, f"sovereign of {polity.crown or realm}")
     names = session.once(setting_of).names_of(polity.people)
-    name, title = titled_person(names, polity.title, session.rules.arrival.women_rulers, luck)
+    share = session.rules.arrival.women_rulers
+    name, title = titled_person(names, polity.title, share, luck, is_sovereign=True)
     return {"name": name, "title": title, "since": None, "is_recorded": False}
 
 
@@ -49,14 +50,15 @@ def wars_at(session: Session, realm: str, date: int | None = None) -> list[Facts
     return wars
 
 
-def titled_person(names: Names, title: str, women_share: float, luck: Random) -> tuple[str, str]:
+def titled_person(
+    names: Names, title: str, women_share: float, luck: Random, *, is_sovereign: bool = False
+) -> tuple[str, str]:
     """Return a name, and the form that fits it of a title that may be given as his/hers."""
     his, _, hers = title.partition("/")
     has_women = bool(names.culture.lists.get("women"))
     is_hers = bool(hers) and ((has_women and luck.random() < women_share) or not his)
-    return names.make(
-        "women" if is_hers and has_women else "people", luck
-    ), hers if is_hers else his
+    kind = "women" if is_hers and has_women else "people"
+    return names.make(f"given {kind}" if is_sovereign else kind, luck), hers if is_hers else his
 
 
 def _is_between(session: Session, realm: str, date: int | None) -> bool:

@@ -15,6 +15,7 @@ from geohex.errors import GeohexError
 from geohex.geo.sphere import COMPASS
 from geohex.model.arrival import TAGS, crop_tag, culture_tag, groups, our_goods, our_tables
 from geohex.model.cultures import bundled
+from geohex.model.folklore import all_creatures
 from geohex.model.hex_tags import tags_at
 from geohex.model.rules import load_rules
 from geohex.model.rules.arrival import PARTS
@@ -84,8 +85,13 @@ def test_every_hex_has_a_landmark_and_every_place_all_its_parts(climate):
 
 
 def test_what_is_told_fits_the_land_the_people_and_the_year():
+    @cache
     def told(climate):
-        return json.dumps([key["arrival"] for key in fifty(climate)])
+        # A desert's first fifty hexes hold too few markets to show what is sold there.
+        session = Session.of(atlas_in(climate))
+        settled = np.unique(session.rows_of(session.atlas["settlements"]["hex_id"]))[:25]
+        keys = fifty(climate) + [hex_key(session, row, "summer") for row in settled.tolist()]
+        return json.dumps([key["arrival"] for key in keys])
 
     assert not re.search(r"horses|iron tools|coins|inn |mayor|furs|castle", told("tropical"))
     assert not re.search(r"furs|church|chapel|castle|windmill|khan|frost", told("desert"))
@@ -259,8 +265,9 @@ def test_a_table_can_be_replaced_and_its_dice_and_tables_are_rolled():
 def test_our_tables_use_only_known_tags_tables_and_rows():
     cultures, rules = [*map(culture_tag, bundled())], load_rules()
     goods = {x.name: (1, f"{x.famed} {x.sold}", "") for x in our_goods().values()}
+    tales = {creature.tradition for creature in all_creatures()}
     crops = map(crop_tag, rules.settlement.crop_needs)
-    check_tags(our_tables() | {"trade": goods}, [*TAGS, *cultures, *crops])
+    check_tags(our_tables() | {"trade": goods}, [*TAGS, *cultures, *crops, *tales])
     called = set(re.findall(r"\{(\w+)\}", str(our_tables())))
     assert called <= {*our_tables(), "someone", "ruler", "first", "second", "crop"}
     assert {*groups("ways"), *groups("homes")} <= set(cultures)

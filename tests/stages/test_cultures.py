@@ -47,7 +47,8 @@ def test_every_culture_is_whole_and_has_a_homeland():
     for name in set(bundled()) - {COMMON}:
         lists = load_culture(name, {}, 1500).lists
         OwnCulture(**{key: words for key, words in lists.items() if words and key != "like"})
-        assert not [key for key in common if common[key] and lists[key] == common[key]], name
+        own = [key for key in common if common[key] and key not in ("nicknames", "forms")]
+        assert not [key for key in own if lists[key] == common[key]], name
 
 
 def test_names_seldom_repeat_and_are_neither_famous_nor_rude():

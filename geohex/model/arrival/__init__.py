@@ -6,12 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-_LISTS = ("ways", "homes", "numbers", "sizes")
+from geohex.model.folklore import creature_tables
+
+_LISTS = ("ways", "homes", "numbers", "sizes", "tempers")
 TAGS = (
     *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines", "barren"),
     *("foragers", "herders", "mobile", "civic", "coin", "christian", "muslim", "outpost"),
     *("woman", "minority", "mediterranean"),
-    *("pit", "upper", "lowest", "beast", "small", "harmless", "blind"),
+    *("pit", "upper", "lowest", "beast", "small", "blind"),
+    *("hunter", "lurker", "shy", "touchy", "bold", "busy", "swarm", "tempered"),
     *("named_mines", "named_tombs", "named_barrows", "named_temple", "named_drowned"),
 )
 """Those that these tables may use, besides the cultures' names and the tags of any table."""
@@ -58,12 +61,13 @@ def _everything() -> dict[str, Any]:
 def our_tables() -> dict[str, dict[str, Any]]:
     """Return each table's rows by name: a weight, the tags that must hold, and the words."""
     goods = {name: [good.price, good.made, good.words] for name, good in our_goods().items()}
-    return {name: x for name, x in _everything().items() if name not in _LISTS} | {"goods": goods}
+    tables = {name: x for name, x in _everything().items() if name not in _LISTS}
+    return tables | creature_tables() | {"goods": goods}
 
 
 @cache
 def groups(name: str) -> dict[str, str]:
-    """Return the group of each word in `ways`, `homes`, `numbers` or `sizes`."""
+    """Return the group of each word in `ways`, `homes`, `numbers`, `sizes` or `tempers`."""
     return {word: group for group, words in _everything()[name].items() for word in words.split()}
 
 

@@ -15,6 +15,8 @@ COMMON = "Common"
 """The culture that gives whatever another leaves out."""
 ALL = "all"
 """The heading in house rules whose lists every culture takes."""
+NAME_SLOTS = ("name", "surname", "nickname", "father", "place")
+"""What may stand in braces in one of a culture's `forms`."""
 
 _FOLDER = Path(__file__).parent
 _DATED = re.compile(r"(.+) (-?\d*)\.\.(-?\d*)")
@@ -31,7 +33,14 @@ class Culture:
 
     def choices(self, key: str) -> list[str]:
         """Return those of a list that were known in the year, or all if none was."""
-        dated = [_dated(one) for text in self.lists.get(key, []) for one in text.split("|")]
+        return self._known([one for text in self.lists.get(key, []) for one in text.split("|")])
+
+    def patterns(self, key: str) -> list[str]:
+        """Return the patterns of a list that were in use in the year, or all if none was."""
+        return self._known(self.lists.get(key, []))
+
+    def _known(self, texts: list[str]) -> list[str]:
+        dated = [_dated(text) for text in texts]
         known = [words for words, first, last in dated if first <= self.year < last]
         return known or [words for words, _, _ in dated]
 
@@ -53,8 +62,8 @@ def load_culture(name: str, own: Mapping[str, Any], year: int) -> Culture:
         name = (ours | mine).get("like", COMMON)
     lists: dict[str, Any] = {}
     for layer in reversed(layers):
-        # New names do without the women's names, the lands and the bars that went with the old ones.
-        lists |= {"women": []} if "people" in layer else {}
+        # New names do without the women's names, forms, lands and bars that went with the old ones.
+        lists |= {"women": [], "forms": ["{name}"]} if "people" in layer else {}
         lists |= {"barred": [], "lands": []} if "places" in layer else {}
         lists |= layer
     lists = {key: [value] if isinstance(value, str) else value for key, value in lists.items()}

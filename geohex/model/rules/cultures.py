@@ -1,12 +1,13 @@
 """The shape of the user's own cultures, each under a heading such as `[cultures.English]`."""
 
+import re
 from math import prod
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from geohex.errors import did_you_mean
-from geohex.model.cultures import ALL, bundled
+from geohex.model.cultures import ALL, NAME_SLOTS, bundled
 from geohex.model.rules.section import Section
 
 _MOST_STEMS = 100_000
@@ -34,6 +35,13 @@ def _can_be_spelt(patterns: list[str]) -> list[str]:
     return patterns
 
 
+def _have_known_slots(forms: list[str]) -> list[str]:
+    for slot in re.findall(r"\{(.*?)\}", " ".join(forms)):
+        if slot not in NAME_SLOTS:
+            raise ValueError(f"{{{slot}}} is no part of a name. Use {', '.join(NAME_SLOTS)}")
+    return forms
+
+
 Words = Annotated[
     list[str], BeforeValidator(_listed), Field(min_length=1), AfterValidator(_none_blank)
 ]
@@ -50,6 +58,9 @@ class OwnCulture(Section):
     barred: Words | None = None
     people: Patterns | None = None
     women: Patterns | None = None
+    surnames: Patterns | None = None
+    nicknames: Patterns | None = None
+    forms: Annotated[Words, AfterValidator(_have_known_slots)] | None = None
     titles: Words | None = None
     faiths: Words | None = None
     crops: Words | None = None

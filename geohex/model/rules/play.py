@@ -40,7 +40,7 @@ TAGS = (
     *("river", "wadi", "high_water", "low_water"),
     *("shore", "seashore", "lakeshore", "tidal", "cliffs"),
     *("tropical", "sultry", "polar", "old_world", "hot", "cool", "freezing"),
-    *("road", "farmed", "settled", "town", "peopled"),
+    *("road", "farmed", "settled", "town", "peopled", "fantasy"),
     *WORLD_TAGS,
     *CONDITIONS,
 )
@@ -207,6 +207,7 @@ class EconomyRules(Section):
 
 
 class WildRules(Section):
+    creatures: Annotated[str, one_of(("folklore", "fantasy"))]
     lair_chance: Share
     enclave_chance: Share
     dungeon_spacing_hexes: Rings

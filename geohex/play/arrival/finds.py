@@ -13,6 +13,7 @@ NOTHING: Facts = {
     "hideout": None,
     "dungeons": [],
     "lairs": [],
+    "creatures": [],
     "places": [],
 }
 _HARVEST_MONTH = {"north": 9, "south": 3}
@@ -21,7 +22,7 @@ _HARVEST_MONTH = {"north": 9, "south": 3}
 def finds_in(
     session: Session, here: Facts, row: int, date: int | None = None, least_population: int = 0
 ) -> Facts:
-    """Return a hex's `landmark`, `ruin`, `hideout`, `dungeons`, `lairs` and `places`.
+    """Return a hex's `landmark`, `ruin`, `hideout`, `dungeons`, `lairs`, `creatures` and `places`.
 
     `here` holds the facts of the hex, with its `season`. A place with the game master's text, or with
     fewer people than `least_population`, is left out.
@@ -45,6 +46,7 @@ def finds_in(
         "hideout": sites.hideout(setting, row),
         "dungeons": [dungeon for dungeon in dungeons if dungeon],
         "lairs": [lair for site in here["sites"] if (lair := sites.lair(setting, row, site))],
+        "creatures": [x for site in here["sites"] if (x := sites.creature(setting, row, site))],
         "places": [
             visit(setting, here, row, number, year, date)
             for number, place in enumerate(here["settlements"])

@@ -60,6 +60,8 @@ def particulars(
     holding |= {"beast"} if table == "animals" else set()
     holding |= {"blind"} if holding & _BLINDING else set()
     holding |= {groups("sizes")[entry]} if entry in groups("sizes") else set()
+    if table == "animals" and entry in groups("tempers"):
+        holding |= {"tempered", groups("tempers")[entry]}
     teller = teller.only_where(*holding)
     if counted := re.match(r"\d[\d,]*", what):
         number = counted[0]

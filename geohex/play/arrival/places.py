@@ -45,6 +45,8 @@ def visit(
     names = {f"person {n}": person[0] for n, person in enumerate(people)}
     known = {"first": people[0][0], "second": people[1][0], "crop": place.get("crop") or "food"}
     teller = teller.about("all", ruler=ruler["name"], **known, **names)
+    cleric = _cleric(teller.about("cleric"), place) if size in _TOWNS else None
+    teller = teller.about("all", **{"the cleric": cleric["name"]} if cleric else {})
     head, folk = teller.about("ruler"), teller.about("people")
     turn = home.turn(home_row, "troubles", home_number)
     return {
@@ -53,9 +55,7 @@ def visit(
         "ruler": ruler | {"manner": head.roll("manners"), "way": head.roll("ruler_ways")}
         if rules.rulers
         else None,
-        "cleric": _cleric(teller.about("cleric"), place)
-        if rules.people and size in _TOWNS
-        else None,
+        "cleric": cleric if rules.people else None,
         "lodging": _lodging(teller.about("lodging"), place, rules.bed_price[size])
         if rules.lodging
         else None,

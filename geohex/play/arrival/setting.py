@@ -17,6 +17,7 @@ from geohex.geo.sphere import COMPASS, bearing_deg, distance_km
 from geohex.model.arrival import crop_tag, culture_tag, groups
 from geohex.model.climate import extremes_c
 from geohex.model.cultures import COMMON, load_culture
+from geohex.model.folklore import tradition_of
 from geohex.model.hex_tags import tags_of
 from geohex.model.terms import RUGGEDNESSES, SEASONS
 from geohex.play.arrival.wording import Names, Tables, Teller, luck_of
@@ -156,9 +157,11 @@ class Setting:
         # Flat grids share their keys, so the position is what tells one map's hex from another's.
         place = round(facts["lon"] * 100), round(facts["lat"] * 100)
         keys = int(self.session.keys[row]), number, *place
+        names = self.names_of(culture)
+        tags |= {tradition_of(names.culture.lineage, self.session.rules.wilds.creatures)}
         return Teller(
             self.tables,
-            self.names_of(culture),
+            names,
             tags | ({family.lower()} & {"christian", "muslim"}),
             lambda part: luck_of(seed, f"{what} {part}", *keys),
             luck_of(seed, what, *keys),

@@ -2,6 +2,7 @@
 
 import re
 
+from geohex.model.folklore import creature_at, tradition_of
 from geohex.play.arrival.setting import Setting
 from geohex.play.arrival.wording import sentence, with_dice
 from geohex.play.rows import Facts
@@ -69,6 +70,15 @@ def lair(setting: Setting, row: int, site: Facts) -> Facts | None:
         "state": teller.roll("lair_truths"),
         "hoard": teller.roll("lair_hoards"),
     }
+
+
+def creature(setting: Setting, row: int, site: Facts) -> Facts | None:
+    """Return the `name` of the creature of folklore whose `home` a site is, and `what` it is."""
+    if site["kind"] not in ("lair", "enclave") or site.get("text") or site.get("subkind"):
+        return None
+    lineage = setting.names_of(setting.session.hexes[row].get("culture")).culture.lineage
+    found = creature_at(site["name"], tradition_of(lineage, setting.session.rules.wilds.creatures))
+    return {"home": found.home, "name": found.name, "what": found.what} if found else None
 
 
 def findable(setting: Setting, row: int) -> list[Facts]:

@@ -13,7 +13,7 @@ from typing import TypeVar
 from geohex.model.arrival import our_tables
 from geohex.model.cultures import Culture
 from geohex.model.rules.play import Table
-from geohex.stages.people.place_names import Pattern, patterns_of
+from geohex.stages.people.place_names import Pattern, patterns_of, weights_of, whole_names
 
 _Thing = TypeVar("_Thing")
 _DICE = re.compile(r"\b([1-9]\d?)d([1-9]\d{0,2})(?:([+x×-])(\d{1,4}))?\b")
@@ -23,8 +23,8 @@ _MOST_FILLS = 60
 """In one text, so that a table of the user's that calls itself comes to an end."""
 _TRIES = 12
 _TEXTS_KEPT = 10_000
-_FEW_NAMES, _BYNAME_CHANCE = 25, 0.7
-"""Where a culture has few names, people are told apart by bynames."""
+_FEW_NAMES, _NICKNAME_CHANCE = 25, 0.7
+"""Where house rules give a culture few names, people are told apart by nicknames."""
 
 
 def luck_of(seed: int, purpose: str, *keys: int) -> Random:
@@ -114,22 +114,34 @@ class Names:
     def __init__(self, culture: Culture) -> None:
         self.culture, self._barred = culture, set(culture.choices("barred"))
         self._patterns: dict[str, tuple[list[Pattern], list[float]]] = {}
-        people = patterns_of(culture, "people")
+        people, _ = self._weighted("people")
         self.are_few = sum(prod(map(len, pattern)) for pattern in people) < _FEW_NAMES
 
     def make(self, kind: str, luck: Random, taken: Collection[str] = ()) -> str:
-        """Return one of its `people`, `women` or `places`, and if it can, none of the `taken`."""
-        if kind not in self._patterns:
-            patterns = patterns_of(self.culture, kind)
-            sizes = (prod(map(len, pattern)) ** 0.4 for pattern in patterns)
-            self._patterns[kind] = patterns, list(accumulate(sizes))
-        patterns, weights = self._patterns[kind]
-        for _ in range(_TRIES):
+        """Return one of its `people`, `women`, `places` or `nicknames`; if it can, none of the `taken`.
+
+        `given people` and `given women` are given names alone, as sovereigns use.
+        """
+        patterns, weights = self._weighted(kind)
+        openings = {name.partition(" ")[0] for name in taken}
+        for attempt in range(2 * _TRIES):
             parts = _at(patterns, weights, luck.random())
             name = "".join(part[int(luck.random() * len(part))] for part in parts)
-            if name not in taken and name not in self._barred:
+            # Two Johns in one inn confuse the table, but in some cultures all names open alike.
+            is_alike = attempt < _TRIES and name.partition(" ")[0] in openings
+            if not (is_alike or name in taken or name in self._barred):
                 break
         return name
+
+    def _weighted(self, kind: str) -> tuple[list[Pattern], list[float]]:
+        if kind not in self._patterns:
+            if kind in ("people", "women"):
+                patterns, weights = whole_names(self.culture, kind)
+            else:
+                patterns = patterns_of(self.culture, kind.removeprefix("given "))
+                weights = weights_of(patterns)
+            self._patterns[kind] = patterns, list(accumulate(weights))
+        return self._patterns[kind]
 
     def person(self, luck: Random, taken: Collection[str]) -> tuple[str, bool]:
         """Return a name, and whether it is a woman's."""
@@ -186,8 +198,8 @@ class Teller:
             self.luck, {*self._used, *(x.split(" the ")[0] for x in self.known.values())}
         )
         self._used.add(name)
-        if self.names.are_few and self.luck.random() < _BYNAME_CHANCE:
-            name = f"{name} {self.roll('bynames')}".rstrip()
+        if self.names.are_few and self.luck.random() < _NICKNAME_CHANCE:
+            name = f"{name} {self.names.make('nicknames', self.luck)}"
         return name, is_woman
 
     def _roll(self, table: str, fills: list[int], turn: float | None = None) -> str:

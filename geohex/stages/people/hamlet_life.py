@@ -13,7 +13,7 @@ from geohex.model.rules.model import SettlementRules
 from geohex.stages.land.result import Land
 from geohex.stages.land.vegetation import CODE
 from geohex.stages.people.cultures import Cultures
-from geohex.stages.people.place_names import make_names, patterns_of, pick, spell
+from geohex.stages.people.place_names import make_names, pick, spell, whole_names
 
 _RANKS = ("near", "remote", "far")
 _HOUSES = {
@@ -73,11 +73,14 @@ def _built_by(religion: str, buildings: list[str]) -> list[str]:
 
 
 def _heads(culture: Culture, keys: Ints, number: Ints, rules: SettlementRules, dice: Dice) -> Texts:
+    def named(key: str) -> Texts:
+        patterns, weights = whole_names(culture, key)
+        return spell(patterns, dice, "head", keys, number, weights=weights)
+
     titles = pick(culture.choices("titles"), dice.uniform("title", keys, number))
-    men = spell(patterns_of(culture, "people"), dice, "head", keys, turn=number)
-    women, is_woman = men, dice.uniform("head's sex", keys, number) < rules.women_heads
-    if culture.lists["women"]:
-        women = spell(patterns_of(culture, "women"), dice, "head", keys, turn=number)
+    men = named("people")
+    women = named("women") if culture.lists["women"] else men
+    is_woman = dice.uniform("head's sex", keys, number) < rules.women_heads
     heads = []
     for title, man, woman, may_be_hers in zip(titles, men, women, is_woman, strict=True):
         his, _, hers = title.partition("/")

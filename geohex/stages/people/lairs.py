@@ -10,6 +10,7 @@ from geohex.core.dice import Dice
 from geohex.core.units import Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.model.edits import Edits, positions
+from geohex.model.folklore import tradition_of, with_folklore
 from geohex.model.hex_tags import choose, tags_at, tags_of
 from geohex.model.rules import Rules
 from geohex.model.seen import RUMOURED, Seen
@@ -51,7 +52,14 @@ def place_lairs(
     all_tags = tags_of(layer, rules.tags, year=cultures.year, is_earth=is_earth)
 
     def words(table: str, rows: Ints) -> np.ndarray:
-        return choose(rules.tables[table], tags_at(all_tags, rows), dice.uniform(table, keys[rows]))
+        """Roll on a table, by the ground and the tales of each hex's people."""
+        names, rolls = np.empty(len(rows), object), dice.uniform(table, keys[rows])
+        for culture, own in cultures.among(inside[rows]):
+            tradition = tradition_of(culture.lineage, wilds.creatures)
+            tags = tags_at(all_tags, rows[own]) | {tradition: np.ones(len(own), bool)}
+            local = with_folklore(rules.tables[table], table, tradition)
+            names[own] = choose(local, tags, rolls[own])
+        return names
 
     def spot(kind: str, rows: Ints) -> Floats:
         row = lattice.row[inside[rows]]

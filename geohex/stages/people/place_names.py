@@ -1,6 +1,8 @@
 """Names for invented places and people, each from the parts of one culture."""
 
-from itertools import product
+import re
+from functools import cache
+from itertools import islice, product
 from math import prod
 
 import numpy as np
@@ -12,6 +14,8 @@ from geohex.stages.people.cultures import Cultures
 
 _TRIES = 40
 _MOST_TWINS = 997
+_MOST_SPELT = 20_000
+"""Of a list of the user's, so many names are drawn on for fathers, surnames and homes."""
 _SIZE_POWER = 0.4
 """A pattern is chosen by its number of names to this power, so that short forms are heard too."""
 
@@ -55,8 +59,8 @@ def land_names(cultures: Cultures, at: Floats, kind: str, dice: Dice) -> Texts:
 
 def patterns_of(culture: Culture, key: str) -> list[Pattern]:
     """Return a list's patterns, with * and @ spelt out as `common.toml` explains."""
-    texts = culture.lists[key]
-    known = {"@": np.array(culture.lists["people"][0].split("+")[0].split("|"), object)}
+    texts = culture.patterns(key)
+    known = {"@": np.array(culture.patterns("people")[0].split("+")[0].split("|"), object)}
 
     def parsed(text: str) -> Pattern:
         return [known.get(part, np.array(part.split("|"), object)) for part in text.split("+")]
@@ -70,14 +74,52 @@ def patterns_of(culture: Culture, key: str) -> list[Pattern]:
     return [parsed(text) for text in texts]
 
 
+def whole_names(culture: Culture, key: str) -> tuple[list[Pattern], list[float]]:
+    """Return the patterns of the whole names of a culture's `people` or `women`, and their weights."""
+
+    @cache
+    def spelt(slot: str) -> Texts:
+        own = {"father": "people", "place": "places"}.get(slot, f"{slot}s")
+        patterns = patterns_of(culture, own) or patterns_of(culture, "nicknames")
+        patterns = patterns[:1] if slot == "place" else patterns
+        names = ("".join(parts) for pattern in patterns for parts in product(*pattern))
+        barred = set(culture.choices("barred"))
+        every = [*islice(names, _MOST_SPELT)]
+        return np.array([name for name in every if name not in barred] or every, object)
+
+    given, forms, patterns = patterns_of(culture, key), culture.choices("forms"), []
+    for form, name in product(forms, given):
+        his, _, hers = form.partition("/")
+        pattern: Pattern = []
+        for index, part in enumerate(
+            re.split(r"\{(\w+)\}", hers or his if key == "women" else his)
+        ):
+            if index % 2:
+                pattern += name if part == "name" else [spelt(part)]
+            elif part:
+                pattern.append(np.array([part], object))
+        patterns.append(pattern)
+    return patterns, weights_of(given) * len(forms)
+
+
+def weights_of(patterns: list[Pattern]) -> list[float]:
+    """Return how often each of a list's patterns is used."""
+    return [prod(map(len, pattern)) ** _SIZE_POWER for pattern in patterns]
+
+
 def spell(
-    patterns: list[Pattern], dice: Dice, purpose: str, *keys: Ints, turn: Ints | None = None
+    patterns: list[Pattern],
+    dice: Dice,
+    purpose: str,
+    *keys: Ints,
+    turn: Ints | None = None,
+    weights: list[float] | None = None,
 ) -> Texts:
     """Return a name for each of the keys. A `turn` moves every part on by so many choices."""
-    weights = np.cumsum([prod(map(len, pattern)) ** _SIZE_POWER for pattern in patterns])
+    totals = np.cumsum(weights or weights_of(patterns))
     parts = np.arange(max(map(len, patterns)) + 1)
     rolls = dice.uniform(purpose, *(key[:, None] for key in keys), parts)
-    form = np.searchsorted(weights / weights[-1], rolls[:, -1], "right")
+    form = np.searchsorted(totals / totals[-1], rolls[:, -1], "right")
     names = np.full(len(rolls), "", object)
     for index in np.unique(form):
         rows = np.flatnonzero(form == index)
