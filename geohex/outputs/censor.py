@@ -67,6 +67,8 @@ class Censor:
             "overlord": overlord if isinstance(overlord, str) else None,
             "towns": [town for town in realm["towns"] if town["name"] in self._towns],
             "wars": wars,
+            "ways": realm["ways"] and realm["ways"] | {"kin": []},
+            "past": [],  # It names realms that they may not have found.
             **{role: self._ruler(realm[role]) for role in ("ruler", "regent")},
             **{
                 kind: [x for x in known(realm[kind]) if x in self._realms]

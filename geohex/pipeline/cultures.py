@@ -10,7 +10,7 @@ from geohex.core.units import KM_PER_MILE, Floats, Ints, Texts
 from geohex.geo.sphere import to_lonlat
 from geohex.model.climate import ClimateMap
 from geohex.model.communities import MAIN, Community, write_peoples
-from geohex.model.cultures import ALL, COMMON, Culture, bundled
+from geohex.model.cultures import ALL, COMMON, Culture, is_ours
 from geohex.model.record import Record
 from geohex.model.rules import Rules
 from geohex.model.world import World
@@ -32,8 +32,7 @@ def find_cultures(land: Land, world: World, rules: Rules, dice: Dice) -> Culture
     year = world.past.year if world.past else rules.tags.usual_year
     hexes = np.flatnonzero(land.surface.kind != SEA)
     if world.is_known is not None:
-        patch_km = rules.settlement.culture_hexes * grid.tiling.hex_km
-        names = scatter_cultures(grid.centres, world.climate, patch_km, own, dice)
+        names = scatter_cultures(grid.centres, world.climate, grid.tiling.hex_km, rules, dice)
         recorded: tuple[list[tuple[str, ...]], Ints] = [()], np.zeros_like(hexes)
     else:
         lon, lat = to_lonlat(grid.centres[hexes])
@@ -86,10 +85,8 @@ def local_names(
     """Return a name for a river, range or the like at each unit vector of another world."""
     if not len(at):
         return np.empty(0, object)
-    patch_km, own = rules.settlement.culture_hexes * hex_km, rules.cultures
-    cultures = Cultures(
-        scatter_cultures(at, climate, patch_km, own, dice), own, rules.tags.usual_year
-    )
+    names = scatter_cultures(at, climate, hex_km, rules, dice)
+    cultures = Cultures(names, rules.cultures, rules.tags.usual_year)
     return land_names(cultures, at, kind, dice)
 
 
@@ -101,7 +98,7 @@ def culture_column(land: Land, cultures: Cultures) -> dict[str, Texts]:
 def culture_of_hex(row: Any, record: Record, rules: Rules) -> Cultures:
     """Return the culture of one row of `hexes`, even if that row names none, as at sea."""
     name, year = row.get("culture"), record.year or rules.tags.usual_year
-    if isinstance(name, str) and name in (*bundled(), *rules.cultures):
+    if isinstance(name, str) and (name in rules.cultures or is_ours(name)):
         names = np.array([name], object)
     elif record.is_earth:
         lon, lat = np.array([[row["lon"]], [row["lat"]]], float)

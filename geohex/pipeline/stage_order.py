@@ -112,7 +112,7 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     )
     columns |= road_columns(roads)
 
-    realms = hold_realms(land, drainage, towns, borders, inputs.realms, rules)
+    realms = hold_realms(land, drainage, towns, borders, cultures, inputs.realms, rules, dice)
     takes_tolls = toll_hexes(grid, land.surface.is_land, realms.holder, roads.sides)
     columns |= {"realm": realms.names}
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from geohex.model.cultures import COMMON, load_culture
+from geohex.model.invented_peoples import state_in
 from geohex.play.campaign.calendar import year_of
 from geohex.play.rows import Facts, plain_rows
 from geohex.play.session import Session
@@ -109,6 +110,8 @@ def _polities(session: Session) -> Callable[[str, int], tuple[Polity, bool]]:
         # An older atlas does not say who rules a realm, so take the commonest of its peoples.
         commonest = hexes["culture"][hexes["realm"].isin([realm])].mode()
         usual = session.once(_customs)(stored.get("culture") or [*commonest, COMMON][0], year)
+        if not record.is_earth and (state := state_in(realm)):
+            usual = usual._replace(form=state[0].lower())
         return usual._replace(faith=stored.get("faith") or usual.faith), False
 
     return polity

@@ -56,6 +56,7 @@ class Arrival(TypedDict):
     hideout: dict[str, Any] | None
     dungeons: list[dict[str, Any]]
     lairs: list[dict[str, Any]]
+    creatures: list[dict[str, Any]]
     places: list[dict[str, Any]]
 
 
@@ -96,6 +97,8 @@ class RealmKey(TypedDict):
     towns: list[dict[str, Any]]
     neighbours: list[str]
     vassals: list[str]
+    ways: dict[str, Any] | None
+    past: list[dict[str, Any]]
     wars: list[dict[str, Any]]
 
 

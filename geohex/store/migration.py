@@ -81,7 +81,8 @@ def migrated_record(stored: dict[str, Any], format_version: int) -> Record:
         stored["rules"] = without_superseded(stored["rules"])
     if format_version < 3 and stored["rules"].get("realms", {}).get("coins") == "silver pennies":
         del stored["rules"]["realms"]["coins"]  # It was the default, and so not the owner's choice.
-    if format_version < 3:  # A campaign keeps the creatures that it began with.
+    if format_version < 3:  # A campaign keeps the peoples and creatures that it began with.
+        stored["rules"].setdefault("settlement", {}).setdefault("peoples", "earth")
         stored["rules"].setdefault("wilds", {}).setdefault("creatures", "fantasy")
     if format_version < 3 and not stored.get("region_names"):
         is_of_a_box = stored["title"].startswith(("The lands of ", "The World", "The wilds"))

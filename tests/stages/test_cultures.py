@@ -135,7 +135,7 @@ def test_another_world_has_patches_that_suit_it_whatever_the_region():
         lay_grid(tiling, cover(tiling, shapely.box(-edge, -edge, edge, edge)), 0) for edge in (6, 2)
     )
     names, fewer = (
-        scatter_cultures(g.centres, Rainforest(), 16 * tiling.hex_km, {}, Dice(1))
+        scatter_cultures(g.centres, Rainforest(), tiling.hex_km, load_rules(), Dice(1))
         for g in (wide, narrow)
     )
     assert len(set(names)) >= 3 and "Norse" not in names

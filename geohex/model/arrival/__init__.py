@@ -12,7 +12,7 @@ _LISTS = ("ways", "homes", "numbers", "sizes", "tempers")
 TAGS = (
     *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines", "barren"),
     *("foragers", "herders", "mobile", "civic", "coin", "christian", "muslim", "outpost"),
-    *("woman", "minority", "mediterranean"),
+    *("woman", "minority", "mediterranean", "kin"),
     *("pit", "upper", "lowest", "beast", "small", "blind"),
     *("hunter", "lurker", "shy", "touchy", "bold", "busy", "swarm", "tempered"),
     *("named_mines", "named_tombs", "named_barrows", "named_temple", "named_drowned"),

@@ -5,11 +5,13 @@ A file is parsed only when a build meets its culture, and none is stored with an
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from geohex.model.invented_peoples import People, people_called
 
 COMMON = "Common"
 """The culture that gives whatever another leaves out."""
@@ -31,6 +33,11 @@ class Culture:
     lineage: tuple[str, ...]
     """Its name, and then those of the cultures that it is `like`."""
 
+    @property
+    def invented(self) -> People | None:
+        """The people of another world that it is, or is like."""
+        return invented_among(self.lineage)
+
     def choices(self, key: str) -> list[str]:
         """Return those of a list that were known in the year, or all if none was."""
         return self._known([one for text in self.lists.get(key, []) for one in text.split("|")])
@@ -51,13 +58,23 @@ def bundled() -> dict[str, Path]:
     return {path.stem.replace("_", " ").title(): path for path in sorted(_FOLDER.glob("*.toml"))}
 
 
+def invented_among(lineage: Sequence[str]) -> People | None:
+    """Return the first of some cultures that is a people of another world."""
+    return next(filter(None, (people_called(x) for x in lineage if x not in bundled())), None)
+
+
+def is_ours(name: str) -> bool:
+    """Tell whether a culture comes with geohex, on Earth or on another world."""
+    return name in bundled() or bool(people_called(name))
+
+
 def load_culture(name: str, own: Mapping[str, Any], year: int) -> Culture:
     """Return a culture, under the user's `own`, which are the rules' `cultures`."""
     layers: list[dict[str, Any]] = [_given(own, ALL)]
     lineage: list[str] = []
     while name not in lineage:
         lineage.append(name)
-        mine, ours = _given(own, name), _read(bundled()[name]) if name in bundled() else {}
+        mine, ours = _given(own, name), _ours(name)
         layers += [mine, ours]
         name = (ours | mine).get("like", COMMON)
     lists: dict[str, Any] = {}
@@ -68,6 +85,12 @@ def load_culture(name: str, own: Mapping[str, Any], year: int) -> Culture:
         lists |= layer
     lists = {key: [value] if isinstance(value, str) else value for key, value in lists.items()}
     return Culture(lists, year, tuple(lineage))
+
+
+def _ours(name: str) -> dict[str, Any]:
+    if name in bundled():
+        return _read(bundled()[name])
+    return people.lists if (people := people_called(name)) else {}
 
 
 def _given(own: Mapping[str, Any], name: str) -> dict[str, Any]:

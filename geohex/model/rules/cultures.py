@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from geohex.errors import did_you_mean
-from geohex.model.cultures import ALL, NAME_SLOTS, bundled
+from geohex.model.cultures import ALL, NAME_SLOTS, bundled, is_ours
 from geohex.model.rules.section import Section
 
 _MOST_STEMS = 100_000
@@ -72,8 +72,7 @@ class OwnCulture(Section):
 
 def _have_a_place(cultures: dict[str, OwnCulture]) -> dict[str, OwnCulture]:
     for name, culture in cultures.items():
-        known = [*bundled(), *cultures]
-        if culture.like and culture.like not in known:
+        if culture.like and not (culture.like in cultures or is_ours(culture.like)):
             raise ValueError(
                 f"{name} is like {culture.like}, which is no culture.{_hint(culture.like)}"
             )
@@ -85,7 +84,7 @@ def _have_a_place(cultures: dict[str, OwnCulture]) -> dict[str, OwnCulture]:
                 f"{name}: years say when it held its parts. Give parts, and [first, last]"
             )
         is_base = any(other.like == name for other in cultures.values())
-        if not (is_placed or is_base or name in (ALL, *bundled())):
+        if not (is_placed or is_base or name == ALL or is_ours(name)):
             cure = _hint(name) or ' Give it parts, such as "FR" or "*", or climates'
             raise ValueError(f"{name} is a new culture, and lives nowhere.{cure}")
     return cultures

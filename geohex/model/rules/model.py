@@ -211,6 +211,7 @@ class SettlementRules(Section):
     remote_distances: Span
     serf_cultures: list[str]
     women_heads: Share
+    peoples: Literal["invented", "earth"]
     culture_hexes: Annotated[Number, Field(ge=2)]
     crop_needs: dict[str, tuple[Number, Number, Number]]
     factors: SettlementFactors

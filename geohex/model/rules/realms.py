@@ -9,6 +9,7 @@ from geohex.model.rules.section import Amount, Count, Positive, Section, keys_am
 
 class RealmRules(Section):
     name: Annotated[str, Field(pattern=r"\{capital\}")]
+    great_capital: Positive
     least_capital: Positive
     capital_spacing_hexes: Annotated[Count, Field(le=12)]
     reach_hexes: Annotated[Count, Field(le=20)]

@@ -85,11 +85,12 @@ class Setting:
         ways["civic"] &= tags["livestock"]
         ways["coin"] &= ways["civic"]
         if not record.is_earth:
-            # Another world is like every continent, but each of its cultures is like its own.
-            for culture in lives.keys() & groups("homes").keys():
-                for part in set(groups("homes").values()):
-                    is_home = groups("homes")[culture] == part
-                    tags[part] = np.where(lives[culture], is_home, tags[part])
+            # Each people of another world has the crafts and wares of one continent.
+            for name in cultures:
+                people = self.names_of(name).culture.invented
+                if home := people.home if people else groups("homes").get(culture_tag(name)):
+                    for part in set(groups("homes").values()):
+                        tags[part] = np.where(lives[culture_tag(name)], part == home, tags[part])
         coldest_c, warmest_c = extremes_c(hexes)
         rain_mm = hexes["rain_mm"].to_numpy(float, na_value=np.inf)
         crops = {

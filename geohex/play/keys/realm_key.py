@@ -7,6 +7,7 @@ from geohex.model.excerpts import select
 from geohex.model.terms import CTV_KINDS
 from geohex.model.years import year_name
 from geohex.play.campaign.calendar import year_of
+from geohex.play.invented_realms import past_of, ways_of
 from geohex.play.keys.life import ruler_words
 from geohex.play.keys.phrases import about, joined, listed, one
 from geohex.play.money import in_coin, own_coin
@@ -26,6 +27,7 @@ def realm_key(session: Session, name: str, date: int | None = None) -> Facts:
     sides = session.once(_frontier_sides)
     labels = session.atlas["hexes"]["label"].to_numpy(object)
     towns = chief_towns(session.atlas, name)
+    neighbours = sorted(other for own, other in sides if own == name)
     return {
         "name": name,
         "year": year_of(session, date),
@@ -47,7 +49,9 @@ def realm_key(session: Session, name: str, date: int | None = None) -> Facts:
             }
             for town, row in zip(towns.itertuples(), session.rows_of(towns["hex_id"]), strict=True)
         ],
-        "neighbours": sorted(other for own, other in sides if own == name),
+        "ways": ways_of(session, name),
+        "past": past_of(session, name, neighbours),
+        "neighbours": neighbours,
         "vassals": sorted(x["name"] for x in realms.values() if x["overlord"] == name),
         "wars": wars_at(session, name, date),
     }
@@ -81,7 +85,9 @@ def tell_realm(realm: Facts) -> list[str]:
         lines.append("No ruler is on record for the year: the throne may be empty, or in dispute")
     lines.append(f"Culture of its rulers: {realm['culture']}. Faith: {realm['faith']}")
     lines.append(_money(Coin(**realm["coin"])))
-    if not realm["is_recorded"]:
+    if realm["ways"]:
+        lines += _ways(realm["ways"], realm["culture"])
+    elif not realm["is_recorded"]:
         lines.append("It is not on record, so its ways are those that are usual for its people")
     if realm["population"]:
         lines.append(f"About {about(realm['population'])} people live in its lands on this map")
@@ -99,7 +105,20 @@ def tell_realm(realm: Facts) -> list[str]:
         lines.append(f"At war with {listed(war['enemies'])}{allies}: {since}")
     if realm["is_recorded"] and not realm["wars"]:
         lines.append(f"No war of its own is on record for {year_name(realm['year'])}")
+    lines += [f"In {year_name(x['year'])}: {x['what']}" for x in realm["past"]]
     return [f"{line}." for line in lines]
+
+
+def _ways(ways: Facts, people: str) -> list[str]:
+    kin = f"is akin to {listed(ways['kin'])}" if ways["kin"] else "has no kin on this map"
+    words = listed(f"-{word} is {one(meaning)}" for word, meaning in ways["words"].items())
+    lines = [
+        ways["succession"] and f"By custom, {ways['succession']}",
+        ways["teaching"] and f"Its faith teaches that {ways['teaching']}",
+        f"The {people} language {kin}. In its place names, {words}",
+        ways["custom"],
+    ]
+    return [*filter(None, lines)]
 
 
 def _money(coin: Coin) -> str:

@@ -13,6 +13,8 @@ from geohex.core.units import EARTH_RADIUS_KM, Floats, Ints, Texts
 from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.climate import ClimateMap
 from geohex.model.cultures import Culture, load_culture
+from geohex.model.invented_peoples import BRANCHES, FAMILIES, people_name
+from geohex.model.rules import Rules
 from geohex.model.rules.cultures import OwnCulture
 
 _SUITED = {
@@ -25,6 +27,8 @@ _SUITED = {
     "tropical": ("South Indian", "Malay", "Khmer", "Yoruba", "Swahili", "Maya", "Mande"),
 }
 _COLD_WINTER_C, _COLD_SUMMER_C = -6, 14
+_FAMILY_PATCHES = 2.5
+"""The lands of a family of invented peoples are about so many patches across."""
 
 
 @dataclass(frozen=True)
@@ -47,24 +51,31 @@ class Cultures:
 
 
 def scatter_cultures(
-    at: Floats, climate: ClimateMap, patch_km: float, own: Mapping[str, OwnCulture], dice: Dice
+    at: Floats, climate: ClimateMap, hex_km: float, rules: Rules, dice: Dice
 ) -> Texts:
     """Return a culture for each unit vector of another world: one that suits its patch's heartland."""
+    own, patch_km = rules.cultures, rules.settlement.culture_hexes * hex_km
     if everywhere := [name for name, culture in own.items() if culture.parts == "*"]:
         return np.full(len(at), everywhere[-1], object)
     at = at * EARTH_RADIUS_KM / patch_km
     at += 0.2 * np.column_stack([smooth_noise(2.5 * at, dice, f"march {i}") for i in range(3)])
     cells, patch = np.unique(_nearest_cells(at, dice), axis=0, return_inverse=True)
-    lon, lat = to_lonlat(normalised(_hearts(cells, dice)))
+    hearts = _hearts(cells, dice)
+    lon, lat = to_lonlat(normalised(hearts))
     heartland = climate.at(lon, lat, np.zeros(len(cells)))
     family = heartland.koppen().astype("U1")
     is_cold = (heartland.coldest_c < _COLD_WINTER_C) | (heartland.warmest_c < _COLD_SUMMER_C)
     zones = np.select(
         [family == "A", family == "B", is_cold], ["tropical", "dry", "cold"], "temperate"
     )
-    names = []
-    for zone, roll in zip(zones.tolist(), dice.uniform("culture", *cells.T), strict=True):
-        pool = [name for name, c in own.items() if zone in (c.climates or ())] or _SUITED[zone]
+    homelands = _nearest_cells(hearts / _FAMILY_PATCHES, dice)
+    families = dice.between(0, FAMILIES - 1, "family of peoples", *homelands.T)
+    names, rolls = [], dice.uniform("culture", *cells.T)
+    for zone, kin, roll in zip(zones.tolist(), families.tolist(), rolls, strict=True):
+        pool = [name for name, c in own.items() if zone in (c.climates or ())]
+        if not pool and rules.settlement.peoples == "earth":
+            pool = [*_SUITED[zone]]
+        pool = pool or [people_name(kin, zone, branch) for branch in range(BRANCHES)]
         names.append(pool[int(roll * len(pool))])
     return np.array(names, object)[patch.ravel()]
 

@@ -6,14 +6,18 @@ import numpy as np
 import shapely
 
 from geohex.core.arrays import lookup
-from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints
+from geohex.core.dice import Dice
+from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.grids.search import highest_within
 from geohex.geo.shapes import vectors_of
 from geohex.geo.sphere import to_lonlat
 from geohex.model.realms import DrawnRealms, Holdings, Realm, RealmMap
 from geohex.model.rules import Rules
+from geohex.sources.earth.history.polities import usual_polity
 from geohex.stages.land.result import Land
+from geohex.stages.people.cultures import Cultures
+from geohex.stages.people.place_names import pick
 from geohex.stages.people.towns import Towns
 from geohex.stages.travel.borders import Borders
 from geohex.stages.water.drainage import Drainage, river_points
@@ -33,7 +37,14 @@ class RealmPlan:
 
 
 def hold_realms(
-    land: Land, drainage: Drainage, towns: Towns, borders: Borders, plan: RealmPlan, rules: Rules
+    land: Land,
+    drainage: Drainage,
+    towns: Towns,
+    borders: Borders,
+    cultures: Cultures,
+    plan: RealmPlan,
+    rules: Rules,
+    dice: Dice,
 ) -> Holdings:
     """Return the realm of each land hex in or near the region."""
     grid, surface = land.grid, land.surface
@@ -43,7 +54,7 @@ def hold_realms(
     hexes = np.flatnonzero(surface.is_land & (grid.rings_out <= RINGS_HELD))
     lon, lat = to_lonlat(_seats(land, towns, hexes))
     if plan.generate:
-        grown = _grow(land, drainage, towns, borders, rules)
+        grown = _grow(land, drainage, towns, borders, cultures, rules, dice)
         realms, holder[hexes] = grown.realms, grown.holder[hexes]
     elif plan.given:
         is_coastal = (surface.is_mixed | grid.beside(~surface.is_land))[hexes]
@@ -95,7 +106,15 @@ def _overruled(held: Holdings, claims: list[Realm | None], hexes: Ints, claim: I
     return Holdings(realms, holder)
 
 
-def _grow(land: Land, drainage: Drainage, towns: Towns, borders: Borders, rules: Rules) -> Holdings:
+def _grow(
+    land: Land,
+    drainage: Drainage,
+    towns: Towns,
+    borders: Borders,
+    cultures: Cultures,
+    rules: Rules,
+    dice: Dice,
+) -> Holdings:
     """Each hex falls to the capital that reaches it most cheaply, in a limited number of steps."""
     grid, how = land.grid, rules.realms
     rank = np.full(len(grid), -np.inf)
@@ -117,8 +136,29 @@ def _grow(land: Land, drainage: Drainage, towns: Towns, borders: Borders, rules:
         wins = (offer < cost) & (offer <= how.most_cost)
         holder = np.where(wins, holder[grid.neighbours[rows, side]], holder)
         cost = np.where(wins, offer, cost)
-    realms = [Realm(how.name.replace("{capital}", n), n, None, "invented") for n in capitals.name]
+    forms = _forms(
+        capitals,
+        cultures,
+        how.great_capital,
+        dice.uniform("form of state", grid.keys[capitals.hex]),
+    )
+    realms = [
+        Realm(how.name.replace("{form}", form).replace("{capital}", seat), seat, None, "invented")
+        for form, seat in zip(forms, capitals.name, strict=True)
+    ]
     return Holdings(realms, holder)
+
+
+def _forms(capitals: Towns, cultures: Cultures, great_capital: float, rolls: Floats) -> Texts:
+    """Return the form of each capital's state, such as Kingdom, by the ways of its people."""
+    forms, is_great = np.empty(len(capitals), object), capitals.population >= great_capital
+    for culture, rows in cultures.among(capitals.hex):
+        if people := culture.invented:
+            great, small = (pick(people.states[size], rolls[rows]) for size in ("great", "small"))
+            forms[rows] = np.where(is_great[rows], great, small)
+        else:
+            forms[rows] = usual_polity(culture.lineage, culture.year).form.title()
+    return forms
 
 
 def _step_costs(land: Land, drainage: Drainage, borders: Borders, rules: Rules) -> Floats:

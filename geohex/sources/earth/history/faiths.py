@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from geohex.core.units import Floats, Ints
+from geohex.model.invented_peoples import belief_of
 from geohex.sources.earth.history.areas import last_covering, rows_near
 from geohex.sources.earth.history.notation import succession, word_in
 from geohex.sources.earth.provinces import Provinces
@@ -30,8 +31,9 @@ def known_faiths() -> dict[str, Faith]:
 
 
 def faith_called(name: str) -> Faith:
-    """Return a faith of the table. Any other, such as a local cult or the user's own, has shrines."""
-    return known_faiths().get(name) or Faith(name, TRADITIONAL, "shrine", "keeper")
+    """Return a faith of the table, or an invented one. Any other, such as a local cult, has shrines."""
+    house, cleric, _ = belief_of(name) or ("shrine", "keeper", "")
+    return known_faiths().get(name) or Faith(name, TRADITIONAL, house, cleric)
 
 
 def rural_faiths_in(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from geohex.model.cultures import COMMON, Culture
+from geohex.model.cultures import COMMON, Culture, invented_among
 from geohex.model.record import Record
 from geohex.sources.earth.history.notation import Row, word_in
 from geohex.sources.earth.history.realms import names_of_realm, realm_in
@@ -13,6 +13,8 @@ from geohex.sources.earth.tables import read_table, rows_mentioning
 OWN = "own"
 """The `governor` of a realm whose towns govern themselves, each in its own people's way."""
 _CUSTOMS = ("faith", "form", "title", "governor", "coin")
+_INVENTED_COIN = 12, 4.0
+"""The small change in an invented people's unit, and the days' food that the unit buys."""
 
 
 class Coin(NamedTuple):
@@ -75,7 +77,12 @@ def usual_polity(culture: str | Sequence[str], year: int) -> Polity:
 
     Given a culture's lineage, it has the customs of the first in it that has any.
     """
-    return _polity([culture] if isinstance(culture, str) else culture, year, {}, None)
+    lineage = [culture] if isinstance(culture, str) else culture
+    if not (people := invented_among(lineage)):
+        return _polity(lineage, year, {}, None)
+    (unit, small), faith, form = people.coins, people.lists["faiths"], people.states["great"][0]
+    coin = Coin(unit, "coin", unit, f"{unit}s", small, f"{small}s", *_INVENTED_COIN)
+    return Polity(lineage[0], faith, form.lower(), people.title, people.governor, coin, None, None)
 
 
 def _polity(lineage: Sequence[str], year: int, own: Row, crown: str | None) -> Polity:
