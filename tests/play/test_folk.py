@@ -123,3 +123,16 @@ def test_a_mood_fits_its_animal():
 
     assert "fight" in moods("wolves") and "charge" in moods("boar")
     assert not re.search("fight|charge|hungry", moods("hares") + moods("ducks") + moods("owl"))
+
+
+def test_the_countryside_of_roman_gaul_keeps_its_own_names_and_tales():
+    atlas = built(bbox=(1.5, 46, 4, 47.5), year=100)
+    heads = atlas.settlements["head"].dropna()
+    assert set(land(atlas).culture) == {"Gallo-Roman"}
+    assert heads.str.contains("marus|genus|gnatus|rix").mean() > 0.3
+    assert tradition_of(load_culture("Gallo-Roman", {}, 100).lineage, "folklore") == "lore_gaulish"
+
+
+def test_no_olives_grow_where_there_is_no_winter():
+    crops = set(built(bbox=(-9, 16, -5, 17.5), year=1350).settlements["crop"].dropna())
+    assert crops and "olives" not in crops

@@ -17,7 +17,7 @@ def sights(facts: Facts, rules: Rules) -> list[str]:
 
 def hidden_things(facts: Facts, rules: Rules) -> list[str]:
     finds, lines = facts["arrival"], []
-    lines += [sentence(f"In the {x['home']}: {x['name']}, {x['what']}") for x in finds["creatures"]]
+    lines += [sentence(f"Local tales tell of {x['name']}, {x['what']}") for x in finds["creatures"]]
     if (ruin := finds["ruin"]) and ruin.get("secret"):
         lines.append(sentence(f"{ruin['name']}: {ruin['secret']}"))
     if band := finds["hideout"]:

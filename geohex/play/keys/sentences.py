@@ -222,7 +222,7 @@ def roads(facts: Facts, rules: Rules) -> list[str]:
     if facts["is_pass"]:
         kind = "a defile" if facts["pass_kind"] == "defile" else "a pass"
         along.append(f"{kind} ({facts['pass_name']})" if facts["pass_name"] else kind)
-    road = f"A paved road ({facts['road_name']})" if facts["road_name"] else "A paved road"
+    road = f"A main road ({facts['road_name']})" if facts["road_name"] else "A main road"
     lines = [f"{road}, with {' and '.join(along)}." if along else f"{road}."]
     crossings = sorted(facts["crossings"], key=lambda crossing: -crossing["points"])
     ways = dict.fromkeys(_crossing(crossing) for crossing in crossings)

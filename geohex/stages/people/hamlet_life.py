@@ -21,6 +21,8 @@ _HOUSES = {
     "Muslim": re.compile("mosque|dervish|medrese|madrasa|türbe|zawiya|ribat|sufi|minaret", re.I),
 }
 """The buildings that only people of one religion put up."""
+_MILDEST_WINTER_C = {"olives": 16, "grapes": 18, "apples": 12}
+"""These do not fruit where the coldest month is warmer."""
 _COUNTRY = {
     "north": ("tundra", "evergreen_forest", "snowfield", "bog"),
     "tropics": ("rainforest", "jungle", "swamp"),
@@ -93,7 +95,8 @@ def _crops(crops: list[str], climate: Climate, luck: Floats, rules: SettlementRu
     """Return one of the crops that each climate allows; where it allows none, the last."""
     needs = np.array([rules.crop_needs.get(crop, (-np.inf,) * 3) for crop in crops])
     has = np.column_stack([climate.coldest_c, climate.warmest_c, climate.year_mm])
-    fitting = (has[:, None] >= needs).all(axis=2).cumsum(axis=1)
+    has_winter = climate.coldest_c[:, None] <= [_MILDEST_WINTER_C.get(x, np.inf) for x in crops]
+    fitting = ((has[:, None] >= needs).all(axis=2) & has_winter).cumsum(axis=1)
     index = (fitting <= (luck * fitting[:, -1])[:, None]).sum(axis=1)
     return np.array(crops, object)[index.clip(max=len(crops) - 1)]
 
