@@ -27,7 +27,7 @@ _PUBLIC = {
     "errors": ["GeohexError"],
     "api.atlas": ["Atlas", "open"],
     "api.building": ["build", "rebuild"],
-    "api.close_ups": ["zoom"],
+    "api.close_ups": ["zoom", "plan"],
     "api.edits": [
         *("edit_place", "edit_road", "edit_hex", "edit_realm", "edit_title"),
         *("undo", "history"),

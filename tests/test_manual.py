@@ -15,7 +15,7 @@ SITTINGS = {
     "the first hour": ["docs/first-atlas.md", "docs/first-batch.md", "README.md"],
     "play": ["docs/evening.md", "docs/play.md", "docs/arrival.md"],
     "atlases": ["docs/atlas.md", "docs/history.md"],
-    "maps": ["docs/players.md", "docs/closer.md"],
+    "maps": ["docs/players.md", "docs/closer.md", "docs/plans.md"],
 }
 """Pages that a reader follows in one folder. The commands of the others need files of the reader's own."""
 NOT_RUN = re.compile(r"\b(app|fetch|qgis-plugin|regions\.toml|--fine-terrain)\b")

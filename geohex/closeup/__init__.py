@@ -1,1 +1,1 @@
-"""Close-ups: the inside of a hex, in subhexes."""
+"""The inside of a hex (`zoom`), and of a town or a dungeon (`plan`)."""

@@ -1,7 +1,8 @@
 """The ground on which a close-up's plans are drawn, in metres, and the plots that it is cut into."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,20 +14,22 @@ from geopandas import GeoDataFrame
 from geohex.closeup.parent import Parent, numbers
 from geohex.core.dice import Dice
 from geohex.core.units import M_PER_FT, Floats, Shapes
-from geohex.geo.shapes import mended, parts_of
+from geohex.geo.shapes import mended, parts_of, reprojected
+from geohex.geo.sphere import LONLAT
 from geohex.model.edits import ticked
-from geohex.model.rules.model import PlanRules
-from geohex.model.terms import CTV_KINDS, HAMLET_KINDS
+from geohex.play.rows import Facts, plain_rows
+from geohex.sources.earth.history.towns import towns_named
 
 M_PER_YD, M_PER_MILE = 3 * M_PER_FT, 5280 * M_PER_FT
 FINEST_SUBHEXES = 1 / 16
 """Nothing narrower than this is drawn to scale, as it could not be seen."""
 _BUILT_OVER_M = 15
+_MOST_MOVED_M = 8000
 _PLOT_LENGTH = 1.7
 """In widths."""
 
-Drawn = list[tuple[str, shapely.Geometry]]
-"""Shapes, each with its kind."""
+Drawn = list[tuple[str, str | None, shapely.Geometry]]
+"""Rows of the layer `plans`: a kind, a subkind and a shape."""
 
 
 class Place(NamedTuple):
@@ -35,6 +38,10 @@ class Place(NamedTuple):
     people: float
     at: shapely.Point
     key: int
+    culture: str | None
+    faith: str | None
+    on_record: shapely.Point | None = None
+    """Where the record has a real town. The atlas may have moved it onto its river."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,14 @@ class Site:
         """The sea, the lakes, and the rivers that are too wide to build over."""
         return shapely.union_all(
             [self.standing_water, *self.rivers[self.river_widths_m >= _BUILT_OVER_M]]
+        )
+
+    @cached_property
+    def brooks(self) -> shapely.Geometry:
+        """The rest of the atlas's rivers."""
+        widths_m = self.river_widths_m
+        return shapely.union_all(
+            self.river_lines[(widths_m > M_PER_YD) & (widths_m < _BUILT_OVER_M)]
         )
 
     @cached_property
@@ -101,18 +116,36 @@ def site_of(parent: Parent, layers: dict[str, GeoDataFrame], subhex_m: float) ->
     )
 
 
-def places_near(parent: Parent, site: Site, rules: PlanRules) -> list[Place]:
-    """Return the atlas's towns and hamlets whose fields can reach the close-up, the largest first."""
+def place_of(parent: Parent, row: Facts, at: shapely.Point) -> Place:
+    """Return a row of `settlements` as a place. Its dice follow its name and its size."""
+    name, people = row["name"] or f"The {row['kind']}", row["population"] or 0
+    key = crc32(f"{name} {people}".encode())
+    is_real = parent.atlas.record.is_earth and row.get("evidence") not in (None, "invented")
+    lonlat = [(x["lon"], x["lat"]) for x in (towns_named(name) if is_real else ())]
+    spots = parent.in_metres(
+        reprojected(
+            shapely.points(np.array(lonlat, float).reshape(-1, 2)), LONLAT, parent.tiling.crs
+        )
+    )
+    on_record = next((spot for spot in spots if spot.dwithin(at, _MOST_MOVED_M)), None)
+    return Place(
+        name, row["kind"], people, at, key, row.get("culture"), row.get("faith"), on_record
+    )
+
+
+def places_within(
+    parent: Parent, shape: shapely.Geometry, reach_m: float, kinds: Collection[str]
+) -> list[Place]:
+    """Return the atlas's places of some kinds that are near a shape, the largest first."""
     rows = parent.atlas["settlements"]
-    rows = rows[rows["kind"].isin([*CTV_KINDS, *HAMLET_KINDS])].dropna(subset="population")
+    rows = rows[rows["kind"].isin(kinds)].dropna(subset="population")
     rows = rows[~ticked(rows["is_secret"])]  # The players see every plan.
     points = parent.in_metres(rows.geometry.to_numpy())
-    is_near = shapely.dwithin(site.shown, points, 2 * rules.most_field_miles * M_PER_MILE)
-    rows = rows[is_near].assign(at=points[is_near]).sort_values("population", ascending=False)
-    return [
-        Place(name, kind, people, at, crc32(f"{name} {people}".encode()))
-        for name, kind, people, at in rows[["name", "kind", "population", "at"]].to_numpy(object)
-    ]
+    is_near = shapely.dwithin(shape, points, reach_m)
+    places = map(
+        partial(place_of, parent), plain_rows(rows[is_near], "settlements"), points[is_near]
+    )
+    return sorted(places, key=lambda place: -place.people)
 
 
 def blob(

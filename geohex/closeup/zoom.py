@@ -17,7 +17,7 @@ from geohex.closeup.layers import close_up_layers
 from geohex.closeup.nesting import check_depth, nest
 from geohex.closeup.origin import origin_of
 from geohex.closeup.parent import numbers, read_parent, river_heights_ft
-from geohex.closeup.plans import plan_layers
+from geohex.closeup.to_scale import scale_layers
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, silent
 from geohex.core.units import KM_PER_DEGREE, M_PER_FT
@@ -59,6 +59,8 @@ def zoom(
     so a subhex is the same in every close-up, and with or without the `neighbours`.
     """
     record, hexes, tiling = atlas.record, atlas["hexes"], tiling_from(atlas.record.grid)
+    if record.plan:
+        raise GeohexError("A plan cannot be zoomed into. Give the atlas that it was made from.")
     found = find_place(atlas, where)
     keys = widened(
         tiling, tiling.keys_of(np.array([hexes["hex_id"].iloc[found.row]], object)), int(neighbours)
@@ -90,7 +92,7 @@ def zoom(
     parent = read_parent(
         atlas, int(tiling.keys_of(ids[[found.row]].to_numpy())[0]), found.row, rivers_ft
     )
-    layers |= plan_layers(
+    layers |= scale_layers(
         parent, layers, rules.close_up.plans, dice, cells.grid.tiling.hex_km * 1000
     )
 

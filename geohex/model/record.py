@@ -37,6 +37,8 @@ class Record:
     """How many levels of subhexes a close-up lies under its atlas."""
     origin: dict[str, Any] = field(default_factory=dict)
     """Of a close-up, its atlas's `grid`, and the rows of `hexes`, `settlements` and `realms` round it."""
+    plan: dict[str, Any] = field(default_factory=dict)
+    """Of a plan, its `kind` (town or dungeon), its opening `text` and `secret`, and a `level_m`."""
     for_players: bool = False
     is_partial: bool = False
     """It is a players' copy that holds only the revealed hexes."""

@@ -16,6 +16,16 @@ _SUBKIND = Known("text", "Subkind", "A finer word than its kind, such as castle,
 _IS_SECRET = Column("bool", "Unknown to the players", "Whether it is left off their maps until they find it")
 _TEXT = Column("text", "Your text", "What its key says in place of ours. Players never see it")
 
+_LEVEL = Known("int", "Level", "Of the dungeon, from 1 at the top")
+_SEEN = Known("text", "Text", "What anyone sees there")
+_HIDDEN = Column("text", "Secret", "What only the game master knows")
+_PART_OF_ROOM: dict[str, Column] = {
+    "level": _LEVEL,
+    "room": Known("int", "Room", "Its number, or that of the room where a passage starts"),
+    "to_room": Known("int", "To room", "Where a passage ends; NULL in a room"),
+    "is_secret": Column("bool", "Secret", "Whether it lies behind a secret door"),
+}
+
 _HEXES: dict[str, Column] = {
     "hex_id": Known("text", "Hex id", "A lasting id, the same in every atlas on this grid"),
     "label": Known("text", "Hex number", "The number that the map shows"),
@@ -107,7 +117,7 @@ _HEXES: dict[str, Column] = {
     "house_rules": Column("text", "House rules", "Those of your own whose condition holds here"),
     "tags": Column("text", "Tags", "Those that your house rules add"),
     "parent_id": Column("text", "Part of hex", "In a close-up, the hex that it is nested in, off the map"),
-    "source": Column("text", "Height from", "In a close-up, dice or dem"),
+    "source": Column("text", "Height from", "In a close-up, dice or dem; in a plan, plan"),
 }
 
 _HEX_TABS = {
@@ -200,9 +210,105 @@ LAYERS: dict[str, Layer] = {
         players_see=True,
     ),
     "plans": Layer(
-        "MultiPolygon", "Ground plans", "In a close-up, a place's fields or buildings, or a river's width",
-        {"kind": Known("text", "Kind", "What covers the ground", choices=terms.PLANS)},
-        legend="Settlements", players_see=True,
+        "MultiPolygon", "Ground plans", "In a close-up or a plan, fields, streets, houses or a river's width",
+        {
+            "kind": Known("text", "Kind", "What covers the ground", choices=terms.PLANS),
+            "subkind": Known("text", "Subkind", "A finer word, such as market, moat, palisade or bridge"),
+        },
+        legend="The town", players_see=True,
+    ),
+    "contours": Layer(
+        "MultiLineString", "Contours", "In a town's plan, a line of one height",
+        {"elev_ft": Known("int", "Height", "Rolled, from the atlas's slope", "ft")},
+        legend="The town", players_see=True,
+    ),
+    "districts": Layer(
+        "MultiPolygon", "Districts", "In a town's plan, one of its quasi-hexes",
+        {
+            "hex_id": _HEX_ID,
+            "name": _NAME,
+            "kind": Known("text", "Kind", "Such as market, citadel, harbour, crafts, quarter or poor"),
+            "trade": Known("text", "Trade", "What it lives by"),
+            "wealth": Known("text", "Wealth", "Poor, modest, comfortable or rich"),
+            "minutes": Known("int", "Time to cross", "For those who know it", "minutes"),
+            "sectors": Column("int", "Sectors", "From the market, for a stranger's navigation test"),
+            "by_day": Column("text", "By day", "Three encounters"),
+            "by_night": Column("text", "By night", "Three encounters"),
+        },
+        legend="The town", players_see=True,
+    ),
+    "buildings": Layer(
+        "MultiPolygon", "Buildings", "In a town's plan, a numbered building",
+        {
+            "hex_id": _HEX_ID,
+            "number": Known("int", "Number", "In the key, from 1"),
+            "name": _NAME,
+            "kind": Known("text", "Kind", "Such as inn, shop, guild, shrine, court, house or castle"),
+            "district": Known("text", "District", "The name of the one that it stands in"),
+            "people": Known("text", "Who is there", "By name"),
+            "evidence": Known("text", "Evidence", "Recorded or invented. Its position is always invented"),
+            "text": _SEEN,
+            "secret": _HIDDEN,
+            "is_secret": _IS_SECRET,
+        },
+        players_see=True,
+    ),
+    "floors": Layer(
+        "MultiPolygon", "Floors", "In a dungeon's plan, the floor of a room or a passage", _PART_OF_ROOM,
+        players_see=True,
+    ),
+    "fittings": Layer(
+        "MultiPolygon", "Fittings", "In a dungeon's plan, what is drawn on a floor",
+        {"kind": Known("text", "Kind", "Squares, water, pit or pillars"), **_PART_OF_ROOM},
+        legend="Floors", players_see=True,
+    ),
+    "rooms": Layer(
+        "MultiPolygon", "Rooms", "In a dungeon's plan, a numbered room",
+        {
+            "hex_id": _HEX_ID,
+            "level": _LEVEL,
+            "number": Known("int", "Number", "From 1 at the way in, and on through the levels"),
+            "name": _NAME,
+            "text": _SEEN,
+            "secret": _HIDDEN,
+            "treasure": Column("int", "Treasure", "What it would buy", "days' food"),
+        },
+        players_see=True,
+    ),
+    "doors": Layer(
+        "Point", "Doors", "In a dungeon's plan, a way between two rooms. A stair has a row at each end",
+        {
+            "level": _LEVEL,
+            "from_room": Known("int", "From room", "The number of the one that it is drawn at"),
+            "to_room": Known("int", "To room", "NULL for the players, until they have seen it"),
+            "kind": Known(
+                "text", "Kind", "The last two lead to another level",
+                choices=("door", "locked", "portcullis", "arch", "passage", "secret", "stair", "shaft"),
+            ),
+            "goes": Known("text", "Goes", "NULL within a level", choices=("up", "down")),
+            "is_secret": Column("bool", "Secret", "Whether it is left off the players' plan"),
+        },
+        players_see=True,
+    ),
+    "gates": Layer(
+        "Point", "Gates", "In a plan, a way in or a way over the water",
+        {
+            "hex_id": _HEX_ID,
+            "name": _NAME,
+            "kind": Known("text", "Kind", "Gate, road, bridge, ford, ferry or entrance"),
+            "level": _LEVEL,
+        },
+        legend="The town", players_see=True,
+    ),
+    "levels": Layer(
+        "Point", "Levels", "In a dungeon's plan, the title of a level",
+        {
+            "level": _LEVEL,
+            "name": _NAME,
+            "form": Known("text", "Form", "How it was dug: halls, temple, tomb, mine, caves or pit"),
+            "secret": _HIDDEN,
+        },
+        players_see=True,
     ),
     "lanes": Layer(
         "MultiLineString", "Lanes", "In a close-up, a hamlet's way to a road or a larger place",

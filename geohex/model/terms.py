@@ -94,5 +94,7 @@ CONDITIONS = (
     *("sandstorm", "windy", "gale", "heat", "snow_cover", "deep_snow", "mud", "flood", "ice"),
 )
 """Of a day's weather."""
+SQUARE_FT = 10
+"""The side of a square on a floor plan."""
 PLANS = ("field", "fallow", "streets", "houses", "river", "wide_river", "harbour", "wall")
 """What a close-up draws to scale, from back to front."""

@@ -17,6 +17,8 @@ from geohex.outputs.cartography.captions import credits_of, one_line, scale_of
 from geohex.outputs.cartography.chart import Chart, chart_of
 from geohex.outputs.hex_keys import ADDITIONS, keys_of, named_places
 from geohex.outputs.targets import ExportOptions, Written, write_text
+from geohex.play.keys.plan_key import plan_entries, preface
+from geohex.play.session import Session
 
 _PICTURE_PX = 1800
 _PAGE_DOTS_PER_MM = 8
@@ -76,6 +78,8 @@ def write(atlas: Atlas, path: Path, options: ExportOptions) -> Written:
 
 def _book(chart: Chart, options: ExportOptions) -> Book:
     atlas = chart.atlas
+    if atlas.record.plan:
+        return _book_of_plan(Session.of(atlas))
     keys = keys_of(atlas, options.master, workings=options.workings)
     labels, entries = {key.label for key in keys}, []
     for key, around in zip(keys, _neighbours(chart), strict=True):
@@ -95,6 +99,16 @@ def _book(chart: Chart, options: ExportOptions) -> Book:
     }
     tables = [table for table in (_towns(atlas), _rivers(atlas)) if table.rows]
     return Book(summary, realms, tables, entries)
+
+
+def _book_of_plan(session: Session) -> Book:
+    """Return a plan's key, by its rooms or buildings and not by its hexes."""
+    entries = sorted(plan_entries(session), key=lambda x: x.facts.get("level") or 0)
+    paragraphs = {one_line(x.title): Text([one_line(" ".join(x.lines))]) for x in entries}
+    summary = one_line(" ".join([*preface(session), scale_of(session.atlas.record)]))
+    return Book(
+        summary, {}, [], [HexEntry("Key", one_line(session.atlas.record.title), paragraphs)]
+    )
 
 
 def _reading_order(label: str) -> tuple[list[int], str]:

@@ -11,6 +11,7 @@ from geohex.play.directory import realm_seats
 from geohex.play.keys.facts import hex_facts
 from geohex.play.keys.key import book_key
 from geohex.play.keys.life import life_facts
+from geohex.play.keys.plan_key import sections_at
 from geohex.play.keys.realm_key import realm_key, tell_realm
 from geohex.play.session import Session
 
@@ -50,6 +51,11 @@ def named_places(atlas: Atlas) -> pd.DataFrame:
 def keys_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False) -> list[Key]:
     """Return a key for each row of `hexes`. Give a players' copy the `master` that it was made from."""
     session = Session.of(atlas)
+    if atlas.record.plan:
+        labels = enumerate(atlas["hexes"]["label"].tolist())
+        return [
+            Key(label, atlas.record.title, sections_at(session, row), None) for row, label in labels
+        ]
     source = session if master is None else Session.of(master)
     rows, least = source.rows_of(atlas["hexes"]["hex_id"]), _least_population(source)
     places = named_places(atlas).query("kind not in ('lair', 'enclave', 'obstacle')")

@@ -23,6 +23,7 @@ from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS
 from geohex.outputs.hidden_names import aliases_of, disguised, with_aliases
+from geohex.outputs.plan_parts import is_dungeon, seen_rooms
 from geohex.play.campaign.found import as_known
 from geohex.sources.files.hex_lists import listed_hexes
 
@@ -42,11 +43,17 @@ def marked_revealed(atlas: Atlas) -> list[int]:
 
 def version_for(atlas: Atlas, players: bool, revealed: bool, listing: Listing) -> Atlas:
     """Return the atlas as the flags `players`, `revealed` and `revealed_list` leave it."""
-    if not revealed and listing is None:
-        return without_secrets(atlas) if players else atlas
-    rows = marked_revealed(atlas) if revealed else []
+    is_for_players = players or revealed or listing is not None
+    by_room = is_for_players and is_dungeon(atlas)
+    if not by_room and (atlas.record.plan or not (revealed or listing is not None)):
+        return without_secrets(atlas) if is_for_players else atlas
+    if by_room and atlas.record.for_players and listing is None:
+        return atlas
+    rows = marked_revealed(atlas) if revealed or by_room else []
     for names in [listing] if isinstance(listing, str | os.PathLike) else listing or ():
         rows += listed_hexes(os.fspath(names), atlas["hexes"]["label"], partial(_row_of, atlas))
+    if by_room:
+        return seen_rooms(without_secrets(atlas), np.array(rows, int))
     if not rows:
         raise GeohexError(
             "No hex is revealed, so there is nothing to show. Mark a hex with `reveal` and ask "
@@ -94,9 +101,11 @@ def _row_of(atlas: Atlas, name: str) -> int:
 
 def _is_known(name: str, table: pd.DataFrame) -> Bools:
     kinds = LAYERS[name].players_see
-    if not isinstance(kinds, tuple):
-        return np.ones(len(table), bool)
-    return table["kind"].isin(kinds).to_numpy(bool) & ~ticked(table["is_secret"])
+    can_hide = "is_secret" in LAYERS[name].columns
+    is_open = ~ticked(table["is_secret"]) if can_hide else np.ones(len(table), bool)
+    return (
+        is_open & table["kind"].isin(kinds).to_numpy(bool) if isinstance(kinds, tuple) else is_open
+    )
 
 
 def _with_finds(atlas: Atlas) -> GeoDataFrame:
@@ -137,9 +146,10 @@ def without_secrets(atlas: Atlas) -> Atlas:
         title=title or disguised(atlas.record.title, aliases) or "The known lands",
         seed=0,
         origin={},
+        plan=atlas.record.plan and atlas.record.plan | {"secret": []},
         for_players=True,
         rules=atlas.record.rules
-        | {"house": {}, "tables": {}, "arrival": dict.fromkeys(PARTS, False)},
+        | {"house": {}, "statistics": {}, "tables": {}, "arrival": dict.fromkeys(PARTS, False)},
         inputs={"title": atlas.record.own_title, "year": atlas.record.year},
         taken=[],
         applied={},

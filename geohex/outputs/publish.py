@@ -7,6 +7,7 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.outputs.cartography.style.atlas_styles import style_named
 from geohex.outputs.formats import export_atlas
+from geohex.outputs.plan_parts import blank_warnings, on_levels
 from geohex.outputs.players import Listing, version_for
 from geohex.outputs.targets import ExportOptions, Written
 
@@ -18,6 +19,7 @@ def render(
     style: str = "terrain",
     hex_mm: float | None = None,
     paper: str | None = None,
+    level: int | None = None,
     players: bool = False,
     revealed: bool = False,
     revealed_list: Listing = None,
@@ -25,7 +27,7 @@ def render(
     """Draw a finished map, as .png, .svg or .pdf. `paper`, "a4" or "letter", tiles a PDF.
 
     `players` leaves out all secrets. So do `revealed`, which shows only the hexes marked so, and
-    `revealed_list`, which shows those named in a list or a text file.
+    `revealed_list`, which shows those named in a list or a text file. `level` takes one of a dungeon's.
 
     >>> import geohex
     >>> geohex.render(geohex.build("Malta"), "malta.png", players=True)["files"][0].name
@@ -34,8 +36,9 @@ def render(
     from geohex.outputs.print.maps import render_map
 
     atlas, path = version_for(atlas, players, revealed, revealed_list), Path(output)
+    atlas = atlas if level is None else on_levels(atlas, [level])
     warnings = render_map(atlas, path, style=style, hex_mm=hex_mm, paper=paper)
-    return {"files": [path], "warnings": warnings}
+    return {"files": [path], "warnings": warnings + blank_warnings(atlas)}
 
 
 def export(
@@ -45,6 +48,7 @@ def export(
     to: str,
     style: str = "terrain",
     foundry_version: int | None = None,
+    level: int | None = None,
     secrets: bool = False,
     workings: bool = False,
     players: bool = False,
@@ -70,4 +74,6 @@ def export(
     )
     master = None if version is atlas else atlas
     options = ExportOptions(style_named(style, version), foundry_version, master, workings)
-    return export_atlas(version, Path(output), to, options)
+    version = version if level is None else on_levels(version, [level])
+    written = export_atlas(version, Path(output), to, options)
+    return {"files": written["files"], "warnings": written["warnings"] + blank_warnings(version)}

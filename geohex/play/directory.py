@@ -54,6 +54,7 @@ def everything(atlas: Atlas) -> list[Named]:
     named = [
         x for layer in ("settlements", "sites", "features") for x in places(atlas, layer, bool)
     ]
+    named += plan_places(atlas, bool)
     lakes = {x.name for x in named if x.kind == "lake"}
     named += [x for x in waters(atlas, bool) if x.kind != "lake" or x.name not in lakes]
     rolled = (rolled_sites(atlas, bool, is_band=is_band) for is_band in (False, True))
@@ -79,6 +80,18 @@ def places(atlas: Atlas, layer: str, fits: Fits, kinds: Sequence[str] = ()) -> l
         word = subkind or {"authority": "hamlet"}.get(kind, kind) or "place"
         told = f"the {word} of {name}" if layer == "settlements" else f"{name} ({word})"
         named.append(Named(name, word, hex_id, told, layer, point, is_hamlet=serfs is not None))
+    return named
+
+
+def plan_places(atlas: Atlas, fits: Fits) -> list[Named]:
+    """Return the rooms, buildings, districts and gates of a plan whose numbers or names fit."""
+    named = []
+    for layer in ("rooms", "buildings", "districts", "gates") if atlas.record.plan else ():
+        rows = atlas[layer].reindex(columns=["number", "name", "hex_id"]).dropna(subset="name")
+        for number, name, hex_id in rows.to_numpy(object, na_value=None):
+            if any(map(fits, fold_all([name, str(number or "")]))):
+                told = f"{layer[:-1]} {number}, {name}" if number else name
+                named.append(Named(name, layer[:-1], hex_id, told))
     return named
 
 

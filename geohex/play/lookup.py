@@ -45,6 +45,8 @@ class Found(NamedTuple):
     """The unit vector of the spot, if the text names one and not the whole hex."""
     realm: str | None = None
     """The realm that the text names, if it names one."""
+    named: Named | None = None
+    """What the text names, if that is not a hex."""
 
 
 def find_place(atlas: Atlas, text: str) -> Found:
@@ -65,7 +67,7 @@ def find_place(atlas: Atlas, text: str) -> Found:
     twins = [x.hex_id for x in others if x.name == best.name and x.hex_id != best.hex_id]
     if labels := labels_of(atlas, twins[:3]):
         note += f' The name is also in {", ".join(labels)}: write "{best.name}, {labels[0]}".'
-    return Found(row, note, at, best.name if best.kind == "realm" else None)
+    return Found(row, note, at, best.name if best.kind == "realm" else None, best)
 
 
 def places_meant(atlas: Atlas, text: str, *, rolled: bool = True) -> list[Named]:
@@ -137,6 +139,9 @@ def _hex(atlas: Atlas, text: str) -> list[Named]:
 
 def _searches(atlas: Atlas, name: str, rolled: bool) -> Iterator[list[Named]]:
     """Yield what has the name, by order of precedence. Each search is made only if it is reached."""
+    if atlas.record.plan:
+        yield directory.plan_places(atlas, _is(name))
+        return
     # Nine places in ten are hamlets, and most questions are of towns.
     yield (towns := directory.places(atlas, "settlements", _is(name), CTV_KINDS))
     lesser = [x for x in directory.places(atlas, "settlements", _is(name)) if x not in towns]
@@ -171,6 +176,9 @@ def _is(*names: str, without: re.Pattern[str] | None = None) -> Fits:
 
 
 def _not_found(atlas: Atlas, text: str) -> GeohexError:
+    if atlas.record.plan:
+        cure = did_you_mean(text.title(), [x.name for x in directory.plan_places(atlas, bool)])
+        return NoSuchPlaceError(f'Nothing on this plan has the name or number "{text}".{cure}')
     if atlas.record.is_earth and (towns := find_towns(text)):
         return NoSuchPlaceError(
             f"{towns[0].name}, {towns[0].country}, is off this map. To widen it, use a rebuild with `grow`."

@@ -174,6 +174,8 @@ class Navigation(TypedDict):
 
     label: str
     took: str | None
+    district: str | None
+    """In the plan of a town."""
     sectors: int
     navigator_die: int
     sector_die: int

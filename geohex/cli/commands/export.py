@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from geohex.cli.arguments import AtlasPath
-from geohex.cli.commands.render import Players, Revealed, RevealedList, Style, report
+from geohex.cli.commands.render import Level, Players, Revealed, RevealedList, Style, report
 from geohex.outputs.formats import FORMATS
 
 _FORMATS = ", ".join(
@@ -27,6 +27,7 @@ def export(
         int | None,
         typer.Option(metavar="12|13|14", help="The scene's version. Default 12."),
     ] = None,
+    level: Level = None,
     secrets: Annotated[
         bool, typer.Option("--secrets", help="Give a Foundry scene the game master's picture.")
     ] = False,
@@ -52,6 +53,7 @@ def export(
         to=to,
         style=style,
         foundry_version=foundry_version,
+        level=level,
         secrets=secrets,
         workings=workings,
         players=players,

@@ -50,7 +50,11 @@ def navigate(
         return
     if test["took"]:
         print(test["took"])
-    print(f"Hex {test['label']}, {counted(test['sectors'], 'sector')} from a settlement")
+    here, home = (
+        test["district"] or f"Hex {test['label']}",
+        "the market" if test["district"] else "a settlement",
+    )
+    print(f"{here}, {counted(test['sectors'], 'sector')} from {home}")
     print(f"  {tell_test(test, 'minutes to cross')}")
     if test["encounter"]:
         print(f"  Certain encounter: {test['encounter']}")

@@ -33,6 +33,9 @@ RevealedList = Annotated[
 ]
 
 
+Level = Annotated[int | None, typer.Option(metavar="N", help="One level of a dungeon's plan.")]
+
+
 def report(paths: Iterable[Path | str], warnings: Iterable[str]) -> None:
     print(f"Wrote {' and '.join(map(str, paths))}")
     for warning in warnings:
@@ -55,6 +58,7 @@ def render(
             metavar="a4|letter", help="Tile a PDF over pages of this size, with an index."
         ),
     ] = None,
+    level: Level = None,
     players: Players = False,
     revealed: Revealed = False,
     revealed_list: RevealedList = None,
@@ -73,6 +77,7 @@ def render(
         style=style,
         hex_mm=hex_mm,
         paper=paper,
+        level=level,
         players=players,
         revealed=revealed,
         revealed_list=revealed_list,

@@ -53,7 +53,8 @@ def show(
     if realm := facts["key"].pop("Realm", None):
         _print_section("Realm", realm)
     when = f"{'on ' + facts['date'] + ', ' if facts['date'] else ''}in {facts['season']}"
-    print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {when}")
+    if facts["season"]:  # A plan has none.
+        print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {when}")
     for heading, lines in facts["key"].items():
         is_rolled = heading in ("Passing", "Living")
         shown = [x for x in lines if workings or not (is_rolled and x.startswith(" "))]

@@ -283,6 +283,7 @@ class Rules(Section):
     tables: Tables
     close_up: CloseUpRules
     cultures: OwnCultures = {}  # noqa: RUF012 (pydantic copies it)
+    statistics: dict[str, str] = {}  # noqa: RUF012 (pydantic copies it)
     house: HouseRules = {}  # noqa: RUF012 (pydantic copies it)
 
     @model_validator(mode="after")

@@ -4,6 +4,7 @@ import math
 import re
 
 from geohex.model.record import Record
+from geohex.model.terms import SQUARE_FT
 from geohex.model.years import year_name
 
 FEET_PER_MILE = 5280
@@ -26,6 +27,9 @@ def hex_width(record: Record) -> str:
 
 
 def scale_of(record: Record) -> str:
+    if record.plan:
+        squares = f" One square is {SQUARE_FT} ft." if record.plan["kind"] == "dungeon" else ""
+        return f"This plan is invented.{squares}"
     return f"One hex is {hex_width(record)} across."
 
 

@@ -90,8 +90,9 @@ class Chart:
 
     @cached_property
     def numbers(self) -> Texts:
-        """What is written on each hex. It is empty where a close-up cuts off the top."""
+        """What is written on each hex. It is empty in a plan, and where a close-up cuts off the top."""
         labels = self.layers["hexes"].table["label"].fillna("")
+        labels = labels.str[: 0 if self.atlas.record.plan else None]
         texts = labels.str.replace(*DEEP_NUMBER, regex=True).to_numpy(object)
         if self.uncut is None:
             return texts

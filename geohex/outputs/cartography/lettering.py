@@ -48,6 +48,9 @@ def names_of(style: Style, layer: ChartLayer, hex_mm: float = np.inf) -> Iterato
     for _, when, paints, from_hex_mm in style.entries if style.lettering else ():
         if isinstance(paints[-1], Mark) and from_hex_mm <= hex_mm:
             marks_mm[fitting(when)] = paints[-1].size_mm
+    is_area = shapely.get_dimensions(shapes) == 2
+    if any(how.place == "beside" for how in style.lettering) and is_area.any():
+        marks_mm[is_area] = np.sqrt(shapely.area(shapes[is_area])) * 0.8
     people = table.get("population", pd.Series(0, table.index)).to_numpy(float, na_value=0)
     is_sea = table.get("kind", pd.Series("", table.index)).isin(SEAS).to_numpy(bool)
     for how in style.lettering:

@@ -60,7 +60,7 @@ def scale_bar(hex_miles: float, hex_mm: float, scale: float) -> Block:
     return Block(ink, 4 * step_mm + 9 * scale, bottom)
 
 
-def _sample(entry: Entry, scale: float) -> list[Ink]:
+def sample(entry: Entry, scale: float) -> list[Ink]:
     """Return an entry's symbol, about the origin."""
     turns = np.exp(1j * np.pi / 3 * np.arange(6)) * 3.1 * scale
     hexagon = np.array([shapely.Polygon(np.column_stack([turns.real, turns.imag]))])
@@ -102,7 +102,7 @@ def _columns(legend: Legend, scale: float, rows: int) -> Block:
             if isinstance(item, str):
                 words = Words(item, x, y + 1.8 * scale, size_pt * 1.1, "bold")
             elif item:
-                ink.append(Group(_sample(item, scale), x + 4.2 * scale, y))
+                ink.append(Group(sample(item, scale), x + 4.2 * scale, y))
                 words = Words(item.label, x + _SYMBOL_MM * scale, y + 1.1 * scale, size_pt)
             else:
                 continue

@@ -14,6 +14,7 @@ from geohex.outputs.cartography.style import INK, TERRAIN, palette
 from geohex.outputs.cartography.style.atlas_styles import style_named
 from geohex.outputs.cartography.view import Box
 from geohex.outputs.print import painter, sheet, tiles
+from geohex.outputs.print.plan_pages import plan_pages
 from geohex.outputs.targets import check_output, writing
 
 DOTS_PER_MM = 6
@@ -35,7 +36,16 @@ def render_map(
     check_output(path, (".png", ".svg", ".pdf"), "a map")
     style, ending = style_named(style, atlas), path.suffix.lower()
     _check_sizes(hex_mm, paper, path)
-    chart, title = chart_of(atlas), one_line(atlas.record.title)
+    title = one_line(atlas.record.title)
+    if atlas.record.plan:
+        if hex_mm or style not in (TERRAIN, INK):
+            raise GeohexError(
+                "A plan has no hexes to size or colour. Give no `hex_mm`, and for `style` terrain or ink."
+            )
+        size = None if paper is None else tiles.PAPERS_MM[paper.lower()][::-1]
+        _write(plan_pages(atlas, style, size, is_book=ending == ".pdf"), path, title)
+        return font_warnings([title, *atlas["buildings"]["name"].dropna()])
+    chart = chart_of(atlas)
     hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
     if paper:
         laid = tiles.lay_tiles(chart, hex_mm, paper.lower())
@@ -45,13 +55,7 @@ def render_map(
         _check_sheet(chart.size[0] * hex_mm, chart.size[1] * hex_mm, hex_mm, ending)
         page, names = single_sheet(chart, style, hex_mm)
         pages = [page]
-    with writing(path) as draft:
-        if ending == ".png":
-            painter.write_png(pages[0], draft, DOTS_PER_MM)
-        elif ending == ".svg":
-            painter.write_svg(pages[0], draft, title)
-        else:
-            painter.write_pdf(pages, draft, title)
+    _write(pages, path, title)
     warnings = font_warnings(names)
     if set(names).isdisjoint(chart.numbers):
         warnings.append(
@@ -59,6 +63,16 @@ def render_map(
             "Use geohex render with a larger `hex_mm`."
         )
     return warnings
+
+
+def _write(pages: list[Page], path: Path, title: str) -> None:
+    with writing(path) as draft:
+        if path.suffix.lower() == ".png":
+            painter.write_png(pages[0], draft, DOTS_PER_MM)
+        elif path.suffix.lower() == ".svg":
+            painter.write_svg(pages[0], draft, title)
+        else:
+            painter.write_pdf(pages, draft, title)
 
 
 def single_sheet(chart: Chart, style: str, hex_mm: float | None = None) -> tuple[Page, list[str]]:

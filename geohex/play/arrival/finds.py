@@ -40,6 +40,8 @@ def finds_in(
         year, month, _ = parts_of_date(date)
         year -= month < _HARVEST_MONTH["south" if is_south else "north"]
     dungeons = (sites.dungeon(setting, row, site) for site in here["sites"])
+    enclaves = [sites.as_hamlet(site) for site in here["sites"] if site["kind"] == "enclave"]
+    here = here | {"settlements": [*here["settlements"], *enclaves]}
     return {
         "landmark": sites.landmark(setting, row),
         "ruin": sites.ruin(setting, row),

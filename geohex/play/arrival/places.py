@@ -32,7 +32,7 @@ def visit(
     rules, place = setting.session.rules.arrival, here["settlements"][number]
     size = place["kind"] if place["kind"] in CTV_KINDS else "hamlet"
     home, places, home_row, home_number = at_home(setting, here["settlements"], row, number)
-    teller = _teller_of(home, home_row, home_number, place, date)
+    teller = teller_of_place(home, home_row, home_number, place, date)
     ruler = ruler_of_place(home, home_row, teller.about("title"), place, date)
     heads = (other["head"].partition(",")[0] for other in places if other.get("head"))
     taken = {} if teller.names.are_few else {f"head {n}": name for n, name in enumerate(heads)}
@@ -74,7 +74,9 @@ def visit(
     }
 
 
-def _teller_of(setting: Setting, row: int, number: int, place: Facts, date: int | None) -> Teller:
+def teller_of_place(
+    setting: Setting, row: int, number: int, place: Facts, date: int | None
+) -> Teller:
     """Return a teller with the place's own people, faith and money."""
     session = setting.session
     teller = setting.teller(

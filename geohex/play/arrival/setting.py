@@ -239,7 +239,7 @@ class Setting:
         homes, points = self._spots[layer]
         index = homes.searchsorted(row) + number
         at = vectors_of(points[index : index + 1], self.session.tiling.crs)
-        return at[0] if len(at) else self.session.centres[row]
+        return at[0] if len(at) and homes[index] == row else self.session.centres[row]
 
     def pointer(self, start: Floats, row: int, end: Floats | None = None) -> Facts:
         """Return the `hex_id` and `label` of a hex, and the `bearing` and `miles` to a spot in it."""

@@ -2,6 +2,7 @@
 
 import re
 
+from geohex.model.cultures import COMMON
 from geohex.model.folklore import creature_at, tradition_of
 from geohex.play.arrival.setting import Setting
 from geohex.play.arrival.wording import sentence, with_dice
@@ -79,6 +80,11 @@ def creature(setting: Setting, row: int, site: Facts) -> Facts | None:
     lineage = setting.names_of(setting.session.hexes[row].get("culture")).culture.lineage
     found = creature_at(site["name"], tradition_of(lineage, setting.session.rules.wilds.creatures))
     return {"home": found.home, "name": found.name, "what": found.what} if found else None
+
+
+def as_hamlet(site: Facts) -> Facts:
+    """Return another people's hamlet as a row of `settlements`. Its names are not the land's."""
+    return site | {"kind": "authority", "culture": COMMON, "faith": "their own gods"}
 
 
 def findable(setting: Setting, row: int) -> list[Facts]:

@@ -5,6 +5,7 @@ among its facts; `facts.py` and `life.py` gather the rest. Any of them may be No
 """
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Literal, NamedTuple, cast
 
 from geohex.model.atlas import Atlas
@@ -18,7 +19,9 @@ from geohex.play.campaign.saved_parties import today
 from geohex.play.keys import arrival_words, life, scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables, with_dice_rolled
 from geohex.play.keys.links import links_of
+from geohex.play.keys.plan_key import plan_hex_key
 from geohex.play.keys.realm_key import realm_key, tell_realm
+from geohex.play.keys.statistics import statistics_in
 from geohex.play.lookup import Found, find_place
 from geohex.play.results import HexKey
 from geohex.play.rows import Facts
@@ -35,6 +38,7 @@ SECTIONS = (
     "Lasting",
     "Passing",
     "Living",
+    "Stats",
     "Workings",
     "Hamlets",
 )
@@ -115,6 +119,8 @@ def key_in(
     keeps_dice: bool = False,
 ) -> HexKey:
     """Return what `show` does, in a session that may be kept for many hexes."""
+    if session.atlas.record.plan:
+        return cast(HexKey, plan_hex_key(session, found.row) | {"took": found.note})
     day, lasting_seed = None, session.dice.seed
     if season is None or date is not None:
         session, day, saved = today(session, found.row, date, party, keeps_dice=keeps_dice)
@@ -158,6 +164,7 @@ def hex_key(
     key["Realm"] = [f"{realm}.", *tell_realm(facts["realm_key"])] if realm else []
     for topic, lines in _told(facts, session.rules).items():
         key[topic.section] += lines
+    key["Stats"] = statistics_in(chain(*key.values()), session.rules)
     key["Built"] = key["Built"] or ["Nothing."]
     key = {section: lines for section, lines in key.items() if lines}
     return facts | {"key": key, "ours": [section for section in OURS if section in key]}
@@ -176,7 +183,8 @@ def book_key(facts: Facts, rules: Rules, *, workings: bool = False) -> dict[str,
                 key.setdefault(f"At {place['name']}", []).extend(arrival_words.visit(place, rules))
         elif workings or topic.section not in WORKINGS:
             key[topic.heading] = lines
-    return key
+    statistics = statistics_in(chain(*key.values()), rules)
+    return key | ({"Stats": statistics} if statistics else {})
 
 
 def _told(facts: Facts, rules: Rules) -> dict[Topic, list[str]]:

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from geohex.core.units import KM_PER_MILE, Floats, Ints
+from geohex.errors import GeohexError
 from geohex.geo.sphere import distance_km
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import Tags, choose
@@ -15,6 +16,7 @@ from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.calendar import iso_date
 from geohex.play.campaign.saved_parties import today
 from geohex.play.lookup import find_place
+from geohex.play.plans import district_at
 from geohex.play.results import Navigation
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, roll
@@ -59,6 +61,14 @@ def navigate(
     keys = (int(session.keys[found.row]), *([day] if is_dated else []))
     hex_facts = atlas["hexes"].iloc[found.row]
     sectors = int(sectors_out(session, session.centres[[found.row]])[0])
+    district = district_at(atlas, found.row) if atlas.record.plan else None
+    if atlas.record.plan:
+        if district is None or atlas.record.for_players:
+            raise GeohexError(f"{where} is in no district of a game master's plan. Name one.")
+        sectors, least_minutes = (
+            int(district["sectors"]),
+            max(least_minutes, int(district["minutes"])),
+        )
     test = find_way(
         session,
         keys,
@@ -72,8 +82,13 @@ def navigate(
         max(least_minutes, session.rules.navigation.least_minutes.get(hex_facts["vegetation"], 0)),
     )
     lairs = (site["name"] for site in session.held("sites", found.row) if site["kind"] == "lair")
-    tags = tags_on(session, found.row, day, sky_of(session, found.row, day) if is_dated else None)
-    test["omen_text"] = omen_text(session, test["omen"], tags, keys)
+    test["omen_text"] = None
+    if not atlas.record.plan:  # Its omens are of the wild, and a district has its own encounters.
+        sky = sky_of(session, found.row, day) if is_dated else None
+        test["omen_text"] = omen_text(
+            session, test["omen"], tags_on(session, found.row, day, sky), keys
+        )
+    test["district"] = None if district is None else district["name"]
     test["date"] = iso_date(day) if is_dated else None
     certain = encounter or next(lairs, None)
     return cast(

@@ -74,7 +74,9 @@ class Plate:
         space = FreeSpace(tuple(side * self.hex_mm for side in self.frame.box))
         space.take(np.reshape(self.reserved, (-1, 4)))
         if any(how.from_hex_mm <= self.hex_mm for how in self.styles["hexes"].lettering):
-            tops = (self.chart.centres - [0, styling.NUMBER_RISE]) * self.hex_mm
+            tops = (
+                self.chart.centres[self.chart.numbers != ""] - [0, styling.NUMBER_RISE]
+            ) * self.hex_mm
             space.value_boxes(_round(tops, 2.2, 0.9, self.text_growth), NUMBER_WORTH)
         marks = []
         for name, entries in self.drawn.items():

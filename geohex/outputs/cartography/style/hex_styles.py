@@ -11,8 +11,9 @@ Key = dict[str, tuple[When, str]]
 """By its label, each class of hexes and its colour. With no colour, it is left blank."""
 
 _LAND = where(surface="land")
-_GRID = Entry("Hex side", (), (Pen(p.GRID, 0.16, opacity=p.GRID_OPACITY),), from_hex_mm=3.5)
-_NUMBERS = s.Lettering("label", (), 5.5, "top", 1, 9.5, p.ROCK_INK, halo=False)
+_NO_PLAN = unless("source", "plan")
+_GRID = Entry("Hex side", _NO_PLAN, (Pen(p.GRID, 0.16, opacity=p.GRID_OPACITY),), from_hex_mm=3.5)
+_NUMBERS = s.Lettering("label", _NO_PLAN, 5.5, "top", 1, 9.5, p.ROCK_INK, halo=False)
 _UNBROWNED = ("high_mountains", "snowfield", "erg", "bog", "swamp")
 """These look the same at any height."""
 _VEGETATION_LABELS = {"erg": "Erg (sand sea)", "semi_desert": "Semi-desert"}

@@ -29,6 +29,7 @@ from geohex.outputs.cartography.style.drainage_styles import (
 )
 from geohex.outputs.cartography.style.glyphs import Glyph
 from geohex.outputs.cartography.style.hex_styles import FRINGE_STYLES, HEX_STYLES
+from geohex.outputs.cartography.style.plan_styles import PLAN_STYLES, PLANS
 from geohex.outputs.cartography.style.recolouring import in_black
 
 
@@ -191,19 +192,6 @@ _SITES = Style(
     ),
 )
 
-_HEDGE = Pen(p.LEAF_INK, 0.1, opacity=0.6)
-_PLANS = Style(
-    (
-        Entry("Sown fields", where(kind="field"), (Fill(p.LANDSCAPE["fields"]), _HEDGE)),
-        Entry("Fallow", where(kind="fallow"), (Fill(p.LANDSCAPE["heath"]), _HEDGE)),
-        Entry("Streets", where(kind="streets"), (Fill(p.ROCK_LIGHT),)),
-        Entry("Houses", where(kind="houses"), (Fill(p.ROOF), Pen(p.INK, 0.06))),
-        Entry("Channel", where(kind="river"), (Fill(p.RIVER),)),
-        Entry("Wide river", where(kind="wide_river"), (Fill(p.LAKE), SHORELINE)),
-        Entry("Piers", where(kind="harbour"), (Fill(p.ROCK_SHADE), Pen(p.INK, 0.08))),
-        Entry("Town wall", where(kind="wall"), (Fill(p.INK), Pen(p.INK, 0.2))),
-    )
-)
 _OUTLINE = Style(
     (
         Entry("Beyond the hex", where(kind="beyond"), (Fill(p.PAPER),)),
@@ -315,7 +303,7 @@ STYLES: dict[str, Style] = {
     "rivers": _RIVERS,
     "basins": BASIN_OUTLINES,
     "drainage_points": DRAINAGE_POINTS,
-    "plans": _PLANS,
+    **PLAN_STYLES,
     "lanes": _one("Lane", Pen(p.ROAD, 0.25, (1, 0.6))),
     "outline": _OUTLINE,
     "coast": _COAST,
@@ -346,9 +334,9 @@ STYLES: dict[str, Style] = {
 }
 
 # Without colour, lines are told apart by their dashes. Solid black houses would drain a printer.
-_HOUSES = Entry("Houses", where(kind="houses"), (Fill(p.WHITE), Pen(p.BLACK, 0.3)))
+_HOUSES = Entry("Houses", where(kind="houses"), (Fill(p.WHITE), Pen(p.BLACK, 0.13)))
 _IN_INK = {
-    "plans": Style(tuple(_HOUSES if e.label == "Houses" else e for e in in_black(_PLANS).entries)),
+    "plans": Style(tuple(_HOUSES if e.label == "Houses" else e for e in in_black(PLANS).entries)),
     "coast": _one("Shore", Pen(p.BLACK, 0.4)),
     "roads": Style((Entry("Road", (), (Pen(p.WHITE, 0.8), Pen(p.BLACK, 0.32, (1.3, 0.6))), 3),)),
     "frontiers": Style(

@@ -31,7 +31,7 @@ def test_a_river_town_is_as_large_as_its_people_and_its_river_as_wide_as_it_is(b
     near = geohex.zoom(wide, "Regensburg")
     assert {"houses", "wall", "harbour", "wide_river"} <= set(near.plans.kind)
     river, hexagon = plan_of(near, "wide_river"), near.outline.geometry.iloc[-1]
-    danube = near.rivers[near.rivers.points == near.rivers.points.max()]
+    danube = near.rivers[near.rivers.name == "Danube"]
     width_m = river.area / danube.intersection(hexagon).length.sum()
     assert width_m == pytest.approx(danube.width_yd.mean() * 0.9144, rel=0.25)
     assert plan_of(near, "houses", "field", "fallow").intersection(river).area < 1

@@ -1,4 +1,4 @@
-"""Ground plans: towns at their size, rivers at their width, and the fields and lanes of hamlets.
+"""What a close-up draws to scale: towns, wide rivers, and the fields and lanes of hamlets.
 
 All is worked out in metres, and rolled by dice keyed to each place, so that close-ups agree.
 """
@@ -20,52 +20,66 @@ from geohex.closeup.plots import (
     Site,
     blob,
     parcels,
-    places_near,
+    places_within,
     site_of,
 )
-from geohex.closeup.town_plan import built_ground, market_of, town_plan
+from geohex.closeup.town.forms import form_of
+from geohex.closeup.town.layout import Town, settle
+from geohex.closeup.town.plane import xy
 from geohex.core.dice import Dice
 from geohex.core.units import Bools, Shapes
 from geohex.geo.shapes import gathered, only, parts_of, rounded
 from geohex.model.frames import frame
 from geohex.model.rules.model import PlanRules
-from geohex.model.terms import PLANS
+from geohex.model.terms import CTV_KINDS, HAMLET_KINDS, PLANS
+from geohex.play.arrival.wording import Tables
+from geohex.play.campaign.calendar import year_of
+from geohex.play.session import Session
 
 _LEAST_PLAN_SUBHEXES = 0.25
 """A place narrower than this keeps its symbol."""
 _WIDE_RIVER_SUBHEXES = 0.25
 
 
-def plan_layers(
+def scale_layers(
     parent: Parent, layers: dict[str, GeoDataFrame], rules: PlanRules, dice: Dice, subhex_m: float
 ) -> dict[str, GeoDataFrame]:
     """Return `plans` and `lanes`, and `settlements` with those marked that are drawn in plan."""
     site = site_of(parent, layers, subhex_m)
-    places = places_near(parent, site, rules)
-    built, lanes, planned = _river_banks(site), [], []
-    grounds = [built_ground(place, site, rules, dice) for place in places]
-    site = replace(site, roads=_roads_ashore(site, places, grounds))
-    for place, ground in zip(places, grounds, strict=True):
-        lanes += _lane(place, places, site, dice)
-        if 2 * np.sqrt(ground.area / np.pi) >= _LEAST_PLAN_SUBHEXES * subhex_m:
-            built += town_plan(place, ground, site, rules, dice)
-            planned.append(place.name)
+    reach_m = 2 * rules.most_field_miles * M_PER_MILE
+    places = places_within(parent, site.shown, reach_m, (*CTV_KINDS, *HAMLET_KINDS))
+    tables = Tables({}, year_of(Session.of(parent.atlas)))
+    towns = [settle(place, form_of(place, tables), site, rules, dice) for place in places]
+    grounds = [town.on_site(town.ground) for town in towns]
+    planned = [
+        town
+        for town, ground in zip(towns, grounds, strict=True)
+        if 2 * town.radius_m >= _LEAST_PLAN_SUBHEXES * subhex_m and ground.intersects(site.shown)
+    ]
+    built = _river_banks(site) + [row for town in planned for row in _built(town)]
+    site = replace(site, roads=_through_towns(_roads_ashore(site), planned, site))
+    lanes = [lane for place in places for lane in _lane(place, places, site, dice)]
     ways = shapely.union_all([site.network, *site.river_lines, *lanes]).buffer(subhex_m / 30, 2)
     taken = shapely.union_all([site.water, *site.rivers, ways, *grounds])
     fields: Drawn = []
     for place in places:
         own = _fields(place, site, taken, rules, dice)
-        fields, taken = fields + own, shapely.union_all([taken, *(shape for _, shape in own)])
+        fields, taken = fields + own, shapely.union_all([taken, *(row[2] for row in own)])
 
     def on_map(shapes: list[shapely.Geometry], dimension: int) -> Shapes:
         cut = only(shapely.intersection(np.array(shapes, object), site.shown), dimension)
         return shapely.transform(cut, lambda xy: xy / parent.unit_m)
 
     drawn, crs = sorted(fields + built, key=lambda row: PLANS.index(row[0])), parent.tiling.crs
-    plans = frame("plans", {"kind": [k for k, _ in drawn]}, on_map([s for _, s in drawn], 2), crs)
+    plans = frame(
+        "plans",
+        {"kind": [row[0] for row in drawn], "subkind": [row[1] for row in drawn]},
+        on_map([row[2] for row in drawn], 2),
+        crs,
+    )
     tracks = frame("lanes", {"kind": ["lane"] * len(lanes)}, on_map(lanes, 1), crs)
     settlements = layers["settlements"].copy()
-    settlements.loc[settlements["name"].isin(planned), "drawn_as"] = "plan"
+    settlements.loc[settlements["name"].isin([x.place.name for x in planned]), "drawn_as"] = "plan"
     # Nothing that comes and goes stands in a river or among the houses.
     filled, sites = shapely.union_all([site.water, *grounds]), layers["sites"]
 
@@ -88,37 +102,61 @@ def _river_banks(site: Site) -> Drawn:
     is_wide = site.river_widths_m >= _WIDE_RIVER_SUBHEXES * site.subhex_m
     is_seen = ~is_wide & (site.river_widths_m >= FINEST_SUBHEXES * site.subhex_m)
     return [
-        (kind, shapely.union_all(site.rivers[rows]).difference(site.standing_water))
+        (kind, None, shapely.union_all(site.rivers[rows]).difference(site.standing_water))
         for kind, rows in (("river", is_seen), ("wide_river", is_wide))
         if rows.any()
     ]
 
 
-def _roads_ashore(site: Site, places: list[Place], grounds: list[shapely.Geometry]) -> Shapes:
-    """Return the roads, along the banks of a wide river and not in it, and on into their towns."""
+def _built(town: Town) -> Drawn:
+    """Return a town as its plan has it, but with whole blocks where houses could not be seen."""
+    is_fine = town.block_m >= 4 * FINEST_SUBHEXES * town.site.subhex_m
+    homes = shapely.multipolygons(town.houses if is_fine else town.blocks)
+    return [
+        (kind, subkind, town.on_site(shape))
+        for kind, subkind, shape in town.drawn(np.array([homes]))
+    ]
+
+
+def _through_towns(roads: Shapes, towns: list[Town], site: Site) -> Shapes:
+    """Return the roads with each town's own streets in the place of their last stretches."""
+    for town in towns if len(roads) else ():
+        ways = [way for way in town.streets.ways_out if way.joins is not None]
+        roads = only(shapely.difference(roads, town.approach), 1)
+        for line, joins in ways:
+            # Where the close-up's edge cuts the approach, the street runs on beyond it.
+            end = complex(joins or 0)
+            onward = [xy(end)] * (abs(end) > 0.99 * town.reach_m)
+            street = town.on_site(shapely.LineString([*line.coords, *onward]))
+            road = shapely.distance(roads, town.on_site(shapely.Point(xy(end))))
+            if np.isfinite(road).any():
+                roads[np.nanargmin(road)] |= street & site.shown
+    return only(roads, 1)
+
+
+def _roads_ashore(site: Site) -> Shapes:
+    """Return the roads, along the banks of a wide river and not in it."""
     is_wide = site.river_widths_m >= _WIDE_RIVER_SUBHEXES * site.subhex_m
     if not is_wide.any():
         return site.roads
     water = shapely.union_all(site.rivers[is_wide]).buffer(site.subhex_m / 5)
     banks = shapely.get_parts(site.shown.difference(water))
     banks = banks[~shapely.is_empty(banks)]  # A close-up may lie wholly in the river.
-    markets = [(p.at, market_of(g)) for p, g in zip(places, grounds, strict=True) if not g.is_empty]
     lines, row = parts_of(site.roads, 1)
     for number, line in enumerate(lines):
         points = shapely.points(shapely.get_coordinates(line))
         is_wet = shapely.contains(water, points) & shapely.contains(site.shown, points)
-        ends = [[m for at, m in markets if at.dwithin(end, 1)] for end in points[[0, -1]]]
-        # A point in the water goes to the bank that the road last stood on, or else to its town's.
+        # A point in the water goes to the bank that the road last stood on.
         dry = (
             pd.Series(np.where(is_wet, np.array(None), points)).ffill().bfill().to_numpy(copy=True)
         )
-        dry[pd.isna(dry)] = [*ends[0], *ends[1], points[0]][0]
+        dry[pd.isna(dry)] = points[0]
         if len(banks) and is_wet.any():
             bank = shapely.STRtree(banks).nearest(dry[is_wet])
             points[is_wet] = shapely.get_point(
                 shapely.shortest_line(banks[bank], points[is_wet]), 0
             )
-        lines[number] = shapely.LineString([*ends[0][:1], *points, *ends[1][:1]])
+        lines[number] = shapely.LineString(points)
     return only(shapely.intersection(gathered(lines, row, len(site.roads), 1), site.extent), 1)
 
 
@@ -155,7 +193,7 @@ def _fields(
     spots = np.round(shapely.get_coordinates(shapely.centroid(plots)) / across_m).astype(int)
     is_fallow = dice.uniform("fallow", *spots.T) < rules.fallow_share
     return [
-        (kind, shapely.multipolygons(plots[rows]))
+        (kind, None, shapely.multipolygons(plots[rows]))
         for kind, rows in (("field", ~is_fallow), ("fallow", is_fallow))
         if rows.any()
     ]

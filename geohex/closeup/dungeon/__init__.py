@@ -1,0 +1,1 @@
+"""The floor plan of a dungeon, lair, ruin or hideout: `digging` shapes it and `stocking` fills it."""
