@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from geohex.api.journeys import *  # noqa: F403
     from geohex.api.keys import *  # noqa: F403
     from geohex.api.outputs import *  # noqa: F403
+    from geohex.api.plans import plan as plan
     from geohex.sources.invented.geotiff import invent as invent
 
 
@@ -27,7 +28,8 @@ _PUBLIC = {
     "errors": ["GeohexError"],
     "api.atlas": ["Atlas", "open"],
     "api.building": ["build", "rebuild"],
-    "api.close_ups": ["zoom", "plan"],
+    "api.close_ups": ["zoom"],
+    "api.plans": ["plan"],
     "api.edits": [
         *("edit_place", "edit_road", "edit_hex", "edit_realm", "edit_title"),
         *("undo", "history"),

@@ -5,10 +5,8 @@ from typing import Any, Concatenate
 
 from geohex.api.atlas import Atlas, AtlasOrPath, open, value_of
 from geohex.api.calls import Options, published
-from geohex.closeup import plan as plans
 from geohex.closeup import zoom as subhexes
 from geohex.model import atlas as model
-from geohex.outputs.players import Listing, version_for
 from geohex.store.draft import Draft
 
 
@@ -21,16 +19,4 @@ def _makes(
     return published(make, function, Atlas)
 
 
-def _plan(
-    atlas: AtlasOrPath,
-    *args: Any,
-    players: bool = False,
-    revealed_list: Listing = None,
-    **options: Any,
-) -> Atlas:
-    made = plans.plan(value_of(open(atlas)), *args, **options)
-    return Atlas(Draft(version_for(made, players, False, revealed_list)))
-
-
 zoom = _makes(subhexes.zoom)
-plan: Callable[..., Atlas] = published(_plan, plans.plan, Atlas, players=False, revealed_list=None)

@@ -10,7 +10,7 @@ import shapely
 from geohex.closeup.dungeon import stories
 from geohex.closeup.dungeon.layers import dungeon_sketch
 from geohex.closeup.parent import Parent, read_parent
-from geohex.closeup.plots import place_of, places_within
+from geohex.closeup.plots import place_of, places_within, recorded_spot
 from geohex.closeup.small_atlas import Sketch, small_atlas
 from geohex.closeup.town.forms import form_of
 from geohex.closeup.town.layers import Told, town_sketch
@@ -19,7 +19,7 @@ from geohex.closeup.town.site import site_round
 from geohex.core.units import Floats
 from geohex.errors import GeohexError
 from geohex.geo.shapes import points_at, reprojected
-from geohex.geo.sphere import azimuthal_crs, to_lonlat
+from geohex.geo.sphere import LONLAT, azimuthal_crs, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival.places import teller_of_place
@@ -126,10 +126,17 @@ def _town(
     no_heights = np.zeros(len(session.keys))
     parent = read_parent(atlas, int(session.keys[row]), row, (no_heights, no_heights))
     point = points_at(spot[None], session.tiling.crs)[0]
-    place = place_of(parent, facts, parent.in_metres(point))
+    place = place_of(facts, parent.in_metres(point))
     reach_m = 2000 + 4 * np.sqrt(place.people / rules.townsfolk_per_hectare * 1e4 / np.pi)
     site, rivers = site_round(parent, point, reach_m)
-    town = settle(place, form_of(place, setting.tables), site, rules, session.dice)
+    town = settle(
+        place,
+        form_of(place, setting.tables),
+        site,
+        rules,
+        session.dice,
+        recorded_spot(parent, place),
+    )
     visit: Facts = next((x for x in key["arrival"]["places"] if x["name"] == facts["name"]), {})
     landmarks = landmarks_in(session, row, facts) if place.kind in CTV_KINDS else []
     told = Told(facts, visit, peoples_of(facts), landmarks)
@@ -149,6 +156,6 @@ def _from_site(parent: Parent, crs: str) -> Callable[[Any], Any]:
 
     def to_plan(shapes: Any) -> Any:
         on_map = shapely.transform(shapes, lambda xy: xy / parent.unit_m)
-        return reprojected(on_map, parent.tiling.crs, crs)
+        return reprojected(reprojected(on_map, parent.tiling.crs, LONLAT), LONLAT, crs)
 
     return to_plan

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
@@ -40,8 +40,7 @@ class Place(NamedTuple):
     key: int
     culture: str | None
     faith: str | None
-    on_record: shapely.Point | None = None
-    """Where the record has a real town. The atlas may have moved it onto its river."""
+    is_real: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,21 +115,19 @@ def site_of(parent: Parent, layers: dict[str, GeoDataFrame], subhex_m: float) ->
     )
 
 
-def place_of(parent: Parent, row: Facts, at: shapely.Point) -> Place:
+def place_of(row: Facts, at: shapely.Point) -> Place:
     """Return a row of `settlements` as a place. Its dice follow its name and its size."""
     name, people = row["name"] or f"The {row['kind']}", row["population"] or 0
-    key = crc32(f"{name} {people}".encode())
-    is_real = parent.atlas.record.is_earth and row.get("evidence") not in (None, "invented")
-    lonlat = [(x["lon"], x["lat"]) for x in (towns_named(name) if is_real else ())]
-    spots = parent.in_metres(
-        reprojected(
-            shapely.points(np.array(lonlat, float).reshape(-1, 2)), LONLAT, parent.tiling.crs
-        )
-    )
-    on_record = next((spot for spot in spots if spot.dwithin(at, _MOST_MOVED_M)), None)
-    return Place(
-        name, row["kind"], people, at, key, row.get("culture"), row.get("faith"), on_record
-    )
+    key, is_real = crc32(f"{name} {people}".encode()), row.get("evidence") not in (None, "invented")
+    return Place(name, row["kind"], people, at, key, row.get("culture"), row.get("faith"), is_real)
+
+
+def recorded_spot(parent: Parent, place: Place) -> shapely.Point | None:
+    """Return where the record has a real town. The atlas may have moved it onto its river."""
+    towns = towns_named(place.name) if place.is_real and parent.atlas.record.is_earth else []
+    lonlat = np.array([(town["lon"], town["lat"]) for town in towns], float).reshape(-1, 2)
+    spots = parent.in_metres(reprojected(shapely.points(lonlat), LONLAT, parent.tiling.crs))
+    return next((spot for spot in spots if spot.dwithin(place.at, _MOST_MOVED_M)), None)
 
 
 def places_within(
@@ -142,9 +139,7 @@ def places_within(
     rows = rows[~ticked(rows["is_secret"])]  # The players see every plan.
     points = parent.in_metres(rows.geometry.to_numpy())
     is_near = shapely.dwithin(shape, points, reach_m)
-    places = map(
-        partial(place_of, parent), plain_rows(rows[is_near], "settlements"), points[is_near]
-    )
+    places = map(place_of, plain_rows(rows[is_near], "settlements"), points[is_near])
     return sorted(places, key=lambda place: -place.people)
 
 

@@ -56,6 +56,7 @@ def small_atlas(sketch: Sketch, lon: float, lat: float, record: Record) -> Atlas
     is_land = dry >= 0.5
     hexes = {"hex_id": ids, "label": tiling.labels(keys), "source": np.full(len(keys), "plan")}
     hexes |= dict(zip(("lon", "lat"), to_lonlat(tiling.centres(keys)), strict=True))
+    dry = np.maximum(dry, 0.001)  # All of its sea is coastal, and so has one colour.
     hexes |= {"surface": np.where(is_land, "land", "sea"), "land_fraction": dry}
     hexes |= {name: np.where(is_land, value, np.array(None)) for name, value in sketch.land.items()}
     looks = {x: sketch.land.get(x) for x in ("vegetation", "landscape", "elev_ft")}

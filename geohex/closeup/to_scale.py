@@ -21,6 +21,7 @@ from geohex.closeup.plots import (
     blob,
     parcels,
     places_within,
+    recorded_spot,
     site_of,
 )
 from geohex.closeup.town.forms import form_of
@@ -49,7 +50,10 @@ def scale_layers(
     reach_m = 2 * rules.most_field_miles * M_PER_MILE
     places = places_within(parent, site.shown, reach_m, (*CTV_KINDS, *HAMLET_KINDS))
     tables = Tables({}, year_of(Session.of(parent.atlas)))
-    towns = [settle(place, form_of(place, tables), site, rules, dice) for place in places]
+    towns = [
+        settle(place, form_of(place, tables), site, rules, dice, recorded_spot(parent, place))
+        for place in places
+    ]
     grounds = [town.on_site(town.ground) for town in towns]
     planned = [
         town

@@ -117,7 +117,7 @@ _HEXES: dict[str, Column] = {
     "house_rules": Column("text", "House rules", "Those of your own whose condition holds here"),
     "tags": Column("text", "Tags", "Those that your house rules add"),
     "parent_id": Column("text", "Part of hex", "In a close-up, the hex that it is nested in, off the map"),
-    "source": Column("text", "Height from", "In a close-up, dice or dem; in a plan, plan"),
+    "source": Known("text", "Height from", "In a close-up, dice or dem; in a plan, plan"),
 }
 
 _HEX_TABS = {
@@ -253,14 +253,9 @@ LAYERS: dict[str, Layer] = {
         },
         players_see=True,
     ),
-    "floors": Layer(
-        "MultiPolygon", "Floors", "In a dungeon's plan, the floor of a room or a passage", _PART_OF_ROOM,
-        players_see=True,
-    ),
-    "fittings": Layer(
-        "MultiPolygon", "Fittings", "In a dungeon's plan, what is drawn on a floor",
-        {"kind": Known("text", "Kind", "Squares, water, pit or pillars"), **_PART_OF_ROOM},
-        legend="Floors", players_see=True,
+    "walls": Layer(
+        "MultiPolygon", "Walls", "In a dungeon's plan, the outline of a room or a passage", _PART_OF_ROOM,
+        legend="Rooms", players_see=True,
     ),
     "rooms": Layer(
         "MultiPolygon", "Rooms", "In a dungeon's plan, a numbered room",
@@ -274,6 +269,11 @@ LAYERS: dict[str, Layer] = {
             "treasure": Column("int", "Treasure", "What it would buy", "days' food"),
         },
         players_see=True,
+    ),
+    "fittings": Layer(
+        "MultiPolygon", "Fittings", "In a dungeon's plan, a passage's floor, or what is drawn on any",
+        {"kind": Known("text", "Kind", "Passage, squares, water, pit or pillars"), **_PART_OF_ROOM},
+        legend="Rooms", players_see=True,
     ),
     "doors": Layer(
         "Point", "Doors", "In a dungeon's plan, a way between two rooms. A stair has a row at each end",

@@ -44,7 +44,7 @@ def on_levels(atlas: Atlas, levels: list[int]) -> Atlas:
         raise GeohexError(f"`level` {level}: this plan has no such level. Give one of {known}.")
     layers = {
         name: atlas[name][atlas[name]["level"].isin(levels)].reset_index(drop=True)
-        for name in ("levels", "rooms", "doors", "floors", "fittings", "gates")
+        for name in ("levels", "rooms", "doors", "walls", "fittings", "gates")
     }
     (width, height), (x, y) = (
         atlas.record.plan["level_m"],
@@ -93,7 +93,7 @@ def seen_rooms(known: Atlas, hex_rows: Ints) -> Atlas:
     )
     gates = known["gates"][: None if 1 in seen else 0]
     parts = {"rooms": rooms, "doors": doors, "gates": gates}
-    parts |= {name: _in_view(known[name], rooms) for name in ("floors", "fittings")}
+    parts |= {name: _in_view(known[name], rooms) for name in ("walls", "fittings")}
     layers = Layers(
         dict(known.layers) | {x: table.reset_index(drop=True) for x, table in parts.items()}
     )

@@ -147,12 +147,12 @@ def test_the_players_see_only_marked_rooms_and_a_level_fits_a_square_grid(tmp_pa
     for room in ("1", "2"):
         geohex.mark(path, room, reveal=True)
     geohex.export(path, tmp_path / "seen", to="geojson", players=True)
-    seen = {x: (tmp_path / "seen" / f"{x}.geojson").read_text("utf-8") for x in ("rooms", "floors")}
+    seen = {x: (tmp_path / "seen" / f"{x}.geojson").read_text("utf-8") for x in ("rooms", "walls")}
     rows = {
         x: [row["properties"] for row in json.loads(text)["features"]] for x, text in seen.items()
     }
     assert [(x["number"], x.get("secret")) for x in rows["rooms"]] == [(1, None), (2, None)]
-    assert {x[end] for x in rows["floors"] for end in ("room", "to_room")} == {1, 2, None}
+    assert {x[end] for x in rows["walls"] for end in ("room", "to_room")} == {1, 2, None}
 
     geohex.export(path, tmp_path / "scene.json", to="foundry", level=2, secrets=True)
     scene = json.loads((tmp_path / "scene.json").read_text("utf-8"))

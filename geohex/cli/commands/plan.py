@@ -61,13 +61,14 @@ def plan(
     elif level is not None or paper or style != "terrain":
         raise GeohexError(f"`level`, `style` and `paper` are for a picture, not for {output.name}.")
     made = geohex.plan(atlas_path, where, players=players, revealed_list=revealed_list, rules=rules)
+    value = value_of(made)
     if is_atlas:
         _check_old(output, atlas_path, made, force)
-        warnings = [*made.write(output, force=force), *blank_warnings(value_of(made))]
+        warnings = [*made.write(output, force=force), *blank_warnings(value)]
     else:
         warnings = geohex.render(made, output, style=style, paper=paper, level=level)["warnings"]
     if as_json:
-        session = Session.of(value_of(made))
+        session = Session.of(value)
         told = {
             "title": made.record.title,
             "kind": made.record.plan["kind"],

@@ -17,6 +17,8 @@ from geohex.play.arrival.wording import Teller, sentence
 _HEX_SQUARES = 4
 """Small enough that no two rooms have their middles in one hex."""
 _BETWEEN_LEVELS = 4
+_OVERLAP = 0.05
+"""How far a passage runs on into a room, in squares, so that no seam shows."""
 
 
 def dungeon_sketch(story: Story, teller: Teller) -> Sketch:
@@ -36,8 +38,10 @@ def dungeon_sketch(story: Story, teller: Teller) -> Sketch:
         told = {name: getattr(contents, name) for name in ("name", "text", "secret", "treasure")}
         add("rooms", room.level, room.floor, number=room.number, **told)
         floor = room.floor | dug.porch if room.number == 1 and dug.porch.area else room.floor
-        add("floors", room.level, floor, room=room.number, is_secret=False)
-        for kind, shape in ({"squares": squares & floor} | _features(room, contents)).items():
+        add("walls", room.level, floor, room=room.number, is_secret=False)
+        parts = {"passage": dug.porch} if floor is not room.floor else {}
+        parts["squares"] = squares & floor
+        for kind, shape in (parts | _features(room, contents)).items():
             add("fittings", room.level, shape, kind=kind, room=room.number, is_secret=False)
     for start, end, kind, at, floor in dug.ways:
         common = {"to_room": end.number, "is_secret": kind == "secret"}
@@ -52,15 +56,10 @@ def dungeon_sketch(story: Story, teller: Teller) -> Sketch:
             **common,
         )
         if floor:
-            add("floors", start.level, floor, room=start.number, **common)
-            add(
-                "fittings",
-                start.level,
-                squares & floor - start.floor - end.floor,
-                kind="squares",
-                room=start.number,
-                **common,
-            )
+            between = floor - (start.floor | end.floor).buffer(-_OVERLAP)
+            add("walls", start.level, between, room=start.number, **common)
+            for part, shape in (("passage", between), ("squares", squares & between)):
+                add("fittings", start.level, shape, kind=part, room=start.number, **common)
     way_in = dug.rooms[0].middle[0], dug.rooms[0].box[3] + (1.5 if dug.porch.area else -0.5)
     add("gates", 1, shapely.Point(way_in), name="Way in", kind="entrance")
     for depth, level in enumerate(story.levels, 1):

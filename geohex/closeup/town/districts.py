@@ -54,7 +54,9 @@ def districts_of(town: Town, peoples: list[Community], teller: Teller) -> list[D
         if kind == "quarter":
             people = quarters.pop(0)
             name = (
-                str(people.name) if people.standing == QUARTER else f"Quarter of the {people.name}"
+                str(people.name)
+                if people.standing == QUARTER
+                else f"Quarter of the {str(people.name).partition(',')[0]}"
             )
         if len(shapes) == 1:
             name = town.place.name
@@ -118,7 +120,7 @@ def _even_groups(at: np.ndarray, areas: np.ndarray, count: int) -> Ints:
     middle, mean_m2 = np.average(at, weights=areas), areas.sum() / count
     seeds = middle + np.sqrt(turns * mean_m2 / np.pi) * np.exp(2.4j * turns)
     handicap, tries = np.zeros(count), []
-    for _ in range(80):
+    for _ in range(50):
         group = (abs(at[:, None] - seeds) ** 2 + handicap).argmin(axis=1)
         held = np.bincount(group, areas, count)
         sums = np.bincount(group, areas * at.real, count) + 1j * np.bincount(
@@ -127,7 +129,7 @@ def _even_groups(at: np.ndarray, areas: np.ndarray, count: int) -> Ints:
         seeds = np.where(held > 0, sums / np.maximum(held, 1e-9), (seeds + middle) / 2)
         handicap += 0.15 * (held - mean_m2)
         tries.append((np.ptp(held).round(), group))
-    return min(tries[40:], key=lambda pair: pair[0])[1]
+    return min(tries[25:], key=lambda pair: pair[0])[1]
 
 
 def _without_fours(cells: Shapes, owner: Ints, near_m: float) -> Ints:

@@ -90,14 +90,14 @@ def houses_of(town: "Town") -> Shapes:
     if kind in _HOUSEHOLD:
         return _dwellings(town)
     if kind == "rows":
-        lots = halved(town.blocks, block_m**2 / 9, town.form.crook / 3, town)
+        lots = halved(town.blocks, block_m**2 / 6, town.form.crook / 3, town)
         yards = shapely.buffer(town.blocks, -block_m / 4.6, join_style="mitre")
         _, block = shapely.STRtree(town.blocks).query_nearest(
             shapely.point_on_surface(lots), all_matches=False
         )
         houses = pieces(shapely.difference(lots, yards[block]))
     else:
-        lots = halved(town.blocks, block_m**2 / 4.5, town.form.crook / 2, town)
+        lots = halved(town.blocks, block_m**2 / 3.8, town.form.crook / 2, town)
         houses = pieces(
             shapely.difference(lots, shapely.buffer(lots, -block_m / 9, join_style="mitre"))
         )

@@ -255,8 +255,18 @@ class Town:
         return shapely.union_all([*piers[is_open], *short]) & self.water
 
 
-def settle(place: Place, form: Form, site: Site, rules: PlanRules, dice: Dice) -> Town:
-    """Return a place on as much dry ground as its people need, mostly on one bank of its water."""
+def settle(
+    place: Place,
+    form: Form,
+    site: Site,
+    rules: PlanRules,
+    dice: Dice,
+    on_record: shapely.Point | None,
+) -> Town:
+    """Return a place on as much dry ground as its people need, mostly on one bank of its water.
+
+    That is the bank of the spot `on_record`, if there is one.
+    """
     size, middle = size_of(place.kind), spots(place.at)[0]
     per_ha = rules.townsfolk_per_hectare if size == "town" else rules.folk_per_hectare
     per_ha *= 2.5 if size != "town" and form.houses == "courts" else 1
@@ -269,8 +279,8 @@ def settle(place: Place, form: Form, site: Site, rules: PlanRules, dice: Dice) -
         shore = spots(shapely.shortest_line(water.boundary, place.at))[0]
         tries = shore + 0.55 * radius_m * grain * np.exp(2j * np.pi * np.arange(24) / 24)
         gap_m = shapely.distance(water, shapely.points(xy(tries)))
-        if place.on_record:  # It keeps to its true bank.
-            lines = shapely.shortest_line(shapely.points(xy(tries)), place.on_record)
+        if on_record:
+            lines = shapely.shortest_line(shapely.points(xy(tries)), on_record)
             is_over = shapely.crosses(lines, water) & (gap_m > 0)
             gap_m = np.where(is_over, gap_m / 3, gap_m)
         # Not the driest, which a finer close-up might judge otherwise, but the first that is dry enough.

@@ -23,7 +23,7 @@ from geohex.outputs.cartography.drawing.ink import (
     page_in_black,
 )
 from geohex.outputs.cartography.drawing.whole_map import draw_map
-from geohex.outputs.cartography.style import INK, Face, Pen, palette
+from geohex.outputs.cartography.style import INK, Face, Fill, Pen, palette
 from geohex.outputs.cartography.style.ornament_glyphs import rose
 from geohex.outputs.plan_parts import is_dungeon, levels_of, on_levels
 from geohex.outputs.print import furniture
@@ -145,7 +145,12 @@ def _map_page(
             legend.at(left, foot + bar.height_mm + 6 * scale),
         ]
         foot -= 5 * scale
-    elif rows := [row for x in ("Floors", "Doors") for row in drawing.legend.get(x, ())]:
+    elif rows := [
+        row
+        for x in ("Rooms", "Doors")
+        for row in drawing.legend.get(x, ())
+        if row[1].paints != (Fill(palette.WHITE),)
+    ]:
         ink.append(_strip(rows, right - _MARGIN_MM).at(_MARGIN_MM, bottom + 2))
     fitting = (
         _columns(key, size_pt, room, foot - top - 2, 2 if is_town else 1) for size_pt in _KEY_PT

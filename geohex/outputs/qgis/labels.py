@@ -83,6 +83,8 @@ def _settings(how: Lettering, hex_miles: float, of_points: bool, spine: str) -> 
         placing = placing | _drawn_on(spine, "LineGeometry")
     elif place == "across":  # With no line to fit, it starts smaller.
         expressions = {"Size": f"0.75 * {size}"}
+    elif place == "beside" and not of_points:
+        placing = placing | _drawn_on("point_on_surface($geometry)", "PointGeometry")
     elif place == "within" and of_points:
         placing = _CENTRED
     shortest_mm = 1.3 * how.size_pt if place == "within" else _SHORTEST_MM.get(place, 0)

@@ -118,5 +118,6 @@ def plan_hex_key(session: Session, row: int) -> Facts:
         "links": [],
         "settlements": [],
         "sites": [],
+        "notes": key.get("Notes", []),
     }
     return {**session.hexes[row], **rest, "entries": entries, "key": key}

@@ -102,18 +102,21 @@ GATES = Style(
     (Lettering("name", (), 8.5, "beside", 8, 0, face="bold"),),
 )
 
-# Every wall is drawn before any floor, so that none is left where a passage meets a room.
-_DUG = Fill(p.WHITE), Pen(p.FADED_INK, 2.8, (0.1, 0.8)), Pen(p.INK, 1.1), Fill(p.WHITE)
-FLOORS = Style((Entry("Floor", (), _DUG),))
+# The floors are laid over the walls, so that none is left where a passage meets a room.
+WALLS = Style((Entry("Wall", (), (Pen(p.FADED_INK, 2.8, (0.1, 0.8)), Pen(p.INK, 1.1))),))
 FITTINGS = Style(
     (
+        Entry("Passage", where(kind="passage"), (Fill(p.WHITE),)),
         Entry("Water", where(kind="water"), (Fill(p.LAKE), Pen(p.RIVER, 0.3, (0.9, 0.5)))),
         Entry("Ten feet", where(kind="squares"), (Pen("#b5ab9c", 0.08),)),
         Entry("Pit", where(kind="pit"), (Fill(_STONE), Pen(_STONE, 1.6, (0.15, 0.5)))),
         Entry("Pillars", where(kind="pillars"), (Fill(p.INK),)),
     )
 )
-ROOMS = Style((), (Lettering("number", (), 11, "within", FOREMOST, 0, face="bold"),))
+ROOMS = Style(
+    (Entry("Room", (), (Fill(p.WHITE),)),),
+    (Lettering("number", (), 11, "within", FOREMOST, 0, face="bold"),),
+)
 _LETTER_S = "M15 -17 Q-18 -28 -15 -8 Q-13 -2 0 0 Q13 2 15 8 Q18 28 -15 17"
 DOORS = Style(
     (
@@ -149,7 +152,7 @@ PLAN_STYLES = {
     "plans": PLANS,
     "districts": DISTRICTS,
     "buildings": BUILDINGS,
-    "floors": FLOORS,
+    "walls": WALLS,
     "fittings": FITTINGS,
     "rooms": ROOMS,
     "doors": DOORS,
