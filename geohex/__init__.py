@@ -32,9 +32,10 @@ _PUBLIC = {
     "api.plans": ["plan"],
     "api.edits": [
         *("edit_place", "edit_road", "edit_hex", "edit_realm", "edit_title"),
+        *("edit_person", "edit_trouble", "edit_site", "edit_war"),
         *("undo", "history"),
     ],
-    "api.journeys": ["route", "ways", "navigate", "party"],
+    "api.journeys": ["route", "ways", "navigate", "party", "news", "wait", "trade"],
     "api.keys": ["show", "weather", "mark", "economy"],
     "api.outputs": ["render", "export", "journal"],
     "sources.invented.geotiff": ["invent"],

@@ -93,6 +93,7 @@ def rebuild(
     atlas: AtlasOrPath,
     *,
     grow: float = 0,
+    year: int | str | None = None,
     rules: HouseRules | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -100,7 +101,8 @@ def rebuild(
 ) -> Atlas:
     """Build an atlas again from its stored settings and the user's edits. The file is not changed.
 
-    `grow` widens it by that many miles all round. `rules` go on top of the stored ones. If only the
+    `grow` widens it by that many miles all round. `year` takes it on to that year's towns and realms,
+    and keeps what was seen and written. `rules` go on top of the stored ones. If only the
     edits have changed, only the hexes that they can reach are built, and only their rows written.
 
     >>> _ = build("Malta").write("malta.gpkg")
@@ -112,4 +114,4 @@ def rebuild(
 
     # What is returned must not change when the file does.
     file = file_of(open(atlas)).snapshot()
-    return Atlas(rebuild_file(file, grow, rules, progress, Workers(jobs, scheduler)))
+    return Atlas(rebuild_file(file, grow, rules, progress, Workers(jobs, scheduler), year))

@@ -100,7 +100,7 @@ def _answer(
     places = [given[name] for name in _PLACES if given.get(name) is not None]
 
     def within(rings: int) -> Answer:
-        near = vicinity(atlas, places, rings, is_journey="where" not in given)
+        near = vicinity(atlas, places, rings, is_journey=given.get("where") is None)
         return function(near, *args, **options)
 
     try:

@@ -6,7 +6,7 @@ from typing import Any, Concatenate
 from geohex.api.atlas import AtlasOrPath, file_of, is_in_memory, open
 from geohex.api.calls import Options, published
 from geohex.core.progress import Progress, silent
-from geohex.editing import lands, places, roads
+from geohex.editing import deeds, lands, places, roads
 from geohex.editing.edit import Edit
 from geohex.editing.steps import carry_out, take_back
 from geohex.errors import GeohexError
@@ -39,6 +39,10 @@ edit_road = _edits(roads.edit_road)
 edit_hex = _edits(lands.edit_hex)
 edit_realm = _edits(lands.edit_realm)
 edit_title = _edits(lands.edit_title)
+edit_person = _edits(deeds.edit_person)
+edit_trouble = _edits(deeds.edit_trouble)
+edit_site = _edits(deeds.edit_site)
+edit_war = _edits(deeds.edit_war)
 
 
 def undo(

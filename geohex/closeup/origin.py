@@ -13,4 +13,7 @@ def origin_of(atlas: Atlas, hex_ids: Collection[str]) -> dict[str, Any]:
     rows = {x: plain_rows(select(atlas, x, hex_ids=hex_ids), x) for x in ("hexes", "settlements")}
     realms = {row["realm"] for row in rows["hexes"]} - {None}
     rows["realms"] = plain_rows(select(atlas, "realms", among=("name", realms)), "realms")
+    deeds = atlas["my_deeds"]
+    is_near = deeds["hex_id"].isna() | deeds["hex_id"].isin(hex_ids)
+    rows["my_deeds"] = plain_rows(deeds[is_near], "my_deeds")
     return atlas.record.origin or {"grid": atlas.record.grid, **rows}

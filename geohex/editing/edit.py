@@ -10,6 +10,8 @@ class Edit(NamedTuple):
     step: Step
     took: Sequence[str | None] = ()
     """Sentences that say which places the names were taken to mean."""
+    rebuilds: bool = True
+    """False for a deed, which changes no layer of the map."""
 
 
 class Help(NamedTuple):

@@ -21,12 +21,16 @@ from geohex.store.history import Turn
 
 def carry_out(file: AtlasFile, basis: Basis, edit: Edit, progress: Progress) -> Edited:
     """Write an edit's rows and the map that follows from them, as a step that can be undone."""
-    draft = replace(_rebuilt(file, edit.step, progress), basis=basis)
-    notes = losses(file.read(), draft, edit.step) + _saved(file, draft, edit.step, progress)
+    notes = []
+    if edit.rebuilds:
+        draft = replace(_rebuilt(file, edit.step, progress), basis=basis)
+        notes = losses(file.read(), draft, edit.step) + _saved(file, draft, edit.step, progress)
+    else:
+        file.commit(basis, [edit.step])
     return {
         "done": edit.step.what,
         "took": [*filter(None, edit.took)],
-        "rebuilt": True,
+        "rebuilt": edit.rebuilds,
         "notes": notes,
     }
 

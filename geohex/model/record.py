@@ -59,6 +59,8 @@ class Record:
     road_steps: RoadSteps = field(default_factory=dict)
     renamed: list[Renamed] = field(default_factory=list)
     """The towns that edits have renamed or removed."""
+    first_year: int | None = None
+    """The year in which play opened, if the atlas has since been taken on to another."""
 
     @property
     def hex_miles(self) -> float:

@@ -81,4 +81,5 @@ class Censor:
         if ruler is None:
             return None
         name, title = (disguised(ruler[part], self._aliases) for part in ("name", "title"))
-        return ruler | {"name": name, "title": title} if name and title else None
+        known = {part: ruler[part] for part in ("since", "is_recorded")}
+        return known | {"name": name, "title": title} if name and title else None

@@ -7,6 +7,7 @@ import pandas as pd
 from geohex.model.atlas import Atlas
 from geohex.outputs.censor import Censor
 from geohex.play.arrival.finds import finds_in, for_players
+from geohex.play.campaign.saved_parties import present
 from geohex.play.directory import realm_seats
 from geohex.play.keys.facts import hex_facts
 from geohex.play.keys.key import book_key
@@ -63,11 +64,12 @@ def keys_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False
     censor = None if master is None else Censor(session, master)
     seats, keys = realm_seats(session), []
     for row in range(len(session.hexes)):
-        facts = hex_facts(session, row)
-        whole = facts if master is None else hex_facts(source, rows[row])
-        life = life_facts(source, rows[row])
-        finds = finds_in(source, whole | {"season": "summer"}, rows[row], least_population=least)
-        realm = realm_key(source, whole["realm"]) if row in seats else None
+        date = present(source, rows[row])
+        whole = hex_facts(source, rows[row], date)
+        facts = whole if master is None else hex_facts(session, row)
+        life = life_facts(source, rows[row], date)
+        finds = finds_in(source, whole, rows[row], date, least)
+        realm = realm_key(source, whole["realm"], date) if row in seats else None
         if censor:
             names = {place["name"] or f"The {place['kind']}" for place in facts["settlements"]}
             finds = finds | {"places": [x for x in finds["places"] if x["name"] in names]}

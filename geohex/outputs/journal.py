@@ -9,10 +9,9 @@ from geohex.model.atlas import Atlas
 from geohex.outputs.gazetteer import escaped
 from geohex.outputs.targets import check_output, write_text
 from geohex.play.campaign.calendar import long_date, parse_date
-from geohex.play.campaign.saved_journeys import read_days
+from geohex.play.campaign.saved_journeys import players_lines
 from geohex.play.results import Journal, JournalDay
 from geohex.play.rows import Facts, plain_rows
-from geohex.play.travel.log import tell_day
 
 
 def journal(
@@ -26,11 +25,8 @@ def journal(
 
     For the `players` it holds no dice, and only the hexes that they thought they were in.
     """
-    log, played = atlas["my_log"], read_days(atlas) if players else {}
-    rows = [
-        x | {"details": played.get(n), "row": n}
-        for n, x in zip(log.index, plain_rows(log, "my_log"), strict=True)
-    ]
+    log = atlas["my_log"]
+    rows = [x | {"row": n} for n, x in zip(log.index, plain_rows(log, "my_log"), strict=True)]
     rows = [row for row in rows if all(row.get(column) for column in ("party", "day", "date"))]
     names = list(dict.fromkeys(row["party"] for row in reversed(rows)))
     name = next((x for x in names if party is None or fold(x) == fold(party)), None)
@@ -38,7 +34,12 @@ def journal(
         whose = f' by "{party}"' if party else ""
         cure = did_you_mean(party or "", names) or " Give a route `play` DAYS first."
         raise GeohexError(f"No day has been played{whose}.{cure}")
-    days = [_entry(row, players) for row in rows if row["party"] == name]
+    days: list[JournalDay] = []
+    for entry in (_entry(row, players) for row in rows if row["party"] == name):
+        if days and (days[-1]["day"], days[-1]["date"]) == (entry["day"], entry["date"]):
+            days[-1]["lines"] += entry["lines"]  # A deal shares its day with the journey.
+        else:
+            days.append(entry)
     lines = [f"# {escaped(name)}: a journal"]
     for day in days:
         lines += ["", f"## Day {day['day']}, {long_date(parse_date(day['date']))}", ""]
@@ -60,5 +61,5 @@ def _entry(row: Facts, players: bool) -> JournalDay:
         raise GeohexError(f"my_log row {row['row']}: {error}") from None
     lines = (row["text"] or "").splitlines()
     if players:
-        lines = tell_day(row["details"], players=True) if row["details"] else []
+        lines = players_lines(row["details"])
     return {"day": row["day"], "date": row["date"], "lines": [line for line in lines if line]}

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from geohex.core.progress import Progress
+from geohex.core.settings import validate
 from geohex.errors import GeohexError
 from geohex.geo.grids.tiling import GridFacts
 from geohex.model.atlas import Atlas
@@ -58,13 +59,22 @@ def build_atlas(
 
 
 def rebuild_file(
-    file: AtlasFile, grow_miles: float, rules: Any, progress: Progress, workers: Workers
+    file: AtlasFile,
+    grow_miles: float,
+    rules: Any,
+    progress: Progress,
+    workers: Workers,
+    year: int | str | None = None,
 ) -> Draft:
-    """Build a stored atlas again, with its edits, wider by `grow_miles`, and under any more `rules`."""
+    """Build a stored atlas again with its edits, and any more miles, `rules` or other `year`."""
     from geohex.pipeline.patching import rebuild_atlas
 
     basis = file.basis()
     plan = plan_rebuild(file.read(), grow_miles, rule_sets(rules))
+    if year is not None:
+        plan = replace(
+            plan, options=validate(BuildOptions, plan.options.model_dump() | {"year": year})
+        )
     draft = rebuild_atlas(plan, progress, workers, is_as_written=file.is_as_written())
     return replace(draft, basis=basis)
 

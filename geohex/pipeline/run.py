@@ -14,6 +14,7 @@ from geohex.model.excerpts import heading_of, select
 from geohex.model.layers import Layers
 from geohex.model.own_work import columns_of, with_own_work
 from geohex.model.record import Record, replaced_by
+from geohex.model.years import year_name
 from geohex.pipeline.applied import applied_edits, has_new_edits, settings_digest
 from geohex.pipeline.enrich import check_enrichers, enriched
 from geohex.pipeline.layers.basins import BASIN_COLUMNS, basin_layer
@@ -29,6 +30,7 @@ from geohex.pipeline.user_work import UserWork, read_user_work
 from geohex.sources.earth import earth_credits
 from geohex.stages.land.shading import blank_relief
 from geohex.store.draft import Draft
+from geohex.store.target import is_played
 from geohex.version import __version__
 
 if TYPE_CHECKING:
@@ -85,6 +87,8 @@ def what_is_new(plan: Plan, record: Record) -> str | None:
     if added := len(plan.keys) - len(stored_keys(plan.earlier)):
         return f"Grew the map by {counted(added, 'hex', 'hexes')}."
     was = plan.earlier.record
+    if record.year and record.year != was.year:
+        return f"Took the map on to {year_name(record.year)}."
     is_same = (was.settings, was.title) == (record.settings, record.title)
     return (
         None if is_same and not has_new_edits(was.applied, record.applied) else "Rebuilt the map."
@@ -131,7 +135,17 @@ def record_of(
         road_steps=steps,
         renamed=sorted(x for found in findings for x in found.renamed),
         applied=applied_edits(plan.tiling, work),
+        first_year=_first_year(plan),
     )
+
+
+def _first_year(plan: Plan) -> int | None:
+    """A campaign that is taken on to another year keeps its people and its history."""
+    if not (plan.earlier and is_played(plan.earlier)):
+        return None
+    old = plan.earlier.record
+    first = old.first_year or old.year or plan.rules.tags.usual_year
+    return None if old.first_year is None and old.year == plan.options.year else first
 
 
 def _coverage(dem: "Dem", findings: list[Findings]) -> list[str]:

@@ -16,8 +16,9 @@ from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
 from geohex.play.arrival import sites
 from geohex.play.arrival.setting import setting_of
-from geohex.play.campaign.saved_parties import find_party
+from geohex.play.campaign.saved_parties import find_party, present
 from geohex.play.session import Session
+from geohex.play.times.haunts import haunt
 from geohex.sources.earth.gazetteer import Town
 
 REAL_TOWN = "today's town"
@@ -160,9 +161,12 @@ def rolled_sites(atlas: Atlas, fits: Fits, *, is_band: bool) -> list[Named]:
     if len(rows) and (party := find_party(session, None)):
         here = session.centres[session.row_of(party.hex_id)]
         rows = rows[np.argsort(-session.centres[rows] @ here, kind="stable")]
-    names = [
-        (sites.band_name if is_band else sites.ruin_name)(setting, row) for row in rows.tolist()
-    ]
+    if is_band:
+        homes = [(row, present(session, row)) for row in rows.tolist()]
+        names = [sites.band_name(setting, *home) for home in homes]
+        rows = np.array([haunt(setting, *home) for home in homes], np.intp)
+    else:
+        names = [sites.ruin_name(setting, row) for row in rows.tolist()]
     ids = atlas["hexes"]["hex_id"].to_numpy(object)[rows]
     return [
         Named(name, kind, hex_id, f"{name} ({kind})")

@@ -9,20 +9,23 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
-from geohex.core.units import KM_PER_MILE, Bools, Ints, Texts
+from geohex.core.units import Bools, Ints, Texts
 from geohex.errors import GeohexError, did_you_mean
-from geohex.geo.sphere import LONLAT, distance_km
+from geohex.geo.sphere import LONLAT
 from geohex.model.atlas import Atlas
-from geohex.model.edits import located, positions
+from geohex.model.edits import located
 from geohex.model.rules.play import EconomyRules
 from geohex.model.steps import Outcome, Step
-from geohex.model.terms import RESOURCE_STATES, RESOURCES, SEASONS
+from geohex.model.terms import RESOURCES, SEASONS
 from geohex.play.campaign.calendar import iso_date, new_year, next_season, season_of, short_date
 from geohex.play.campaign.saved_parties import today
 from geohex.play.lookup import find_place
+from geohex.play.resources import mark_states, states_of
 from geohex.play.results import CitySeason, CityYear, Economy
 from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range
+from geohex.play.times.spells import YEAR_DAYS
+from geohex.play.times.wars import STATES, harm_on
 
 GRADES = ("famine", "shortfall", "adequate", "surplus", "good surplus")
 _YEAR = (*SEASONS[1:], SEASONS[0])
@@ -42,7 +45,7 @@ def economy(
     seed: int | None = None,
     rules: HouseRules = None,
 ) -> Outcome[Economy]:
-    """Play a city's `years`, from its `resources` as they are marked.
+    """Play a city's `years`, from its `resources` as they are marked, or as war has left them.
 
     `disrupt`, `raze` and `restore` first mark resources in the atlas's file. Each item is a hex, a
     kind of resource, or "all". The first year is the one that holds the `date`, or else the party's.
@@ -54,6 +57,7 @@ def economy(
     check_range("years", years, 1, 1000)
     session, found = Session.of(atlas, seed, rules), find_place(atlas, city)
     home, numbers = session.hexes[found.row], session.rules.economy
+    world = session
     session, now, saved = today(session, found.row, date, party, keeps_dice=seed is not None)
     # Each year, from one summer to the next, has its own harvests.
     summers = (next_season("summer", home["lat"], day) for day in (now + 1, new_year(session)))
@@ -82,16 +86,23 @@ def economy(
         steps[0].append(
             "my_resources", GeoDataFrame({"state": [*rows["state"]]}, geometry=points, crs=LONLAT)
         )
-        _mark(state, worked, rows, numbers)
+        mark_states(state, worked, rows, numbers)
 
     growing = len(re.findall(r"\d+", home["growing_months"] or ""))
-    refugees = round(numbers.survivors * int(worked["population"][state == "razed"].sum()))
-    people = place["population"] + refugees
+    marked, homes = state, session.rows_of(worked["hex_id"])
+
+    def plight(year: int) -> tuple[Texts, int]:
+        """Return the resources' states and the refugees. A mark overrules what war has done."""
+        harm = np.append(harm_on(world, now + round((year - 1) * YEAR_DAYS)), 0)[homes]
+        state = np.where(marked == "", STATES[harm], marked)
+        return state, round(numbers.survivors * int(worked["population"][state == "razed"].sum()))
+
     sites = np.round(worked[["lon", "lat"]].to_numpy(float).T * 1e4).astype(np.int64)
     store = 0.0
     played: list[CityYear] = []
     for year in range(1, years + 1):
         seasons: list[CitySeason] = []
+        state, refugees = plight(year)
         for season in _YEAR:
             is_due = worked["kind"].isin(
                 [
@@ -104,7 +115,7 @@ def economy(
                 1, numbers.harvest_die, f"harvest {season}", year + years_on, *sites
             )
             harvest = int(yields(rolls, state, numbers)[is_due.to_numpy(bool)].sum())
-            fed = feed(store + harvest, people, numbers)
+            fed = feed(store + harvest, place["population"] + refugees, numbers)
             begins = short_date(next_season(season, home["lat"], now))
             told = {"season": season, "begins": begins, "harvest": harvest}
             seasons.append(cast(CitySeason, told | fed))
@@ -112,6 +123,7 @@ def economy(
         tax = tax_share([season["score"] for season in seasons], numbers)
         played.append({"year": year, "seasons": seasons, "tax": tax})
 
+    state, refugees = plight(1)
     harvests = sum(len(numbers.seasons_of(kind, home["lat"], growing)) for kind in worked["kind"])
     feeds = harvests * (numbers.harvest_die + 1) / 2 / len(SEASONS) * numbers.townsfolk_per_food
     labels = session.tiling.labels(worked["key"].to_numpy())
@@ -173,26 +185,3 @@ def _chosen(session: Session, worked: pd.DataFrame, what: str, city: str) -> Boo
         known = ", ".join([*sorted(set(labels))[:6], *sorted(set(worked["kind"]))])
         raise GeohexError(f'"{what}" names no resource of {city}. Use {known or "another city"}.')
     return chosen
-
-
-def states_of(atlas: Atlas, worked: pd.DataFrame, rules: EconomyRules) -> Texts:
-    """Return the state of each resource, as `my_resources` has it."""
-    state = np.full(len(worked), "sound", object)
-    if len(worked) and len(atlas["my_resources"]):
-        _mark(state, worked, located(atlas, "my_resources").dropna(subset="state"), rules)
-    return state
-
-
-def _mark(state: Texts, worked: pd.DataFrame, marks: pd.DataFrame, rules: EconomyRules) -> None:
-    """Give each mark to the nearest resource within reach. A later mark overrules an earlier."""
-    sites = positions(worked)
-    for number, word, at in zip(marks["row"], marks["state"], positions(marks), strict=True):
-        if word not in RESOURCE_STATES:
-            raise GeohexError(
-                f"my_resources row {number}: {word!r} is no state. "
-                f"Use {', '.join(RESOURCE_STATES)}."
-            )
-        km = distance_km(sites, at)
-        state[km <= min(km.min() + 1e-3, rules.mark_miles * KM_PER_MILE)] = (
-            "sound" if word == "restored" else word
-        )

@@ -3,7 +3,7 @@
 `took` is a sentence that says which place a name was taken to mean.
 """
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 Row = dict[str, Any]
 """A row of a layer, with the columns that docs/layers.md lists."""
@@ -57,6 +57,7 @@ class Arrival(TypedDict):
     dungeons: list[dict[str, Any]]
     lairs: list[dict[str, Any]]
     creatures: list[dict[str, Any]]
+    plight: dict[str, Any] | None
     places: list[dict[str, Any]]
 
 
@@ -236,6 +237,7 @@ class PartyState(TypedDict):
     fatigue: int
     options: PartyOptions
     supplies: Supplies | None
+    goods: dict[str, int]
     purse: str | None
     """What their money is worth in that of the land."""
     sky: Weather | None
@@ -291,6 +293,73 @@ class Journal(TypedDict):
     markdown: str
 
 
+class NewsItem(TypedDict):
+    """The `date` is when the place heard it, and the `hex_id` is where it is said to have happened."""
+
+    date: str
+    hex_id: str
+    text: str
+    is_true: NotRequired[bool]
+    """Left out for the players."""
+
+
+class News(TypedDict):
+    """From `news`."""
+
+    place: str
+    took: str | None
+    since: str
+    date: str
+    news: list[NewsItem]
+
+
+class Waited(TypedDict):
+    """From `wait`. The `lines` are the game master's page."""
+
+    party: str
+    place: str
+    since: str
+    date: str
+    spent: float
+    supplies: Supplies | None
+    news: list[NewsItem]
+    lines: list[str]
+
+
+class Price(TypedDict):
+    """What the party pays for one, and gets for the first that it sells, in days' food.
+
+    The `kind` is supply, mount, gear or cargo.
+    """
+
+    good: str
+    kind: str
+    buy: float
+    sell: float
+    stock: int
+    what: str
+    pounds: float
+    is_wanted: bool
+    buy_told: str
+    sell_told: str
+
+
+class Trade(TypedDict):
+    """From `trade`. `done` tells the deal, and all else is as it stands afterwards."""
+
+    party: str
+    place: str
+    date: str
+    done: list[str]
+    money: float
+    purse: str
+    cargo: dict[str, int]
+    mounts: dict[str, int]
+    pounds: float
+    most_pounds: float
+    prices: list[Price]
+
+
 class Day(TypedDict):
     """Each of the `moves` has a `kind`: "qhex", "river", "lost" or "delay"."""
 
@@ -312,6 +381,7 @@ class Day(TypedDict):
     burden: str
     has_evening: bool
     camp: list[str]
+    news: list[NewsItem]
     supplies: Supplies | None
     purse: str | None
     line: list[list[float]]

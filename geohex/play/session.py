@@ -69,7 +69,7 @@ class Session:
         return pd.Index(self.atlas["hexes"]["hex_id"].to_numpy(object))
 
     @cached_property
-    def _cache(self) -> dict[str, Any]:
+    def _cache(self) -> dict[object, Any]:
         return {}
 
     def tags(self, season: str) -> Tags:
@@ -87,9 +87,9 @@ class Session:
 
     def once(self, make: Callable[["Session"], _Made]) -> _Made:
         """Return what `make` makes of this session, working it out only the first time."""
-        if make.__name__ not in self._cache:
-            self._cache[make.__name__] = make(self)
-        return self._cache[make.__name__]
+        if make not in self._cache:
+            self._cache[make] = make(self)
+        return self._cache[make]
 
     def held(self, layer: str, row: int) -> list[Facts]:
         """Return the rows of a layer that lie in a hex."""

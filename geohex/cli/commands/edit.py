@@ -24,7 +24,7 @@ def edit(
     as_json: AsJson = False,
     **asked: Any,
 ) -> None:
-    """Change the map and rebuild it. geohex undo takes that back.
+    """Change the map and rebuild it, or record what the table has done. geohex undo takes that back.
 
     geohex edit a.gpkg place "Castle Grim" --at 0712 --kind castle --text "The baron is dead."
 
@@ -35,6 +35,14 @@ def edit(
     geohex edit a.gpkg realm Grimmark 0712 0713 --capital "Castle Grim"
 
     geohex edit a.gpkg title "The Grim Marches"
+
+    geohex edit a.gpkg person mayor --at Lyon --kill
+
+    geohex edit a.gpkg trouble Lyon --settle
+
+    geohex edit a.gpkg site "Guilhem Fabre's band" --clear
+
+    geohex edit a.gpkg war France Savoy --start --date 1301-04-01
     """
     if what not in KINDS:
         cure = did_you_mean(what, KINDS) or f" Use one of {', '.join(KINDS)}."

@@ -85,6 +85,8 @@ def party(
         )
         if one["supplies"]:
             print(f"  {tell_supplies(one['supplies'], one['purse'])}")
+        if one["goods"]:
+            print(f"  Goods: {', '.join(f'{name} {n:,}' for name, n in one['goods'].items())}.")
         if one["sky"]:
             print(f"  {one['sky']['text']}")
 

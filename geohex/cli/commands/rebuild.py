@@ -13,6 +13,10 @@ def rebuild(
     grow: Annotated[
         float, typer.Option(metavar="MILES", help="Widen the map all round.", show_default=False)
     ] = 0,
+    year: Annotated[
+        str | None,
+        typer.Option("--year", metavar="YEAR", help="Go on to that year's towns and realms."),
+    ] = None,
     rules: RulesFile = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would change, and write nothing.")
@@ -34,7 +38,9 @@ def rebuild(
 
     with progress_bar() as progress:
         old = (file := AtlasFile(atlas_path)).read()
-        draft = rebuild_file(file, grow, rules, part_of(progress, 0, 0.9), Workers(jobs, scheduler))
+        draft = rebuild_file(
+            file, grow, rules, part_of(progress, 0, 0.9), Workers(jobs, scheduler), year
+        )
         changes = list_changes(old, draft.atlas, draft.patch)
         added = len(stored_keys(draft.atlas)) - len(stored_keys(old)) if grow else 0
         progress("Writing", 0.9)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from geohex.model.folklore import creature_tables
 
-_LISTS = ("ways", "homes", "numbers", "sizes", "tempers")
+_LISTS = ("ways", "homes", "numbers", "sizes", "tempers", "leaves", "sequels", "roamers")
 TAGS = (
     *("flat", "undulating", "hilly", "mountainous", "frosty", "warm", "vines", "barren"),
     *("foragers", "herders", "mobile", "civic", "coin", "christian", "muslim", "outpost"),
@@ -67,7 +67,7 @@ def our_tables() -> dict[str, dict[str, Any]]:
 
 @cache
 def groups(name: str) -> dict[str, str]:
-    """Return the group of each word in `ways`, `homes`, `numbers`, `sizes` or `tempers`."""
+    """Return the group of each word in one of `_LISTS`."""
     return {word: group for group, words in _everything()[name].items() for word in words.split()}
 
 

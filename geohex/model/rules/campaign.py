@@ -17,6 +17,8 @@ from geohex.model.rules.section import (
 from geohex.model.terms import CONDITIONS, HABITATIONS, OVERLAND, VEGETATIONS
 
 Factor = Annotated[float, Field(ge=0.1, le=100, strict=True)]
+Days = Annotated[float, Field(ge=30, le=100_000, strict=True)]
+Years = Annotated[float, Field(ge=0.25, le=1000, strict=True)]
 Costs = Annotated[dict[str, tuple[Factor, Factor]], keys_among(OVERLAND)]
 Carried = Annotated[dict[str, Count], keys_among((*OVERLAND, "pack_animals", "boat", "ship"))]
 Wants = Annotated[dict[str, Many], keys_among(("hungry", "thirsty", "unfed"))]
@@ -29,6 +31,48 @@ class CampaignRules(Section):
     supplies: StrictBool
     getting_lost: StrictBool
     omens: StrictBool
+    time: StrictBool
+    hamlet_boats: StrictBool
+
+
+class TimeRules(Section):
+    term_years: Years
+    trouble_days: Days
+    sequel_chance: Share
+    want_days: Days
+    rumour_days: Days
+    band_days: Days
+    retaken_years: Years
+    years_between_wars: Years
+    war_years: Years
+    front_hexes: Annotated[Count, Field(ge=1, le=10)]
+    disrupted_chance: Share
+    razed_chance: Share
+    overrun_share: Share
+    soldier_chance: Share
+    outbreak_chance: Annotated[Share, Field(le=0.1)]
+    sickness_days: Count
+    sickness_slowness: Factor
+    news_miles: Annotated[
+        dict[str, Annotated[Positive, Field(ge=1)]], keys_among(("road", "sea", "track"))
+    ]
+    garbled_per_day: Share
+    most_garbled: Share
+    not_in_towns: list[str]
+    boat_fare: Amount
+
+
+class TradeRules(Section):
+    sell_share: Annotated[Share, Field(le=0.95)]
+    stock: Annotated[dict[str, Positive], keys_among(("hamlet", "village", "town", "city"))]
+    glut_price: Annotated[Share, Field(ge=0.01)]
+    recovery_days: Positive
+    war_price: Factor
+    sickness_price: Factor
+    slot_pounds: Amount
+    pounds: Annotated[dict[str, Amount], keys_among(("horse", "pack_animals"))]
+    hold_pounds: Annotated[dict[str, Amount], keys_among(("wagon", "sledge", "boat", "ship"))]
+    mount_pounds: dict[str, Amount]
 
 
 class WeatherRules(Section):

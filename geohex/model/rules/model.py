@@ -270,6 +270,8 @@ class Rules(Section):
     travel: TravelRules
     navigation: NavigationRules
     campaign: ours.CampaignRules
+    times: ours.TimeRules
+    trade: ours.TradeRules
     weather: ours.WeatherRules
     sailing: ours.SailingRules
     supplies: ours.SupplyRules

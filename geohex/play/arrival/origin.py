@@ -31,7 +31,7 @@ def _atlas(session: Session) -> Session:
         name: frame(
             name, pd.DataFrame(origin.get(name, []), columns=[*LAYERS[name].columns]), None, ""
         )
-        for name in ("hexes", "settlements", "realms")
+        for name in ("hexes", "settlements", "realms", "my_deeds")
     }
     record = replace(session.atlas.record, grid=origin["grid"], zoom=0, origin={})
     return replace(session, atlas=replace(session.atlas, layers=Layers(tables), record=record))

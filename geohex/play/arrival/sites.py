@@ -6,8 +6,13 @@ from geohex.model.cultures import COMMON
 from geohex.model.folklore import creature_at, tradition_of
 from geohex.play.arrival.setting import Setting
 from geohex.play.arrival.wording import sentence, with_dice
+from geohex.play.campaign.calendar import iso_date
 from geohex.play.rows import Facts
+from geohex.play.times.haunts import Tenancy, band_in, haunt, stays_of, tenancy
+from geohex.play.times.offices import holder, terms_of
+from geohex.play.times.spells import YEAR_DAYS, Spells
 
+_SECRET_YEARS = 8
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LEVELS_TOLD = 12
 """The most, and as many as an uncounted dungeon has before it goes on into the unknown."""
@@ -26,16 +31,17 @@ def landmark(setting: Setting, row: int) -> str | None:
     return sentence("; ".join(filter(None, [what, note]))) if what else None
 
 
-def ruin(setting: Setting, row: int) -> Facts | None:
-    """Return its `name`, its `title`, `what` is left and its `secret`."""
+def ruin(setting: Setting, row: int, date: int) -> Facts | None:
+    """Return its `name`, its `title`, `what` is left and its `secret`, which changes with the years."""
     if not setting.has_ruin[row]:
         return None
-    teller = setting.teller(row, "ruin", is_wild=True)
-    name = teller.names.make("places", teller.luck)
-    parts = {"what": "ruins", "secret": "ruin_secrets"}
-    told = {part: teller.about(part).roll(table) for part, table in parts.items()}
+    session, teller = setting.session, setting.teller(row, "ruin", is_wild=True)
+    name, here = teller.names.make("places", teller.luck), session.hexes[row]
+    age = Spells(session, f"ruin {here['hex_id']}", _SECRET_YEARS * YEAR_DAYS, here["lat"]).at(date)
+    what = teller.about("what").roll("ruins")
+    secret = teller.about(_numbered("secret", age.number)).roll("ruin_secrets")
     title = f"{'old camp' if 'mobile' in teller.tags else 'ruin'} of {name}"
-    return {"name": name, "title": title} | told if told["what"] else None
+    return {"name": name, "title": title, "what": what, "secret": secret} if what else None
 
 
 def ruin_name(setting: Setting, row: int) -> str:
@@ -44,71 +50,115 @@ def ruin_name(setting: Setting, row: int) -> str:
     return teller.names.make("places", teller.luck)
 
 
-def band_name(setting: Setting, row: int) -> str:
-    """Return what the band of `hideout` is called, without rolling the rest."""
-    return f"{setting.teller(row, 'hideout', is_wild=True).person()[0]}'s band"
+def leader(setting: Setting, home: int, date: int, told_on: int | None = None) -> Facts:
+    """Return who leads the band of a home hex, as `holder` does."""
+    session, here = setting.session, setting.session.hexes[home]
+    held = tenancy(session, home, "hideout", date)
+    date, number = (held.cleared.date, held.number - 1) if held.cleared else (date, held.number)
+    term = terms_of(session, f"band {here['hex_id']} leader", here["lat"]).at(date)
+
+    def roll(who: str) -> Facts:
+        return {"name": setting.teller(home, who, is_wild=True).person()[0]}
+
+    first = _numbered("hideout", number, term.number)
+    return holder(session, here["hex_id"], first, roll, date, told_on)
 
 
-def hideout(setting: Setting, row: int) -> Facts | None:
-    """Return the `number` in a `band`, its `leader`, `where` it hides and its `plan`."""
-    if not setting.has_hideout[row]:
-        return None
-    teller = setting.teller(row, "hideout", is_wild=True)
-    told = {"leader": teller.person()[0], "number": int(with_dice("3d6+2", teller.luck))}
-    parts = {"band": "bands", "where": "hiding_places", "plan": "band_plans"}
-    told |= {part: teller.roll(table) for part, table in parts.items()}
-    return told if told["band"] else None
+def band_name(setting: Setting, home: int, date: int) -> str:
+    """Return what the band of `band` is called, without rolling the rest."""
+    return f"{leader(setting, home, date)['name']}'s band"
 
 
-def lair(setting: Setting, row: int, site: Facts) -> Facts | None:
-    """Return its `name`, `state` and `hoard`. None if it is the game master's own."""
+def band(setting: Setting, home: int, date: int) -> Facts | None:
+    """Return the `number` in a `band`, its `leader`, `where` it hides and its `plan`.
+
+    One that a party has broken up has the date on which it was `cleared`.
+    """
+    session, chief = setting.session, leader(setting, home, date)
+    held = tenancy(session, home, "hideout", date)
+    date, number = (held.cleared.date, held.number - 1) if held.cleared else (date, held.number)
+    kind = setting.teller(home, "band", number, is_wild=True).roll("bands")
+    stay = f"hideout {number} {stays_of(session, home).at(date).number}"
+    teller = setting.teller(haunt(setting, home, date), stay, is_wild=True)
+    told = {"leader": chief["name"], "number": int(with_dice("3d6+2", teller.luck)), "band": kind}
+    told |= {"where": teller.roll("hiding_places"), "plan": teller.roll("band_plans")}
+    return told | {"text": chief.get("text")} | _cleared(held) if kind else None
+
+
+def hideout(setting: Setting, row: int, date: int) -> Facts | None:
+    """Return the `band` that hides in a hex on a date."""
+    home = band_in(setting, row, date)
+    return None if home is None else band(setting, home, date)
+
+
+def lair(setting: Setting, row: int, site: Facts, date: int) -> Facts | None:
+    """Return its `name`, `state` and `hoard`, and when it was `cleared`. None for the game master's own."""
     is_ours = site["kind"] == "lair" and not (site.get("text") or site.get("subkind"))
     if not (is_ours and setting.session.rules.arrival.dungeons):
         return None
-    teller = setting.teller(row, "lair")
-    return {
-        "name": site["name"],
-        "state": teller.roll("lair_truths"),
-        "hoard": teller.roll("lair_hoards"),
-    }
+    held = tenancy(setting.session, row, "lair", date)
+    teller = setting.teller(row, "lair", held.number)
+    told = {"state": teller.roll("lair_truths"), "hoard": teller.roll("lair_hoards")}
+    return {"name": site["name"]} | (dict.fromkeys(told) if held.cleared else told) | _cleared(held)
 
 
-def creature(setting: Setting, row: int, site: Facts) -> Facts | None:
+def creature(setting: Setting, row: int, site: Facts, date: int) -> Facts | None:
     """Return the `name` of the creature of folklore whose `home` a site is, and `what` it is."""
     if site["kind"] not in ("lair", "enclave") or site.get("text") or site.get("subkind"):
+        return None
+    if tenancy(setting.session, row, site["kind"], date).cleared:
         return None
     lineage = setting.names_of(setting.session.hexes[row].get("culture")).culture.lineage
     found = creature_at(site["name"], tradition_of(lineage, setting.session.rules.wilds.creatures))
     return {"home": found.home, "name": found.name, "what": found.what} if found else None
 
 
-def as_hamlet(site: Facts) -> Facts:
-    """Return another people's hamlet as a row of `settlements`. Its names are not the land's."""
-    return site | {"kind": "authority", "culture": COMMON, "faith": "their own gods"}
-
-
-def findable(setting: Setting, row: int) -> list[Facts]:
+def findable(setting: Setting, row: int, date: int) -> list[Facts]:
     """Return the `name` and `kind` of a hex's ruin and hideout, for a party that searches it."""
-    old, band = ruin(setting, row), hideout(setting, row)
+    old, hiding = ruin(setting, row, date), hideout(setting, row, date)
     found = [{"name": old["name"], "kind": "ruin"}] if old else []
-    return found + ([{"name": band_name(setting, row), "kind": "hideout"}] if band else [])
+    is_there = hiding and not hiding["cleared"]
+    return found + (
+        [{"name": f"{hiding['leader']}'s band", "kind": "hideout"}] if hiding and is_there else []
+    )
 
 
-def dungeon(setting: Setting, row: int, site: Facts) -> Facts | None:
-    """Return its `builder`, `entrance`, `lure` and `levels`. None if it has the game master's text."""
+def _cleared(held: Tenancy) -> Facts:
+    return {"cleared": held.cleared and iso_date(held.cleared.date)}
+
+
+def _numbered(what: str, *numbers: int) -> str:
+    return f"{what} {numbers}" if any(numbers) else what
+
+
+def dungeon(setting: Setting, row: int, site: Facts, date: int | None = None) -> Facts | None:
+    """Return its `builder`, `entrance`, `lure` and `levels`. None if it has the game master's text.
+
+    Once it is `cleared` its levels have no holders, and later they have new ones.
+    """
     if site["kind"] != "dungeon" or site.get("text") or not setting.session.rules.arrival.dungeons:
         return None
     tags = [f"named_{word}" for word in (site["name"] or "").lower().split()]
     tags += ["pit"] if "pit" in (site["form"] or "") else []
     teller = setting.teller(row, "dungeon").where(*tags)
+    held = Tenancy(0, None) if date is None else tenancy(setting.session, row, "dungeon", date)
+    tenants = teller.about(f"tenants {held.number}")
     parts = {"builder": "builders", "entrance": "entrances", "lure": "lures"}
     told = {part: teller.about(part).roll(table) for part, table in parts.items()}
     count, levels = _count_levels(site["size"] or "three"), []
     for depth in range(1, (count or _LEVELS_TOLD) + 1):
-        here = teller.where("lowest" if depth == count else "upper" if depth <= 2 else "middle")
+        where = "lowest" if depth == count else "upper" if depth <= 2 else "middle"
         parts = {"what": "levels", "holder": "holders", "aim": "holder_aims"}
-        levels.append({part: here.roll(table) for part, table in parts.items()})
-    return {"name": site["name"], **told, "levels": levels, "goes_deeper": count is None}
+        level = {part: teller.where(where).roll(table) for part, table in parts.items()}
+        for part in ("holder", "aim") if held.number else ():
+            level[part] = "" if held.cleared else tenants.where(where).roll(parts[part])
+        levels.append(level)
+    return {
+        "name": site["name"],
+        **told,
+        "levels": levels,
+        "goes_deeper": count is None,
+    } | _cleared(held)
 
 
 def _count_levels(size: str) -> int | None:

@@ -76,18 +76,18 @@ class Tables:
 
     def __init__(self, own: Mapping[str, Table], year: int) -> None:
         ours, self._year = our_tables(), year
-        self._rows = {
-            name: [row for row in (ours.get(name, {}) | own.get(name, {})).values() if row[0]]
+        self.rows = {
+            name: {k: x for k, x in (ours.get(name, {}) | own.get(name, {})).items() if x[0]}
             for name in {*ours, *own}
         }
         self._asked = {
-            name: set(re.split(r"[\s|!]+", " ".join(where for _, where, _ in rows)))
-            for name, rows in self._rows.items()
+            name: set(re.split(r"[\s|!]+", " ".join(where for _, where, _ in rows.values())))
+            for name, rows in self.rows.items()
         }
         self._fitting: dict[tuple[str, frozenset[str]], tuple[list[str], list[float]]] = {}
 
     def __contains__(self, name: str) -> bool:
-        return name in self._rows
+        return name in self.rows
 
     def holds(self, where: str, tags: frozenset[str]) -> bool:
         """Tell whether a row's condition holds among some tags."""
@@ -103,7 +103,7 @@ class Tables:
     def fitting(self, name: str, tags: frozenset[str]) -> tuple[list[str], list[float]]:
         """Return the words of a table's rows whose tags hold, and the running sum of their weights."""
         if (key := (name, tags & self._asked[name])) not in self._fitting:
-            rows = [row for row in self._rows[name] if self.holds(row[1], tags)]
+            rows = [row for row in self.rows[name].values() if self.holds(row[1], tags)]
             self._fitting[key] = [x[2] for x in rows], list(accumulate(x[0] for x in rows))
         return self._fitting[key]
 
@@ -187,6 +187,17 @@ class Teller:
         A `turn`, from 0 up to 1, chooses the row in place of its own dice.
         """
         return self._roll(table, [_MOST_FILLS], turn)
+
+    def pick(self, table: str, turn: float, among: Callable[[str], bool] = bool) -> str | None:
+        """Return the name of the row that a `turn`, from 0 up to 1, gives `among` those that fit."""
+        fitting = set(self.tables.fitting(table, self.tags)[0])
+        rows = {k: x[0] for k, x in self.tables.rows[table].items() if x[2] in fitting and among(k)}
+        return _at([*rows], [*accumulate(rows.values())], turn) if rows else None
+
+    def row(self, table: str, name: str) -> str:
+        """Return the words of the row of that name, filled in; "" if there is none."""
+        words = self.tables.rows[table].get(name, (0, "", ""))[2]
+        return self._fill(with_dice(words, self.luck), [_MOST_FILLS])
 
     def last(self, table: str) -> str:
         """Return, with no dice, the words of the last row that fits; "" if none does."""

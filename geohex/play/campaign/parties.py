@@ -10,6 +10,7 @@ from geohex.errors import GeohexError
 from geohex.geo.sphere import to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.steps import Outcome, Step
+from geohex.play.campaign.acquaintance import keep_people
 from geohex.play.campaign.calendar import iso_date, parse_date, season_of
 from geohex.play.campaign.saved_journeys import reveal, revealed_keys
 from geohex.play.campaign.saved_parties import (
@@ -23,6 +24,7 @@ from geohex.play.campaign.saved_parties import (
 from geohex.play.lookup import Found, find_place
 from geohex.play.results import Parties, PartyOptions, PartyState, Supplies
 from geohex.play.session import HouseRules, Session, check_range, checked_name
+from geohex.play.travel.baggage import require_room
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import place_name
@@ -86,6 +88,7 @@ def party(
         keep_party(step, new, old.row_id if old else None)
         if found:
             reveal(step, session, [new.hex_id], revealed_keys(session))
+            keep_people(step, session, [found.row], new.progress.date, set())
         step.what = f"{'Changed' if old else 'Placed'} {new.name}."
         parties = [new, *(x for x in parties if x != old)]
     told: Parties = {"took": took, "parties": [_state(session, saved) for saved in parties]}
@@ -116,6 +119,8 @@ def _changed(
         new = Bookmark(name, "", (0, 0), None, "", session.dice.seed, who, progress, ())
     else:
         new = replace(deepcopy(old), party=who)
+        if who != old.party:
+            require_room(session, who, old.progress.goods)
         new.progress.stores = refitted(new.progress.stores, old.party, who, session.rules)
     progress = new.progress
     progress.date = progress.date if date is None else parse_date(date)
@@ -137,6 +142,12 @@ def _changed(
         aim = replace(progress.aim.from_here(new.hex_id, progress.date), spots=None)
         progress.aim_afresh(aim, new.thinks_hex)
     return new
+
+
+def refit(session: Session, saved: Bookmark, who: Party) -> Bookmark:
+    """Return a party as it goes by other means, or refuse it if it cannot carry its goods."""
+    require_room(session, who, saved.progress.goods)
+    return _changed(session, saved, saved.name, None, None, who)
 
 
 def _renamed(step: Step, session: Session, saved: Bookmark, name: str) -> Bookmark:
@@ -171,6 +182,7 @@ def _state(session: Session, saved: Bookmark) -> PartyState:
         "day": progress.day,
         "fatigue": progress.fatigue,
         "options": cast(PartyOptions, asdict(saved.party)),
+        "goods": progress.goods,
         "purse": purse_at(session, row, progress),
         "supplies": cast(Supplies, asdict(progress.stores))
         if session.rules.campaign.supplies

@@ -13,6 +13,8 @@ from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
 from geohex.model.steps import LAST_ROW, Step
+from geohex.play.campaign.acquaintance import keep_people
+from geohex.play.campaign.calendar import iso_date
 from geohex.play.campaign.saved_parties import Bookmark, keep_party
 from geohex.play.results import Day
 from geohex.play.session import Session
@@ -44,6 +46,7 @@ def steps_of_days(
     With a `title`, its line goes into `my_routes` too.
     """
     known, steps, have = revealed_keys(session), [], set[tuple[str, str]]()
+    kept = set[tuple[str, str]]()
     for day, saved in played:
         steps.append(step := Step(f"{saved.name}: day {day['day']}, {short_day(day)}."))
         moves = day["moves"]
@@ -63,6 +66,11 @@ def steps_of_days(
             have |= {(saved.hex_id, x["name"]) for x in new}
             rows = pd.DataFrame(new)[["name", "kind"]].assign(hex_id=saved.hex_id).to_dict("list")
             _append(step, "my_finds", rows, shapely.points([saved.lonlat] * len(new)))
+        passed = [x for move in moves if move.get("places") for x in move["seen"]]
+        rows_met = (
+            [] if saved.thinks_hex else map(session.row_of, dict.fromkeys([*passed, saved.hex_id]))
+        )
+        keep_people(step, session, rows_met, saved.progress.date - 1, kept)
         entry = {
             "party": saved.name,
             "day": day["day"],
@@ -76,6 +84,22 @@ def steps_of_days(
         if title:
             keep_route(step, title, [day])
     return steps
+
+
+def keep_lines(step: Step, saved: Bookmark, lines: list[str], for_players: list[str]) -> None:
+    """Add to the log something that is no day of travel, under the day that the party is about to play."""
+    progress = saved.progress
+    entry = {"party": saved.name, "day": progress.day + 1, "date": iso_date(progress.date)}
+    entry |= {"hex_id": saved.hex_id, "text": "\n".join(lines)}
+    step.append("my_log", pd.DataFrame([entry | {"details": json.dumps({"lines": for_players})}]))
+
+
+def players_lines(details: str | None) -> list[str]:
+    """Return what the players read of a row of `my_log`; nothing if its details cannot be read."""
+    with suppress(ValueError, LookupError, TypeError):
+        entry = json.loads(details or "")
+        return [*map(str, entry["lines"])] if "lines" in entry else tell_day(entry, players=True)
+    return []
 
 
 def keep_route(step: Step, title: str, days: list[Day]) -> None:

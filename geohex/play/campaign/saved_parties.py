@@ -18,6 +18,7 @@ from geohex.play.campaign.calendar import (
     next_season,
     parse_date,
     parts_of_date,
+    season_of,
     short_date,
 )
 from geohex.play.rows import Facts, plain_rows
@@ -27,6 +28,7 @@ from geohex.play.travel.supplies import full_stores
 
 UNNAMED = "The party"
 _COUNTERS = ("day", "fatigue", "steps_done", "qhexes_owed")
+_TALLIES = ("goods", "lately")
 _FLAGS = [field.name for field in fields(Party)]
 
 
@@ -82,6 +84,19 @@ def today(
     return session, saved.progress.date if saved else summer, saved
 
 
+def present(session: Session, row: int, season: str | None = None) -> int:
+    """Return the party's date, or with none the atlas's summer; or else the next of another `season`."""
+    date, lat = session.once(_party_date), session.hexes[row]["lat"]
+    if date is None:
+        return next_season(season or "summer", lat, new_year(session))
+    return date if season in (None, season_of(date, lat)) else next_season(season or "", lat, date)
+
+
+def _party_date(session: Session) -> int | None:
+    saved = find_party(session, None)
+    return saved.progress.date if saved else None
+
+
 def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | None) -> Bookmark:
     """Read a row. Its name, year, supplies and plan may be blank."""
     row = {"prefer": Party.prefer} | {
@@ -109,6 +124,14 @@ def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | 
     stores = asdict(full_stores(party if is_known else Party(), session.rules))
     stores = {name: row.get(name, full) for name, full in stores.items()}
     progress = JourneyState(date, aim, Stores(**stores), *(row[name] for name in _COUNTERS))
+    for name in _TALLIES:
+        try:
+            tally = json.loads(row.get(name) or "{}")
+            setattr(progress, name, {str(thing): int(n) for thing, n in tally.items()})
+        except (ValueError, TypeError, AttributeError, OverflowError):
+            raise GeohexError(
+                f"my_party row {row_id}: its {name} cannot be read. Mend or clear that field."
+            ) from None
     if not isinstance(point, shapely.Point) or point.is_empty:
         facts = session.hexes[session.row_of(row["hex_id"])]
         point = shapely.Point(facts["lon"], facts["lat"])
@@ -144,6 +167,7 @@ def keep_party(step: Step, saved: Bookmark, row_id: int | None) -> None:
         asdict(saved.party)
         | asdict(progress.stores)
         | {name: getattr(progress, name) for name in _COUNTERS}
+        | {name: json.dumps(getattr(progress, name)) for name in _TALLIES}
     )
     step.delete("my_party", [] if row_id is None else [row_id])
     step.append(

@@ -3,8 +3,14 @@
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.play.arrival.wording import sentence
+from geohex.play.campaign.calendar import long_date, parse_date, short_date
 from geohex.play.keys.phrases import about, joined, one
 from geohex.play.rows import Facts
+
+_LANDS = {
+    "disrupted": "troops have stripped the countryside",
+    "razed": "troops have burned the countryside",
+}
 
 
 def sights(facts: Facts, rules: Rules) -> list[str]:
@@ -15,21 +21,59 @@ def sights(facts: Facts, rules: Rules) -> list[str]:
     return lines
 
 
+def plight(facts: Facts, rules: Rules) -> list[str]:
+    if not (now := facts["arrival"].get("plight")):
+        return []
+    parts = [
+        now["war"]
+        and f"war is fought here, between {' and '.join(map(_side, now['war']['sides']))}",
+        now["land"] and _LANDS[now["land"]],
+        now["refugees"] and "refugees crowd the town",
+        now["sickness"]
+        and f"{now['sickness']['what']} has been here since {_day(now['sickness']['since'])}",
+    ]
+    return [sentence(f"In hex {facts['label']}, {joined(*parts, by='; ')}")]
+
+
+def _side(fighters: list[str]) -> str:
+    return fighters[0] + (" with its allies" if len(fighters) > 1 else "")
+
+
+def _day(date: str) -> str:
+    return short_date(parse_date(date))
+
+
+def cleared_on(site: Facts) -> str:
+    return f"since it was cleared on {long_date(parse_date(site['cleared']))}"
+
+
 def hidden_things(facts: Facts, rules: Rules) -> list[str]:
     finds, lines = facts["arrival"], []
     lines += [sentence(f"Local tales tell of {x['name']}, {x['what']}") for x in finds["creatures"]]
     if (ruin := finds["ruin"]) and ruin.get("secret"):
         lines.append(sentence(f"{ruin['name']}: {ruin['secret']}"))
-    if band := finds["hideout"]:
+    if (band := finds["hideout"]) and band["cleared"]:
+        lines.append(
+            f"The hideout of {band['leader']}'s {band['band']}: empty, {cleared_on(band)}."
+        )
+    elif band:
         who = f"Hideout: {band['number']} {band['band']} under {band['leader']}"
         where = band["where"] and f"in {band['where']}"
         lines.append(sentence(joined(joined(who, where), band["plan"], by="; ")))
+        lines += [sentence(f"{band['leader']}: {band['text']}")] if band["text"] else []
     for dungeon in finds["dungeons"]:
         parts = {"builder": "made by", "entrance": "the way in is", "lure": "people come because"}
         told = (f"{words} {dungeon[part]}" for part, words in parts.items() if dungeon[part])
         lines.append(sentence(f"{dungeon['name']}: {'; '.join(told)}"))
+        lines += [f"{dungeon['name']}: empty, {cleared_on(dungeon)}."] if dungeon["cleared"] else []
         lines += [
-            sentence(f"Level {depth}, {level['what']}: {joined(level['holder'], level['aim'])}")
+            sentence(
+                joined(
+                    f"Level {depth}, {level['what']}",
+                    joined(level["holder"], level["aim"]),
+                    by=": ",
+                )
+            )
             for depth, level in enumerate(dungeon["levels"], 1)
         ]
         lines += ["Nobody knows what lies below that."] if dungeon["goes_deeper"] else []
@@ -46,27 +90,51 @@ def visit(place: Facts, rules: Rules) -> list[str]:
     if ruler := place["ruler"]:
         ways = joined(ruler["manner"] and f"is {ruler['manner']}", ruler.get("way"), by=", and ")
         title = f"{ruler['title']} (on record)" if ruler["is_recorded"] else ruler["title"]
-        lines.append(f"{ruler['name']}, {title}, {ways or 'rules'}")
-    if place["trouble"]:
-        lines.append(f"Trouble: {place['trouble']}")
+        lines.append(_person(ruler, title, ways or "rules"))
+    if place["course"]:
+        lines += _trouble(place["course"])
     for who in place["people"]:
         wants = who.get("wants") and f"wants {who['wants']}"
         offers = wants and who["offers"] and f"offers {who['offers']}"
         trade = joined(who["trade"], who.get("of") and f"({who['of']})", by=" ")
-        named = joined(who["name"], trade, wants or "lives here")
-        lines.append(joined(named, offers, by="; "))
+        lines.append(_person(who, trade, joined(wants or "lives here", offers, by="; ")))
     if cleric := place["cleric"]:
         lines.append(
-            f"{cleric['name']}, {one(cleric['title'])}, serves at the chief {cleric['house']}"
+            _person(cleric, one(cleric["title"]), f"serves at the chief {cleric['house']}")
         )
     if bed := place["lodging"]:
         cost = bed["gift"] if bed["price"] is None else f"{bed['cost']} a night"
         where = joined(f"Lodging with {bed['host']}: {bed['what']}", cost and f"for {cost}")
-        lines.append(joined(where, bed["note"], by="; "))
+        lines.append(joined(where, bed["text"] or bed["note"], by="; "))
     if place["market"]:
         lines += _market(place["market"], place["has_coin"])
     lines += map(_rumour, place["rumours"])
     return [sentence(line) for line in lines]
+
+
+def _person(who: Facts, role: str, doing: str) -> str:
+    """The game master's text takes the place of what they are doing."""
+    named = joined(who["name"], who.get("age") and str(who["age"]), role)
+    return f"{named}: {who['text']}" if who.get("text") else f"{named}, {doing}"
+
+
+def _trouble(course: Facts) -> list[str]:
+    ends, mark = _day(course["ends"]), course["mark"]
+    if course["stage"] == "over":
+        how = "The party settled a trouble" if course["is_settled"] else "A trouble ended"
+        return [
+            joined(f"{how} on {ends}: {course['end'].rstrip('.')}", mark and f"now {mark}", by="; ")
+        ]
+    last = (
+        mark
+        and f"{', and grew from' if course['is_sequel'] else ', after'} one that left its mark: {mark}"
+    )
+    return [
+        f"Trouble: {course['cause']}",
+        f"It began on {_day(course['begins'])}{last}",
+        f"Its head, {_day(course['comes_to_a_head'])}: {course['head']}",
+        f"Its end, {ends}, if nobody steps in: {course['end']}",
+    ]
 
 
 def _market(market: Facts, has_coin: bool) -> list[str]:

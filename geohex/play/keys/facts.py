@@ -3,7 +3,6 @@
 import numpy as np
 
 from geohex.core.units import Bools, Ints
-from geohex.model.edits import located
 from geohex.model.hex_tags import choose, odds, tags_at
 from geohex.model.own_work import added_columns
 from geohex.model.rules import Rules
@@ -11,17 +10,19 @@ from geohex.model.terms import SHORES
 from geohex.model.world_parts import parts_at
 from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.marks import marked
-from geohex.play.economy import states_of
 from geohex.play.realms import realm_facts
+from geohex.play.resources import resource_states
 from geohex.play.rows import Facts
 from geohex.play.session import Session
+from geohex.play.times.wars import STATES, harm_on
+from geohex.play.weather.day_tags import table_for
 from geohex.stages.people.hamlet_odds import base_chance, chance_factors
 
 _ROLLED_TABLES = ("weather", "events", "animals", "plants", "diseases")
 
 
-def hex_facts(session: Session, row: int) -> Facts:
-    """Return the columns of a row of `hexes`, with what lies in that hex."""
+def hex_facts(session: Session, row: int, date: int | None = None) -> Facts:
+    """Return the columns of a row of `hexes`, with what lies in that hex, and any war's harm by a `date`."""
     facts, below = session.hexes[row], session.once(_rows_below)[row]
     reaches = session.held("rivers", row)
     own = {name: values[row] for name, values in session.once(_own_columns).items()}
@@ -38,7 +39,7 @@ def hex_facts(session: Session, row: int) -> Facts:
             "chance_steps": _chance_steps(facts, session.rules),
             "sites": session.held("sites", row),
             "crossings": session.held("crossings", row),
-            "resources": _resources(session, row),
+            "resources": _resources(session, row, date),
             "own_columns": own,
             "notes": session.once(_notes).get(row, []),
         }
@@ -49,7 +50,7 @@ def roll_tables(session: Session, row: int, season: str) -> dict[str, Facts]:
     """Return for each table of passing and living things its `result`, and its `odds` by row."""
     tags, rolls = tags_at(session.tags(season), row), {}
     for name in _ROLLED_TABLES:
-        table = session.rules.tables[name]
+        table = table_for(session, name, tags)
         chances = zip(table, odds(table, tags)[0].tolist(), strict=True)
         luck = session.dice.uniform(f"{name} {season}", np.array([session.keys[row]]))
         rolls[name] = {
@@ -105,17 +106,12 @@ def _rows_below(session: Session) -> Ints:
     return session.rows_of(session.atlas["hexes"]["flows_to"])
 
 
-def _resources(session: Session, row: int) -> list[Facts]:
+def _resources(session: Session, row: int, date: int | None) -> list[Facts]:
     if not (held := session.held("resources", row)):
         return []
-    states = session.once(_resource_states)[row]
-    return [facts | {"state": state} for facts, state in zip(held, states, strict=True)]
-
-
-def _resource_states(session: Session) -> dict[int, list[str]]:
-    resources = located(session.atlas, "resources")
-    states = states_of(session.atlas, resources, session.rules.economy)
-    return _by_row(session.rows_of(resources["hex_id"]), states.tolist())
+    states = session.once(resource_states).get(row, [""] * len(held))
+    unmarked = "sound" if date is None else STATES[harm_on(session, date)[row]]
+    return [facts | {"state": state or unmarked} for facts, state in zip(held, states, strict=True)]
 
 
 def _notes(session: Session) -> dict[int, list[str]]:

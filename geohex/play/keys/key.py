@@ -15,7 +15,7 @@ from geohex.play.arrival.finds import finds_in
 from geohex.play.arrival.meetings import roll_details
 from geohex.play.arrival.setting import with_seed
 from geohex.play.campaign.calendar import season_of
-from geohex.play.campaign.saved_parties import today
+from geohex.play.campaign.saved_parties import present, today
 from geohex.play.keys import arrival_words, life, scenery, sentences
 from geohex.play.keys.facts import hex_facts, roll_tables, with_dice_rolled
 from geohex.play.keys.links import links_of
@@ -70,6 +70,7 @@ TOPICS = (
     Topic("Resources", "Built", sentences.resources),
     Topic("Sites", "Built", sentences.sites),
     Topic("Sights", "Sights", arrival_words.sights),
+    Topic("These days", "Sights", arrival_words.plight),
     Topic("Arrival", "Arrival", arrival_words.visits),
     Topic("Passing", "Passing", sentences.passing_things),
     Topic("Living", "Living", sentences.living_things),
@@ -143,7 +144,9 @@ def hex_key(
     `lasting_seed` rolls the places and the sites, where the session has a party's dice.
     A `realm` has its own key put first.
     """
-    facts: Facts = hex_facts(session, row) | {
+    lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
+    now = present(lasting, row, season) if date is None else date
+    facts: Facts = hex_facts(lasting, row, now) | {
         "season": season,
         "rolls": roll_tables(session, row, season),
     }
@@ -155,10 +158,9 @@ def hex_key(
     details = roll_details(session, row, facts["rolls"], season, date)
     rolls = with_dice_rolled(session, row, facts["rolls"], date or 0)
     facts["rolls"] = {name: roll | {"detail": details.get(name)} for name, roll in rolls.items()}
-    lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
-    facts |= life.life_facts(lasting, row, date)
-    facts["realm_key"] = realm_key(lasting, realm, date) if realm else None
-    facts["arrival"] = finds_in(lasting, facts, row, date)
+    facts |= life.life_facts(lasting, row, now)
+    facts["realm_key"] = realm_key(lasting, realm, now) if realm else None
+    facts["arrival"] = finds_in(lasting, facts, row, now)
     facts["links"] = links_of(session, facts)
     key: dict[str, list[str]] = {section: [] for section in SECTIONS}
     key["Realm"] = [f"{realm}.", *tell_realm(facts["realm_key"])] if realm else []

@@ -19,6 +19,7 @@ from geohex.sources.earth.history.polities import Coin
 
 _CHIEF_TOWNS = 6
 _WEEK_DAYS = 7
+_EVIDENCE = {"recorded": "on record", "invented": "invented", "yours": "yours"}
 
 
 def realm_key(session: Session, name: str, date: int | None = None) -> Facts:
@@ -79,6 +80,7 @@ def tell_realm(realm: Facts) -> list[str]:
         if ruler:
             since = ruler["since"] and f"since {year_name(ruler['since'])}"
             lines.append(joined(f"{role}: {ruler_words(ruler)}", since))
+            lines += [ruler["text"].rstrip(".")] if ruler.get("text") else []
     if realm["government"] and not realm["ruler"]:
         lines.append(f"It is governed by {realm['government']}")
     elif realm["is_recorded"] and not (realm["ruler"] or realm["regent"]):
@@ -101,7 +103,7 @@ def tell_realm(realm: Facts) -> list[str]:
     lines += [f"{heading}: {', '.join(names)}" for heading, names in lists.items() if names]
     for war in realm["wars"]:
         allies = f", beside {listed(war['allies'])}" if war["allies"] else ""
-        since = f"{war['name']}, since {year_name(war['since'])} (on record)"
+        since = f"{war['name']}, since {year_name(war['since'])} ({_EVIDENCE[war['evidence']]})"
         lines.append(f"At war with {listed(war['enemies'])}{allies}: {since}")
     if realm["is_recorded"] and not realm["wars"]:
         lines.append(f"No war of its own is on record for {year_name(realm['year'])}")

@@ -7,6 +7,7 @@ from math import prod
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.model.terms import CTV_KINDS, NAVIGATIONS
+from geohex.play.keys.arrival_words import cleared_on
 from geohex.play.keys.life import townsfolk
 from geohex.play.keys.phrases import about, one
 from geohex.play.keys.scenery import country
@@ -178,7 +179,10 @@ def _in_words(value: object) -> str:
 def people(facts: Facts, rules: Rules) -> list[str]:
     has_serfs = facts.get("culture") in (None, *rules.settlement.serf_cultures)
     lines = []
+    rulers = {place["name"]: place["ruler"] for place in facts["arrival"]["places"]}
     for place in facts["settlements"]:
+        if place.get("head") and (ruler := rulers.get(place["name"])):  # The first may have died.
+            place = place | {"head": f"{ruler['name']}, the {ruler['title']}"}
         lines.append(_settlement(place, "serfs" if has_serfs else "commoners"))
         lines += townsfolk(facts) if place["kind"] in CTV_KINDS else []
     lines = lines or [
@@ -279,7 +283,9 @@ def secrets(facts: Facts, rules: Rules) -> list[str]:
             lines.append(_own_site(site))
         elif site["population"]:
             lines.append(f"{site['name']}, of {site['population']}.")
-        elif lair := lairs.get(site["name"]):
+        elif (lair := lairs.get(site["name"])) and lair["cleared"]:
+            lines.append(f"{site['name']}: empty, {cleared_on(lair)}.")
+        elif lair:
             told = f"{site['name']} {lair['state']}".rstrip()
             lines.append(f"{told}; {lair['hoard']}." if lair["hoard"] else f"{told}.")
         else:

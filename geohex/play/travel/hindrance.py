@@ -16,6 +16,7 @@ from geohex.play.weather.daily import skies
 from geohex.play.weather.report import weather_on
 from geohex.play.weather.usual import months_until_free, usual
 
+FLOODED = "The flood shuts the fords"
 _MILES_A_DAY = {"land": 15, "water": 50}
 """As the crow flies, for guessing the date at which a hex will be reached."""
 _ABEAM_SHARE = 0.55
@@ -104,7 +105,7 @@ def halt(
     if step.river:
         is_ford = step.river["crossing"] == "ford"
         if is_ford and "flood" in weather_on(session, step.row, date)["conditions"]:
-            return f"The flood shuts the fords of the {step.river['name'] or 'river'}."
+            return f"{FLOODED} of the {step.river['name'] or 'river'}."
     elif step.row not in (here, goal) and known.is_high_way[step.row]:
         way = "pass" if session.hexes[step.row]["is_pass"] else "way"
         if known.shut[step.row, month % 12]:

@@ -13,13 +13,14 @@ from geohex.play.arrival.setting import lasting, setting_of
 from geohex.play.arrival.sites import findable
 from geohex.play.campaign.calendar import iso_date, season_of
 from geohex.play.keys.scenery import country
-from geohex.play.results import Day, Supplies, Weather
+from geohex.play.results import Day, NewsItem, Supplies, Weather
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
-from geohex.play.travel.encounters import roll_encounter
-from geohex.play.travel.hindrance import halt, has_effects, slowness
+from geohex.play.times.earshot import chief_place
+from geohex.play.times.news import hear
+from geohex.play.travel.hindrance import FLOODED, halt, has_effects, slowness
 from geohex.play.travel.log import hire_words
-from geohex.play.travel.moves import cross_river, places_passed, realm_news
+from geohex.play.travel.moves import cross_river, ferryman, places_passed, realm_news
 from geohex.play.travel.navigation import find_way, help_from, omen_text, sectors_out
 from geohex.play.travel.overland import ground_of
 from geohex.play.travel.party import (
@@ -34,9 +35,11 @@ from geohex.play.travel.paths import Step, stand_in
 from geohex.play.travel.planning import plan
 from geohex.play.travel.straying import displaced, wrong_turn
 from geohex.play.travel.supplies import Camp, is_weak, most_carried, pay, purse_at
+from geohex.play.travel.wayfarers import Road
 from geohex.play.weather.day_tags import event_of, sky_of, tags_in_qhex, tags_on, weather_words
 
 _EFFECT = re.compile(r"\[([-+][0-9]{1,6}) (food|water|fodder|money|hours?|fatigue)\]")
+_MOST_NEWS, _OMEN_TRIES = 4, 4
 _BLINDING = {"fog", "snow", "sandstorm"}
 
 
@@ -99,6 +102,9 @@ class Journey:
             self.session.rules.travel,
         )
         progress.day += 1
+        progress.lately = {
+            x: until for x, until in progress.lately.items() if until > progress.date
+        }
         date, season = progress.date, season_of(progress.date, session.hexes[self.row]["lat"])
         woke_in = self.row
         self._sky, self._line, self._taken = sky_of(session, self.row, date), [self.at], []
@@ -107,6 +113,7 @@ class Journey:
         water = self.steps[progress.steps_done].water if is_moving else None
         weather = weather_words(session, self._tags(), self._sky, self._keys(0))
         event = event_of(session, self._tags(water), self._sky, self._keys(0))
+        event = event if event and progress.is_new(event) else None
         is_exhausted = progress.fatigue > 0 and party.load + progress.fatigue >= sum(
             travel.slots[:2]
         )
@@ -132,6 +139,7 @@ class Journey:
         camp = self._camp(
             woke_in, session.rules.supplies.forage_day if search or shed else float(has_evening)
         )
+        news = self._news(is_moving=bool(self._taken))
         progress.date += 1
         thinks = self.thinks
         return {
@@ -153,6 +161,7 @@ class Journey:
             "burden": burden(party.load + progress.fatigue, travel),
             "has_evening": has_evening,
             "camp": camp,
+            "news": news,
             "purse": purse_at(self.session, self.row, self.progress),
             "supplies": cast(Supplies, asdict(progress.stores))
             if session.rules.campaign.supplies
@@ -160,6 +169,21 @@ class Journey:
             "line": _in_degrees(self._line),
             "thinks_line": None if thinks is None else _in_degrees(self._thought),
         }
+
+    def _news(self, *, is_moving: bool) -> list[NewsItem]:
+        """Return what they hear in the towns that they pass, and in any settlement where they stop."""
+        world, progress = self.session.once(lasting), self.progress
+        if self.thinks is not None:
+            return []
+        passed = (row for step in self._taken if step.water != "sea" for row in step.reaches)
+        rows = [row for row in passed if (place := chief_place(world, row)) and place.is_town]
+        if (self.has_arrived or not is_moving) and chief_place(world, self.row):
+            rows.append(self.row)
+        return [
+            x
+            for row in dict.fromkeys(rows)
+            for x in hear(world, row, progress.date, progress, _MOST_NEWS)
+        ]
 
     def _march(self, moves: list[Facts]) -> int:
         """Add the day's moves, and return the qhexes' worth of time that they took."""
@@ -190,11 +214,12 @@ class Journey:
                     tags_on(self.session, step.row, progress.date, self._sky),
                     self._keys(0)[-1],
                 )
+                move |= {"unpaid": self._pay(move["fare"])} if move.get("fare") else {}
                 progress.steps_done += 1
             else:
                 move = self._enter(step, spent + won)
             moves.append(move | self._board(step))
-            spent += move["kind"] != "river" or move["crossing"] in ("ford", "built")
+            spent += move["kind"] != "river" or move["crossing"] in ("ford", "built", "boat")
             # A fair wind or fresh horses win back time, a move's worth at once.
             while progress.qhexes_owed <= -1:
                 progress.qhexes_owed += 1
@@ -217,7 +242,11 @@ class Journey:
             return f"They wait for {hire_words(step.passage)} bound for {step.passage['to_name']}."
         if self._sky and has_effects(session.rules):
             here = self.row if self.thinks is None else step.row
-            return halt(session, step, self._means(step).by, here, date, self._sky, self.goal)
+            why = halt(session, step, self._means(step).by, here, date, self._sky, self.goal)
+            is_ferried = (
+                why and why.startswith(FLOODED) and step.river and ferryman(session, step.river)
+            )
+            return None if is_ferried else why
         return None
 
     def _board(self, step: Step) -> Facts:
@@ -280,6 +309,7 @@ class Journey:
         rolled = roll(session.dice, die, "encounter", *keys)
         kind = meets(rolled, step.cell["person_density"], step.cell["beast_density"])
         news = realm_news(session, left, step, means, self.progress.date)
+        self.progress.qhexes_owed += news["passes_lines"]
         for toll in news["tolls"]:
             toll["unpaid"] = self._pay(toll["owed"])
         return step.cell | {
@@ -297,8 +327,9 @@ class Journey:
             **news,
             "encounter_die": die,
             "encounter_roll": rolled,
-            "encounter": kind
-            and roll_encounter(session, step.row, kind, self._tags(step.water), keys),
+            "encounter": Road(session, step.row, self.progress, keys).meeting(
+                kind, self._tags(step.water), on_road=step.on_road
+            ),
         }
 
     def _test(self, step: Step, turn: int) -> Facts:
@@ -321,7 +352,10 @@ class Journey:
         tags = tags_in_qhex(
             session, tags_on(session, step.row, progress.date, self._sky), step.cell
         )
-        test["omen_text"] = omen_text(session, test["omen"], tags, keys)
+        omens = (
+            omen_text(session, test["omen"], tags, (*keys, *range(n))) for n in range(_OMEN_TRIES)
+        )
+        test["omen_text"] = next((x for x in omens if x is None or progress.is_new(x)), None)
         for amount, what in _EFFECT.findall(test["omen_text"] or ""):
             if what.startswith("hour"):
                 progress.qhexes_owed += int(amount) / session.rules.travel.qhex_hours
@@ -385,7 +419,7 @@ class Journey:
         cell = stand_in(session, row, ground_of(session, row))
         places = session.held("settlements", row)
         sites = [site for site in session.held("sites", row) if site["name"]]
-        sites += findable(session.once(lasting).once(setting_of), row)
+        sites += findable(session.once(lasting).once(setting_of), row, self.progress.date)
         sites += [place for place in places if place["is_secret"]]
         known = session.held("my_finds", row)
         is_new = [

@@ -8,7 +8,7 @@ from geohex.core.plurals import counted
 from geohex.model.terms import OVERLAND
 from geohex.play.campaign.calendar import parse_date, short_date
 from geohex.play.keys.phrases import one
-from geohex.play.results import Day, Route, Way
+from geohex.play.results import Day, NewsItem, Route, Way
 from geohex.play.rows import Facts
 from geohex.play.travel.encounters import tell_encounter
 from geohex.play.travel.navigation import tell_test
@@ -146,7 +146,24 @@ def tell_day(day: Day, *, players: bool = False) -> list[str]:
             lines.append(
                 f"{_UNDER}They find that they are in hex {found['label']}, and not in {found['thought']}."
             )
+    lines += [f"News: {tell_item(item, players=players)}" for item in day.get("news", ())]
     return [*lines, *day["camp"], *_night(day, players=players)]
+
+
+def tell_item(item: NewsItem, *, players: bool = False, dated: bool = False) -> str:
+    """Return a line of news. Only the game master's says if it is false."""
+    day = f"{short_date(parse_date(item['date']))}. " if dated else ""
+    return f"{day}{item['text']}{'' if players or item.get('is_true', True) else ' (False.)'}"
+
+
+def _traveller(who: Facts, met: Facts, players: bool) -> list[str]:
+    opening = "It is" if met["number"] == 1 else "One is"
+    lines = [
+        ", ".join(filter(None, [f"{opening} {who['name']} of {who['from']}", who["errand"]])) + "."
+    ]
+    return lines + [
+        f"{who['name']}'s news: {tell_item(item, players=players)}" for item in who["news"]
+    ]
 
 
 def _joined(moves: list[Facts]) -> list[Facts]:
@@ -251,6 +268,8 @@ def _qhex(move: Facts, players: bool) -> list[str]:
             lines.append(f"They miss {counted(move['unfound'], 'site')}.")
     if move["enters_realm"] and not is_hidden:
         lines.append(f"Over the frontier: {move['realm'] or 'land with no state'}.")
+    if move.get("passes_lines"):
+        lines.append("The frontier is held for war, and they lose a move in getting through.")
     lines += [
         (
             "A post takes a toll"
@@ -265,6 +284,10 @@ def _qhex(move: Facts, players: bool) -> list[str]:
     if met := move["encounter"]:
         dice = "" if players else f" (d{move['encounter_die']} rolls {move['encounter_roll']})"
         lines.append(f"Hour {met['hour']}, {met['kind']}{dice}: {tell_encounter(met)}")
+        if met.get("hideout") and not players:
+            lines.append(f"Their hideout is in hex {met['hideout']}.")
+        if met.get("traveller") and not is_hidden:
+            lines += _traveller(met["traveller"], met, players)
     return [lines[0], *(_UNDER + line for line in lines[1:])]
 
 
@@ -277,6 +300,11 @@ def _river(move: Facts, players: bool) -> list[str]:
     how = _CROSSINGS.get(move["crossing"])
     if move.get("bridge_name"):
         how = f"by its bridge ({move['bridge_name']})"
+    elif move["crossing"] == "boat":
+        how = f"in a boat from {move['boat_from']}" if move["boat_from"] else "in a hired boat"
+        if move.get("hours_wasted"):
+            how += f", after {move['hours_wasted']:g} hours' search for a ford"
+        how += f": {_bill(move, 'fare', 'fare_told')}" if move["fare"] else ""
     elif move["crossing"] == "built":
         how = f"by a bridge that takes the carpenter {counted(move['days'], 'day')}"
     elif how is None:
@@ -288,4 +316,5 @@ def _river(move: Facts, players: bool) -> list[str]:
             how += f", after {move['hours_wasted']:g} hours' search"
         if move["strength_test"]:
             how += "; each must test strength"
-    return [f"      Cross {river} {how}."]
+    shut = f"War has shut the {move['is_shut']}. " if move.get("is_shut") else ""
+    return [f"      {shut}Cross {river} {how}."]

@@ -2,17 +2,27 @@
 
 from itertools import count
 
+import numpy as np
+
 from geohex.geo.sphere import to_lonlat
 from geohex.model.hex_tags import Tags
 from geohex.model.terms import CTV_KINDS
+from geohex.play.arrival.setting import lasting
 from geohex.play.money import price_at, reckoned_in
 from geohex.play.realms import toll_posts
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
+from geohex.play.times.earshot import Place, chief_place
+from geohex.play.times.wars import are_foes, are_shut
+from geohex.play.travel.hindrance import has_effects
 from geohex.play.travel.overland import serves
 from geohex.play.travel.party import JourneyState, Party, ford_die
 from geohex.play.travel.paths import Step
+from geohex.play.weather.report import weather_on
 
+_WAR_FARES = 5
+_VAIN_SEARCHES = 2
+"""After so many, a party that can gives up on a ford and asks for a boat."""
 _TOLD = ("city", "town", "village", "authority", "outpost", "pass", "dungeon", "landmark")
 
 
@@ -33,7 +43,7 @@ def places_passed(session: Session, step: Step) -> list[Facts]:
 
 
 def realm_news(session: Session, left: int, step: Step, party: Party, date: int) -> Facts:
-    """Return the `realm` of a move, whether it `enters_realm`, and the `tolls` on the way."""
+    """Return the `realm` of a move, whether it `enters_realm` or `passes_lines` of war, and its `tolls`."""
     hexes, rules = session.hexes, session.rules.realms
     realm = hexes[step.row].get("realm")
     is_new = realm != hexes[left].get("realm") and hexes[step.row]["surface"] == "land"
@@ -48,7 +58,24 @@ def realm_news(session: Session, left: int, step: Step, party: Party, date: int)
         for post in toll_posts(session, row)
         if owed and step.water != "sea"
     ]
-    return {"realm": realm, "enters_realm": is_new, "tolls": tolls}
+    ends = np.array([left]), np.array([step.row])
+    is_front = is_new and not step.water and are_foes(session.once(lasting), *ends, date)[0]
+    return {"realm": realm, "enters_realm": is_new, "passes_lines": bool(is_front), "tolls": tolls}
+
+
+def ferryman(session: Session, river: Facts) -> Place | None:
+    """Return the settlement at which a party can ask for a boat over a river, if there is one."""
+    if not session.rules.campaign.hamlet_boats:
+        return None
+    places = (chief_place(session, session.row_of(side)) for side in river["between"])
+    return next(filter(None, places), None)
+
+
+def _by_boat(session: Session, step: Step, party: Party, date: int, move: Facts) -> Facts:
+    place = ferryman(session, move)
+    fare = party.people * session.rules.times.boat_fare * (_WAR_FARES if move.get("is_shut") else 1)
+    bill = {"fare": fare, "fare_told": price_at(session, step.row, fare, date)}
+    return move | bill | {"crossing": "boat", "boat_from": place and place.name}
 
 
 def cross_river(
@@ -58,6 +85,25 @@ def cross_river(
     assert step.river
     river, travel = step.river, session.rules.travel
     move = {"kind": "river", **river, "at": [float(x) for x in to_lonlat(step.at)]}
+    a, b = (np.array([session.row_of(side)]) for side in river["between"])
+    if (
+        river["crossing"] in ("bridge", "ferry")
+        and are_shut(session.once(lasting), a, b, progress.date)[0]
+    ):
+        is_fordable = river["points"] < travel.no_ford_points
+        river = river | {
+            "crossing": "ford" if is_fordable else "boat",
+            "is_shut": river["crossing"],
+        }
+        move |= river
+        progress.qhexes_owed += not is_fordable  # A boatman will risk it only after dark.
+    is_flooded = (
+        river["crossing"] == "ford"
+        and has_effects(session.rules)
+        and "flood" in weather_on(session, step.row, progress.date)["conditions"]
+    )
+    if river["crossing"] == "boat" or (is_flooded and ferryman(session, river)):
+        return _by_boat(session, step, party, progress.date, move)
     if river["crossing"] not in ("ford", "no ford"):
         return move
     border = frozenset(river["between"])
@@ -74,6 +120,11 @@ def cross_river(
     for attempt in count():
         if serves(progress.fords.get(border), party):
             break
+        if attempt == _VAIN_SEARCHES and ferryman(session, river):
+            progress.qhexes_owed += (
+                hours := attempt * travel.ford_search_hours
+            ) / travel.qhex_hours
+            return _by_boat(session, step, party, progress.date, move) | {"hours_wasted": hours}
         rolls.append(
             roll(session.dice, die, f"ford {progress.steps_done}", progress.day, attempt, key)
         )

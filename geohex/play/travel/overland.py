@@ -12,8 +12,11 @@ from geohex.core.units import KM_PER_DEGREE, KM_PER_MILE, Bools, Floats, Ints, T
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, distance_km
 from geohex.model.terms import CTV_KINDS, GROUNDS
+from geohex.play.arrival.setting import lasting
 from geohex.play.rows import plain_rows
 from geohex.play.session import Session
+from geohex.play.times.earshot import chief_place
+from geohex.play.times.wars import are_shut
 from geohex.play.travel.hindrance import Outlook, has_effects
 from geohex.play.travel.party import Party
 from geohex.play.travel.paths import (
@@ -131,7 +134,13 @@ def survey_land(
         wait = (days[a] + days[b]) / 2 * travel.usual_pace
         cost = cost * (slow[a, off_road] + slow[b, off_road]) / 2 + wait
         crossing[np.isin(crossing, ["ford", "no ford"]) & frozen[a] & frozen[b]] = "ice"
-    cost = cost + (crossing == "ford") + is_strait
+    if session.rules.campaign.hamlet_boats:
+        for index in np.flatnonzero(crossing == "no ford"):
+            has_boat = any(chief_place(session, int(side[index])) for side in (a, b))
+            crossing[index] = "boat" if has_boat else "no ford"
+    is_shut = are_shut(session.once(lasting), a, b, outlook.set_out)
+    cost = cost + np.isin(crossing, ["ford", "boat"]) + is_strait
+    cost += 2 * (is_shut & np.isin(crossing, ["bridge", "ferry"]))
     bridging = travel.usual_pace * travel.bridge_days["open"] if party.carpenter else CLOSED
     search = np.select(
         [crossing == "ford", crossing == "no ford"],

@@ -11,6 +11,7 @@ from geohex.model.rules.play import NavigationRules, TravelRules
 from geohex.model.terms import OVERLAND, PREFERENCES
 from geohex.play.session import check_range
 
+WEEK_DAYS, _THING_LETTERS = 7, 60
 _BURDENS = ("unburdened", "overloaded", "critically overloaded")
 
 
@@ -121,6 +122,18 @@ class JourneyState:
     qhexes_owed: float = 0
     """Time that was lost and is not yet made good."""
     fords: dict[frozenset[str], str] = field(default_factory=dict)
+    goods: dict[str, int] = field(default_factory=dict)
+    """How many they own of each cargo, gear and mount."""
+    lately: dict[str, int] = field(default_factory=dict)
+    """The date until which each thing that they have met or heard is not to come up again."""
+
+    def is_new(self, thing: str) -> bool:
+        """Tell whether something has not come up for a week, and note that it has now."""
+        thing = re.sub(r"\d+", "", thing)[:_THING_LETTERS]
+        if self.lately.get(thing, self.date) > self.date:
+            return False
+        self.lately[thing] = self.date + WEEK_DAYS
+        return True
 
     def aim_afresh(self, aim: Aim, thinks_hex: str | None) -> None:
         """Begin a new way. A party that is astray stays so, and plans from where it thinks it is."""

@@ -22,6 +22,7 @@ from geohex.play.lookup import Found, find_place
 from geohex.play.results import Day, PartyOptions, Route, Way
 from geohex.play.session import HouseRules, Session, check_range, checked_name
 from geohex.play.travel.any_way import join_ways
+from geohex.play.travel.baggage import require_room
 from geohex.play.travel.journey import Journey
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
@@ -91,6 +92,14 @@ def route(
     return Outcome(log, _to_save(session, log, played if play else None, saved, with_line=save))
 
 
+def rested(atlas: Atlas, party: str, days: int, rules: HouseRules) -> tuple[list[Day], Bookmark]:
+    """Return some days of rest, and the party as they leave it. Nothing is saved."""
+    session, known, saved = _whose(atlas, party, None, rules, is_own=True, has_start=False)
+    request = _Request(party, [], False, {}, False, None, None, days, {"pace": 0})
+    log, played = _travelled(session, known, saved, request)
+    return log["days"], played[-1][1]
+
+
 def _to_save(
     session: Session,
     log: Route,
@@ -121,6 +130,8 @@ def _travelled(
     who = usual.changed(options, session.rules)
     if who.pace == 0 and not play:
         raise GeohexError("`pace` 0 is a day of rest, and never arrives. Give it with `play`.")
+    if play and saved and who.pace:
+        require_room(session, who, saved.progress.goods)
 
     found = [find_place(atlas, place) for place in asked]
     here = found[0] if has_start else _whereabouts(session, saved)
@@ -298,7 +309,9 @@ def _set_out(
     if saved:
         old = saved.progress.aim
         stores = refitted(replace(saved.progress.stores), saved.party, who, session.rules)
-        progress = replace(saved.progress, date=date, stores=stores)
+        progress = replace(
+            saved.progress, date=date, stores=stores, lately={**saved.progress.lately}
+        )
         is_same = (
             (aim.head, aim.follow) == (old.head, old.follow)
             if orders

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
+from geohex.play.arrival.markets import dearness
+from geohex.play.arrival.setting import lasting, setting_of
 from geohex.play.campaign.calendar import months_of
 from geohex.play.money import price_at
 from geohex.play.results import Weather
 from geohex.play.session import Session
+from geohex.play.times.earshot import chief_place
 from geohex.play.travel.party import JourneyState, Party, Stores
 from geohex.play.weather.usual import usual
 
@@ -50,7 +53,7 @@ def purse_at(session: Session, row: int, progress: JourneyState) -> str | None:
 def pay(stores: Stores, owed: float) -> float:
     """Pay what can be paid, and return the rest."""
     paid = min(stores.money, owed)
-    stores.money -= paid
+    stores.money = round(stores.money - paid, 2)
     return owed - paid
 
 
@@ -129,17 +132,20 @@ class Camp:
     def _buy(self, row: int, most: dict[str, int]) -> list[str]:
         """Buy what will last to the next market, or a walker's load when half is gone."""
         rules, bought, spent = self.session.rules, [], 0.0
+        dear = dearness(self.session.once(lasting).once(setting_of), row, self.date)
         for name, carried in most.items():
             full = min(carried, max(self.days_to_market, rules.supplies.food_days["foot"]))
-            has, price = getattr(self.stores, name), rules.supplies.price[name] * self.party.people
+            has, price = (
+                getattr(self.stores, name),
+                rules.supplies.price[name] * self.party.people * dear,
+            )
             days = max(math.ceil(full - has), 0) if has <= max(full / 2, self.days_to_market) else 0
             if days := min(days, int(self.stores.money // price)) if price else days:
                 setattr(self.stores, name, has + days)
                 pay(self.stores, days * price)
                 bought.append(f"{name} for {_days(days)}")
                 spent += days * price
-        places = self.session.held("settlements", row)
-        where = f" in {places[0]['name']}" if places else ""
+        where = f" in {place.name}" if (place := chief_place(self.session, row)) else ""
         return (
             [
                 f"They buy {' and '.join(bought)}{where}: {price_at(self.session, row, spent, self.date)}."

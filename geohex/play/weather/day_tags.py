@@ -4,6 +4,7 @@ import numpy as np
 
 from geohex.model.hex_tags import Tags, choose, tags_at, tags_on_water
 from geohex.model.rules import load_rules
+from geohex.model.rules.play import Table
 from geohex.model.terms import VEGETATIONS
 from geohex.play.arrival.wording import luck_of, with_dice
 from geohex.play.campaign.calendar import iso_date, parts_of_date, season_of
@@ -71,11 +72,17 @@ def _our_weather(session: Session) -> set[str | None]:
     return {None, *(words for _, _, words in load_rules().tables["weather"].values())}
 
 
+def table_for(session: Session, name: str, tags: Tags) -> Table:
+    """Return one of the posts' tables, less what does not happen in a town if the hex has one."""
+    barred = session.rules.times.not_in_towns if tags["town"][0] else ()
+    return {entry: x for entry, x in session.rules.tables[name].items() if entry not in barred}
+
+
 def event_of(
     session: Session, tags: Tags, sky: Weather | None, keys: tuple[int, ...]
 ) -> str | None:
     """Roll `tables.events`. One that the weather does not allow is none."""
-    table, needs = session.rules.tables["events"], session.rules.weather.events_need
+    table, needs = table_for(session, "events", tags), session.rules.weather.events_need
     event = choose(table, tags, session.dice.uniform("events", *keys))[0]
     barred = [row for row in needs if sky and not set(needs[row]) & set(sky["conditions"])]
     return (
