@@ -66,7 +66,7 @@ def edit_person(
     if text is not None:
         details["text"] = text.strip() or None
         done.append("is rewritten")
-    what = f"{who.person['name']} of {who.where} {' and '.join(done)}"
+    what = f"{who.person['name']} ({who.where}) {' and '.join(done)}"
     return _done(Deed(day, "person", who.hex_id, who.person["id"], details), what, found)
 
 

@@ -1,9 +1,10 @@
 """What the players may read of the record: nothing that names a town which they do not know by it."""
 
+from geohex.core.aliases import disguised
 from geohex.model.atlas import Atlas
 from geohex.model.communities import QUARTER
 from geohex.model.terms import CTV_KINDS
-from geohex.outputs.hidden_names import aliases_of, disguised
+from geohex.outputs.hidden_names import aliases_of
 from geohex.play.keys.phrases import one
 from geohex.play.rows import Facts
 from geohex.play.session import Session

@@ -3,18 +3,15 @@
 Such a name lives on in a province, a realm, a lake or the map's title.
 """
 
-import re
 
 import pandas as pd
 from geopandas import GeoDataFrame
 
+from geohex.core.aliases import Aliases, disguised
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
 from geohex.model.terms import CTV_KINDS
 from geohex.sources.earth.gazetteer import towns_between
-
-Aliases = dict[str, str | None]
-"""What the players know a name as; None if they do not know it at all."""
 
 _NAMING = {
     "hexes": (
@@ -56,16 +53,6 @@ def aliases_of(atlas: Atlas, known: dict[str, GeoDataFrame]) -> Aliases:
         largest = {at: town.name for town, at in zip(real[::-1], homes[::-1], strict=True)}
         aliases |= {largest[at]: now.get(at) for at in edited & largest.keys()}
     return {old: new for old, new in aliases.items() if old not in shown}
-
-
-def disguised(text: str, aliases: Aliases) -> str | None:
-    """Return a text with each name as the players know it. None if it holds one that they do not."""
-    for old, new in aliases.items():
-        if old in text and re.search(word := rf"\b{re.escape(old)}\b", text):
-            if new is None:
-                return None
-            text = re.sub(word, new.replace("\\", r"\\"), text)
-    return text
 
 
 def with_aliases(layers: dict[str, GeoDataFrame], aliases: Aliases) -> dict[str, GeoDataFrame]:

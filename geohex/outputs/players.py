@@ -10,6 +10,7 @@ import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.core.aliases import disguised
 from geohex.core.units import Bools, Shapes
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
@@ -22,7 +23,7 @@ from geohex.model.layers import Layers
 from geohex.model.rules.arrival import PARTS
 from geohex.model.schema import LAYERS
 from geohex.model.terms import CTV_KINDS
-from geohex.outputs.hidden_names import aliases_of, disguised, with_aliases
+from geohex.outputs.hidden_names import aliases_of, with_aliases
 from geohex.outputs.plan_parts import is_dungeon, seen_rooms
 from geohex.play.campaign.found import as_known
 from geohex.sources.files.hex_lists import listed_hexes

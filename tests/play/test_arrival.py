@@ -233,7 +233,9 @@ def test_each_part_can_be_switched_off_and_leaves_the_rest_alone():
     whole = geohex.show(atlas, "Innsbruck")["arrival"]["places"][0]
     for switch, part in {"rulers": "ruler", "troubles": "trouble", "markets": "market"}.items():
         less = geohex.show(atlas, "Innsbruck", rules={"arrival": {switch: False}})
-        assert less["arrival"]["places"][0] == whole | {part: None}
+        assert less["arrival"]["places"][0] == whole | {part: None} | (
+            {"course": None} if part == "trouble" else {}
+        )
     session = Session.of(atlas, rules={"arrival": dict.fromkeys(PARTS, False)})
     for row in land(atlas).index[:50]:
         key = hex_key(session, row, "summer")
@@ -269,7 +271,9 @@ def test_our_tables_use_only_known_tags_tables_and_rows():
     crops = map(crop_tag, rules.settlement.crop_needs)
     check_tags(our_tables() | {"trade": goods}, [*TAGS, *cultures, *crops, *tales])
     called = set(re.findall(r"\{(\w+)\}", str(our_tables())))
-    assert called <= {*our_tables(), "someone", "ruler", "first", "second", "crop"}
+    assert called <= {*our_tables(), "someone", "ruler", "first", "second", "crop"} | {
+        *("day", "place", "what", "who", "role", "heir", "realm", "title", "side", "foe")
+    }
     assert {*groups("ways"), *groups("homes")} <= set(cultures)
     assert {*groups("numbers"), *groups("sizes")} <= {
         *rules.tables["people"],

@@ -11,6 +11,7 @@ from geohex.play.arrival.origin import at_home
 from geohex.play.arrival.setting import Setting, setting_of
 from geohex.play.arrival.town_life import peoples_of
 from geohex.play.arrival.wording import Names, Teller, one_of
+from geohex.play.campaign.calendar import year_of
 from geohex.play.money import coin_at, in_coin
 from geohex.play.realms import polity_at, realms_of
 from geohex.play.rows import Facts
@@ -39,6 +40,20 @@ def _casts(session: Session) -> Callable[[int, int], "Cast"]:
     return lru_cache(_KEPT)(partial(Cast, session.once(setting_of)))
 
 
+def teller_of_place(
+    setting: Setting, row: int, number: int, place: Facts, date: int | None
+) -> Teller:
+    """Return a teller with a place's own people and faith, and its money on a date."""
+    teller = setting.teller(
+        row, "place", number, culture=place.get("culture"), faith=place.get("faith")
+    )
+    coin, tags = coin_at(setting.session, row, date), teller.tags - {"coin"}
+    tags |= {"town" if place["kind"] in _TOWNS else place["kind"], "settled"}
+    tags |= {"coin"} if "civic" in tags and coin.kind != "barter" else set()
+    known = {"crop": place.get("crop") or "food"}
+    return replace(teller, tags=tags, known=known, worth=partial(in_coin, coin=coin))
+
+
 class Cast:
     """Each role has a run of terms, and each term its holder. A close-up has its atlas's people."""
 
@@ -46,7 +61,7 @@ class Cast:
         places = setting.session.held("settlements", row)
         self.place = places[number]
         self.home, self._places, self.row, self.number = at_home(setting, places, row, number)
-        self.session = self.home.session
+        self.session, self._tellers = self.home.session, dict[int, Teller]()
         self.hex_id, self.lat = (self.session.hexes[self.row][x] for x in ("hex_id", "lat"))
         self.name = self.place["name"] or f"The {self.place['kind']}"
         self.size = self.place["kind"] if self.place["kind"] in CTV_KINDS else "hamlet"
@@ -57,11 +72,12 @@ class Cast:
         self.roles = ["ruler", *self.folk, "host", *(["cleric"] if has_cleric else [])]
 
     def teller(self, date: int | None = None) -> Teller:
-        """Return a teller with the place's own people and faith, and its money on a date."""
-        teller, coin = self._teller, coin_at(self.session, self.row, date)
-        has_coin = "civic" in teller.tags and coin.kind != "barter"
-        tags = teller.tags | ({"coin"} if has_coin else set())
-        return replace(teller, tags=tags, worth=partial(in_coin, coin=coin))
+        year = year_of(self.session, date)
+        if year not in self._tellers:
+            self._tellers[year] = teller_of_place(
+                self.home, self.row, self.number, self.place, date
+            )
+        return self._tellers[year]
 
     def terms(self, role: str) -> Spells:
         return terms_of(self.session, f"{self.hex_id} {self.number} {role}", self.lat)
@@ -123,14 +139,6 @@ class Cast:
     def _is_capital(self) -> bool:
         realm = self.session.hexes[self.row].get("realm")
         return self.session.once(realms_of).get(realm, {}).get("capital") == self.place["name"]
-
-    @cached_property
-    def _teller(self) -> Teller:
-        culture, faith = self.place.get("culture"), self.place.get("faith")
-        teller = self.home.teller(self.row, "place", self.number, culture=culture, faith=faith)
-        kind = "town" if self.size in _TOWNS else self.place["kind"]
-        known = {"crop": self.place.get("crop") or "food"}
-        return replace(teller, tags=teller.tags - {"coin"} | {kind, "settled"}, known=known)
 
     @cached_property
     def _title(self) -> str:

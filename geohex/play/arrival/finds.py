@@ -18,6 +18,7 @@ NOTHING: Facts = {
     "hideout": None,
     "dungeons": [],
     "lairs": [],
+    "creatures": [],
     "plight": None,
     "places": [],
 }

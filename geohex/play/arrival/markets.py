@@ -121,10 +121,14 @@ def _traits(session: Session) -> tuple[np.ndarray, ...]:
 
 def _offer(good: Good, price: float, teller: Teller) -> Facts:
     """Return a good's `name`, `what` it is, its `price` in days' food and that `cost` in local money."""
-    price = _rounded(price)
     if good.name == "arms":
         good = good._replace(what=f"arms ({teller.last('arms')})")
-    return {"name": good.name, "what": good.words, "price": price, "cost": teller.worth(price)}
+    return {
+        "name": good.name,
+        "what": good.words,
+        "price": round(float(price), 2),
+        "cost": teller.worth(float(price)),
+    }
 
 
 def harvest_year(session: Session, row: int, date: int) -> int:
@@ -170,5 +174,5 @@ def _wasted(setting: Setting, row: int, date: int) -> float:
     return float(harm[setting.near(row, HINTERLAND)[0]].mean()) / 2 if harm.any() else 0
 
 
-def _rounded(price: float) -> float:
-    return max(round(float(price), 1), 0.1)
+def _rounded(price: float) -> int:
+    return max(round(price), 1) if price < 50 else 5 * round(price / 5)

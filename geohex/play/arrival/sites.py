@@ -102,11 +102,11 @@ def lair(setting: Setting, row: int, site: Facts, date: int) -> Facts | None:
     return {"name": site["name"]} | (dict.fromkeys(told) if held.cleared else told) | _cleared(held)
 
 
-def creature(setting: Setting, row: int, site: Facts, date: int) -> Facts | None:
+def creature(setting: Setting, row: int, site: Facts, date: int | None = None) -> Facts | None:
     """Return the `name` of the creature of folklore whose `home` a site is, and `what` it is."""
     if site["kind"] not in ("lair", "enclave") or site.get("text") or site.get("subkind"):
         return None
-    if tenancy(setting.session, row, site["kind"], date).cleared:
+    if date is not None and tenancy(setting.session, row, site["kind"], date).cleared:
         return None
     lineage = setting.names_of(setting.session.hexes[row].get("culture")).culture.lineage
     found = creature_at(site["name"], tradition_of(lineage, setting.session.rules.wilds.creatures))

@@ -68,7 +68,7 @@ class Stall:
     def lot(self, count: int) -> str:
         if self.kind == "supply":
             return f"{self.what} for {count:,} day{'s' * (count != 1)}"
-        return f"{count:,} × {self.what}{f' ({self.measure})' * (self.measure not in ('', 'each'))}"
+        return f"{self.what} × {count:,}"
 
     def price(self, coin: Coin) -> Price:
         buy, sell = self.cost(1), self.takings(1)

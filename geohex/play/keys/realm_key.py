@@ -106,7 +106,7 @@ def tell_realm(realm: Facts) -> list[str]:
         since = f"{war['name']}, since {year_name(war['since'])} ({_EVIDENCE[war['evidence']]})"
         lines.append(f"At war with {listed(war['enemies'])}{allies}: {since}")
     if realm["is_recorded"] and not realm["wars"]:
-        lines.append(f"No war of its own is on record for {year_name(realm['year'])}")
+        lines.append(f"No war of its own is on record for this day of {year_name(realm['year'])}")
     lines += [f"In {year_name(x['year'])}: {x['what']}" for x in realm["past"]]
     return [f"{line}." for line in lines]
 

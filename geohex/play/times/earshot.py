@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from geohex.core.aliases import Aliases, disguised
 from geohex.core.units import Bools
+from geohex.model.edits import ticked
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival.setting import setting_of
+from geohex.play.campaign.found import as_known
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 from geohex.play.times.spread import days_from
@@ -49,6 +52,20 @@ def place_near(session: Session, row: int, *, is_secret: bool = False) -> Place 
         if session.once(_is_settled)[n] and (x := chief_place(session, n))
     ]
     return next((x for x in places if x.is_town or x.row == row), next(iter(places), None))
+
+
+def discreetly(session: Session, name: str, otherwise: str) -> str:
+    """Return a realm's or a ruler's name so that it betrays no town that is secret or has been renamed."""
+    return disguised(name, session.once(_hidden_names)) or otherwise
+
+
+def _hidden_names(session: Session) -> Aliases:
+    places = as_known(session.atlas, "settlements")
+    towns = places[places["kind"].isin(CTV_KINDS)]
+    secret: Aliases = dict.fromkeys(towns["name"][ticked(towns["is_secret"])].dropna())
+    return secret | {
+        old: None if new in secret else new for _, old, new in session.atlas.record.renamed
+    }
 
 
 def _is_settled(session: Session) -> Bools:

@@ -14,7 +14,7 @@ from geohex.play.campaign.saved_parties import today
 from geohex.play.lookup import Found, find_place
 from geohex.play.results import News, NewsItem
 from geohex.play.session import HouseRules, Session
-from geohex.play.times.earshot import Earshot, chief_place
+from geohex.play.times.earshot import Earshot, chief_place, discreetly
 from geohex.play.times.events import FROM_AFAR_DAYS, KINDS, Event
 from geohex.play.times.spells import chance
 from geohex.play.travel.party import JourneyState
@@ -27,6 +27,10 @@ _BLOCK_DAYS = 128
 _SURE_DAYS = 0.75
 """What happens nearer than this is known at first hand."""
 _KEPT = 64
+_VAGUELY = dict.fromkeys(("side", "foe", "realm"), "a far realm") | dict.fromkeys(
+    ("who", "heir"), "a notable"
+)
+"""What is said in place of a name that would betray a secret town."""
 
 
 class Heard(NamedTuple):
@@ -116,6 +120,7 @@ def told(session: Session, heard: Heard) -> NewsItem:
 
     def tell(place: str, twist: dict[str, str]) -> str:
         words = event.words() | twist
+        words |= {x: discreetly(session, words[x], _VAGUELY[x]) for x in _VAGUELY if x in words}
         teller = setting.teller(event.place.row, f"news {event.id}").about(
             "words", **words, place=place
         )

@@ -39,7 +39,7 @@ from geohex.play.travel.wayfarers import Road
 from geohex.play.weather.day_tags import event_of, sky_of, tags_in_qhex, tags_on, weather_words
 
 _EFFECT = re.compile(r"\[([-+][0-9]{1,6}) (food|water|fodder|money|hours?|fatigue)\]")
-_MOST_NEWS, _OMEN_TRIES = 4, 4
+_MOST_NEWS, _OMEN_TRIES = 4, 6
 _BLINDING = {"fog", "snow", "sandstorm"}
 
 
@@ -244,7 +244,10 @@ class Journey:
             here = self.row if self.thinks is None else step.row
             why = halt(session, step, self._means(step).by, here, date, self._sky, self.goal)
             is_ferried = (
-                why and why.startswith(FLOODED) and step.river and ferryman(session, step.river)
+                why
+                and why.startswith(FLOODED)
+                and step.river
+                and ferryman(session, step.river, self._means(step))
             )
             return None if is_ferried else why
         return None
@@ -355,7 +358,10 @@ class Journey:
         omens = (
             omen_text(session, test["omen"], tags, (*keys, *range(n))) for n in range(_OMEN_TRIES)
         )
-        test["omen_text"] = next((x for x in omens if x is None or progress.is_new(x)), None)
+        # An omen must take effect, so a table too short for a week's travel repeats itself.
+        test["omen_text"] = next(
+            (x for x in omens if x is None or progress.is_new(x)), None
+        ) or omen_text(session, test["omen"], tags, keys)
         for amount, what in _EFFECT.findall(test["omen_text"] or ""):
             if what.startswith("hour"):
                 progress.qhexes_owed += int(amount) / session.rules.travel.qhex_hours

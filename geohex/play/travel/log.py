@@ -159,11 +159,10 @@ def tell_item(item: NewsItem, *, players: bool = False, dated: bool = False) -> 
 def _traveller(who: Facts, met: Facts, players: bool) -> list[str]:
     opening = "It is" if met["number"] == 1 else "One is"
     lines = [
-        ", ".join(filter(None, [f"{opening} {who['name']} of {who['from']}", who["errand"]])) + "."
+        ", ".join(filter(None, [f"{opening} {who['name']}, from {who['from']}", who["errand"]]))
+        + "."
     ]
-    return lines + [
-        f"{who['name']}'s news: {tell_item(item, players=players)}" for item in who["news"]
-    ]
+    return lines + [f"Their news: {tell_item(item, players=players)}" for item in who["news"]]
 
 
 def _joined(moves: list[Facts]) -> list[Facts]:

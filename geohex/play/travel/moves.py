@@ -63,16 +63,16 @@ def realm_news(session: Session, left: int, step: Step, party: Party, date: int)
     return {"realm": realm, "enters_realm": is_new, "passes_lines": bool(is_front), "tolls": tolls}
 
 
-def ferryman(session: Session, river: Facts) -> Place | None:
-    """Return the settlement at which a party can ask for a boat over a river, if there is one."""
-    if not session.rules.campaign.hamlet_boats:
+def ferryman(session: Session, river: Facts, party: Party) -> Place | None:
+    """Return the settlement at which a party can ask for a boat over a river, if any. None takes a wagon."""
+    if not session.rules.campaign.hamlet_boats or party.by == "wagon":
         return None
     places = (chief_place(session, session.row_of(side)) for side in river["between"])
     return next(filter(None, places), None)
 
 
 def _by_boat(session: Session, step: Step, party: Party, date: int, move: Facts) -> Facts:
-    place = ferryman(session, move)
+    place = ferryman(session, move, party)
     fare = party.people * session.rules.times.boat_fare * (_WAR_FARES if move.get("is_shut") else 1)
     bill = {"fare": fare, "fare_told": price_at(session, step.row, fare, date)}
     return move | bill | {"crossing": "boat", "boat_from": place and place.name}
@@ -102,7 +102,7 @@ def cross_river(
         and has_effects(session.rules)
         and "flood" in weather_on(session, step.row, progress.date)["conditions"]
     )
-    if river["crossing"] == "boat" or (is_flooded and ferryman(session, river)):
+    if river["crossing"] == "boat" or (is_flooded and ferryman(session, river, party)):
         return _by_boat(session, step, party, progress.date, move)
     if river["crossing"] not in ("ford", "no ford"):
         return move
@@ -120,7 +120,7 @@ def cross_river(
     for attempt in count():
         if serves(progress.fords.get(border), party):
             break
-        if attempt == _VAIN_SEARCHES and ferryman(session, river):
+        if attempt == _VAIN_SEARCHES and ferryman(session, river, party):
             progress.qhexes_owed += (
                 hours := attempt * travel.ford_search_hours
             ) / travel.qhex_hours

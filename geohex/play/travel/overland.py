@@ -134,7 +134,7 @@ def survey_land(
         wait = (days[a] + days[b]) / 2 * travel.usual_pace
         cost = cost * (slow[a, off_road] + slow[b, off_road]) / 2 + wait
         crossing[np.isin(crossing, ["ford", "no ford"]) & frozen[a] & frozen[b]] = "ice"
-    if session.rules.campaign.hamlet_boats:
+    if session.rules.campaign.hamlet_boats and party.by != "wagon":
         for index in np.flatnonzero(crossing == "no ford"):
             has_boat = any(chief_place(session, int(side[index])) for side in (a, b))
             crossing[index] = "boat" if has_boat else "no ford"

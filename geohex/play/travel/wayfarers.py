@@ -10,7 +10,7 @@ from geohex.play.arrival.setting import lasting, setting_of
 from geohex.play.arrival.wording import Teller, weighted
 from geohex.play.rows import Facts
 from geohex.play.session import Session, roll
-from geohex.play.times.earshot import Place, chief_place
+from geohex.play.times.earshot import Place, chief_place, discreetly
 from geohex.play.times.events import side_name
 from geohex.play.times.news import earshot, hear
 from geohex.play.times.wars import war_in
@@ -96,6 +96,7 @@ class Road:
             return None
         teller, home = self._teller(None), war.side_of(session.hexes[self.row]["realm"]) or 0
         side = side_name(war, home if teller.luck.random() < 0.65 else 1 - home)
+        side = discreetly(self._world, side, "a far realm")
         teller = teller.about("war", side=side)
         tries = (teller.roll("war_meetings") for _ in range(_TRIES))
         if not (

@@ -12,7 +12,7 @@ from geohex.sources.earth.history.polities import polity_of, usual_polity
 from geohex.sources.earth.history.realms import realm_in
 from geohex.sources.earth.history.reigns import JOINT, REGENT, SOVEREIGN, reigns_of, ruler_of
 from geohex.sources.earth.history.towns import name_in
-from geohex.sources.earth.history.wars import parties_in, wars_in, wars_of
+from geohex.sources.earth.history.wars import parties_in, wars_in
 from geohex.sources.earth.provinces import provinces_in
 from geohex.sources.earth.tables import read_table
 
@@ -71,7 +71,6 @@ def test_well_known_polities(realm, year, people, faith, governor, unit):
 def test_a_realm_that_is_not_on_record_has_nothing_but_its_peoples_customs():
     for realm, year in [("Gondor", 1400), ("Ottoman Empire", 1000)]:
         assert (polity_of(realm, year), ruler_of(realm, year)) == (None, None)
-        assert wars_of(realm, year) == []
     assert usual_polity("Nahua", 1400).coin.small == "cacao bean"
     assert usual_polity("Hill Folk", 1400).coin.unit == "silver penny"
 
@@ -133,10 +132,12 @@ def test_every_war_has_two_sides_of_its_time():
 
 
 def test_a_realm_is_at_war_only_in_its_own_years():
+    def wars_of(realm, year):
+        return [war for war in wars_in(year) if any(realm in side.realms for side in war.sides)]
+
     def enemies(realm, year):
-        return {
-            name for war in wars_of(realm, year) for name in war.sides_for(realm, year)[1].realms
-        }
+        sides = (side for war in wars_of(realm, year) for side in war.sides)
+        return {name for side in sides if realm not in side.realms for name in side.realms}
 
     assert "Habsburg Monarchy" in enemies("France", 1640) - enemies("France", 1625)
     assert enemies("Ottoman Empire", 1650) == {"Venice"}

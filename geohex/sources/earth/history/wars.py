@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from geohex.sources.earth.history.notation import is_current, spans_hold
-from geohex.sources.earth.history.realms import names_of_realm, realm_in
+from geohex.sources.earth.history.realms import realm_in
 from geohex.sources.earth.tables import read_table
 
 _PARTY = re.compile(r"(.+?)(?: (-?\d+\.\.-?\d+))?")
@@ -31,12 +31,6 @@ class War(NamedTuple):
     parts: str | None
     """Where it was fought, for `provinces_in`, if not simply where the sides met."""
 
-    def sides_for(self, realm: str, year: int) -> tuple[Side, Side]:
-        """Return the allies and then the enemies of a realm, which may go by any of its names."""
-        names = names_of_realm(realm, year)
-        own, enemy = self.sides if names & {*self.sides[0].realms} else self.sides[::-1]
-        return own._replace(realms=tuple(x for x in own.realms if x not in names)), enemy
-
 
 def wars_in(year: int) -> list[War]:
     """Return the wars that both sides were fighting in a year, the oldest first."""
@@ -56,13 +50,6 @@ def wars_in(year: int) -> list[War]:
         if is_current(row, year)
     )
     return [war for war in wars if all(side.realms or side.also for side in war.sides)]
-
-
-def wars_of(realm: str, year: int) -> list[War]:
-    """Return the wars that a realm, by any of its names, was fighting in a year."""
-    if not (known := realm_in(realm, year)):
-        return []
-    return [war for war in wars_in(year) if any(known.name in side.realms for side in war.sides)]
 
 
 def parties_in(text: str) -> list[tuple[str, str]]:
