@@ -3,7 +3,6 @@
 Such a name lives on in a province, a realm, a lake or the map's title.
 """
 
-
 import pandas as pd
 from geopandas import GeoDataFrame
 

@@ -106,7 +106,7 @@ def test_heading_following_and_searching(atlas):
 
 
 def test_a_desert_drinks_the_water_and_a_road_only_the_money():
-    desert = geohex.route(built(**SAHARA), *ACROSS)["days"]
+    desert = geohex.route(built(**SAHARA), *ACROSS, seed=2)["days"]
     assert max(day["supplies"]["thirsty_days"] for day in desert) >= 2
     assert desert[-1]["supplies"]["food"] < 1
     road = geohex.route(built("Sicily"), "Marsala", "Catania")["days"]

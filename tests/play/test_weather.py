@@ -79,7 +79,8 @@ def test_mud_slows_wagons_and_floods_shut_fords():
         (ford.hex_id, ford.neighbour_id),
         {"weather": {"flood_mm": {"usual": 5, "high_water": 5}}},
     )
-    (river,) = moves(geohex.route(atlas, *ends, map=True, rules=soaked), "river")
+    log = geohex.route(atlas, *ends, map=True, rules=soaked)
+    (river,) = (x for day in log["days"] for x in day["moves"] if x["kind"] == "river")
     assert river["crossing"] == "boat" and river["boat_from"] and river["fare"] == 5
     alone = soaked | {"campaign": {"hamlet_boats": False}}
     assert "flood shuts" in halts(geohex.route(atlas, *ends, map=True, rules=alone))
