@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 SITTINGS = {
     "the first hour": ["docs/first-atlas.md", "docs/first-batch.md", "README.md"],
-    "play": ["docs/evening.md", "docs/play.md", "docs/arrival.md"],
+    "play": ["docs/evening.md", "docs/play.md", "docs/arrival.md", "docs/time.md"],
     "atlases": ["docs/atlas.md", "docs/history.md"],
     "maps": ["docs/players.md", "docs/closer.md", "docs/plans.md"],
 }

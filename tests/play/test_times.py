@@ -130,7 +130,7 @@ def test_a_war_on_record_wastes_its_frontier_and_food_and_tax_follow():
 
 
 def test_neighbours_that_are_not_on_record_go_to_war_and_make_peace():
-    atlas = built("Sicily", realms="generate")
+    atlas = built("Alps", realms="generate")
     realm = atlas.frontiers.dropna().realm.iloc[0]
     session = Session.of(inner(atlas))
     wars = [key(realm, f"{year}-06-01", session)["realm_key"]["wars"] for year in range(1490, 1510)]
