@@ -2,7 +2,6 @@
 
 import re
 
-from geohex.model.cultures import COMMON
 from geohex.model.folklore import creature_at, tradition_of
 from geohex.play.arrival.setting import Setting
 from geohex.play.arrival.wording import sentence, with_dice
