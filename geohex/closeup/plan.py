@@ -22,9 +22,9 @@ from geohex.geo.shapes import points_at, reprojected
 from geohex.geo.sphere import LONLAT, azimuthal_crs, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
-from geohex.play.arrival.places import teller_of_place
+from geohex.play.arrival.cast import peopled, teller_of_place
 from geohex.play.arrival.setting import setting_of
-from geohex.play.arrival.sites import as_hamlet, creature
+from geohex.play.arrival.sites import creature
 from geohex.play.arrival.town_life import landmarks_in, peoples_of
 from geohex.play.directory import REAL_TOWN, Named
 from geohex.play.keys.key import key_in
@@ -62,7 +62,8 @@ def plan(atlas: Atlas, where: str, *, rules: HouseRules = None) -> Atlas:
         sketch = _underground(session, key, found.row, kind, place, number or 0)
     else:
         if kind == "enclave":
-            place, number = as_hamlet(place), len(key["settlements"])
+            homes = enumerate(peopled(session, found.row))
+            number, place = [(n, x) for n, x in homes if x["name"] == place["name"]][-1]
         sketch = _town(session, key, found.row, place, number or 0, spot, azimuthal_crs(lat, lon))
     record = replace(atlas.record, rules=session.rules.model_dump(mode="json"))
     made = small_atlas(sketch, lon, lat, record)

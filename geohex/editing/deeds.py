@@ -9,7 +9,7 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.model.atlas import Atlas
 from geohex.model.steps import Step
 from geohex.play.arrival import sites
-from geohex.play.arrival.cast import cast_of
+from geohex.play.arrival.cast import cast_of, peopled
 from geohex.play.arrival.setting import setting_of
 from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.campaign.saved_parties import find_party, present
@@ -82,7 +82,7 @@ def edit_trouble(
     if not (settle or text):
         raise GeohexError("Say what becomes of the trouble: give `settle`.")
     session, found = _session(atlas), find_place(atlas, place)
-    day, held = _day(session, found, date), session.held("settlements", found.row)
+    day, held = _day(session, found, date), peopled(session, found.row)
     named = [
         n for n, x in enumerate(held) if fold(x["name"] or "") == fold(place.partition(",")[0])
     ]
@@ -239,7 +239,7 @@ def _sovereigns(session: Session, realms: list[str | None], day: int) -> Iterato
 def _people_in(session: Session, rows: list[int], day: int) -> Iterator[_Someone]:
     setting = session.once(setting_of)
     for row in dict.fromkeys(rows):
-        for number, place in enumerate(session.held("settlements", row)):
+        for number, place in enumerate(peopled(session, row)):
             cast = cast_of(session, row, number)
             for role in () if place["text"] else cast.roles:
                 person = cast.person(role, day)

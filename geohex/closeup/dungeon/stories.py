@@ -38,6 +38,10 @@ def lair_story(told: Facts, creature: Facts | None, teller: Teller) -> Story:
         if creature
         else f"the dweller of the {name.lower()}"
     )
+    if told["cleared"]:
+        return Story(
+            name, "lair", ["It stands empty"], [_level(teller.where("lair"), name, "")], []
+        )
     level = _level(teller.where("lair"), name, holder)
     return Story(name, "lair", [f"It {told['state']}"], [level], [told["hoard"]])
 

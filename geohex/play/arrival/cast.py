@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, partial
 from random import Random
 
 from geohex.model.communities import QUARTER
+from geohex.model.cultures import COMMON
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival.origin import at_home
 from geohex.play.arrival.setting import Setting, setting_of
@@ -31,8 +32,17 @@ _FIRST_AGES = (20, 45)
 _KEPT = 512
 
 
+def peopled(session: Session, row: int) -> list[Facts]:
+    """Return a hex's settlements, and then its hamlets of other peoples, whose names are not the land's."""
+    as_hamlet = {"kind": "authority", "culture": COMMON, "faith": "their own gods"}
+    enclaves = [
+        site | as_hamlet for site in session.held("sites", row) if site["kind"] == "enclave"
+    ]
+    return session.held("settlements", row) + enclaves
+
+
 def cast_of(session: Session, row: int, number: int) -> "Cast":
-    """Return the cast of one of the settlements in a hex. The session has the atlas's own dice."""
+    """Return the cast of one of the `peopled` places of a hex. The session has the atlas's own dice."""
     return session.once(_casts)(row, number)
 
 
@@ -58,7 +68,7 @@ class Cast:
     """Each role has a run of terms, and each term its holder. A close-up has its atlas's people."""
 
     def __init__(self, setting: Setting, row: int, number: int) -> None:
-        places = setting.session.held("settlements", row)
+        places = peopled(setting.session, row)
         self.place = places[number]
         self.home, self._places, self.row, self.number = at_home(setting, places, row, number)
         self.session, self._tellers = self.home.session, dict[int, Teller]()

@@ -2,6 +2,7 @@
 
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival import sites
+from geohex.play.arrival.cast import peopled
 from geohex.play.arrival.markets import HINTERLAND
 from geohex.play.arrival.places import visit
 from geohex.play.arrival.setting import setting_of
@@ -48,7 +49,7 @@ def finds_in(
         "plight": _plight(session, here, row, date),
         "places": [
             visit(setting, row, number, date)
-            for number, place in enumerate(here["settlements"])
+            for number, place in enumerate(peopled(session, row))
             if not place.get("text") and (place["population"] or 0) >= least_population
         ],
     }
