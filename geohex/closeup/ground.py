@@ -253,4 +253,4 @@ def _shores(
         access = np.where(
             is_measured | (kind < 0), access, COAST_ACCESSES.index(parent.hex["coast_access"])
         )
-    return Shores(kind, np.where(kind >= 0, height_ft, np.nan), access)
+    return Shores(kind, np.where(kind >= 0, height_ft, np.nan), access, np.full(len(grid), -1))

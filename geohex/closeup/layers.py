@@ -29,8 +29,8 @@ from geohex.pipeline.layers.rivers import river_section
 from geohex.pipeline.layers.waters import shore_layers
 from geohex.stages.land.landscape import Scenery, view_scenery
 from geohex.stages.people.hamlet_odds import AUTHORITY, SCATTERED, WILDERNESS
-from geohex.stages.water.coast_access import grade_harbours
 from geohex.stages.water.drainage import river_points
+from geohex.stages.water.harbours import grade_harbours
 
 _SPREADS_IN_RANGE = 3.5
 
@@ -74,9 +74,10 @@ def close_up_layers(
         "crossings": crossings,
     }
     habitation = _habitation(parent, ground, points["settlements"])
-    harbour = grade_harbours(
-        ground.water.shores, (habitation >= 0) & (habitation < AUTHORITY), habitation == 0
-    )
+    has_town = (habitation >= 0) & (habitation < AUTHORITY)
+    harbour = grade_harbours(ground.water.shores, has_town, habitation == 0)
+    if isinstance(parent.hex["harbour"], str):
+        harbour[has_town & (harbour >= 0)] = terms.HARBOURS.index(parent.hex["harbour"])
     land = ground.land.cleared_at(np.flatnonzero((habitation >= 0) & (habitation <= AUTHORITY)))
     columns = _own_columns(parent, nest, ground, points, has_road) | {
         "harbour": named(terms.HARBOURS, harbour),

@@ -72,11 +72,17 @@ _HEXES: dict[str, Column] = {
         "text", "Coast access", "How easily its shore is reached from the water",
         choices=terms.COAST_ACCESSES, overridable=True,
     ),
+    "shelter": Known(
+        "text", "Shelter", "How well the land keeps the sea from its best anchorage", choices=terms.SHELTERS,
+    ),
     "harbour": Known(
-        "text", "Harbour", "The shelter that its shore gives to ships",
+        "text", "Harbour", "How well ships can lie and unload there",
         choices=terms.HARBOURS, overridable=True,
     ),
-    "harbour_evidence": Known("text", "Known harbour", "What overruled the rule: a port, or `my_hexes`"),
+    "harbour_evidence": Known(
+        "text", "Harbour by",
+        "What overruled the rule: `shelter`, `estuary`, `open shore`, a port, `house rule` or `my_hexes`",
+    ),
     "vegetation": Known(
         "text", "Vegetation", "What covers most of its land, farms included",
         choices=terms.VEGETATIONS, overridable=True,

@@ -9,6 +9,7 @@ DRAINAGE_POINTS = ("source", "confluence", "mouth", "sink")
 SHORES = ("sea", "lake", "seasonal")
 COAST_ACCESSES = ("tidal", "good", "moderate", "difficult")
 HARBOURS = ("good", "poor", "none")
+SHELTERS = ("sheltered", "partial", "open")
 VEGETATIONS = (
     *("grassland", "deciduous_forest"),
     *("tundra", "evergreen_forest", "rainforest", "jungle", "semi_desert"),

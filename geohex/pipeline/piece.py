@@ -131,7 +131,7 @@ def _remark(remarks: Remarks, plan: Plan, survey: Survey, inputs: Inputs) -> Non
     if dem is None:
         notes.append(
             "Heights are the bundled ones, sampled every 7 miles. "
-            "For finer ones, give `fine_terrain` or a `dem`."
+            "For finer ones, give `fine_terrain` or `dem`."
         )
     elif options.land and not dem.is_earth:
         notes.append("This is another world, whose coast is that of `land`.")

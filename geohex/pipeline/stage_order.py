@@ -1,12 +1,13 @@
 """The map of the program: every stage, in order, with what it needs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from geohex.core.dice import Dice
 from geohex.core.progress import Progress, part_of
-from geohex.core.units import M_PER_FT
+from geohex.core.units import M_PER_FT, Ints, Texts
 from geohex.geo.grids.grid import Grid
 from geohex.geo.sphere import to_lonlat
 from geohex.model.edits import Edits
@@ -43,16 +44,23 @@ from geohex.stages.people.realms import RINGS_HELD, hold_realms, toll_hexes
 from geohex.stages.people.resources import place_resources
 from geohex.stages.people.result import People
 from geohex.stages.people.town_choice import choose_towns
-from geohex.stages.people.towns import CITY
+from geohex.stages.people.towns import CITY, Towns
 from geohex.stages.travel.borders import survey_borders
 from geohex.stages.travel.crossings import choose_crossings
 from geohex.stages.travel.qhex_scatter import Blobs, Scatter
 from geohex.stages.travel.qhexes import cut_qhexes
 from geohex.stages.travel.road_lines import lay_roads
 from geohex.stages.travel.ways import find_legs
-from geohex.stages.water.coast_access import grade_harbours, measure_shores, with_seaports
-from geohex.stages.water.drainage import grade_streams, trace_streams
-from geohex.stages.water.falls import weigh_evidence
+from geohex.stages.water.coast_access import measure_shores
+from geohex.stages.water.drainage import Drainage, Streams, grade_streams, trace_streams
+from geohex.stages.water.falls import BY_HAND, BY_HOUSE_RULE, weigh_evidence
+from geohex.stages.water.harbours import (
+    GOOD_HARBOUR,
+    Overruling,
+    coast_evidence,
+    grade_harbours,
+    overruled,
+)
 from geohex.stages.water.ports import find_seaports, with_ports
 from geohex.stages.water.reaches import draw_rivers
 from geohex.stages.water.result import Water
@@ -73,7 +81,6 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
     progress("Tracing rivers", 0.5)
     water = _water(land, relief, world, edits, rules)
     drainage = water.drainage
-    courses = draw_rivers(grid, drainage, rules.rivers)
     landmarks = place_landmarks(land, world.features)
     seasons = reckon_seasons(land, drainage, water.shores, world.climate, rules.climate)
     columns = season_columns(seasons) | landmark_columns(land, landmarks)
@@ -88,17 +95,18 @@ def run_stages(grid: Grid, inputs: Inputs, rules: Rules, dice: Dice, progress: P
         )
 
     house = HouseRuling(rules, len(grid))
+    if (ruled := house.codes("rapids", so_far)).max(initial=-1) >= 0:
+        drainage = _graded(land, drainage, world, edits, rules, ruled)
+        water = replace(water, drainage=drainage)
+    courses = draw_rivers(grid, drainage, rules.rivers)
     land, vegetation = house.plant(land, so_far, edits.given_codes(grid, "vegetation"))
     columns |= _scenery(land, water, lattice, rules)
 
     progress("Placing towns", 0.6)
     towns, renamed = choose_towns(land, water, lattice, inputs.towns, cultures, edits, rules, dice)
     land = land.cleared_at(towns.hex)
-    has_town, has_city = towns.mask(len(grid)), towns.mask(len(grid), CITY)
-    harbour, harbour_evidence = with_seaports(
-        grade_harbours(water.shores, has_town, has_city),
-        find_seaports(grid, drainage, land.surface.is_land, _river_ports(world, rules)),
-        edits.given_codes(grid, "harbour"),
+    harbour, harbour_evidence = _harbours(
+        land, water, towns, inputs, house.codes("harbour", so_far), rules
     )
     nearest = nearest_towns(grid, land.terrain.elev_ft, towns, rules.settlement)
     columns |= town_columns(land, towns, nearest, harbour) | {"harbour_evidence": harbour_evidence}
@@ -187,20 +195,53 @@ def _land(grid: Grid, inputs: Inputs, rules: Rules, progress: Progress) -> tuple
 
 def _water(land: Land, relief: Relief, world: World, edits: Edits, rules: Rules) -> Water:
     grid, surface, lattice = land.grid, land.surface, relief.lattice
-    rapids, access = edits.given_codes(grid, "rapids"), edits.given_codes(grid, "coast_access")
+    access = edits.given_codes(grid, "coast_access")
     streams = trace_streams(
         grid, surface, land.coasts.lakes.shapes, land.terrain.elev_ft, relief.rivers, rules.rivers
     )
     streams = with_wadis(streams, land.climate, rules)
-    falls = world.falls if rules.evidence.enabled else Falls.none()
-    evidence = weigh_evidence(grid, streams, surface.is_land, falls, rapids)
-    is_ice = land.cover.vegetation == CODE["snowfield"]
-    drainage = grade_streams(streams, surface.is_land, is_ice, evidence, rules.rivers)
-    drainage = with_ports(grid, drainage, _river_ports(world, rules))
+    drainage = _graded(land, streams, world, edits, rules)
     features = find_water_features(land, lattice, drainage, rules.rivers)
     waterline = trace_waterline(grid, surface)
     shores = measure_shores(land, waterline, lattice, access, rules.shores, relief.spot_heights)
     return Water(drainage, features, waterline, shores)
+
+
+def _graded(
+    land: Land, streams: Streams, world: World, edits: Edits, rules: Rules, ruled: Ints | int = -1
+) -> Drainage:
+    """Return the streams with their rapids and craft. `ruled` holds the house rules' rapids, or -1."""
+    grid, is_land = land.grid, land.surface.is_land
+    falls = world.falls if rules.evidence.enabled else Falls.none()
+    evidence = weigh_evidence(
+        grid, streams, is_land, falls, edits.given_codes(grid, "rapids"), ruled
+    )
+    is_ice = land.cover.vegetation == CODE["snowfield"]
+    drainage = grade_streams(streams, is_land, is_ice, evidence, rules.rivers)
+    return with_ports(grid, drainage, _river_ports(world, rules))
+
+
+def _harbours(
+    land: Land, water: Water, towns: Towns, inputs: Inputs, ruled: Ints, rules: Rules
+) -> tuple[Ints, Texts]:
+    grid, shores, drainage = land.grid, water.shores, water.drainage
+    has_city = towns.mask(len(grid), CITY)
+    harbour = grade_harbours(shores, towns.mask(len(grid)), has_city)
+    ports = find_seaports(grid, drainage, land.surface.is_land, _river_ports(inputs.world, rules))
+    evidence: list[Overruling] = []
+    if rules.evidence.enabled:
+        points = drainage.points * ~drainage.is_wadi
+        evidence = coast_evidence(harbour, shores, points, has_city, rules.shores)
+    has_water, given = (
+        (harbour >= 0) | ports.astype(bool),
+        inputs.edits.given_codes(grid, "harbour"),
+    )
+    evidence += [
+        (np.where(ports.astype(bool), GOOD_HARBOUR, -1), ports),
+        (np.where(has_water, ruled, -1), BY_HOUSE_RULE),
+        (np.where(has_water, given, -1), BY_HAND),
+    ]
+    return overruled(harbour, evidence)
 
 
 def _river_ports(world: World, rules: Rules) -> RiverPorts:

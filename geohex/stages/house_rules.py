@@ -12,24 +12,29 @@ from geohex.model.conditions import columns_in, holds
 from geohex.model.rules import Rules
 from geohex.model.schema import LAYERS
 from geohex.stages.land.result import Land
-from geohex.stages.land.vegetation import CODE, vegetation_types
+from geohex.stages.land.vegetation import vegetation_types
 
 Columns = Callable[[], Mapping[str, Any]]
 """Returns the columns that are known so far, over the whole grid. It is called only if a rule needs them."""
 
 
 class HouseRuling:
-    """A rule is judged once, just before the first thing that it changes: vegetation, hamlets or tags."""
+    """A rule is judged once, just before the first thing that it changes."""
 
     def __init__(self, rules: Rules, size: int) -> None:
         self._rules, self._size = rules, size
         self._holds: dict[str, Bools] = {}
 
+    def codes(self, column: str, columns: Columns) -> Ints:
+        """Return what the rules set a column to, as indexes into its choices, or -1."""
+        chosen, choices = np.full(self._size, -1), LAYERS["hexes"].columns[column].choices
+        for name, where in self._judged(column, columns).items():
+            chosen[where] = choices.index(getattr(self._rules.house[name], column))
+        return chosen
+
     def plant(self, land: Land, columns: Columns, given: Ints) -> tuple[Land, Ints]:
         """Return the land with the rules' vegetation, and every choice: theirs, under the `given` ones."""
-        chosen = np.full(self._size, -1)
-        for name, where in self._judged("vegetation", columns).items():
-            chosen[where & land.surface.is_land] = CODE[str(self._rules.house[name].vegetation)]
+        chosen = np.where(land.surface.is_land, self.codes("vegetation", columns), -1)
         chosen = np.where((given >= 0) & land.surface.is_land, given, chosen)
         vegetation = np.where(chosen >= 0, chosen, land.cover.vegetation)
         kind = vegetation_types(vegetation, self._rules.vegetation)

@@ -10,6 +10,7 @@ import shapely
 from geopandas import GeoDataFrame
 
 from earth_data.sources import SourceFiles, texts
+from earth_data.tables import read_table
 from geohex.geo.shapes import mended, only
 from geohex.model.terms import FEATURES
 from geohex.sources.earth.packing import write_polygons
@@ -76,7 +77,10 @@ def write_features(path: Path, sources: SourceFiles, areas: GeoDataFrame) -> Non
 def _titled(table: GeoDataFrame) -> GeoDataFrame:
     table = table[table.name.notna()].reset_index(drop=True)
     kind = table.featurecla.str.lower().replace(_KINDS)
-    return table.assign(title=[_title(row) for row in table.to_dict("records")], kind=kind)
+    titles = pd.Series([_title(row) for row in table.to_dict("records")])
+    return table.assign(
+        title=titles.replace(dict(read_table("feature_names").to_numpy())), kind=kind
+    )
 
 
 def _title(row: dict[str, Any]) -> str:

@@ -8,9 +8,9 @@ from geohex.stages.water.coast_access import (
     SEASHORE,
     Shores,
     grade_access,
-    grade_harbours,
 )
 from geohex.stages.water.drainage import grade_rapids, largest_craft, river_points
+from geohex.stages.water.harbours import grade_harbours
 
 RULES = load_rules()
 
@@ -59,6 +59,6 @@ def test_what_each_size_carries(rapids, crafts):
 )
 def test_access_and_harbour(height_ft, water, town, access, harbour):
     height_ft, kind = np.array([height_ft]), np.array([water])
-    shores = Shores(kind, height_ft, grade_access(height_ft, kind, RULES.shores))
+    shores = Shores(kind, height_ft, grade_access(height_ft, kind, RULES.shores), np.array([-1]))
     (grade,) = grade_harbours(shores, np.array([town is not None]), np.array([town == "city"]))
     assert (COAST_ACCESSES[shores.access[0]], HARBOURS[grade]) == (access, harbour)

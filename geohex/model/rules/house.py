@@ -1,6 +1,6 @@
 """The shape of the user's own rules, each under a heading such as `[house.wet_lowlands]`."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -13,12 +13,16 @@ class HouseRule(Section):
     where: Annotated[str, Field(min_length=1, max_length=400), AfterValidator(checked)]
     hamlets: Annotated[Amount, Field(le=100)] | None = None
     vegetation: Vegetation | None = None
+    harbour: Literal["good", "poor", "none"] | None = None
+    rapids: Literal["none", "rapids", "impassable"] | None = None
     tag: Annotated[str, Field(pattern=r"^\w+$")] | None = None
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
-        if self.hamlets is None and not self.vegetation and not self.tag:
-            raise ValueError("it does nothing. Give hamlets, vegetation or tag")
+        if self.hamlets is None and not (
+            self.vegetation or self.harbour or self.rapids or self.tag
+        ):
+            raise ValueError("it does nothing. Give hamlets, vegetation, harbour, rapids or tag")
         return self
 
 

@@ -121,12 +121,16 @@ class ShoreRules(Section):
     tidal_ft: Amount
     good_ft: Amount
     moderate_ft: Amount
+    fetch_miles: Annotated[Positive, Field(ge=2, le=30)]
+    open_points: tuple[Count, Count]
+    estuary_points: Count
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         _must_rise(
             "tidal_ft, good_ft, moderate_ft", [self.tidal_ft, self.good_ft, self.moderate_ft]
         )
+        _must_rise("open_points", list(self.open_points))
         return self
 
 

@@ -72,6 +72,7 @@ def water_columns(land: Land, water: Water, rules: Rules) -> Columns:
         "shore": named(terms.SHORES, shores.kind),
         "shore_height_ft": shores.height_ft,
         "coast_access": named(terms.COAST_ACCESSES, shores.access),
+        "shelter": named(terms.SHELTERS, shores.shelter),
     }
 
 

@@ -19,6 +19,11 @@ _ACCESS = {
     "moderate": "stony beaches and wide clefts in the cliffs",
     "difficult": "high cliffs with narrow cracks",
 }
+_SHELTERS = {
+    "sheltered": "Ships can lie sheltered from nearly every wind.",
+    "partial": "Its best anchorage is open to the wind from one quarter.",
+    "open": "Ships lie open to the sea.",
+}
 _RAPIDS = {
     "rapids": "Rapids: only boats under 20 ft pass, hauled on ropes upstream.",
     "impassable": "Falls: nothing passes.",
@@ -113,7 +118,7 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         onward = "on its way off the map"
     falls = "runs" if not facts["drop_ft"] else f"falls {facts['drop_ft']:,} ft"
     lines = [f"{opening} {what}.", f"It {falls} {onward}."]
-    if facts.get("rapids_evidence") not in (None, "my_hexes"):
+    if facts.get("rapids_evidence") not in (None, "my_hexes", "house rule"):
         hazard = ", a hazard that laden boats pass with care" if facts["rapids"] == "none" else ""
         lines.append(f"Here it meets {facts['rapids_evidence']}{hazard}.")
     if facts["is_wadi"]:
@@ -156,6 +161,7 @@ def shore(facts: Facts, rules: Rules) -> list[str]:
     return [
         f"{facts['shore_height_ft']:,} ft above {_SHORES[facts['shore']]}: {words}.",
         f"Access is {access}; harbour: {facts['harbour']}.",
+        *([_SHELTERS[facts["shelter"]]] if facts["shelter"] else []),
         *([f"Its people put to sea in {facts['outfit']['ships']}s."] if is_port else []),
     ]
 
@@ -361,6 +367,10 @@ def house_rules(facts: Facts, rules: Rules) -> list[str]:
             effects = []
             if rule.vegetation and facts["surface"] == "land":
                 effects.append(f"the vegetation is {rule.vegetation.replace('_', ' ')}")
+            if rule.harbour and facts["harbour"]:
+                effects.append(f"its harbour is rated {rule.harbour}")
+            if rule.rapids and facts["rapids"]:
+                effects.append(f"its rapids are rated {rule.rapids}")
             if rule.tag:
                 effects.append(f"it is tagged {rule.tag}")
             if effects:

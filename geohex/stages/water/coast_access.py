@@ -1,26 +1,25 @@
-"""Shores, their access and their harbours."""
+"""Shores, their access and their shelter."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from geohex.core.arrays import lookup
-from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Floats, Ints, Texts
+from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE, M_PER_FT, Bools, Floats, Ints
 from geohex.geo.grids.grid import Grid
 from geohex.geo.hydrology.matching import pairs_within
 from geohex.geo.sphere import distance_km
 from geohex.model.rules.model import ShoreRules
-from geohex.model.terms import COAST_ACCESSES, HARBOURS, SHORES
+from geohex.model.terms import COAST_ACCESSES, SHORES
 from geohex.model.world import SpotHeights
 from geohex.stages.land.lattice import POINTS, Lattice
 from geohex.stages.land.result import Land
 from geohex.stages.land.surface import LAKE, SEA, Surface
-from geohex.stages.water.falls import BY_HAND
+from geohex.stages.water.shelter import find_shelter
 from geohex.stages.water.waterline import Waterline
 
 SEASHORE, LAKESHORE, SEASONAL = range(len(SHORES))
 TIDAL, GOOD, MODERATE, DIFFICULT = range(len(COAST_ACCESSES))
-GOOD_HARBOUR, POOR_HARBOUR, NO_HARBOUR = range(len(HARBOURS))
 _CHUNK = 20_000
 
 
@@ -31,36 +30,14 @@ class Shores:
     kind: Ints
     height_ft: Floats
     access: Ints
+    shelter: Ints
+    """Only a seashore has it."""
 
 
 def grade_access(height_ft: Floats, kind: Ints, rules: ShoreRules) -> Ints:
     """Return indexes into `COAST_ACCESSES`. A lake has no tides."""
     access = np.searchsorted([rules.tidal_ft, rules.good_ft, rules.moderate_ft], height_ft, "right")
     return np.where(kind < 0, -1, np.where(kind == SEASHORE, access, np.maximum(access, GOOD)))
-
-
-def grade_harbours(shores: Shores, has_ctv: Bools, has_city: Bools, given: Ints | int = -1) -> Ints:
-    """Return indexes into `HARBOURS`. A lake that dries up has none. `given` is the user's, or -1."""
-    access = shores.access
-    return np.select(
-        [
-            access < 0,
-            np.asarray(given) >= 0,
-            shores.kind == SEASONAL,
-            (access <= GOOD) | has_city,
-            (access == MODERATE) | has_ctv,
-        ],
-        [-1, given, NO_HARBOUR, GOOD_HARBOUR, POOR_HARBOUR],
-        NO_HARBOUR,
-    )
-
-
-def with_seaports(harbour: Ints, seaports: Texts, given: Ints) -> tuple[Ints, Texts]:
-    """Return the harbours with a good one at each seaport, on a shore or not, and what overruled each."""
-    is_given = (given >= 0) & ((harbour >= 0) | seaports.astype(bool))
-    is_raised = seaports.astype(bool) & (harbour != GOOD_HARBOUR)
-    evidence = np.where(is_given, BY_HAND, np.where(is_raised, seaports, np.array(None)))
-    return np.select([is_given, is_raised], [given, GOOD_HARBOUR], harbour), evidence
 
 
 def shore_kinds(grid: Grid, surface: Surface) -> tuple[Ints, Ints]:
@@ -109,7 +86,8 @@ def measure_shores(
     access = np.where(
         (given_access >= 0) & (kind >= 0), given_access, grade_access(height_ft, kind, rules)
     )
-    return Shores(kind, height_ft, access)
+    shelter = find_shelter(grid, surface, waterline, grid.inside & by_sea, rules)
+    return Shores(kind, height_ft, access, shelter)
 
 
 def _no_higher_than_towns(

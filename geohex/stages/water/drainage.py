@@ -1,6 +1,6 @@
 """Each hex's watercourse: its size, where it goes, its rapids and its boats."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import shapely
@@ -165,7 +165,7 @@ def grade_streams(
         rapids_node=evidence.node,
     )
     return Drainage(
-        **vars(ashore),
+        **{field.name: getattr(ashore, field.name) for field in fields(Streams)},
         points=points,
         rapids=np.where(is_land, rapids, -1),
         navigation=np.where(is_land, navigation, -1),

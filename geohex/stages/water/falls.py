@@ -13,13 +13,18 @@ _STRAYING_RIVER_KM2 = 30_000
 """An unnamed river this large is looked for as far off as a named one, and comes first."""
 _OTHER_HEX_KM = 5
 """A node in the falls' own hex is taken before one this much nearer in the next."""
-BY_HAND = "my_hexes"
+BY_HAND, BY_HOUSE_RULE = "my_hexes", "house rule"
 
 
 def weigh_evidence(
-    grid: Grid, streams: Streams, is_land: Bools, falls: Falls, given_rapids: Ints
+    grid: Grid,
+    streams: Streams,
+    is_land: Bools,
+    falls: Falls,
+    given_rapids: Ints,
+    ruled: Ints | int = -1,
 ) -> Evidence:
-    """Return what is known of each hex's rapids. The user's `given_rapids` come before the falls."""
+    """Return the known rapids of each hex. The user's, then a house rule's, come before the falls."""
     falls_hex = grid.locate(falls.at)
     hexes, nodes = np.full((2, len(falls_hex)), -1)
     for row in np.flatnonzero(falls_hex >= 0):
@@ -28,13 +33,13 @@ def weigh_evidence(
         if hexes[row] < 0:
             hexes[row] = _last_hex_above(streams, is_land, near, grid.tiling.hex_km)
     worst = largest_in_group(hexes, falls.rapids, len(grid))
-    is_given, node = given_rapids >= 0, lookup(nodes, worst, -1)
-    names: Texts = np.where(is_given, BY_HAND, lookup(falls.name, worst, None))
+    chosen, node = [given_rapids >= 0, np.asarray(ruled) >= 0], lookup(nodes, worst, -1)
+    names: Texts = np.select(chosen, [BY_HAND, BY_HOUSE_RULE], lookup(falls.name, worst, None))
     is_here = (lookup(streams.node_hex, node, -1) == np.arange(len(grid))) & ~lookup(
         streams.is_in_lake, node, True
     )
     return Evidence(
-        np.where(is_given, given_rapids, lookup(falls.rapids, worst, -1)),
+        np.select(chosen, [given_rapids, ruled], lookup(falls.rapids, worst, -1)),
         names,
         np.where(is_here, node, streams.rapids_node),
     )

@@ -1,4 +1,4 @@
-"""The model-labelled tables from which the bundled waters take their names, levels and ports."""
+"""The model-labelled tables from which the bundled data takes its names, levels and ports."""
 
 from pathlib import Path
 

@@ -172,7 +172,7 @@ def test_the_canvas_of_our_own_project_gives_extents_and_points(loaded: Any) -> 
 
 def test_errors_and_notes_name_parameters_and_not_flags(loaded: Any) -> None:
     assert loaded["refused"]["error"].startswith("“H3 level” sizes H3 cells. Give “Grid” h3")
-    assert "Give “Your own heights”" in loaded["canvas"]["REPORT"]
+    assert "or “Your own heights”" in loaded["canvas"]["REPORT"]
 
 
 def test_a_rebuild_keeps_the_relief_smooth_and_the_form_whole(played: Any) -> None:
