@@ -7,20 +7,36 @@ from difflib import get_close_matches
 _OPTION = re.compile(r"`([a-z][a-z0-9_]*)`")
 
 
+Offers = dict[str, dict[str, str | float | None]]
+"""Ways to mend a mistake: by its words, the options that each sets. None clears one."""
+
+
 class GeohexError(Exception):
     """A mistake in the input. The message is one line: the value, the cause and the cure.
 
-    It names options as Python does, in backticks. Each front door words them its own way.
+    It names options as Python does, in backticks. Each front door words them its own way. A cure
+    that is only of use if `typed` is given apart, and a form shows the `offers` in its place.
 
     >>> GeohexError("`hex_miles` 0 is too small. Give more, or use `grid` h3.").option
     'hex_miles'
+    >>> error = GeohexError("No wagon gets there.", "Go `by` foot.", offers={"Walk": {"by": "foot"}})
+    >>> str(error), error.cause
+    ('No wagon gets there. Go `by` foot.', 'No wagon gets there.')
     """
 
-    @property
-    def option(self) -> str | None:
-        """The option at fault, which is the one that the message begins with."""
-        found = _OPTION.match(str(self))
-        return found[1] if found else None
+    def __init__(
+        self,
+        cause: str,
+        typed: str = "",
+        *,
+        option: str | None = None,
+        offers: Offers | None = None,
+    ) -> None:
+        super().__init__(f"{cause} {typed}" if typed else cause)
+        leading = _OPTION.match(str(cause))
+        self.cause, self.offers = str(cause), offers or {}
+        self.option = option or (leading[1] if leading else None)
+        """The option at fault, which as a rule is the one that the message begins with."""
 
 
 def worded(text: str, spell: Callable[[str], str]) -> str:

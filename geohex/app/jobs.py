@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import secrets
 import signal
 import sys
@@ -11,7 +12,7 @@ from multiprocessing.connection import Connection
 from threading import Thread, Timer
 from typing import Any, Self
 
-from geohex.app.folder import Folder
+from geohex.app.folder import EXPORTS, UPLOADS, Folder
 from geohex.errors import GeohexError
 
 Json = dict[str, Any]
@@ -22,7 +23,11 @@ _TIDYING_S = 3
 
 def fault_of(error: GeohexError, folder: Folder) -> Json:
     """Return a mistake as the page takes it. Files go by their names in the folder."""
-    return {"error": str(error).replace(f"{folder.path}{os.sep}", ""), "option": error.option}
+    whole, cause = (
+        re.sub(rf"{re.escape(f'{folder.path}{os.sep}')}({UPLOADS}.|{EXPORTS}.)?", "", text)
+        for text in (str(error) if error.offers else error.cause, error.cause)
+    )
+    return {"error": whole, "cause": cause, "option": error.option, "offers": error.offers}
 
 
 def follow_the_server() -> None:

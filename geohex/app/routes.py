@@ -18,6 +18,7 @@ from geohex.app.guard import MOST_UPLOAD_BYTES
 from geohex.app.jobs import Job, Jobs, Json, fault_of
 from geohex.app.open_atlas import OpenAtlas
 from geohex.app.sharing import Shares
+from geohex.core.settings import plain_cause
 from geohex.errors import GeohexError
 from geohex.outputs.web.pages import MAP_FOLDER, map_css
 from geohex.sources.earth.gazetteer import regions_beginning
@@ -51,7 +52,7 @@ def application(folder: Folder, jobs: Jobs, shares: Shares) -> FastAPI:
     def bad_value(request: Request, error: ValidationError) -> Response:
         first = error.errors()[0]
         option = next((part for part in first["loc"] if part not in ("body", "query")), "")
-        return mistake(request, GeohexError(f"`{option}`: {first['msg'].lower()}."))
+        return mistake(request, GeohexError(f"`{option}` {plain_cause(first['msg'])}"))
 
     app.include_router(_making(folder, jobs), prefix="/master/api")
     app.include_router(_atlases(folder, jobs, shares), prefix="/master/api/atlases/{name}")

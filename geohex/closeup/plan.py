@@ -93,7 +93,8 @@ def _meant(named: Named | None, key: Facts) -> tuple[str, Facts, int | None]:
     if not held:
         what = f"{named.name} is no" if named else f"Hex {key['label']} has no"
         raise GeohexError(
-            f"{what} town, hamlet, dungeon, lair, ruin or hideout. For its land, use geohex zoom."
+            f"{what} town, hamlet, dungeon, lair, ruin or hideout.",
+            "For its land, use geohex zoom.",
         )
     return held[0]
 

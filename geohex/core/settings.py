@@ -23,6 +23,14 @@ _CURES = {
     r"^\s*[\w.-]+\s*:": "Write key = value.",
     r"=\s*[^\s\d\"'\[{+.-]": 'Put text in "quotes".',
 }
+_PLAIN_WORDS = {
+    r"^Input should be a valid dictionary.*": "should be a [table] of keys",
+    r"^Input should be a valid integer.*": "should be a whole number",
+    r"^Input should be a valid (number|string)": r"should be a \1",
+    r"^Input should be greater than or equal to": "should be at least",
+    r"^Input should be less than or equal to": "should be at most",
+    r"^Value error, |^Input |, unable to parse.*": "",
+}
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
@@ -80,10 +88,7 @@ def validate(model: type[Model], data: dict[str, Any], source: str = "") -> Mode
         raise GeohexError(
             f"{prefix}{'.'.join([*parts, str(fault['loc'][-1])])} is missing. Add it."
         )
-    cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    cause = re.sub(r"^Input should be a valid dictionary.*", "should be a [table] of keys", cause)
-    cause = re.sub(r"^Input |, unable to parse.*", "", cause)
-    cause += "" if cause.endswith("?") else "."
+    cause = plain_cause(fault["msg"])
     if not key:
         raise GeohexError(f"{prefix}{cause}")
     given = repr(fault["input"])
@@ -91,6 +96,18 @@ def validate(model: type[Model], data: dict[str, Any], source: str = "") -> Mode
         given = f"<{type(fault['input']).__name__}>"
     value = "" if isinstance(fault["input"], dict) else f" = {given:.80}"
     raise GeohexError(f"{prefix}{key}{value}: {cause}")
+
+
+def plain_cause(message: str) -> str:
+    """Return what pydantic says of a value, in plain words.
+
+    >>> plain_cause("Input should be a valid integer, got a number with a fractional part")
+    'should be a whole number.'
+    """
+    cause = message.rstrip(".")
+    for theirs, ours in _PLAIN_WORDS.items():
+        cause = re.sub(theirs, ours, cause)
+    return cause if cause.endswith("?") else f"{cause}."
 
 
 def _given_parts(data: Any, location: tuple[int | str, ...]) -> list[str]:

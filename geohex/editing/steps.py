@@ -11,6 +11,7 @@ from geohex.core.settings import validate
 from geohex.editing.edit import Edit
 from geohex.editing.losses import losses
 from geohex.errors import GeohexError
+from geohex.model.edits import InOpenWaterError
 from geohex.model.options import BuildOptions
 from geohex.model.steps import Step
 from geohex.play.results import Edited
@@ -23,7 +24,13 @@ def carry_out(file: AtlasFile, basis: Basis, edit: Edit, progress: Progress) -> 
     """Write an edit's rows and the map that follows from them, as a step that can be undone."""
     notes = []
     if edit.rebuilds:
-        draft = replace(_rebuilt(file, edit.step, progress), basis=basis)
+        try:
+            draft = replace(_rebuilt(file, edit.step, progress), basis=basis)
+        except InOpenWaterError as error:
+            layer, row = error.row
+            if layer != "my_places" or row in file.read()[layer].index:
+                raise
+            raise GeohexError("That spot is open water. Choose one on land.", option="at") from None
         notes = losses(file.read(), draft, edit.step) + _saved(file, draft, edit.step, progress)
     else:
         file.commit(basis, [edit.step])

@@ -24,6 +24,13 @@ HAMLET_REACH_HEXES = 0.1
 _PLACE_COLUMNS = ["key", "lon", "lat", "name", "population", "kind", "remove", "row"]
 
 
+class InOpenWaterError(GeohexError):
+    """A place lies too far out to be put on the shore."""
+
+    row: tuple[str, int]
+    """Its file or layer, and its number there."""
+
+
 def no_places() -> pd.DataFrame:
     return pd.DataFrame({name: np.empty(0, np.int64) for name in _PLACE_COLUMNS})
 

@@ -294,7 +294,7 @@ class BuildOptions(BaseModel):
         if self.grid == "flat" and self.h3_res != 4:
             raise ValueError("`h3_res` sizes H3 cells. Give `grid` h3 too, or `hex_miles`")
         if self.keep_real_places and not self.place_files:
-            raise ValueError("`keep_real_places` adds to a file of places. Give `places` FILE")
+            raise ValueError("`keep_real_places` adds to a file of places. Give one as `places`")
         if self.origin and not (abs(self.origin[0]) <= 90 and abs(self.origin[1]) <= 360):
             raise ValueError(f"`origin` {_text(self.origin)} is not on the globe. Give LAT,LON")
         if (

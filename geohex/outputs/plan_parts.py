@@ -19,7 +19,7 @@ _GLIMPSE_M = SQUARE_FT * M_PER_FT
 """How far down a passage one sees from a room."""
 NOTHING_SEEN = (
     "No room is marked as seen, so the players' plan is blank. "
-    "Use geohex mark PLAN.gpkg ROOM --reveal, or name rooms with `revealed_list`."
+    "Mark one in its file with `reveal`, or name some with `revealed_list`."
 )
 
 

@@ -33,7 +33,9 @@ def _recorded(year: int, notes: list[str]) -> RealmMap | None:
     from geohex.sources.earth.history.realms import dates_for, realms_at
 
     if not FIRST_YEAR <= year <= LAST_YEAR:
-        notes.append(f"No realms are on record for {year_name(year)}. Give `realms` FILE.")
+        notes.append(
+            f"No realms are on record for {year_name(year)}. Give a file of your own as `realms`."
+        )
         return None
     nearest, *other = map(year_name, dates_for(year))
     note = f"Where no holder is on record for the year, the realms are those of {nearest}"

@@ -106,7 +106,7 @@ def record_of(
     if not has_qhexes:
         notes.append(
             "It has no qhexes, as its hexes are too small or its land too wide. On a wide map, "
-            "`qhexes` PROVINCE makes some."
+            "name a province as `qhexes` to make some."
         )
     if (bend := distortion(plan.tiling, plan.keys)) > _MAX_DISTORTION:
         remarks.warnings.append(

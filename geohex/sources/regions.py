@@ -10,7 +10,7 @@ from pyproj import Geod
 
 from geohex.core.names import fold
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_MILE
-from geohex.errors import GeohexError, suggesting
+from geohex.errors import GeohexError, Offers, suggesting
 from geohex.geo.antimeridian import polygon_on_globe
 from geohex.geo.grids.grid import area_km2
 from geohex.geo.position import parse_position
@@ -27,6 +27,7 @@ from geohex.sources.earth.tables import read_table
 _POLITICAL = ("country", "province", "region")
 _NEAR_KM, _ISLET_NEAR_KM, _ISLET_KM2, _MAJOR_SHARE = 380, 100, 50, 0.25
 _OFFSHORE_DEG, _ISLAND_KM2 = 2, 1e6
+_TOWN_RADIUS_MILES = 150
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def find_region(name: str) -> Region:
     """Return a named region. "Georgia, United States" and "Ireland, island" choose among several."""
     matches = _matches(name)
     if not matches:
-        raise GeohexError(_unknown(name))
+        raise _unknown(name)
     best, shape = matches[0], _outline(matches[0])
     within = best.within if best.kind in _POLITICAL else ""
     notes = [f"Took {best.title} ({', '.join(filter(None, (best.kind, within)))})."]
@@ -208,11 +209,16 @@ def _name_for(match: RegionEntry, asked: str) -> str | None:
     return None
 
 
-def _unknown(name: str) -> str:
-    message = f'No region is called "{name}".'
+def _unknown(name: str) -> GeohexError:
+    cause = f'No region is called "{name}".'
     if Path(name).suffix.lower() in (".tif", ".tiff", ".hgt", ".asc", ".nc", ".zip", ".vrt"):
-        return f"{message} For an elevation file, use `dem` {name}."
-    hint = suggesting(gazetteer.near_regions(name))
+        return GeohexError(cause, f"For an elevation file, use `dem` {name}.")
+    offers: Offers
     if towns := gazetteer.find_towns(name):
-        hint = f' For the town in {towns[0].country}, use `around` "{name}" `radius` 150.{hint}'
-    return message + (hint or " Try `bbox` or `around`.")
+        circle = f"{_TOWN_RADIUS_MILES} miles around {towns[0].name}, {towns[0].country}"
+        offers = {circle: {"place": None, "around": name, "radius": _TOWN_RADIUS_MILES}}
+        cure = f'For the town in {towns[0].country}, use `around` "{name}" `radius` {_TOWN_RADIUS_MILES}.'
+        return GeohexError(cause, cure, offers=offers)
+    near = gazetteer.near_regions(name)
+    offers = {region: {"place": region} for region in near}
+    return GeohexError(cause, suggesting(near).strip() or "Try `bbox` or `around`.", offers=offers)

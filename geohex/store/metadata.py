@@ -95,10 +95,12 @@ def require_atlas(path: Path, named: Path | None = None) -> None:
     """Raise unless `path` is an atlas that we can read. The user may know it as `named`."""
     named = named or path
     if not path.exists():
-        raise GeohexError(f"{named}: no such file. Check the name, or make it with geohex build.")
+        raise GeohexError(
+            f"{named}: no such file.", "Check the name, or make it with geohex build."
+        )
     if not is_atlas(path):
         raise GeohexError(
-            f"{named} is not a geohex atlas, or is damaged. Give a .gpkg made by geohex build."
+            f"{named} is not a geohex atlas, or is damaged.", "Give a .gpkg made by geohex build."
         )
 
 

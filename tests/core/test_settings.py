@@ -64,7 +64,7 @@ def test_a_slip_is_named_with_its_line_and_cure(line: str, cure: str, tmp_path: 
         ({"rivers": {"sizes": [{}]}}, "rivers.sizes.1.points is missing. Add it."),
         (
             {"rivers": {"rapids_ft": "high"}},
-            "rivers.rapids_ft = 'high': should be a valid integer.",
+            "rivers.rapids_ft = 'high': should be a whole number.",
         ),
         ({"rivers": 3}, "rivers = 3: should be a [table] of keys."),
     ],

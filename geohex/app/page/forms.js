@@ -3,21 +3,15 @@ import { element, fill } from "./map/dom.js";
 import { Fault } from "./server.js";
 
 /** What the page calls the options that a message may name away from their own form. */
-const WORDS = {
-  bbox: "a box on the map", dem: "Heights", grow: "Grow", skip: "Skip", kind: "Kind", by: "Travel", pace: "Pace",
-  map: "Map", year: "Year", hex_miles: "Hex width", hex_mm: "Hex width", no_earth: "Another world", at: "The hex",
-};
+const WORDS = { grow: "Grow the map", year: "Year", hex_miles: "Hex width", hex_mm: "Hex width", at: "The place" };
 let fields = 0;
 
-/** Return a message in the page's words, less any advice about options that the page lacks. @param {string} message @param {HTMLFormElement} [form] */
+/** Return a message with each option called as the page calls it. @param {string} message @param {HTMLFormElement} [form] */
 export function worded(message, form) {
-  const wordFor = (name) => form?.querySelector(`[name="${name}"]`)?.getAttribute("data-word") ?? WORDS[name];
-  const isOurs = (sentence) => [...sentence.matchAll(/`(\w+)`/g)].every(([, name]) => wordFor(name)) && !/\bgeohex [a-z]+ /.test(sentence);
-  return message
-    .split(/(?<=[.?]) (?=[A-Z`])/)
-    .filter((sentence, number) => !number || isOurs(sentence))
-    .map((sentence) => sentence.replace(/`(\w+)`/g, (_, name) => wordFor(name) ?? name.replaceAll("_", " ")))
-    .join(" ");
+  return message.replace(/`(\w+)`/g, (_, name, start) => {
+    const word = form?.querySelector(`[name="${name}"]`)?.getAttribute("data-word") ?? WORDS[name];
+    return start ? (word ? `“${word}”` : name.replaceAll("_", " ")) : (word ?? plain(name));
+  });
 }
 
 /** @param {string} label @param {HTMLElement} control @param {string} [hint] */
@@ -87,13 +81,42 @@ export async function attempt(form, work, usual) {
     await work(valuesOf(form));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    const names = [error.option, ...[...error.message.matchAll(/`(\w+)`/g)].slice(0, Number(!usual)).map(([, name]) => name), usual];
-    const control = names.map((name) => form.querySelector(`.field:not([hidden]) > [name="${name}"]`)).find(Boolean);
-    control?.setAttribute("aria-invalid", "true");
-    const place = (control?.parentElement ?? form).querySelector(":scope > .fault");
-    place?.append(worded(error.message, form));
-    place?.scrollIntoView({ block: "nearest" });
+    showFault(form, error, usual);
   }
+}
+
+/** Set a form's fields, as if by hand. @param {HTMLFormElement} form @param {Record<string, any>} values */
+export function setValues(form, values) {
+  for (const [name, value] of Object.entries(values)) {
+    const control = form.elements[name];
+    control.value = value ?? "";
+    unfold(control);
+    for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+}
+
+/** @param {Element | null | undefined} control */
+function unfold(control) {
+  for (let fold = control?.closest?.("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
+}
+
+/** Put a mistake beside its field, with a button for each cure that it offers. @param {HTMLFormElement} form @param {Fault} fault @param {string} [usual] */
+function showFault(form, fault, usual) {
+  const names = [fault.option, usual ?? /`(\w+)`/.exec(fault.message)?.[1]];
+  const control = names.map((name) => form.querySelector(`.field:not([hidden]) > [name="${name}"]`)).find(Boolean);
+  const place = (control?.parentElement ?? form).querySelector(":scope > .fault");
+  if (!place) return;
+  const offers = Object.entries(fault.offers).filter(([, values]) => Object.keys(values).every((name) => form.elements[name]));
+  const take = (values) => () => {
+    fill(place);
+    control?.removeAttribute("aria-invalid");
+    setValues(form, values);
+  };
+  const buttons = offers.map(([words, values]) => button(words, take(values)));
+  control?.setAttribute("aria-invalid", "true");
+  unfold(control);
+  fill(place, worded(buttons.length ? fault.cause : fault.message, form), buttons.length > 0 && element("span", { className: "chips" }, ...buttons));
+  place.scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -4,14 +4,22 @@ import { element } from "./map/dom.js";
 const JOB_POLL_MS = 200;
 export const NO_ANSWER = "geohex does not answer. If it was stopped, start it again: all that was shown as done is in the file.";
 
-/** A mistake that the server found. It names options in backticks. */
+/** A mistake, in the parts of a `GeohexError`. It names options in backticks. */
 export class Fault extends Error {
-  /** @param {string} message @param {string | null} option The one at fault. */
-  constructor(message, option = null) {
+  /**
+   * @param {string} message
+   * @param {string | null} option The one at fault.
+   * @param {{cause?: string, offers?: Record<string, Record<string, any>>}} parts The message without its cure, and values that would cure it.
+   */
+  constructor(message, option = null, { cause = message, offers = {} } = {}) {
     super(message);
     this.option = option;
+    this.cause = cause;
+    this.offers = offers;
   }
 }
+
+const faultOf = ({ error, option, ...parts }) => new Fault(error, option, parts);
 
 /** Get, or with a body post. A file is put. @param {string} path @param {object} [body] @returns {Promise<any>} */
 export async function ask(path, body) {
@@ -21,8 +29,7 @@ export async function ask(path, body) {
   const response = await fetch(`api/${path}`, request).catch(() => Promise.reject(new Fault(NO_ANSWER)));
   if (response.ok) return response.json();
   if (response.status !== 400) throw new Fault(await response.text());
-  const { error, option } = await response.json();
-  throw new Fault(error, option);
+  throw faultOf(await response.json());
 }
 
 /** Start a job and show its progress. Return its result, or null if it was cancelled. @param {string} title @param {string} path @param {object} body */
@@ -40,7 +47,7 @@ export async function runJob(title, path, body) {
   try {
     for (;;) {
       const state = await ask(`jobs/${job}`);
-      if (state.error) throw new Fault(state.error, state.option);
+      if (state.error) throw faultOf(state);
       if (!state.step) return state.result ?? null;
       if (state.done) bar.value = state.done;
       step.textContent = `${state.step}…`;

@@ -59,8 +59,7 @@ def render_map(
     warnings = font_warnings(names)
     if set(names).isdisjoint(chart.numbers):
         warnings.append(
-            f"Hexes of {hex_mm:.2g} mm are too small for their numbers. "
-            "Use geohex render with a larger `hex_mm`."
+            f"Hexes of {hex_mm:.2g} mm are too small for their numbers. Render it with a larger `hex_mm`."
         )
     return warnings
 

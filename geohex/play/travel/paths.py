@@ -1,6 +1,7 @@
 """The cheapest way through a graph, and the steps that a journey is made of."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +20,8 @@ CLOSED = 1e6
 class NoWayError(GeohexError):
     """What blocks one means of travel. `hint` is a change to the map that may open the way."""
 
-    def __init__(self, cause: str, hint: str = "") -> None:
-        super().__init__(cause)
+    def __init__(self, cause: str, hint: str = "", **parts: Any) -> None:
+        super().__init__(cause, **parts)
         self.hint = hint
 
 

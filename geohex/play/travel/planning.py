@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from geohex.core.units import KM_PER_MILE
-from geohex.errors import GeohexError
+from geohex.errors import GeohexError, Offers
 from geohex.geo.sphere import COMPASS, bearing_deg, distance_km, to_vectors
 from geohex.play.campaign.calendar import next_season, short_date
 from geohex.play.session import Session
@@ -69,7 +69,11 @@ def plan(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Step]:
         cures.append(f"{'walk with' if party.is_by_boat else 'take'} a `carpenter`")
     cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
     hint = "" if cures and blocked.hint == WIDEN else blocked.hint
-    raise NoWayError(f"{blocked} {cure}. {hint}".rstrip())
+    advice = f"{cure}. {hint}".rstrip()
+    if ways:
+        offers: Offers = {f"By {by.replace('any', 'any means')}": {"by": by} for by in ways}
+        raise NoWayError(str(blocked), typed=advice, option="by", offers=offers)
+    raise NoWayError(f"{blocked} {advice}")
 
 
 def shut_by_snow(

@@ -27,6 +27,7 @@ from geohex.sources.dem.files import Source
 from geohex.sources.dem.tile import Tile
 
 HEIGHTMAP_ORIGIN = (45.0, 0.0)
+GIVE_RANGE = "the heights of black and white as `dem_range`, such as -200,2500"
 MAX_HEIGHTMAP_MILES = 10_000
 
 UNDECLARED_NODATA = (-32768, -32767, 32767, 65535, -9999, -99999, -999999)
@@ -119,7 +120,7 @@ class Headers:
         lowest, highest = self.options.dem_range
         given = f"`dem_range` {lowest:g},{highest:g}"
         if lowest >= highest:
-            raise GeohexError(f"{given}: the first is not below the second. Give LOWEST,HIGHEST.")
+            raise GeohexError(f"{given}: the first is not below the second. Give the lowest first.")
         unit = self.options.dem_units or "m"
         self.notes.append(f"Black in the heightmap is {lowest:g} and white is {highest:g} {unit}.")
         if _is_fractions(dataset):
@@ -149,9 +150,11 @@ class Headers:
         if transform.is_identity or transform.is_degenerate:
             if self.options.dem_encoding:
                 return _place_web_tile(source, dataset), "EPSG:3857"
-            heights = " and `dem_range` LOWEST,HIGHEST" if _needs_range(dataset) else ""
+            heights = f", and {GIVE_RANGE}" if _needs_range(dataset) else ""
             raise GeohexError(
-                f"{dem} has no georeference. If it is a heightmap, give `dem_width_miles`{heights}."
+                f"{dem} has no georeference. If it is a heightmap, "
+                f"give its width as `dem_width_miles`{heights}.",
+                option="dem_width_miles",
             )
         if self.options.dem_crs:
             return transform, _given_crs(self.options.dem_crs)
@@ -172,8 +175,8 @@ class Headers:
     ) -> tuple[Affine, str]:
         if _needs_range(dataset) and not (self.options.dem_range or self.options.dem_encoding):
             raise GeohexError(
-                f"`dem` {source.label} holds shades of grey, not heights. "
-                "Give `dem_range` LOWEST,HIGHEST: the heights of black and of white."
+                f"`dem` {source.label} holds shades of grey, not heights. Give {GIVE_RANGE}.",
+                option="dem_range",
             )
         longest_miles = width_miles * max(1, dataset.height / dataset.width)
         if longest_miles > MAX_HEIGHTMAP_MILES:

@@ -15,7 +15,7 @@ from geohex.model.input_files import InputFile
 from geohex.model.options import BuildOptions
 from geohex.sources.dem.elevation_model import Dem
 from geohex.sources.dem.files import find_rasters
-from geohex.sources.dem.header import Headers
+from geohex.sources.dem.header import GIVE_RANGE, Headers
 from geohex.sources.dem.mosaic import Mosaic, join_tiles
 from geohex.sources.dem.plausible import ABOVE_ANY_SHORE_M, Comparison, looks_shaded, stray_nodata
 from geohex.sources.dem.probe import Probe, lattice, probe
@@ -277,5 +277,5 @@ def _refuse_shades(mosaic: Mosaic, sample: Probe) -> None:
         )
     raise GeohexError(
         f"{dem} holds shades from 0 to 255, like a hillshade or a heightmap, and not heights. "
-        "Give the DEM itself, or the heights of black and white as `dem_range` LOWEST,HIGHEST."
+        f"Give the DEM itself, or {GIVE_RANGE}."
     )

@@ -8,11 +8,10 @@ import shapely
 
 from geohex.core.arrays import find, lookup
 from geohex.core.units import Bools, Floats
-from geohex.errors import GeohexError
 from geohex.geo.grids.grid import Grid
 from geohex.geo.shapes import points_at
 from geohex.geo.sphere import LONLAT, distance_km, project, to_vectors
-from geohex.model.edits import HAMLET_REACH_HEXES, Edits, positions
+from geohex.model.edits import HAMLET_REACH_HEXES, Edits, InOpenWaterError, positions
 from geohex.model.rules.model import TownRules
 from geohex.model.seen import Seen
 from geohex.model.world import Places, World
@@ -67,10 +66,12 @@ def put_ashore(grid: Grid, world: World, rows: pd.DataFrame, source: str | None)
         elif source and grid.inside[hexes[index]]:
             row = rows.iloc[index]
             name = row["name"] if isinstance(row["name"], str) else "the place"
-            raise GeohexError(
+            error = InOpenWaterError(
                 f"{source} row {row['row']}: {name} ({row['lat']:.3f},{row['lon']:.3f}) lies in open "
                 "water. Move it onto land, and check that latitude and longitude are not swapped."
             )
+            error.row = source, int(row["row"])
+            raise error
         else:
             keep[index] = False
     return rows[keep]

@@ -106,7 +106,7 @@ def test_a_heightmap_is_never_guessed_at(tmp_path: Path) -> None:
     assert "`dem_width_miles` and `dem_range`" in refusal(path)
     assert "`dem_range`" in refusal(path, dem_width_miles=100)
     assert "`dem_width_miles`" in refusal(path, dem_range=(0, 100))
-    assert "LOWEST,HIGHEST" in refusal(path, dem_width_miles=100, dem_range=(100, 0))
+    assert "lowest first" in refusal(path, dem_width_miles=100, dem_range=(100, 0))
     assert "limit" in refusal(path, dem_width_miles=1e6, dem_range=(0, 100))
     assert "own position" in refusal(write_hills(tmp_path / "b.tif"), dem_width_miles=100)
 
