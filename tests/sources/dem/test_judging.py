@@ -103,7 +103,7 @@ def test_an_invented_world_is_not_compared_with_the_earth(tmp_path: Path) -> Non
 
 def test_a_heightmap_is_never_guessed_at(tmp_path: Path) -> None:
     path = write(tmp_path / "a.png", GREYS, None, None)
-    assert "`dem_width_miles` and `dem_range`" in refusal(path)
+    assert "`dem_width_miles`, and the heights of black and white as `dem_range`" in refusal(path)
     assert "`dem_range`" in refusal(path, dem_width_miles=100)
     assert "`dem_width_miles`" in refusal(path, dem_range=(0, 100))
     assert "lowest first" in refusal(path, dem_width_miles=100, dem_range=(100, 0))
