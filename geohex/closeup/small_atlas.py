@@ -61,9 +61,9 @@ def small_atlas(sketch: Sketch, lon: float, lat: float, record: Record) -> Atlas
     hexes |= {name: np.where(is_land, value, np.array(None)) for name, value in sketch.land.items()}
     looks = {x: sketch.land.get(x) for x in ("vegetation", "landscape", "elev_ft")}
     fringes = [
-        {"hex_id": ids[n], "surface": "sea", "geometry": sea[n]}
+        {"hex_id": ids[n], "surface": "sea", "source": "plan", "geometry": sea[n]}
         if is_land[n]
-        else {"hex_id": ids[n], "surface": "land", "geometry": land[n], **looks}
+        else {"hex_id": ids[n], "surface": "land", "source": "plan", "geometry": land[n], **looks}
         for n in np.flatnonzero(~shapely.is_empty(sea) & ~shapely.is_empty(land))
     ]
     beyond = box.buffer(2 * sketch.hex_m, join_style="mitre") - box

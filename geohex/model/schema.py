@@ -145,6 +145,7 @@ LAYERS: dict[str, Layer] = {
             "vegetation": _HEXES["vegetation"],
             "elev_ft": _HEXES["elev_ft"],
             "landscape": _HEXES["landscape"],
+            "source": _HEXES["source"],
         },
         legend="Land and water", players_see=True,
     ),

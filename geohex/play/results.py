@@ -134,6 +134,7 @@ class HexKey(TypedDict):
     features: list[Row]
     sites: list[Row]
     resources: list[Row]
+    crossings: list[Row]
     notes: list[str]
     own_columns: Row
     chance_steps: list[ChanceStep]

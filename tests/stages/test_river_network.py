@@ -172,9 +172,10 @@ def test_below_a_meeting_a_river_has_its_own_name():
     [((29.5, 29.5, 32.5, 32), 9, 2), ((3.5, 51.3, 7, 53), 6, 2), ((28, 44.5, 30, 45.8), 7, 3)],
 )
 def test_a_delta_has_several_arms(bbox, least_points, mouths):
-    rivers = built(bbox=bbox).rivers
+    rivers, lakes = built(bbox=bbox).rivers, built(bbox=bbox).lakes  # An arm may cross a lake.
     large = rivers[rivers.points >= least_points]
-    joined = max(shapely.get_parts(large.buffer(300).union_all()), key=shapely.area)
+    water = shapely.union_all([*large.buffer(300), *lakes.geometry])
+    joined = max(shapely.get_parts(water), key=lambda part: large.intersects(part).sum())
     assert large.next_id[large.intersects(joined)].isna().sum() >= mouths
 
 

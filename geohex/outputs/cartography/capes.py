@@ -42,7 +42,7 @@ def cape_styles(of_hexes: Mapping[str, Style]) -> dict[str, Style]:
     return {
         name: Style(style.entries)
         for name, style in of_hexes.items()
-        if (tested := style.columns - {"surface"}) and tested <= {*BORROWED}
+        if (tested := style.columns - {"surface", "source"}) and tested <= {*BORROWED}
     }
 
 

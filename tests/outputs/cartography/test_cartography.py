@@ -13,6 +13,7 @@ from atlases import altered, built, inner
 import geohex
 from geohex.core.units import MM_PER_PT
 from geohex.model.record import replaced_by
+from geohex.model.schema import LAYERS
 from geohex.outputs.cartography.chart import chart_of, frame_of
 from geohex.outputs.cartography.drawing.ground import ground
 from geohex.outputs.cartography.drawing.ink import (
@@ -31,6 +32,7 @@ from geohex.outputs.cartography.drawing.whole_map import draw_map
 from geohex.outputs.cartography.style import Fill, Pen, palette
 from geohex.outputs.cartography.style.atlas_styles import hex_styles, realm_tints
 from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
+from geohex.outputs.cartography.style.styles import STYLES, styles_of
 from geohex.outputs.cartography.style.tinting import tints_of
 from geohex.outputs.cartography.surroundings import Surroundings
 from geohex.outputs.players import version_for
@@ -325,3 +327,10 @@ def test_an_area_in_two_parts_is_named_once():
     chart = chart_of(inner(atlas))
     areas = frame_of(chart, (0, 0, *chart.size), 1).layers["areas"]
     assert (areas.table["name"] == "Lau Group").sum() == 1
+
+
+def test_a_style_asks_only_for_columns_that_its_layer_has():
+    """QGIS draws nothing by a rule that names a missing column."""
+    for name in STYLES.keys() & LAYERS.keys():
+        for style in styles_of(name).values():
+            assert style.columns <= LAYERS[name].columns.keys(), name

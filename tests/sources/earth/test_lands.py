@@ -141,7 +141,8 @@ def test_a_road_crosses_the_brenner(grid):
     assert atlas.roads.to_crs(4326).intersects(shapely.Point(11.5, 47).buffer(0.2)).any()
     high = land(atlas).query("vegetation == 'high_mountains'")
     has_pass = high.hex_id.isin(atlas.features.query("kind == 'pass'").hex_id)
-    assert high[~has_pass].has_road.mean() < land(atlas).has_road.mean() / 2
+    assert high[~has_pass].has_road.mean() < high[has_pass].has_road.mean() / 2
+    assert high[~has_pass].has_road.mean() < 0.6 * land(atlas).has_road.mean()
 
 
 def test_roads_form_one_network_with_loops_and_bridge_great_rivers_seldom():

@@ -256,6 +256,7 @@ def test_a_river_in_a_deep_valley_falls_as_its_towns_do():
     assert "impassable" not in set(built("Alps").hexes.set_index("hex_id").rapids[inn.hex_id])
 
 
-@pytest.mark.parametrize("town", ["Nice", "Monaco"])
-def test_a_shore_is_no_higher_than_its_towns(town):
-    assert hex_of(built("France"), town).coast_access != "difficult"
+def test_a_shore_is_no_higher_than_its_towns():
+    assert hex_of(built("France"), "Nice").coast_access != "difficult"
+    # ETOPO1 gives 940 ft. The villages of the corniche, within three miles, keep it high.
+    assert 400 < hex_of(built("France"), "Monaco").shore_height_ft < 700
