@@ -75,7 +75,8 @@ def test_no_sentence_comes_up_in_more_than_three_of_fifty_keys(climate, tmp_path
 def test_every_hex_has_a_landmark_and_every_place_all_its_parts(climate):
     for key in fifty(climate):
         assert key["arrival"]["landmark"]
-        assert len(key["arrival"]["places"]) == len(key["settlements"])
+        hamlets = [site for site in key["sites"] if site["kind"] == "enclave"]
+        assert len(key["arrival"]["places"]) == len(key["settlements"]) + len(hamlets)
     for _, place in places(climate):
         assert place["ruler"]["name"] and place["lodging"]["what"] and place["trouble"]
         assert len(place["market"]["goods"]) >= 1 and all(x["wants"] for x in place["people"])

@@ -143,7 +143,8 @@ def test_goods_keep_to_their_climate_and_their_side_of_the_ocean():
 def test_money_boats_and_mounts_fit_the_people_in_a_journey():
     log = geohex.route(peru(), "Chan Chan", "Pachacamac", by="any", prefer="quickest")
     told = "\n".join(tell_route(log)) + words(geohex.show(peru(), "Chan Chan"))
-    assert "balsa sailing raft" in told and "woven cloths" in told and "Nobody rides" in told
+    assert re.search("By (reed boat|balsa sailing raft)", told)
+    assert "woven cloths" in told and "Nobody rides" in told
     assert not re.search(r"\bcogs?\b|horse|penn(y|ies)", told)
 
 

@@ -88,7 +88,7 @@ def sampler(title: str = "Sampler", crs: str = ALPINE, town: str = "Innsbruck") 
             kind=[*terms.CTV_KINDS, "authority", "outpost"],
             population=[20_000, 4_000, 600, 90, None],
         ),
-        "roads": layer(lines(1, 2.5), miles=[200.0]),
+        "roads": layer(lines(1, 2.5), miles=[200.0], rank=["highway"]),
         "sites": layer(points(5, 2.5), kind=["crossroads", "bridge", "pass", "dungeon", "lair"]),
         "borders": pd.DataFrame({"hex_id": ["0:0"], "neighbour_id": ["0:1"], "can_walk": [True]}),
     }

@@ -15,7 +15,9 @@ TAGS = (
     *("woman", "minority", "mediterranean", "kin"),
     *("pit", "upper", "lowest", "beast", "small", "blind"),
     *("hunter", "lurker", "shy", "touchy", "bold", "busy", "swarm", "tempered"),
-    *("named_mines", "named_tombs", "named_barrows", "named_temple", "named_drowned"),
+    *("lair", "ruin", "hideout", "halls", "temple", "tomb", "mine", "caves", "shallow", "deep"),
+    *("in_market", "in_citadel", "in_harbour", "in_temple", "in_noble", "in_crafts"),
+    *("in_quarter", "in_poor", "in_farms"),
 )
 """Those that these tables may use, besides the cultures' names and the tags of any table."""
 

@@ -49,6 +49,8 @@ TABLES = (
     *("lairs", "enclaves", "dungeons", "rumours"),
     *("lucky_finds", "mishaps", "catastrophes"),
 )
+_OPEN_TAGS = r"!?(since_-?\d{1,4}|(named|builder|level|holder|rumour)_\w+)"
+"""A year, or any word of a dungeon's key."""
 
 
 def check_tags(tables: "dict[str, Table]", own: list[str]) -> None:
@@ -57,9 +59,7 @@ def check_tags(tables: "dict[str, Table]", own: list[str]) -> None:
     for name, table in tables.items():
         for row, (_, where, _) in table.items():
             for word in re.split(r"[\s|]+", where.strip()) if where.strip() else ():
-                if word.removeprefix("!") not in names and not re.fullmatch(
-                    r"!?since_-?\d{1,4}", word
-                ):
+                if word.removeprefix("!") not in names and not re.fullmatch(_OPEN_TAGS, word):
                     cure = did_you_mean(word, names) or f" Use {', '.join(names)}"
                     raise ValueError(f"tables.{name}.{row}: unknown word {word!r}.{cure}")
 
