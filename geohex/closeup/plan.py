@@ -22,10 +22,12 @@ from geohex.geo.shapes import points_at, reprojected
 from geohex.geo.sphere import LONLAT, azimuthal_crs, to_lonlat
 from geohex.model.atlas import Atlas
 from geohex.model.terms import CTV_KINDS
-from geohex.play.arrival.cast import peopled, teller_of_place
+from geohex.play.arrival.cast import KEEPERS, cast_of, peopled, teller_of_place
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.sites import creature
 from geohex.play.arrival.town_life import landmarks_in, peoples_of
+from geohex.play.campaign.calendar import parse_date, year_of
+from geohex.play.campaign.saved_parties import present
 from geohex.play.directory import REAL_TOWN, Named
 from geohex.play.keys.key import key_in
 from geohex.play.lookup import Found, find_place
@@ -37,10 +39,11 @@ _NEIGHBOUR_HEXES = 8
 """How far off a town may be, and still give its name to a gate."""
 
 
-def plan(atlas: Atlas, where: str, *, rules: HouseRules = None) -> Atlas:
+def plan(atlas: Atlas, where: str, *, date: str | None = None, rules: HouseRules = None) -> Atlas:
     """Return the plan of a town or hamlet, or the floor plan of a dungeon, lair, ruin or hideout.
 
     It is a small atlas, rolled the same each time. For a hex, it is of the chief place there.
+    Its people are those of a `date`, or else of the party's. Its walls and rooms stay as they are.
     For the `players` it has no secrets, and a dungeon has only the rooms in `revealed_list`.
 
     >>> import geohex
@@ -52,19 +55,22 @@ def plan(atlas: Atlas, where: str, *, rules: HouseRules = None) -> Atlas:
         what = "a plan already" if atlas.record.plan else "a players' copy, which has no dice"
         raise GeohexError(f"This is {what}. Give the game master's atlas.")
     found, session = find_place(atlas, where), Session.of(atlas, rules=rules)
-    key: Facts = dict(key_in(session, Found(found.row)))
+    key: Facts = dict(key_in(session, Found(found.row), date=date))
+    day = present(session, found.row) if date is None else parse_date(date)
     kind, place, number = _meant(found.named, key)
     setting = session.once(setting_of)
     layer = "settlements" if kind == "settlement" else "sites"
     spot = session.centres[found.row] if number is None else setting.spot(layer, found.row, number)
     lon, lat = (round(float(x), 6) for x in to_lonlat(spot))
     if kind in _UNDERGROUND:
-        sketch = _underground(session, key, found.row, kind, place, number or 0)
+        sketch = _underground(session, key, found.row, kind, place, number or 0, day)
     else:
         if kind == "enclave":
             homes = enumerate(peopled(session, found.row))
             number, place = [(n, x) for n, x in homes if x["name"] == place["name"]][-1]
-        sketch = _town(session, key, found.row, place, number or 0, spot, azimuthal_crs(lat, lon))
+        crs = azimuthal_crs(lat, lon)
+        sketch = _town(session, key, found.row, place, number or 0, day, spot, crs)
+    sketch = replace(sketch, about=sketch.about | {"year": year_of(session, day)})
     record = replace(atlas.record, rules=session.rules.model_dump(mode="json"))
     made = small_atlas(sketch, lon, lat, record)
     return replace(made, record=replace(made.record, notes=[found.note] if found.note else []))
@@ -100,10 +106,10 @@ def _meant(named: Named | None, key: Facts) -> tuple[str, Facts, int | None]:
 
 
 def _underground(
-    session: Session, key: Facts, row: int, kind: str, site: Facts, number: int
+    session: Session, key: Facts, row: int, kind: str, site: Facts, number: int, day: int
 ) -> Sketch:
     setting, finds = session.once(setting_of), key["arrival"]
-    teller = teller_of_place(setting, row, number, {"kind": kind}, None)
+    teller = teller_of_place(setting, row, number, {"kind": kind}, day)
     if kind in ("ruin", "hideout"):
         tell = stories.ruin_story if kind == "ruin" else stories.hideout_story
         return dungeon_sketch(tell(site, teller), teller)
@@ -115,14 +121,21 @@ def _underground(
         raise GeohexError(f"{site['name']} {cause}.")
     if kind == "lair":
         return dungeon_sketch(
-            stories.lair_story(told, creature(setting, row, site), teller), teller
+            stories.lair_story(told, creature(setting, row, site, day), teller), teller
         )
     story = stories.dungeon_story(site, told, teller)
     return dungeon_sketch(story, teller)
 
 
 def _town(
-    session: Session, key: Facts, row: int, facts: Facts, number: int, spot: Floats, crs: str
+    session: Session,
+    key: Facts,
+    row: int,
+    facts: Facts,
+    number: int,
+    day: int,
+    spot: Floats,
+    crs: str,
 ) -> Sketch:
     atlas, setting, rules = session.atlas, session.once(setting_of), session.rules.close_up.plans
     no_heights = np.zeros(len(session.keys))
@@ -140,14 +153,11 @@ def _town(
         recorded_spot(parent, place),
     )
     visit: Facts = next((x for x in key["arrival"]["places"] if x["name"] == facts["name"]), {})
-    landmarks = landmarks_in(session, row, facts) if place.kind in CTV_KINDS else []
-    told = Told(facts, visit, peoples_of(facts), landmarks)
-    cast = [visit.get("ruler"), visit.get("cleric"), *visit.get("people", ())]
-    names = [x["name"] for x in cast if x] + (
-        [visit["lodging"]["host"]] if visit.get("lodging") else []
-    )
-    teller = teller_of_place(setting, row, number, facts, None)
-    teller = teller.about("all", **{f"person {n}": name for n, name in enumerate(names)})
+    landmarks = landmarks_in(session, row, facts, day) if place.kind in CTV_KINDS else []
+    cast = cast_of(session, row, number)
+    keepers = [cast.person(role, day) for role in KEEPERS]
+    told = Told(facts, visit, peoples_of(facts), landmarks, keepers)
+    teller = teller_of_place(setting, row, number, facts, day).about("all", **cast.founders_names)
     far_m = _NEIGHBOUR_HEXES * session.tiling.hex_km * 1000
     others = [x for x in places_within(parent, place.at, far_m, CTV_KINDS) if x.name != place.name]
     return town_sketch(town, parent, rivers, others, told, teller, _from_site(parent, crs))

@@ -9,7 +9,7 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.model.atlas import Atlas
 from geohex.model.steps import Step
 from geohex.play.arrival import sites
-from geohex.play.arrival.cast import cast_of, peopled
+from geohex.play.arrival.cast import KEEPERS, cast_of, peopled
 from geohex.play.arrival.setting import setting_of
 from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.campaign.saved_parties import find_party, present
@@ -196,15 +196,17 @@ def _realm(session: Session, name: str) -> str:
 def _one_called(session: Session, name: str, found: Found | None, day: int) -> _Someone:
     """Look where the party is, then among the sovereigns and the places met, then in the largest towns."""
     party, known = find_party(session, None), []
+    here = [found.row] if found else [session.row_of(party.hex_id)] if party else []
+    near, keepers = _people_in(session, here, day), _people_in(session, here, day, KEEPERS)
     if found:
-        realm = found.realm or session.hexes[found.row]["realm"]
-        searches = [_people_in(session, [found.row], day), _sovereigns(session, [realm], day)]
-        searches = searches[::-1] if found.realm else searches
+        crown = _sovereigns(session, [found.realm or session.hexes[found.row]["realm"]], day)
+        searches = [crown, near, keepers] if found.realm else [near, crown, keepers]
     else:
         towns = session.atlas["settlements"].nlargest(_SEARCHED_TOWNS, "population")["hex_id"]
         searches = [
-            _people_in(session, [session.row_of(party.hex_id)] if party else [], day),
+            near,
             _sovereigns(session, [*session.once(realms_of)], day),
+            keepers,
             _people_in(session, hexes_with(session, "met"), day),
             _people_in(session, [x for x in session.rows_of(towns).tolist() if x >= 0], day),
         ]
@@ -216,7 +218,8 @@ def _one_called(session: Session, name: str, found: Found | None, day: int) -> _
         meant = meant or [
             x
             for x in people
-            if found and words in (fold(x.person.get("title") or "-"), x.office.get("role"))
+            if (found or search is near)
+            and words in (fold(x.person.get("title") or "-"), x.office.get("role"))
         ]
         meant = [x for x in meant if where in ("", fold(x.where))]
         # `at` may name one of the several places of a hex.
@@ -236,12 +239,15 @@ def _sovereigns(session: Session, realms: list[str | None], day: int) -> Iterato
             yield _Someone(ruler, realm, "", {"role": "ruler"})
 
 
-def _people_in(session: Session, rows: list[int], day: int) -> Iterator[_Someone]:
+def _people_in(
+    session: Session, rows: list[int], day: int, roles: list[str] | None = None
+) -> Iterator[_Someone]:
+    """With no `roles`, they are those of the key."""
     setting = session.once(setting_of)
     for row in dict.fromkeys(rows):
         for number, place in enumerate(peopled(session, row)):
             cast = cast_of(session, row, number)
-            for role in () if place["text"] else cast.roles:
+            for role in () if place["text"] else roles or cast.roles:
                 person = cast.person(role, day)
                 hex_id = "" if person["born"] is None else cast.hex_id
                 yield _Someone(person, cast.name, hex_id, {"place": number, "role": role})

@@ -61,7 +61,8 @@ def find_place(atlas: Atlas, text: str) -> Found:
     # H3's numbers do not tell Dover in Kent from Dover in Delaware.
     if atlas.record.grid["kind"] == "h3" and best.layer == "settlements":
         told += f", {here['country']}" if isinstance(here["country"], str) else ""
-    note = f"Took {told}, in hex {here['label']}."
+    # A plan's hexes are never drawn.
+    note = f"Took {told}." if atlas.record.plan else f"Took {told}, in hex {here['label']}."
     if best.layer in ("settlements", "sites") and fold(text) == fold(best.name):
         others = own_places(atlas, text)
     twins = [x.hex_id for x in others if x.name == best.name and x.hex_id != best.hex_id]

@@ -16,6 +16,7 @@ import geohex
 from geohex.closeup.dungeon.digging import FORMS, dig
 from geohex.closeup.plots import Place
 from geohex.closeup.town.forms import form_of
+from geohex.outputs.cartography.captions import year_of
 from geohex.play.arrival.wording import Tables
 
 
@@ -162,6 +163,57 @@ def test_the_players_see_only_marked_rooms_and_a_level_fits_a_square_grid(tmp_pa
     assert f"/Count {len(whole.levels)}".encode() in (tmp_path / "deep.pdf").read_bytes()
     with pytest.raises(geohex.GeohexError, match="no such level"):
         geohex.render(path, tmp_path / "deep.png", level=40)
+
+
+def test_a_death_or_a_century_changes_the_people_and_no_building(tmp_path):
+    england().write(path := tmp_path / "a.gpkg")
+    before = plan_of("York").buildings
+    neighbour, keeper = before.people[before.kind == "house"].iloc[-1], before.people.iloc[-2]
+    for name in (neighbour, keeper):
+        geohex.edit_person(path, name, at="York", kill=True, date="1300-01-01")
+    geohex.edit_person(path, "ruler", at="York", text="A changeling", date="1300-01-01")
+    after, later = (geohex.plan(path, "York", date=x) for x in (None, "1400-06-01"))
+    assert set(before.people.dropna()) - set(after.buildings.people) == {neighbour, keeper}
+    assert after.buildings.secret[0].startswith("A changeling.")
+    assert keeper in str(geohex.news(path, "York", date="1300-01-02")["news"])
+    assert after.buildings.geometry.geom_equals(before.geometry).all()
+    assert (
+        after.buildings.text[after.buildings.people.eq(before.people).fillna(True)]
+        .isin(before.text)
+        .all()
+    )
+    assert later.buildings.people.eq(before.people).sum() == 0
+    assert year_of(later.record) == "in the year 1400"
+
+
+def test_a_cleared_dungeon_keeps_its_rooms_and_traps_and_loses_its_treasure(tmp_path):
+    england().write(path := tmp_path / "a.gpkg")
+    geohex.edit_site(path, dungeon(), clear=True, date="1300-07-01")
+    before = plan_of(dungeon()).rooms
+    empty, retaken = (geohex.plan(path, dungeon(), date=x) for x in ("1300-08-01", "1310-08-01"))
+
+    def fabric(rooms):
+        return [*rooms.name, *re.findall(r"(?:Trap:|Secret way)[^.]+", rooms.secret.dropna().sum())]
+
+    assert fabric(before) == fabric(empty.rooms) == fabric(retaken.rooms)
+    assert not re.search("Treasure|From below|Toward|rumour", empty.rooms.secret.dropna().sum())
+    assert "Cleared on 1 July 1300, and still empty." in empty.record.plan["secret"]
+    assert retaken.rooms.treasure.sum() > 0
+
+
+def test_quays_do_not_hide_a_river_and_no_brook_runs_through_a_citadel():
+    for place in ("London", "Oxford"):
+        drawn = plan_of(place).plans
+        citadel, quays, brooks = (
+            drawn[rows.fillna(False)].union_all()
+            for rows in (
+                drawn.subkind == "citadel",
+                drawn.kind == "harbour",
+                (drawn.kind == "river") & drawn.subkind.isna(),
+            )
+        )
+        assert citadel.area and not citadel.intersects(brooks)
+        assert quays.buffer(-30).is_empty
 
 
 def test_lesser_places_have_small_plans_and_another_people_a_key():

@@ -23,11 +23,13 @@ from geohex.play.keys.key import key_in
 from geohex.play.lookup import find_place
 from geohex.play.session import Session
 from geohex.play.times.earshot import chief_place
+from geohex.play.times.events import side_name
 from geohex.play.times.haunts import haunt
-from geohex.play.times.news import heard_in, told
+from geohex.play.times.news import hear, heard_in, told
 from geohex.play.times.spells import Spells
 from geohex.play.times.spread import days_from, sicknesses
-from geohex.play.travel.party import Party
+from geohex.play.times.wars import War
+from geohex.play.travel.party import JourneyState, Party
 
 AT_WAR = "1659-10-01"
 """The Ottomans fought Transylvania from 1658 to 1662."""
@@ -238,6 +240,61 @@ def test_a_cleared_hideout_is_empty_and_in_time_has_another_band(path):
     assert (
         empty["cleared"] == "1650-06-01" and not new["cleared"] and new["leader"] != old["leader"]
     )
+
+
+def test_a_broken_band_has_left_the_plan_of_its_hideout(path):
+    rumours = (
+        x for year in range(1650, 1660) for x in town("Debrecen", f"{year}-06-01")["rumours"]
+    )
+    name = next(x["name"] for x in rumours if x["kind"] == "hideout")
+    leader = name.removesuffix("'s band")
+    assert leader in geohex.plan(path, name).rooms.secret.dropna().sum()
+    geohex.edit_site(path, name, clear=True)
+    assert not re.search(f"{leader}|Treasure", geohex.plan(path, name).rooms.secret.dropna().sum())
+
+
+def test_a_title_names_someone_where_the_party_is_and_the_dead_do_nothing_more(path):
+    ruler = town("Debrecen", "1650-06-01")["ruler"]["name"]
+    geohex.edit_person(path, "ruler", kill=True)
+    assert geohex.open(path).my_deeds.text.iloc[-1] == f"{ruler} (Debrecen) is killed."
+    heard = geohex.news(path, "Debrecen", since="1650-01-01", date="1659-01-01")["news"]
+    assert len(heard) > 100 and not any("the late " in x["text"] for x in heard)
+
+
+def test_the_start_of_a_story_is_not_told_after_its_end():
+    row = row_of("Debrecen")
+    year = heard_in(world(), row, parse_date("1650-01-01"), parse_date("1652-01-01"))
+    end = next(x for x in year if x.event.id.endswith("ends") and x.event.place.row == row)
+    head = next(x for x in year if x.event.id == end.event.follows[-1])
+    progress = JourneyState(end.date, aim=None, stores=None)
+    first = told(world(), end)
+    while first not in (items := hear(world(), row, end.date, progress, 1)):
+        assert items
+    assert told(world(), head) not in hear(world(), row, end.date, progress, 99)
+
+
+@pytest.mark.parametrize(
+    ("sides", "others", "names"),
+    [
+        ((("England",), ()), (None, "the King against Parliament"), ["the King", "Parliament"]),
+        (
+            (("Protectorate of Ur",), ("Venice",)),
+            (None, None),
+            ["the Protectorate of Ur", "Venice"],
+        ),
+    ],
+)
+def test_the_sides_of_a_war_are_named(sides, others, names):
+    war = War("", "", "war", sides, others, 0, 1, "recorded")
+    assert [side_name(war, side) for side in (0, 1)] == names
+
+
+def test_few_of_a_towns_people_are_of_a_minority():
+    places = hungary().settlements
+    mixed = places[places.peoples.str.contains("minority", na=False)]
+    casts = [cast.cast_of(world(), world().row_of(x), 0) for x in mixed.hex_id]
+    folk = [x.person(role, 0)["of"] for x in casts for role in x.folk[2:]]
+    assert len(folk) > 12 and 0 < sum(map(bool, folk)) < 0.4 * len(folk)
 
 
 def test_people_who_were_met_outlast_other_dice_and_a_later_year(path, monkeypatch):

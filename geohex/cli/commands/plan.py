@@ -8,7 +8,7 @@ import typer
 
 from geohex.cli.arguments import TAKES_NEGATIVES, AsJson, AtlasPath
 from geohex.cli.commands.render import Level, report
-from geohex.cli.play_options import RulesFile
+from geohex.cli.play_options import Date, RulesFile
 from geohex.errors import GeohexError
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def plan(
             metavar="FILE|ROOM,ROOM", help="As --players, and these rooms have been seen."
         ),
     ] = None,
+    date: Date = None,
     level: Level = None,
     style: Annotated[str, typer.Option(metavar="terrain|ink", help="Of a picture.")] = "terrain",
     paper: Annotated[
@@ -60,7 +61,9 @@ def plan(
         check_output(output, (".png", ".svg", ".pdf", ".gpkg"), "a plan")
     elif level is not None or paper or style != "terrain":
         raise GeohexError(f"`level`, `style` and `paper` are for a picture, not for {output.name}.")
-    made = geohex.plan(atlas_path, where, players=players, revealed_list=revealed_list, rules=rules)
+    made = geohex.plan(
+        atlas_path, where, players=players, revealed_list=revealed_list, date=date, rules=rules
+    )
     value = value_of(made)
     if is_atlas:
         _check_old(output, atlas_path, made, force)

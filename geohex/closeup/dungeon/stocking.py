@@ -36,6 +36,8 @@ class Story(NamedTuple):
     builder: str = ""
     entrance: str = ""
     has_pit: bool = False
+    is_cleared: bool = False
+    """A party has been through it, and has left no treasure."""
 
 
 class Stock(NamedTuple):
@@ -66,7 +68,9 @@ def stock(dug: Dug, story: Story, teller: Teller) -> list[Stock]:
 def _level(dug: Dug, story: Story, depth: int, teller: Teller) -> list[Stock]:
     level, rooms = story.levels[depth - 1], [room for room in dug.rooms if room.level == depth]
     place = teller.where(level.form, *word_tags("level", level.what))
-    held = teller.where(*word_tags("holder", level.holder))
+    # Holders, treasure and marks have their own dice, so that the rooms outlast any change in them.
+    held = teller.about(f"held {depth}").where(*word_tags("holder", level.holder))
+    rich, marks = (place.about(f"{part} {depth}") for part in ("treasure", "marks"))
     ways = [way for way in dug.ways if way.start.level == depth]
     steps = _steps_in(rooms, dug)
     *open_rooms, vault = sorted(rooms, key=lambda room: steps.get(room.number, 99))
@@ -92,16 +96,19 @@ def _level(dug: Dug, story: Story, depth: int, teller: Teller) -> list[Stock]:
             secrets[way.start.number].append(
                 f"Secret way to {way.end.number}: {place.roll('secret_doors')}"
             )
-    for way in [x for x in ways if x.end.level > depth][:1]:
-        below = teller.where(*word_tags("holder", story.levels[depth].holder))
+    for way in [x for x in ways if x.end.level > depth and story.levels[depth].holder][:1]:
+        below = teller.about(f"below {depth}")
+        below = below.where(*word_tags("holder", story.levels[depth].holder))
         secrets[way.start.number].append(f"From below: {below.roll('holder_signs')}")
     if depth == len(story.levels):
         for room, prize in zip([den, vault, others[-1]], story.prizes, strict=False):
             secrets[room.number].append(prize)
     hoard = _HOARD_DAYS * depth**_HOARD_POWER * (0.95 + 0.1 * teller.luck.random())
-    caches = [den, vault, others[-1]][: 3 if story.kind == "dungeon" else 2]
+    caches = [den, vault, others[-1]][
+        : 0 if story.is_cleared else 3 if story.kind == "dungeon" else 2
+    ]
     treasure = {x.number: round(hoard * n) for x, n in zip(caches, _HOARD_SHARES, strict=False)}
-    rich = place.where("deep" if depth > 2 else "shallow")
+    rich = rich.where("deep" if depth > 2 else "shallow")
     for number, days in treasure.items():
         secrets[number].append(
             f"Treasure: {rich.roll('hoards')} {rich.roll('hoard_places')}, worth {teller.worth(days)}"
@@ -121,10 +128,10 @@ def _level(dug: Dug, story: Story, depth: int, teller: Teller) -> list[Stock]:
             room.number == 1 and story.entrance
         )
         if not secrets[room.number]:
-            is_used = level.holder and (not story.builder or teller.luck.random() < 0.6)
-            seen.append(held.roll("holder_uses") if is_used else place.roll("builder_marks"))
+            is_used = level.holder and (not story.builder or held.luck.random() < 0.6)
+            seen.append(held.roll("holder_uses") if is_used else marks.roll("builder_marks"))
         elif story.builder and room is rooms[0]:
-            seen.append(place.roll("builder_marks"))
+            seen.append(marks.roll("builder_marks"))
         text, secret = (
             " ".join(map(sentence, filter(None, x))) for x in (seen, secrets[room.number])
         )

@@ -2,6 +2,7 @@
 
 from geohex.closeup.dungeon.stocking import Level, Story, word_tags
 from geohex.play.arrival.wording import Teller
+from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.rows import Facts
 
 _WET_SHARES = {"flooded": 0.45, "wet": 0.2, "dry": 0}
@@ -24,11 +25,19 @@ def dungeon_story(site: Facts, told: Facts, teller: Teller) -> Story:
         else f"Here is what the rumour told of: {site['rumour']}"
     ]
     prizes = prizes * bool(site["rumour"]) + [f"People come for this: {told['lure']}"]
+    prizes = [] if told["cleared"] else prizes
     prizes += ["A stair goes on down, and nobody knows how far"] * told["goes_deeper"]
     lines = [f"Made by {told['builder']}", *[f"Rumour: {site['rumour']}"] * bool(site["rumour"])]
     entrance = told["entrance"] + "; it narrows as it falls" * has_pit
     name = site["name"] or "The dungeon"
-    return Story(name, "dungeon", lines, levels, prizes, told["builder"], entrance, has_pit)
+    story = Story(name, "dungeon", lines, levels, prizes, told["builder"], entrance, has_pit)
+    return _emptied(story, told) if told["cleared"] else story
+
+
+def _emptied(story: Story, told: Facts) -> Story:
+    lines = [*story.lines, f"Cleared on {long_date(parse_date(told['cleared']))}, and still empty"]
+    levels = [level._replace(holder="", aim="") for level in story.levels]
+    return story._replace(lines=lines, levels=levels, is_cleared=True)
 
 
 def lair_story(told: Facts, creature: Facts | None, teller: Teller) -> Story:
@@ -38,11 +47,9 @@ def lair_story(told: Facts, creature: Facts | None, teller: Teller) -> Story:
         if creature
         else f"the dweller of the {name.lower()}"
     )
-    if told["cleared"]:
-        return Story(
-            name, "lair", ["It stands empty"], [_level(teller.where("lair"), name, "")], []
-        )
     level = _level(teller.where("lair"), name, holder)
+    if told["cleared"]:
+        return _emptied(Story(name, "lair", [], [level], []), told)
     return Story(name, "lair", [f"It {told['state']}"], [level], [told["hoard"]])
 
 
@@ -54,6 +61,7 @@ def ruin_story(told: Facts, teller: Teller) -> Story:
 def hideout_story(told: Facts, teller: Teller) -> Story:
     band = f"{told['number']} {told['band']} under {told['leader']}"
     level = _level(teller.where("hideout"), told["where"], band)
-    return Story(
-        f"{told['leader']}'s band", "hideout", [f"In {told['where']}"], [level], [told["plan"]]
-    )
+    story = Story(f"{told['leader']}'s band", "hideout", [f"In {told['where']}"], [level], [])
+    if told["cleared"]:
+        return _emptied(story, told)
+    return story._replace(prizes=[told["plan"], *filter(None, [told["text"]])])

@@ -42,6 +42,8 @@ class Told(NamedTuple):
     visit: Facts
     peoples: list[Community]
     landmarks: list[Facts]
+    keepers: list[Facts]
+    """Who keeps each of the other buildings."""
 
 
 def town_sketch(

@@ -20,6 +20,8 @@ _TO_WATER_M = {"town": 900, "village": 500, "hamlet": 150}
 """A place with water within so much of its edge stands on the bank: the atlas is no more exact."""
 _MOST_BLOCKS_OUT, _FEWEST_BLOCKS_OUT = 9.5, 3.2
 """From the middle to the edge. The blocks of a great city are drawn larger than life."""
+_WIDEST_QUAY_M = 25
+"""Water is drawn to scale, and would be lost between quays that grew with the blocks."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ class Town:
         room = self.banks[0].buffer(-1.1 * half_m) - self.market.buffer(
             1.6 * half_m + self.block_m / 2
         )
+        room = (room - shapely.multilinestrings(self.brooks).buffer(1.4 * half_m, 2)) or room
         if where == "none" or room.is_empty:
             return shapely.Polygon()
         at = spots(room.segmentize(half_m / 2))
@@ -164,7 +167,8 @@ class Town:
     def quays(self) -> shapely.Geometry:
         """The strip of the town that lies along water which boats can use."""
         sailed = shapely.multipolygons(pieces(self.near(self.site.sailed) & self.water))
-        return sailed.buffer(self.block_m / (3 if self.size == "town" else 8), 2) & self.ground
+        width_m = min(self.block_m / (3 if self.size == "town" else 8), _WIDEST_QUAY_M)
+        return sailed.buffer(width_m, 2) & self.ground
 
     @cached_property
     def wall_line(self) -> shapely.Geometry:

@@ -58,6 +58,7 @@ def occupants_of(
     visit: Facts,
     peoples: list[Community],
     landmarks: list[Facts],
+    keepers: list[Facts],
     teller: Teller,
 ) -> list[Occupant]:
     """Return the key's own people and landmarks, and then others until the town has its count."""
@@ -65,26 +66,22 @@ def occupants_of(
     standing = [x for x in landmarks if x["kind"] not in ("bridge", "wall")]
     recorded = [_landmark(x) for x in standing]
     seat = _take(recorded, SEATS) if town.size == "town" else None
+    if structure := place.get("structure"):
+        kind = next((x for x in WORSHIP if x in structure), "works")
+        text = "The one building here that is made to last."
+        recorded += [Occupant(sentence(structure)[:-1], kind, text, is_great=True)]
     houses = [*_houses_of_worship(town, visit, peoples, recorded, teller)]
     market = _take(recorded, ("market",))
     known = [_seat(town, visit, seat), *houses[:1], *_market(town, market, teller)]
     known += [*recorded, *houses[1:], *_lodging(visit, teller), *_homes(visit)]
-    if structure := place.get("structure"):
-        known.append(
-            Occupant(
-                sentence(structure)[:-1],
-                "works",
-                "The one building here that is made to last.",
-                is_great=True,
-            )
-        )
-    has_den = town.size == "town"
+    has_den, rolled = town.size == "town", teller.about("rolled")
     for kind in islice(cycle(_TURNS[town.size].split()), 3 * count):
         if len(known) >= count - has_den:
             break
-        if (extra := _rolled(kind, teller)).name and extra.name not in [x.name for x in known]:
+        extra = _rolled(kind, rolled, keepers[len(known)])
+        if extra.name and extra.name not in [x.name for x in known]:
             known.append(extra)
-    return known + [_rolled("den", teller)] * has_den
+    return known + [_rolled("den", rolled, keepers[0])] * has_den
 
 
 def _take(recorded: list[Occupant], kinds: tuple[str, ...]) -> Occupant | None:
@@ -116,7 +113,7 @@ def _seat(town: Town, visit: Facts, recorded: Occupant | None) -> Occupant:
     text = sentence(
         f"{ruler['name']}, {ruler['title']}, {'rules from' if town.size == 'town' else 'is found'} here"
     )
-    way = ruler.get("way") and sentence(f"{ruler['name']} {ruler['way']}")
+    way = _secret(ruler, ruler.get("way") and f"{ruler['name']} {ruler['way']}")
     return seat._replace(
         text=joined(seat.text, text, by=" "),
         secret=joined(way, trouble, by=" "),
@@ -143,7 +140,7 @@ def _houses_of_worship(
             f"Faith: {people.faith}"
             + f". {cleric}, {one(faith.cleric)}, serves here" * bool(cleric)
         )
-        secret = sentence(teller.roll("shrine_secrets"))
+        secret = _secret(visit["cleric"] if cleric else None, teller.roll("shrine_secrets"))
         stands = "square" if is_chief else f"quarter:{people.name}"
         yield house._replace(
             text=joined(house.text, text, by=" "), secret=secret, people=cleric, stands=stands
@@ -167,7 +164,7 @@ def _lodging(visit: Facts, teller: Teller) -> list[Occupant]:
         return []
     cost = f"{bed['cost']} a night" if bed["price"] is not None else bed["gift"]
     text = sentence(joined(f"Guests have {bed['what']}", cost and f"for {cost}"))
-    secret = sentence(bed["note"]) if bed["note"] else None
+    secret = _secret(bed, bed["note"])
     name = f"Lodging of {bed['host']}"
     return [
         Occupant(name, "inn", f"{text} {_hands(teller, 1)}", secret, bed["host"], stands="market")
@@ -187,26 +184,24 @@ def _homes(visit: Facts) -> Iterator[Occupant]:
             f"House of {who['name']}",
             "house",
             text,
-            secret and sentence(secret),
+            _secret(who, secret),
             who["name"],
             stands=stands,
         )
 
 
-def _rolled(kind: str, teller: Teller) -> Occupant:
+def _rolled(kind: str, teller: Teller, keeper: Facts) -> Occupant:
+    """The keeper's part has its own dice, so that no building changes when one of them dies."""
     name, _, text = teller.roll(f"town_{kind}").partition(": ")
-    keeper = teller.person()[0]
-    text = joined(
-        sentence(text),
-        f"Ask for {keeper}.",
-        _hands(teller, 1) if kind in ("inn", "guild") else None,
-        by=" ",
-    )
-    secret = (
-        sentence(f"{keeper} {teller.roll('keeper_secrets')}")
-        if teller.luck.random() < 0.4
-        else None
-    )
-    return Occupant(
-        name[:1].upper() + name[1:], kind, text, secret, keeper, stands=_HOMES.get(kind, "")
-    )
+    own, who = teller.about(keeper["id"]), keeper["name"]
+    hands = _hands(own, 1) if kind in ("inn", "guild") else None
+    text = joined(sentence(text), f"Ask for {who}.", hands, by=" ")
+    secret = sentence(f"{who} {own.roll('keeper_secrets')}") if own.luck.random() < 0.4 else None
+    name, stands = name[:1].upper() + name[1:], _HOMES.get(kind, "")
+    return Occupant(name, kind, text, _secret(keeper, secret), who, stands=stands)
+
+
+def _secret(person: Facts | None, ours: str | None) -> str | None:
+    """What the game master has written of someone takes the place of what we roll."""
+    text = person and person.get("text")
+    return sentence(text) if text else sentence(ours) if ours else None

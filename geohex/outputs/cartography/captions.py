@@ -35,8 +35,8 @@ def scale_of(record: Record) -> str:
 
 def year_of(record: Record) -> str:
     """Return the line under a title that gives the year; empty if the title has it, or none is set."""
-    is_told = record.year is None or year_name(record.year) in record.title
-    return "" if is_told else f"in the year {year_name(record.year or 0)}"
+    year = year_name((record.plan or {}).get("year") or record.year or 0)
+    return "" if record.year is None or year in record.title else f"in the year {year}"
 
 
 def credits_of(record: Record) -> str:

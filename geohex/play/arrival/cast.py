@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from random import Random
 
 from geohex.model.communities import QUARTER
 from geohex.model.cultures import COMMON
@@ -24,10 +23,12 @@ from geohex.sources.earth.history.faiths import faith_called
 
 LEADS = {"ruler": "ruler", "first": "person 0", "second": "person 1"}
 """The roles that a table's words may name. They are always of the place's leading people."""
+KEEPERS = [f"keeper {n}" for n in range(40)]
+"""The roles of those who keep the other buildings of a place's plan."""
 _TOWNS = ("town", "city")
 _LARGE_TOWN = 5000
 """From so many people, a town's governor has the higher of the realm's two titles."""
-_MINORITY_CHANCE = 0.5
+_MINORITY_CHANCE = 0.25
 _FIRST_AGES = (20, 45)
 _KEPT = 512
 
@@ -98,7 +99,8 @@ class Cast:
 
         def roll(who: str) -> Facts:
             is_founder = who == f"{self.number} {role} 0"
-            person = self._founders[role] if is_founder else self._successor(role, who)
+            founders = self._first_keepers if role in KEEPERS else self._founders
+            person = founders[role] if is_founder else self._successor(role, who)
             least, most = _FIRST_AGES
             age = least + (most - least) * chance(self.session, "age", self.hex_id, who)
             return person | {"born": term.begins - int(age * YEAR_DAYS)}
@@ -120,7 +122,7 @@ class Cast:
         )
 
         def roll(wish: str) -> Facts:
-            teller = self.teller(date).about(wish, **self._names)
+            teller = self.teller(date).about(wish, **self.founders_names)
             # Far apart in the table, so that two neighbours seldom want the same.
             place = chance(self.session, "wants", self.hex_id, self.number)
             turn = place + 0.27 * self.folk.index(role) + 0.618 * number
@@ -184,12 +186,17 @@ class Cast:
         return founders
 
     @cached_property
-    def _names(self) -> dict[str, str]:
+    def _first_keepers(self) -> dict[str, Facts]:
+        teller = self.teller().about("keepers", **self.founders_names)
+        return {role: self._townsman(role, teller) for role in KEEPERS}
+
+    @cached_property
+    def founders_names(self) -> dict[str, str]:
         """The founders' names, for a teller to avoid."""
         return {f"founder {role}": person["name"] for role, person in self._founders.items()}
 
     def _successor(self, role: str, who: str) -> Facts:
-        teller = self.teller().about(who, **self._names)
+        teller = self.teller().about(who, **self.founders_names)
         return self._ruler(teller) if role == "ruler" else self._townsman(role, teller)
 
     def _ruler(self, teller: Teller) -> Facts:
@@ -207,15 +214,20 @@ class Cast:
             faith = faith_called(self.place["faith"])
             name = teller.names.make("people", teller.luck, [*teller.known.values()])
             return {"name": name, "title": faith.cleric, "house": faith.house}
-        whose, namer = self._minority(role, teller.luck) or (None, None)
+        whose, namer = self._minority(role) or (None, None)
         name, is_woman = replace(teller, names=namer or teller.names).person()
         if role == "host":
             return {"name": name}
+        if role in KEEPERS:
+            return {"name": name, "trade": "a householder"}
         trade = teller.where(*["woman"] * is_woman, *["minority"] * bool(whose)).roll("trades")
         return {"name": name, "of": whose, "trade": trade}
 
-    def _minority(self, role: str, luck: Random) -> tuple[str, Names] | None:
-        others = [] if role in (*LEADS.values(), "host") else peoples_of(self.place)[1:]
+    def _minority(self, role: str) -> tuple[str, Names] | None:
+        """A role stays with one people, so that its house stays in their quarter."""
+        is_minor = role in self.folk and role not in LEADS.values()
+        others = peoples_of(self.place)[1:] if is_minor else []
+        luck = self.teller().about(f"people of {role}").luck
         if not others or luck.random() >= _MINORITY_CHANCE:
             return None
         people = one_of(others, luck)

@@ -32,8 +32,9 @@ def tell_particulars(met: Facts) -> str:
     """Return such as "5 in all, 60 yards off, wary". What `what` says already is left out."""
     if not met.get("number"):
         return ""
+    count = "alone" if met["number"] == 1 else f"{met['number']:,} in all"
     parts = [
-        "alone" if met["number"] == 1 else f"{met['number']:,} in all",
+        None if met["what"].startswith(f"{met['number']:,} ") else count,
         met["yards"] and f"{met['yards']:,} yards off",
         met["mood"],
         None if (met["doing"] or "") in met["what"] else met["doing"],

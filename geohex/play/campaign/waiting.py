@@ -83,7 +83,10 @@ def _month(days: list[Day], players: bool) -> list[str]:
         snow = max(x["snow_cm"] for x in skies)
         lying = f", up to {snow} cm of snow" if snow else ""
         heading += f" From {round(low)} to {round(high)} °C, {wet}{lying}."
-    wants = [line for day in days for line in day["camp"] if line.startswith("No ")][-1:]
+    camp = [line for day in days for line in day["camp"]]
+    wants = [line for line in camp if line.startswith("No ")][-1:]
+    if foraged := sum(line.startswith("Foraging") for line in camp):
+        heading += f" They cannot buy food, and forage on {counted(foraged, 'day')}."
     heard = (
         tell_item(x | {"date": day["date"]}, players=players, dated=True)
         for day in days

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geohex.play.arrival import sites
-from geohex.play.arrival.cast import Cast, cast_of
+from geohex.play.arrival.cast import KEEPERS, Cast, cast_of
 from geohex.play.arrival.markets import district_of, harvest_day, harvest_of
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.wording import luck_of
@@ -34,6 +34,7 @@ Words = dict[str, str]
 
 _GOSSIP, _WATCHED = 4, 8
 """Of so many places the troubles and deaths are heard, and of so many the harvest and sickness."""
+_STAGES = ("shows", "head", "ends")
 _RAID_DAYS, _BAND_HEXES = 4, 2
 """How far word of a raid travels, and of a band."""
 FROM_AFAR_DAYS = 12
@@ -43,7 +44,7 @@ _HUNGER_DAYS, _HUNGRY_PRICE = 200, 2
 _SITE_WORDS = {"lair": "a den", "dungeon": "some old halls", "hideout": "a band's hideout"}
 _TAKES_THE = re.compile(
     r"(?!the ).*\b(Empire|Monarchy|Republic|Kingdom|Duchy|County|Confederacy|League|States|Order|"
-    r"Principality|Khanate|Sultanate|Shogunate|Caliphate|Emirate|Hetmanate|Horde|clan|cities)\b"
+    r"Principality|Khanate|Sultanate|Shogunate|Caliphate|Emirate|Hetmanate|Horde|clan|cities|of)\b"
 )
 
 
@@ -58,6 +59,8 @@ class Event(NamedTuple):
     is_great: bool = False
     """It is told before lesser things."""
     delay_days: int = 0
+    follows: tuple[str, ...] = ()
+    """The ids of the earlier parts of its story, which are stale once it has been heard."""
 
 
 def _troubles(ear: Earshot, days: range) -> Iterator[Event]:
@@ -73,19 +76,21 @@ def _troubles(ear: Earshot, days: range) -> Iterator[Event]:
             trouble = Trouble(cast, spell)
             if not (trouble.deed or place in ear.places[:_GOSSIP]):
                 continue
-            for stage in ("shows", "head", "ends"):
+            ids = [f"{cast.hex_id} {trouble.id} {stage}" for stage in _STAGES]
+            for n, stage in enumerate(_STAGES):
                 date = getattr(trouble, stage)
                 if date in days and (stage == "ends" or date < trouble.ends) and trouble.row:
                     words = partial(_of_trouble, trouble, stage, trouble.ends_well)
                     twist = partial(_of_trouble, trouble, stage, not trouble.ends_well)
-                    key = f"{cast.hex_id} {trouble.id} {stage}"
-                    yield Event(key, date, place, words, twist if stage == "ends" else None)
+                    event = Event(ids[n], date, place, words, follows=tuple(ids[:n]))
+                    yield event._replace(twist=twist) if stage == "ends" else event
 
 
 def _of_trouble(trouble: Trouble, stage: str, ends_well: bool) -> Words:
     words = trouble.words(getattr(trouble, stage))
     if stage == "shows":
-        return {"topic": "sequel" if trouble.sequel else "trouble", "what": words.sign}
+        topic, mark = "sequel" if trouble.sequel else "trouble", trouble.last.mark_told
+        return {"topic": topic, "what": words.sign, "mark": mark(trouble.shows)}
     if stage == "head":
         return {"topic": "trouble", "what": words.head}
     end = words.good_end if ends_well else words.ill_end
@@ -113,7 +118,8 @@ def _deaths(ear: Earshot, days: range) -> Iterator[Event]:
     for place, role, date, topic in deaths:
         cast = cast_of(session, place.row, place.number)
         is_sovereign = role == "ruler" and cast.seat_of
-        if date in days and role in cast.roles and not (place.facts["text"] or is_sovereign):
+        is_known = role in cast.roles + KEEPERS and not place.facts["text"]
+        if date in days and is_known and not is_sovereign:
             key = f"{cast.hex_id} {place.number} {role} {topic} {date}"
             yield Event(
                 key,
@@ -195,11 +201,12 @@ def _fighting(ear: Earshot, days: range) -> Iterator[Event]:
             reach = _RAID_DAYS * raids.harm[row]
             if ear.days.get(row, np.inf) <= reach and (places := open_places(session, row)):
                 war = wars[raids.war[row]]
+                key = f"raid {year} {session.keys[row]}"
                 raider = 1 - (war.side_of(session.hexes[row]["realm"]) or 0)
+                raider = int(chance(session, key, "by") < 0.5) if _factions(war) else raider
                 words, twist = (
                     partial(_of_war, war, STATES[raids.harm[row]], x) for x in (raider, 1 - raider)
                 )
-                key = f"raid {year} {session.keys[row]}"
                 yield Event(key, int(raids.date[row]), places[0], words, twist)
         for war, number in ((war, n) for war in wars for n in range(_BATTLES_A_YEAR)):
             key = f"{war.id} battle {year} {number}"
@@ -226,9 +233,12 @@ def _of_war(war: War, topic: str, side: int) -> Words:
 
 def side_name(war: War, side: int) -> str:
     """Return what one side of a war is called: by its first realm, or else as the table has it."""
-    if any(" against " in (x or "") for x in war.others):
-        return ("one faction", "the other faction")[side]
-    return _the(war.fighters(side)[0])
+    return factions[side] if (factions := _factions(war)) else _the(war.fighters(side)[0])
+
+
+def _factions(war: War) -> list[str]:
+    """Return the two sides of a civil war in which neither is the realm itself."""
+    return next((x.split(" against ") for x in war.others if x and " against " in x), [])
 
 
 def _the(realm: str) -> str:

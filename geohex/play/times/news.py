@@ -99,18 +99,21 @@ def hear(
     session: Session, row: int, date: int, progress: JourneyState, most: int
 ) -> list[NewsItem]:
     """Return the chief things that a hex has to tell a party, and note that it has heard them."""
-    keyed = {
-        f"{chance(session, x.event.id, x.is_garbled):.8f}"[2:]: x
-        for x in heard_in(session, row, date - _FRESH_DAYS, date)
-    }
+
+    def key_of(event: str, is_garbled: bool) -> str:
+        return f"{chance(session, event, is_garbled):.8f}"[2:]
+
+    fresh = heard_in(session, row, date - _FRESH_DAYS, date)
+    keyed = {key_of(x.event.id, x.is_garbled): x for x in fresh}
     unheard = [key for key in keyed if progress.lately.get(key, date) <= date]
     chosen = set(
         sorted(unheard, key=lambda x: (not keyed[x].event.is_great, -keyed[x].date))[:most]
     )
     # What is left untold is old news once a later part of its story has been heard.
-    progress.lately |= dict.fromkeys(
-        unheard if most > 1 else chosen, progress.date + 3 * _FRESH_DAYS
-    )
+    earlier = (part for key in sorted(chosen) for part in keyed[key].event.follows)
+    stale = [key_of(part, is_garbled) for part in earlier for is_garbled in (False, True)]
+    stale += unheard if most > 1 else chosen
+    progress.lately |= dict.fromkeys(stale, progress.date + 3 * _FRESH_DAYS)
     return [told(session, keyed[key]) for key in unheard if key in chosen]
 
 

@@ -1,5 +1,6 @@
 """A place's troubles, one after another: each begins, comes to a head, ends and leaves a mark."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -84,16 +85,22 @@ class Trouble:
             return "party" if self.deed else "favour"
         return groups("leaves").get(self.row or "", "shame")
 
+    def mark_told(self, date: int) -> str:
+        ruler = self._cast.person("ruler", date)["name"]
+        return self._cast.teller().about(f"{self.id} mark", ruler=ruler).row("marks", self.mark)
+
     def words(self, date: int) -> Words:
         """Return its sentences, with its people as they are known on a date."""
-        cast, names = self._cast, dict[str, str]()
+        cast, names, heirs = self._cast, dict[str, str](), dict[str, str]()
         for word, role in LEADS.items():
             person = cast.person(role, self.begins, date)
             is_alive = cast.person(role, max(date, self.begins))["id"] == person["id"]
             names[word] = person["name"] if is_alive else f"the late {person['name']}"
+            heirs[word] = person["name"] if is_alive else f"{person['name']}'s heir"
         teller = cast.teller(self.begins).about(self.id, **names, day=short_date(self.head))
         teller = teller.about(f"{self.id} words", someone=teller.person()[0])
         cause = teller.row("troubles", self.row or "")
+        teller = replace(teller, known={**teller.known, **heirs})  # The dead do nothing more.
         course = (teller.row("courses", self.row or "") or teller.row("courses", "any")).split(
             " / "
         )
@@ -104,9 +111,6 @@ class Trouble:
         if not (self._cast.session.rules.campaign.time or self.deed):
             date = opening_day(self._cast.session, self._cast.lat)
         words, is_over = self.words(date), date >= self.ends
-        marked = self if is_over else self.last
-        ruler = self._cast.person("ruler", date)["name"]
-        mark = self._cast.teller().about(f"{marked.id} mark", ruler=ruler).row("marks", marked.mark)
         return {
             "cause": words.cause,
             "stage": "over" if is_over else "at its head" if date >= self.head else "brewing",
@@ -116,7 +120,7 @@ class Trouble:
             "end": (self.deed and self.deed.details.get("text"))
             or (words.good_end if self.ends_well else words.ill_end),
             "is_settled": bool(self.deed),
-            "mark": mark,
+            "mark": (self if is_over else self.last).mark_told(date),
             "is_sequel": bool(self.sequel),
         }
 
