@@ -91,7 +91,7 @@ def _changed_rows(name: str, columns: list[str], tables: Tables, on: _Map) -> It
     added = on.added
     if added and name in LAYERS and LAYERS[name].geometry == "MultiLineString":
         return  # A wider map joins the lines that its edge had cut. Other layers tell what they would.
-    if added and name in ("realms", "basins", "features", "drainage_points"):
+    if added and name in ("realms", "basins", "lakes", "features", "drainage_points"):
         return  # Areas grow with the map, and what is on its edge moves. The hexes tell what changed.
     was, now = (_rows(name, columns, table, on) for table in tables)
     lost, gained = (Counter(row[:2] for row in rows.elements()) for rows in (was - now, now - was))

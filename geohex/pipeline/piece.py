@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
@@ -20,6 +22,7 @@ from geohex.model.record import Renamed, RoadSteps
 from geohex.model.years import year_name
 from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
+from geohex.pipeline.layers.lake_links import LakeEnds, lake_ends, through_lakes
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.realms import generates_realms
 from geohex.pipeline.remarks import Remarks
@@ -55,8 +58,7 @@ class Piece:
     grid: Grid
     layers: dict[str, GeoDataFrame]
     findings: Findings
-    lakes: np.ndarray
-    """The shapes of all lakes in and round it, uncut."""
+    lake_ends: LakeEnds
     shade: Callable[[Raster], Raster]
     """Returns its part of the whole map's relief."""
 
@@ -87,13 +89,12 @@ def build_piece(plan: Plan, work: UserWork, dem: "Dem | None", progress: Progres
         share.sum(),
         (share * np.nan_to_num(survey.relief.heights.covered)).sum(),
     )
-    return Piece(
-        grid,
-        with_seen_ground(grid, assemble(survey, rules), work.seen),
-        findings,
-        world.lakes.shapes,
-        lambda whole: shade_relief(land, world.heights_m, detail_m, whole),
-    )
+    layers = with_seen_ground(grid, assemble(survey, rules), work.seen)
+    ends = lake_ends(rivers := layers["rivers"], world.lakes.shapes, grid.tiling.crs)
+    if plan.piece is None:
+        rivers["next_id"] = pd.array(through_lakes(rivers, [ends]), "Int64")
+    shade = partial(shade_relief, land, world.heights_m, detail_m)
+    return Piece(grid, layers, findings, ends, shade)
 
 
 def _steps(grid: Grid, sides: Bools) -> list[list[int]]:
