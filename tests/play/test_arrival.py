@@ -273,7 +273,7 @@ def test_our_tables_use_only_known_tags_tables_and_rows():
     check_tags(our_tables() | {"trade": goods}, [*TAGS, *cultures, *crops, *tales])
     called = set(re.findall(r"\{(\w+)\}", str(our_tables())))
     assert called <= {*our_tables(), "someone", "ruler", "first", "second", "crop"} | {
-        *("day", "place", "what", "who", "role", "heir", "realm", "title", "side", "foe")
+        *("day", "place", "what", "who", "role", "heir", "realm", "title", "side", "foe", "mark")
     }
     assert {*groups("ways"), *groups("homes")} <= set(cultures)
     assert {*groups("numbers"), *groups("sizes")} <= {
