@@ -51,7 +51,7 @@ ACTIONS |= {name[5:]: _edit(name[5:]) for name in geohex.__all__ if name.startsw
 
 
 @_checked
-def _position(opened: OpenAtlas, at: tuple[float, float]) -> str:
+def _position(opened: OpenAtlas, at: tuple[str, float, float]) -> str:
     return opened.position(at)
 
 
@@ -60,6 +60,14 @@ def new_place(opened: OpenAtlas, /, name: str = "", **options: Any) -> Any:
     """Add a place. `edit_place` would move any that has the name."""
     if own_places(opened.session.atlas, name):
         raise GeohexError(f"`name` {name} is on this map already. Choose another.")
+    return ACTIONS["place"](opened, name=name, **options)
+
+
+@_action
+def old_place(opened: OpenAtlas, /, name: str, **options: Any) -> Any:
+    """Change a place. `edit_place` would add one if it had gone meanwhile."""
+    if not own_places(opened.session.atlas, name):
+        raise GeohexError("That place is no longer there.")
     return ACTIONS["place"](opened, name=name, **options)
 
 

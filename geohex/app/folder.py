@@ -1,29 +1,44 @@
-"""The one folder that the app reads and writes."""
+"""The one folder that the app reads and writes: its names, and the files that are brought into it."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import suppress
+import zipfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
 
-import geohex
 from geohex.core.names import fold
 from geohex.errors import GeohexError
-from geohex.outputs.cartography.captions import hex_width
 from geohex.outputs.targets import writing
 
-UPLOADS, EXPORTS = "uploads", "exports"
-_SIGNATURES = {
+UPLOADS, EXPORTS, DELETED, CACHE = "uploads", "exports", "deleted", ".cache"
+_RASTERS = {
     **dict.fromkeys((".tif", ".tiff"), (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")),
     ".png": (b"\x89PNG",),
     ".asc": (b"ncols", b"nrows"),
     ".nc": (b"CDF", b"\x89HDF"),
     **dict.fromkeys((".hgt", ".r16", ".r32"), (b"",)),
 }
-"""What may be uploaded, and how each begins. None of these formats can point to another file."""
-UPLOAD_ENDINGS = tuple(_SIGNATURES)
-_POINTER = re.compile(rb"<(VRTDataset|GDALTileIndexDataset|GDAL_WM|WMS_|WCS_GDAL|MRF_META)", re.I)
+_VECTORS = {
+    ".gpkg": (b"SQLite format 3",),
+    ".zip": (b"PK",),
+    **dict.fromkeys((".csv", ".geojson", ".json", ".kml", ".gpx"), (b"",)),
+}
+_SIGNATURES = _RASTERS | _VECTORS | {".toml": (b"",)}
+"""What may be uploaded, and how each begins. None of these formats is made of other files."""
+ENDINGS = {
+    "rasters": [*_RASTERS],
+    "maps": [*_RASTERS, *_VECTORS],
+    "rules": [".toml"],
+    **{kind: [*_VECTORS] for kind in ("polygons", "lines", "vectors")},
+}
+"""By the kind of an option, the files that it takes."""
+_SHAPEFILE = (".shp", ".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".xml", "")
+_POINTER = re.compile(
+    rb"<(VRTDataset|OGRVRT|OGRWFS|GDALTileIndexDataset|GDAL_WM|WMS_|WFS_|WCS_GDAL|MRF_META)"
+    rb"|stac_version|gdal_streamed_alg",
+    re.I,
+)
 """GDAL goes by a file's first bytes, whatever its name."""
 _HEAD_BYTES = 2**16
 
@@ -31,6 +46,7 @@ _HEAD_BYTES = 2**16
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
+        self._unused_uploads: set[Path] = set()
 
     def file(self, name: str, within: str = "") -> Path:
         """Return the place for a file in the folder, or in a subfolder. No link may lead out."""
@@ -40,40 +56,81 @@ class Folder:
             raise GeohexError(f'"{name}" is not a file of this folder.')
         return path
 
-    def unused(self, words: str, ending: str, within: str = "", also: tuple[str, ...] = ()) -> Path:
-        """Return a new file's place. Its name is free with the endings in `also` too."""
-        stem = re.sub(r"\W+", "-", fold(words)).strip("-")[:50] or "atlas"
-        paths = (self.file(f"{stem}{f'-{n}' if n > 1 else ''}{ending}", within) for n in count(1))
-        return next(p for p in paths if not any(p.with_suffix(e).exists() for e in (ending, *also)))
+    @contextmanager
+    def claimed(self, words: str, ending: str, within: str = "") -> Iterator[Path]:
+        """Yield the place for a new file. No other process is given it meanwhile.
 
-    def atlases(self) -> list[dict[str, Any]]:
-        """Return what the list shows of each atlas, the latest first."""
-        found = []
-        for path in self.path.glob("*.gpkg"):
-            with suppress(GeohexError, OSError):  # It is some other GeoPackage.
-                record = geohex.open(self.file(path.name)).record
-                about = {"file": path.name, "title": record.title, "hex": hex_width(record)}
-                found.append(about | {"closeUp": record.is_close_up, "at": path.stat().st_mtime})
-        return sorted(found, key=lambda about: -about["at"])
+        An atlas takes no name that a QGIS project or a deleted atlas has.
+        """
+        for number in count(1):
+            path = self.file(f"{slug(words)}{f'-{number}' * (number > 1)}{ending}", within)
+            path.parent.mkdir(exist_ok=True)
+            try:
+                (claim := path.with_name(f".{path.name}.claim")).touch(exist_ok=False)
+            except FileExistsError:
+                continue
+            try:
+                rivals = [
+                    path,
+                    path.with_suffix(".qgz"),
+                    *path.parent.glob(f"{DELETED}/*/{path.name}"),
+                ]
+                if not any(rival.exists() for rival in rivals):
+                    yield path
+                    return
+            finally:
+                claim.unlink(missing_ok=True)
 
     async def receive(self, name: str, chunks: AsyncIterator[bytes]) -> Path:
-        """Keep an uploaded DEM, under a name of its own, and only if all of it arrives."""
+        """Keep an upload, under a name of its own, and only if all of it arrives."""
         ending, head = self.file(name).suffix.lower(), b""
         if ending not in _SIGNATURES:
-            raise GeohexError(f"`dem` {name}: give a file that ends in {', '.join(_SIGNATURES)}.")
-        # The name of an .hgt tile says where it lies.
-        is_tile = ending == ".hgt" and re.fullmatch(r"[\w.]+", name)
-        path = (
-            self.file(name, UPLOADS) if is_tile else self.unused(Path(name).stem, ending, UPLOADS)
-        )
-        with writing(path) as draft:
-            with draft.open("wb") as file:
-                async for chunk in chunks:
-                    head += chunk[: _HEAD_BYTES - len(head)]
-                    file.write(chunk)
-            start = head.lower() if ending == ".asc" else head  # Its keywords may be in any case.
-            if not start.startswith(_SIGNATURES[ending]) or _POINTER.search(head):
-                raise GeohexError(f"`dem` {name} is not really a {ending} file. Give another.")
-            if is_tile and path.exists() and path.read_bytes() != draft.read_bytes():
-                raise GeohexError(f"`dem` {name}: {UPLOADS} has another of that name. Move it.")
+            raise GeohexError(f"{name}: give a file that ends in {', '.join(_SIGNATURES)}.")
+        with self.claimed(Path(name).stem, ending, UPLOADS) as path:
+            if ending == ".hgt" and re.fullmatch(r"[\w.]+", name):  # Its name says where it lies.
+                path = self.file(name, UPLOADS)
+            is_new = not path.exists()
+            with writing(path) as draft:
+                with draft.open("wb") as file:
+                    async for chunk in chunks:
+                        head += chunk[: _HEAD_BYTES - len(head)]
+                        file.write(chunk)
+                start = (
+                    head.lower() if ending == ".asc" else head
+                )  # Its keywords may be in any case.
+                if not start.startswith(_SIGNATURES[ending]) or _POINTER.search(head):
+                    raise GeohexError(f"{name} is not really a {ending} file. Give another.")
+                if ending == ".zip" and not _is_shapefile(draft):
+                    raise GeohexError(f"{name} should hold a shapefile, and nothing else.")
+                if not is_new and path.read_bytes() != draft.read_bytes():
+                    raise GeohexError(f"{name}: {UPLOADS} has another of that name. Move it.")
+        self._unused_uploads |= {path} if is_new else set()
         return path
+
+    def take_uploads(self, paths: list[Path]) -> list[Path]:
+        """Return those of some files that are uploads which nothing has used, and hand them over."""
+        taken = [*self._unused_uploads.intersection(paths)]
+        self._unused_uploads.difference_update(taken)
+        return taken
+
+    def drop_uploads(self, names: list[str] | None = None) -> None:
+        """Remove the uploads that nothing has used, or those of them with these names."""
+        for path in self.take_uploads(
+            [x for x in self._unused_uploads if names is None or x.name in names]
+        ):
+            path.unlink(missing_ok=True)
+
+
+def slug(words: str) -> str:
+    """Return words as part of a file's name."""
+    return re.sub(r"\W+", "-", fold(words)).strip("-")[:50] or "atlas"
+
+
+def _is_shapefile(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(path) as archive:
+        return all(
+            PurePosixPath(name).suffix.lower() in _SHAPEFILE
+            and not _POINTER.search(archive.open(name).read(_HEAD_BYTES))
+            for name in archive.namelist()
+        )
+    return False

@@ -1,14 +1,18 @@
 """Long work, each piece in a process of its own, so that it can be watched and cancelled."""
 
+import math
 import multiprocessing
 import os
 import re
 import secrets
 import signal
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from pathlib import Path
 from threading import Thread, Timer
 from typing import Any, Self
 
@@ -19,6 +23,7 @@ Json = dict[str, Any]
 PROCESSES = multiprocessing.get_context("spawn")
 _MOST_AT_ONCE = 4
 _TIDYING_S = 3
+_TOO_LATE_S = 10
 
 
 def fault_of(error: GeohexError, folder: Folder) -> Json:
@@ -44,11 +49,24 @@ def follow_the_server() -> None:
     Thread(target=wait, daemon=True).start()
 
 
+@dataclass(frozen=True)
+class Reporter:
+    """The `progress` of a job's task."""
+
+    pipe: Connection
+
+    def __call__(self, step: str, done: float) -> None:
+        self.pipe.send({"step": step, "done": done})
+
+    def begins(self, *paths: Path) -> None:
+        """Name new files before making them. They are removed if the job fails or is cancelled."""
+        self.pipe.send({"new": paths})
+
+
 def _work(pipe: Connection, task: Callable[..., Json], folder: Folder, arguments: tuple) -> None:
     follow_the_server()
     try:
-        result = task(*arguments, lambda step, done: pipe.send({"step": step, "done": done}))
-        pipe.send({"result": result})
+        pipe.send({"result": task(*arguments, Reporter(pipe))})
     except GeohexError as error:
         pipe.send(fault_of(error, folder))
 
@@ -56,9 +74,11 @@ def _work(pipe: Connection, task: Callable[..., Json], folder: Folder, arguments
 class Job:
     """Its `state` has a `step` and the share `done`, then a `result`, an `error` or `cancelled`."""
 
-    def __init__(self, task: Callable[..., Json], folder: Folder, arguments: tuple) -> None:
+    def __init__(
+        self, task: Callable[..., Json], folder: Folder, arguments: tuple, new: Iterable[Path]
+    ) -> None:
         self.state: Json = {"step": "Starting", "done": 0}
-        self._is_cancelled = False
+        self._new, self._is_cancelled, self._ended = [*new], False, math.inf
         ours, theirs = PROCESSES.Pipe(duplex=False)
         self._process = PROCESSES.Process(target=_work, args=(theirs, task, folder, arguments))
         self._process.start()
@@ -66,33 +86,61 @@ class Job:
         self._listener = Thread(target=self._listen, args=[ours], daemon=True)
         self._listener.start()
 
-    def _listen(self, pipe: Any) -> None:
-        with pipe, suppress(EOFError, OSError):
-            while "step" in self.state:
-                self.state = pipe.recv()
-        self._process.join()
-        if "step" in self.state:
-            crash = {"error": "That stopped by a fault of geohex's. Its terminal says more."}
-            self.state = {"cancelled": True} if self._is_cancelled else crash
+    @property
+    def is_running(self) -> bool:
+        return "step" in self.state
 
-    def cancel(self) -> None:
-        """Stop it. It is given a moment to remove its drafts."""
+    def _listen(self, pipe: Any) -> None:
+        last = None
+        with pipe, suppress(EOFError, OSError):
+            while not last:
+                if "step" in (said := pipe.recv()):
+                    self.state = said
+                elif "new" in said:
+                    self._new += said["new"]
+                else:
+                    last = said
+        if not last:
+            self._process.join()
+            crash = {"error": "That stopped by a fault of geohex's. Its terminal says more."}
+            last = {"cancelled": True} if self._is_cancelled else crash
+        if "result" not in last:
+            self._remove_new_files()
+        self.state, self._ended = last, time.monotonic()
+        self._process.join()
+
+    def _remove_new_files(self) -> None:
+        while self._new:
+            self._new.pop().unlink(missing_ok=True)
+
+    def stop(self) -> None:
+        """End it. It is given a moment to remove its drafts."""
         self._is_cancelled = True
         self._process.terminate()
         self._listener.join(_TIDYING_S)
         self._process.kill()
         self._listener.join(_TIDYING_S)
 
+    def cancel(self) -> None:
+        """End it, and leave none of its new files, even if it has just finished."""
+        self.stop()
+        if self._new and time.monotonic() < self._ended + _TOO_LATE_S:
+            self._remove_new_files()
+            self.state = {"cancelled": True}
+
 
 class Jobs(dict[str, Job]):
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
 
-    def start(self, task: Callable[..., Json], *arguments: Any) -> Json:
-        """Run `task(*arguments, progress)`, and return the name of its `job`."""
-        if sum("step" in job.state for job in self.values()) >= _MOST_AT_ONCE:
+    def start(
+        self, task: Callable[..., Json], *arguments: Any, uploads: Iterable[Path] = ()
+    ) -> Json:
+        """Run `task(*arguments, progress)`, and return its `job`'s name. The `uploads` go if it fails."""
+        if sum(job.is_running for job in self.values()) >= _MOST_AT_ONCE:
             raise GeohexError("Several things are being made already. Wait for one to finish.")
-        self[name := secrets.token_hex(6)] = Job(task, self._folder, arguments)
+        new = self._folder.take_uploads([*uploads])
+        self[name := secrets.token_hex(6)] = Job(task, self._folder, arguments, new)
         return {"job": name}
 
     def __enter__(self) -> Self:
@@ -100,4 +148,5 @@ class Jobs(dict[str, Job]):
 
     def __exit__(self, *_: object) -> None:
         for job in self.values():
-            job.cancel()
+            job.stop()
+        self._folder.drop_uploads()

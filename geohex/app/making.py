@@ -3,7 +3,6 @@
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import shapely
@@ -12,13 +11,15 @@ from pydantic import BaseModel, ConfigDict
 
 import geohex
 from geohex.api.building import checked_options
-from geohex.app.folder import UPLOADS, Folder
-from geohex.app.jobs import Json
+from geohex.app.folder import ENDINGS, UPLOADS, Folder
+from geohex.app.jobs import Json, Reporter
+from geohex.app.shelf import inner_file
 from geohex.core.progress import Progress, part_of
 from geohex.errors import GeohexError
 from geohex.geo.raster import Raster
 from geohex.geo.sphere import LONLAT
 from geohex.geo.window import Window
+from geohex.model.options import FILE_OPTIONS, NOT_FILES, OPTIONS
 from geohex.model.rules import load_rules
 from geohex.model.terms import VEGETATIONS
 from geohex.outputs.cartography.style import palette
@@ -29,32 +30,56 @@ from geohex.sources.regions import region_of
 
 _INVENTING_SHARE = 0.3
 _PIXELS_PER_DEGREE = 10
+_FORETOLD = ("place", "bbox", "around", "radius", "grid", "hex_miles", "h3_res", "origin", "year")
 
 
 class Order(BaseModel):
-    """The options of `build` and `invent` that the form has. Only `dem` names a file: an upload."""
+    """Options of `build`, in which a file is the name of an upload. With a `size`, those of `invent` too."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="allow", allow_inf_nan=False)
 
-    place: str | None = None
-    bbox: str | None = None
-    dem: list[str] | None = None
-    dem_units: str | None = None
-    dem_width_miles: float | None = None
-    dem_range: str | None = None
-    no_earth: bool | None = None
-    hex_miles: float | None = None
-    year: str | None = None
-    title: str | None = None
-    seed: int | None = None
     size: float | None = None
     latitude: float | None = None
+
+    def options(self, folder: Folder) -> Json:
+        """Return the options of `build`, with no file but the folder's own."""
+        options = {name: x for name, x in (self.model_extra or {}).items() if x is not None}
+        for name in options.keys() - {option.name for option in OPTIONS}:
+            raise GeohexError(f"`{name}` is no option of a build.")
+        for name in options.keys() & FILE_OPTIONS:
+            given = options[name] if isinstance(options[name], list) else [options[name]]
+            options[name] = [_uploaded(folder, name, str(value)) for value in given]
+        if "beside" in options:
+            options["beside"] = folder.file(str(options["beside"]))
+        return options
+
+    def uploads(self, folder: Folder) -> list[Path]:
+        files = (x for name, xs in self.options(folder).items() if name in FILE_OPTIONS for x in xs)
+        return [folder.path / UPLOADS / Path(file).name for file in files]
+
+
+def _uploaded(folder: Folder, option: str, value: str) -> str:
+    if (option, value) in NOT_FILES:
+        return value
+    column, sign, name = value.rpartition("=") if option == "layer" else ("", "", value)
+    if "=" in column or not folder.file(name, UPLOADS).is_file():
+        raise GeohexError(f"`{option}` {value} was not uploaded. Choose the file again.")
+    return f"{column}{sign}{folder.file(name, UPLOADS)}"
+
+
+def offered() -> list[Json]:
+    """Return the options of `build` for the form, with the `endings` of any files, or `words` instead."""
+    return [
+        option._asdict()
+        | {"endings": ENDINGS.get(option.kind)}
+        | {"words": sorted(word for name, word in NOT_FILES if name == option.name)}
+        for option in OPTIONS
+    ]
 
 
 def foretell(order: Order) -> Json:
     """Return how many `hexes` a region makes, its `rings` in degrees, and `notes` on what was taken."""
-    given = order.model_dump(include={"place", "bbox", "hex_miles", "year"}, exclude_none=True)
-    options = checked_options(given)
+    options = checked_options(order.model_dump(include={*_FORETOLD}, exclude_none=True))
     if (region := region_of(options)) is None:
         raise GeohexError("`place` is empty. Name a region.")
     plan = plan_new(options, load_rules(None), [region], None)
@@ -82,24 +107,20 @@ def world_picture() -> bytes:
     return file.getvalue()
 
 
-def build(folder: Folder, order: Order, progress: Progress) -> Json:
+def build(folder: Folder, order: Order, report: Reporter) -> Json:
     """Build a new atlas, in a file of its own. With a `size`, invent its world first."""
-    options: dict[str, Any] = order.model_dump(exclude_none=True)
-    options["dem"] = [folder.file(name, UPLOADS) for name in order.dem or ()] or None
-    invented = None
-    try:
-        if order.size is not None:
-            invented = folder.unused(f"world {order.seed or 0}", ".tif", UPLOADS)
-            shape = {name: options.pop(name) for name in ("size", "latitude") if name in options}
-            inventing = part_of(progress, 0, _INVENTING_SHARE)
-            geohex.invent(invented, seed=order.seed or 0, progress=inventing, **shape)
-            options["dem"], progress = invented, part_of(progress, _INVENTING_SHARE, 1)
-        atlas = geohex.build(**options, progress=part_of(progress, 0, 0.9))
-    except BaseException:
-        if invented:
-            invented.unlink(missing_ok=True)
-        raise
-    return _written(atlas, folder.unused(atlas.record.title, ".gpkg", also=(".qgz",)), progress)
+    options, begun = order.options(folder), 0.0
+    if order.size is not None:
+        seed, begun = options.get("seed", 0), _INVENTING_SHARE
+        shape = order.model_dump(include={"size", "latitude"}, exclude_none=True)
+        with folder.claimed(f"world {seed}", ".tif", UPLOADS) as options["dem"]:
+            report.begins(options["dem"])
+            checked_options(options)
+            geohex.invent(options["dem"], seed=seed, progress=part_of(report, 0, begun), **shape)
+    atlas = geohex.build(**options, progress=part_of(report, begun, 0.9))
+    with folder.claimed(atlas.record.title, ".gpkg") as path:
+        report.begins(path, path.with_suffix(".qgz"))
+        return _written(atlas, path, report)
 
 
 def grow(path: Path, miles: float, progress: Progress) -> Json:
@@ -108,13 +129,16 @@ def grow(path: Path, miles: float, progress: Progress) -> Json:
     return _written(atlas, path, progress)
 
 
-def close_up(folder: Folder, path: Path, label: str, progress: Progress) -> Json:
-    """Make the close-up of a hex. An earlier one is made again, and keeps its notes."""
-    atlas = geohex.zoom(geohex.open(path), label, progress=part_of(progress, 0, 0.9))
-    target = folder.file(f"{path.stem}-hex-{label}.gpkg")
-    if target.exists() and not geohex.open(target).record.is_close_up:
-        raise GeohexError(f"{target} is an atlas, not a close-up. Rename it.")
-    return _written(atlas, target, progress)
+def look_into(folder: Folder, path: Path, label: str, place: str | None, report: Reporter) -> Json:
+    """Make the close-up of a hex, or the plan of a place in it. An earlier one keeps its notes."""
+    if not (target := inner_file(folder, path, label, place)).exists():
+        report.begins(target, target.with_suffix(".qgz"))
+    elif not geohex.open(target).record.is_close_up:
+        raise GeohexError(f"{target} is an atlas of its own, and is in the way. Rename its file.")
+    if place:
+        report("Drawing the plan", 0.3)
+        return _written(geohex.plan(path, f"{place}, {label}"), target, report)
+    return _written(geohex.zoom(path, label, progress=part_of(report, 0, 0.9)), target, report)
 
 
 def _written(atlas: geohex.Atlas, path: Path, progress: Progress) -> Json:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +14,14 @@ import geohex
 from geohex.api.atlas import value_of
 from geohex.app.jobs import Json
 from geohex.app.live_map import LiveMap
+from geohex.app.shelf import parent_of
 from geohex.core.progress import silent
 from geohex.errors import GeohexError
 from geohex.model.atlas import Track
 from geohex.model.schema import LAYERS
 from geohex.model.terms import OVERLAND, PLACE_KINDS, SUBKINDS
 from geohex.outputs.cartography.chart import Chart, chart_of
+from geohex.outputs.plan_parts import is_dungeon
 from geohex.outputs.players import marked_revealed
 from geohex.outputs.qgis.styled_atlas import save_map
 from geohex.outputs.traveller import trails
@@ -29,7 +32,8 @@ from geohex.pipeline.request import rebuild_file
 from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.directory import realm_seats
 from geohex.play.keys.key import key_in
-from geohex.play.lookup import Found
+from geohex.play.lookup import Found, find_place
+from geohex.play.plans import rows_at
 from geohex.play.session import Session
 from geohex.store.file import AtlasFile
 
@@ -119,15 +123,44 @@ class OpenAtlas:
             "sections": [*key["key"].items()],
             "links": key["links"],
             "places": places,
+            **self._inside(key),
             "note": key["notes"][-1] if key["notes"] else "",
         }
+
+    def _inside(self, key: Any) -> Json:
+        """Return the places of a hex that have `plans` or, in a plan, its `title` and `room`."""
+        from geohex.closeup.plan import places_with_plans
+
+        if not (record := self.session.atlas.record).plan:
+            held = [] if record.is_close_up else places_with_plans(key)
+            return {"plans": [*dict.fromkeys(x["name"] for _, x, _ in held if x.get("name"))]}
+        rooms = [x["number"] for x in key["entries"] if x["layer"] == "rooms"]
+        title = next((x["name"] for x in key["entries"] if x["name"]), record.title)
+        return {"title": title, "room": rooms[0] if rooms else None}
+
+    def _seen_rooms(self) -> list[Json]:
+        """Return each revealed hex's `label`, with the `number` of its room and that room's `row`."""
+        if not is_dungeon(atlas := self.session.atlas):
+            return []
+        hexes = np.array(marked_revealed(atlas), int)
+        labels, numbers = atlas["hexes"]["label"].tolist(), atlas["rooms"]["number"].tolist()
+        return [
+            {"label": labels[hex_row], "row": row, "number": numbers[row]}
+            for hex_row, row in zip(hexes, rows_at(atlas, "rooms", hexes).tolist(), strict=True)
+            if row >= 0
+        ]
 
     def places(self) -> list[Place]:
         return self.session.once(_places)
 
-    def position(self, spot: tuple[float, float]) -> str:
-        """Return a point of the page's map as LAT,LON."""
-        lon, lat = self.map.chart.to_lonlat(*np.array(spot)[:, None])
+    def position(self, spot: tuple[str, float, float]) -> str:
+        """Return as LAT,LON a point that lies some hexes right of and below a hex's middle.
+
+        That stays the same point when the map grows.
+        """
+        chart, (label, *offset) = self.map.chart, spot
+        xy = chart.centres[find_place(self.session.atlas, label).row] + offset
+        lon, lat = chart.to_lonlat(*xy[:, None])
         return f"{lat[0]:.6f},{lon[0]:.6f}"
 
     def _parties(self) -> list[Json]:
@@ -156,6 +189,9 @@ class OpenAtlas:
             "history": {name: steps[:1] for name, steps in geohex.history(self.atlas).items()},  # type: ignore[index]
             "isOld": self.atlas.record.geohex_version != geohex.__version__,
             "closeUp": self.atlas.record.is_close_up,
+            "plan": self.atlas.record.plan.get("kind"),
+            "seenRooms": self._seen_rooms(),
+            "parent": parent_of(self._file.path) if self.atlas.record.is_close_up else None,
             "realms": sorted(self.session.atlas["hexes"]["realm"].dropna().unique()),
             "means": ["any", *OVERLAND, *self.session.rules.travel.boats],
             "kinds": [*(x.replace("authority", "hamlet") for x in PLACE_KINDS), *SUBKINDS],

@@ -1,8 +1,10 @@
 """The HTTP routes. They are private: only the page that ships with them may rely on them."""
 
 import json
+import time
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Body, FastAPI, HTTPException, Request
@@ -11,9 +13,9 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
-from geohex.app import making, taking
+from geohex.app import making, shelf, taking
 from geohex.app.actions import ACTIONS, QUESTIONS
-from geohex.app.folder import EXPORTS, UPLOAD_ENDINGS, Folder
+from geohex.app.folder import CACHE, DELETED, EXPORTS, UPLOADS, Folder
 from geohex.app.guard import MOST_UPLOAD_BYTES
 from geohex.app.jobs import Job, Jobs, Json, fault_of
 from geohex.app.open_atlas import OpenAtlas
@@ -22,6 +24,9 @@ from geohex.core.settings import plain_cause
 from geohex.errors import GeohexError
 from geohex.outputs.web.pages import MAP_FOLDER, map_css
 from geohex.sources.earth.gazetteer import regions_beginning
+from geohex.store import swap
+from geohex.store.metadata import require_atlas
+from geohex.store.spool import ScratchFile
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
@@ -55,6 +60,7 @@ def application(folder: Folder, jobs: Jobs, shares: Shares) -> FastAPI:
         return mistake(request, GeohexError(f"`{option}` {plain_cause(first['msg'])}"))
 
     app.include_router(_making(folder, jobs), prefix="/master/api")
+    app.include_router(_shelf(folder, jobs, shares), prefix="/master/api")
     app.include_router(_atlases(folder, jobs, shares), prefix="/master/api/atlases/{name}")
     app.include_router(
         _files("index.html", [file.name for file in _PAGE.iterdir()]), prefix="/master"
@@ -106,10 +112,9 @@ def _making(folder: Folder, jobs: Jobs) -> APIRouter:
             raise HTTPException(404)
         return jobs[name]
 
-    @router.get("/atlases")
-    def atlases() -> Json:
-        uploads = {"endings": UPLOAD_ENDINGS, "mostBytes": MOST_UPLOAD_BYTES}
-        return {"folder": str(folder.path), "atlases": folder.atlases(), "uploads": uploads}
+    @router.get("/options")
+    def options() -> Json:
+        return {"options": making.offered(), "mostBytes": MOST_UPLOAD_BYTES}
 
     @router.get("/regions")
     def regions(text: str) -> list[str]:
@@ -127,9 +132,13 @@ def _making(folder: Folder, jobs: Jobs) -> APIRouter:
     async def upload(name: str, request: Request) -> Json:
         return {"file": (await folder.receive(name, request.stream())).name}
 
+    @router.post("/drop-uploads")
+    def drop_uploads(names: Annotated[list[str], Body(embed=True)]) -> None:
+        folder.drop_uploads(names)
+
     @router.post("/build")
     def build(order: making.Order) -> Json:
-        return jobs.start(making.build, folder, order)
+        return jobs.start(making.build, folder, order, uploads=order.uploads(folder))
 
     @router.get("/jobs/{name}")
     async def job(name: str) -> Json:
@@ -139,15 +148,58 @@ def _making(folder: Folder, jobs: Jobs) -> APIRouter:
     def cancel(name: str) -> None:
         job_called(name).cancel()
 
-    @router.get("/kinds")
-    def kinds() -> Json:
-        return {name: kind._asdict() for name, kind in taking.KINDS.items()}
-
     @router.get("/exports/{name}")
     def export(name: str) -> Response:
         if not (path := folder.file(name, EXPORTS)).is_file():
             raise HTTPException(404)
         return FileResponse(path, headers={"content-security-policy": _EXPORT_POLICY})
+
+    return router
+
+
+def _shelf(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
+    router, painter = APIRouter(), Lock()
+
+    @router.get("/atlases")
+    def atlases() -> Json:
+        return {"folder": str(folder.path)} | shelf.listed(folder)
+
+    @router.get("/pictures/{name}")
+    def picture(name: str) -> Response:
+        """Wait until it is drawn. One job draws all that are wanted."""
+        path = folder.file(name, CACHE)
+        for _ in range(2):  # The job may have begun before this atlas was there.
+            with painter:
+                if not (path.exists() or ("pictures" in jobs and jobs["pictures"].is_running)):
+                    jobs["pictures"] = Job(shelf.draw_pictures, folder, (folder,), ())
+            while not path.exists() and jobs["pictures"].is_running:
+                time.sleep(0.05)
+        return FileResponse(path) if path.exists() else Response(status_code=404)
+
+    @router.post("/bring-in")
+    def bring_in(file: Annotated[str, Body(embed=True)]) -> Json:
+        return shelf.bring_in(folder, folder.file(file, UPLOADS))
+
+    @router.post("/restore")
+    def restore(box: Annotated[str, Body(embed=True)]) -> None:
+        shelf.restore(folder, folder.file(box, DELETED))
+
+    @router.post("/atlases/{name}/copy")
+    def copy(name: str) -> Json:
+        return jobs.start(shelf.copy, folder, folder.file(name))
+
+    @router.post("/atlases/{name}/delete")
+    def delete(name: str) -> None:
+        shelf.delete(folder, path := folder.file(name))
+        shares.stop(path)
+
+    @router.get("/atlases/{name}/download")
+    def download(name: str, afterwards: BackgroundTasks) -> Response:
+        """Send a copy, since the file itself may lack what QGIS has just saved."""
+        require_atlas(path := folder.file(name))
+        swap.copy(path, (whole := ScratchFile()).path)
+        afterwards.add_task(lambda: whole.path.unlink())
+        return FileResponse(whole.path, filename=name)
 
     return router
 
@@ -193,9 +245,16 @@ def _atlases(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
     def grow(name: str, grow: Annotated[float, Body(embed=True)] = 0) -> Json:
         return jobs.start(making.grow, folder.file(name), grow)
 
-    @router.post("/close-up")
-    def close_up(name: str, label: Annotated[str, Body(embed=True)]) -> Json:
-        return jobs.start(making.close_up, folder, folder.file(name), label)
+    @router.post("/look-into")
+    def look_into(
+        name: str, label: Annotated[str, Body()], place: Annotated[str | None, Body()] = None
+    ) -> Json:
+        return jobs.start(making.look_into, folder, folder.file(name), label, place)
+
+    @router.get("/kinds")
+    def kinds(name: str) -> Json:
+        with opened(name).current() as atlas:
+            return taking.offered(atlas.map.chart)
 
     @router.post("/take-away")
     def take_away(name: str, wish: taking.Wish) -> Json:

@@ -35,6 +35,8 @@ from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session
 
 _UNDERGROUND = ("dungeon", "lair", "ruin", "hideout")
+_Held = tuple[str, Facts, int | None]
+"""A kind of place, its facts, and its number among the hex's rows. One that is rolled has none."""
 _NEIGHBOUR_HEXES = 8
 """How far off a town may be, and still give its name to a gate."""
 
@@ -76,11 +78,11 @@ def plan(atlas: Atlas, where: str, *, date: str | None = None, rules: HouseRules
     return replace(made, record=replace(made.record, notes=[found.note] if found.note else []))
 
 
-def _meant(named: Named | None, key: Facts) -> tuple[str, Facts, int | None]:
-    """Return the kind of place that is meant, its facts, and its number among the hex's rows."""
+def places_with_plans(key: Facts) -> list[_Held]:
+    """Return the places of a hex's key that have a plan, the chief one first."""
     finds = key["arrival"]
     towns = sorted(enumerate(key["settlements"]), key=lambda x: -(x[1]["population"] or 0))
-    held: list[tuple[str, Facts, int | None]] = [("settlement", x, n) for n, x in towns]
+    held: list[_Held] = [("settlement", x, n) for n, x in towns]
     sites = [
         (x["kind"], x, n)
         for n, x in enumerate(key["sites"])
@@ -88,12 +90,16 @@ def _meant(named: Named | None, key: Facts) -> tuple[str, Facts, int | None]:
     ]
     rolled = [(kind, finds[kind], None) for kind in ("ruin", "hideout") if finds[kind]]
     # A hex stands for its town, or else for its dungeon.
-    held = sorted(
+    return sorted(
         [*held, *sites, *rolled],
         key=lambda x: (x[1].get("kind") not in CTV_KINDS, x[0] != "dungeon"),
     )
+
+
+def _meant(named: Named | None, key: Facts) -> _Held:
+    held = places_with_plans(key)
     if named and named.kind in ("ruin", "hideout") and not named.layer:
-        held = [x for x in rolled if x[0] == named.kind]
+        held = [x for x in held if x[0] == named.kind and x[2] is None]
     elif named and named.kind not in (REAL_TOWN, "realm"):
         held = [x for x in held if x[1].get("name") == named.name]
     if not held:

@@ -1,6 +1,6 @@
 """The options of a build, each declared once.
 
-`build()`, the command line, batch files and the QGIS plugin are all made from `BuildOptions`.
+`build()`, the command line, batch files, the app and the QGIS plugin are all made from `BuildOptions`.
 """
 
 import os
@@ -42,7 +42,7 @@ HouseRules = PathLike | dict[str, Any] | Sequence[PathLike | dict[str, Any]]
 GENERATE = "generate"
 """In place of a file of places or realms, asks for invented ones."""
 NONE = "none"
-_NOT_FILES = {("places", GENERATE), ("realms", GENERATE), ("realms", NONE)}
+NOT_FILES = {("places", GENERATE), ("realms", GENERATE), ("realms", NONE)}
 
 
 def _numbers(form: str) -> BeforeValidator:
@@ -318,7 +318,7 @@ class BuildOptions(BaseModel):
 
     @property
     def realm_files(self) -> tuple[str, ...]:
-        return tuple(name for name in self.realms if ("realms", name) not in _NOT_FILES)
+        return tuple(name for name in self.realms if ("realms", name) not in NOT_FILES)
 
     def files(self) -> list[tuple[str, InputFile]]:
         """Return every input file, with the option that names it."""
@@ -365,7 +365,7 @@ def _listed(value: Any) -> list[Any]:
 
 def _input_file(option: str, value: Any) -> InputFile | None:
     """Return the file in one value of an option; None for rules written in place, and the like."""
-    if not isinstance(value, str) or (option, value) in _NOT_FILES:
+    if not isinstance(value, str) or (option, value) in NOT_FILES:
         return None
     if option != "layer":
         return InputFile.parse(value)

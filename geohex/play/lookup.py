@@ -98,8 +98,9 @@ def own_places(atlas: Atlas, text: str) -> list[Named]:
             for x in directory.places(atlas, layer, _is(name))
         ]
 
-    name, _, which = text.partition(",")
-    return called(text) or (narrowed(atlas, called(name), which) if which else [])
+    cuts = [comma.start() for comma in re.finditer(",", text)]  # The name may have commas too.
+    namesakes = (narrowed(atlas, called(text[:cut]), text[cut + 1 :]) for cut in cuts)
+    return called(text) or next(filter(None, namesakes), [])
 
 
 def realms_meant(atlas: Atlas, name: str) -> list[Named]:

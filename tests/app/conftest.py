@@ -7,7 +7,7 @@ from atlases import built
 from playwright.sync_api import expect
 
 _COPIES = count()
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
@@ -26,8 +26,10 @@ def server(folder):
 
 @pytest.fixture
 def sicily(folder):
-    """A fresh atlas in the server's folder."""
-    return shutil.copy(folder.parent / "outside.gpkg", folder / f"copy {next(_COPIES)}.gpkg")
+    """A fresh atlas in the server's folder. No atlas is left there, to be listed and drawn later."""
+    yield shutil.copy(folder.parent / "outside.gpkg", folder / f"copy {next(_COPIES)}.gpkg")
+    for path in folder.glob("*.gpkg"):
+        path.unlink()
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def open_page(browser, server):
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "status of 40" in said.text or faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.set_default_timeout(40_000)
+        page.set_default_timeout(15_000)
         page.goto(address)
         pages.append(page)
         return page
@@ -53,7 +55,7 @@ def open_page(browser, server):
 
 
 @pytest.fixture
-def page(open_page, server, sicily):
+def page(sicily, open_page, server):
     page = open_page(f"{server.address}?atlas={sicily.name}")
     page.wait_for_selector("body[data-ready]")
     return page

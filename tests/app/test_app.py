@@ -4,11 +4,14 @@ import gzip
 import json
 import re
 import socket
+import zipfile
+from io import BytesIO
 from urllib.parse import quote, urlsplit
 
 import geopandas
 import numpy as np
 import pytest
+from app_pages import TABLE, click_on, fault_of, label_of, press, routes_of, told
 from app_server import Server, point_at, until
 from atlases import append_rows, hex_of, island_m
 from PIL import Image
@@ -16,38 +19,12 @@ from playwright.sync_api import expect
 
 import geohex
 from geohex.app.guard import MOST_UPLOAD_BYTES
+from geohex.model.options import FILE_OPTIONS
 
 ODD = '<img src=x onerror="alert(1)"> (a+b)'
 PHONE = {"viewport": {"width": 390, "height": 780}}
 PLAYERS_READER = "(await import('./players.js')).reader"
-TABLE = "(await import('./main.js')).table"
 DATA = f"{TABLE}.reader.data"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def told(page, words):
-    expect(page.locator("#notice")).to_contain_text(words)
-    expect(page.locator("body.working")).to_have_count(0)
-
-
-def fault_of(page, label):
-    return page.locator(".field", has=page.get_by_label(label, exact=True)).locator(".fault")
-
-
-def label_of(path, place):
-    return hex_of(geohex.open(path), place).label
-
-
-def click_on(page, path, *places):
-    for place in places:
-        page.mouse.click(*point_at(page, label_of(path, place)))
-
-
-def routes_of(path):
-    return f"atlases/{quote(path.name)}"
 
 
 def test_a_region_is_suggested_counted_built_and_listed(open_page, server, folder):
@@ -62,9 +39,9 @@ def test_a_region_is_suggested_counted_built_and_listed(open_page, server, folde
     assert [*map(float, drawn)] == pytest.approx([0, 45, 10.8, 50.4], abs=1)
 
     page.get_by_label("Region").fill("malt")
-    page.get_by_label("Year").fill("1990")
+    page.get_by_label("Year", exact=True).fill("1990")
     expect(fault_of(page, "Year")).to_contain_text("Year 1990 is outside the record")
-    page.get_by_label("Year").fill("1565")
+    page.get_by_label("Year", exact=True).fill("1565")
     press(page, "Malta")
     expect(page.locator("#count")).to_contain_text("Took Malta")
     count = int(page.inner_text("#count").split()[0])
@@ -92,8 +69,8 @@ def test_a_heightmap_or_the_dice_make_a_world(open_page, server, folder, tmp_pat
     page = open_page(server.address)
     press(page, "My own heights")
     press(page, "Make the atlas")
-    expect(fault_of(page, "Heights")).to_contain_text("Choose a file")
-    page.get_by_label("Heights", exact=True).set_input_files(tmp_path / "My isle.png")
+    expect(fault_of(page, "Your own heights (DEMs)")).to_contain_text("Choose a file")
+    page.get_by_label("Your own heights").set_input_files(tmp_path / "My isle.png")
     page.get_by_label("Width, in miles", exact=True).fill("100")
     page.get_by_label("Lowest and highest").fill("-500, 700")
     press(page, "Make the atlas")
@@ -134,6 +111,8 @@ def test_a_key_is_the_commands_with_links_a_close_up_and_a_print(page, sicily):
     page.wait_for_selector("body[data-ready]")
     page.locator("#map").press("Enter")
     expect(page.locator("#link")).to_contain_text(key["label"])
+    page.get_by_role("link", name="Sicily in 1300").click()
+    expect(page.locator("#link")).to_have_text(f"Hex {key['label']}")
 
 
 def test_a_place_is_added_renamed_moved_removed_and_undone_and_stays_text(page, sicily):
@@ -357,14 +336,20 @@ def test_nothing_outside_the_folder_is_read_or_written(server, folder, sicily):
         for path in (f"api/atlases/{name}/news", f"api/exports/{name}", name):
             assert server.request(path)[0] in (400, 404)
     assert "link.gpkg" not in [atlas["file"] for atlas in server.ask("atlases")["atlases"]]
-    assert server.ask("build", {"place": "Malta", "places": str(outside)})["option"] == "places"
-    assert "not a file of this folder" in server.job("build", {"dem": [str(outside)]})["error"]
+    for option in (*FILE_OPTIONS, "beside"):
+        for name in (str(outside), "../../outside.gpkg", f"a={outside}"):
+            assert "not a file of this folder" in server.ask("build", {option: name})["error"]
+    assert server.ask("build", {"place": "Malta", "over": str(outside)})["option"] == "over"
     assert server.ask(f"{routes_of(sicily)}/do/party", {"rules": str(outside)})["option"] == "rules"
     pointer = b'<VRTDataset rasterXSize="1" rasterYSize="1"></VRTDataset>'
+    with zipfile.ZipFile(zipped := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.shp", pointer * 9)
     for name, content in {
         "a.vrt": pointer,
         "a.tif": pointer,
         "a.r16": pointer,
+        "a.csv": b"<OGRVRTDataSource></OGRVRTDataSource>",
+        "a.zip": zipped.getvalue(),
         ".a.png": b"\x89PNG",
     }.items():
         assert server.request(f"api/uploads/{name}", content, "PUT")[0] == 400

@@ -1,8 +1,10 @@
 // The tools of editing. Each change goes straight into the file.
 /** @import {Table} from "./table.js" */
+/** @import {Spot} from "./pointing.js" */
 import { button, choice, field, form, hint, number, paragraph, plain, row, tabs } from "./forms.js";
 import { element, fill } from "./map/dom.js";
 import { placeForms } from "./places.js";
+import { spotOf } from "./pointing.js";
 import { Fault, runJob } from "./server.js";
 
 const SWEEPING = "Click hexes, or drag over them. To move the map, hold Shift or use two fingers.";
@@ -10,8 +12,8 @@ const OLD = "Another version of geohex made this atlas. An edit changes only wha
 
 /** The hexes that a tool has been pointed at, shown on the map. */
 class Picked {
-  /** @type {number[]} */
-  rows = [];
+  /** Growing the map renumbers its rows, and never its hexes. @type {string[]} */
+  labels = [];
 
   /** @param {Table} table @param {{isJoined?: boolean, sweeps?: boolean}} how */
   constructor(table, { isJoined = false, sweeps = false }) {
@@ -24,11 +26,13 @@ class Picked {
     this.set([]);
   }
 
+  get rows() {
+    return this.labels.flatMap((label) => this.table.reader.map.picture.rowOf.get(label) ?? []);
+  }
+
   /** @param {number[]} rows */
   set(rows) {
-    this.rows = rows.filter((hex) => hex >= 0);
-    // Growing the map renumbers its rows, and never its hexes.
-    this.labels = this.rows.map((hex) => this.table.labelOf(hex));
+    this.labels = rows.filter((hex) => hex >= 0).map((hex) => this.table.labelOf(hex));
     const count = this.rows.length;
     fill(this.element, count ? `${count} ${count === 1 ? "hex" : "hexes"} chosen ` : "No hex chosen", count > 0 && button("Clear", () => this.set([])));
     this.table.overlay("tool", (sheet) => {
@@ -43,7 +47,7 @@ class Picked {
   /** Do something to the hexes, and then let them go. @param {string} action @param {(labels: string[]) => object} options */
   async apply(action, options, least = 1) {
     if (this.rows.length < least) throw new Fault(`First click ${least > 1 ? "both ends" : "some hexes"} on the map.`);
-    await this.table.do(action, options(this.labels ?? []));
+    await this.table.do(action, options(this.labels));
     this.set([]);
   }
 }
@@ -111,7 +115,8 @@ function whole(table) {
 async function notes(table, hex) {
   const [where, { note }] = [table.labelOf(hex), await table.keyOf(hex)];
   const write = (values) => table.do("mark", { where, note: values.note, old_note: note });
-  return [form([paragraph("Note", "note", note, "The players never see it.")], { "Write the note": write })];
+  const made = form([paragraph("Note", "note", note, "The players never see it.")], { "Write the note": write });
+  return [element("div", { "data-draft": `note ${where}` }, made)];
 }
 
 /** @param {Table} table */
@@ -121,9 +126,9 @@ export function editor(table) {
   const onOne = { Places: placeForms, Notes: notes };
   const names = table.state.closeUp ? ["Notes"] : ["Places", "Roads", "Terrain", "Realms", "Notes", "Map"];
   let [tool, asked] = [names[0], 0];
-  /** @type {{label: string, at: number[] | null} | null} */
+  /** @type {{label: string, at: Spot | null} | null} */
   let spot = null;
-  /** The forms for a note or a new place that were typed in and not sent, by tool and hex. @type {Map<string, HTMLElement>} */
+  /** The forms that were typed in and not sent, by their `data-draft`. @type {Map<string, HTMLElement>} */
   const drafts = new Map();
   let shown = "";
 
@@ -136,26 +141,31 @@ export function editor(table) {
     // Nothing must be typed into the last hex's form while this one's is fetched.
     if (subject !== shown) fill(body, heading);
     shown = subject;
-    const parts = await onOne[tool](table, hex, () => spot?.at ?? null, pointAt);
+    const parts = await onOne[tool](table, hex, () => spot?.at ?? spot?.label, ([label]) => show({ label, at: null }));
     if (mine !== asked) return;
-    const [fresh, focused] = [parts.pop(), body.contains(document.activeElement) && document.activeElement];
-    fresh.oninput = () => drafts.set(subject, fresh);
-    fill(body, heading, ...parts, drafts.get(subject) ?? fresh);
+    const focused = body.contains(document.activeElement) && document.activeElement;
+    for (const part of parts) part.oninput = () => drafts.set(part.dataset.draft, part);
+    fill(body, heading, ...parts.map((part) => drafts.get(part.dataset.draft) ?? part));
     if (focused instanceof HTMLElement) (focused.isConnected ? focused : body).focus({ preventScroll: true });
   }
 
   function changed() {
     warning.hidden = !table.state.isOld;
-    if (drafts.get(shown)?.ariaBusy) drafts.delete(shown);
+    for (const [name, draft] of drafts) if (draft.querySelector("[aria-busy]")) drafts.delete(name);
     // What is being typed is not swept away by a change from elsewhere.
     const typing = document.activeElement?.matches("#panel form:not([aria-busy]) :is(input, textarea)");
     if (tool in onOne && !typing) table.telling(showSpot());
   }
 
-  /** @param {number} hex @param {number[] | null} at */
-  function pointAt(hex, at) {
-    spot = hex < 0 ? null : { label: table.labelOf(hex), at };
+  /** @param {typeof spot} pointed */
+  function show(pointed) {
+    spot = pointed;
     return table.telling(showSpot());
+  }
+
+  /** @param {number} hex @param {number[]} at */
+  function pointAt(hex, at) {
+    if (hex >= 0) show({ label: table.labelOf(hex), at: spotOf(table, hex, at) });
   }
 
   const tools = tabs("Tools", names, (name) => {

@@ -1,11 +1,11 @@
 // The screen of an open atlas: the bar, the map, and the panel of whatever is being done.
 import { editor } from "./edit.js";
 import { button, hint, row, tabs, worded } from "./forms.js";
-import { keepThumbnail } from "./home.js";
+import { seenButton, tintSeenRooms, wayOut, waysIn } from "./inside.js";
 import { lampButton } from "./lamp.js";
 import { element, fill, signButton } from "./map/dom.js";
 import { player } from "./play.js";
-import { ask, Fault, runJob, visit } from "./server.js";
+import { ask, awaitMaking, Fault, routesOf } from "./server.js";
 import { sharer } from "./share.js";
 import { Table } from "./table.js";
 import { taker } from "./take.js";
@@ -42,7 +42,7 @@ function historyButtons(table) {
 
 /** @param {string} file */
 export async function openTable(file) {
-  const path = `atlases/${encodeURIComponent(file)}`;
+  const path = routesOf(file);
   const home = element("a", { href: "./", id: "back" }, "‹ Atlases");
   const waiting = element("div", { id: "waiting" }, element("h2", {}, "Unrolling the map…"), element("progress"), hint("A continent takes a little while."));
   fill(document.body, waiting);
@@ -72,24 +72,24 @@ export async function openTable(file) {
     current?.open();
   });
 
-  /** @param {number} hex */
-  function keyActions(hex) {
-    const [where, { parties, revealed, closeUp }] = [table.labelOf(hex), table.state];
+  /** @param {number} hex @param {any} key */
+  function keyActions(hex, key) {
+    const [where, { parties, revealed, closeUp, plan }] = [table.labelOf(hex), table.state];
     const within = (mode, then) => async () => {
       await reader.choose(-1);
       modes.choose(mode);
       then();
     };
     return row(
-      button("Close-up", () => table.telling(runJob(`Looking into hex ${where}`, `${path}/close-up`, { label: where }).then(visit))),
+      ...(plan ? [seenButton(table, where, key.room)] : waysIn(table, where, key.plans)),
       button("Note", within("Edit", () => edit.openAt("Notes", hex))),
       !closeUp && button("Places", within("Edit", () => edit.openAt("Places", hex))),
-      !revealed.includes(hex) && button("Reveal", () => table.telling(table.do("mark", { where, reveal: true }))),
+      !plan && !revealed.includes(hex) && button("Reveal", () => table.telling(table.do("mark", { where, reveal: true }))),
       parties.length > 0 && button("Go here", within("Play", () => play.aimAt(hex))),
     );
   }
 
-  const bar = element("header", { id: "bar" }, home, modes.element, element("div", {}, ...historyButtons(table), lampButton()));
+  const bar = element("header", { id: "bar" }, element("div", { id: "ways-out" }, home, wayOut(table)), modes.element, element("div", {}, ...historyButtons(table), lampButton()));
   fill(document.body, element("div", { id: "screen" }, bar, root, side));
   const mode = sessionStorage.getItem(`mode ${file}`) ?? "Read";
   side.hidden = !panels[mode];
@@ -99,8 +99,9 @@ export async function openTable(file) {
   if (notes) reader.tell(worded(notes));
   sessionStorage.removeItem("notes");
   reader.map.paintOverview();
-  keepThumbnail(file, reader.map.overview);
+  if (table.state.plan) tintSeenRooms(table);
   modes.choose(mode in panels ? mode : "Read");
   table.watch();
+  table.telling(awaitMaking());
   return table;
 }

@@ -33,6 +33,15 @@ def render_map(
     paper: str | None = None,
 ) -> list[str]:
     """Write the map in the format that `path` ends in. Return what the user should be warned of."""
+    pages, warnings = map_pages(atlas, path, style, hex_mm, paper)
+    write_pages(pages, path, atlas.record.title)
+    return warnings
+
+
+def map_pages(
+    atlas: Atlas, path: Path, style: str, hex_mm: float | None, paper: str | None
+) -> tuple[list[Page], list[str]]:
+    """Return the pages that `render_map` writes to a path, and its warnings."""
     check_output(path, (".png", ".svg", ".pdf"), "a map")
     style, ending = style_named(style, atlas), path.suffix.lower()
     _check_sizes(hex_mm, paper, path)
@@ -43,8 +52,8 @@ def render_map(
                 "A plan has no hexes to size or colour. Give no `hex_mm`, and for `style` terrain or ink."
             )
         size = None if paper is None else tiles.PAPERS_MM[paper.lower()][::-1]
-        _write(plan_pages(atlas, style, size, is_book=ending == ".pdf"), path, title)
-        return font_warnings([title, *atlas["buildings"]["name"].dropna()])
+        pages = plan_pages(atlas, style, size, is_book=ending == ".pdf")
+        return pages, font_warnings([title, *atlas["buildings"]["name"].dropna()])
     chart = chart_of(atlas)
     hex_mm = hex_mm or sheet.fitting_hex_mm(chart)
     if paper:
@@ -55,16 +64,16 @@ def render_map(
         _check_sheet(chart.size[0] * hex_mm, chart.size[1] * hex_mm, hex_mm, ending)
         page, names = single_sheet(chart, style, hex_mm)
         pages = [page]
-    _write(pages, path, title)
     warnings = font_warnings(names)
     if set(names).isdisjoint(chart.numbers):
         warnings.append(
             f"Hexes of {hex_mm:.2g} mm are too small for their numbers. Render it with a larger `hex_mm`."
         )
-    return warnings
+    return pages, warnings
 
 
-def _write(pages: list[Page], path: Path, title: str) -> None:
+def write_pages(pages: list[Page], path: Path, title: str) -> None:
+    title = one_line(title)
     with writing(path) as draft:
         if path.suffix.lower() == ".png":
             painter.write_png(pages[0], draft, DOTS_PER_MM)

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 from atlases import altered, built, inner
@@ -256,6 +257,13 @@ def test_scattered_realms_that_need_more_tints_than_there_are_still_differ(seed)
     tints = tints_of(hexes, "realm")
     one, other = (hexes.realm[atlas.borders[end]].to_numpy() for end in ("hex_id", "neighbour_id"))
     assert all((a == b) == (tints[a] == tints[b]) for a, b in zip(one, other, strict=True))
+
+
+def test_realms_that_share_a_tint_lie_far_apart():
+    atlas = inner(built("Alps"))
+    strips = pd.cut(atlas["hexes"].lon, 11, labels=False)
+    tints = tints_of(atlas["hexes"].assign(realm=strips), "realm")
+    assert min(b - a for a in tints for b in tints if a < b and tints[a] == tints[b]) >= 3
 
 
 def test_a_realm_that_a_sample_misses_differs_from_its_neighbours():

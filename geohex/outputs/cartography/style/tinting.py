@@ -38,13 +38,23 @@ def _neighbours(hexes: pd.DataFrame, codes: np.ndarray) -> list[list[int]]:
     return pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 1] >= 0)].tolist()
 
 
+def _hulls(hexes: pd.DataFrame, codes: np.ndarray, names: list[Any]) -> dict[Any, shapely.Geometry]:
+    """Return roughly the ground of each name."""
+    lon, lat = hexes["lon"].to_numpy(float), hexes["lat"].to_numpy(float)
+    rows = np.argsort(codes, kind="stable")[(codes < 0).sum() :]
+    points = in_mercator(lon[rows], lat[rows], lon[len(lon) // 2])
+    hulls = shapely.convex_hull(shapely.multipoints(points, indices=codes[rows]))
+    return dict(zip(names, hulls, strict=True))
+
+
 def tints_of(
     hexes: pd.DataFrame, column: str, others: tuple[str, ...] = TINTS, touching: Iterable[Any] = ()
 ) -> dict[Any, str]:
     """Return a colour for each value on land, the commonest first.
 
-    Each of the first has one of `TINTS` to itself, and the rest share `others`. One whose neighbours
-    have all of those gets a new colour. `touching` are pairs that a sample of the hexes may miss.
+    Each of the first has one of `TINTS` to itself, and the rest share `others`: a realm takes the one
+    that is used farthest off. One whose neighbours have all of those gets a new colour.
+    `touching` are pairs that a sample of the hexes may miss.
     """
     if column not in hexes or not hexes[column].notna().any():
         return {}
@@ -56,10 +66,17 @@ def tints_of(
     commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
     order = [*dict.fromkeys([*(names[code] for code in commonest), *around])]
     chosen = dict(zip(order, TINTS, strict=False))
+    lands = _hulls(hexes, codes, names) if others == TINTS and len(order) > len(TINTS) else {}
     # Those with most neighbours have the least choice, so they choose first.
-    for turn, name in enumerate(sorted(order[len(TINTS) :], key=lambda name: -len(around[name]))):
-        taken = {chosen.get(other) for other in around[name]}
-        first = turn % len(others) if others == TINTS else 0
-        choices = chain(others[first:], others[:first], map(pastel, count()))
+    for name in sorted(order[len(TINTS) :], key=lambda name: -len(around[name])):
+        taken, nearest = (
+            {chosen.get(other) for other in around[name]},
+            dict.fromkeys(others, np.inf),
+        )
+        if name in lands:
+            gaps = shapely.distance(lands[name], [lands.get(other) for other in chosen])
+            for gap, tint in zip(gaps.tolist(), chosen.values(), strict=True):
+                nearest[tint] = min(nearest.get(tint, np.inf), gap)
+        choices = chain(sorted(others, key=lambda tint: -nearest[tint]), map(pastel, count()))
         chosen[name] = next(tint for tint in choices if tint not in taken)
     return {name: chosen[name] for name in order}
