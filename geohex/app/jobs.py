@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import re
 import secrets
+import shutil
 import signal
 import sys
 import time
@@ -13,17 +14,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from threading import Thread, Timer
+from threading import Event, Thread, Timer
 from typing import Any, Self
 
 from geohex.app.folder import EXPORTS, UPLOADS, Folder
+from geohex.core.scratch import scratch_folder
 from geohex.errors import GeohexError
 
 Json = dict[str, Any]
-PROCESSES = multiprocessing.get_context("spawn")
+_CAN_FORK = sys.platform == "linux"
+PROCESSES: Any = multiprocessing.get_context("forkserver" if _CAN_FORK else "spawn")
+"""Where it is safe, each is forked from one that has done the importing, which is half of a small job."""
+_IMPORTED = ["geohex.app.making", "geohex.app.open_atlas", "geohex.outputs.print.maps"]
 _MOST_AT_ONCE = 4
 _TIDYING_S = 3
 _TOO_LATE_S = 10
+_MOST_STARTING_S = 60
 
 
 def fault_of(error: GeohexError, folder: Folder) -> Json:
@@ -69,6 +75,8 @@ def _work(pipe: Connection, task: Callable[..., Json], folder: Folder, arguments
         pipe.send({"result": task(*arguments, Reporter(pipe))})
     except GeohexError as error:
         pipe.send(fault_of(error, folder))
+    finally:
+        shutil.rmtree(scratch_folder(), ignore_errors=True)  # A fork skips what is done at exit.
 
 
 class Job:
@@ -81,16 +89,18 @@ class Job:
         self._new, self._is_cancelled, self._ended = [*new], False, math.inf
         ours, theirs = PROCESSES.Pipe(duplex=False)
         self._process = PROCESSES.Process(target=_work, args=(theirs, task, folder, arguments))
-        self._process.start()
-        theirs.close()
-        self._listener = Thread(target=self._listen, args=[ours], daemon=True)
+        self._started = Event()
+        self._listener = Thread(target=self._listen, args=[ours, theirs], daemon=True)
         self._listener.start()
 
     @property
     def is_running(self) -> bool:
         return "step" in self.state
 
-    def _listen(self, pipe: Any) -> None:
+    def _listen(self, pipe: Any, theirs: Any) -> None:
+        with theirs:
+            self._process.start()  # The first waits for the imports.
+        self._started.set()
         last = None
         with pipe, suppress(EOFError, OSError):
             while not last:
@@ -116,6 +126,8 @@ class Job:
     def stop(self) -> None:
         """End it. It is given a moment to remove its drafts."""
         self._is_cancelled = True
+        if not self._started.wait(_MOST_STARTING_S):
+            return
         self._process.terminate()
         self._listener.join(_TIDYING_S)
         self._process.kill()
@@ -144,6 +156,8 @@ class Jobs(dict[str, Job]):
         return {"job": name}
 
     def __enter__(self) -> Self:
+        if _CAN_FORK:
+            PROCESSES.set_forkserver_preload(_IMPORTED)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -53,9 +53,14 @@ class Order(BaseModel):
             options["beside"] = folder.file(str(options["beside"]))
         return options
 
-    def uploads(self, folder: Folder) -> list[Path]:
-        files = (x for name, xs in self.options(folder).items() if name in FILE_OPTIONS for x in xs)
-        return [folder.path / UPLOADS / Path(file).name for file in files]
+    def uploads(self, folder: Folder) -> list[tuple[str, Path]]:
+        """Return each file, with the option that names it."""
+        options = self.options(folder)
+        return [
+            (name, folder.path / UPLOADS / Path(value).name)
+            for name in options.keys() & FILE_OPTIONS
+            for value in options[name]
+        ]
 
 
 def _uploaded(folder: Folder, option: str, value: str) -> str:
@@ -117,7 +122,12 @@ def build(folder: Folder, order: Order, report: Reporter) -> Json:
             report.begins(options["dem"])
             checked_options(options)
             geohex.invent(options["dem"], seed=seed, progress=part_of(report, 0, begun), **shape)
-    atlas = geohex.build(**options, progress=part_of(report, begun, 0.9))
+    try:
+        atlas = geohex.build(**options, progress=part_of(report, begun, 0.9))
+    except GeohexError as error:  # A mistake within a file belongs to the option that gave it.
+        blamed = (option for option, file in order.uploads(folder) if str(file) in str(error))
+        error.option = error.option or next(blamed, None)
+        raise
     with folder.claimed(atlas.record.title, ".gpkg") as path:
         report.begins(path, path.with_suffix(".qgz"))
         return _written(atlas, path, report)

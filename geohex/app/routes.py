@@ -138,7 +138,8 @@ def _making(folder: Folder, jobs: Jobs) -> APIRouter:
 
     @router.post("/build")
     def build(order: making.Order) -> Json:
-        return jobs.start(making.build, folder, order, uploads=order.uploads(folder))
+        uploads = [file for _, file in order.uploads(folder)]
+        return jobs.start(making.build, folder, order, uploads=uploads)
 
     @router.get("/jobs/{name}")
     async def job(name: str) -> Json:

@@ -18,7 +18,6 @@ from geohex.outputs.cartography.captions import hex_width
 from geohex.outputs.cartography.chart import chart_of
 from geohex.outputs.cartography.style import TERRAIN
 from geohex.outputs.targets import writing
-from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.store import metadata, swap
 from geohex.store.database import has_table, reading
 from geohex.store.file import AtlasFile
@@ -71,7 +70,7 @@ def _card(path: Path) -> Json | None:
         atlas = AtlasFile(path).read()
         record = atlas.record
         select(atlas, "hexes", ["label"], most_rows=1)
-        parties = atlas["my_party"].reindex(columns=["name", "date"]).fillna("")
+        parties = atlas["my_party"]
         card |= {"title": record.title, "hex": hex_width(record), "picture": _picture_name(path)}
     except GeohexError as error:
         return card | {"fault": error.cause.replace(str(path), "It")}
@@ -80,9 +79,9 @@ def _card(path: Path) -> Json | None:
     card["kind"] = "Plan" if record.plan else "Close-up" if record.is_close_up else "Atlas"
     card["parent"] = (parent := record.is_close_up and parent_of(path)) and parent["file"]
     card["year"] = record.year and year_name(record.year)
-    card["parties"] = [name or "The party" for name in parties["name"][::-1]]
-    with suppress(GeohexError, IndexError):  # There is no party, or its row was spoilt by hand.
-        card["today"] = long_date(parse_date(parties["date"].iloc[-1]))
+    card["parties"] = parties["name"].fillna("The party").tolist()[::-1]
+    if len(last := parties[["date", "year"]].tail(1).dropna()):
+        card["today"] = f"{last['date'].iloc[0]} {year_name(int(last['year'].iloc[0]))}"
     return card
 
 

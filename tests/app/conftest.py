@@ -7,7 +7,7 @@ from atlases import built
 from playwright.sync_api import expect
 
 _COPIES = count()
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +43,7 @@ def open_page(browser, server):
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "status of 40" in said.text or faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(40_000)
         page.goto(address)
         pages.append(page)
         return page

@@ -183,9 +183,11 @@ def test_move_takes_the_namesake_that_was_chosen_and_what_is_typed_outlasts_a_cl
     expect(page.get_by_label("Name").last).to_have_value("Sea Tower")
     assert inns() == ({first, second}, 2)
 
-    coast = geohex.open(sicily).hexes.query("0 < land_fraction").sort_values("land_fraction")
-    page.mouse.click(*point_at(page, coast.label.iloc[0]))
-    expect(page.locator("#panel h2")).to_have_text(f"Hex {coast.label.iloc[0]}")
+    hexes, fringes = (geohex.open(sicily)[x].set_index("hex_id") for x in ("hexes", "fringes"))
+    capes = fringes[fringes.surface == "land"]
+    offshore = hexes.label[capes.distance(hexes.centroid[capes.index]).idxmax()]
+    page.mouse.click(*point_at(page, offshore))
+    expect(page.locator("#panel h2")).to_have_text(f"Hex {offshore}")
     press(page, "Add the place")
     expect(page.locator("#panel form > .fault").last).to_have_text(
         "That spot is open water. Choose one on land."
