@@ -146,6 +146,7 @@ def test_an_edit_whose_rebuild_fails_changes_nothing(path):
 
 
 def test_the_game_masters_text_is_secret():
-    assert not any(
-        layer.columns["text"].players_see for layer in LAYERS.values() if "text" in layer.columns
-    )
+    columns = {name: layer.columns for name, layer in LAYERS.items()}
+    shown = {name for name, x in columns.items() if "text" in x and x["text"].players_see}
+    assert shown == {"buildings", "rooms"}  # A plan's text is what is seen on entering.
+    assert not any(columns[name]["secret"].players_see for name in shown)

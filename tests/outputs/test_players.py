@@ -49,6 +49,7 @@ def test_a_new_layer_or_column_is_hidden_and_a_dungeon_is_only_a_rumour():
         "lakes",
         "rivers",
         "coast",
+        "crossings",
         "realms",
         "frontiers",
         "roads",

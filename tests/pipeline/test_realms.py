@@ -58,10 +58,12 @@ def test_a_key_names_the_realm_and_an_outpost_takes_a_toll():
     route = geohex.route(atlas, "Edinburgh", "Durham", people=3, by="horse")
     moves = [m for day in route["days"] for m in day["moves"] if m["kind"] == "qhex"]
     assert [m["realm"] for m in moves if m["enters_realm"]][-1] == "England"
-    tolls = [(m, toll) for m in moves for toll in m["tolls"]]
-    assert {toll["owed"] for _, toll in tolls} == {6}
-    post = tolls[0][1]["outpost"]
-    assert any(f"{post} takes a toll" in x for x in geohex.show(atlas, post)["key"]["Built"])
+    atlas = built(bbox=MARCHES, year=1300, seed=1)  # Its dice put hamlets on the frontier.
+    posts = atlas.settlements.query("kind == 'outpost'").name
+    post = next(x for x in posts if f"{x} takes a toll" in str(geohex.show(atlas, x)["key"]))
+    route = geohex.route(atlas, "Edinburgh", post, people=3, by="horse")
+    tolls = [toll for day in route["days"] for m in day["moves"] for toll in m.get("tolls", [])]
+    assert (tolls[-1]["outpost"], tolls[-1]["owed"]) == (post, 6)
 
 
 def test_a_house_rule_sees_the_realm():

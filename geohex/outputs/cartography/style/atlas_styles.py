@@ -53,7 +53,8 @@ def hex_styles(atlas: Atlas, most_rows: int | None = None) -> dict[str, Style]:
     realms = tints_of(hexes, "realm", touching=touching)
     listed = _classes("realm", realms, {name: name for name in realms}, _MOST_REALMS_LISTED)
     keys = {REALMS: _tinted("realm", realms, listed), BASINS: _basins(hexes)}
-    own = {n: _own(n, select(atlas, "hexes", [n, "surface"])) for n in added if n not in HEX_STYLES}
+    named = [n for n in added if isinstance(n, str) and n not in HEX_STYLES]
+    own = {n: _own(n, select(atlas, "hexes", [n, "surface"])) for n in named}
     return HEX_STYLES | keys | own
 
 
