@@ -216,6 +216,12 @@ def test_quays_do_not_hide_a_river_and_no_brook_runs_through_a_citadel():
         assert quays.buffer(-30).is_empty
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_medina_by_the_sea_is_drawn_with_no_warning():
+    morocco = built(bbox=(-8.5, 31, -4, 35.2), year=1350)
+    assert geohex.plan(morocco, "Rabat").districts.is_valid.all()
+
+
 def test_lesser_places_have_small_plans_and_another_people_a_key():
     alps = built("Alps")
     lair, hamlet = (alps.sites[alps.sites.kind == kind].iloc[0] for kind in ("lair", "enclave"))

@@ -32,10 +32,9 @@ def cells_of(town: "Town") -> Shapes:
     elif town.radius_m > 5 * block_m:  # An older wall has left a street that rings the middle.
         cuts.append(town.outline.buffer(-0.42 * town.radius_m).boundary)
     rest = pieces(ground - shapely.union_all(cuts).buffer(0.01, 1))
-    return np.append(
-        squares,
-        halved(rest, (3.2 if _has_alleys(town) else 1.6) * block_m**2, town.form.crook, town),
-    )
+    rest = halved(rest, (3.2 if _has_alleys(town) else 1.6) * block_m**2, town.form.crook, town)
+    # A cut can leave two corners all but in one spot, and such a pair cannot be mitred.
+    return shapely.simplify(np.append(squares, rest), 0.001)
 
 
 def _has_alleys(town: "Town") -> bool:
