@@ -29,6 +29,8 @@ def journal(
     rows = [x | {"row": n} for n, x in zip(log.index, plain_rows(log, "my_log"), strict=True)]
     rows = [row for row in rows if all(row.get(column) for column in ("party", "day", "date"))]
     names = list(dict.fromkeys(row["party"] for row in reversed(rows)))
+    in_play = set(atlas["my_party"]["name"].dropna())
+    names.sort(key=lambda name: name not in in_play)
     name = next((x for x in names if party is None or fold(x) == fold(party)), None)
     if name is None:
         whose = f' by "{party}"' if party else ""

@@ -232,6 +232,10 @@ class PartyState(TypedDict):
     lat: float
     thinks_label: str | None
     goal: str | None
+    miles_left: float | None
+    whereabouts: str
+    """Such as "near Ribe" or "aboard a cog off Ribe"."""
+    is_at_sea: bool
     date: str
     season: str
     day: int
@@ -270,6 +274,7 @@ class Leg(TypedDict):
 class Way(TypedDict):
     """From `ways`. `cost` is fares and food, and a `risk` of 1 is that of a day on a road."""
 
+    by: str
     prefer: str
     days: float
     miles: float
@@ -278,6 +283,8 @@ class Way(TypedDict):
     risk: float
     legs: list[Leg]
     line: list[list[float]]
+    notes: list[str]
+    """What the party would leave behind to take it."""
 
 
 class JournalDay(TypedDict):

@@ -1,6 +1,7 @@
 """`geohex party`."""
 
 import json
+from math import ceil
 from typing import Annotated
 
 import typer
@@ -56,8 +57,9 @@ def party(
     options = {k: v for k, v in locals().items() if k not in ("atlas_path", "as_json")}
 
     import geohex
+    from geohex.core.plurals import counted
     from geohex.play.campaign.calendar import long_date, parse_date
-    from geohex.play.travel.log import tell_supplies
+    from geohex.play.travel.log import going, tell_supplies
 
     told = geohex.party(atlas_path, **options)
     if as_json:
@@ -68,16 +70,17 @@ def party(
     ):
         print(with_flags(note))
     for one in told["parties"]:
-        how, place = one["options"], one["place"]
-        place += "" if place.startswith("hex ") else f" (hex {one['label']})"
+        how, place = one["options"], one["whereabouts"]
+        place += "" if one["place"].startswith("hex ") else f" (hex {one['label']})"
         print(
-            f"{one['name']}: in {place} on {long_date(parse_date(one['date']))}, in {one['season']}."
+            f"{one['name']}: {place} on {long_date(parse_date(one['date']))}, in {one['season']}."
         )
         if one["thinks_label"]:
             print(f"  Astray: they think that they are in hex {one['thinks_label']}.")
         if one["goal"]:
-            print(f"  Bound for {one['goal']}.")
-        means = {"foot": "on foot", "any": "by any means"}.get(str(how["by"]), f"by {how['by']}")
+            left = one["miles_left"] and f", with {counted(ceil(one['miles_left']), 'mile')} to go"
+            print(f"  Bound for {one['goal']}{left or ''}.")
+        means = going(str(how["by"]), str(how["prefer"]))
         has = [flag.replace("_", " ") for flag, value in how.items() if value is True]
         print(
             f"  {how['people']:,} {means}, pace {how['pace']}, load {how['load']}, fatigue "

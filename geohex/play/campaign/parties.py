@@ -4,15 +4,16 @@ from copy import deepcopy
 from dataclasses import asdict, replace
 from typing import Unpack, cast
 
-import pandas as pd
+import numpy as np
 
+from geohex.core.names import fold
 from geohex.errors import GeohexError
-from geohex.geo.sphere import to_lonlat
+from geohex.geo.sphere import distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.steps import Outcome, Step
 from geohex.play.campaign.acquaintance import keep_people
 from geohex.play.campaign.calendar import iso_date, parse_date, season_of
-from geohex.play.campaign.saved_journeys import reveal, revealed_keys
+from geohex.play.campaign.saved_journeys import move_log, reveal, revealed_keys, set_log_aside
 from geohex.play.campaign.saved_parties import (
     UNNAMED,
     Bookmark,
@@ -21,15 +22,19 @@ from geohex.play.campaign.saved_parties import (
     read_parties,
     today,
 )
+from geohex.play.keys.phrases import one
 from geohex.play.lookup import Found, find_place
 from geohex.play.results import Parties, PartyOptions, PartyState, Supplies
 from geohex.play.session import HouseRules, Session, check_range, checked_name
-from geohex.play.travel.baggage import require_room
+from geohex.play.travel.baggage import leading, left_behind, require_room
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import place_name
+from geohex.play.travel.planning import onward
 from geohex.play.travel.supplies import full_stores, purse_at, refitted
 from geohex.play.weather.day_tags import sky_of
+
+_IN_TOWN_KM = 2
 
 
 def party(
@@ -76,6 +81,9 @@ def party(
         found = find_place(atlas, at) if at is not None else None if old else _largest_town(session)
         took = [found.note] if found and found.note else []
         who = (old.party if old else Party()).changed(options, session.rules)
+        if old:
+            who = leading(old.party, who, old.progress.goods, session.rules)
+            took += left_behind(old.party, who, old.progress, session.rules)
         if who.pace == 0:
             raise GeohexError("`pace` 0 is a day of rest. Give it to a route, with `play`.")
         new = _changed(session, old, checked_name("The name", name or UNNAMED), found, date, who)
@@ -84,7 +92,11 @@ def party(
             check_range(what, amount, 0, most)
             setattr(new.progress if what == "fatigue" else new.progress.stores, what, amount)
         if rename is not None:
-            new = _renamed(step, session, new, checked_name("`rename`", rename))
+            new = _renamed(session, new, checked_name("`rename`", rename))
+        if not old or fold(new.name) != fold(old.name):
+            set_log_aside(step, session, new.name)
+        if old and new.name != old.name:
+            move_log(step, session, old.name, new.name)
         keep_party(step, new, old.row_id if old else None)
         if found:
             reveal(step, session, [new.hex_id], revealed_keys(session))
@@ -129,6 +141,7 @@ def _changed(
         lon, lat = map(
             float, to_lonlat(stops_of(session)[found.row] if found.at is None else found.at)
         )
+        progress.miles_left = progress.afloat = None
         progress.aim_at(Aim(hex_id, hex_id, progress.date))
         return replace(
             new,
@@ -139,8 +152,7 @@ def _changed(
             names=(place, place),
         )
     if old and (progress.date != old.progress.date or who.means != old.party.means):
-        aim = replace(progress.aim.from_here(new.hex_id, progress.date), spots=None)
-        progress.aim_afresh(aim, new.thinks_hex)
+        progress.aim_afresh(onward(session, new, progress.date), new.thinks_hex)
     return new
 
 
@@ -150,22 +162,30 @@ def refit(session: Session, saved: Bookmark, who: Party) -> Bookmark:
     return _changed(session, saved, saved.name, None, None, who)
 
 
-def _renamed(step: Step, session: Session, saved: Bookmark, name: str) -> Bookmark:
-    other = find_party(session, name, must=False)
-    if other and other.row_id != saved.row_id:
-        raise GeohexError(
-            f'`rename`: there is a party called "{other.name}" already. Choose another name.'
-        )
-    if len(log := session.atlas["my_log"]):
-        step.update(
-            "my_log",
-            pd.DataFrame({"party": name}, index=log.index[log["party"].isin([saved.name])]),
-        )
+def _renamed(session: Session, saved: Bookmark, name: str) -> Bookmark:
+    for other in read_parties(session):
+        if other.row_id != saved.row_id and fold(other.name) == fold(name):
+            raise GeohexError(
+                f'`rename`: there is a party called "{other.name}" already. Choose another name.'
+            )
     return replace(saved, name=name)
 
 
+def _whereabouts(session: Session, saved: Bookmark, row: int) -> str:
+    """Return "in Ribe", "near Ribe" or "aboard a cog off Ribe"."""
+    place, afloat = place_name(session, row), saved.progress.afloat
+    is_town = not place.startswith("hex ")
+    if afloat:
+        beside = "off" if saved.progress.is_at_sea else "near"
+        return (
+            f"aboard {one(afloat['hired'] or afloat['by'])} {beside if is_town else 'in'} {place}"
+        )
+    away_km = distance_km(to_vectors(*np.array(saved.lonlat)), stops_of(session)[row])
+    return f"{'near' if is_town and saved.is_under_way and away_km > _IN_TOWN_KM else 'in'} {place}"
+
+
 def _state(session: Session, saved: Bookmark) -> PartyState:
-    row, progress, aim = session.row_of(saved.hex_id), saved.progress, saved.progress.aim
+    row, progress = session.row_of(saved.hex_id), saved.progress
     facts, thinks = session.hexes[row], saved.thinks_hex
     dice = replace(session.dice, seed=saved.seed)
     return {
@@ -176,7 +196,10 @@ def _state(session: Session, saved: Bookmark) -> PartyState:
         "lon": round(saved.lonlat[0], 5),
         "lat": round(saved.lonlat[1], 5),
         "thinks_label": session.hexes[session.row_of(thinks)]["label"] if thinks else None,
-        "goal": None if aim.goal == saved.hex_id else saved.names[1],
+        "goal": saved.names[1] if saved.is_under_way else None,
+        "miles_left": progress.miles_left,
+        "whereabouts": _whereabouts(session, saved, row),
+        "is_at_sea": progress.is_at_sea,
         "date": iso_date(progress.date),
         "season": season_of(progress.date, facts["lat"]),
         "day": progress.day,

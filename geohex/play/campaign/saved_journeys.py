@@ -2,12 +2,14 @@
 
 import json
 from contextlib import suppress
+from itertools import count
 
 import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
 
+from geohex.core.names import fold
 from geohex.geo.shapes import lines_through
 from geohex.geo.sphere import LONLAT, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
@@ -49,6 +51,8 @@ def steps_of_days(
     kept = set[tuple[str, str]]()
     for day, saved in played:
         steps.append(step := Step(f"{saved.name}: day {day['day']}, {short_day(day)}."))
+        if row_id is None:
+            set_log_aside(step, session, saved.name)
         moves = day["moves"]
         if found := [move for move in moves if move.get("rolls") or move.get("days")]:
             columns = {
@@ -84,6 +88,23 @@ def steps_of_days(
         if title:
             keep_route(step, title, [day])
     return steps
+
+
+def move_log(step: Step, session: Session, old: str, new: str) -> None:
+    """Put a party's days under another name."""
+    log = session.atlas["my_log"]
+    if len(rows := log.index[log["party"].isin([old])]):
+        step.update("my_log", pd.DataFrame({"party": new}, index=rows))
+
+
+def set_log_aside(step: Step, session: Session, name: str) -> None:
+    """Free a name for a new party. A removed one that had it keeps its days, as "NAME (1)"."""
+    logged = set(session.atlas["my_log"]["party"].dropna())
+    taken = {fold(x) for x in (*logged, *session.atlas["my_party"]["name"].dropna())}
+    for old in sorted(x for x in logged if fold(x) == fold(name)):
+        new = next(x for n in count(1) if fold(x := f"{old} ({n})") not in taken)
+        taken.add(fold(new))
+        move_log(step, session, old, new)
 
 
 def keep_lines(step: Step, saved: Bookmark, lines: list[str], for_players: list[str]) -> None:

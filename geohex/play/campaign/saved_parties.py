@@ -29,6 +29,7 @@ from geohex.play.travel.supplies import full_stores
 UNNAMED = "The party"
 _COUNTERS = ("day", "fatigue", "steps_done", "qhexes_owed")
 _TALLIES = ("goods", "lately")
+_WITH_THE_PLAN = ("miles_left", "afloat")
 _FLAGS = [field.name for field in fields(Party)]
 
 
@@ -48,6 +49,10 @@ class Bookmark:
     """What the two ends were called."""
     row_id: int | None = None
 
+    @property
+    def is_under_way(self) -> bool:
+        return self.progress.aim.goal != self.hex_id or self.progress.miles_left is not None
+
 
 def read_parties(session: Session) -> list[Bookmark]:
     """Return every party, the one that was last played first."""
@@ -59,7 +64,10 @@ def read_parties(session: Session) -> list[Bookmark]:
 
 
 def find_party(session: Session, name: str | None, *, must: bool = True) -> Bookmark | None:
-    """Return the party of that name, or else the one that was last played."""
+    """Return the party of that name, or else the one that was last played.
+
+    Unless there `must` be one, the name may be meant for a new party, and a near miss is refused.
+    """
     parties = read_parties(session)
     found = next((x for x in parties if name is None or fold(x.name) == fold(name)), None)
     if name is not None and found is None and must:
@@ -68,6 +76,11 @@ def find_party(session: Session, name: str | None, *, must: bool = True) -> Book
             f" There is {', '.join(names)}." if names else " Place it first."
         )
         raise GeohexError(f'`party` "{name}": no party has that name.{cure}')
+    if name and found and not must and name.casefold().split() != found.name.casefold().split():
+        raise GeohexError(
+            f'"{name}" is too like "{found.name}". Give that name to move them, '
+            "or another for a new party."
+        )
     return found
 
 
@@ -115,8 +128,10 @@ def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | 
         date = date_on(parts_of_date(new_year(session))[0], month, day)
     aim = Aim(row["from_hex"], row["to_hex"], date)
     try:
-        aim = replace(aim, **json.loads(row.get("plan") or "{}"))
-    except (ValueError, TypeError):
+        plan = json.loads(row.get("plan") or "{}")
+        so_far = {name: plan.pop(name, None) for name in _WITH_THE_PLAN}
+        aim = replace(aim, **plan)
+    except (ValueError, TypeError, AttributeError):
         raise GeohexError(
             f"my_party row {row_id}: its plan cannot be read. Clear that field."
         ) from None
@@ -124,6 +139,7 @@ def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | 
     stores = asdict(full_stores(party if is_known else Party(), session.rules))
     stores = {name: row.get(name, full) for name, full in stores.items()}
     progress = JourneyState(date, aim, Stores(**stores), *(row[name] for name in _COUNTERS))
+    progress = replace(progress, **so_far)
     for name in _TALLIES:
         try:
             tally = json.loads(row.get(name) or "{}")
@@ -153,6 +169,7 @@ def keep_party(step: Step, saved: Bookmark, row_id: int | None) -> None:
     """Write a party as the last row, in place of the one at `row_id`."""
     progress = saved.progress
     year, plan = parts_of_date(progress.date)[0], asdict(progress.aim)
+    plan |= {name: getattr(progress, name) for name in _WITH_THE_PLAN}
     state = {
         name: getattr(saved, name) for name in ("name", "hex_id", "thinks_hex", "from_hex", "seed")
     }

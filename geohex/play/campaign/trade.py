@@ -51,7 +51,7 @@ def trade(
     if not (old := find_party(session, party)):
         raise GeohexError("There is no party to trade. Place one first, with geohex party.")
     row, date, saved = session.row_of(old.hex_id), old.progress.date, deepcopy(old)
-    if not (place := chief_place(session, row)):
+    if old.progress.is_at_sea or not (place := chief_place(session, row)):
         raise GeohexError(f"Nobody keeps a market where {old.name} is. Go to a settlement first.")
     stalls, coin = stalls_at(session, place, old.party, date), coin_at(session, row, date)
     step, deals, stores = Step(), [], saved.progress.stores

@@ -42,7 +42,7 @@ def wait(
         raise GeohexError("There is no party to wait. Place one first, with geohex party.")
     played, after = rested(atlas, before.name, days, rules)
     row, first, stores = session.row_of(after.hex_id), before.progress.date, after.progress.stores
-    place = None if after.thinks_hex else chief_place(session, row)
+    place = None if after.thinks_hex or after.progress.is_at_sea else chief_place(session, row)
     where = place.name if place else f"hex {played[-1]['thinks_label'] or played[-1]['label']}"
     spent = before.progress.stores.money - stores.money
 

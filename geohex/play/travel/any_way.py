@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from geohex.core.units import KM_PER_MILE, Floats, Ints
-from geohex.geo.sphere import distance_km, to_lonlat
+from geohex.geo.sphere import distance_km
 from geohex.model.terms import CTV_KINDS, PREFERENCES
 from geohex.play.arrival.outfit import outfit_at
 from geohex.play.money import price_at, reckoned_in
@@ -19,8 +19,16 @@ from geohex.play.session import Session
 from geohex.play.travel.by_boat import Courses, berths, lay_course, plot_courses
 from geohex.play.travel.hindrance import Outlook, has_effects
 from geohex.play.travel.overland import Fords, LandWays, lay_way, survey_land
-from geohex.play.travel.party import Party
-from geohex.play.travel.paths import CLOSED, WIDEN, NoWayError, Step, cheapest, place_name
+from geohex.play.travel.party import Afloat, Aim, Party
+from geohex.play.travel.paths import (
+    CLOSED,
+    WIDEN,
+    NoWayError,
+    Step,
+    cheapest,
+    in_degrees,
+    place_name,
+)
 from geohex.play.travel.waterways import chart_waters
 from geohex.play.weather.usual import usual
 
@@ -43,15 +51,17 @@ class Network:
     courses: dict[str, Courses]
     edges: pd.DataFrame
     set_out: int
+    aboard: Afloat | None = None
+    """The hired craft that they are on. They then start from a node of their own, the last."""
 
     def best(self, prefer: str) -> pd.DataFrame:
         """Return the edges of the quickest, cheapest or safest way."""
         edges, hexes = self.edges, self.session.hexes
         measure = dict(zip(PREFERENCES, ("days", "cost", "risk"), strict=True))[prefer]
         cost = (edges[measure] + _TIME_COUNTS * edges["days"]).to_numpy() + 1e-9
-        path = cheapest(
-            edges["start"].to_numpy(), edges["end"].to_numpy(), cost, self.origin, self.goal
-        )
+        starts = edges["start"].to_numpy()
+        first = starts.max() if self.aboard else self.origin
+        path = cheapest(starts, edges["end"].to_numpy(), cost, first, self.goal)
         if path is None:
             raise NoWayError(
                 f"Nothing on this map joins hex {hexes[self.origin]['label']} to hex "
@@ -83,25 +93,27 @@ class Network:
                     "hired": None,
                     "fare_told": None,
                 }
-                if by != "foot":
-                    self._hire(leg, steps, here)
+                if by != "foot" and self.party.by == "any":
+                    self._hire(leg, steps, here, None if legs else self.aboard)
                 legs.append((leg, steps))
                 here = there
         return legs
 
-    def _hire(self, leg: Leg, steps: list[Step], port: int) -> None:
+    def _hire(self, leg: Leg, steps: list[Step], port: int, aboard: Afloat | None) -> None:
         rules, facts = self.session.rules, self.session.hexes[port]
         passage = rules.passages[leg["by"]]
-        leg["fare"] = round(passage.fare_per_mile * leg["miles"] * self.party.people)
+        unpaid = max(leg["miles"] - aboard["miles_paid"], 0) if aboard else leg["miles"]
+        leg["fare"] = round(passage.fare_per_mile * unpaid * self.party.people)
         for step in steps:
             step.hired = leg["by"]
-        chance = passage.leaves.get(facts["habitation"]) or 1
+        chance = 1 if aboard else passage.leaves.get(facts["habitation"]) or 1
         leg["fare_told"] = price_at(self.session, port, leg["fare"], self.set_out)
         used, at_sea = outfit_at(self.session, port), any(step.water == "sea" for step in steps)
         names = {"horse": used.mounts or "horses", "boat": used.boats}
         names["cog"] = used.ships if at_sea else used.river_craft
-        leg["hired"] = names.get(leg["by"], leg["by"])
+        leg["hired"] = aboard["hired"] if aboard else names.get(leg["by"], leg["by"])
         steps[0].passage = {**leg, "in": reckoned_in(self.session), "chance": chance}
+        steps[0].passage["is_aboard"] = bool(aboard)
 
     def way(self, prefer: str) -> Way:
         """Return what a way is expected to take."""
@@ -112,6 +124,7 @@ class Network:
             leg["fare_told"] = price_at(self.session, self.origin, leg["fare"], self.set_out)
         cost = round(keep + sum(leg["fare"] for leg, _ in legs))
         return {
+            "by": self.party.by,
             "prefer": prefer,
             "days": round(float(path["days"].sum()), 1),
             "miles": round(sum(leg["miles"] for leg, _ in legs), 1),
@@ -119,7 +132,8 @@ class Network:
             "cost_told": price_at(self.session, self.origin, cost, self.set_out),
             "risk": round(float(path["risk"].sum()), 1),
             "legs": [leg for leg, _ in legs],
-            "line": np.column_stack(to_lonlat(np.array(at))).round(5).tolist(),
+            "line": in_degrees(at),
+            "notes": [],
         }
 
 
@@ -133,11 +147,25 @@ def _rides(edges: list) -> list[list]:
     return [ride for ride in rides if ride]
 
 
-def join_ways(
-    session: Session, origin: int, goal: int, party: Party, fords: Fords, set_out: int
-) -> Network:
+def own_ways(session: Session, aim: Aim, party: Party, fords: Fords) -> Network:
+    """Return every way over land by the party's own means."""
+    ends = session.row_of(aim.start), session.row_of(aim.goal)
+    outlook = Outlook.of(session, ends[0], aim.set_out)
+    land = survey_land(session, party, fords, outlook, ends)
+    edges = _on_foot(session, land, party, outlook).assign(by=party.by)
+    edges["cost"] = edges["days"] * session.rules.supplies.price["food"]
+    return Network(session, party, *ends, land, {}, edges, aim.set_out)
+
+
+def join_ways(session: Session, aim: Aim, party: Party, fords: Fords) -> Network:
     """Return every way by every means, as they will be when the party gets there."""
-    rules, size = session.rules, len(session.hexes)
+    rules, size, set_out = session.rules, len(session.hexes), aim.set_out
+    origin, goal, party = (
+        session.row_of(aim.start),
+        session.row_of(aim.goal),
+        replace(party, by="any"),
+    )
+    aboard, decks = aim.sets_out_on, pd.DataFrame()
     outlook = Outlook.of(session, origin, set_out)
     walker = replace(party, by="foot", pace=party.pace or Party.pace)
     land = survey_land(session, walker, fords, outlook, (origin, goal))
@@ -156,7 +184,11 @@ def join_ways(
         else:
             courses[by] = plot_courses(session, by, Outlook.of(session, origin, set_out, "water"))
             parts += _afloat(session, courses[by], chance, (origin, goal), first, outlook)
+            if aboard and aboard["hired"] and aboard["by"] == by:
+                decks = _staying_aboard(session, courses[by], origin, aboard, first)
             first += len(courses[by].is_closed)
+    if len(decks):
+        parts.append(decks.assign(start=first))
     edges = pd.concat(parts, ignore_index=True).fillna({"link": -1, "node": -1}).fillna(0)
     edges = edges.astype({"link": int, "node": int})
     # A fare includes meals on board, but not those of the wait.
@@ -165,7 +197,24 @@ def join_ways(
         edges["link"] < 0, edges["wait"] * rules.choosing.risk_per_day["waiting"], 0
     )
     edges["cost"] = edges["fare"] + fed * rules.supplies.price["food"]
-    return Network(session, party, origin, goal, land, courses, edges, set_out)
+    return Network(
+        session, party, origin, goal, land, courses, edges, set_out, aboard if len(decks) else None
+    )
+
+
+def _staying_aboard(
+    session: Session, courses: Courses, origin: int, aboard: Afloat, first: int
+) -> pd.DataFrame:
+    """Return the edges to the waters of a hex for a party that is on them: no wait, and no fare."""
+    waters = session.once(chart_waters)
+    rows, served = berths(session, waters, (origin, origin))
+    nodes = np.union1d(served[rows == origin], np.flatnonzero(waters.row == origin))
+    is_river = nodes < len(session.hexes)
+    nodes = nodes[~courses.is_closed[nodes] & (is_river == (aboard["water"] == "river"))]
+    miles = distance_km(session.centres[origin], waters.at[nodes]) / KM_PER_MILE
+    a_day = session.rules.qhexes.miles * session.rules.travel.boats[courses.craft].qhexes_a_day
+    columns = {"end": nodes + first, "node": nodes, "days": miles / a_day}
+    return pd.DataFrame(columns).assign(row=origin, by=courses.craft)
 
 
 def _on_foot(session: Session, land: LandWays, party: Party, outlook: Outlook) -> pd.DataFrame:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from geohex.errors import GeohexError
 from geohex.model.rules import Rules
 from geohex.play.arrival.goods import goods_of
 from geohex.play.arrival.setting import setting_of
+from geohex.play.keys.phrases import listed
 from geohex.play.session import Session
-from geohex.play.travel.party import Party
+from geohex.play.travel.party import JourneyState, Party
+from geohex.play.travel.supplies import days_of, refitted
 
 RIDDEN = ("horses", "camels")
 """With one of these each, a party rides."""
@@ -55,6 +58,31 @@ def most_pounds(party: Party, goods: Mapping[str, int], rules: Rules) -> float:
         loads[name], riders = loads.get(name, 0) - ridden, riders - ridden
     packs = sum(how.mount_pounds.get(name, 0) * count for name, count in loads.items())
     return party.people * a_head + how.hold_pounds.get(means, 0) + packs
+
+
+def leading(old: Party, new: Party, goods: Mapping[str, int], rules: Rules) -> Party:
+    """Return a party that has mounted or got down. The animals that it owns and does not ride are led."""
+    beasts = sum(goods.get(name, 0) for name in rules.trade.mount_pounds)
+    led, leads = (beasts > x.people * (x.by == "horse") for x in (old, new))
+    is_unsaid = new.pack_animals == old.pack_animals
+    return replace(new, pack_animals=leads) if led != leads and is_unsaid else new
+
+
+def left_behind(old: Party, new: Party, progress: JourneyState, rules: Rules) -> list[str]:
+    """Return a sentence on what a change of means costs a party, if it costs anything."""
+    if old.by == new.by:
+        return []
+    has, keeps = (
+        progress.stores,
+        refitted(progress.stores, old, replace(new, people=old.people), rules),
+    )
+    owns_mounts = old.by == "horse" and any(progress.goods.get(name) for name in RIDDEN)
+    lost = [] if old.by in ("foot", "any") or owns_mounts else [f"their {old.by}"]
+    lost = [f"{x}s" for x in lost] if old.by == "horse" else lost
+    for name in ("food", "water", "fodder") if rules.campaign.supplies else ():
+        if (days := round(getattr(has, name) - getattr(keeps, name), 1)) > 0:
+            lost.append(f"{name} for {days_of(days)}")
+    return [f"They leave behind {listed(lost)}."] if lost else []
 
 
 def require_room(session: Session, party: Party, goods: Mapping[str, int]) -> None:

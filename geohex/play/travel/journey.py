@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import asdict, dataclass, field, replace
+from itertools import takewhile
 from typing import cast
 
 import numpy as np
 
 from geohex.core.units import Floats
-from geohex.geo.sphere import normalised, to_lonlat
+from geohex.geo.sphere import normalised
 from geohex.model.hex_tags import Tags
 from geohex.play.arrival.setting import lasting, setting_of
 from geohex.play.arrival.sites import findable
@@ -24,6 +25,7 @@ from geohex.play.travel.moves import cross_river, ferryman, places_passed, realm
 from geohex.play.travel.navigation import find_way, help_from, omen_text, sectors_out
 from geohex.play.travel.overland import ground_of
 from geohex.play.travel.party import (
+    Afloat,
     JourneyState,
     Party,
     burden,
@@ -31,7 +33,7 @@ from geohex.play.travel.party import (
     fatigue_change,
     meets,
 )
-from geohex.play.travel.paths import Step, stand_in
+from geohex.play.travel.paths import Step, in_degrees, stand_in
 from geohex.play.travel.planning import plan
 from geohex.play.travel.straying import displaced, wrong_turn
 from geohex.play.travel.supplies import Camp, is_weak, most_carried, pay, purse_at
@@ -86,12 +88,24 @@ class Journey:
         )
 
     @property
-    def _afloat(self) -> Step | None:
-        """The last step, if it left them on the water in mid-journey."""
-        done = self.progress.steps_done
-        if not (0 < done < len(self.steps) and self.steps[done].water) or self.steps[done].passage:
+    def ahead(self) -> list[Step]:
+        return self.steps[self.progress.steps_done :]
+
+    def _afloat(self) -> Afloat | None:
+        """Return their craft, if the last step left them on the water."""
+        if not self.progress.steps_done:
+            return self.progress.afloat
+        last = self.steps[self.progress.steps_done - 1]
+        rest = [*takewhile(lambda step: step.water and not step.passage, self.ahead)]
+        if not last.water or (not rest and self.session.hexes[self.row]["surface"] == "land"):
             return None
-        return self.steps[done - 1] if self.steps[done - 1].water else None
+        passages = [x.passage for x in self.steps[: self.progress.steps_done] if x.passage]
+        return {
+            "by": last.hired or self.party.by,
+            "water": last.water,
+            "hired": passages[-1]["hired"] if last.hired else None,
+            "miles_paid": round(sum(step.miles for step in rest), 1) if last.hired else 0,
+        }
 
     def play_day(self, *, search: bool = False) -> Day:
         """Travel, rest or search the hex for a day, and return its log."""
@@ -136,9 +150,11 @@ class Journey:
             change = fatigue_change(means, min(max(spent, 1), 3), travel)
         progress.fatigue = min(max(progress.fatigue + change, 0), sum(travel.slots) - party.load)
         has_evening = spent <= travel.evening_qhexes or party.is_by_boat
-        camp = self._camp(
-            woke_in, session.rules.supplies.forage_day if search or shed else float(has_evening)
-        )
+        progress.afloat = self._afloat()
+        left = round(sum(step.miles for step in self.ahead), 1)
+        progress.miles_left = None if self.has_arrived else left
+        foraging = session.rules.supplies.forage_day if search or shed else float(has_evening)
+        camp = self._camp(woke_in, foraging, is_moving=is_moving)
         news = self._news(is_moving=bool(self._taken))
         progress.date += 1
         thinks = self.thinks
@@ -166,8 +182,8 @@ class Journey:
             "supplies": cast(Supplies, asdict(progress.stores))
             if session.rules.campaign.supplies
             else None,
-            "line": _in_degrees(self._line),
-            "thinks_line": None if thinks is None else _in_degrees(self._thought),
+            "line": in_degrees(self._line),
+            "thinks_line": None if thinks is None else in_degrees(self._thought),
         }
 
     def _news(self, *, is_moving: bool) -> list[NewsItem]:
@@ -177,7 +193,8 @@ class Journey:
             return []
         passed = (row for step in self._taken if step.water != "sea" for row in step.reaches)
         rows = [row for row in passed if (place := chief_place(world, row)) and place.is_town]
-        if (self.has_arrived or not is_moving) and chief_place(world, self.row):
+        has_stopped = (self.has_arrived or not is_moving) and not progress.is_at_sea
+        if has_stopped and chief_place(world, self.row):
             rows.append(self.row)
         return [
             x
@@ -255,7 +272,7 @@ class Journey:
     def _board(self, step: Step) -> Facts:
         if not step.passage:
             return {}
-        told = ("by", "hired", "from_name", "to_name", "fare", "fare_told", "in")
+        told = ("by", "hired", "from_name", "to_name", "fare", "fare_told", "in", "is_aboard")
         passage = {name: step.passage[name] for name in told}
         return {"passage": passage | {"unpaid": self._pay(passage["fare"])}}
 
@@ -385,7 +402,7 @@ class Journey:
         if not (session.rules.campaign.getting_lost and can_stray) or self.thinks is not None:
             return None
         is_blind = bool(self._sky and _BLINDING.intersection(self._sky["conditions"]))
-        ahead = self.steps[progress.steps_done :]
+        ahead = self.ahead
         side = wrong_turn(session, ahead, self.row, test["lead"], is_blind, self._keys(turn))
         if side is None:
             return None
@@ -394,7 +411,7 @@ class Journey:
 
     def _may_stay_astray(self) -> bool:
         """They find out when a road, a river or their goal is not where it should be."""
-        side, ahead = self.progress.aim.astray, self.steps[self.progress.steps_done :]
+        side, ahead = self.progress.aim.astray, self.ahead
         if side is None or len(ahead) < 2:
             return False
         if (step := ahead[0]).river or step.on_road or step.passage or step.water:
@@ -454,17 +471,17 @@ class Journey:
             move |= {"thinks_label": session.hexes[thinks]["label"], "seen": []}
         return move
 
-    def _camp(self, woke_in: int, foraging: float) -> list[str]:
-        session, afloat = self.session, self._afloat
+    def _camp(self, woke_in: int, foraging: float, *, is_moving: bool) -> list[str]:
+        session, afloat = self.session, self.progress.afloat
         if not session.rules.campaign.supplies:
             return []
-        if afloat and afloat.hired:
+        if afloat and afloat["hired"] and is_moving:
             self.progress.stores.hungry_days = self.progress.stores.thirsty_days = 0
-            return []  # The fare pays for meals.
+            return []  # The fare pays for the meals of the passage, and not for those of a halt.
         rows = [row for step in self._taken if step.water != "sea" for row in step.reaches]
-        rows = rows if afloat and afloat.water == "sea" else [woke_in, *rows]
+        rows = rows if self.progress.is_at_sea else [woke_in, *rows]
         ashore = [row for row in (*rows, self.row) if session.hexes[row]["surface"] == "land"]
-        is_fresh = bool(afloat and afloat.water in ("river", "lake"))
+        is_fresh = bool(afloat and afloat["water"] in ("river", "lake"))
         sky = sky_of(session, self.row, self.progress.date)
         return Camp(
             session,
@@ -480,10 +497,7 @@ class Journey:
 
     def _days_to_market(self) -> float:
         """Return how long it may be, with delays, before food can be bought again."""
-        is_settled, ahead = (
-            self.session.tags("summer")["settled"],
-            self.steps[self.progress.steps_done :],
-        )
+        is_settled, ahead = self.session.tags("summer")["settled"], self.ahead
         markets = (
             n
             for n, step in enumerate(ahead)
@@ -496,7 +510,3 @@ class Journey:
 
     def _tags(self, water: str | None = None) -> Tags:
         return tags_on(self.session, self.row, self.progress.date, self._sky, water)
-
-
-def _in_degrees(line: list[Floats]) -> list[list[float]]:
-    return np.column_stack(to_lonlat(np.array(line))).round(5).tolist()

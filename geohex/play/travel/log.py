@@ -48,11 +48,7 @@ def tell_route(log: Route) -> list[str]:
     if log["ways"]:
         lines += [*tell_ways(log["ways"]), ""]
     if log["qhexes"] and (not log["has_arrived"] or not days or any(day["miles"] for day in days)):
-        how = (
-            _by(log["party"]["by"])
-            if log["party"]["by"] != "any"
-            else f"by the {log['party']['prefer']} way"
-        )
+        how = going(log["party"]["by"], log["party"]["prefer"])
         lines.append(
             f"From {log['from']} to {log['to']} {how}: "
             f"{log['miles']:,.0f} miles, {counted(log['qhexes'], 'qhex', 'qhexes')}."
@@ -96,15 +92,18 @@ def tell_ways(ways: list[Way]) -> list[str]:
             if wait := round(leg["wait_days"]):
                 extras.append(f"a wait of about {counted(wait, 'day')}")
             how = (
-                f"on hired {leg['hired']}" if leg["by"] == "horse" else _by(leg["hired"] or "foot")
+                f"on hired {leg['hired']}"
+                if leg["by"] == "horse"
+                else going(leg["hired"] or leg["by"])
             )
             parts = ", ".join([f"{leg['miles']:,.0f} miles", *extras])
             lines.append(f"  {how[0].upper()}{how[1:]} to {leg['to_name']}: {parts}.")
     return lines
 
 
-def _by(means: str | None) -> str:
-    return "on foot" if means == "foot" else f"by {means}"
+def going(by: str | None, prefer: str | None = None) -> str:
+    """Return "on foot", "by horse" or "by the safest way"."""
+    return "on foot" if by == "foot" else f"by the {prefer} way" if by == "any" else f"by {by}"
 
 
 def hire_words(passage: Facts) -> str:
@@ -124,7 +123,10 @@ def tell_day(day: Day, *, players: bool = False) -> list[str]:
     if day["rest_roll"]:
         lines.append(f"The party rests, and sheds up to {day['rest_roll']} fatigue.")
     for move in _joined(day["moves"]):
-        if passage := move.get("passage"):
+        if (passage := move.get("passage")) and passage.get("is_aboard"):
+            more = f" More to pay: {_bill(passage, 'fare', 'fare_told')}." * bool(passage["fare"])
+            lines.append(f"Their {passage['hired']} makes for {passage['to_name']}.{more}")
+        elif passage:
             what = (
                 f"{'hire' if passage['by'] == 'horse' else 'take passage on'} {hire_words(passage)}"
             )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, TypedDict
 
 from geohex.errors import GeohexError, did_you_mean
 from geohex.model.rules import Rules
@@ -85,6 +85,15 @@ class Stores:
     """Of their animals."""
 
 
+class Afloat(TypedDict):
+    """The craft that a party is on. A hired one has its local name, and miles that are paid for."""
+
+    by: str
+    water: str
+    hired: str | None
+    miles_paid: float
+
+
 @dataclass(frozen=True)
 class Aim:
     """All that the steps of a journey are planned from, so that they are the same on every day."""
@@ -102,6 +111,7 @@ class Aim:
     """These two were travelled before the party went astray and planned again."""
     astray: int | None = None
     """The side of the planned way to which the party has strayed."""
+    sets_out_on: Afloat | None = None
 
     def from_here(self, hex_id: str, date: int) -> "Aim":
         return replace(
@@ -126,6 +136,13 @@ class JourneyState:
     """How many they own of each cargo, gear and mount."""
     lately: dict[str, int] = field(default_factory=dict)
     """The date until which each thing that they have met or heard is not to come up again."""
+    miles_left: float | None = None
+    """None unless they are on their way, which may end in the hex that they are in."""
+    afloat: Afloat | None = None
+
+    @property
+    def is_at_sea(self) -> bool:
+        return bool(self.afloat and self.afloat["water"] == "sea")
 
     def is_new(self, thing: str) -> bool:
         """Tell whether something has not come up for a week, and note that it has now."""
@@ -144,8 +161,8 @@ class JourneyState:
         )
 
     def aim_at(self, aim: Aim) -> None:
-        """Begin a new way."""
-        self.aim, self.steps_done, self.qhexes_owed = aim, 0, 0
+        """Begin a new way, on the craft that they are on."""
+        self.aim, self.steps_done, self.qhexes_owed = replace(aim, sets_out_on=self.afloat), 0, 0
 
 
 def navigator_die(given: int | str | None, rules: NavigationRules) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from geohex.core.units import Floats, Ints
 from geohex.errors import GeohexError
-from geohex.geo.sphere import normalised
+from geohex.geo.sphere import normalised, to_lonlat
 from geohex.model.terms import CTV_KINDS
 from geohex.play.rows import Facts
 from geohex.play.session import Session
@@ -77,6 +77,10 @@ def cheapest(start: Ints, end: Ints, cost: Floats, origin: int, goal: int) -> li
 def along(stops: Floats, legs: Floats) -> Floats:
     """Return the positions so many legs, and parts of a leg, along a line of stops."""
     return normalised(np.column_stack([np.interp(legs, np.arange(len(stops)), x) for x in stops.T]))
+
+
+def in_degrees(line: list[Floats]) -> list[list[float]]:
+    return np.column_stack(to_lonlat(np.array(line))).round(5).tolist()
 
 
 def even_legs(qhexes: Floats) -> Floats:

@@ -10,6 +10,7 @@ from geohex.core.units import KM_PER_MILE
 from geohex.errors import GeohexError, Offers
 from geohex.geo.sphere import COMPASS, bearing_deg, distance_km, to_vectors
 from geohex.play.campaign.calendar import next_season, short_date
+from geohex.play.campaign.saved_parties import Bookmark
 from geohex.play.session import Session
 from geohex.play.travel.any_way import join_ways
 from geohex.play.travel.by_boat import go_by_boat, plot_courses
@@ -19,11 +20,12 @@ from geohex.play.travel.overland import (
     LandWays,
     go_overland,
     lay_way,
+    stops_of,
     survey_land,
     within_hex,
 )
 from geohex.play.travel.party import Aim, JourneyState, Party
-from geohex.play.travel.paths import CLOSED, WIDEN, NoWayError, Step, cheapest
+from geohex.play.travel.paths import CLOSED, WIDEN, NoWayError, Step, cheapest, in_degrees
 
 _WIDEST_DEG = 65
 """A party with a heading takes no step that is further off it."""
@@ -34,12 +36,12 @@ def plan(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Step]:
     origin, goal = session.row_of(aim.start), session.row_of(aim.goal)
     if aim.head or aim.follow:
         return _without_goal(session, origin, aim, party, fords)
-    if origin == goal:
+    if not has_far_to_go(session, aim, party):
         return within_hex(session, origin, *to_vectors(*np.array(aim.spots).T)) if aim.spots else []
 
     def find(party: Party, date: int) -> list[Step]:
         if party.by == "any":
-            network = join_ways(session, origin, goal, party, fords, date)
+            network = join_ways(session, replace(aim, set_out=date), party, fords)
             return [step for _, steps in network.legs(network.best(party.prefer)) for step in steps]
         if party.is_by_boat:
             return go_by_boat(session, origin, goal, party.by, date)
@@ -74,6 +76,22 @@ def plan(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Step]:
         offers: Offers = {f"By {by.replace('any', 'any means')}": {"by": by} for by in ways}
         raise NoWayError(str(blocked), typed=advice, option="by", offers=offers)
     raise NoWayError(f"{blocked} {advice}")
+
+
+def onward(session: Session, saved: Bookmark, date: int) -> Aim:
+    """Return the rest of a journey as a new aim, be it only a walk to the town of the same hex."""
+    aim, spots = saved.progress.aim.from_here(saved.hex_id, date), None
+    if saved.is_under_way and aim.goal == saved.hex_id and not saved.progress.afloat:
+        (stop,) = in_degrees([stops_of(session)[session.row_of(aim.goal)]])
+        spots = [[*saved.lonlat], aim.spots[1] if aim.spots else stop]
+    return replace(aim, spots=spots)
+
+
+def has_far_to_go(session: Session, aim: Aim, party: Party) -> bool:
+    """Tell whether the goal is in another hex, or ashore in the one whose waters they are on."""
+    craft, is_land = aim.sets_out_on, session.hexes[session.row_of(aim.goal)]["surface"] == "land"
+    stays_on = craft and party.by == ("any" if craft["hired"] else craft["by"])
+    return aim.start != aim.goal or bool(stays_on and is_land)
 
 
 def shut_by_snow(

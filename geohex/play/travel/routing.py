@@ -14,20 +14,20 @@ from geohex.geo.sphere import COMPASS, distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
 from geohex.model.steps import Outcome, Step
-from geohex.model.terms import PREFERENCES
 from geohex.play.campaign.calendar import new_year, next_season, parse_date, season_of
 from geohex.play.campaign.saved_journeys import keep_route, read_fords, steps_of_days
 from geohex.play.campaign.saved_parties import UNNAMED, Bookmark, find_party
 from geohex.play.lookup import Found, find_place
 from geohex.play.results import Day, PartyOptions, Route, Way
+from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, checked_name
-from geohex.play.travel.any_way import join_ways
-from geohex.play.travel.baggage import require_room
+from geohex.play.travel.baggage import leading, left_behind, require_room
 from geohex.play.travel.journey import Journey
+from geohex.play.travel.offers import days_for, offers
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
-from geohex.play.travel.paths import NoWayError, place_name
-from geohex.play.travel.planning import plan, shut_by_snow
+from geohex.play.travel.paths import NoWayError, in_degrees, place_name
+from geohex.play.travel.planning import onward, plan, shut_by_snow
 from geohex.play.travel.supplies import full_stores, refitted
 
 _MAX_DAYS = 10_000
@@ -128,6 +128,7 @@ def _travelled(
     usual = saved.party if saved else Party()
     usual = replace(usual, pace=usual.pace or Party.pace)
     who = usual.changed(options, session.rules)
+    who = leading(usual, who, saved.progress.goods, session.rules) if saved else who
     if who.pace == 0 and not play:
         raise GeohexError("`pace` 0 is a day of rest, and never arrives. Give it with `play`.")
     if play and saved and who.pace:
@@ -145,8 +146,10 @@ def _travelled(
             f"{order}: nothing leads that way from {place_name(session, here.row)}. Give another."
         )
     names = _names(session, saved, origin, journey, list(zip(asked, found, strict=True)), has_start)
-    offered = _ways(session, progress, who) if who.by == "any" and not progress.steps_done else []
+    has_choice = who.by == "any" and not progress.steps_done
+    offered = offers(session, progress.aim, who, progress.fords) if has_choice else []
     notes = [] if progress.steps_done else shut_by_snow(session, progress, who, journey.steps)
+    notes += left_behind(usual, who, saved.progress, session.rules) if saved else []
 
     played: list[tuple[Day, Bookmark]] = []
     stays = who.pace == 0 or search
@@ -172,7 +175,7 @@ def _travelled(
         "party_name": name if saved or play else None,
         "miles": round(progress.aim.miles_before + sum(step.miles for step in steps), 1),
         "qhexes": progress.aim.qhexes_before + sum(step.river is None for step in steps),
-        "miles_left": round(sum(step.miles for step in steps[progress.steps_done :]), 1),
+        "miles_left": round(sum(step.miles for step in journey.ahead), 1),
         "has_arrived": journey.has_arrived,
         "notes": notes,
         "ways": offered,
@@ -193,7 +196,8 @@ def ways(
 ) -> list[Way]:
     """Return the quickest, the cheapest and the safest way by any means, with no die rolled.
 
-    One place is a goal for the `party`. To take a way, give `route` its `prefer`, and `by` "any".
+    One place is a goal for the `party`. Given a means to go `by`, it is the one way by that.
+    To take a way, give `route` its `by`, and if that is "any" its `prefer`.
 
     >>> import geohex
     >>> [way["prefer"] for way in geohex.ways(geohex.build("Sicily"), "Palermo", "Catania")]
@@ -202,27 +206,36 @@ def ways(
     session, known, saved = _whose(
         atlas, party, None, rules, is_own=False, has_start=end is not None
     )
-    who = (saved.party if saved else Party()).changed(options, session.rules)
+    usual = saved.party if saved else Party()
+    who = usual.changed({**options, "by": options.get("by") or "any"}, session.rules)
+    who = replace(who, pace=who.pace or Party.pace)
     here = _whereabouts(session, saved) if end is None else find_place(atlas, start)
     ends = (session.hexes[place.row]["hex_id"] for place in (here, find_place(atlas, end or start)))
     begins = _first_date(session, known, here.row, None, date)
-    progress = JourneyState(
-        begins, Aim(next(ends), next(ends), begins), full_stores(who, session.rules)
-    )
-    progress.fords = read_fords(atlas)
+    aim, notes = Aim(next(ends), next(ends), begins), []
+    if saved and aim.start == saved.hex_id:
+        who = leading(usual, who, saved.progress.goods, session.rules)
+        (progress := replace(saved.progress)).aim_afresh(aim, saved.thinks_hex)
+        aim, notes = progress.aim, left_behind(usual, who, progress, session.rules)
     try:
-        return _ways(session, progress, who)
+        return [{**way, "notes": notes} for way in offers(session, aim, who, read_fords(atlas))]
     except NoWayError as error:
-        raise NoWayError(f"{error} {error.hint}") from None
+        raise NoWayError(f"{error} {error.hint}".rstrip()) from None
 
 
-def _ways(session: Session, progress: JourneyState, party: Party) -> list[Way]:
-    aim = progress.aim
-    if aim.start == aim.goal or aim.head or aim.follow:
-        return []
-    ends = session.row_of(aim.start), session.row_of(aim.goal)
-    network = join_ways(session, *ends, party, progress.fords, aim.set_out)
-    return [network.way(prefer) for prefer in PREFERENCES]
+def way_ahead(atlas: Atlas, party: str) -> Facts:
+    """Return the `miles`, the `days` and the `line` that are left of a party's journey."""
+    session, _, saved = _whose(atlas, party, None, None, is_own=True, has_start=False)
+    assert saved
+    here = _whereabouts(session, saved)
+    journey, _ = _set_out(session, saved, saved.party, here, None, {}, saved.progress.date)
+    return {
+        "miles": round(sum(step.miles for step in journey.ahead), 1),
+        "days": round(sum(days_for(session, saved.party, step) for step in journey.ahead), 1),
+        "line": in_degrees(
+            [journey.at, *(x for step in journey.ahead for x in (*step.via, step.at))]
+        ),
+    }
 
 
 def _orders(head: str | None, follow: str | None, search: bool, asked: list[str]) -> dict[str, str]:
@@ -303,7 +316,7 @@ def _set_out(
         date,
         orders.get("head"),
         orders.get("follow"),
-        _spots(session, here, target),
+        None if saved and saved.progress.afloat else _spots(session, here, target),
     )
     progress, origin = JourneyState(date, aim, full_stores(who, session.rules)), here.row
     if saved:
@@ -318,9 +331,11 @@ def _set_out(
             else target is None or (aim.goal == old.goal and not aim.spots)
         )
         if not (is_same and aim.start in (saved.hex_id, saved.from_hex)):
-            progress.aim_afresh(aim, saved.thinks_hex if aim.start == saved.hex_id else None)
+            is_moved = aim.start != saved.hex_id
+            progress.afloat = None if is_moved else progress.afloat
+            progress.aim_afresh(aim, None if is_moved else saved.thinks_hex)
         elif who.means != saved.party.means or date != saved.progress.date:
-            progress.aim_afresh(old.from_here(saved.hex_id, date), saved.thinks_hex)
+            progress.aim_afresh(onward(session, saved, date), saved.thinks_hex)
             origin = session.row_of(saved.hex_id)
         else:
             origin = session.row_of(saved.from_hex)
@@ -328,7 +343,7 @@ def _set_out(
     journey = _begun(session, who, progress)
     if saved and progress.steps_done and not _resume(journey, saved):
         # The map or the party has changed, and with it the way: set out afresh from here.
-        progress.aim_afresh(progress.aim.from_here(saved.hex_id, date), saved.thinks_hex)
+        progress.aim_afresh(onward(session, saved, date), saved.thinks_hex)
         journey, origin = _begun(session, who, progress), session.row_of(saved.hex_id)
     if saved and progress.aim.astray is not None:
         journey.row = session.row_of(saved.hex_id)

@@ -85,7 +85,7 @@ class Camp:
             notes.append(
                 f"Foraging finds {found:g} of a day's food."
                 if found < 1
-                else f"Foraging finds food for {_days(found)}."
+                else f"Foraging finds food for {days_of(found)}."
             )
         needs_fodder = most["fodder"] > 0 and not self._grazes("snow_cover" in held)
         thirst = 2 if "heat" in held else 1
@@ -143,7 +143,7 @@ class Camp:
             if days := min(days, int(self.stores.money // price)) if price else days:
                 setattr(self.stores, name, has + days)
                 pay(self.stores, days * price)
-                bought.append(f"{name} for {_days(days)}")
+                bought.append(f"{name} for {days_of(days)}")
                 spent += days * price
         where = f" in {place.name}" if (place := chief_place(self.session, row)) else ""
         return (
@@ -186,7 +186,7 @@ class Camp:
                 who = "the animals" if want == "unfed" else "they"
                 state = f": {who} are weak, and slow" if days > how.weak_after[want] else ""
                 state = f": {who} are dying" if days >= how.dying_after[want] else state
-                notes.append(f"No {lacked} for {_days(days)}{state}.")
+                notes.append(f"No {lacked} for {days_of(days)}{state}.")
         return notes
 
 
@@ -200,5 +200,5 @@ def refitted(stores: Stores, old: Party, new: Party, rules: Rules) -> Stores:
     return replace(stores, **{name: round(min(days, now[name]), 1) for name, days in kept.items()})
 
 
-def _days(days: float) -> str:
+def days_of(days: float) -> str:
     return counted(int(days), "day") if days == int(days) else f"{days:g} days"
