@@ -1,5 +1,6 @@
 """The key of every hex, for the web atlas and the gazetteer."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,10 +11,12 @@ from geohex.play.arrival.finds import finds_in, for_players
 from geohex.play.campaign.saved_parties import present
 from geohex.play.directory import realm_seats
 from geohex.play.keys.facts import hex_facts
-from geohex.play.keys.key import book_key
+from geohex.play.keys.key import TABS, Section, book_key, page_key
 from geohex.play.keys.life import life_facts
+from geohex.play.keys.links import links_of
 from geohex.play.keys.plan_key import sections_at
 from geohex.play.keys.realm_key import realm_key, tell_realm
+from geohex.play.rows import Facts
 from geohex.play.session import Session
 
 ADDITIONS = (
@@ -30,6 +33,14 @@ class Key(NamedTuple):
     sections: dict[str, list[str]]
     realm: tuple[str, list[str]] | None
     """The name and the key of the realm that is found at this hex."""
+
+
+class Page(NamedTuple):
+    """`links` has the hex number of each place that the `sections` name."""
+
+    title: str
+    sections: list[Section]
+    links: dict[str, str]
 
 
 def named_places(atlas: Atlas) -> pd.DataFrame:
@@ -57,12 +68,40 @@ def keys_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False
         return [
             Key(label, atlas.record.title, sections_at(session, row), None) for row, label in labels
         ]
+    return [
+        Key(
+            facts["label"],
+            title,
+            book_key(facts, session.rules, workings=workings),
+            (realm["name"], tell_realm(realm)) if (realm := facts["realm_key"]) else None,
+        )
+        for title, facts in _facts_of(session, master)
+    ]
+
+
+def pages_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False) -> Iterator[Page]:
+    """Yield the same keys as a page has them."""
+    session = Session.of(atlas)
+    if atlas.record.plan:
+        for key in keys_of(atlas):
+            yield Page(key.title, [(TABS[0], *section) for section in key.sections.items()], {})
+        return
+    for title, facts in _facts_of(session, master):
+        sections = page_key(facts, session.rules, workings=workings)
+        said = " ".join(line for *_, lines in sections for line in lines)
+        named = (x for x in links_of(session, facts) if x["kind"] != "hex" and x["name"] in said)
+        yield Page(title, sections, {x["name"]: x["label"] for x in named})
+
+
+def _facts_of(session: Session, master: Atlas | None) -> Iterator[tuple[str, Facts]]:
+    """Yield each hex's title, and what may be told of it."""
+    atlas = session.atlas
     source = session if master is None else Session.of(master)
     rows, least = source.rows_of(atlas["hexes"]["hex_id"]), _least_population(source)
     places = named_places(atlas).query("kind not in ('lair', 'enclave', 'obstacle')")
     chief = places.drop_duplicates("row").set_index("row")["name"].to_dict()
     censor = None if master is None else Censor(session, master)
-    seats, keys = realm_seats(session), []
+    seats = realm_seats(session)
     for row in range(len(session.hexes)):
         date = present(source, rows[row])
         whole = hex_facts(source, rows[row], date)
@@ -77,10 +116,7 @@ def keys_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False
             life, realm = censor.life(life, facts), realm and censor.realm(realm, seats[row])
         kind = facts["vegetation"] if facts["surface"] == "land" else facts["surface"]
         title = chief.get(row) or (kind or "land").replace("_", " ").capitalize()
-        sections = book_key(facts | life | {"arrival": finds}, session.rules, workings=workings)
-        told = (realm["name"], tell_realm(realm)) if realm else None
-        keys.append(Key(facts["label"], title, sections, told))
-    return keys
+        yield title, facts | life | {"arrival": finds, "realm_key": realm}
 
 
 def _least_population(session: Session) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from geohex.model.atlas import Atlas
 from geohex.outputs.cartography.chart import chart_of
-from geohex.outputs.hex_keys import keys_of
+from geohex.outputs.hex_keys import pages_of
 from geohex.outputs.targets import ExportOptions, Written, write_text
 from geohex.outputs.web.map_data import map_data
 from geohex.outputs.web.pages import MAP_FOLDER, fill_template, map_css
@@ -24,12 +24,12 @@ def contents(atlas: Atlas, options: ExportOptions) -> Json:
     """Return the map's `data`, the `places` that a search finds, and the `book` of keys."""
     sentences = Numbered()
     keys = [
-        [sentences[key.title]]
-        + [
-            [sentences[text] for text in (head, *lines)]
-            for head, lines in [*filter(None, [key.realm]), *key.sections.items()]
+        [
+            sentences[title],
+            [[sentences[name], label] for name, label in links.items()],
+            *([sentences[text] for text in (tab, head, *lines)] for tab, head, lines in sections),
         ]
-        for key in keys_of(atlas, options.master, workings=options.workings)
+        for title, sections, links in pages_of(atlas, options.master, workings=options.workings)
     ]
     return {
         "data": map_data(plate_of(chart_of(atlas), options.style), options.style, Numbered()),

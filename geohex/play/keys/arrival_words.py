@@ -86,30 +86,42 @@ def visits(facts: Facts, rules: Rules) -> list[str]:
 
 
 def visit(place: Facts, rules: Rules) -> list[str]:
-    lines = []
+    parts = visit_parts(place)
+    if market := place["market"]:
+        opening = "Market" if place["has_coin"] else "Market, without coin"
+        parts["market"] = [sentence(f"{opening}: {'; '.join(_market(market))}")]
+    return [line for lines in parts.values() for line in lines]
+
+
+def visit_parts(place: Facts) -> dict[str, list[str]]:
+    """Return the sentences on its `ruler`, `trouble`, `people`, `lodging`, `market` and `rumours`."""
+    head, people, beds = [], [], []
     if ruler := place["ruler"]:
         ways = joined(ruler["manner"] and f"is {ruler['manner']}", ruler.get("way"), by=", and ")
         title = f"{ruler['title']} (on record)" if ruler["is_recorded"] else ruler["title"]
-        lines.append(_person(ruler, title, ways or "rules"))
-    if place["course"]:
-        lines += _trouble(place["course"])
+        head.append(_person(ruler, title, ways or "rules"))
     for who in place["people"]:
         wants = who.get("wants") and f"wants {who['wants']}"
         offers = wants and who["offers"] and f"offers {who['offers']}"
         trade = joined(who["trade"], who.get("of") and f"({who['of']})", by=" ")
-        lines.append(_person(who, trade, joined(wants or "lives here", offers, by="; ")))
+        people.append(_person(who, trade, joined(wants or "lives here", offers, by="; ")))
     if cleric := place["cleric"]:
-        lines.append(
+        people.append(
             _person(cleric, one(cleric["title"]), f"serves at the chief {cleric['house']}")
         )
     if bed := place["lodging"]:
         cost = bed["gift"] if bed["price"] is None else f"{bed['cost']} a night"
         where = joined(f"Lodging with {bed['host']}: {bed['what']}", cost and f"for {cost}")
-        lines.append(joined(where, bed["text"] or bed["note"], by="; "))
-    if place["market"]:
-        lines += _market(place["market"], place["has_coin"])
-    lines += map(_rumour, place["rumours"])
-    return [sentence(line) for line in lines]
+        beds.append(joined(where, bed["text"] or bed["note"], by="; "))
+    parts = {
+        "ruler": head,
+        "trouble": _trouble(place["course"]) if place["course"] else [],
+        "people": people,
+        "lodging": beds,
+        "market": _market(place["market"]) if place["market"] else [],
+        "rumours": [*map(_rumour, place["rumours"])],
+    }
+    return {part: [*map(sentence, lines)] for part, lines in parts.items()}
 
 
 def _person(who: Facts, role: str, doing: str) -> str:
@@ -137,12 +149,11 @@ def _trouble(course: Facts) -> list[str]:
     ]
 
 
-def _market(market: Facts, has_coin: bool) -> list[str]:
-    opening = "Market" if has_coin else "Market, without coin"
+def _market(market: Facts) -> list[str]:
     food = f"a week's food at {market['food_cost']}, after {market['harvest']}"
     goods = [joined(_priced(good), _source(good)) for good in market["goods"]]
     wanted = [f"they would buy {_priced(market['wanted'])}"] if market["wanted"] else []
-    return [f"{opening}: {'; '.join([*goods, *wanted, food])}"]
+    return [*goods, *wanted, food]
 
 
 def _priced(good: Facts) -> str:

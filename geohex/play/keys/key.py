@@ -48,14 +48,20 @@ WORKINGS = ("Workings", "Hamlets")
 OURS = ("Sights", "Arrival")
 """The headings that are in none of the posts."""
 
+TABS = ("Here", "People", "Market", "Rumours", "Land", "Realm", "Rules")
+"""The parts of a key on a page, of which one is shown at a time."""
+Section = tuple[str, str, list[str]]
+"""A tab, a heading and its sentences."""
+
 
 class Topic(NamedTuple):
-    """A book gives each topic its `heading`. `show` gathers them under their `section`."""
+    """A book gives each topic its `heading`. `show` gathers them by `section`, and a page by `tab`."""
 
     heading: str
     section: str
     tell: Callable[[Facts, Rules], list[str]]
     only_on: Literal["land", "water"] | None = None
+    tab: str = "Here"
 
 
 TOPICS = (
@@ -64,10 +70,10 @@ TOPICS = (
     Topic("Land", "Lasting", sentences.land, "land"),
     Topic("People", "Built", sentences.people, "land"),
     Topic("Known for", "Built", life.renown),
-    Topic("Realm", "Built", life.realm, "land"),
-    Topic("Arms", "Built", life.outfit, "land"),
+    Topic("Realm", "Built", life.realm, "land", tab="Realm"),
+    Topic("Arms", "Built", life.outfit, "land", tab="Realm"),
     Topic("Roads", "Built", sentences.roads, "land"),
-    Topic("Resources", "Built", sentences.resources),
+    Topic("Resources", "Built", sentences.resources, tab="Land"),
     Topic("Sites", "Built", sentences.sites),
     Topic("Sights", "Sights", arrival_words.sights),
     Topic("These days", "Sights", arrival_words.plight),
@@ -77,13 +83,13 @@ TOPICS = (
     Topic("Secret", "Secret", sentences.secrets),
     Topic("Hidden", "Secret", arrival_words.hidden_things),
     Topic("House rules", "Secret", sentences.house_rules),
-    Topic("Landmarks", "Lasting", sentences.landmarks),
-    Topic("River", "Lasting", sentences.river, "land"),
-    Topic("Shore", "Lasting", sentences.shore, "land"),
-    Topic("Climate", "Lasting", scenery.climate),
-    Topic("Yours", "Lasting", sentences.own_columns),
-    Topic("Workings", "Workings", sentences.workings),
-    Topic("Odds", "Hamlets", sentences.hamlet_odds, "land"),
+    Topic("Landmarks", "Lasting", sentences.landmarks, tab="Land"),
+    Topic("River", "Lasting", sentences.river, "land", tab="Land"),
+    Topic("Shore", "Lasting", sentences.shore, "land", tab="Land"),
+    Topic("Climate", "Lasting", scenery.climate, tab="Land"),
+    Topic("Yours", "Lasting", sentences.own_columns, tab="Land"),
+    Topic("Workings", "Workings", sentences.workings, tab="Rules"),
+    Topic("Odds", "Hamlets", sentences.hamlet_odds, "land", tab="Rules"),
 )
 
 
@@ -189,10 +195,33 @@ def book_key(facts: Facts, rules: Rules, *, workings: bool = False) -> dict[str,
     return key | ({"Stats": statistics} if statistics else {})
 
 
-def _told(facts: Facts, rules: Rules) -> dict[Topic, list[str]]:
+def page_key(facts: Facts, rules: Rules, *, workings: bool = False) -> list[Section]:
+    """Return the sentences of `book_key` and of any `realm_key`, parted to be read at a glance."""
+    sections: list[Section] = [
+        (topic.tab, topic.heading, lines)
+        for topic, lines in _told(facts, rules, but="Arrival").items()
+        if workings or topic.section not in WORKINGS
+    ]
+    for place in facts["arrival"]["places"]:
+        name, parts = place["name"], arrival_words.visit_parts(place)
+        sections += [
+            ("People", f"At {name}", parts["ruler"] + parts["people"] + parts["lodging"]),
+            ("People", f"Trouble at {name}", parts["trouble"]),
+            ("Market", f"At {name}{'' if place['has_coin'] else ', without coin'}", parts["market"]),
+            ("Rumours", f"At {name}", parts["rumours"]),
+        ]
+    if realm := facts["realm_key"]:
+        sections.append(("Realm", realm["name"], tell_realm(realm)))
+    said = (line for *_, lines in sections for line in lines)
+    sections.append(("Rules", "Stats", statistics_in(said, rules)))
+    return sorted((x for x in sections if x[2]), key=lambda section: TABS.index(section[0]))
+
+
+def _told(facts: Facts, rules: Rules, but: str = "") -> dict[Topic, list[str]]:
     surface = "land" if facts["surface"] == "land" else "water"
     return {
         topic: lines
         for topic in TOPICS
-        if topic.only_on in (None, surface) and (lines := topic.tell(facts, rules))
+        if topic.only_on in (None, surface) and topic.section != but
+        if (lines := topic.tell(facts, rules))
     }

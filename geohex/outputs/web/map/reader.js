@@ -16,6 +16,7 @@ const NOTICE_MS = 7000;
  * @property {(row: number) => Key | Promise<Key>} keyOf
  * @property {() => Place[] | Promise<Place[]>} places
  * @property {(row: number, key: any) => Node} [actions] What goes under a key's title.
+ * @property {(key: any, sentence: string, heading: string) => Node[]} [beside] What follows one of its sentences.
  */
 
 export class Reader {
@@ -136,6 +137,15 @@ export class Reader {
     }
   }
 
+  /** Put a point of the map, on a hex or not, in the middle of the window, with no key over it. @param {number[]} point */
+  async showPoint([east, south]) {
+    await this.choose(-1);
+    const { map } = this;
+    const [[width, height], scale] = [map.size, Math.max(map.view.scale, READING_SCALE)];
+    map.view = { scale, x: width / 2 - east * scale, y: height / 2 - south * scale };
+    map.paint();
+  }
+
   /** Say something for a while. @param {string} text */
   tell(text, isFault = false) {
     this.#notice.textContent = text;
@@ -162,7 +172,7 @@ export class Reader {
       element("a", { id: "link", href: `#${label}`, title: "A link to this hex", "data-hex": label }, `Hex ${label}`),
       element("h2", { id: "key-title", dir: "auto" }, key.title),
       this.source.actions?.(row, key),
-      keyText(key, this.map.picture.rowOf),
+      ...keyText(key, this.map.picture.rowOf, (...line) => this.source.beside?.(key, ...line) ?? []),
     );
     this.#key.scrollTop = scrolled;
   }

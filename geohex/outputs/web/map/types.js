@@ -41,6 +41,6 @@
  */
 /** @typedef {{x: number, y: number, scale: number}} View It puts (east, south) at (x + east * scale, y + south * scale), in CSS pixels. */
 /** @typedef {[name: string, kind: string, row: number, otherNames?: string]} Place */
-/** @typedef {{title: string, sections: [string, string[]][], links?: {name: string, label: string}[]}} Key */
-/** @typedef {{keys: [number, ...number[][]][], sentences: string[]}} Book */
+/** @typedef {{title: string, sections: [tab: string, heading: string, lines: string[]][], links?: {name: string, label: string}[]}} Key */
+/** @typedef {{keys: [title: number, links: [number, string][], ...sections: number[][]][], sentences: string[]}} Book */
 export {};
