@@ -8,12 +8,17 @@ import numpy as np
 from pydantic import ConfigDict, create_model, validate_call
 
 import geohex
+from geohex.api.calls import asks
 from geohex.app.open_atlas import OpenAtlas
+from geohex.core.names import fold
 from geohex.errors import GeohexError
+from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.saved_parties import UNNAMED, read_parties
 from geohex.play.lookup import own_places
+from geohex.play.travel.routing import way_ahead
 
 ACTIONS: dict[str, Callable[..., Any]] = {}
-QUESTIONS = ("ways", "weather")
+QUESTIONS = ("ways", "ahead", "weather", "news", "prices")
 """These write nothing."""
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
 
@@ -121,13 +126,30 @@ def party(
 
 
 @_action
-def ways(opened: OpenAtlas, /, party: str, goal: str) -> Any:
-    """Each way's `line` is on the page's map."""
-    lay = opened.map.chart.from_lonlat
+def new_party(opened: OpenAtlas, /, name: str = UNNAMED, **options: Any) -> Any:
+    """Add a party. `party` would move any that has the name."""
+    for other in read_parties(opened.session):
+        if fold(other.name) == fold(name):
+            raise GeohexError(f'Another party is called "{other.name}".', option="name")
+    return ACTIONS["party"](opened, name=name, **options)
+
+
+@_action
+def ways(opened: OpenAtlas, /, party: str, goal: str, by: str, pace: int) -> Any:
     return [
-        {**way, "line": lay(*np.reshape(way["line"], (-1, 2)).T).round(3).tolist()}
-        for way in geohex.ways(opened.atlas, goal, party=party)
+        _laid(opened, x) for x in geohex.ways(opened.atlas, goal, party=party, by=by, pace=pace)
     ]
+
+
+@_action
+def ahead(opened: OpenAtlas, /, party: str) -> Any:
+    return _laid(opened, asks(way_ahead, nearby=True)(opened.atlas, party))
+
+
+def _laid(opened: OpenAtlas, way: Any) -> Any:
+    """Return a way with its `line` on the page's map."""
+    line = opened.map.chart.from_lonlat(*np.reshape(way["line"], (-1, 2)).T)
+    return way | {"line": line.round(3).tolist()}
 
 
 @_action
@@ -151,4 +173,38 @@ def go(
 
 @_action
 def weather(opened: OpenAtlas, /, where: str, date: str, days: int) -> Any:
-    return geohex.weather(opened.atlas, where, date=date, days=days)["days"]
+    return _dated(geohex.weather(opened.atlas, where, date=date, days=days)["days"])
+
+
+@_action
+def news(
+    opened: OpenAtlas, /, party: str, where: str | None = None, since: str | None = None
+) -> Any:
+    told = geohex.news(opened.atlas, where, party=party, since=since)
+    labels = opened.session.atlas["hexes"].set_index("hex_id")["label"]
+    return _dated([told])[0] | {
+        "news": [x | {"label": labels[x["hex_id"]]} for x in _dated(told["news"])]
+    }
+
+
+def _dated(items: Any) -> list[Any]:
+    """Return them with their dates in words, as the page writes every date."""
+    return [
+        x | {name: long_date(parse_date(x[name])) for name in ("date", "since") if name in x}
+        for x in items
+    ]
+
+
+@_action
+def wait(opened: OpenAtlas, /, party: str, days: int = 7) -> Any:
+    return {"done": geohex.wait(opened.atlas, party=party, days=days)["lines"][0]}
+
+
+@_action
+def prices(opened: OpenAtlas, /, party: str) -> Any:
+    return geohex.trade(opened.atlas, party=party)
+
+
+@_action
+def trade(opened: OpenAtlas, /, party: str, buy: dict[str, int], sell: dict[str, int]) -> Any:
+    return {"done": " ".join(geohex.trade(opened.atlas, party=party, buy=buy, sell=sell)["done"])}

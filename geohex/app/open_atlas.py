@@ -13,6 +13,7 @@ import numpy as np
 import geohex
 from geohex.api.atlas import value_of
 from geohex.app.jobs import Json
+from geohex.app.keys import for_page, key_at
 from geohex.app.live_map import LiveMap
 from geohex.app.shelf import parent_of
 from geohex.core.progress import silent
@@ -30,7 +31,6 @@ from geohex.pipeline.applied import awaits_rebuild
 from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.request import rebuild_file
 from geohex.play.campaign.calendar import long_date, parse_date
-from geohex.play.directory import realm_seats
 from geohex.play.keys.key import key_in
 from geohex.play.lookup import Found, find_place
 from geohex.play.plans import rows_at
@@ -107,25 +107,9 @@ class OpenAtlas:
             return {"version": version}
         return self.map.since(version) | {"state": self._state}
 
-    def key(self, label: str) -> Json:
-        """Return a hex's key, with the `places` in it that can be edited."""
-        if not len(rows := np.flatnonzero(self.session.atlas["hexes"]["label"] == label)):
-            raise GeohexError(f"There is no hex {label} on this map.")
-        key = key_in(
-            self.session, Found(int(rows[0]), realm=self.session.once(realm_seats).get(rows[0]))
-        )
-        towns = sorted(key["settlements"], key=lambda place: -(place["population"] or 0))
-        places = [place for place in towns + key["sites"] if place["name"]]
-        land = key["vegetation"] if key["surface"] == "land" else key["surface"]
-        ground = (land or "land").replace("_", " ").capitalize()
-        return {
-            "title": places[0]["name"] if places else ground,
-            "sections": [*key["key"].items()],
-            "links": key["links"],
-            "places": places,
-            **self._inside(key),
-            "note": key["notes"][-1] if key["notes"] else "",
-        }
+    def key(self, label: str, party: str | None = None) -> Json:
+        key = key_at(self.session, label, party)
+        return for_page(self.session, key) | self._inside(key)
 
     def _inside(self, key: Any) -> Json:
         """Return the places of a hex that have `plans` or, in a plan, its `title` and `room`."""

@@ -223,9 +223,9 @@ def _atlases(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
             return _sent(told)
 
     @router.get("/keys/{label}")
-    def key(name: str, label: str) -> Response:
+    def key(name: str, label: str, party: str | None = None) -> Response:
         with opened(name).current() as atlas:
-            return _sent(atlas.key(label))
+            return _sent(atlas.key(label, party))
 
     @router.get("/places")
     def places(name: str) -> Response:

@@ -8,20 +8,25 @@ import hashlib
 import json
 import os
 import secrets
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import segno
 
 import geohex
 from geohex.api.atlas import value_of
 from geohex.app.jobs import PROCESSES, Json, follow_the_server
 from geohex.errors import GeohexError
+from geohex.model.atlas import Atlas
+from geohex.outputs.cartography.chart import chart_of
 from geohex.outputs.players import marked_revealed, version_for
 from geohex.outputs.targets import ExportOptions
 from geohex.outputs.web.atlas import contents
+from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.store.file import AtlasFile
 
 _DAYS_SHOWN = 30
@@ -32,10 +37,22 @@ def players_view(path: Path) -> bytes:
     atlas, view = value_of(geohex.open(path)), Json()
     if marked_revealed(atlas):
         seen = version_for(atlas, players=True, revealed=True, listing=None)
-        view = contents(seen, ExportOptions(master=atlas)) | {"days": []}
-        with suppress(GeohexError):  # No day has been played.
-            view["days"] = geohex.journal(path, players=True)["days"][-_DAYS_SHOWN:]
+        view = contents(seen, ExportOptions(master=atlas)) | {"parties": [*_parties(path, seen)]}
     return gzip.compress(json.dumps(view, separators=(",", ":")).encode(), 5, mtime=0)
+
+
+def _parties(path: Path, seen: Atlas) -> Iterator[Json]:
+    """Yield the `name`, the `flag` on their map and the latest `days` of each, the last played first."""
+    chart = chart_of(seen)
+    for track in (x for x in reversed(seen.tracks) if x.kind == "party"):
+        days = []
+        with suppress(GeohexError):  # They have played no day.
+            days = geohex.journal(path, party=track.name, players=True)["days"][-_DAYS_SHOWN:]
+        yield {
+            "name": track.name,
+            "flag": chart.from_lonlat(*np.transpose(track.at))[0].round(3).tolist(),
+            "days": [day | {"date": long_date(parse_date(day["date"]))} for day in days],
+        }
 
 
 def _begin_worker() -> None:

@@ -79,7 +79,9 @@ def keys_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False
     ]
 
 
-def pages_of(atlas: Atlas, master: Atlas | None = None, *, workings: bool = False) -> Iterator[Page]:
+def pages_of(
+    atlas: Atlas, master: Atlas | None = None, *, workings: bool = False
+) -> Iterator[Page]:
     """Yield the same keys as a page has them."""
     session = Session.of(atlas)
     if atlas.record.plan:

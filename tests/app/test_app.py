@@ -86,11 +86,15 @@ def test_a_key_is_the_commands_with_links_a_close_up_and_a_print(page, sicily):
     expect(page.locator("#key-title")).to_have_text("Palermo")
     key = geohex.show(geohex.open(sicily), "Palermo")
     lines = [line for section in key["key"].values() for line in section]
-    assert page.locator("#key dd").all_text_contents() == lines
+    shown = page.locator("#key-text").text_content().lower()
+    told = [line for line in lines if line != "At Palermo:"]
+    parts = [part for line in told for part in line.removeprefix("Market: ").split("; ")]
+    assert not [part for part in parts if part.lower() not in shown]
     named = [x for x in key["links"] if x["kind"] != "hex" and x["name"] in " ".join(lines)]
     assert {x["name"] for x in named} <= set(page.locator("#key dd a").all_text_contents())
-    far = next(x for x in named if x["label"] != key["label"])
-    page.locator("#key dd a", has_text=far["name"]).first.click()
+    far = key["arrival"]["places"][0]["rumours"][-1]
+    page.get_by_role("tab", name="Rumours").click()
+    page.locator("#key dd a:visible", has_text=far["name"]).first.click()
     expect(page.locator("#link")).to_have_text(f"Hex {far['label']}")
     page.go_back()
     expect(page.locator("#key-title")).to_have_text("Palermo")
@@ -253,6 +257,7 @@ def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, s
     click_on(page, sicily, "Catania")
     expect(page.locator(".way").first).to_contain_text("Quickest")
     page.get_by_label("Travel").select_option("horse")
+    expect(page.locator(".way")).to_contain_text(["By horse"])
     press(page, "Set out")
     for day in (1, 2):
         expect(page.locator("#log article")).to_have_count(day)
@@ -269,7 +274,7 @@ def test_a_journey_is_played_and_the_players_phones_follow_it(page, open_page, s
     phone.touchscreen.tap(*point_at(phone, label_of(sicily, "Palermo"), PLAYERS_READER))
     expect(phone.locator("#key-title")).to_have_text("Palermo")
     assert phone.locator("#key").bounding_box()["width"] == 390
-    assert phone.locator("#key button").count() == 1
+    assert phone.locator("#key button:not([role=tab])").count() == 1
     press(page, "Share")
     press(page, "New link")
     expect(phone.locator("#words")).to_contain_text("no longer in use")

@@ -4,22 +4,25 @@ import { choice, field, form, hint, number, row, tick } from "./forms.js";
 import { element } from "./map/dom.js";
 import { Fault } from "./server.js";
 
-const DATE = { placeholder: "1300-05-01", hint: "Year-month-day." };
+const DATE = { placeholder: "1 May 1300" };
 
 /** @param {any} party */
-export function stateOf({ name, today, season, place, label, thinks_label, goal, sky, supplies, fatigue }) {
+export function stateOf({ name, today, season, whereabouts, label, thinks_label, sky, supplies, purse, goods, fatigue }) {
   const link = (text, hex) => element("a", { href: `#${hex}`, "data-hex": hex }, text);
-  const stores = supplies ? { "Days of food": supplies.food, "Days of water": supplies.water, Money: supplies.money } : {};
-  const tiles = Object.entries({ ...stores, ...(supplies?.fodder && { "Days of fodder": supplies.fodder }), Fatigue: fatigue }).map(([words, amount]) => {
+  const stores = supplies ? { "Days of food": supplies.food, "Days of water": supplies.water, ...(supplies.fodder && { "Days of fodder": supplies.fodder }) } : {};
+  const tiles = Object.entries({ ...stores, Fatigue: fatigue }).map(([words, amount]) => {
     const className = words.startsWith("Days") && amount < 1 ? "short" : "";
     return element("div", { className }, element("strong", {}, amount.toLocaleString("en", { maximumFractionDigits: 1 })), words);
   });
+  const money = supplies && (purse ?? `Money for ${Math.round(supplies.money).toLocaleString("en")} days' food`);
+  const owned = [money, ...Object.entries(goods).map(([good, count]) => `${good.replaceAll("_", " ")} × ${count}`)];
   return [
     element("h2", { dir: "auto" }, name),
-    element("p", { id: "today" }, `${today}, in ${season}. In `, link(place, label), goal ? `, bound for ${goal}.` : "."),
+    element("p", { id: "today" }, `${today}, in ${season}. They are `, link(whereabouts, label), "."),
     thinks_label && element("p", { className: "short" }, "Astray: they think that they are in ", link(`hex ${thinks_label}`, thinks_label), "."),
     sky && element("p", { id: "sky" }, sky.text),
     element("div", { id: "supplies" }, ...tiles),
+    element("p", { id: "owned" }, owned.filter(Boolean).join(" · ")),
   ];
 }
 
@@ -31,10 +34,10 @@ export function newParty(table, placed) {
     input.value = table.labelOf(hex) ?? "";
     table.overlay("tool", hex < 0 ? null : (sheet) => sheet.highlight(sheet.picture.hexes([hex]).path, sheet.picture.data.theme.chosen));
   };
-  async function place({ name = "The party", ...values }) {
+  async function place(values) {
     if (!values.at) throw new Fault("Click a hex on the map.", "at");
-    if (table.state.parties.some((party) => party.name.toLowerCase() === name.toLowerCase())) throw new Fault("Another party has that name.", "name");
-    await table.do("party", { name, ...values });
+    await table.do("new_party", values);
+    table.chooseParty(table.state.parties[0].name);
     placed();
   }
   const parts = [where, field("Name", "name", { placeholder: "The party" }), row(field("Date", "date", DATE), number("People", "people", 5))];
@@ -42,7 +45,7 @@ export function newParty(table, placed) {
 }
 
 /** @param {Table} table @param {any} party */
-export function changeParty(table, { name, date, options, supplies }) {
+export function changeParty(table, { name, today: date, options, supplies }) {
   const { people, pack_animals, evasive, map } = options;
   const was = { rename: name, date, navigator: `d${options.navigator}`, people, pack_animals, evasive, map, ...supplies };
   const parts = [
@@ -63,5 +66,5 @@ export function changeParty(table, { name, date, options, supplies }) {
     },
     Remove: () => table.do("party", { name, remove: true }),
   };
-  return element("details", {}, element("summary", {}, "Change the party"), form(parts, actions));
+  return form(parts, actions);
 }

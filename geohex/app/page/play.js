@@ -1,94 +1,54 @@
-// Playing a journey, a day at a time.
+// The panel of play: one party, with its journey, its market and its news.
 /** @import {Table} from "./table.js" */
-import { button, choice, form, hint, plain, row } from "./forms.js";
+import { button, choice, form, hint, number, tabs, worded } from "./forms.js";
 import { logOf } from "./log.js";
 import { element, fill } from "./map/dom.js";
+import { market } from "./market.js";
+import { news } from "./news.js";
 import { changeParty, newParty, stateOf } from "./party.js";
+import { Fault } from "./server.js";
+import { bound, comparing, PACES } from "./ways.js";
 
 const FORECAST_DAYS = 6;
-const PACES = [["1", "Slow"], ["2", "Steady"], ["3", "Forced"]];
-
-/** @param {any} way @param {string} title @param {boolean} checked */
-function wayCard({ prefer, days, miles, cost_told, risk, legs }, title, checked) {
-  const round = (amount) => Math.round(amount).toLocaleString("en");
-  const by = [...new Set(legs.map((leg) => leg.hired ?? leg.by))].join(", ");
-  return element(
-    "label",
-    { className: "way" },
-    element("input", { type: "radio", name: "prefer", value: prefer, checked }),
-    element("strong", {}, title),
-    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles · ${cost_told} · risk ${risk.toFixed(1)}`),
-    element("small", {}, `By ${by}`),
-  );
-}
 
 /** @param {Table} table */
 export function player(table) {
   const panel = element("div");
   const { reader } = table;
-  /** @type {{label: string, ways: any[]} | null} */
-  let goal = null;
-  let [chosen, isAdding] = ["", false];
-  const current = () => table.state.parties.find(({ name }) => name === chosen) ?? table.state.parties[0];
+  let [goal, tab, isAdding] = ["", "Journey", false];
 
   async function go(options) {
-    await table.do("go", { party: current().name, ...options });
-    goal = null;
-    show();
-    reader.keepInSight(reader.map.picture.rowOf.get(current().label) ?? 0);
+    const aimed = goal;
+    goal = "";
+    await table.do("go", { party: table.party.name, ...options }).catch((fault) => {
+      goal = aimed;
+      throw fault;
+    });
+    reader.keepInSight(reader.map.picture.rowOf.get(table.party.label) ?? 0);
   }
 
-  /** @param {number} hex */
+  /** @param {number} hex With -1, they are given no new goal. */
   function aimAt(hex) {
-    if (hex < 0) return;
-    const label = table.labelOf(hex);
-    table.telling(
-      table.ask("ways", { party: current().name, goal: label }).then((ways) => {
-        if (!ways.length) return reader.tell("They are there already.");
-        goal = { label, ways };
-        show();
-      }),
-    );
-  }
-
-  /** @param {{label: string, ways: any[]}} aim */
-  function comparing({ label, ways }) {
-    const alike = (way) => ways.filter((other) => JSON.stringify(other.legs) === JSON.stringify(way.legs));
-    const distinct = ways.filter((way) => alike(way)[0] === way);
-    const cards = distinct.map((way, n) => wayCard(way, plain(alike(way).map(({ prefer }) => prefer).join(", ")), !n));
-    const means = choice("Travel", "by", table.state.means.map((by) => [by, by === "any" ? "By the way chosen above" : `Only by ${by}`]));
-    const made = form([...cards, means], {
-      "Set out": ({ by, prefer }) => go({ start: label, by, prefer: by === "any" ? prefer : null }),
-      Cancel() {
-        goal = null;
-        show();
-      },
-    });
-    made.onchange = () => reader.map.paintOverlays();
-    table.overlay("tool", (sheet) => {
-      const { chosen: colour, ink } = sheet.picture.data.theme;
-      const pathOf = ({ line }) => new Path2D(`M${line}`);
-      const prefer = new FormData(made).get("prefer");
-      for (const way of distinct) sheet.highlight(pathOf(way), ink, 0.4);
-      for (const way of distinct.filter((each) => each.prefer === prefer)) sheet.highlight(pathOf(way), colour, 1);
-    });
-    reader.tool = aimAt;
-    return [element("h3", {}, `The ways to hex ${label}`), made];
+    [goal, tab, isAdding] = [table.labelOf(hex) ?? "", "Journey", false];
+    show();
   }
 
   /** @param {any} party */
-  function orders(party) {
+  function journey(party) {
+    if (goal || !party.goal) reader.tool = aimAt;
+    if (goal) return comparing(table, party, goal, go, () => aimAt(-1));
     const days = { "Rest a day": () => go({ pace: 0 }), "Search the hex": () => go({ search: true }) };
     const aim = () => {
       reader.tool = aimAt;
       reader.tell("Click their goal on the map.");
     };
-    if (!party.goal) {
-      reader.tool = aimAt;
-      return [element("p", { className: "picked" }, "Click their goal on the map."), form([], days)];
-    }
     const onward = { "Next day": ({ pace }) => go({ pace: Number(pace) }), ...days, "Another goal": aim };
-    return [form([choice("Pace", "pace", PACES, String(party.options.pace))], onward)];
+    const orders = party.goal
+      ? [bound(table, party), form([choice("Pace", "pace", PACES, String(party.options.pace))], onward)]
+      : [element("p", { className: "picked" }, "Click their goal on the map."), form([], days)];
+    const waiting = form([number("Days to wait", "days", 7)], { Wait: (values) => table.do("wait", { party: party.name, ...values }) }, "days");
+    const stay = element("details", { id: "waiting-form" }, element("summary", {}, "Let time pass"), waiting);
+    return [...orders, stay, forecast(party), party.days.length ? logOf(party.days, reader.map.picture.rowOf) : hint("Each day will be told here.")];
   }
 
   /** @param {any} party */
@@ -101,37 +61,46 @@ export function player(table) {
     return element("details", { ontoggle: () => table.telling(ontoggle()) }, element("summary", {}, "The weather to come"), list);
   }
 
+  /** What each tab holds. @type {Record<string, (party: any) => Node[] | Promise<Node[]>>} */
+  const doings = { Journey: journey, Market: (party) => market(table, party), News: (party) => news(table, party), Party: (party) => [changeParty(table, party)] };
+
   function parties() {
-    const pick = (name, adds) => () => {
-      [chosen, isAdding, goal] = [name, adds, null];
+    const pick = (name) => () => {
+      [isAdding, goal] = [!name, ""];
+      if (name) table.chooseParty(name);
       show();
     };
-    const others = table.state.parties.filter((party) => isAdding || party !== current());
-    return row(...others.map(({ name }) => button(name, pick(name, false))), !isAdding && button("Another party", pick(chosen, true)));
+    const names = table.state.parties.map(({ name }) => name).sort();
+    const chips = names.map((name) => button(name, pick(name), { ariaPressed: String(!isAdding && name === table.party.name) }));
+    return element("div", { id: "parties", className: "chips" }, ...(isAdding || chips.length > 1 ? chips : []), !isAdding && button("Another party", pick("")));
+  }
+
+  /** Fill a tab. One that asks the server is filled when it answers. @param {HTMLElement} body */
+  function showTab(body) {
+    reader.tool = null;
+    table.overlay("tool", null);
+    const [parts, place] = [doings[tab](table.party), element("div")];
+    fill(body, place);
+    if (Array.isArray(parts)) return fill(place, ...parts);
+    const refused = (error) => (error instanceof Fault ? [hint(worded(error.message))] : Promise.reject(error));
+    parts.catch(refused).then((nodes) => fill(place, ...nodes));
   }
 
   function show() {
-    const [party, focused] = [current(), panel.contains(document.activeElement) && document.activeElement?.textContent];
-    reader.tool = null;
-    table.overlay("tool", null);
-    if (!party || isAdding) {
-      const placed = () => {
-        [chosen, isAdding] = ["", false];
-        show();
-      };
-      return fill(panel, ...newParty(table, placed), party && parties());
+    const focused = panel.contains(document.activeElement) && document.activeElement?.textContent;
+    if (!table.party || isAdding) {
+      table.overlay("tool", null);
+      return fill(panel, table.party && parties(), ...newParty(table, () => aimAt(-1)));
     }
-    fill(
-      panel,
-      ...stateOf(party),
-      ...(goal ? comparing(goal) : orders(party)),
-      forecast(party),
-      changeParty(table, party),
-      party.days.length ? logOf(party.days, reader.map.picture.rowOf) : hint("Each day will be told here."),
-      parties(),
-    );
+    const body = element("div");
+    const choosing = tabs("What the party does", Object.keys(doings), (name) => {
+      tab = name;
+      showTab(body);
+    });
+    fill(panel, parties(), ...stateOf(table.party), element("div", { id: "doings" }, choosing.element), body);
+    choosing.choose(tab);
     const buttons = focused ? [...panel.querySelectorAll("button")] : [];
-    (buttons.find(({ textContent }) => textContent === focused) ?? buttons[0])?.focus({ preventScroll: true });
+    (buttons.find(({ textContent }) => textContent === focused) ?? (focused ? body.querySelector("button") : null))?.focus({ preventScroll: true });
   }
 
   return { element: panel, hasFog: true, open: show, changed: show, aimAt };

@@ -84,7 +84,7 @@ export async function openTable(file) {
       ...(plan ? [seenButton(table, where, key.room)] : waysIn(table, where, key.plans)),
       button("Note", within("Edit", () => edit.openAt("Notes", hex))),
       !closeUp && button("Places", within("Edit", () => edit.openAt("Places", hex))),
-      !plan && !revealed.includes(hex) && button("Reveal", () => table.telling(table.do("mark", { where, reveal: true }))),
+      !plan && button(revealed.includes(hex) ? "Hide" : "Reveal", () => table.telling(table.do("mark", { where, [revealed.includes(hex) ? "hide" : "reveal"]: true }))),
       parties.length > 0 && button("Go here", within("Play", () => play.aimAt(hex))),
     );
   }

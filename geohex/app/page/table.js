@@ -2,6 +2,7 @@
 /** @import {MapData, Place} from "./map/types.js" */
 /** @import {Sheet} from "./map/paint.js" */
 import { applyChange } from "./changes.js";
+import { deedButtons } from "./deeds.js";
 import { worded } from "./forms.js";
 import { stroke } from "./map/paint.js";
 import { Reader } from "./map/reader.js";
@@ -22,6 +23,23 @@ function drawFog(sheet, revealed) {
   sheet.within(unseen, () => stroke(sheet.pen, seen, { colour: picture.data.theme.ink, width_mm: 1, opacity: 1 }, sheet.mm));
 }
 
+/** Mark where each lost party believes that it is. @param {Sheet} sheet @param {any[]} parties */
+function drawBeliefs(sheet, parties) {
+  const { picture, pen, view, ratio } = sheet;
+  const { chosen, paper, fonts } = picture.data.theme;
+  for (const { name, thinks_label } of parties.filter((party) => party.thinks_label)) {
+    const row = picture.rowOf.get(thinks_label) ?? 0;
+    const [x, y] = picture.data.hexes.centres[row];
+    stroke(pen, picture.hexes([row]).path, { colour: chosen, width_mm: 0.8, opacity: 1, dash_mm: [1.5, 1.5] }, sheet.mm);
+    pen.save();
+    pen.setTransform(ratio, 0, 0, ratio, (view.x + x * view.scale) * ratio, (view.y + y * view.scale) * ratio);
+    Object.assign(pen, { font: `italic bold 13px ${fonts}`, textAlign: "center", lineWidth: 4, strokeStyle: paper, fillStyle: chosen, globalAlpha: 1 });
+    pen.setLineDash([]);
+    for (const paint of ["strokeText", "fillText"]) pen[paint](`${name}?`, 0, 4);
+    pen.restore();
+  }
+}
+
 export class Table {
   /** Called after the file has changed. @type {Set<() => unknown>} */
   listeners = new Set();
@@ -31,6 +49,7 @@ export class Table {
   #catchingUp = Promise.resolve();
   #version;
   #working = 0;
+  #partyName = "";
 
   /**
    * @param {string} path Of the atlas's routes.
@@ -43,7 +62,27 @@ export class Table {
     this.state = state;
     this.#version = version;
     const keyOf = (row) => this.keyOf(row).catch((fault) => ({ title: worded(fault.message), sections: [] }));
-    this.reader = new Reader(root, data, { keyOf, places: () => this.places(), actions });
+    this.reader = new Reader(root, data, { keyOf, places: () => this.places(), actions, beside: (key, sentence) => deedButtons(this, key, sentence) });
+    this.reader.map.overlays.set("beliefs", (sheet) => drawBeliefs(sheet, this.state.parties));
+    this.#keepParty(sessionStorage.getItem(`party ${path}`));
+  }
+
+  /** The party that is being played, on whose day the keys are. Only the game master changes which. */
+  get party() {
+    return this.state.parties.find(({ name }) => name === this.#partyName);
+  }
+
+  /** @param {string} name */
+  chooseParty(name) {
+    this.#keepParty(name);
+    return this.reader.choose(this.reader.chosen);
+  }
+
+  /** Take the first of these that is a party's name, or else any party. @param {...(string | null)} wanted */
+  #keepParty(...wanted) {
+    const names = this.state.parties.map(({ name }) => name);
+    this.#partyName = wanted.find((name) => names.includes(name)) ?? names[0] ?? "";
+    sessionStorage.setItem(`party ${this.path}`, this.#partyName);
   }
 
   /** @param {number} row */
@@ -53,7 +92,8 @@ export class Table {
 
   /** @param {number} row */
   keyOf(row) {
-    return ask(`${this.path}/keys/${encodeURIComponent(this.labelOf(row))}`);
+    const whose = this.party ? `?party=${encodeURIComponent(this.party.name)}` : "";
+    return ask(`${this.path}/keys/${encodeURIComponent(this.labelOf(row))}${whose}`);
   }
 
   places() {
@@ -121,7 +161,9 @@ export class Table {
     if (!state) return;
     this.#version = version;
     this.#places = null;
+    const before = this.state.parties.map(({ name }) => name);
     this.state = state;
+    this.#keepParty(this.#partyName, ...state.parties.map(({ name }) => name).filter((name) => !before.includes(name)));
     for (const change of changes) applyChange(this.reader.data, change);
     await this.reader.refresh(data);
     if (state.fault) this.reader.tell(worded(state.fault), true);

@@ -11,6 +11,9 @@ from geohex.model.terms import SEASONS
 from geohex.model.years import year_name
 from geohex.play.session import Session
 
+_MONTHS = [name.lower() for name in month_name]
+_IN_WORDS = re.compile(r"([0-9]{1,2}) (\w+),? (?:ad )?([0-9]{1,4})( bc)?")
+
 
 def first_of(months: Ints | int) -> Ints:
     """Return the date on which each month begins. Months are counted from January 1970."""
@@ -35,19 +38,31 @@ def parts_of_date(date: int) -> tuple[int, int, int]:
 
 
 def parse_date(text: str) -> int:
-    """Return the date that is written YYYY-MM-DD.
+    """Return the date that is written YYYY-MM-DD, or as `long_date` writes it.
 
+    >>> iso_date(parse_date("1 march 400 BC")), iso_date(parse_date(long_date(parse_date("0079-08-24"))))
+    ('-0400-03-01', '0079-08-24')
     >>> iso_date(parse_date("-0001-12-31") + 1), long_date(parse_date("-400-3-1"))
     ('0001-01-01', '1 March 400 BC')
     """
     written = re.fullmatch(r"(-?[0-9]{3,4})-([0-9]{1,2})-([0-9]{1,2})", str(text).strip())
-    if not written:
-        raise GeohexError(f"`date` {text} is no date. Write 1300-03-25, or -0400-03-25 for 400 BC.")
-    year, month, day = map(int, written.groups())
+    if written:
+        year, month, day = map(int, written.groups())
+    elif (told := _IN_WORDS.fullmatch(" ".join(str(text).lower().split()))) and told[2] in _MONTHS:
+        year, month, day = (
+            int(told[3]) * (-1 if told[4] else 1),
+            _MONTHS.index(told[2]),
+            int(told[1]),
+        )
+    else:
+        raise GeohexError(
+            f"`date` {text} is no date. Write 25 March 1300, or 25 March 400 BC.",
+            "In figures, those are 1300-03-25 and -0400-03-25.",
+        )
     if year == 0:
-        raise GeohexError(f"`date` {text}: there is no year 0. Give 0001, or -0001 for 1 BC.")
+        raise GeohexError(f"`date` {text}: there is no year 0.", "Give 0001, or -0001 for 1 BC.")
     if parts_of_date(date := date_on(year, month, day)) != (year, month, day):
-        raise GeohexError(f"`date` {text}: that year has no such day. Give YYYY-MM-DD.")
+        raise GeohexError(f"`date` {text}: that year has no such day.", "Give YYYY-MM-DD.")
     return date
 
 

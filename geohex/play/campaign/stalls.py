@@ -10,6 +10,7 @@ from geohex.model.rules.campaign import TradeRules
 from geohex.play.arrival.cast import cast_of
 from geohex.play.arrival.goods import goods_of
 from geohex.play.arrival.markets import dearness, prices_of
+from geohex.play.arrival.outfit import outfit_at
 from geohex.play.arrival.setting import setting_of
 from geohex.play.money import in_coin
 from geohex.play.results import Price
@@ -141,6 +142,7 @@ def stalls_at(session: Session, place: Place, party: Party, date: int) -> dict[s
         if good.name in rules.mount_pounds:
             kind, depth = "mount", max(depth, _LEAST_MOUNTS)
             is_stocked |= prices.arrives[n] and teller.tables.holds(good.sold, teller.tags)
+            is_stocked |= place.is_town and good.name in outfit_at(session, place.row).mounts
         pounds = 0 if good.kind == "animal" else good.pounds
         add(good.name, kind, good.what, good.measure, pounds, prices.price[n], depth, is_stocked)
         stalls[good.name] = replace(stalls[good.name], is_wanted=n == prices.wanted)

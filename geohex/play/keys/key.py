@@ -207,7 +207,11 @@ def page_key(facts: Facts, rules: Rules, *, workings: bool = False) -> list[Sect
         sections += [
             ("People", f"At {name}", parts["ruler"] + parts["people"] + parts["lodging"]),
             ("People", f"Trouble at {name}", parts["trouble"]),
-            ("Market", f"At {name}{'' if place['has_coin'] else ', without coin'}", parts["market"]),
+            (
+                "Market",
+                f"At {name}{'' if place['has_coin'] else ', without coin'}",
+                parts["market"],
+            ),
             ("Rumours", f"At {name}", parts["rumours"]),
         ]
     if realm := facts["realm_key"]:

@@ -9,7 +9,7 @@ from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.wording import sentence
-from geohex.play.campaign.calendar import iso_date, parse_date
+from geohex.play.campaign.calendar import iso_date, long_date, parse_date
 from geohex.play.campaign.saved_parties import today
 from geohex.play.lookup import Found, find_place
 from geohex.play.results import News, NewsItem
@@ -71,7 +71,7 @@ def news(
         found = Found(session.row_of(saved.hex_id))
     first = last - _USUAL_DAYS if since is None else parse_date(since)
     if not 0 <= last - first <= _MOST_DAYS:
-        raise GeohexError(f"`since` {since}: give a day in the ten years up to {iso_date(last)}.")
+        raise GeohexError(f"`since` {since}: give a day in the ten years up to {long_date(last)}.")
     items = [told(session, x) for x in heard_in(session, found.row, first, last)]
     for item in items if players else ():
         del item["is_true"]

@@ -1,0 +1,93 @@
+"""A hex's key for the game master's page, with the deeds that can be done beside its sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from geohex.app.jobs import Json
+from geohex.errors import GeohexError
+from geohex.play.directory import realm_seats
+from geohex.play.keys.key import Section, key_in, page_key
+from geohex.play.lookup import Found
+from geohex.play.rows import Facts
+from geohex.play.session import Session
+
+
+def key_at(session: Session, label: str, party: str | None) -> Facts:
+    """Return what `show` does on a party's day, with the key of the hex's realm."""
+    if not len(rows := np.flatnonzero(session.atlas["hexes"]["label"] == label)):
+        raise GeohexError(f"There is no hex {label} on this map.")
+    row, seats = int(rows[0]), session.once(realm_seats)
+    realm = seats.get(row) or session.hexes[row].get("realm")
+    return dict(
+        key_in(session, Found(row, realm=realm if realm in seats.values() else None), party=party)
+    )
+
+
+def for_page(session: Session, key: Facts) -> Json:
+    """Return a key in `sections`, with its `deeds` and the `places` in it that can be edited."""
+    record, seats = session.atlas.record, session.once(realm_seats)
+    towns = sorted(key["settlements"], key=lambda place: -(place["population"] or 0))
+    places = [place for place in towns + key["sites"] if place["name"]]
+    land = key["vegetation"] if key["surface"] == "land" else key["surface"]
+    sections: list[Section] = [("Here", *section) for section in key["key"].items()]
+    if not record.plan:
+        sections = page_key(key, session.rules, workings=True)
+    realms = [
+        {"name": name, "label": session.hexes[seat]["label"]}
+        for seat, name in seats.items()
+        if name != key.get("realm")
+    ]
+    deeds = [] if record.plan or record.is_close_up else [*_deeds(key, sections, [*seats.values()])]
+    return {
+        "title": places[0]["name"] if places else (land or "land").replace("_", " ").capitalize(),
+        "sections": sections,
+        "links": [x for x in realms if x["name"] in str(sections)] + key["links"],
+        "deeds": [deed for deed in deeds if deed["line"]],
+        "date": key["date"],
+        "places": places,
+        "note": key["notes"][-1] if key["notes"] else "",
+    }
+
+
+def _deeds(key: Facts, sections: list[Section], realms: list[str]) -> Iterator[Json]:
+    """Yield the `kind` and `name` of each, the `line` that it goes beside, and its edit's `options`."""
+    finds, label = key["arrival"], key["label"]
+
+    def deed(kind: str, name: str, headings: list[str], opening: str, /, **options: object) -> Json:
+        lines = (line for _, heading, lines in sections if heading in headings for line in lines)
+        line = next((x for x in lines if x.lower().startswith(opening.lower())), None)
+        return {"kind": kind, "name": name, "line": line, "options": options}
+
+    def person(who: Facts, heading: str, opening: str = "", of: str = "") -> Json:
+        name = who["name"]
+        told = deed("person", name, [heading], opening or f"{name},", at=label)
+        told["options"]["name"] = f"{name}, {of}" if of else name
+        return told | {"text": who.get("text")}
+
+    for place in finds["places"]:
+        name = place["name"]
+        for who in filter(None, [place["ruler"], *place["people"], place["cleric"]]):
+            yield person(who, f"At {name}", of=name)
+        if bed := place["lodging"]:
+            yield person(bed | {"name": bed["host"]}, f"At {name}", "Lodging with", name)
+        if place["trouble"]:
+            yield deed("trouble", name, [f"Trouble at {name}"], "", place=f"{name}, {label}")
+    for site in finds["lairs"] + finds["dungeons"]:
+        if (name := site["name"]) and not site["cleared"]:
+            yield deed("site", name, ["Sites", "Secret"], name, name=f"{name}, {label}")
+    if (band := finds["hideout"]) and not band["cleared"]:
+        name = f"{band['leader']}'s band"
+        yield person(band | {"name": band["leader"]}, "Hidden", "Hideout:")
+        yield deed("site", name, ["Hidden"], "Hideout:", name=f"{name}, {label}")
+    if realm := key["realm_key"]:
+        name = realm["name"]
+        if realm["ruler"]:
+            yield person(realm["ruler"], name, "Ruler:")
+        if len(realms) > 1:
+            yield deed("war", name, [name], "")
+        for war in realm["wars"]:
+            sides = [name, *[x for x in war["enemies"] if x in realms][:1]]
+            yield deed(
+                "peace", war["name"], [name], f"At war with {war['enemies'][0]}", realms=sides
+            )
