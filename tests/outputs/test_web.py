@@ -42,8 +42,9 @@ def test_a_click_opens_the_key_and_the_address_links_to_it(open_map, campaign):
     page.mouse.click(*on_screen(page, campaign.noted))
     assert page.url.endswith(f"#{campaign.noted}") and page.inner_text("#key-title") == "Bern"
     assert campaign.note in page.inner_text("#key")
-    below = page.locator("#key-text a").first.inner_text()
-    page.locator("#key-text a").first.click()
+    page.get_by_role("tab", name="Land").click()
+    below = page.locator("#key-text a:visible").last.inner_text()
+    page.locator("#key-text a:visible").last.click()
     page.wait_for_selector(f"#link[href='#{below}']")
     page.reload()
     page.wait_for_selector(f"#link[href='#{below}']")
