@@ -44,7 +44,7 @@ export function keyText({ sections, links }, rowOf, beside) {
   function line(tab, heading, sentence) {
     const [first, ...rest] = withLinks(sentence, rowOf, links);
     const [lead] = (typeof first === "string" && !sentence.startsWith(" ") && (LEADS[tab] ?? LEADS.other).exec(first)) || [""];
-    const parts = [lead && element("b", {}, lead), String(first).slice(lead.length), ...rest, ...beside(sentence, heading)];
+    const parts = [lead && element("strong", {}, lead), String(first).slice(lead.length), ...rest, ...beside(sentence, heading)];
     return element("dd", { className: sentence.startsWith(" ") ? "aside" : "" }, ...parts);
   }
   const tabs = [...new Set(sections.map(([tab]) => tab))];
