@@ -30,7 +30,7 @@ def for_page(session: Session, key: Facts) -> Json:
     towns = sorted(key["settlements"], key=lambda place: -(place["population"] or 0))
     places = [place for place in towns + key["sites"] if place["name"]]
     land = key["vegetation"] if key["surface"] == "land" else key["surface"]
-    sections: list[Section] = [("Here", *section) for section in key["key"].items()]
+    sections: list[Section] = [("Here", title, lines) for title, lines in key["key"].items()]
     if not record.plan:
         sections = page_key(key, session.rules, workings=True)
     realms = [

@@ -72,7 +72,7 @@ class Network:
 
     def legs(self, path: pd.DataFrame) -> list[tuple[Leg, list[Step]]]:
         """Return each stretch by one means, with its steps."""
-        session, legs, here = self.session, [], self.origin
+        session, legs, here = self.session, list[tuple[Leg, list[Step]]](), self.origin
         for by, group in groupby(path.itertuples(), lambda edge: edge.by):
             for edges in _rides(list(group)):
                 there, links = int(edges[-1].row), [edge.link for edge in edges if edge.link >= 0]
