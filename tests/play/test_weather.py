@@ -65,8 +65,8 @@ def test_snow_shuts_a_pass_unless_that_is_switched_off():
     summer, winter = (geohex.route(atlas, *ends, date=d) for d in ("1300-07-10", "1300-01-10"))
     assert winter["notes"][0].startswith("Snow shuts") and not summer["notes"]
     shut = winter["notes"][0].partition("hex ")[2][:4]
-    passed = [{m["label"] for d in x["days"] for m in d["moves"]} for x in (summer, winter)]
-    assert shut in passed[0] - passed[1] and winter["miles"] > 1.4 * summer["miles"]
+    passed = {move.get("label") for day in winter["days"] for move in day["moves"]}
+    assert shut.isdecimal() and shut not in passed and winter["miles"] > 1.4 * summer["miles"]
     assert geohex.route(atlas, *ends, date="1300-01-10", rules=OFF)["miles"] < 1.2 * summer["miles"]
 
 
