@@ -24,6 +24,7 @@ class LakeEnds(NamedTuple):
 
 def lake_ends(rivers: GeoDataFrame, lakes: Shapes, crs: str) -> LakeEnds:
     """Return the reaches that leave or enter a lake."""
+    rivers = rivers[rivers["reach_id"].notna()]
     lines = shapely.get_geometry(rivers.geometry.to_numpy(), 0)
     names = np.array([str(bounds) for bounds in shapely.bounds(lakes).tolist()], object)
     reaches = pd.DataFrame(rivers[["reach_id", "width_yd", "points"]])
@@ -38,9 +39,13 @@ def lake_ends(rivers: GeoDataFrame, lakes: Shapes, crs: str) -> LakeEnds:
 
 
 def through_lakes(rivers: pd.DataFrame, ends: list[LakeEnds]) -> Floats:
-    """Return each reach's `next_id`. One that ended in a lake now has its outflow, if there is one."""
-    ids = pd.Index(rivers["reach_id"])
-    onward = ids.get_indexer(rivers["next_id"])
+    """Return each reach's `next_id`. One that ended in a lake now has its outflow, if there is one.
+
+    A reach that a seen hex has kept from an older version has no number, and stays unlinked.
+    """
+    is_numbered = rivers["reach_id"].notna().to_numpy()
+    ids, next_ids = pd.Index(rivers["reach_id"][is_numbered]), np.full(len(rivers), np.nan)
+    onward = ids.get_indexer(rivers["next_id"][is_numbered])
     leaving, entering, touching = (pd.concat(tables) for tables in zip(*ends, strict=True))
     leaving = leaving.assign(outflow=ids.get_indexer(leaving["reach_id"]))
     entering = entering[["lake"]].assign(row=ids.get_indexer(entering["reach_id"]))
@@ -53,4 +58,5 @@ def through_lakes(rivers: pd.DataFrame, ends: list[LakeEnds]) -> Floats:
         links = inflows.merge(ways_out).sort_values(["points", "width_yd", "reach_id"])
         largest = links.groupby("row")["outflow"].last()
         onward[largest.index] = largest.to_numpy()
-    return lookup(ids.to_numpy(float), onward, np.nan)
+    next_ids[is_numbered] = lookup(ids.to_numpy(float), onward, np.nan)
+    return next_ids

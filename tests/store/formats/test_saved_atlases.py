@@ -57,6 +57,14 @@ def test_an_old_campaign_plays_on_with_the_new_columns_empty(cli, campaign):
     assert "my own words" not in page and "buried hoard" not in page
 
 
+def test_an_old_campaign_takes_an_inn_and_keeps_its_unnumbered_rivers(campaign):
+    before = geohex.open(campaign).rivers.geometry.to_wkb().tolist()
+    geohex.edit_place(campaign, "The Inn", at="Palermo", kind="inn")
+    after = geohex.open(campaign)
+    assert "The Inn" in set(after.settlements.name)
+    assert after.rivers.geometry.to_wkb().tolist() == before
+
+
 def test_a_newer_geohex_counts_what_it_changes_and_overwrites_nothing(cli, campaign):
     before = {
         name: len(layer) for name, layer in geohex.open(campaign).layers.items() if "my_" in name
