@@ -98,7 +98,7 @@ def test_riders_keep_their_horses_and_take_the_way_that_is_shown(play, atlas):
     press(page, "Set out")
     assert state(atlas)["day"] == 0
     page.get_by_label("Travel").select_option("any")
-    expect(page.locator(".way").first).to_contain_text("leave behind their horses")
+    expect(page.locator("#panel form .short")).to_contain_text("leave behind their horses")
     aim(page, atlas, "Viborg")
     expect(page.locator(".way")).to_have_count(1)
     page.get_by_label("Pace").select_option("Forced")
@@ -184,7 +184,7 @@ def test_a_lost_party_is_marked_where_it_believes_and_a_phone_finds_its_flag(pla
 
 
 def test_a_party_trades_waits_and_hears_news(play, atlas):
-    page = play("Ribe", people=1, money=2000, food=1)
+    page = play("Ribe", people=1, money=2000, food=1, by="any")
     press(page, "Market")
     page.get_by_label("Buy horses").fill("9999")
     press(page, "Deal")

@@ -117,7 +117,7 @@ def test_playing_day_by_day_gives_the_same_journey_and_keeps_what_was_found(tmp_
     path, options = tmp_path / "a.gpkg", {"season": "spring", "seed": 4, "load": 8, "pace": 3}
     geohex.build(around="Limoges", radius=70, rules={"towns": {"density": 0}}).write(path)
     atlas = geohex.open(path)
-    ford = atlas.borders.query("river_points == 2").iloc[5]
+    ford = atlas.borders.query("river_points == 2").iloc[4]
     ends = ford.hex_id, ford.neighbour_id
     whole = geohex.route(atlas, *ends, **options)
     days = geohex.route(atlas, *ends, play=1, **options)["days"]

@@ -43,5 +43,5 @@ export async function market(table, { name, goods, supplies }) {
     return stalls.length ? [element("h3", {}, title), ...stalls] : [];
   });
   const about = hint(`The market of ${place}. They carry ${count(pounds)} lb of goods, and could carry ${count(most_pounds)}.`);
-  return [element("div", { id: "market" }, about, form(parts, { Deal: deal }))];
+  return [element("div", { id: "market" }, about, Object.assign(form(parts, { Deal: deal }), { className: "long" }))];
 }

@@ -19,7 +19,7 @@ function drawWays(table, ways, chosen) {
 }
 
 /** @param {any} way @param {string} title @param {boolean} checked */
-function wayCard({ prefer, days, miles, cost_told, risk, legs, notes }, title, checked) {
+function wayCard({ prefer, days, miles, cost_told, risk, legs }, title, checked) {
   return element(
     "label",
     { className: "way" },
@@ -27,7 +27,6 @@ function wayCard({ prefer, days, miles, cost_told, risk, legs, notes }, title, c
     element("strong", {}, plain(title)),
     element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles · ${cost_told} · risk ${risk.toFixed(1)}`),
     element("small", {}, plain(legs.map((leg) => `${going(leg.hired ? `hired ${leg.hired}` : leg.by)} to ${leg.to_name}`).join(", "))),
-    ...notes.map((note) => element("small", { className: "short" }, note)),
   );
 }
 
@@ -68,9 +67,10 @@ export function comparing(table, { name, options, is_at_sea }, goal, go, cancel)
     const alike = (way) => ways.filter((other) => JSON.stringify(other.legs) === JSON.stringify(way.legs));
     const title = (way) => (by === "any" ? alike(way).map(({ prefer }) => prefer).join(", ") : going(by));
     shown.ways = ways.filter((way) => alike(way)[0] === way);
-    fill(cards, ...shown.ways.map((way, n) => wayCard(way, title(way), !n)));
+    fill(cards, ...ways[0].notes.map((note) => element("p", { className: "short" }, note)), ...shown.ways.map((way, n) => wayCard(way, title(way), !n)));
     drawWays(table, shown.ways, chosen);
   }
+  made.className = "long";
   cards.onchange = () => table.reader.map.paintOverlays();
   how.onchange = () => attempt(made, offer, "by");
   attempt(made, offer, "by");
@@ -84,7 +84,7 @@ export function bound(table, { name, goal, miles_left, options: { by, prefer, pa
   const made = element("p", { id: "bound", className: "picked" }, element("strong", {}, `Bound for ${goal}`), element("span", {}, how), left);
   const asking = table.ask("ahead", { party: name }).then((way) => {
     if (!made.isConnected) return;
-    fill(left, `${round(way.miles)} miles to go: about ${way.days.toFixed(1)} days.`);
+    fill(left, `${round(way.miles)} miles to go: about ${way.days.toFixed(1)} days, with no delays.`);
     drawWays(table, [], () => way);
   });
   table.telling(asking);

@@ -151,7 +151,8 @@ def _loaded(session: Session, old: Bookmark, saved: Bookmark) -> Bookmark:
         return sum(party.progress.goods.get(kind, 0) for kind in kinds)
 
     rode, rides = (beasts(x, RIDDEN) >= who.people for x in (old, saved))
-    if rides != rode and who.by == ("foot" if rides else "horse"):
+    walks = who.by == "foot" or (who.by == "any" and not saved.is_under_way)
+    if rides != rode and (walks if rides else who.by == "horse"):
         who = replace(who, by="horse" if rides else "foot")
     led, leads = (
         beasts(x, rules.trade.mount_pounds) > who.people * (by == "horse" and has_own)
