@@ -182,6 +182,14 @@ def test_a_lost_party_is_marked_where_it_believes_and_a_phone_finds_its_flag(pla
     x, y = point_at(players, party["thinks_label"], "(await import('./players.js')).reader")
     assert 0 < x < 390 and 100 < y < 700
 
+    geohex.party(atlas, "Ravens", at="Lund")
+    geohex.mark(atlas, "Lund", hide=True)
+    geohex.wait(atlas, days=1)
+    expect(players.locator("#log")).to_contain_text("They wait at Lund", use_inner_text=False)
+    players.click("#flag")
+    colours = "new Set(new Uint32Array(detail.getContext('2d').getImageData(175, 335, 40, 40).data.buffer))"
+    assert players.evaluate(f"{colours}.size") > 10
+
 
 def test_a_party_trades_waits_and_hears_news(play, atlas):
     page = play("Ribe", people=1, money=2000, food=1, by="any")

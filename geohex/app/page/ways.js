@@ -63,6 +63,7 @@ export function comparing(table, { name, options, is_at_sea }, goal, go, cancel)
     if (asked !== shown || !made.isConnected) return;
     if (!shown.fault && !ways.length) shown.fault = new Fault("They are in that hex already.");
     fill(cards);
+    if (shown.fault && is_at_sea) shown.fault = new Fault(shown.fault.cause); // Its cures are other means.
     if (shown.fault) throw shown.fault;
     const alike = (way) => ways.filter((other) => JSON.stringify(other.legs) === JSON.stringify(way.legs));
     const title = (way) => (by === "any" ? alike(way).map(({ prefer }) => prefer).join(", ") : going(by));
