@@ -2,23 +2,32 @@
 
     python benchmarks/app.py
 
-Exits 1 if the median key takes over 0.1 times the imports, alone or beside ten players' phones, if
-an edit takes over 2 times to reach the screen, or if the median frame of a pan takes over 20 ms.
+Each job is given in seconds, and in the CPU seconds of the server and the browser together, which
+move less on a busy machine. Exits 1 if a job takes more times the imports than its limit, or if the
+median frame of a pan takes over 20 ms.
 """
 
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 from threading import Event, Thread
 from urllib.parse import urlsplit
 
-from peer import PEER, run
-from playwright.sync_api import sync_playwright
+import numpy as np
+import psutil
+from peer import PEER
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import geohex
+from geohex.app.kept_map import place_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from app_server import Server, until
@@ -37,7 +46,7 @@ TIMING = """async () => {
     const rowOf = async (town) => (await table.places()).find(([name]) => name === town)[2];
     window.visit = async (town) => reader.choose(await rowOf(town), true).then(() => reader.choose(-1));
     window.key = (row) => timed(() => table.keyOf(row));
-    window.edit = (action, options) => timed(() => table.do(action, options).then(frame));
+    window.edit = (action, options) => table.do(action, options).then(frame);
     window.pan = () => timed(() => (reader.map.move(3, 1), frame()));
 }"""
 
@@ -48,35 +57,77 @@ def phone(server: Server, root: str, stop: Event) -> None:
         server.request(f"{root}api/view")
 
 
-def within(what: str, seconds: list[float], imports_s: float, most: float) -> bool:
-    ratio = median(seconds) / imports_s
-    print(f"{what}: {median(seconds):.3f} s, {ratio:.2f} times the imports (limit {most:g})")
-    return ratio <= most
+def cpu_s() -> float:
+    """Return the CPU seconds that all the processes under this one have used."""
+    total = sum(psutil.Process().cpu_times()[2:4])
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
-def measure(path: Path) -> list[bool]:
-    with Server(path, "--share") as server, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        start = time.perf_counter()
-        page.goto(server.address)
-        page.wait_for_selector("body[data-ready]", timeout=300_000)
-        print(f"Opening: {time.perf_counter() - start:.1f} s")
+def clock() -> np.ndarray:
+    return np.array([time.perf_counter(), cpu_s()])
+
+
+def when_quiet() -> np.ndarray:
+    """Wait until the last job has died down, and return the clock."""
+    before = -np.inf
+    while (now := cpu_s()) > before + 0.15:
+        before = now
+        time.sleep(0.7)
+    return clock()
+
+
+def timed(work: Callable[[], object]) -> np.ndarray:
+    """Return the seconds and the CPU seconds of some work."""
+    start = when_quiet()
+    work()
+    return clock() - start
+
+
+def open_timed(page: Page, server: Server) -> tuple[np.ndarray, np.ndarray]:
+    """Return the times until the map can be moved, and until it is all there."""
+    start = when_quiet()
+    page.goto(server.address, wait_until="commit")
+    page.wait_for_selector("body[data-sketched], body[data-ready]", timeout=300_000)
+    rough = clock() - start
+    page.wait_for_selector("body[data-ready]", timeout=300_000)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    return rough, clock() - start
+
+
+def measure(path: Path, browser: Browser) -> bool:
+    jobs: dict[tuple[str, float], list[np.ndarray]] = defaultdict(list)
+    peer = []
+    for visit in ("first", "second"):
+        with Server(path) as server, browser.new_page() as page:
+            rough, whole = open_timed(page, server)
+            jobs[
+                f"Opening the {visit} time, to a map that moves", 2 if visit == "first" else 1
+            ].append(rough)
+            jobs[f"Opening the {visit} time, to every detail", np.inf].append(whole)
+            until(lambda: place_of(path).exists())
+
+    with Server(path, "--share") as server, browser.new_page() as page:
+        open_timed(page, server)
         page.evaluate(TIMING)
 
-        def keys(first: int) -> list[float]:
-            return [page.evaluate("row => key(row)", row) for row in range(first, 14_000, 140)]
+        def keys(first: int) -> list[np.ndarray]:
+            rows = range(first, 14_000, 140)
+            return [np.array([page.evaluate("row => key(row)", row), np.nan]) for row in rows]
 
-        peer, inns, paints = [], [], []
         for town in TOWNS:
             page.evaluate("town => visit(town)", town)
-            inn = {"name": f"The {town} Arms", "at": town, "kind": "inn"}
-            inns.append(page.evaluate("x => edit('place', x)", inn))
-            paints.append(
-                page.evaluate("x => edit('paint', x)", {"hexes": [town], "vegetation": "bog"})
-            )
-            time.sleep(1)
-            peer.append(run(PEER)[0])
-        imports_s = median(peer)
+            edits = {
+                "A new inn": ["place", {"name": f"The {town} Arms", "at": town, "kind": "inn"}],
+                "A painted hex": ["hex", {"hexes": [town], "vegetation": "bog"}],
+            }
+            for what, edit in edits.items():
+                jobs[f"{what}, on screen", 1].append(
+                    timed(partial(page.evaluate, "x => edit(...x)", edit))
+                )
+            peer.append(timed(partial(subprocess.run, PEER)))
         frames = page.evaluate(
             "async () => { const s = []; while (s.length < 120) s.push(await pan()); return s }"
         )
@@ -85,27 +136,29 @@ def measure(path: Path) -> list[bool]:
         server.ask(f"{routes}/do/party", {"at": "Paris"})
         server.ask(f"{routes}/do/go", {"party": "The party", "start": "Lyon", "play": 10})
         time.sleep(3)  # The page catches up.
-        alone = keys(0)
+        jobs["A key", 0.1] = keys(0)
         root = urlsplit(server.ask(f"{routes}/share", {"on": True})["link"]).path
         until(lambda: server.request(f"{root}api/view")[1])
         for _ in range(PHONES):
             Thread(target=phone, args=(server, root, stop)).start()
-        shared = keys(70)
+        jobs[f"A key beside {PHONES} phones", 0.1] = keys(70)
         stop.set()
-    print(f"The imports: {imports_s:.2f} s")
+
+    imports, is_within = np.median(peer, axis=0), median(frames) <= 0.02
+    print(f"The imports: {imports[0]:.2f} s, and {imports[1]:.2f} CPU seconds")
+    for (what, most), times in jobs.items():
+        (seconds, _), (ratio, cpu_ratio) = (taken := np.median(times, axis=0)), taken / imports
+        in_cpu = f", or {cpu_ratio:.2f} times in CPU" if cpu_ratio > 0 else ""
+        print(f"{what}: {seconds:.3f} s, {ratio:.2f} times the imports{in_cpu} (limit {most:g})")
+        is_within &= ratio <= most
     print(
         f"A frame of a pan: {median(frames) * 1000:.0f} ms (limit 20), at worst {max(frames) * 1000:.0f}"
     )
-    return [
-        median(frames) <= 0.02,
-        within("A key", alone, imports_s, 0.1),
-        within(f"A key beside {PHONES} phones", shared, imports_s, 0.1),
-        within("A new inn, on screen", inns, imports_s, 2),
-        within("A painted hex, on screen", paints, imports_s, 2),
-    ]
+    return is_within
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         geohex.build("Europe").write(atlas := Path(folder) / "europe.gpkg")
-        sys.exit(not all(measure(atlas)))
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        sys.exit(not measure(atlas, chromium))

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -28,18 +29,28 @@ _SCENIC = ["landscape", "vegetation", "ruggedness", "elev_ft", "elev_min_ft", "e
 class LiveMap:
     """A map's data and its latest changes, which `page/changes.js` applies as `update` does."""
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, kept: Json | None = None) -> None:
+        """Draw a chart, unless its data has been `kept`."""
         # No page can hold this version from an earlier opening of the atlas.
         self.version = time.time_ns() // 1000
         self._glyphs, self._changes = Numbered(), deque[Json](maxlen=_CHANGES_KEPT)
-        self._draw(chart)
+        for number, glyph in enumerate(kept["glyphs"] if kept else ()):
+            self._glyphs[tuple(map(tuple, glyph))] = number
+        self._draw(chart, kept)
 
-    def _draw(self, chart: Chart) -> None:
-        self.chart, self._plate = chart, plate_of(chart, TERRAIN)
-        self.data = map_data(self._plate, TERRAIN, self._glyphs)
-        self._shapes = {name: shapely.to_wkb(x.shapes).tolist() for name, x in chart.layers.items()}
+    def _draw(self, chart: Chart, kept: Json | None = None) -> None:
+        self.chart, self._plate = chart, cache(partial(plate_of, chart, TERRAIN))
+        self.data = kept or map_data(self._plate(), TERRAIN, self._glyphs)
+        self._shapes: dict[str, list[bytes]] = {}
         self._changes.clear()
         gc.freeze()  # Or each collection would go through the million lists of a large map.
+
+    def get_ready(self) -> None:
+        """Work out what only a change needs, before there is one."""
+        self._plate()
+        self._shapes = self._shapes or {
+            name: shapely.to_wkb(x.shapes).tolist() for name, x in self.chart.layers.items()
+        }
 
     def since(self, version: int) -> Json:
         """Return the `changes` after a version or, if they are not all kept, the whole `data`."""
@@ -61,7 +72,8 @@ class LiveMap:
         if rows is None or len(rows) + sum(len(x["rows"]) for x in data["mends"]) > _MOST_MENDED:
             return self._draw(chart)
 
-        self.chart, plate = chart, replace(self._plate, chart=chart)
+        self.get_ready()
+        self.chart, plate = chart, replace(self._plate(), chart=chart)
         shapes = {
             name: new for name in chart.layers if (new := self._new_shapes(name, old)) is not None
         }

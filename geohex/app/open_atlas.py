@@ -1,5 +1,7 @@
 """An atlas that a page has open. What was read from it is kept until its file changes."""
 
+import math
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -12,6 +14,7 @@ import numpy as np
 
 import geohex
 from geohex.api.atlas import value_of
+from geohex.app import kept_map
 from geohex.app.jobs import Json
 from geohex.app.keys import for_page, key_at
 from geohex.app.live_map import LiveMap
@@ -38,6 +41,7 @@ from geohex.play.session import Session
 from geohex.store.file import AtlasFile
 
 _DAYS_SHOWN = 60
+_QUIET_S = 3
 
 
 class OpenAtlas:
@@ -51,6 +55,8 @@ class OpenAtlas:
         self._map: LiveMap | None = None
         self._is_drawn = False
         self._state: Json = {}
+        self._keep_at = math.inf
+        """When the map is to be kept on disk, if nothing has changed it by then."""
 
     @contextmanager
     def current(self) -> Iterator["OpenAtlas"]:
@@ -77,6 +83,17 @@ class OpenAtlas:
         with suppress(GeohexError), self.current():
             is_land = (self.session.atlas["hexes"]["surface"] == "land").to_numpy(bool)
             key_in(self.session, Found(int(is_land.argmax())))
+        with self._lock:
+            if self._map:
+                self._map.get_ready()
+
+    def keep_map(self) -> None:
+        """Keep a large map for the next opening, once it has been left alone for a while."""
+        with self._lock:
+            if self._map and self._is_drawn and time.monotonic() > self._keep_at:
+                self._keep_at = math.inf
+                if len(self._map.chart.cells) >= kept_map.LEAST_HEXES and self._stamp:
+                    kept_map.write(self._file.path, self._stamp, self._map.data)
 
     @cached_property
     def atlas(self) -> geohex.Atlas:
@@ -93,9 +110,11 @@ class OpenAtlas:
         if not self._is_drawn:
             parties = self._parties()
             chart = self._chart(parties)
+            kept = None if self._map else kept_map.read(self._file.path, self._stamp)
             if self._map:
                 self._map.update(chart)
-            self._map = self._map or LiveMap(chart)
+            self._map = self._map or LiveMap(chart, kept)
+            self._keep_at = math.inf if kept else time.monotonic() + _QUIET_S
             self._state |= self._play(parties)
             self._is_drawn = True
         assert self._map

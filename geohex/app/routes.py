@@ -1,6 +1,5 @@
 """The HTTP routes. They are private: only the page that ships with them may rely on them."""
 
-import json
 import time
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from fastapi import APIRouter, BackgroundTasks, Body, FastAPI, HTTPException, Re
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from pydantic import ValidationError
+from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
 from geohex.app import making, shelf, taking
@@ -18,13 +18,16 @@ from geohex.app.actions import ACTIONS, QUESTIONS
 from geohex.app.folder import CACHE, DELETED, EXPORTS, UPLOADS, Folder
 from geohex.app.guard import MOST_UPLOAD_BYTES
 from geohex.app.jobs import Job, Jobs, Json, fault_of
+from geohex.app.kept_map import LEAST_HEXES
 from geohex.app.open_atlas import OpenAtlas
 from geohex.app.sharing import Shares
 from geohex.core.settings import plain_cause
 from geohex.errors import GeohexError
 from geohex.outputs.web.pages import MAP_FOLDER, map_css
+from geohex.outputs.web.sketch import sketch_data
 from geohex.sources.earth.gazetteer import regions_beginning
 from geohex.store import swap
+from geohex.store.file import AtlasFile
 from geohex.store.metadata import require_atlas
 from geohex.store.spool import ScratchFile
 
@@ -72,7 +75,7 @@ def application(folder: Folder, jobs: Jobs, shares: Shares) -> FastAPI:
 
 def _sent(value: Any) -> Response:
     """FastAPI's own encoding would take seconds over a large map."""
-    return Response(json.dumps(value, separators=(",", ":")), media_type="application/json")
+    return Response(to_json(value), media_type="application/json")
 
 
 def _files(front: str, names: list[str]) -> APIRouter:
@@ -215,11 +218,18 @@ def _atlases(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
             kept.pop(old, None)
         return atlas
 
+    @router.get("/sketch")
+    def sketch(name: str) -> Response:
+        """A small map needs none."""
+        file = AtlasFile(folder.file(name))
+        is_large = file.count("hexes") >= LEAST_HEXES and not file.read().record.is_close_up
+        return _sent(sketch_data(file.read()) if is_large else None)
+
     @router.get("/news")
     def news(name: str, afterwards: BackgroundTasks, version: int = -1) -> Response:
         with opened(name).current() as atlas:
-            if "state" in (told := atlas.news(version)):
-                afterwards.add_task(atlas.get_ready)
+            told = atlas.news(version)
+            afterwards.add_task(atlas.get_ready if "state" in told else atlas.keep_map)
             return _sent(told)
 
     @router.get("/keys/{label}")

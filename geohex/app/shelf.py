@@ -9,6 +9,7 @@ from pathlib import Path
 
 import geohex
 from geohex.api.atlas import value_of
+from geohex.app import kept_map
 from geohex.app.folder import CACHE, DELETED, Folder, slug
 from geohex.app.jobs import Json, Reporter
 from geohex.errors import GeohexError
@@ -54,9 +55,11 @@ def listed(folder: Folder) -> Json:
     for found in (cards, deleted):
         found.sort(key=lambda card: -card["at"])
     in_use = {card.get("picture") for card in cards}
-    for picture in folder.path.glob(f"{CACHE}/*.jpg"):
-        if picture.name not in in_use:
-            picture.unlink(missing_ok=True)
+    in_use |= {kept_map.place_of(Path(card["file"])).name for card in cards}
+    for ending in ("jpg", "json"):
+        for cached in folder.path.glob(f"{CACHE}/*.gpkg.{ending}"):
+            if cached.name not in in_use:
+                cached.unlink(missing_ok=True)
     return {"atlases": cards, "deleted": deleted}
 
 
@@ -73,9 +76,9 @@ def _card(path: Path) -> Json | None:
         parties = atlas["my_party"]
         card |= {"title": record.title, "hex": hex_width(record), "picture": _picture_name(path)}
     except GeohexError as error:
-        return card | {"fault": error.cause.replace(str(path), "It")}
+        return card | {"fault": error.cause.replace(f"{path}: ", "").replace(str(path), "it")}
     except (sqlite3.Error, ValueError):
-        return card | {"fault": "It is damaged."}
+        return card | {"fault": "it is damaged."}
     card["kind"] = "Plan" if record.plan else "Close-up" if record.is_close_up else "Atlas"
     card["parent"] = (parent := record.is_close_up and parent_of(path)) and parent["file"]
     card["year"] = record.year and year_name(record.year)
@@ -87,9 +90,7 @@ def _card(path: Path) -> Json | None:
 
 def _picture_name(path: Path) -> str:
     """Return the name of an atlas's picture in the cache. It changes when the map does."""
-    return (
-        f"{slug(AtlasFile(path).basis().edition or f'{path.stem} {path.stat().st_mtime_ns}')}.jpg"
-    )
+    return f"{slug(AtlasFile(path).basis().edition or f'{path.stem} {path.stat().st_mtime_ns}')}.gpkg.jpg"
 
 
 def draw_pictures(folder: Folder, _: Reporter) -> Json:

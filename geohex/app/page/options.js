@@ -16,7 +16,7 @@ export function fieldOf({ name, label, help, kind, choices, endings, words, defa
   if (endings) {
     const files = field(label, name, { type: "file", multiple: true, accept: endings.join(), hint: endings.join(" ") });
     const instead = words.length > 0 && choice(`${label}, with no file`, `${name}:word`, [["", "As on record"], ...words.map((word) => [word, WORDS[word]])]);
-    return element("div", {}, files, instead, name === "layer" && field(COLUMN, "layer:columns", { placeholder: "Named after the files", hint: help.replace(/.*(HOW is.*):.*/, "As NAME:HOW:FIELD. $1.") }));
+    return element("div", {}, files, instead, name === "layer" && field(COLUMN, "layer:columns", { placeholder: "Named after the files", hint: help.replace(/.*(HOW is[^:]*).*/, "As NAME:HOW:FIELD. $1.") }));
   }
   if (kind === "flag") return field(label, name, { type: "checkbox", hint: help });
   if (kind === "atlas") return choice(label, name, [["", "None"], ...atlases]);

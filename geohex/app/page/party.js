@@ -2,6 +2,7 @@
 /** @import {Table} from "./table.js" */
 import { choice, field, form, hint, number, row, tick } from "./forms.js";
 import { element } from "./map/dom.js";
+import { nextClick } from "./pointing.js";
 import { Fault } from "./server.js";
 
 const DATE = { placeholder: "1 May 1300" };
@@ -60,10 +61,7 @@ export function changeParty(table, { name, today: date, options, supplies }) {
   ];
   const actions = {
     Change: (values) => table.do("party", { name, ...Object.fromEntries(Object.entries(values).filter(([option, value]) => value !== was[option])) }),
-    Move() {
-      table.reader.tell("Click where they should be.");
-      table.reader.tool = (hex) => hex >= 0 && table.telling(table.do("party", { name, at: table.labelOf(hex) }));
-    },
+    Move: () => nextClick(table, "Click where they should be.", ([at]) => table.do("party", { name, at })),
     Remove: () => table.do("party", { name, remove: true }),
   };
   return form(parts, actions);

@@ -1,11 +1,12 @@
 // The screen of an open atlas: the bar, the map, and the panel of whatever is being done.
 import { editor } from "./edit.js";
-import { button, hint, row, tabs, worded } from "./forms.js";
+import { button, row, tabs, worded } from "./forms.js";
 import { seenButton, tintSeenRooms, wayOut, waysIn } from "./inside.js";
 import { lampButton } from "./lamp.js";
 import { element, fill, signButton } from "./map/dom.js";
+import { opening } from "./opening.js";
 import { player } from "./play.js";
-import { ask, awaitMaking, Fault, routesOf } from "./server.js";
+import { awaitMaking, routesOf } from "./server.js";
 import { sharer } from "./share.js";
 import { Table } from "./table.js";
 import { taker } from "./take.js";
@@ -44,16 +45,11 @@ function historyButtons(table) {
 export async function openTable(file) {
   const path = routesOf(file);
   const home = element("a", { href: "./", id: "back" }, "‹ Atlases");
-  const waiting = element("div", { id: "waiting" }, element("h2", {}, "Unrolling the map…"), element("progress"), hint("A continent takes a little while."));
-  fill(document.body, waiting);
-  const news = await ask(`${path}/news`).catch((fault) => {
-    if (!(fault instanceof Fault)) throw fault;
-    fill(waiting, element("p", { className: "fault" }, worded(fault.message)), home);
-  });
-  if (!news) return null;
+  const opened = await opening(path, home);
+  if (!opened) return null;
 
   const [root, side] = [element("main"), element("aside", { id: "panel" })];
-  const table = new Table(path, news, root, keyActions);
+  const table = new Table(path, opened.news, root, keyActions);
   const { reader } = table;
   const [edit, play] = [editor(table), player(table)];
   /** A close-up has no roads of its own to edit or travel. @type {Record<string, Panel | null>} */
@@ -93,12 +89,11 @@ export async function openTable(file) {
   fill(document.body, element("div", { id: "screen" }, bar, root, side));
   const mode = sessionStorage.getItem(`mode ${file}`) ?? "Read";
   side.hidden = !panels[mode];
-  await reader.start();
+  await reader.start(opened.view);
   table.listeners.add(() => current?.changed?.());
   const notes = table.state.fault ?? sessionStorage.getItem("notes");
   if (notes) reader.tell(worded(notes));
   sessionStorage.removeItem("notes");
-  reader.map.paintOverview();
   if (table.state.plan) tintSeenRooms(table);
   modes.choose(mode in panels ? mode : "Read");
   table.watch();

@@ -18,7 +18,7 @@ function askTitle(title, rename) {
 /** @param {any} atlas */
 function facts({ file, kind, hex, year, parties, today, at, fault }) {
   const lines = fault
-    ? [element("span", { className: "short" }, `Cannot be opened. ${fault}`)]
+    ? [element("span", { className: "short" }, `Cannot be opened: ${fault}`)]
     : [
         [year, kind !== "Atlas" && kind, kind !== "Plan" && `hexes of ${hex}`].filter(Boolean).join(" · "),
         parties.length > 0 && [parties.join(", "), today].filter(Boolean).join(" · "),

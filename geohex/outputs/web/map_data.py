@@ -21,7 +21,7 @@ from geohex.outputs.web.pages import FONT_STACK, data_url
 from geohex.outputs.web.scenery import STEPS_PER_HEX, Json, Numbered, packed, scenery
 
 _GROUND = ("hexes", "fringes")
-_THEME = {
+THEME = {
     "usualHexMm": styling.USUAL_HEX_MM,
     "growth": styling.LINE_GROWTH,
     "textGrowth": styling.TEXT_GROWTH,
@@ -50,7 +50,7 @@ def map_data(plate: Plate, style: str, glyphs: Numbered) -> Json:
         "size": chart.size,
         "steps": STEPS_PER_HEX,
         "hexMiles": record.hex_miles,
-        "theme": _THEME | {"paper": palette.WHITE if style == INK else palette.PAPER},
+        "theme": THEME | {"paper": palette.WHITE if style == INK else palette.PAPER},
         "scenery": scenery(plate, glyphs),
         "mends": [],
         "shapes": {name: packed(layer.shapes) for name, layer in plate.layers.items()},

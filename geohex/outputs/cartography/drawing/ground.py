@@ -33,7 +33,7 @@ def _padded(frame: Surroundings) -> shapely.Polygon:
     return shapely.box(*np.add(frame.box, (-1, -1, 1, 1)))
 
 
-def _tints(table: pd.DataFrame) -> Floats:
+def terrain_tints(table: pd.DataFrame) -> Floats:
     """Return each row's colour in the Terrain style, shaped (3, rows)."""
     colours = np.full(len(table), palette.BLANK, object)
     for entry, rows in STYLES["hexes"].rows_drawn(table, 0).items():
@@ -55,7 +55,7 @@ def _land_picture(chart: Chart, frame: Surroundings, shaded: bool) -> tuple[Imag
     """Return the land's colours and the box that they cover. They run on under the sea."""
     pixels, level = chart.pixels(_padded(frame).bounds), palette.LEVEL_GROUND
     lands = [layer.of(surface="land") for layer in (chart.layers["hexes"], chart.fringes)]
-    tints = np.hstack([np.zeros((3, 1), np.float32), *(_tints(x.table) for x in lands)])
+    tints = np.hstack([np.zeros((3, 1), np.float32), *(terrain_tints(x.table) for x in lands)])
     row = chart.burn(pixels, np.concatenate([x.shapes for x in lands]))
     relief = np.full(row.shape, level, np.float32)
     if chart.relief and shaded:

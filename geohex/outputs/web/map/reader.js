@@ -77,9 +77,10 @@ export class Reader {
     return this.map.picture.data;
   }
 
-  async start() {
+  /** @param {import("./types.js").View} [view] In place of the whole map. */
+  async start(view) {
     await this.map.picture.loaded();
-    this.map.view = this.map.whole;
+    this.map.view = view || this.map.whole;
     this.#entitle();
     await this.#followAddress();
     document.body.dataset.ready = "";
