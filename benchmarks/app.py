@@ -107,7 +107,7 @@ def measure(path: Path, browser: Browser) -> bool:
                 f"Opening the {visit} time, to a map that moves", 2 if visit == "first" else 1
             ].append(rough)
             jobs[f"Opening the {visit} time, to every detail", np.inf].append(whole)
-            until(lambda: place_of(path).exists())
+            until(lambda: place_of(path, "map").exists())
 
     with Server(path, "--share") as server, browser.new_page() as page:
         open_timed(page, server)

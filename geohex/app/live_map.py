@@ -10,6 +10,7 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 import shapely
+from pydantic_core import to_json
 
 from geohex.app.jobs import Json
 from geohex.outputs.cartography.chart import Chart
@@ -89,10 +90,12 @@ class LiveMap:
             "order": [*drawn],
             "shapes": shapes,
             "layers": {
-                x: drawn[x] for x in drawn if x in shapes or drawn[x] != data["layers"].get(x)
+                x: drawn[x]
+                for x in drawn
+                if x in shapes or _is_new(drawn[x], data["layers"].get(x))
             },
-            "styles": {x: styles[x] for x in styles if styles[x] != data["styles"].get(x)},
-            "legends": {x: listed[x] for x in listed if listed[x] != data["legends"].get(x)},
+            "styles": {x: styles[x] for x in styles if _is_new(styles[x], data["styles"].get(x))},
+            "legends": {x: listed[x] for x in listed if _is_new(listed[x], data["legends"].get(x))},
             "lettering": {
                 name: letterings(plate, name)
                 for name in drawn.keys() & chart.layers.keys()
@@ -150,6 +153,11 @@ def _same_styles(old: Chart, new: Chart, names: Iterable[str]) -> set[str]:
         and style == old.hex_styles.get(name)
         and changed.isdisjoint(style.columns)
     }
+
+
+def _is_new(now: object, was: object) -> bool:
+    """Data that was kept on disk has lists in place of tuples."""
+    return now != was and to_json(now) != to_json(was)
 
 
 def _sources(layer: ChartLayer) -> list[int]:

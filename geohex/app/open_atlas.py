@@ -93,7 +93,8 @@ class OpenAtlas:
             if self._map and self._is_drawn and time.monotonic() > self._keep_at:
                 self._keep_at = math.inf
                 if len(self._map.chart.cells) >= kept_map.LEAST_HEXES and self._stamp:
-                    kept_map.write(self._file.path, self._stamp, self._map.data)
+                    kept_map.write(self._file.path, "map", self._stamp, self._map.data)
+                    kept_map.sketch_of(self._file.path)
 
     @cached_property
     def atlas(self) -> geohex.Atlas:
@@ -110,7 +111,7 @@ class OpenAtlas:
         if not self._is_drawn:
             parties = self._parties()
             chart = self._chart(parties)
-            kept = None if self._map else kept_map.read(self._file.path, self._stamp)
+            kept = None if self._map else kept_map.read(self._file.path, "map", self._stamp)
             if self._map:
                 self._map.update(chart)
             self._map = self._map or LiveMap(chart, kept)
@@ -177,6 +178,7 @@ class OpenAtlas:
         """The game master sees where the parties truly are and have been."""
         marks = [Track("party", x["name"], [[x["lon"], x["lat"]]]) for x in parties]
         atlas = self.session.atlas
+        atlas["hexes"]  # Once loaded, they are not read again in parts.
         return chart_of(replace(atlas, tracks=trails(atlas, truly=True) + marks))
 
     def _play(self, parties: list[Json]) -> Json:

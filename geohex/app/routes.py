@@ -18,16 +18,14 @@ from geohex.app.actions import ACTIONS, QUESTIONS
 from geohex.app.folder import CACHE, DELETED, EXPORTS, UPLOADS, Folder
 from geohex.app.guard import MOST_UPLOAD_BYTES
 from geohex.app.jobs import Job, Jobs, Json, fault_of
-from geohex.app.kept_map import LEAST_HEXES
+from geohex.app.kept_map import sketch_of
 from geohex.app.open_atlas import OpenAtlas
 from geohex.app.sharing import Shares
 from geohex.core.settings import plain_cause
 from geohex.errors import GeohexError
 from geohex.outputs.web.pages import MAP_FOLDER, map_css
-from geohex.outputs.web.sketch import sketch_data
 from geohex.sources.earth.gazetteer import regions_beginning
 from geohex.store import swap
-from geohex.store.file import AtlasFile
 from geohex.store.metadata import require_atlas
 from geohex.store.spool import ScratchFile
 
@@ -220,10 +218,7 @@ def _atlases(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
 
     @router.get("/sketch")
     def sketch(name: str) -> Response:
-        """A small map needs none."""
-        file = AtlasFile(folder.file(name))
-        is_large = file.count("hexes") >= LEAST_HEXES and not file.read().record.is_close_up
-        return _sent(sketch_data(file.read()) if is_large else None)
+        return _sent(sketch_of(folder.file(name)))
 
     @router.get("/news")
     def news(name: str, afterwards: BackgroundTasks, version: int = -1) -> Response:

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import suppress
 from glob import escape
 from pathlib import Path
+from typing import get_args
 
 import geohex
 from geohex.api.atlas import value_of
@@ -55,7 +56,11 @@ def listed(folder: Folder) -> Json:
     for found in (cards, deleted):
         found.sort(key=lambda card: -card["at"])
     in_use = {card.get("picture") for card in cards}
-    in_use |= {kept_map.place_of(Path(card["file"])).name for card in cards}
+    in_use |= {
+        kept_map.place_of(Path(x["file"]), part).name
+        for x in cards
+        for part in get_args(kept_map.Part)
+    }
     for ending in ("jpg", "json"):
         for cached in folder.path.glob(f"{CACHE}/*.gpkg.{ending}"):
             if cached.name not in in_use:

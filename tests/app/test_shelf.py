@@ -13,7 +13,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import geohex
+from geohex.app import kept_map
+from geohex.app.open_atlas import OpenAtlas
 from geohex.model.options import OPTIONS
+from geohex.store.file import AtlasFile
 
 
 @pytest.fixture
@@ -286,3 +289,35 @@ def test_a_preview_is_of_the_file_and_says_whose_it_is(page, sicily, tmp_path):
     with zipfile.ZipFile(shutil.copy(scene.path(), tmp_path / "scene.zip")) as archive:
         *files, _ = archive.namelist()
         assert len(files) == 2 and all(x.encode() in archive.read("README.txt") for x in files)
+
+
+def test_a_large_map_moves_before_it_is_drawn_and_is_kept_for_the_next_opening(
+    sicily, open_page, server
+):
+    geohex.build(around="Valletta", radius=11, hex_miles=0.5).write(
+        path := sicily.with_name("large.gpkg")
+    )
+    page, held = open_page("about:blank"), []
+    page.route("**/news", lambda route: held.append(route))
+    page.goto(f"{server.address}?atlas={path.name}")
+    page.wait_for_selector("body[data-sketched]")
+    page.locator("#map").press("+")
+    page.wait_for_timeout(200)  # The view comes to rest.
+    scale = page.evaluate("scale.style.width + scale.textContent")
+    held[0].continue_()
+    page.wait_for_selector("body[data-ready]")
+    assert page.evaluate("scale.style.width + scale.textContent") == scale
+
+    def kept():
+        page.wait_for_timeout(100)
+        return kept_map.read(path, "map", AtlasFile(path).stamp())
+
+    assert until(kept) == page.evaluate(f"async () => {TABLE}.reader.data")
+    page.close()
+    with OpenAtlas(path).current() as again:
+        first = again.news(-1)
+        geohex.mark(path, "Valletta", note="The chain is up.")
+        assert kept_map.read(path, "map", AtlasFile(path).stamp()) is None
+        with again.current():
+            (change,) = again.news(first["version"])["changes"]
+    assert [*change["layers"]] == ["my_hexes"] and not change["styles"]

@@ -1,5 +1,5 @@
 // What is shown while an atlas is being opened. A large one has a rough map meanwhile, which can be moved.
-import { hint, worded } from "./forms.js";
+import { worded } from "./forms.js";
 import { element, fill } from "./map/dom.js";
 import { Picture } from "./map/picture.js";
 import { MapView } from "./map/view.js";
@@ -9,7 +9,7 @@ import { ask, Fault } from "./server.js";
 async function showSketch(data, home) {
   const map = new MapView(new Picture(data));
   await map.picture.loaded();
-  const notice = element("div", { id: "notice", className: "card", role: "status" }, "Drawing the details…", element("progress"));
+  const notice = element("div", { id: "notice", className: "card", role: "status" }, "Drawing the details…");
   const root = element("main", { className: "reader" }, map.element, map.scaleBar, notice);
   fill(document.body, element("div", { id: "screen" }, element("header", { id: "bar" }, element("div", { id: "ways-out" }, home)), root));
   map.look.style = data.style;
@@ -21,7 +21,7 @@ async function showSketch(data, home) {
 
 /** Return an atlas's first `news`, and the `view` if its rough map was moved. Return null if it cannot be opened. @param {string} path @param {HTMLElement} home */
 export async function opening(path, home) {
-  const waiting = element("div", { id: "waiting" }, element("h2", {}, "Unrolling the map…"), element("progress"), hint("A continent takes a little while."));
+  const waiting = element("div", { id: "waiting" }, element("h2", {}, "Unrolling the map…"), element("progress"));
   fill(document.body, waiting);
   try {
     const data = await ask(`${path}/sketch`);
