@@ -12,5 +12,7 @@ def disguised(text: str, aliases: Aliases) -> str | None:
         if old in text and re.search(word := rf"\b{re.escape(old)}\b", text):
             if new is None:
                 return None
+            if old in new:  # New Bern must not become New New Bern.
+                word = f"{re.escape(new)}|{word}"
             text = re.sub(word, new.replace("\\", r"\\"), text)
     return text

@@ -14,7 +14,7 @@ from geohex.play.arrival.setting import setting_of
 from geohex.play.campaign.calendar import long_date, parse_date
 from geohex.play.campaign.saved_parties import find_party, present
 from geohex.play.lookup import Found, NoSuchPlaceError, find_place, realms_meant
-from geohex.play.realms import realms_of
+from geohex.play.realms import first_name, realms_of
 from geohex.play.rows import Facts
 from geohex.play.rulers import crowned
 from geohex.play.session import Session, checked_name
@@ -159,7 +159,8 @@ def edit_war(
     if start:
         if wars:
             raise GeohexError(f"They are at war already on {long_date(day)}, in {wars[0].name}.")
-        details = {"sides": sides, "name": name and checked_name("`name`", name)}
+        firsts = [first_name(session, x) for x in sides]
+        details = {"sides": firsts, "name": name and checked_name("`name`", name)}
         key = f"war {len(deeds_in(session, 'war'))} {day}"
         return _done(Deed(day, "war", "", key, details), f"{sides[0]} goes to war with {sides[1]}")
     if not wars:

@@ -18,6 +18,7 @@ from geohex.model.edits import located
 from geohex.model.schema import LAYERS
 from geohex.model.steps import Step
 from geohex.play.lookup import find_place, realms_meant
+from geohex.play.realms import realms_of
 from geohex.play.session import Session, check_range, checked_name
 
 _NEEDS = {"rapids": "river_points", "coast_access": "shore", "harbour": "shore"}
@@ -125,10 +126,16 @@ def edit_realm(
         raise GeohexError(
             f"None of those hexes is {f'in {name}' if remove else 'land'}. Give others."
         )
-    given = {"name": checked_name("`rename`", rename) if rename else name}
+    given: dict[str, str | None] = {"name": checked_name("`rename`", rename) if rename else name}
     if is_known and not remove:
-        realms = session.atlas["realms"]
-        given |= realms[realms["name"] == name][["capital", "overlord"]].iloc[0].dropna().to_dict()
+        facts = session.once(realms_of)[name]
+        given |= {
+            part: facts[part] for part in ("capital", "overlord", "former") if facts.get(part)
+        }
+        if rename and known.get(fold(rename), name) == name:
+            given.setdefault("former", name)
+        elif rename:  # It is merged into another.
+            given["former"] = session.once(realms_of)[known[fold(rename)]].get("former")
     if capital:
         towns = {fold(town): town for town in atlas["settlements"]["name"].dropna()}
         given["capital"] = towns.get(fold(capital), checked_name("`capital`", capital))
@@ -143,6 +150,8 @@ def edit_realm(
         same = own.index[own["name"].isin([name]) & ~own.index.isin(_emptied(own, land))]
         if not remove:
             step.update("my_realms", pd.DataFrame(given, index=same))
+        if rename and len(vassals := own.index[own["overlord"].isin([name])]):
+            step.update("my_realms", pd.DataFrame({"overlord": given["name"]}, index=vassals))
     values = {"name": None} if remove else given
     step.append("my_realms", GeoDataFrame([values], geometry=[land], crs=table.crs))
 

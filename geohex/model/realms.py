@@ -17,6 +17,14 @@ class Realm(NamedTuple):
     capital: str | None
     overlord: str | None
     evidence: str
+    former: str | None = None
+    """Its name before the user renamed it, by which the record and the dice know it."""
+
+
+def renamed_realms(realms: pd.DataFrame) -> dict[str, str | None]:
+    """Return each renamed realm's name by its former one, unless another realm now has that."""
+    pairs = realms.reindex(columns=["former", "name"]).dropna().to_numpy(object)
+    return {old: new for old, new in pairs if old not in set(realms["name"])}
 
 
 class Lands(NamedTuple):
@@ -44,7 +52,9 @@ class Holdings:
         for realm in filter(None, claims):
             first = realms.setdefault(realm.name, realm)
             realms[realm.name] = first._replace(
-                capital=first.capital or realm.capital, overlord=first.overlord or realm.overlord
+                capital=first.capital or realm.capital,
+                overlord=first.overlord or realm.overlord,
+                former=first.former or realm.former,
             )
         number = {name: index for index, name in enumerate(realms)}
         holders = np.array([number[realm.name] if realm else -1 for realm in claims], np.intp)
@@ -81,14 +91,15 @@ class DrawnRealms:
 
     @classmethod
     def from_table(cls, shapes: Shapes, table: pd.DataFrame) -> "DrawnRealms":
-        """Take each shape's `name`, `capital` and `overlord` from its row."""
-        texts = table.reindex(columns=["name", "capital", "overlord"]).astype("string").fillna("")
+        """Take each shape's `name`, `capital`, `overlord` and `former` from its row."""
+        texts = table.reindex(columns=["name", "capital", "overlord", "former"])
+        texts = texts.astype("string").fillna("")
         rows = ([text.strip() or None for text in row] for row in texts.to_numpy())
         return cls(
             shapes,
             [
-                Realm(name, capital, None if lord == name else lord, "yours") if name else None
-                for name, capital, lord in rows
+                Realm(name, capital, None if lord == name else lord, "yours", was) if name else None
+                for name, capital, lord, was in rows
             ],
         )
 

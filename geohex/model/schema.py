@@ -10,6 +10,7 @@ FORMAT_VERSION = 3
 
 # fmt: off
 _HEX_ID = Known("text", "Hex id", "The hex that it lies in")
+_FORMER = Column("text", "Former name", "If you renamed it. It keeps that realm's rulers and wars")
 _NAME = Known("text", "Name", "As the map shows it; NULL if it has none")
 _DRAWN_AS = Known("text", "Drawn as", "In a close-up; NULL elsewhere", choices=("symbol", "plan"))
 _SUBKIND = Known("text", "Subkind", "A finer word than its kind, such as castle, inn, shrine or ruin")
@@ -343,6 +344,7 @@ LAYERS: dict[str, Layer] = {
             "faith": Known("text", "Faith", "Of its court"),
             "coin": Known("text", "Coin", "Its money, or what serves as money"),
             "population": Column("int", "Population", "Of its hexes on this map"),
+            "former": _FORMER,
         },
         players_see=True,
     ),
@@ -487,6 +489,7 @@ LAYERS: dict[str, Layer] = {
             "name": Column("text", "Name", "Of a new realm or an old one. Blank is no state"),
             "capital": Column("text", "Capital", "The town that it is ruled from"),
             "overlord": Column("text", "Overlord", "The realm that it is subject to"),
+            "former": _FORMER,
         },
         owner="user", shown="in QGIS",
     ),

@@ -9,6 +9,7 @@ from geopandas import GeoDataFrame
 from geohex.core.aliases import Aliases, disguised
 from geohex.model.atlas import Atlas
 from geohex.model.edits import located
+from geohex.model.realms import renamed_realms
 from geohex.model.terms import CTV_KINDS
 from geohex.sources.earth.gazetteer import towns_between
 
@@ -38,6 +39,7 @@ def aliases_of(atlas: Atlas, known: dict[str, GeoDataFrame]) -> Aliases:
     now = dict(zip(towns["hex_id"], towns["name"], strict=True))
     aliases: Aliases = dict.fromkeys(places["name"][places["kind"].isin(CTV_KINDS)].dropna())
     shown = set(towns["name"].dropna())
+    aliases = renamed_realms(atlas["realms"]) | aliases
     aliases |= {old: new if new in shown else None for _, old, new in atlas.record.renamed}
     # An atlas of an older version has not recorded its renamed towns.
     if atlas.record.is_earth and len(edits := located(atlas, "my_places")):

@@ -217,7 +217,7 @@ def _realm_changes(
     if not set(REALM_LAYERS) <= old.record.made.keys():
         return {}
     stored = {name: old.layers.rows(name, Query()) for name in REALM_LAYERS}
-    facts = stored["realms"][list(Realm._fields)].to_numpy(object, na_value=None)
+    facts = stored["realms"].reindex(columns=Realm._fields).to_numpy(object, na_value=None)
     known = {row[0]: Realm(*row) for row in facts}
     hexes = [table[DRAWN_FROM] for table in changes.get("hexes", ())]
     moved = pd.concat(hexes or [pd.DataFrame(columns=DRAWN_FROM)]).drop_duplicates(keep=False)

@@ -5,7 +5,7 @@ from functools import partial
 from geohex.model.invented_peoples import belief_of, people_called, state_in
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.wording import Teller, luck_of
-from geohex.play.realms import polity_of_realm, realms_of
+from geohex.play.realms import first_name, polity_of_realm, realms_of
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 
@@ -23,7 +23,7 @@ def ways_of(session: Session, realm: str) -> Facts | None:
     if not (people := session.once(setting_of).names_of(polity.people).culture.invented):
         return None
     others = filter(None, map(people_called, session.once(_cultures) - {people.name}))
-    belief, state = belief_of(polity.faith), state_in(realm)
+    belief, state = belief_of(polity.faith), state_in(first_name(session, realm))
     return {
         "kin": sorted(other.name for other in others if other.family == people.family),
         "words": dict([*people.features.items()][:_WORDS_TOLD]),

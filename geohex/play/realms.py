@@ -24,6 +24,11 @@ def realms_of(session: Session) -> dict[str | None, Facts]:
     return {row["name"]: row for row in rows}
 
 
+def first_name(session: Session, realm: str) -> str:
+    """Return the name by which the record, the dice and the deeds know a realm, even if renamed."""
+    return session.once(realms_of).get(realm, {}).get("former") or realm
+
+
 def realm_facts(session: Session, row: int) -> Facts:
     """Return the `realm_capital` and `realm_overlord` of a hex, and the `realms_beside` it."""
     realm = session.once(realms_of).get(session.hexes[row].get("realm"), {})
@@ -104,13 +109,14 @@ def _polities(session: Session) -> Callable[[str, int], tuple[Polity, bool]]:
 
     @cache
     def polity(realm: str, year: int) -> tuple[Polity, bool]:
-        if then := recorded_polity(record, realm, year_of(session)):
-            return recorded_polity(record, realm, year) or then, True
+        first = first_name(session, realm)
+        if then := recorded_polity(record, first, year_of(session)):
+            return recorded_polity(record, first, year) or then, True
         stored = session.once(realms_of).get(realm, {})
         # An older atlas does not say who rules a realm, so take the commonest of its peoples.
         commonest = hexes["culture"][hexes["realm"].isin([realm])].mode()
         usual = session.once(_customs)(stored.get("culture") or [*commonest, COMMON][0], year)
-        if not record.is_earth and (state := state_in(realm)):
+        if not record.is_earth and (state := state_in(first)):
             usual = usual._replace(form=state[0].lower())
         return usual._replace(faith=stored.get("faith") or usual.faith), False
 

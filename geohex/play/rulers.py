@@ -7,7 +7,7 @@ from random import Random
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.wording import Names, luck_of
 from geohex.play.campaign.calendar import year_of
-from geohex.play.realms import is_on_record, polity_of_realm
+from geohex.play.realms import first_name, is_on_record, polity_of_realm
 from geohex.play.rows import Facts
 from geohex.play.session import Session
 from geohex.play.times.offices import HEIR, holder, killings, terms_of
@@ -37,7 +37,7 @@ def crowned(session: Session, realm: str, date: int, told_on: int | None = None)
         return None
     else:
         term = reign_terms(session, realm).at(date)
-        first = f"sovereign of {polity.crown or realm}{f' {term.number}' if term.number else ''}"
+        first = f"{_throne(session, realm, date)}{f' {term.number}' if term.number else ''}"
 
     def roll(who: str) -> Facts:
         if recorded and who == first:
@@ -58,7 +58,12 @@ def crowned(session: Session, realm: str, date: int, told_on: int | None = None)
 
 def reign_terms(session: Session, realm: str) -> Spells:
     """Return the reigns of a realm's sovereigns, for where none is on record."""
-    return terms_of(session, f"sovereign of {polity_of_realm(session, realm).crown or realm}")
+    return terms_of(session, _throne(session, realm))
+
+
+def _throne(session: Session, realm: str, date: int | None = None) -> str:
+    crown = polity_of_realm(session, realm, date).crown
+    return f"sovereign of {crown or first_name(session, realm)}"
 
 
 def regent_of(session: Session, realm: str, date: int | None = None) -> Facts | None:
@@ -103,16 +108,15 @@ def titled_person(
 
 def _is_between(session: Session, realm: str, date: int | None) -> bool:
     year = year_of(session, date)
-    reigns = reigns_of(realm, year) if is_on_record(session, realm) else []
+    reigns = reigns_of(first_name(session, realm), year) if is_on_record(session, realm) else []
     ended = max((x.last_year for x in reigns if x.last_year < year), default=-inf)
     begins = min((x.first_year for x in reigns if x.first_year > year), default=inf)
     return begins - ended <= _INTERREGNUM_YEARS
 
 
 def _on_record(session: Session, realm: str, date: int | None, role: str) -> Facts | None:
-    if not (
-        is_on_record(session, realm) and (reign := ruler_of(realm, year_of(session, date), role))
-    ):
+    first, year = first_name(session, realm), year_of(session, date)
+    if not (is_on_record(session, realm) and (reign := ruler_of(first, year, role))):
         return None
     return {
         "name": reign.name,

@@ -209,6 +209,24 @@ def test_books_have_realms_and_a_renamed_town_is_not_known_by_its_landmarks(tmp_
     assert "Wawel" not in (tmp_path / name).read_text("utf-8")
 
 
+def test_a_renamed_realm_keeps_its_ruler_vassals_and_wars_under_the_new_name(tmp_path):
+    built(bbox=(1.8, 50, 4.6, 51.4), year=1300).write(path := tmp_path / "a.gpkg")
+    geohex.edit_war(path, "France", "Holy Roman Empire", start=True, date="1300-01-01")
+    before = {x: geohex.show(path, x)["realm_key"] for x in ("France", "Flanders")}
+    for old, new in (("France", "Gaul"), ("Gaul", "Old France")):
+        geohex.edit_realm(path, old, rename=new)
+    liege, vassal = (geohex.show(path, x)["realm_key"] for x in ("Old France", "Flanders"))
+    for part in ("ruler", "coin", "vassals", "wars"):
+        assert str(liege[part]).replace("Old France", "France") == str(before["France"][part])
+    assert vassal["overlord"] == "Old France"
+    assert [war["enemies"] for war in vassal["wars"]] == [["Old France"]]
+    geohex.export(path, book := tmp_path / "a.md", to="gazetteer", players=True)
+    assert set(re.findall(r"(?:Old )*France", book.read_text("utf-8"))) == {"Old France"}
+    for _ in range(2):
+        geohex.undo(path)
+    assert geohex.show(path, "Flanders")["realm_key"] == before["Flanders"]
+
+
 def test_a_close_up_has_the_people_and_the_landmarks_of_its_atlas():
     far, near = (geohex.show(x, "Buda") for x in (hungary(), geohex.zoom(hungary(), "Buda")))
     for part in ("ruler", "cleric", "people", "lodging"):

@@ -54,6 +54,7 @@ def realm_layers(
     grid, known = lay_grid(tiling, np.sort(keys), 0), Holdings.of(claims, keys[:0]).realms
     held = set(names.dropna())
     shown = sorted((realm for realm in known if realm.name in held), key=lambda realm: realm.name)
+    shown = _with_true_overlords(shown, known)
     holder = pd.Index([realm.name for realm in shown], dtype="string").get_indexer(names)
     order = np.argsort(-np.bincount(holder[holder >= 0], minlength=len(shown)), kind="stable")
     outlines = [drawn.get(shown[n].name) or _outline(tiling, grid.keys[holder == n]) for n in order]
@@ -65,6 +66,15 @@ def realm_layers(
     }
 
 
+def _with_true_overlords(shown: list[Realm], known: list[Realm]) -> list[Realm]:
+    """Return the realms with each overlord as it is now called. Some `known` names may be past."""
+    first = {realm.name: realm.former or realm.name for realm in known}
+    now = {realm.former or realm.name: realm.name for realm in shown}
+    lords = {name: now.get(former, former) for name, former in first.items()}
+    lords = now | lords | {realm.name: realm.name for realm in shown}
+    return [x._replace(overlord=x.overlord and lords.get(x.overlord, x.overlord)) for x in shown]
+
+
 def _ways_and_people(
     atlas: Atlas, rules: Rules, realms: list[Realm], land: pd.DataFrame
 ) -> dict[str, list[Any]]:
@@ -73,7 +83,7 @@ def _ways_and_people(
     One that is not on record is ruled as its capital's people are, or else its largest town's.
     """
     record, year = atlas.record, atlas.record.year or rules.tags.usual_year
-    polities = {realm.name: recorded_polity(record, realm.name, year) for realm in realms}
+    polities = {x.name: recorded_polity(record, x.former or x.name, year) for x in realms}
     if unknown := [realm for realm in realms if not polities[realm.name]]:
         wanted = ["name", "realm", "population", "culture", "faith"]
         towns = select(atlas, "settlements", wanted, among=("kind", CTV_KINDS))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from geohex.core.aliases import Aliases, disguised
 from geohex.core.units import Bools
 from geohex.model.edits import ticked
+from geohex.model.realms import renamed_realms
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival.setting import setting_of
 from geohex.play.campaign.found import as_known
@@ -63,8 +64,11 @@ def _hidden_names(session: Session) -> Aliases:
     places = as_known(session.atlas, "settlements")
     towns = places[places["kind"].isin(CTV_KINDS)]
     secret: Aliases = dict.fromkeys(towns["name"][ticked(towns["is_secret"])].dropna())
-    return secret | {
-        old: None if new in secret else new for _, old, new in session.atlas.record.renamed
+    realms = renamed_realms(session.atlas["realms"])
+    return {
+        **{old: new for old, new in realms.items() if old not in set(towns["name"])},
+        **secret,
+        **{old: None if new in secret else new for _, old, new in session.atlas.record.renamed},
     }
 
 

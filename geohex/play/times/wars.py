@@ -4,7 +4,7 @@ On Earth they are those on record. Between realms that are not on record they ar
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from geohex.core.names import fold_all
 from geohex.core.units import Bools, Ints, Texts
 from geohex.model.excerpts import select
 from geohex.play.campaign.calendar import date_on, parts_of_date, year_of
-from geohex.play.realms import is_on_record, realms_of
+from geohex.play.realms import first_name, is_on_record, realms_of
 from geohex.play.session import Session
 from geohex.play.times.deeds import deeds_in
 from geohex.play.times.spells import YEAR_DAYS, Spells, chance
@@ -145,14 +145,15 @@ def _recorded(session: Session, year: int) -> Iterator[War]:
 def _names_on_record(session: Session) -> dict[str, str]:
     """Return the atlas's name for each realm, by every name that it has had."""
     realms = (x for x in session.once(realms_of) if x and is_on_record(session, x))
-    return {name: x for x in realms for name in names_of_realm(x, year_of(session))}
+    year = year_of(session)
+    return {name: x for x in realms for name in names_of_realm(first_name(session, x), year)}
 
 
 def _rolled(session: Session, first: int, last: int) -> Iterator[War]:
     """Two neighbours' time is cut into spells, each of which begins with a war."""
     rules = session.rules.times
     for pair in session.once(_rivals) if session.rules.campaign.time else ():
-        what = f"war {pair[0]} {pair[1]}"
+        what = f"war {' '.join(first_name(session, realm) for realm in pair)}"
         spells = Spells(session, what, rules.years_between_wars * YEAR_DAYS)
         for number, begins, ends in spells.during(first, last):
             days = (
@@ -165,13 +166,16 @@ def _rolled(session: Session, first: int, last: int) -> Iterator[War]:
 
 def _rivals(session: Session) -> list[tuple[str, str]]:
     sides = select(session.atlas, "frontiers", ["realm", "neighbour", "is_inner"]).dropna()
-    pairs = {(min(a, b), max(a, b)) for a, b, is_inner in sides.to_numpy(object) if not is_inner}
+    first = partial(first_name, session)
+    rivals = (pair for *pair, is_inner in sides.to_numpy(object) if not is_inner)
+    pairs = {(min(pair, key=first), max(pair, key=first)) for pair in rivals}
     return sorted(x for x in pairs if not any(is_on_record(session, realm) for realm in x))
 
 
 def _declared(session: Session) -> Iterator[War]:
+    now = {first_name(session, x): x for x in session.once(realms_of) if x}
     for deed in deeds_in(session, "war"):
-        if len(sides := deed.details.get("sides", ())) == 2:
+        if len(sides := [now.get(x, x) for x in deed.details.get("sides", ())]) == 2:
             name = deed.details.get("name")
             yield _between(deed.subject, sides[0], sides[1], name, deed.date, NEVER, "yours")
 
