@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from geohex.core.arrays import largest_in_group, lookup
 from geohex.core.units import EARTH_RADIUS_KM, KM_PER_DEGREE, Bools, Floats, Ints, Shapes, Texts
-from geohex.geo.hydrology.network import YOURS, RiverNetwork
+from geohex.geo.hydrology.network import INFERRED, YOURS, RiverNetwork
 from geohex.geo.hydrology.profile import with_profile
 from geohex.geo.hydrology.trees import accumulate, roots, waves
 from geohex.geo.sphere import distance_km, normalised, to_vectors
@@ -149,6 +149,7 @@ def burned_in(
     np.minimum.at(height_m, down[is_taken], height_m[is_taken])
     loose_ends = np.flatnonzero(is_drawn & (whole.down < 0) & ~whole.is_mouth)
     down = _led_onward(whole, down, loose_ends, np.flatnonzero(is_near), is_taken)
+    whole.evidence[loose_ends] = INFERRED  # Nobody drew the way on from there.
     port = whole.port.copy()
     np.maximum.at(port, down[is_taken], port[is_taken])
 

@@ -69,7 +69,9 @@ def dem_rivers(floors_m: Raster, catchment: Catchment, least_km2: float) -> Rive
     is_junction = is_arm & np.isin(np.arange(len(coarse)), coarse.down[coarse.is_mapped & ~stays])
     junctions = pixel[is_junction]
     valleys.is_edge.flat[junctions[(junctions >= 0) & ~valleys.is_sea.flat[junctions]]] = True
-    surveyed = coarse.where(coarse.is_mapped & (is_junction | is_on & ~is_arm))
+    # A line runs on to its first node beyond the DEM, so that its trench is open at the edge.
+    is_beyond = ~is_on & np.isin(np.arange(len(coarse)), coarse.down[is_on & ~is_arm])
+    surveyed = coarse.where(coarse.is_mapped & (is_junction | is_beyond | is_on & ~is_arm))
     onward = np.where(stays, coarse.down, -1)
 
     inflows = np.flatnonzero(stays & ~lookup(stays, coarse.down, True))
