@@ -1,5 +1,6 @@
 """Using the app's page as a person does."""
 
+import json
 from urllib.parse import quote
 
 from app_server import point_at
@@ -35,3 +36,8 @@ def click_on(page, path, *places):
 
 def routes_of(path):
     return f"atlases/{quote(path.name)}"
+
+
+def data_shown(page):
+    """Return the map's data as the page has it. As one text, it comes across many times as fast."""
+    return json.loads(page.evaluate(f"async () => JSON.stringify({TABLE}.reader.data)"))

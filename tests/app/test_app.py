@@ -11,7 +11,7 @@ from urllib.parse import quote, urlsplit
 import geopandas
 import numpy as np
 import pytest
-from app_pages import TABLE, click_on, fault_of, label_of, press, routes_of, told
+from app_pages import TABLE, click_on, data_shown, fault_of, label_of, press, routes_of, told
 from app_server import Server, point_at, until
 from atlases import append_rows, hex_of, island_m
 from PIL import Image
@@ -196,7 +196,7 @@ def test_roads_terrain_and_realms_reach_the_file_and_the_page_stays_the_servers(
     assert hex_of(geohex.open(sicily), "Enna").realm == "Grimmark"
     assert len(geohex.history(sicily)["undo"]) == 3
 
-    shown, whole = page.evaluate(f"async () => {DATA}"), server.ask(f"{routes_of(sicily)}/news")
+    shown, whole = data_shown(page), server.ask(f"{routes_of(sicily)}/news")
     assert shown["mends"] and shown == whole["data"]
 
 

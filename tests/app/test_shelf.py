@@ -2,20 +2,25 @@
 
 import re
 import shutil
+import sys
 import zipfile
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
-from app_pages import TABLE, click_on, fault_of, label_of, press, routes_of, told
-from app_server import point_at, until
-from atlases import hex_of
+import rasterio.shutil
+from app_pages import TABLE, click_on, data_shown, fault_of, label_of, press, routes_of, told
+from app_server import Server, point_at, until
+from atlases import hex_of, land, write_dem
 from PIL import Image
 from playwright.sync_api import expect
+from sources.fetch.bucket import serving
 
 import geohex
 from geohex.app import kept_map
 from geohex.app.open_atlas import OpenAtlas
 from geohex.model.options import OPTIONS
+from geohex.sources.fetch import copernicus
 from geohex.store.file import AtlasFile
 
 
@@ -103,7 +108,6 @@ def test_every_option_of_a_build_is_offered_and_a_build_outlasts_a_reload(home, 
         press(home, way)
         offered |= {*home.locator("#make [name]").evaluate_all("all => all.map(x => x.name)")}
     assert {option.name for option in OPTIONS} <= offered
-    expect(home.get_by_label("Fetch fine terrain")).to_be_visible()
     expect(home.get_by_label("House rules")).to_be_hidden()
 
     home.get_by_label("Region").fill("Inverness")
@@ -147,6 +151,29 @@ def test_every_option_of_a_build_is_offered_and_a_build_outlasts_a_reload(home, 
     expect(home.get_by_label("What", exact=True)).to_contain_text("GeoJSON")
     expect(home.get_by_label("What", exact=True)).not_to_contain_text(
         re.compile("Foundry|Text Mapper")
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere the cache cannot be moved aside.")
+def test_fine_terrain_is_a_tick(browser, tmp_path, monkeypatch):
+    (tile := tmp_path / "bucket" / copernicus.tile_name(35, 14)).mkdir(parents=True)
+    flat = write_dem(
+        tmp_path / "a.tif", np.full((1200, 1200), 400), west=14, north=36, pixel=1 / 1200
+    )
+    rasterio.shutil.copy(
+        flat, tile / f"{tile.name}.tif", driver="COG", blocksize=2048, overview_count=2
+    )
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with serving(tile.parent) as address:
+        monkeypatch.setenv(copernicus.MIRROR_VARIABLE, address)
+        with Server(tmp_path) as server, browser.new_page() as page:
+            page.goto(server.address)
+            page.get_by_label("Region").fill("Malta")
+            page.get_by_label("Fetch fine terrain").check()
+            press(page, "Make the atlas")
+            page.wait_for_url(re.compile("atlas=malta"), timeout=60_000)
+    assert land(geohex.open(tmp_path / "malta.gpkg")).elev_ft.max() == pytest.approx(
+        400 / 0.3048, abs=3
     )
 
 
@@ -312,7 +339,7 @@ def test_a_large_map_moves_before_it_is_drawn_and_is_kept_for_the_next_opening(
         page.wait_for_timeout(100)
         return kept_map.read(path, "map", AtlasFile(path).stamp())
 
-    assert until(kept) == page.evaluate(f"async () => {TABLE}.reader.data")
+    assert until(kept) == data_shown(page)
     page.close()
     with OpenAtlas(path).current() as again:
         first = again.news(-1)
