@@ -5,7 +5,9 @@ from typing import Any
 
 from geohex.model.atlas import Atlas
 from geohex.model.excerpts import select
+from geohex.play.campaign.saved_parties import party_date
 from geohex.play.rows import plain_rows
+from geohex.play.session import Session
 
 
 def origin_of(atlas: Atlas, hex_ids: Collection[str]) -> dict[str, Any]:
@@ -16,4 +18,5 @@ def origin_of(atlas: Atlas, hex_ids: Collection[str]) -> dict[str, Any]:
     deeds = atlas["my_deeds"]
     is_near = deeds["hex_id"].isna() | deeds["hex_id"].isin(hex_ids)
     rows["my_deeds"] = plain_rows(deeds[is_near], "my_deeds")
-    return atlas.record.origin or {"grid": atlas.record.grid, **rows}
+    today = party_date(Session.of(atlas))
+    return atlas.record.origin or {"grid": atlas.record.grid, "date": today, **rows}

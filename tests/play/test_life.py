@@ -235,6 +235,18 @@ def test_a_close_up_has_the_people_and_the_landmarks_of_its_atlas():
         assert near[part] == far[part] and far[part]
 
 
+def test_a_close_up_has_the_people_of_the_partys_day_and_not_the_dead(tmp_path):
+    built(bbox=(19, 49.4, 21, 50.4), year=1650).write(path := tmp_path / "a.gpkg")
+    geohex.party(path, at="Kraków", date="1655-03-01")
+    for where in ("Kraków", "Poland-Lithuania"):
+        geohex.edit_person(path, "ruler", at=where, kill=True)
+    geohex.zoom(path, "Kraków", levels=1).write(close := tmp_path / "z.gpkg")
+    far, near = (geohex.show(x, "Kraków") for x in (path, close))
+    for part in ("ruler", "cleric", "people"):
+        assert near["arrival"]["places"][0][part] == far["arrival"]["places"][0][part]
+    assert near["realm_ruler"] == far["realm_ruler"] and not far["realm_ruler"]["is_recorded"]
+
+
 def test_an_atlas_without_the_new_columns_still_has_its_keys():
     layers = dict(hungary().layers)
     lacking = {"hexes": ["population"], "settlements": ["culture", "peoples"]}

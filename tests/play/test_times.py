@@ -7,8 +7,9 @@ from collections import Counter
 from functools import cache
 from itertools import pairwise
 
+import pandas as pd
 import pytest
-from atlases import built, inner
+from atlases import append_rows, built, inner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -251,6 +252,16 @@ def test_a_broken_band_has_left_the_plan_of_its_hideout(path):
     assert leader in geohex.plan(path, name).rooms.secret.dropna().sum()
     geohex.edit_site(path, name, clear=True)
     assert not re.search(f"{leader}|Treasure", geohex.plan(path, name).rooms.secret.dropna().sum())
+
+
+@pytest.mark.parametrize(
+    ("kind", "details"), [("war", '{"sides": 5}'), ("person", '{"name": 5}'), ("war", "peace")]
+)
+def test_a_damaged_deed_is_named_by_its_row(path, kind, details):
+    row = {"date": "1650-01-01", "kind": kind, "subject": "x", "details": details}
+    append_rows(path, "my_deeds", pd.DataFrame([row]))
+    with pytest.raises(GeohexError, match=r"my_deeds row \d+: "):
+        geohex.show(path, "Debrecen")
 
 
 def test_a_title_names_someone_where_the_party_is_and_the_dead_do_nothing_more(path):

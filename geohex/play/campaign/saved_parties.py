@@ -93,21 +93,21 @@ def today(
         session = replace(session, dice=Dice(saved.seed))
     if date is not None:
         return session, parse_date(date), saved
-    summer = next_season("summer", session.hexes[row]["lat"], new_year(session))
-    return session, saved.progress.date if saved else summer, saved
+    return session, saved.progress.date if saved else present(session, row), saved
 
 
 def present(session: Session, row: int, season: str | None = None) -> int:
     """Return the party's date, or with none the atlas's summer; or else the next of another `season`."""
-    date, lat = session.once(_party_date), session.hexes[row]["lat"]
+    date, lat = session.once(party_date), session.hexes[row]["lat"]
     if date is None:
         return next_season(season or "summer", lat, new_year(session))
     return date if season in (None, season_of(date, lat)) else next_season(season or "", lat, date)
 
 
-def _party_date(session: Session) -> int | None:
+def party_date(session: Session) -> int | None:
+    """Return the party's date. A close-up has that of the day on which it was made."""
     saved = find_party(session, None)
-    return saved.progress.date if saved else None
+    return saved.progress.date if saved else session.atlas.record.origin.get("date")
 
 
 def _bookmark(session: Session, row_id: int, row: Facts, point: shapely.Point | None) -> Bookmark:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,6 +14,8 @@ from geohex.play.rows import Facts
 from geohex.play.session import Session
 
 _COLUMNS = ["date", "kind", "hex_id", "subject", "details"]
+_TYPES: dict[str, Any] = {"sides": list} | dict.fromkeys(("name", "text", "role"), str | None)
+"""Of the details that are not checked where they are used."""
 
 
 class Deed(NamedTuple):
@@ -54,6 +56,8 @@ def record(step: Step, deed: Deed, what: str) -> None:
 def _deeds(session: Session) -> Callable[[str, str], list[Deed]]:
     """A long campaign has many, so a row is read only when its hex is asked about."""
     table = session.atlas["my_deeds"]
+    if kept := session.atlas.record.origin.get("my_deeds"):  # A close-up has its realms' deeds.
+        table = pd.DataFrame([deed for deed in kept if not deed["hex_id"]], columns=_COLUMNS)
     rows: dict[tuple[str, str], list[tuple[int, list[str]]]] = {}
     for number, row in zip(table.index, table[_COLUMNS].to_numpy(object, na_value=""), strict=True):
         rows.setdefault((row[1], row[2]), []).append((number, row.tolist()))
@@ -68,7 +72,11 @@ def _deeds(session: Session) -> Callable[[str, str], list[Deed]]:
 def _read(number: int, row: list[str]) -> Deed:
     date, kind, hex_id, subject, details = row
     try:
-        return Deed(parse_date(date), kind, hex_id, subject, {**json.loads(details or "{}")})
+        facts = {**json.loads(details or "{}")}
+        for part, value in facts.items():
+            if not isinstance(value, dict if kind == "met" else _TYPES.get(part, object)):
+                raise TypeError(part)
+        return Deed(parse_date(date), kind, hex_id, subject, facts)
     except (GeohexError, ValueError, TypeError):
         raise GeohexError(
             f"my_deeds row {number}: its date or its details cannot be read. Mend or delete the row."
