@@ -52,18 +52,17 @@ class Named(NamedTuple):
 
 def everything(atlas: Atlas) -> list[Named]:
     """Return all that has a name, the largest settlements first."""
-    named = [
-        x for layer in ("settlements", "sites", "features") for x in places(atlas, layer, bool)
-    ]
+    layers = ("settlements", "sites", "features", "crossings")
+    named = [x for layer in layers for x in places(atlas, layer, bool)]
     named += plan_places(atlas, bool)
     lakes = {x.name for x in named if x.kind == "lake"}
-    named += [x for x in waters(atlas, bool) if x.kind != "lake" or x.name not in lakes]
+    named += [x for x in ways_and_waters(atlas, bool) if x.kind != "lake" or x.name not in lakes]
     rolled = (rolled_sites(atlas, bool, is_band=is_band) for is_band in (False, True))
     return [*named, *realms(atlas, bool), *(x for some in rolled for x in some)]
 
 
 def places(atlas: Atlas, layer: str, fits: Fits, kinds: Sequence[str] = ()) -> list[Named]:
-    """Return the rows of `settlements`, `sites` or `features` whose names fit, the largest first."""
+    """Return the rows of a layer of points whose names fit, the largest first."""
     among = ("kind", kinds) if kinds else None
     names = _fitting(select(atlas, layer, ["hex_id", "name"], among=among), "name", fits)
     if names.empty:
@@ -127,12 +126,14 @@ def realm_seats(session: Session) -> dict[int, str]:
     return {session.row_of(realm.hex_id): realm.name for realm in realms(session.atlas, bool)}
 
 
-def waters(atlas: Atlas, fits: Fits) -> list[Named]:
-    """Return the rivers and lakes whose names fit, each at its middle."""
-    names = _fitting(select(atlas, "hexes", ["river_name"]).drop_duplicates(), "river_name", fits)
-    among = ("river_name", names["river_name"].tolist())
-    hexes = select(atlas, "hexes", ["hex_id", "river_name", "lon", "lat"], among=among)
-    found = [(name, "river", _middle(own)) for name, own in hexes.groupby("river_name")]
+def ways_and_waters(atlas: Atlas, fits: Fits) -> list[Named]:
+    """Return the rivers, roads and lakes whose names fit, each at its middle."""
+    found = []
+    for kind, column in (("river", "river_name"), ("road", "road_name")):
+        names = _fitting(select(atlas, "hexes", [column]).drop_duplicates(), column, fits)
+        among = (column, names[column].tolist())
+        hexes = select(atlas, "hexes", ["hex_id", column, "lon", "lat"], among=among)
+        found += [(name, kind, _middle(own)) for name, own in hexes.groupby(column)]
     among = ("name", _fitting(select(atlas, "lakes", ["name"]), "name", fits)["name"].tolist())
     lakes = select(atlas, "lakes", ["name", "geometry"], among=among)
     middles = shapely.point_on_surface(lakes.geometry.to_numpy())

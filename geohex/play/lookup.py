@@ -163,7 +163,8 @@ def _searches(atlas: Atlas, name: str, rolled: bool) -> Iterator[list[Named]]:
     )
     yield directory.places(atlas, "features", loosely)
     yield realms_meant(atlas, name)
-    yield directory.waters(atlas, loosely)
+    yield directory.ways_and_waters(atlas, loosely)
+    yield directory.places(atlas, "crossings", _is(name))
     if rolled:
         yield directory.rolled_sites(
             atlas, _is(name, without=_RUIN), is_band=fold(name).endswith(" band")

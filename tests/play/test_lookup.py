@@ -36,6 +36,14 @@ def test_a_river_is_found_as_the_search_finds_it():
     assert geohex.show(built("Alps"), "River Inn")["river_name"] == "Inn"
 
 
+def test_a_road_and_a_bridge_are_found_by_the_names_on_the_map():
+    atlas = built(bbox=(4.4, 50.2, 6, 51), year=1300)
+    assert geohex.show(atlas, "Via Belgica")["road_name"] == "Via Belgica"
+    bridge, town = (geohex.show(atlas, x)["label"] for x in ("Pont de Jambes", "Namur"))
+    assert bridge == town
+    assert {"road", "bridge"} <= {kind for _, kind, *_ in places_of(value_of(atlas))}
+
+
 def test_a_ruin_can_be_zoomed_into_and_listed(sicily, tmp_path):
     name, row = next((x[0], x[2]) for x in places_of(sicily) if x[1] == "ruin")
     label = sicily["hexes"]["label"][row]
