@@ -58,9 +58,9 @@ def test_each_reach_ends_where_the_next_begins_or_in_the_lake_that_it_leaves(atl
     apart = ~shapely.dwithin(ends, starts, near)
     if atlas.hexes.crs.is_geographic:
         apart &= np.abs(shapely.get_x(ends)) < 180 - near
-    waters = shapely.get_parts(
-        shapely.union_all(shapely.buffer(atlas.lakes.geometry.to_numpy(), near))
-    )[:, None]
+    # Lakes may touch, and the map's edge may cut one in two.
+    lakes = shapely.buffer(atlas.lakes.geometry.to_numpy(), near)
+    waters = np.append(shapely.get_parts(shapely.union_all(lakes)), lakes)[:, None]
     shared = shapely.intersects(waters, ends[apart]) & shapely.intersects(waters, starts[apart])
     assert shared.any(axis=0).all()
     for _ in range(len(rivers).bit_length()):
