@@ -102,6 +102,21 @@ def lost(tmp_path):
     pytest.fail("They never strayed.")
 
 
+def test_a_lost_party_reckons_in_the_coin_of_where_it_thinks_it_is():
+    atlas = built(bbox=(1.8, 50, 6.2, 51.6), year=1300, seed=4)
+
+    def coin(label):
+        return geohex.show(atlas, label)["coin"]["units"]
+
+    ways = (
+        geohex.route(atlas, "1306", "1007", seed=seed, navigator=4, date="1300-11-20")
+        for seed in range(200)
+    )
+    astray = (day for way in ways for day in way["days"] if day["thinks_label"])
+    day = next(x for x in astray if coin(x["label"]) != coin(x["thinks_label"]))
+    assert day["purse"].endswith(coin(day["thinks_label"]))
+
+
 def test_a_lost_party_stays_lost_and_its_chart_does_not_tell(lost):
     def state():
         return geohex.party(lost)["parties"][0]

@@ -206,7 +206,7 @@ def _state(session: Session, saved: Bookmark) -> PartyState:
         "fatigue": progress.fatigue,
         "options": cast(PartyOptions, asdict(saved.party)),
         "goods": progress.goods,
-        "purse": purse_at(session, row, progress),
+        "purse": purse_at(session, session.row_of(thinks) if thinks else row, progress),
         "supplies": cast(Supplies, asdict(progress.stores))
         if session.rules.campaign.supplies
         else None,

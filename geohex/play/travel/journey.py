@@ -178,7 +178,7 @@ class Journey:
             "has_evening": has_evening,
             "camp": camp,
             "news": news,
-            "purse": purse_at(self.session, self.row, self.progress),
+            "purse": purse_at(session, self.row if thinks is None else thinks, progress),
             "supplies": cast(Supplies, asdict(progress.stores))
             if session.rules.campaign.supplies
             else None,
