@@ -26,6 +26,9 @@ from geohex.store.file import AtlasFile
 
 _INNER = re.compile(r"(?P<parent>.+)-hex-(?P<label>[-\w.]+?)(-plan-[-\w]+)?\.gpkg")
 """The name of a close-up or a plan that the app made."""
+_LAST_PLAYED = (
+    "SELECT max(0 + strftime('%s', last_change)) FROM gpkg_contents WHERE table_name = 'my_party'"
+)
 _PICTURE_PX, _PICTURE_MM = 520, 150
 _PICTURE_SHAPE = 21 / 13
 
@@ -75,6 +78,7 @@ def _card(path: Path) -> Json | None:
         with reading(path) as db:
             if has_table(db, "gpkg_contents") and not metadata.is_atlas(path):
                 return None
+            played = db.execute(_LAST_PLAYED).fetchone()
         atlas = AtlasFile(path).read()
         record = atlas.record
         select(atlas, "hexes", ["label"], most_rows=1)
@@ -87,6 +91,7 @@ def _card(path: Path) -> Json | None:
     card["kind"] = "Plan" if record.plan else "Close-up" if record.is_close_up else "Atlas"
     card["parent"] = (parent := record.is_close_up and parent_of(path)) and parent["file"]
     card["year"] = record.year and year_name(record.year)
+    card["played"] = played[0] if len(parties) else None
     card["parties"] = parties["name"].fillna("The party").tolist()[::-1]
     if len(last := parties[["date", "year"]].tail(1).dropna()):
         card["today"] = f"{last['date'].iloc[0]} {year_name(int(last['year'].iloc[0]))}"

@@ -1,5 +1,6 @@
 """Keeping atlases, making them, editing them, going inside them and taking them away, in a browser."""
 
+import os
 import re
 import shutil
 import sys
@@ -60,6 +61,7 @@ def test_an_atlas_is_shown_renamed_copied_downloaded_deleted_and_brought_back(
     sicily, open_page, server, folder, tmp_path
 ):
     geohex.party(sicily, name="Ravens", at="Enna", date="1300-05-01")
+    os.utime(sicily, (0, 0))  # When the file was written is not when it was played.
     (folder / "torn.gpkg").write_bytes(sicily.read_bytes()[:50_000])
     page = open_page(server.address)
     card = card_of(page, sicily.name)

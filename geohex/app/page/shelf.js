@@ -16,13 +16,13 @@ function askTitle(title, rename) {
 }
 
 /** @param {any} atlas */
-function facts({ file, kind, hex, year, parties, today, at, fault }) {
+function facts({ file, kind, hex, year, parties, today, played, at, fault }) {
   const lines = fault
     ? [element("span", { className: "short" }, `Cannot be opened: ${fault}`)]
     : [
         [year, kind !== "Atlas" && kind, kind !== "Plan" && `hexes of ${hex}`].filter(Boolean).join(" · "),
         parties.length > 0 && [parties.join(", "), today].filter(Boolean).join(" · "),
-        `${parties.length ? "Last played" : "Last changed"} ${dayOf(at)}`,
+        played ? `Last played ${dayOf(played)}` : `Last changed ${dayOf(at)}`,
       ];
   return [...lines, file].filter(Boolean).map((line) => element("small", {}, line));
 }
