@@ -178,7 +178,6 @@ class OpenAtlas:
         """The game master sees where the parties truly are and have been."""
         marks = [Track("party", x["name"], [[x["lon"], x["lat"]]]) for x in parties]
         atlas = self.session.atlas
-        atlas["hexes"]  # Once loaded, they are not read again in parts.
         return chart_of(replace(atlas, tracks=trails(atlas, truly=True) + marks))
 
     def _play(self, parties: list[Json]) -> Json:

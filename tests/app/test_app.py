@@ -71,6 +71,11 @@ def test_a_heightmap_or_the_dice_make_a_world(open_page, server, folder, tmp_pat
     press(page, "Make the atlas")
     expect(fault_of(page, "Your own heights (DEMs)")).to_contain_text("Choose a file")
     page.get_by_label("Your own heights").set_input_files(tmp_path / "My isle.png")
+    press(page, "Make the atlas")
+    expect(fault_of(page, "Width, in miles")).to_contain_text(
+        "give its width as “Width”, and the heights of black and white as “Lowest and highest”, such"
+    )
+    assert not list(folder.glob("uploads/my-isle*"))
     page.get_by_label("Width, in miles", exact=True).fill("100")
     page.get_by_label("Lowest and highest").fill("-500, 700")
     press(page, "Make the atlas")

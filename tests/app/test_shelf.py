@@ -235,6 +235,17 @@ def test_move_takes_the_namesake_that_was_chosen_and_what_is_typed_outlasts_a_cl
     assert inns() == ({second}, 2)
 
 
+def test_a_way_that_is_shut_offers_the_means_that_get_through(page, sicily):
+    geohex.party(sicily, at="Palermo", date="1300-05-01")
+    press(page, "Play")
+    expect(page.locator("#today")).to_contain_text("Palermo")
+    click_on(page, sicily, "Catania")
+    page.get_by_label("Travel").select_option("ketch")
+    expect(fault_of(page, "Travel")).to_contain_text("unfit for")
+    press(fault_of(page, "Travel"), "By cog")
+    expect(page.locator(".way")).to_contain_text(["cog"])
+
+
 def test_paint_stays_on_its_hex_when_the_map_grows_from_elsewhere(page, sicily):
     press(page, "Edit")
     press(page, "Terrain")

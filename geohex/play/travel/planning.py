@@ -60,7 +60,7 @@ def plan(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Step]:
     ways = [by for by in ("foot", *session.rules.travel.boats) if by != party.by and works(by=by)]
     if "foot" not in ways and party.by != "any" and works(by="any"):
         ways.insert(0, "any")
-    cures = [f"go `by` {' or '.join(ways)}"] if ways else []
+    cures = []
     season = "winter" if party.by == "sledge" else "summer"
     if party.by not in ("foot", "horse", "wagon") and works(
         next_season(season, session.hexes[origin]["lat"], aim.set_out)
@@ -69,13 +69,14 @@ def plan(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Step]:
     by = "foot" if party.is_by_boat else party.by
     if "foot" not in ways and works(by=by, carpenter=True):
         cures.append(f"{'walk with' if party.is_by_boat else 'take'} a `carpenter`")
-    cure = ", or ".join(cures).capitalize() or "Nothing else gets through"
-    hint = "" if cures and blocked.hint == WIDEN else blocked.hint
-    advice = f"{cure}. {hint}".rstrip()
-    if ways:
-        offers: Offers = {f"By {by.replace('any', 'any means')}": {"by": by} for by in ways}
-        raise NoWayError(str(blocked), typed=advice, option="by", offers=offers)
-    raise NoWayError(f"{blocked} {advice}")
+    cure = ", or ".join(cures).capitalize() or ("" if ways else "Nothing else gets through")
+    hint = "" if (cures or ways) and blocked.hint == WIDEN else blocked.hint
+    cause = " ".join(filter(None, [str(blocked), cure and f"{cure}.", hint]))
+    if not ways:
+        raise NoWayError(cause)
+    offers: Offers = {f"By {by.replace('any', 'any means')}": {"by": by} for by in ways}
+    typed = f"{'Or go' if cures else 'Go'} `by` {' or '.join(ways)}."
+    raise NoWayError(cause, typed=typed, option="by", offers=offers)
 
 
 def onward(session: Session, saved: Bookmark, date: int) -> Aim:

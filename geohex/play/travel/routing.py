@@ -220,7 +220,9 @@ def ways(
     try:
         return [{**way, "notes": notes} for way in offers(session, aim, who, read_fords(atlas))]
     except NoWayError as error:
-        raise NoWayError(f"{error} {error.hint}".rstrip()) from None
+        if not error.hint:
+            raise
+        raise NoWayError(f"{error} {error.hint}") from None
 
 
 def way_ahead(atlas: Atlas, party: str) -> Facts:
