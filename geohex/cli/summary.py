@@ -41,6 +41,7 @@ def _counts(atlas: "Atlas") -> dict[str, str]:
         select(atlas, layer, [column])[column].tolist()
         for layer, column in (("hexes", "surface"), ("settlements", "kind"), ("sites", "kind"))
     )
+    bridges = select(atlas, "crossings", ["kind"])["kind"].tolist().count("bridge")
     size = (
         f"H3 level {grid['h3_res']}"
         if grid["kind"] == "h3"
@@ -72,5 +73,5 @@ def _counts(atlas: "Atlas") -> dict[str, str]:
             }.items()
         ),
         "Roads": f"{roads['miles'].sum():,.0f} miles, {sites.count('crossroads'):,} crossroads, "
-        f"{counted(sites.count('bridge'), 'bridge')}, {counted(sites.count('pass'), 'pass', 'passes')}",
+        f"{counted(bridges, 'bridge')}, {counted(sites.count('pass'), 'pass', 'passes')}",
     }

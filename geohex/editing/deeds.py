@@ -215,6 +215,8 @@ def _one_called(session: Session, name: str, found: Found | None, day: int) -> _
         people = list({(x.hex_id, x.person["id"]): x for x in search}.values())
         known += [x.person["name"] for x in people]
         words, _, where = map(fold, name.partition(","))
+        if any(fold(name) == fold(x.person["name"]) for x in people):  # The comma is the name's.
+            words, where = fold(name), ""
         meant = [x for x in people if words == fold(x.person["name"])]
         meant = meant or [
             x

@@ -117,6 +117,7 @@ class HexKey(TypedDict):
     date: str | None
     sky: Weather | None
     flows_to_label: str | None
+    flows_to_river: str | None
     is_tideless: bool
     river: Row | None
     realm_capital: str | None

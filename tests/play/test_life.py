@@ -130,6 +130,44 @@ def test_no_good_leads_a_third_of_the_markets(atlas):
     assert leads.total() > 15 and max(leads.values()) < leads.total() / 3
 
 
+@pytest.mark.parametrize("atlas", [hungary, peru])
+def test_a_town_sells_salt_and_something_to_make_bread_of(atlas):
+    towns = atlas().settlements.query("kind in ('city', 'town')").nlargest(8, "population")
+    for hex_id in towns.hex_id:
+        market = geohex.show(atlas(), hex_id)["arrival"]["places"][0]["market"]
+        sold = {good["name"] for good in market["goods"]}
+        assert "salt" in sold and sold & {"grain", "maize", "potatoes", "roots"}, hex_id
+
+
+def test_the_marts_of_the_niger_sell_gold_and_the_mossi_are_their_own_people():
+    atlas = built(bbox=(-5, 12, 0.3, 17), year=1350)
+    for town in ("Djenné", "Timbuktu", "Gao"):
+        assert re.search(r"Market[^.]*\bgold at", words(geohex.show(atlas, town), "Arrival"))
+    key = geohex.show(atlas, "Mossi kingdoms")
+    assert key["realm_key"]["culture"] == key["culture"] == "Mossi"
+    assert "toward the Niger, in hex" in words(geohex.show(atlas, "Timbuktu"), "Lasting")
+
+
+def test_the_highlands_are_not_irish_and_their_rivers_reach_the_sea():
+    atlas = built(bbox=(-5, 56.2, -3, 57.7), year=1450)
+    key = geohex.show(atlas, "Inverness")
+    assert (key["culture"], key["settlements"][0]["culture"]) == ("Scottish Gaelic", "Scots")
+    mouths = land(atlas).query("shore == 'sea' and flows_to.isna()", engine="python").hex_id
+    assert len(mouths) and all(" to the sea." in words(geohex.show(atlas, x)) for x in mouths)
+
+
+def test_a_key_tells_a_bridge_once_and_no_mere_respelling_of_a_name():
+    assert words(geohex.show(hungary(), "Kraków")).count("the Vistula by a bridge") == 1
+    atlas = built(bbox=(25, 44.7, 26, 45.3), year=1650)
+    assert "today" not in words(geohex.show(atlas, "Târgoviște"), "Built")
+
+
+def test_the_summary_counts_every_bridge(cli):
+    printed = cli("build", "--bbox", "-1.5,51.2,0.2,52", "--year", 1300, "-o", "a.gpkg")[1]
+    bridges = (geohex.open("a.gpkg")["crossings"].kind == "bridge").sum()
+    assert bridges > 1 and f" {bridges} bridges" in printed
+
+
 def test_goods_keep_to_their_climate_and_their_side_of_the_ocean():
     def local(atlas):
         return {x["name"] for market in markets(atlas) for x in market["goods"] if not x["from"]}

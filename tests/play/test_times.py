@@ -207,7 +207,11 @@ def test_one_person_is_killed_renamed_or_rewritten_from_a_date_and_it_can_be_und
     assert after["market"] == before["market"] and after["cleric"] == before["cleric"]
     far = [geohex.news(path, "Nagyvárad", date=x)["news"] for x in ("1650-06-10", "1650-06-20")]
     assert [any(after["ruler"]["name"] in x["text"] for x in news) for news in far] == [False, True]
-    geohex.undo(path), geohex.undo(path)
+    geohex.edit_person(path, "Old Tom", at="Debrecen", rename="Tom, the Old", date="1650-06-11")
+    geohex.edit_person(path, "Tom, the Old", at="Debrecen", rename="Tom", date="1650-06-12")
+    assert now()["people"][2]["name"] == "Tom"
+    for _ in range(4):
+        geohex.undo(path)
     assert now() == before
     with pytest.raises(GeohexError, match="Nobody is called"):
         geohex.edit_person(path, "Old Tom", at="Debrecen", kill=True)

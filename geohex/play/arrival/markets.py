@@ -29,6 +29,8 @@ _HAGGLE = 0.08
 _FOLLOWS_FOOD = {"food": 1, "drink": 0.5}
 """The power of the food's price that each kind of good follows."""
 _WAR_GOODS = ("arms", "horses", "camels", "donkeys", "iron", "saltpetre", "lead")
+_NECESSITIES = (("grain", "rice", "millet", "maize", "potatoes", "roots"), ("salt",))
+"""Any market but a hamlet's has the good of each kind that is most easily had, if any comes."""
 _HARVEST_MONTH = {"north": 9, "south": 3}
 
 
@@ -93,6 +95,7 @@ def prices_of(setting: Setting, row: int, size: str, teller: Teller, date: int) 
 
     local = sorted(drawn(supply.is_local, odds, "local"), key=lambda n: not supply.is_famed[n])
     brought = drawn(arrives & ~supply.is_local, odds, "brought")
+    to_hand = sorted(local + brought, key=lambda n: supply.factor[n] / demand[n])
     local = local[: count - min(len(brought), count // 2)]
     is_missed = ~arrives & (supply.worth <= most_borne) & (demand > 2)
     wanted = drawn(is_missed, demand**2, "wanted")
@@ -108,6 +111,10 @@ def prices_of(setting: Setting, row: int, size: str, teller: Teller, date: int) 
     if next(sicknesses(session, row, date, date), None):
         factor *= np.where(supply.is_local, 1, trade.sickness_price)
     for_sale = local + brought[: count - len(local)]
+    for kind in () if size == "hamlet" else _NECESSITIES:
+        best = [n for n in to_hand if goods[n].name in kind][:1]
+        for_sale += [n for n in best if n not in for_sale]
+    for_sale.sort(key=lambda n: not supply.is_local[n])
     return Prices(supply, usual * factor, arrives, for_sale, wanted[0] if wanted else None)
 
 

@@ -32,6 +32,7 @@ def hex_facts(session: Session, row: int, date: int | None = None) -> Facts:
         | realm_facts(session, row)
         | {
             "flows_to_label": session.hexes[below]["label"] if below >= 0 else None,
+            "flows_to_river": session.hexes[below]["river_name"] if below >= 0 else None,
             "is_tideless": facts["shore"] != "sea" or bool(session.once(_tideless)[row]),
             "river": next((r for r in reaches if r["points"] == facts["river_points"]), None),
             "features": session.held("features", row),

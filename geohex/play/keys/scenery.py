@@ -12,6 +12,7 @@ _COUNTRY = {
     "woods_and_fields": "woods and fields",
     "paddy": "rice paddies",
     "oasis": "oasis gardens",
+    "prairie": "grassland",
     "moor": "moorland",
     "fen": "fenland",
     "maquis": "maquis and dry woods",

@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from math import prod
 
+from geohex.core.names import fold
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.model.terms import CTV_KINDS, NAVIGATIONS
@@ -22,7 +23,7 @@ _ACCESS = {
 _SHELTERS = {
     "sheltered": "Ships can lie sheltered from nearly every wind.",
     "partial": "Its best anchorage is open to the wind from one quarter.",
-    "open": "Ships lie open to the sea.",
+    "open": "Ships at anchor off it lie open to the sea.",
 }
 _RAPIDS = {
     "rapids": "Rapids: only boats under 20 ft pass, hauled on ropes upstream.",
@@ -34,7 +35,7 @@ _PLACES = {"authority": "hamlet", "outpost": "military outpost"}
 _RESOURCES = {
     "grain": ("square of grain", "squares of grain"),
     "fishery": ("fishery", "fisheries"),
-    "transhumance": ("transhumance range", "transhumance ranges"),
+    "transhumance": ("seasonal pasture", "seasonal pastures"),
 }
 _STATES = {
     "sound": "Feeding",
@@ -110,14 +111,7 @@ def river(facts: Facts, rules: Rules) -> list[str]:
     if reach := facts["river"]:
         what += f", {reach['width_yd']} yd wide and {reach['depth_ft']} ft deep"
     opening = f"The {facts['river_name']}, a" if facts["river_name"] else "A"
-    if not facts["flows_to"]:
-        onward = "and ends here"
-    elif facts["flows_to_label"]:
-        onward = f"toward hex {facts['flows_to_label']}"
-    else:
-        onward = "on its way off the map"
-    falls = "runs" if not facts["drop_ft"] else f"falls {facts['drop_ft']:,} ft"
-    lines = [f"{opening} {what}.", f"It {falls} {onward}."]
+    lines = [f"{opening} {what}.", _course(facts)]
     if facts.get("rapids_evidence") not in (None, "my_hexes", "house rule"):
         hazard = ", a hazard that laden boats pass with care" if facts["rapids"] == "none" else ""
         lines.append(f"Here it meets {facts['rapids_evidence']}{hazard}.")
@@ -136,6 +130,20 @@ def river(facts: Facts, rules: Rules) -> list[str]:
         features = (_FEATURES[name] for name in facts["water_features"].split(","))
         lines.append(f"It has {' and '.join(features)}.")
     return lines
+
+
+def _course(facts: Facts) -> str:
+    """Tell where the hex's water goes, and the river that it joins there."""
+    falls = f"falls {facts['drop_ft']:,} ft" if facts["drop_ft"] else "runs"
+    if label := facts["flows_to_label"]:
+        joins = facts["flows_to_river"] not in (None, facts["river_name"])
+        river = f"the {facts['flows_to_river']}, in " if joins else ""
+        return f"It {falls} toward {river}hex {label}."
+    if facts["flows_to"]:
+        return f"It {falls} on its way off the map."
+    if facts["shore"]:
+        return f"It {falls} to {_SHORES[facts['shore']]}."
+    return f"It {falls} and ends here." if facts["drop_ft"] else "It ends here."
 
 
 def _craft(facts: Facts) -> str:
@@ -208,7 +216,7 @@ def _settlement(place: Facts, folk: str) -> str:
     line = f"{place['name']}, {one(kind)} of {place['population']:,}"
     if place.get("text") or place.get("subkind"):
         return f"{line}. {place.get('text') or ''}".rstrip()
-    if place["name_today"] not in (None, place["name"]):
+    if place["name_today"] and fold(place["name_today"]) != fold(place["name"]):
         line += f" ({place['name_today']} today)"
     if place["structure"]:
         line += f" round its {place['structure']}"
@@ -235,7 +243,10 @@ def roads(facts: Facts, rules: Rules) -> list[str]:
     road = f"A main road ({facts['road_name']})" if facts["road_name"] else "A main road"
     lines = [f"{road}, with {' and '.join(along)}." if along else f"{road}."]
     crossings = sorted(facts["crossings"], key=lambda crossing: -crossing["points"])
-    ways = dict.fromkeys(_crossing(crossing) for crossing in crossings)
+    named = {(x["river_name"], x["kind"]) for x in crossings if x["name"]}
+    ways = dict.fromkeys(
+        _crossing(x) for x in crossings if x["name"] or (x["river_name"], x["kind"]) not in named
+    )
     return lines + ([f"It crosses {'; '.join(ways)}."] if ways else [])
 
 
