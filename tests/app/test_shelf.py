@@ -236,8 +236,12 @@ def test_move_takes_the_namesake_that_was_chosen_and_what_is_typed_outlasts_a_cl
 
 
 def test_a_way_that_is_shut_offers_the_means_that_get_through(page, sicily):
-    geohex.party(sicily, at="Palermo", date="1300-05-01")
+    geohex.party(sicily, at="Noto", date="1300-05-01")
     press(page, "Play")
+    press(page, "Party")
+    press(page, "Move")
+    click_on(page, sicily, "Palermo")
+    press(page, "Journey")
     expect(page.locator("#today")).to_contain_text("Palermo")
     click_on(page, sicily, "Catania")
     page.get_by_label("Travel").select_option("ketch")

@@ -10,7 +10,7 @@ const dayOf = (seconds) => new Date(seconds * 1000).toLocaleDateString("en-GB", 
 function askTitle(title, rename) {
   const dialog = element("dialog", { className: "card", onclose: () => dialog.remove() }, element("h2", {}, "Rename the atlas"));
   const actions = { Rename: (values) => rename(values.title).then(() => dialog.close()), Cancel: () => dialog.close() };
-  dialog.append(form([field("Title", "title", { value: title })], actions, "title"));
+  dialog.append(form([field("Title", "title", { value: title, placeholder: "Named for you if empty" })], actions, "title"));
   document.body.append(dialog);
   dialog.showModal();
 }
