@@ -104,6 +104,8 @@ def test_a_box_is_named_for_a_town_on_record():
         ("9.5,-1", 1350, "savanna"),
         ("41,-89", 1400, "prairie"),
         ("36,-86.6", 1400, "forest"),
+        ("58.2,-6.6", 1500, "moor"),
+        ("27.2,78", 1600, "fields"),
     ],
 )
 def test_land_that_is_cleared_today_has_what_grew_there(position, year, landscape):
