@@ -12,9 +12,9 @@ from geohex.api.calls import asks
 from geohex.app.open_atlas import OpenAtlas
 from geohex.core.names import fold
 from geohex.errors import GeohexError
-from geohex.play.campaign.calendar import long_date, parse_date
-from geohex.play.campaign.saved_parties import UNNAMED, read_parties
-from geohex.play.lookup import own_places
+from geohex.play.campaign.calendar import in_words
+from geohex.play.campaign.saved_parties import UNNAMED, find_party, read_parties
+from geohex.play.lookup import find_place, own_places
 from geohex.play.travel.routing import way_ahead
 
 ACTIONS: dict[str, Callable[..., Any]] = {}
@@ -94,7 +94,7 @@ def mark(
             return {"done": "The note was changed elsewhere meanwhile, so it is kept."}
         notes = ["The note was changed elsewhere meanwhile, so yours is written under it."]
     marked = geohex.mark(opened.atlas, where, note=note, reveal=reveal, hide=hide, rewrite=rewrite)
-    return {"done": f"Hex {marked['label']}: {' and '.join(marked['done'])}.", "notes": notes}
+    return {"done": f"{marked['spot']}: {' and '.join(marked['done'])}.", "notes": notes}
 
 
 @_action
@@ -136,14 +136,20 @@ def new_party(opened: OpenAtlas, /, name: str = UNNAMED, **options: Any) -> Any:
 
 @_action
 def ways(opened: OpenAtlas, /, party: str, goal: str, by: str, pace: int) -> Any:
-    return [
-        _laid(opened, x) for x in geohex.ways(opened.atlas, goal, party=party, by=by, pace=pace)
-    ]
+    """A party that is given its goal and its means again goes on, so that card is the way ahead."""
+    offered = geohex.ways(opened.atlas, goal, party=party, by=by, pace=pace)
+    cards = [_laid(opened, x) for x in offered]
+    saved, row = find_party(opened.session, party), find_place(opened.session.atlas, goal).row
+    if saved and saved.is_under_way and opened.session.row_of(saved.progress.aim.goal) == row:
+        for card in cards:
+            if saved.party.by == by and (by != "any" or card["prefer"] == saved.party.prefer):
+                card |= ahead(opened, party, pace) | {"legs": []}
+    return sorted(cards, key=lambda card: bool(card["legs"]))
 
 
 @_action
-def ahead(opened: OpenAtlas, /, party: str) -> Any:
-    return _laid(opened, asks(way_ahead, nearby=True)(opened.atlas, party))
+def ahead(opened: OpenAtlas, /, party: str, pace: int | None = None) -> Any:
+    return _laid(opened, asks(way_ahead, nearby=True)(opened.atlas, party, pace))
 
 
 def _laid(opened: OpenAtlas, way: Any) -> Any:
@@ -189,10 +195,7 @@ def news(
 
 def _dated(items: Any) -> list[Any]:
     """Return them with their dates in words, as the page writes every date."""
-    return [
-        x | {name: long_date(parse_date(x[name])) for name in ("date", "since") if name in x}
-        for x in items
-    ]
+    return [x | {name: in_words(x[name]) for name in ("date", "since") if name in x} for x in items]
 
 
 @_action

@@ -33,7 +33,7 @@ from geohex.outputs.web.places import Place, places_of
 from geohex.pipeline.applied import awaits_rebuild
 from geohex.pipeline.pieces.workers import Workers
 from geohex.pipeline.request import rebuild_file
-from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.calendar import in_words
 from geohex.play.keys.key import key_in
 from geohex.play.lookup import Found, find_place
 from geohex.play.plans import rows_at
@@ -172,7 +172,7 @@ class OpenAtlas:
             parties = geohex.party(self.atlas)["parties"]
         except GeohexError as error:  # A row was spoilt by hand, which must not hide the map.
             parties, self._state["fault"] = [], str(error)
-        return [{**party, "today": long_date(parse_date(party["date"]))} for party in parties]
+        return [{**party, "today": in_words(party["date"])} for party in parties]
 
     def _chart(self, parties: list[Json]) -> Chart:
         """The game master sees where the parties truly are and have been."""
@@ -185,7 +185,7 @@ class OpenAtlas:
             party["days"] = []
             with suppress(GeohexError):  # They have played no day.
                 days = geohex.journal(self.atlas, party=party["name"])["days"][-_DAYS_SHOWN:]
-                party["days"] = [{**x, "date": long_date(parse_date(x["date"]))} for x in days]
+                party["days"] = [{**x, "date": in_words(x["date"])} for x in days]
         painted = LAYERS["my_hexes"].columns.items()
         return {
             "parties": parties,

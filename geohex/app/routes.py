@@ -192,8 +192,12 @@ def _shelf(folder: Folder, jobs: Jobs, shares: Shares) -> APIRouter:
 
     @router.post("/atlases/{name}/delete")
     def delete(name: str) -> None:
-        shelf.delete(folder, path := folder.file(name))
-        shares.stop(path)
+        for path in shelf.delete(folder, folder.file(name)):
+            shares.stop(path)
+
+    @router.post("/destroy")
+    def destroy(box: Annotated[str, Body(embed=True)]) -> None:
+        shelf.destroy(folder.file(box, DELETED))
 
     @router.get("/atlases/{name}/download")
     def download(name: str, afterwards: BackgroundTasks) -> Response:

@@ -26,7 +26,7 @@ from geohex.outputs.cartography.chart import chart_of
 from geohex.outputs.players import marked_revealed, version_for
 from geohex.outputs.targets import ExportOptions
 from geohex.outputs.web.atlas import contents
-from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.calendar import in_words
 from geohex.store.file import AtlasFile
 
 _DAYS_SHOWN = 30
@@ -51,7 +51,7 @@ def _parties(path: Path, seen: Atlas) -> Iterator[Json]:
         yield {
             "name": track.name,
             "flag": chart.from_lonlat(*np.transpose(track.at))[0].round(3).tolist(),
-            "days": [day | {"date": long_date(parse_date(day["date"]))} for day in days],
+            "days": [day | {"date": in_words(day["date"])} for day in days],
         }
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sqlite3
 from contextlib import suppress
 from glob import escape
@@ -127,11 +128,14 @@ def _draw_picture(path: Path, target: Path) -> None:
 
 
 def copy(folder: Folder, path: Path, report: Reporter) -> Json:
-    """Copy an atlas, with its play and its history."""
+    """Copy an atlas, with its play, its history, its close-ups and its plans."""
     record = geohex.open(path).record
     with folder.claimed(f"{path.stem} copy", ".gpkg") as twin:
-        report.begins(twin, twin.with_suffix(".qgz"))
-        swap.copy(path, twin)
+        twins = {x: folder.file(twin.stem + x.name[len(path.stem) :]) for x in _family_of(path)}
+        twins = {old: new for old, new in twins.items() if not new.exists()}
+        report.begins(*twins.values(), twin.with_suffix(".qgz"))
+        for old, new in twins.items():
+            swap.copy(old, new)
         with suppress(GeohexError):  # One that cannot be edited keeps its title.
             geohex.edit_title(twin, f"{record.title} (copy)")
     return {"file": twin.name, "notes": []}
@@ -148,15 +152,29 @@ def bring_in(folder: Folder, upload: Path) -> Json:
     return {"file": path.name}
 
 
-def delete(folder: Folder, path: Path) -> None:
-    """Move an atlas into a box of its own under `deleted`, with its project, close-ups and plans."""
+def _family_of(path: Path) -> list[Path]:
+    """Return an atlas, and its close-ups and plans."""
+    inner = path.parent.glob(f"{escape(path.stem)}-hex-*.gpkg")
+    return [path, *(x for x in inner if (_card(x) or {}).get("parent"))]
+
+
+def delete(folder: Folder, path: Path) -> list[Path]:
+    """Move an atlas and its family into a box of their own under `deleted`, and return them."""
     if not path.is_file() or path.suffix != ".gpkg":
         raise GeohexError(f"{path}: there is no such atlas.")
-    inner = path.parent.glob(f"{escape(path.stem)}-hex-*.gpkg")
-    atlases = [path, *(x for x in inner if (_card(x) or {}).get("parent"))]
+    atlases = _family_of(path)
     with folder.claimed(path.stem, "", DELETED) as box:
         box.mkdir()
         _move([x for atlas in atlases for x in _files_of(atlas)], box)
+    return atlases
+
+
+def destroy(box: Path) -> None:
+    """Remove for good all that was deleted together."""
+    try:
+        shutil.rmtree(box)
+    except OSError as error:
+        raise GeohexError(f"{box} cannot be removed: {error.strerror or error}.") from error
 
 
 def restore(folder: Folder, box: Path) -> None:

@@ -8,7 +8,7 @@ from geohex.errors import GeohexError, did_you_mean
 from geohex.model.atlas import Atlas
 from geohex.outputs.gazetteer import escaped
 from geohex.outputs.targets import check_output, write_text
-from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.calendar import in_words, parse_date
 from geohex.play.campaign.saved_journeys import players_lines
 from geohex.play.results import Journal, JournalDay
 from geohex.play.rows import Facts, plain_rows
@@ -44,7 +44,7 @@ def journal(
             days.append(entry)
     lines = [f"# {escaped(name)}: a journal"]
     for day in days:
-        lines += ["", f"## Day {day['day']}, {long_date(parse_date(day['date']))}", ""]
+        lines += ["", f"## Day {day['day']}, {in_words(day['date'])}", ""]
         lines += [
             f"{'  ' if x.startswith(' ') else ''}- {escaped(x.strip())}" for x in day["lines"]
         ]

@@ -24,6 +24,19 @@ def rows_at(atlas: Atlas, layer: str, hex_rows: Ints) -> Ints:
     return np.where(own >= 0, own, rows).astype(int)
 
 
+def spot_at(atlas: Atlas, hex_row: int) -> tuple[str, Ints]:
+    """Return what to call the spot that a hex is in, and the hexes that share its marks.
+
+    A plan's hexes are never drawn, so a room is one spot, and a town goes by its own name.
+    """
+    if not atlas.record.plan:
+        return f"Hex {atlas['hexes']['label'].iloc[hex_row]}", np.array([hex_row])
+    rooms = rows_at(atlas, "rooms", np.arange(len(atlas["hexes"])))
+    if (room := rooms[hex_row]) < 0:
+        return atlas.record.title, np.array([hex_row])
+    return f"Room {atlas['rooms']['number'].iloc[room]}", np.flatnonzero(rooms == room)
+
+
 def district_at(atlas: Atlas, hex_row: int) -> pd.Series | None:
     row = rows_at(atlas, "districts", np.array([hex_row]))[0]
     return atlas["districts"].iloc[row] if row >= 0 else None

@@ -148,10 +148,14 @@ class HexKey(TypedDict):
 
 
 class Marked(TypedDict):
-    """From `mark`. `done` holds any of "noted", "revealed", "hidden" and "pinned"."""
+    """From `mark`. `done` holds any of "noted", "revealed", "hidden" and "pinned".
+
+    `spot` is the hex in words or, on a plan, the room or the town.
+    """
 
     hex_id: str
     label: str
+    spot: str
     took: str | None
     done: list[str]
 

@@ -127,7 +127,8 @@ def roll(dice: Dice, sides: int, purpose: str, *keys: int) -> int:
 def check_range(option: str, value: float, least: int, most: int) -> None:
     """Refuse a number outside its limits."""
     if not least <= value <= most:
-        raise GeohexError(f"`{option}` {value} is out of range. Give {least} to {most:,}.")
+        shown = str(value).removesuffix(".0")
+        raise GeohexError(f"`{option}` {shown} is out of range. Give {least:,} to {most:,}.")
 
 
 def checked_name(option: str, name: str) -> str:

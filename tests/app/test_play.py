@@ -78,6 +78,13 @@ def test_a_journey_goes_on_in_the_goals_hex_and_shows_what_is_left(play, atlas):
     page.get_by_label("Pace").select_option("Slow")
     page.wait_for_selector(".way")
     press(page, "Set out")
+    rest = re.search(r"(\d+) miles to go", page.inner_text("#bound"))[1]
+    press(page, "Another goal")
+    aim(page, atlas, "Ribe")
+    expect(page.locator(".way").first).to_contain_text(
+        re.compile(f"As they are going.* {rest} miles")
+    )
+    press(page, "Set out")
     while state(atlas)["place"] != "Ribe":
         press(page, "Next day")
     expect(page.locator("#today")).to_contain_text("near Ribe")
@@ -214,6 +221,9 @@ def test_a_party_trades_waits_and_hears_news(play, atlas):
     expect(page.locator("#log")).to_contain_text("They wait at Ribe for 61 days")
     press(page, "News")
     page.get_by_label("Heard at").fill("Lund")
+    page.get_by_label("Since").fill("Easter")
+    press(page, "Ask")
+    expect(page.get_by_label("Since")).to_have_attribute("aria-invalid", "true")
     page.get_by_label("Since").fill("1 January 1400")
     press(page, "Ask")
     heard = geohex.news(atlas, "Lund", since="1400-01-01")["news"]

@@ -12,7 +12,7 @@ import pytest
 import rasterio.shutil
 from app_pages import TABLE, click_on, data_shown, fault_of, label_of, press, routes_of, told
 from app_server import Server, point_at, until
-from atlases import hex_of, land, write_dem
+from atlases import hex_of, inner, land, write_dem
 from PIL import Image
 from playwright.sync_api import expect
 from sources.fetch.bucket import serving
@@ -21,6 +21,7 @@ import geohex
 from geohex.app import kept_map
 from geohex.app.open_atlas import OpenAtlas
 from geohex.model.options import OPTIONS
+from geohex.play.plans import rows_at
 from geohex.sources.fetch import copernicus
 from geohex.store.file import AtlasFile
 
@@ -92,6 +93,16 @@ def test_an_atlas_is_shown_renamed_copied_downloaded_deleted_and_brought_back(
     press(page.locator("#deleted p", has_text="Trinacria"), "Get it back")
     expect(card).to_be_visible()
     assert sicily.read_bytes() == before
+
+    press(page.locator(".atlas", has_text="Trinacria (copy)"), "Delete")
+    expect(page.locator("#told")).to_contain_text("Deleted Trinacria (copy)")
+    page.click("#deleted summary")
+    for answer in ("dismiss", "accept"):
+        assert [*folder.glob("deleted/*/*-copy.gpkg")]
+        page.once("dialog", lambda asked, answer=answer: getattr(asked, answer)())
+        press(page.locator("#deleted p", has_text="(copy)"), "Remove for good")
+    expect(page.locator("#told")).to_contain_text("is gone")
+    assert not [*folder.glob("deleted/*/*-copy.*")]
 
     chooser, kept = page.locator("header [type=file]"), files_in(folder)
     chooser.set_input_files(next(folder.glob("deleted/*/torn.gpkg")))
@@ -226,6 +237,7 @@ def test_move_takes_the_namesake_that_was_chosen_and_what_is_typed_outlasts_a_cl
     )
 
     click_on(page, sicily, first)
+    expect(page.locator("#panel")).not_to_contain_text("open water")
     expect(page.locator("details[open]").get_by_label("What its key says")).to_have_value(
         "Half a thought"
     )
@@ -265,13 +277,19 @@ def test_paint_stays_on_its_hex_when_the_map_grows_from_elsewhere(page, sicily):
     assert set(painted) == {label_of(sicily, town) for town in ("Enna", "Caltagirone")}
 
 
-def test_a_plan_opens_from_its_place_links_back_and_keeps_the_rooms_seen(page, server, sicily):
+def test_a_plan_opens_from_its_place_links_back_and_keeps_the_rooms_seen(
+    page, open_page, server, sicily
+):
     dungeon = geohex.open(sicily).sites.query("kind == 'dungeon'").name.iloc[0]
     search(page, "Palermo")
     press(page, "Plan of Palermo")
     arrived(page, "plan-palermo")
     page.locator("#map").press("Enter")
-    expect(page.get_by_role("button", name="Mark as seen")).to_be_visible()
+    press(page, "Mark as seen")
+    told(page, "now see this plan")
+    expect(page.locator("#undo")).to_have_attribute("title", "Undo: Palermo: revealed.")
+    press(page, "Share")
+    expect(page.locator("#panel")).to_contain_text("the whole of this plan")
     page.get_by_role("link", name="Sicily in 1300").click()
     expect(page.locator("#key-title")).to_have_text("Palermo")
 
@@ -294,14 +312,32 @@ def test_a_plan_opens_from_its_place_links_back_and_keeps_the_rooms_seen(page, s
     wish = {"kind": "notes", "reader": "players"}
     text = server.job(f"{routes_of(path)}/take-away", wish)["result"]["text"]
     assert room.text in text and plan.rooms.text.iloc[0] not in text
+    assert "Hex" not in page.inner_text("#key")
+
+    value = inner(plan)
+    hexes = value["hexes"].label[rows_at(value, "rooms", np.arange(len(plan.hexes))) == 1]
+    assert geohex.mark(path, hexes.iloc[0], note="A mimic.")["spot"] == f"Room {room.number}"
+    assert len(hexes) > 1 and geohex.show(path, hexes.iloc[-1])["notes"] == ["A mimic."]
+    press(page, "Share")
+    press(page, "Make the players' link")
+    phone = open_page(link := page.inner_text("#players-link"))
+    phone.wait_for_selector("body[data-ready]")
+    sent = phone.request.get(f"{link}api/view").json()
+    assert [x[0] for x in sent["places"]] == [room["name"]]
+    kept_back = ["A mimic.", *plan.rooms.secret.dropna(), *plan.levels.secret.dropna()]
+    assert room.text in sent["book"]["sentences"]
+    assert not [x for x in kept_back if x in " ".join(sent["book"]["sentences"])]
     press(page, "Mark as not seen")
     told(page, "no longer see")
-    assert not geohex.open(path).my_hexes.revealed.any()
+    expect(phone.locator("#words")).to_contain_text("blank")
 
     page.click("#back")
     expect(card_of(page, sicily.name)).to_contain_text("Close-ups and plans (2)")
+    press(card_of(page, sicily.name), "Copy")
+    expect(page.locator(".atlas", has_text="(copy)")).to_contain_text("Close-ups and plans (2)")
     press(card_of(page, sicily.name), "Delete")
     expect(page.locator("#told")).to_contain_text("Deleted")
+    expect(phone.locator("#words")).to_contain_text("no longer in use")
     assert not path.exists()
     press(page.locator("#told"), "Get it back")
     expect(card_of(page, sicily.name)).to_contain_text("Close-ups and plans (2)")

@@ -103,6 +103,13 @@ def test_show_says_what_it_cannot_find(cli, alps, where, cause):
     assert status == 2 and cause in err
 
 
+@pytest.mark.parametrize("command", ["show", "weather", "economy"])
+def test_prose_has_a_date_in_words_and_json_in_figures(cli, alps, command):
+    asked = (command, alps, "Milan", "--date", "1300-05-01")
+    assert "1 May 1300" in (said := cli(*asked)[1]) and "1300-05" not in said
+    assert "1300-05-01" in cli(*asked, "--json")[1]
+
+
 def test_show_gives_the_arithmetic_of_the_chance(cli, alps):
     hexes = built("Alps").hexes
     label = (

@@ -1,7 +1,7 @@
 // The tools of editing. Each change goes straight into the file.
 /** @import {Table} from "./table.js" */
 /** @import {Spot} from "./pointing.js" */
-import { button, choice, field, form, hint, number, paragraph, plain, row, tabs } from "./forms.js";
+import { button, choice, clearFaults, field, form, hint, number, paragraph, plain, row, tabs } from "./forms.js";
 import { element, fill } from "./map/dom.js";
 import { placeForms } from "./places.js";
 import { spotOf } from "./pointing.js";
@@ -113,10 +113,10 @@ function whole(table) {
 
 /** @param {Table} table @param {number} hex */
 async function notes(table, hex) {
-  const [where, { note }] = [table.labelOf(hex), await table.keyOf(hex)];
+  const [where, { note, title }] = [table.labelOf(hex), await table.keyOf(hex)];
   const write = (values) => table.do("mark", { where, note: values.note, old_note: note });
   const made = form([paragraph("Note", "note", note, "The players never see it.")], { "Write the note": write });
-  return [element("div", { "data-draft": `note ${where}` }, made)];
+  return [element("div", { "data-draft": `note ${where}` }, table.state.plan && element("h2", {}, title), made)];
 }
 
 /** @param {Table} table */
@@ -136,10 +136,13 @@ export function editor(table) {
     const [mine, hex] = [++asked, table.reader.map.picture.rowOf.get(spot?.label ?? "") ?? -1];
     table.reader.tool = pointAt;
     table.overlay("tool", hex < 0 ? null : (sheet) => sheet.highlight(sheet.picture.hexes([hex]).path, sheet.picture.data.theme.chosen));
-    if (hex < 0) return fill(body, hint(tool === "Notes" ? "Click a hex to write a note on it." : "Click where a place should go, or on a hex to change its places."));
-    const [subject, heading] = [`${tool} ${spot?.label}`, row(element("h2", {}, `Hex ${spot?.label}`))];
+    if (hex < 0) return fill(body, hint(tool === "Notes" ? `Click ${table.state.plan ? "a room or a building" : "a hex"} to write a note on it.` : "Click where a place should go, or on a hex to change its places."));
+    const [subject, heading] = [`${tool} ${spot?.label}`, !table.state.plan && row(element("h2", {}, `Hex ${spot?.label}`))];
     // Nothing must be typed into the last hex's form while this one's is fetched.
-    if (subject !== shown) fill(body, heading);
+    if (subject !== shown) {
+      fill(body, heading);
+      for (const draft of drafts.values()) clearFaults(draft);
+    }
     shown = subject;
     const parts = await onOne[tool](table, hex, () => spot?.at ?? spot?.label, ([label]) => show({ label, at: null }));
     if (mine !== asked) return;

@@ -73,10 +73,15 @@ export function valuesOf(form) {
   return Object.fromEntries(given.filter(({ value }) => value.trim()).map((control) => [control.name, valueOf(control)]));
 }
 
+/** @param {Element} within */
+export function clearFaults(within) {
+  for (const old of within.querySelectorAll(".fault")) fill(old);
+  for (const old of within.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
+}
+
 /** Do something for a form, and show any mistake beside its field. @param {HTMLFormElement} form @param {(values: Record<string, any>) => unknown} work @param {string} [usual] The field for a mistake that names none. */
 export async function attempt(form, work, usual) {
-  for (const old of form.querySelectorAll(".fault")) fill(old);
-  for (const old of form.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
+  clearFaults(form);
   try {
     await work(valuesOf(form));
   } catch (error) {

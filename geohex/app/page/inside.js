@@ -28,7 +28,7 @@ export function seenButton(table, label, room) {
   const marks = isTown ? revealed.map((hex) => table.labelOf(hex)) : seenRooms.filter(({ number }) => number === room).map((seen) => seen.label);
   async function toggle() {
     if (!marks.length) await table.do("mark", { where: String(room ?? label), reveal: true });
-    for (const where of marks) await table.do("mark", { where, hide: true });
+    for (const where of isTown ? marks : marks.slice(-1)) await table.do("mark", { where, hide: true });
     table.reader.tell(`The players ${marks.length ? "no longer" : "now"} see ${isTown ? "this plan" : `room ${room}`}.`);
   }
   return button(marks.length ? "Mark as not seen" : "Mark as seen", () => table.telling(toggle()));

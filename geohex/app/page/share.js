@@ -4,13 +4,19 @@ import { form, hint } from "./forms.js";
 import { element, fill } from "./map/dom.js";
 import { ask } from "./server.js";
 
+const SHOWN = {
+  hexes: "the hexes that are not veiled here, and follow the game",
+  town: "the whole of this plan, once it is marked as seen in any of its keys",
+  dungeon: "the rooms that are tinted here: those that are marked as seen",
+};
+
 /** @param {Table} table */
 export function sharer(table) {
   const panel = element("div");
   const set = (on) => async () => show(await ask(`${table.path}/share`, { on }));
 
   function show({ allowed, link, qr }) {
-    const about = hint("Their phones show the hexes that are not veiled here, and follow the game. No secret is sent to them.");
+    const about = hint(`Their phones show ${SHOWN[table.state.plan ?? "hexes"]}. No secret is sent to them.`);
     const command = element("code", {}, "geohex app --share");
     const parts = link
       ? [
@@ -25,7 +31,7 @@ export function sharer(table) {
 
   return {
     element: panel,
-    hasFog: true,
+    hasFog: !table.state.plan,
     open: () => table.telling(ask(`${table.path}/share`).then(show)),
   };
 }

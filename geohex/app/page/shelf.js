@@ -13,6 +13,7 @@ function askTitle(title, rename) {
   dialog.append(form([field("Title", "title", { value: title, placeholder: "Named for you if empty" })], actions, "title"));
   document.body.append(dialog);
   dialog.showModal();
+  dialog.querySelector("input")?.select();
 }
 
 /** @param {any} atlas */
@@ -48,6 +49,9 @@ export function shelf(first, mostBytes, notice, telling) {
 
   const getBack = ({ box, title }) => button("Get it back", () => telling(change(ask("restore", { box }), `${title} is back.`)));
 
+  const destroy = ({ box, title }) =>
+    button("Remove for good", () => confirm(`Remove ${title} for good, with its play and its plans? This cannot be undone.`) && telling(change(ask("destroy", { box }), `${title} is gone.`)));
+
   /** One picture is fetched at a time, since it may have to be drawn first. @param {string} name */
   function picture(name) {
     const [blank, image] = [element("span", { className: "blank", "aria-hidden": true }, "⬡"), element("img", { alt: "" })];
@@ -81,8 +85,8 @@ export function shelf(first, mostBytes, notice, telling) {
 
   /** @param {typeof first} list */
   function show({ folder, atlases, deleted }) {
-    const gone = deleted.map((atlas) => element("p", {}, getBack(atlas), " ", element("bdi", {}, atlas.title), element("small", {}, ` deleted ${dayOf(atlas.at)}`)));
-    const kept = hint("They stay in the folder, under deleted, until you remove them there.");
+    const gone = deleted.map((atlas) => element("p", {}, getBack(atlas), " ", destroy(atlas), " ", element("bdi", {}, atlas.title), element("small", {}, ` deleted ${dayOf(atlas.at)}`)));
+    const kept = hint("They stay in the folder, under deleted, until you remove them for good.");
     fill(
       cards,
       element("h2", {}, "Your atlases"),

@@ -20,13 +20,14 @@ function drawWays(table, ways, chosen) {
 
 /** @param {any} way @param {string} title @param {boolean} checked */
 function wayCard({ prefer, days, miles, cost_told, risk, legs }, title, checked) {
+  const goesOn = !legs.length;
   return element(
     "label",
     { className: "way" },
     element("input", { type: "radio", name: "prefer", value: prefer, checked }),
-    element("strong", {}, plain(title)),
-    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles · ${cost_told} · risk ${risk.toFixed(1)}`),
-    element("small", {}, plain(legs.map((leg) => `${going(leg.hired ? `hired ${leg.hired}` : leg.by)} to ${leg.to_name}`).join(", "))),
+    element("strong", {}, goesOn ? "As they are going" : plain(title)),
+    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles${goesOn ? "" : ` · ${cost_told} · risk ${risk.toFixed(1)}`}`),
+    element("small", {}, goesOn ? "What is left of the way that they began, with no delays" : plain(legs.map((leg) => `${going(leg.hired ? `hired ${leg.hired}` : leg.by)} to ${leg.to_name}`).join(", "))),
   );
 }
 
@@ -43,7 +44,7 @@ export function comparing(table, { name, options, is_at_sea }, goal, go, cancel)
   /** @type {{ways: any[], pace: number, fault?: Fault}} */
   let shown = { ways: [], pace: options.pace };
   const chosen = () => shown.ways.find(({ prefer }) => prefer === new FormData(made).get("prefer"));
-  const means = (is_at_sea ? [options.by] : table.state.means).map((by) => [by, by === "any" ? "Walk, or hire" : `Only ${going(by)}`]);
+  const means = (is_at_sea ? [options.by] : table.state.means).map((by) => [by, is_at_sea ? "Stay aboard" : by === "any" ? "Walk, or hire" : `Only ${going(by)}`]);
   const how = row(choice("Travel", "by", means, options.by === "foot" && !is_at_sea ? "any" : options.by), choice("Pace", "pace", PACES, String(options.pace)));
   const made = form([how, cards], {
     "Set out"() {

@@ -29,6 +29,7 @@ def economy(
 ) -> None:
     """Play a city's year: its harvests, its hunger and its tax."""
     import geohex
+    from geohex.play.campaign.calendar import in_words
 
     told = geohex.economy(
         atlas_path,
@@ -50,7 +51,7 @@ def economy(
     refugees = f" and {told['refugees']:,} refugees" if told["refugees"] else ""
     print(f"{told['city']} has {told['population']:,} townsfolk{refugees}.")
     if told["date"]:
-        print(f"It is {told['date']}, in {told['season']}.")
+        print(f"It is {in_words(told['date'])}, in {told['season']}.")
     if told["land_feeds"] < told["population"]:
         print(
             f"Even in peace, the land within its reach feeds only {told['land_feeds']:,} of them. "

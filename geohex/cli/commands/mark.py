@@ -33,7 +33,7 @@ def mark(
     )
     if marked["took"]:
         print(marked["took"])
-    print(f"Hex {marked['label']}: {' and '.join(marked['done'])}.")
+    print(f"{marked['spot']}: {' and '.join(marked['done'])}.")
 
 
 def register(app: typer.Typer) -> None:

@@ -58,7 +58,7 @@ def party(
 
     import geohex
     from geohex.core.plurals import counted
-    from geohex.play.campaign.calendar import long_date, parse_date
+    from geohex.play.campaign.calendar import in_words
     from geohex.play.travel.log import going, tell_supplies
 
     told = geohex.party(atlas_path, **options)
@@ -72,9 +72,7 @@ def party(
     for one in told["parties"]:
         how, place = one["options"], one["whereabouts"]
         place += "" if one["place"].startswith("hex ") else f" (hex {one['label']})"
-        print(
-            f"{one['name']}: {place} on {long_date(parse_date(one['date']))}, in {one['season']}."
-        )
+        print(f"{one['name']}: {place} on {in_words(one['date'])}, in {one['season']}.")
         if one["thinks_label"]:
             print(f"  Astray: they think that they are in hex {one['thinks_label']}.")
         if one["goal"]:

@@ -34,6 +34,7 @@ def show(
 ) -> None:
     """Tell what is in a hex, who is met there, and what passes. For a realm, tell of it first."""
     import geohex
+    from geohex.play.campaign.calendar import in_words
     from geohex.play.keys.key import WORKINGS
 
     facts = geohex.show(
@@ -52,9 +53,11 @@ def show(
         print(facts["took"])
     if realm := facts["key"].pop("Realm", None):
         _print_section("Realm", realm)
-    when = f"{'on ' + facts['date'] + ', ' if facts['date'] else ''}in {facts['season']}"
+    day = f"on {in_words(facts['date'])}, " if facts["date"] else ""
     if facts["season"]:  # A plan has none.
-        print(f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {when}")
+        print(
+            f"Hex {facts['label']} ({facts['lat']:.2f},{facts['lon']:.2f}), {day}in {facts['season']}"
+        )
     for heading, lines in facts["key"].items():
         is_rolled = heading in ("Passing", "Living")
         shown = [x for x in lines if workings or not (is_rolled and x.startswith(" "))]

@@ -40,7 +40,7 @@ def trade(
 
 def _price_list(told: "Trade") -> list[str]:
     """Return a table of what is for sale, what is wanted and what the party owns."""
-    from geohex.play.campaign.calendar import long_date, parse_date
+    from geohex.play.campaign.calendar import in_words
 
     owned = told["cargo"] | told["mounts"]
     rows = [("Good", "Stock", "To buy", "To sell", "lb", "")]
@@ -58,7 +58,7 @@ def _price_list(told: "Trade") -> list[str]:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    heading = f"The market of {told['place']}, on {long_date(parse_date(told['date']))}:"
+    heading = f"The market of {told['place']}, on {in_words(told['date'])}:"
     return [heading, *(f"  {line}" for line in lines)]
 
 

@@ -21,6 +21,7 @@ def weather(
 ) -> None:
     """Tell a hex's weather, day by day, from its own climate."""
     import geohex
+    from geohex.play.campaign.calendar import in_words
     from geohex.play.weather.report import light_of
 
     told = geohex.weather(
@@ -31,7 +32,7 @@ def weather(
         return
     print(told["took"] or f"Hex {told['label']}")
     for day in told["days"]:
-        print(f"{day['date']}  {day['text']} {light_of(day)}")
+        print(f"{in_words(day['date'])}: {day['text']} {light_of(day)}")
 
 
 def register(app: typer.Typer) -> None:

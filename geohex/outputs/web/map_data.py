@@ -50,6 +50,7 @@ def map_data(plate: Plate, style: str, glyphs: Numbered) -> Json:
         "size": chart.size,
         "steps": STEPS_PER_HEX,
         "hexMiles": record.hex_miles,
+        "isPlan": bool(record.plan),
         "theme": THEME | {"paper": palette.WHITE if style == INK else palette.PAPER},
         "scenery": scenery(plate, glyphs),
         "mends": [],

@@ -37,7 +37,7 @@ def parts_of_date(date: int) -> tuple[int, int, int]:
     return year - (year <= 0), month + 1, date - int(first_of(months)) + 1
 
 
-def parse_date(text: str) -> int:
+def parse_date(text: str, option: str = "date") -> int:
     """Return the date that is written YYYY-MM-DD, or as `long_date` writes it.
 
     >>> iso_date(parse_date("1 march 400 BC")), iso_date(parse_date(long_date(parse_date("0079-08-24"))))
@@ -56,13 +56,15 @@ def parse_date(text: str) -> int:
         )
     else:
         raise GeohexError(
-            f"`date` {text} is no date. Write 25 March 1300, or 25 March 400 BC.",
+            f"`{option}` {text} is no date. Write 25 March 1300, or 25 March 400 BC.",
             "In figures, those are 1300-03-25 and -0400-03-25.",
         )
     if year == 0:
-        raise GeohexError(f"`date` {text}: there is no year 0.", "Give 0001, or -0001 for 1 BC.")
+        raise GeohexError(
+            f"`{option}` {text}: there is no year 0.", "Give 0001, or -0001 for 1 BC."
+        )
     if parts_of_date(date := date_on(year, month, day)) != (year, month, day):
-        raise GeohexError(f"`date` {text}: that year has no such day.", "Give YYYY-MM-DD.")
+        raise GeohexError(f"`{option}` {text}: that year has no such day.", "Give YYYY-MM-DD.")
     return date
 
 
@@ -78,6 +80,11 @@ def short_date(date: int) -> str:
 
 def long_date(date: int) -> str:
     return f"{short_date(date)} {year_name(parts_of_date(date)[0])}"
+
+
+def in_words(text: str) -> str:
+    """Return a result's date as prose has it."""
+    return long_date(parse_date(text))
 
 
 def season_of(date: int, lat: float) -> str:

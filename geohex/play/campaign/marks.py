@@ -14,6 +14,7 @@ from geohex.model.atlas import Atlas
 from geohex.model.edits import located, ticked
 from geohex.model.steps import Outcome, Step
 from geohex.play.lookup import find_place
+from geohex.play.plans import spot_at
 from geohex.play.results import Marked
 
 
@@ -52,10 +53,13 @@ def mark(
         raise GeohexError("There is nothing to mark. Give `note` TEXT, `reveal`, `hide` or `pin`.")
     found = find_place(atlas, where)
     here = atlas["hexes"].iloc[found.row]
-    key = tiling_from(atlas.record.grid).keys_of(np.array([here["hex_id"]], object))[0]
-    step = Step(f"Hex {here['label']}: {' and '.join(done)}.")
+    spot, rows = spot_at(atlas, found.row)
+    keys = tiling_from(atlas.record.grid).keys_of(
+        atlas["hexes"]["hex_id"].iloc[rows].to_numpy(object)
+    )
+    step = Step(f"{spot}: {' and '.join(done)}.")
     marks = located(atlas, "my_hexes")
-    marks = marks[marks["key"] == key]
+    marks = marks[marks["key"].isin(keys)]
     values: dict[str, list[Any]] = {name: [True] for name in ("revealed", "pinned") if asked[name]}
     if rewrite:
         values["note"] = [(note or "").strip() or None]
@@ -63,7 +67,7 @@ def mark(
         values["note"] = ["\n".join([*marks["note"].iloc[-1:].dropna(), note])]
     if hide:
         if not len(shown := marks.index[ticked(marks["revealed"])]):
-            raise GeohexError(f"`hide`: hex {here['label']} is not revealed.")
+            raise GeohexError(f"`hide`: {spot} is not revealed.")
         step.update("my_hexes", pd.DataFrame({"revealed": False}, shown))
     if len(marks):
         step.update("my_hexes", pd.DataFrame(values, index=marks.index[-1:]))
@@ -73,6 +77,7 @@ def mark(
     told: Marked = {
         "hex_id": here["hex_id"],
         "label": here["label"],
+        "spot": spot,
         "took": found.note,
         "done": done,
     }

@@ -52,7 +52,7 @@ def trade(
         raise GeohexError("There is no party to trade. Place one first, with geohex party.")
     row, date, saved = session.row_of(old.hex_id), old.progress.date, deepcopy(old)
     if old.progress.is_at_sea or not (place := chief_place(session, row)):
-        raise GeohexError(f"{old.name}: Nobody keeps a market here. Go to a settlement first.")
+        raise GeohexError("Nobody keeps a market here. Go to a settlement first.")
     stalls, coin = stalls_at(session, place, old.party, date), coin_at(session, row, date)
     step, deals, stores = Step(), [], saved.progress.stores
     for option, orders in (("sell", sell), ("buy", buy)):

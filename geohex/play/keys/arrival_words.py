@@ -3,7 +3,7 @@
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.play.arrival.wording import sentence
-from geohex.play.campaign.calendar import long_date, parse_date, short_date
+from geohex.play.campaign.calendar import in_words, parse_date, short_date
 from geohex.play.keys.phrases import about, joined, one
 from geohex.play.rows import Facts
 
@@ -44,7 +44,7 @@ def _day(date: str) -> str:
 
 
 def cleared_on(site: Facts) -> str:
-    return f"since it was cleared on {long_date(parse_date(site['cleared']))}"
+    return f"since it was cleared on {in_words(site['cleared'])}"
 
 
 def hidden_things(facts: Facts, rules: Rules) -> list[str]:

@@ -9,7 +9,7 @@ from geohex.play.arrival.wording import sentence
 from geohex.play.campaign.marks import marked
 from geohex.play.keys.phrases import joined
 from geohex.play.keys.statistics import statistics_in
-from geohex.play.plans import rows_at
+from geohex.play.plans import rows_at, spot_at
 from geohex.play.rows import Facts, plain_rows
 from geohex.play.session import Session
 
@@ -107,7 +107,8 @@ def sections_at(session: Session, row: int) -> dict[str, list[str]]:
 def plan_hex_key(session: Session, row: int) -> Facts:
     """Return what `show` does for a hex of a plan. `entries` are the rows that it tells of."""
     notes = marked(session.atlas, "note")
-    key = {"Notes": notes[notes.index == row].tolist()} if row in notes.index else {}
+    notes = notes[notes.index.isin(spot_at(session.atlas, row)[1])] if len(notes) else notes
+    key = {"Notes": notes.tolist()} if len(notes) else {}
     for title, lines in sections_at(session, row).items():
         key.setdefault("Here", []).extend([f"{title}:", *(f"  {line}" for line in lines)])
     entries = [{"layer": x.layer} | x.facts for x in session.once(entries_by_hex)[row]]

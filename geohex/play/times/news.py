@@ -69,7 +69,7 @@ def news(
         if players and saved.thinks_hex:
             raise GeohexError("The party is astray, and its news would say where. Give a place.")
         found = Found(session.row_of(saved.hex_id))
-    first = last - _USUAL_DAYS if since is None else parse_date(since)
+    first = last - _USUAL_DAYS if since is None else parse_date(since, "since")
     if not 0 <= last - first <= _MOST_DAYS:
         raise GeohexError(f"`since` {since}: give a day in the ten years up to {long_date(last)}.")
     items = [told(session, x) for x in heard_in(session, found.row, first, last)]

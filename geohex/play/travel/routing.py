@@ -197,7 +197,8 @@ def ways(
     """Return the quickest, the cheapest and the safest way by any means, with no die rolled.
 
     One place is a goal for the `party`. Given a means to go `by`, it is the one way by that.
-    To take a way, give `route` its `by`, and if that is "any" its `prefer`.
+    To take a way, give `route` its `by`, and if that is "any" its `prefer`. A party that is
+    bound there by just those goes on with the way that it began.
 
     >>> import geohex
     >>> [way["prefer"] for way in geohex.ways(geohex.build("Sicily"), "Palermo", "Catania")]
@@ -225,15 +226,15 @@ def ways(
         raise NoWayError(f"{error} {error.hint}") from None
 
 
-def way_ahead(atlas: Atlas, party: str) -> Facts:
+def way_ahead(atlas: Atlas, party: str, pace: int | None = None) -> Facts:
     """Return the `miles`, the `days` and the `line` that are left of a party's journey."""
     session, _, saved = _whose(atlas, party, None, None, is_own=True, has_start=False)
     assert saved
-    here = _whereabouts(session, saved)
-    journey, _ = _set_out(session, saved, saved.party, here, None, {}, saved.progress.date)
+    here, who = _whereabouts(session, saved), saved.party.changed({"pace": pace}, session.rules)
+    journey, _ = _set_out(session, saved, who, here, None, {}, saved.progress.date)
     return {
         "miles": round(sum(step.miles for step in journey.ahead), 1),
-        "days": round(sum(days_for(session, saved.party, step) for step in journey.ahead), 1),
+        "days": round(sum(days_for(session, who, step) for step in journey.ahead), 1),
         "line": in_degrees(
             [journey.at, *(x for step in journey.ahead for x in (*step.via, step.at))]
         ),

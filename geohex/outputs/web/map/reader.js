@@ -170,7 +170,7 @@ export class Reader {
     fill(
       this.#key,
       signButton("close", "×", "Close the key", () => this.choose(-1)),
-      element("a", { id: "link", href: `#${label}`, title: "A link to this hex", "data-hex": label }, `Hex ${label}`),
+      !this.data.isPlan && element("a", { id: "link", href: `#${label}`, title: "A link to this hex", "data-hex": label }, `Hex ${label}`),
       element("h2", { id: "key-title", dir: "auto" }, key.title),
       this.source.actions?.(row, key),
       ...keyText(key, this.map.picture.rowOf, (...line) => this.source.beside?.(key, ...line) ?? []),

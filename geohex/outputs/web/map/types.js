@@ -25,6 +25,7 @@
  * @property {number[]} size
  * @property {number} steps Of a shape, in one hex.
  * @property {number} hexMiles
+ * @property {boolean} isPlan Its hexes are never drawn or named.
  * @property {Record<string, any>} theme
  * @property {Scenery} scenery
  * @property {Mend[]} mends
