@@ -71,7 +71,10 @@ class Share:
         self._making: Future[bytes] | None = None
 
     def keep_up(self, shares: "Shares") -> None:
-        """Take the view that was being made, and begin another if the file has changed."""
+        """Take the view that was being made, and begin another if the file has changed.
+
+        One of an older file is dropped, since it may show what has been hidden meanwhile.
+        """
         if self._making and self._making.done():
             making, self._making = self._making, None
             try:
@@ -79,8 +82,10 @@ class Share:
                 self.digest = hashlib.sha256(self.view).hexdigest()[:16]
             except (GeohexError, BrokenExecutor):  # It was being written, or the worker was ended.
                 self._stamp = None
-        if not self._making and (stamp := AtlasFile(self.path).stamp()) != self._stamp:
-            self._stamp, self._making = stamp, shares.make(self.path)
+        if (stamp := AtlasFile(self.path).stamp()) != self._stamp:
+            self.view = b""
+            if not self._making:
+                self._stamp, self._making = stamp, shares.make(self.path)
 
 
 class Shares:

@@ -310,6 +310,13 @@ def test_the_players_are_sent_no_secret_and_reach_no_other_route(server, sicily,
             re.search(f'id="{part}">(.*?)</script>', page)[1]
         )
 
+    geohex.mark(atlas, "Trapani", reveal=True)
+    geohex.mark(
+        atlas, "Enna", hide=True
+    )  # No phone is looking. The next must not get the old view.
+    sent = json.loads(gzip.decompress(until(lambda: server.request(f"{root}api/view")[1])))
+    assert sent["data"]["hexes"]["labels"] == [hex_of(atlas, "Trapani").label]
+
     news = f"api/{routes_of(sicily)}/news"
     for path in ("api/atlases", news, "main.js", f"../master/{news}", f"%2e%2e/master/{news}"):
         assert server.request(root + path)[0] == 404
