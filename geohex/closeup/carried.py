@@ -16,11 +16,11 @@ def carried(parent: Parent, land: Land, layer: str, among: Bools) -> pd.DataFram
 
     One that is not in a subhex of `among` is moved just inside the nearest.
     """
-    grid, rows = land.grid, parent.reaching(layer)
-    cells = cells_of(grid, rows.geometry.to_numpy())
+    grid, rows = land.grid, pd.DataFrame(parent.reaching(layer))
+    cells = cells_of(grid, rows["geometry"].to_numpy())
     is_here = np.append(grid.inside, False)[cells]
     rows, cells = rows[is_here], cells[is_here]
-    points = rows.geometry.to_numpy().copy()
+    points = rows.pop("geometry").to_numpy().copy()
     fits = grid.inside & (among if (among & grid.inside).any() else True)
     choices = np.flatnonzero(fits)
     for index in np.flatnonzero(~np.append(fits, False)[cells]):
@@ -38,7 +38,7 @@ def carried(parent: Parent, land: Land, layer: str, among: Bools) -> pd.DataFram
             if inner.is_empty
             else shapely.get_point(shapely.shortest_line(inner, points[index]), 0)
         )
-    return pd.DataFrame(rows.drop(columns="geometry")).assign(cell=cells, point=points)
+    return rows.assign(cell=cells, point=points)
 
 
 def moved_onto(

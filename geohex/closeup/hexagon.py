@@ -20,7 +20,7 @@ def touching(layers: Layers, hexagon: shapely.Geometry, parent: Parent) -> Layer
     shapely.prepare(inner)
     hexes = hexes[shapely.intersects(inner, hexes.geometry.to_numpy())]
     kept = {
-        name: table[table["hex_id"].isin(hexes["hex_id"])]
+        name: table.loc[table["hex_id"].isin(hexes["hex_id"])]
         for name, table in layers.items()
         if "hex_id" in table
     }

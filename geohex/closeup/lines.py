@@ -43,7 +43,7 @@ def detail_ways(
     (rivers, row), (roads, _) = (
         parts_of(rows.geometry.to_numpy(), 1) for rows in (river_rows, road_rows)
     )
-    river_rows = pd.DataFrame(river_rows.drop(columns="geometry")).iloc[row]
+    river_rows = pd.DataFrame(river_rows).drop(columns="geometry").iloc[row]
     shores, pool = shapely.get_rings(
         shapely.orient_polygons(shapely.get_parts(water)), return_index=True
     )

@@ -40,7 +40,7 @@ class Parent:
     def reaching(self, layer: str) -> GeoDataFrame:
         """Return the rows of a layer that come within the frame."""
         rows = self.atlas[layer]
-        return rows[shapely.intersects(rows.geometry.to_numpy(), self.frame)]
+        return rows.loc[shapely.intersects(rows.geometry.to_numpy(), self.frame)]
 
     def own(self, layer: str) -> GeoDataFrame:
         """Return the rows of a layer that belong to this hex."""
@@ -73,7 +73,7 @@ def read_parent(atlas: Atlas, own_key: int, row: int, rivers_ft: tuple[Floats, F
         own["geometry"] = tiling.polygons(key)[0]
     around = widened(tiling, key, 2)
     rows = np.flatnonzero(hexes["hex_id"].isin(tiling.ids(around)))
-    near = pd.DataFrame(hexes.iloc[rows].drop(columns="geometry"))
+    near = pd.DataFrame(hexes).iloc[rows].drop(columns="geometry")
     keys, polygons = tiling.keys_of(near["hex_id"].to_numpy(object)), tiling.polygons(around)
     near = near.assign(
         key=keys,

@@ -27,7 +27,10 @@ def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFr
     }
     if shapes is None:
         return GeoDataFrame(data)
-    return GeoDataFrame(data | {"geometry": from_shapely(shapes, crs=_parsed(crs))}, copy=False)
+    data["geometry"] = from_shapely(shapes, crs=_parsed(crs))
+    return GeoDataFrame(
+        data, geometry="geometry", copy=False
+    )  # Left to find it, it takes thrice as long.
 
 
 @cache

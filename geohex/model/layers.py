@@ -44,7 +44,7 @@ class Query:
     def of(self, table: pd.DataFrame) -> pd.DataFrame:
         """Return the answer from a table in memory."""
         for column, values in self.tests(table.columns):
-            table = table[table[column].isin(values)]
+            table = table.loc[table[column].isin(values)]
         if self.most_rows is not None and len(table) > self.most_rows:
             table = table.iloc[:: -(-len(table) // self.most_rows)] if self.most_rows else table[:0]
         return table if self.columns is None else table.filter(self.columns)

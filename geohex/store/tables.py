@@ -246,8 +246,8 @@ def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataF
         data = {n: _array(cells, k) for (n, k), cells in zip(kinds.items(), columns, strict=True)}
         index = pd.Index(ids, dtype="int64", name="fid")
         if shape_column:
-            shapes = from_shapely(from_blobs(blobs), crs=crs)
-            parts.append(GeoDataFrame(data | {"geometry": shapes}, index=index, copy=False))
+            data["geometry"] = from_shapely(from_blobs(blobs), crs=crs)
+            parts.append(GeoDataFrame(data, index=index, geometry="geometry", copy=False))
         else:
             parts.append(pd.DataFrame(data, index=index, copy=False))
     whole = pd.concat(parts) if len(parts) > 1 else parts[0]
