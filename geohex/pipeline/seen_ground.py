@@ -7,6 +7,7 @@ from geopandas import GeoDataFrame
 
 from geohex.core.units import Bools, Ints
 from geohex.geo.grids.grid import Grid
+from geohex.geo.hydrology.linked_lines import hair
 from geohex.geo.hydrology.trees import roots
 from geohex.geo.shapes import mended
 from geohex.model.frames import as_built
@@ -46,7 +47,10 @@ def with_seen_ground(
         columns[column][rows[keeps]] = old[column].array[keeps]
     kept = {"hexes": _without_loops(new.assign(**columns), new["flows_to"])}
     for name in seen.ground.keys() & layers.keys() - {"hexes", "lakes"}:
-        kept[name] = _swapped(name, layers[name], seen.ground[name], old["hex_id"][is_kept(name)])
+        hex_ids = old["hex_id"][is_kept(name)]
+        if name == "rivers":
+            hex_ids = hex_ids[~hex_ids.isin(_cut_short(seen.ground[name], layers[name], grid))]
+        kept[name] = _swapped(name, layers[name], seen.ground[name], hex_ids)
     kept["rivers"] = _linked(kept.get("rivers", layers["rivers"]), layers["rivers"])
     cells = new.geometry.to_numpy()[rows[is_kept("lakes")]]
     kept["lakes"] = _without_new_lakes(layers["lakes"], seen.ground.get("lakes"), cells)
@@ -80,6 +84,16 @@ def _without_loops(hexes: GeoDataFrame, fresh: pd.Series) -> GeoDataFrame:
         if not len(ring := np.unique(ends[down[ends] >= 0])):
             return hexes
         hexes["flows_to"] = hexes["flows_to"].mask(np.isin(np.arange(len(hexes)), ring), fresh)
+
+
+def _cut_short(old: GeoDataFrame, new: GeoDataFrame, grid: Grid) -> pd.Series:
+    """Return the hexes whose old reaches differ only in that a smaller map's edge had cut them."""
+    old = old[~_outlines(old).isin(_outlines(new))]
+    xy, reach = shapely.get_coordinates(old.geometry.to_numpy(), return_index=True)
+    tree = shapely.STRtree(new.geometry.to_numpy())
+    is_on = np.zeros(len(xy), bool)
+    is_on[tree.query(shapely.points(xy), "dwithin", hair(grid.tiling.crs))[0]] = True
+    return old["hex_id"][~old["hex_id"].isin(old["hex_id"].iloc[reach[~is_on]])]
 
 
 def _swapped(name: str, new: GeoDataFrame, old: GeoDataFrame, hex_ids: pd.Series) -> GeoDataFrame:

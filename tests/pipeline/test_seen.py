@@ -69,6 +69,7 @@ def test_no_edit_or_rule_changes_a_seen_hex(tmp_path_factory, random):
     assert [*places, [road for road in roads if known >= set(road)]] == held(old, ids)
     assert len(list_changes(old, new)) > 8
     assert dead_ends(new) <= dead_ends(old)
+    assert new.rivers.reach_id.is_unique
 
 
 def test_a_visited_dungeon_outlasts_a_new_one_beside_it(cli, tmp_path):
@@ -108,3 +109,13 @@ def test_an_edit_in_a_seen_hex_can_be_made_and_taken_back(tmp_path, layer):
     new = geohex.rebuild(path)
     assert "Newholm" not in set(new.settlements.name)
     assert layer == "my_places" or held(new, ids) == held(old, ids)
+
+
+def test_a_seen_river_at_the_edge_runs_on_when_the_map_grows(tmp_path):
+    path, old = saved(tmp_path), built(REGION)
+    reveal(path, old.hexes[old.hexes.intersects(old.hexes.union_all().boundary)])
+    seen = geohex.rebuild(path, grow=20)
+    (other := tmp_path / "other").mkdir()
+    unseen = geohex.rebuild(saved(other), grow=20)
+    lengths = [x.rivers.length.set_axis(x.rivers.reach_id).sort_index() for x in (seen, unseen)]
+    assert lengths[0].equals(lengths[1])
