@@ -183,7 +183,7 @@ class BuildOptions(BaseModel):
     dem_width_miles: float | None = option(
         TERRAIN, "Width of a heightmap (miles)", "The width of a heightmap that has no georeference.",
         "MILES", gt=0)
-    dem_range: Annotated[Pair, _numbers("LOWEST,HIGHEST")] = option(
+    dem_range: Annotated[Pair, _numbers("LOW,HIGH")] = option(
         TERRAIN, "Heights of its black and white (LOW,HIGH)",
         "The heights of that heightmap's black and white.", "LOW,HIGH")
     sea_level: float | None = option(

@@ -12,7 +12,6 @@ from geohex.core.progress import Progress
 from geohex.core.units import Ints
 from geohex.geo.grids.grid import widened
 from geohex.model.atlas import Atlas
-from geohex.model.excerpts import select
 from geohex.model.layers import Layers, Query
 from geohex.model.own_work import columns_of, loses_own_values, own_columns, with_own_work
 from geohex.model.patches import Patch, change_between, patched
@@ -99,7 +98,7 @@ def has_same_settings(plan: Plan) -> bool:
         plan.earlier
         and plan.earlier.record.settings == settings_digest(plan)
         and all(file.is_local for _, file in plan.options.files())
-        and len(select(plan.earlier, "hexes", ["hex_id"])) == len(plan.keys)
+        and plan.earlier_hexes == len(plan.keys)
     )
 
 

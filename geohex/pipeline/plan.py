@@ -36,6 +36,7 @@ class Plan:
     notes: list[str]
     earlier: Atlas | None = None
     """The atlas whose edits apply."""
+    earlier_hexes: int = 0
     piece: Ints | None = None
     """The keys to build now, if not all."""
 
@@ -118,8 +119,8 @@ def carry_on(
     if not np.isin(keys, old_keys).all():
         is_engulfed = any(new_names) and np.isin(old_keys, keys).all()
         names = list(dict.fromkeys(new_names if is_engulfed else names + new_names))
-    tiling = tiling_from(record.grid)
-    return Plan(names, options, rules, tiling, np.union1d(old_keys, keys), notes, earlier)
+    tiling, keys = tiling_from(record.grid), np.union1d(old_keys, keys)
+    return Plan(names, options, rules, tiling, keys, notes, earlier, len(old_keys))
 
 
 def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSet] | None) -> Plan:
@@ -130,8 +131,8 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSe
     if record.is_close_up:
         raise GeohexError("A close-up cannot be rebuilt. Rebuild its atlas, and zoom again.")
     tiling = tiling_from(record.grid)
-    keys = stored_keys(earlier)
-    keys = widened(tiling, keys, int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9)))
+    old_keys = stored_keys(earlier)
+    keys = widened(tiling, old_keys, int(np.ceil(grow_miles * KM_PER_MILE / tiling.hex_km - 1e-9)))
     return Plan(
         list(dict.fromkeys([*record.region_names, *([""] if grow_miles else [])])),
         stored_options(earlier),
@@ -140,6 +141,7 @@ def plan_rebuild(earlier: Atlas, grow_miles: float, rules: RuleSet | list[RuleSe
         keys,
         [],
         earlier,
+        len(old_keys),
     )
 
 

@@ -9,7 +9,6 @@ from geohex.core.progress import Progress
 from geohex.errors import GeohexError
 from geohex.geo.grids.grid import distortion
 from geohex.model.atlas import Atlas
-from geohex.model.edits import stored_keys
 from geohex.model.excerpts import heading_of, select
 from geohex.model.layers import Layers
 from geohex.model.own_work import columns_of, with_own_work
@@ -84,7 +83,7 @@ def what_is_new(plan: Plan, record: Record) -> str | None:
     """Return what to call a build among the steps that can be undone. None if nothing is new."""
     if plan.earlier is None:
         return None
-    if added := len(plan.keys) - len(stored_keys(plan.earlier)):
+    if added := len(plan.keys) - plan.earlier_hexes:
         return f"Grew the map by {counted(added, 'hex', 'hexes')}."
     was = plan.earlier.record
     if record.year and record.year != was.year:
