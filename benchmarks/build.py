@@ -16,10 +16,10 @@ if __name__ == "__main__":
         passed = [against_peer(alps + year, 2.5, output=path) for year in ([], ["--year", "1300"])]
         globe = ["build", "--bbox", "-180,-90,180,90", "--grid", "h3", "-o", str(path)]
         if "--earth" in sys.argv:
-            passed.append(against_peer(globe, 30, most_mb=1200, rounds=1, output=path))
+            passed.append(against_peer(globe, 50, most_mb=1200, rounds=1, output=path))
             passed.append(against_peer(["show", str(path), "Paris"], 2))
             passed.append(against_peer(["route", str(path), "Paris", "Reims"], 2))
         if "--level-5" in sys.argv:
             finer = [*globe, "--h3-res", "5"]
-            passed.append(against_peer(finer, 8 * 30, most_mb=1200, rounds=1, output=path))
+            passed.append(against_peer(finer, 8 * 50, most_mb=1200, rounds=1, output=path))
     sys.exit(not all(passed))

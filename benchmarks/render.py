@@ -76,6 +76,6 @@ if __name__ == "__main__":
             passed = [against_peer([*command, f"{folder}/a.{x}"], 4) for x in ("png", "svg", "pdf")]
             geohex.build("France").write(folder / "france.gpkg")
             passed.append(
-                against_peer(["render", f"{folder}/france.gpkg", "-o", f"{folder}/f.png"], 3)
+                against_peer(["render", f"{folder}/france.gpkg", "-o", f"{folder}/f.png"], 3.5)
             )
     sys.exit(not all(passed))

@@ -10,7 +10,7 @@ from geohex.pipeline.plan import Plan
 from geohex.sources.earth.load import land_heights_m
 from geohex.sources.regions import find_region
 
-PIECE_HEXES = 7500
+PIECE_HEXES = 5000
 """The land hexes of a piece. More need more memory, and fewer spend more time on their margins."""
 _SEA_WEIGHT = 0.25
 """What a hex of sea costs, against one of land."""
@@ -22,7 +22,7 @@ _MARGIN_HEXES = 14
 
 
 def is_one_piece(hexes: float) -> bool:
-    return hexes < 1.6 * PIECE_HEXES
+    return hexes < 2.4 * PIECE_HEXES
 
 
 def cut_map(plan: Plan) -> list[Ints]:
