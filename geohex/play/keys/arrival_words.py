@@ -144,8 +144,8 @@ def _trouble(course: Facts) -> list[str]:
     return [
         f"Trouble: {course['cause']}",
         f"It began on {_day(course['begins'])}{last}",
-        f"Its head, {_day(course['comes_to_a_head'])}: {course['head']}",
-        f"Its end, {ends}, if nobody steps in: {course['end']}",
+        f"It comes to a head on {_day(course['comes_to_a_head'])}: {course['head']}",
+        f"It ends on {ends}, if nobody steps in: {course['end']}",
     ]
 
 
