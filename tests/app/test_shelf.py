@@ -217,6 +217,8 @@ def test_move_takes_the_namesake_that_was_chosen_and_what_is_typed_outlasts_a_cl
     press(page, "Edit")
     click_on(page, sicily, first)
     page.locator("summary", has_text=name).click()
+    geohex.edit_place(sicily, "Late", at=first, kind="shrine")
+    expect(page.locator("summary", has_text="Late")).to_be_visible()
     page.locator("details[open]").get_by_label("What its key says").fill("Half a thought")
     page.get_by_label("Name").last.fill("Sea Tower")
     press(page, "Move")

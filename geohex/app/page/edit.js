@@ -144,10 +144,16 @@ export function editor(table) {
       for (const draft of drafts.values()) clearFaults(draft);
     }
     shown = subject;
+    const wasSent = body.querySelector("[aria-busy]");
     const parts = await onOne[tool](table, hex, () => spot?.at ?? spot?.label, ([label]) => show({ label, at: null }));
     if (mine !== asked) return;
     const focused = body.contains(document.activeElement) && document.activeElement;
-    for (const part of parts) part.oninput = () => drafts.set(part.dataset.draft, part);
+    // A form that has been opened and not sent stays open through a change from elsewhere.
+    const opened = !wasSent && body.querySelector("details[open]")?.getAttribute("data-draft");
+    for (const part of parts) {
+      part.oninput = () => drafts.set(part.dataset.draft, part);
+      if (opened && part.dataset.draft === opened) part.setAttribute("open", "");
+    }
     fill(body, heading, ...parts.map((part) => drafts.get(part.dataset.draft) ?? part));
     if (focused instanceof HTMLElement) (focused.isConnected ? focused : body).focus({ preventScroll: true });
   }
