@@ -1,6 +1,6 @@
 """How near the roads of AD 150 lie to the Roman roads of Iberia, and how many passes have a road.
 
-python benchmarks/old_roads.py ../shared/facts
+python benchmarks/old_roads.py FACTS_FOLDER
 """
 
 import argparse
