@@ -28,9 +28,8 @@ def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFr
     if shapes is None:
         return GeoDataFrame(data)
     data["geometry"] = from_shapely(shapes, crs=_parsed(crs))
-    return GeoDataFrame(
-        data, geometry="geometry", copy=False
-    )  # Left to find it, it takes thrice as long.
+    # Left to find its geometry, the constructor takes three times as long.
+    return GeoDataFrame(data, geometry="geometry", copy=False)
 
 
 @cache

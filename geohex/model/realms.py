@@ -24,7 +24,8 @@ class Realm(NamedTuple):
 def renamed_realms(realms: pd.DataFrame) -> dict[str, str | None]:
     """Return each renamed realm's name by its former one, unless another realm now has that."""
     pairs = realms.reindex(columns=["former", "name"]).dropna().to_numpy(object)
-    return {old: new for old, new in pairs if old not in set(realms["name"])}
+    taken = set(realms["name"])
+    return {old: new for old, new in pairs if old not in taken}
 
 
 class Lands(NamedTuple):

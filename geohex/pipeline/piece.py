@@ -22,7 +22,7 @@ from geohex.model.record import Renamed, RoadSteps
 from geohex.model.years import year_name
 from geohex.pipeline.inputs import Inputs, read_inputs
 from geohex.pipeline.layers.assemble import Survey, assemble
-from geohex.pipeline.layers.lake_links import LakeEnds, lake_ends, through_lakes
+from geohex.pipeline.layers.lake_links import lake_ends, through_lakes
 from geohex.pipeline.plan import Plan
 from geohex.pipeline.realms import generates_realms
 from geohex.pipeline.remarks import Remarks
@@ -58,7 +58,8 @@ class Piece:
     grid: Grid
     layers: dict[str, GeoDataFrame]
     findings: Findings
-    lake_ends: LakeEnds
+    lakes: np.ndarray
+    """The shapes of all lakes in and round it, uncut."""
     shade: Callable[[Raster], Raster]
     """Returns its part of the whole map's relief."""
 
@@ -90,11 +91,11 @@ def build_piece(plan: Plan, work: UserWork, dem: "Dem | None", progress: Progres
         (share * np.nan_to_num(survey.relief.heights.covered)).sum(),
     )
     layers = with_seen_ground(grid, assemble(survey, rules), work.seen)
-    ends = lake_ends(rivers := layers["rivers"], world.lakes.shapes, grid.tiling.crs)
     if plan.piece is None:
+        ends = lake_ends(rivers := layers["rivers"], world.lakes.shapes, grid.tiling.crs)
         rivers["next_id"] = pd.array(through_lakes(rivers, [ends]), "Int64")
     shade = partial(shade_relief, land, world.heights_m, detail_m)
-    return Piece(grid, layers, findings, ends, shade)
+    return Piece(grid, layers, findings, world.lakes.shapes, shade)
 
 
 def _steps(grid: Grid, sides: Bools) -> list[list[int]]:

@@ -25,7 +25,7 @@ def news(
 ) -> None:
     """Tell what a place has heard, and when. All of it is invented by geohex, but for wars and reigns."""
     import geohex
-    from geohex.play.campaign.calendar import long_date, parse_date, parts_of_date
+    from geohex.play.campaign.calendar import in_words, long_date, parse_date, parts_of_date
     from geohex.play.travel.log import tell_item
 
     told = geohex.news(
@@ -34,8 +34,8 @@ def news(
     if as_json:
         print(json.dumps(told, indent=2))
         return
-    first, last = parse_date(told["since"]), parse_date(told["date"])
-    heading = f"Heard at {told['place']}, from {long_date(first)} to {long_date(last)}:"
+    first = parse_date(told["since"])
+    heading = f"Heard at {told['place']}, from {long_date(first)} to {in_words(told['date'])}:"
     print(*filter(None, [told["took"], heading]), sep="\n")
     year = parts_of_date(first)[0]
     for item in told["news"]:

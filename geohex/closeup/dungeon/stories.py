@@ -2,7 +2,7 @@
 
 from geohex.closeup.dungeon.stocking import Level, Story, word_tags
 from geohex.play.arrival.wording import Teller
-from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.calendar import in_words
 from geohex.play.rows import Facts
 
 _WET_SHARES = {"flooded": 0.45, "wet": 0.2, "dry": 0}
@@ -35,7 +35,7 @@ def dungeon_story(site: Facts, told: Facts, teller: Teller) -> Story:
 
 
 def _emptied(story: Story, told: Facts) -> Story:
-    lines = [*story.lines, f"Cleared on {long_date(parse_date(told['cleared']))}, and still empty"]
+    lines = [*story.lines, f"Cleared on {in_words(told['cleared'])}, and still empty"]
     levels = [level._replace(holder="", aim="") for level in story.levels]
     return story._replace(lines=lines, levels=levels, is_cleared=True)
 

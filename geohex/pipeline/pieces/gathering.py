@@ -12,7 +12,7 @@ from geohex.core.garbage import collecting_seldom
 from geohex.core.progress import Progress, silent
 from geohex.core.units import Ints
 from geohex.geo.raster import Raster
-from geohex.pipeline.layers.lake_links import LakeEnds
+from geohex.pipeline.layers.lake_links import LakeEnds, lake_ends
 from geohex.pipeline.piece import Findings, build_piece
 from geohex.pipeline.pieces.seams import join_basins, join_rivers
 from geohex.pipeline.pieces.workers import Workers, require_version
@@ -76,4 +76,5 @@ def _build(order: _Order) -> _Delivery:
     plan = replace(order.plan, options=order.plan.options.looked_for_in(Path.cwd()))
     piece = build_piece(plan, order.work, terrain_of(plan, silent), silent)
     rows = packed(piece.layers, CRS(plan.tiling.crs))
-    return _Delivery(rows, piece.findings, piece.lake_ends, piece.shade(order.relief))
+    ends = lake_ends(piece.layers["rivers"], piece.lakes, plan.tiling.crs)
+    return _Delivery(rows, piece.findings, ends, piece.shade(order.relief))

@@ -6,6 +6,7 @@ It never pays as much as it asks, however much has been sold there, so no round 
 from dataclasses import dataclass, replace
 from math import floor
 
+from geohex.core.plurals import counted
 from geohex.model.rules.campaign import TradeRules
 from geohex.play.arrival.cast import cast_of
 from geohex.play.arrival.goods import goods_of
@@ -68,7 +69,7 @@ class Stall:
 
     def lot(self, count: int) -> str:
         if self.kind == "supply":
-            return f"{self.what} for {count:,} day{'s' * (count != 1)}"
+            return f"{self.what} for {counted(count, 'day')}"
         return f"{self.what} × {count:,}"
 
     def price(self, coin: Coin) -> Price:

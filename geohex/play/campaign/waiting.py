@@ -57,7 +57,8 @@ def wait(
         return [*lines, *filter(None, [joined(cost, left or "", by=" ")])]
 
     step = Step(f"{after.name}: waited {counted(days, 'day')} at {where}.")
-    keep_lines(step, before, page(players=False), page(players=True))
+    lines = page(players=False)
+    keep_lines(step, before, lines, page(players=True))
     keep_people(step, session, [row], after.progress.date, set())
     keep_party(step, after, before.row_id)
     waited: Waited = {
@@ -68,7 +69,7 @@ def wait(
         "spent": round(spent, 2),
         "supplies": played[-1]["supplies"],
         "news": [item for day in played for item in day["news"]],
-        "lines": page(players=False),
+        "lines": lines,
     }
     return Outcome(waited, [step])
 
