@@ -19,13 +19,15 @@ from geohex.errors import GeohexError
 from geohex.geo.sphere import LONLAT
 from geohex.model.input_files import InputFile
 from geohex.sources.dem.files import Source
-from geohex.sources.dem.tile import Box, Tile
+from geohex.sources.dem.tile import ONE_AT_A_TIME, Box, Tile
 
 _HEIGHTS = r"z|band1|dem|dtm|alt.*|elev.*|height.*|topo.*|orog.*|surface"
 _CLASSES = r"(land_?)?cover|lc|(lccs_)?class|lc_type1"
 _NOT_DATA = r".*_(bnds|bounds)"
 _NORTHING = re.compile(r"y|lat|latitude|degrees?_?n(orth)?|projection_y_coordinate", re.IGNORECASE)
 _EXCHANGE = Affine(0, 1, 0, 1, 0, 0)
+_THREAD_SAFE_DRIVERS = ("GTiff", "SRTMHGT", "AAIGrid", "EHdr", "PNG")
+_THREAD_SAFE_IN_A_VRT = (".tif", ".tiff", ".hgt")
 
 
 @contextmanager
@@ -35,12 +37,12 @@ def open_raster(source: Source, column: str = "") -> Iterator[tuple[Source, Data
     `column` is the NAME:HOW of the option `layer`.
     """
     try:
-        with rasterio.open(source.path) as dataset:
+        with ONE_AT_A_TIME, rasterio.open(source.path) as dataset:
             if dataset.count:
                 yield source, dataset
                 return
             source = source._replace(path=_variable(source, dataset.subdatasets, column))
-        with rasterio.open(source.path) as dataset:
+        with ONE_AT_A_TIME, rasterio.open(source.path) as dataset:
             yield source, dataset
     except RasterioIOError as error:
         raise GeohexError(f"{source} {_why_not_a_raster(source, error)}") from None
@@ -92,12 +94,16 @@ def plain_tile(
         transform = transform @ Affine.translation(0, shape[0]) @ Affine.scale(1, -1)
     is_vrt = dataset.driver == "VRT"
     has_small_blocks = dataset.driver == "GTiff" and block[0] <= 4096
+    is_thread_safe = dataset.driver in _THREAD_SAFE_DRIVERS or (
+        is_vrt and all(part.lower().endswith(_THREAD_SAFE_IN_A_VRT) for part in dataset.files[1:])
+    )
     return Tile(
         source=source,
         box=Box(0, 0, *shape),
         block=(512, 8192) if is_vrt else block,
         is_stream=source.path.startswith(("/vsizip", "/vsigzip"))
         or not (is_vrt or has_small_blocks),
+        is_thread_safe=is_thread_safe,
         is_south_up=is_south_up,
         is_transposed=is_transposed,
         transform=transform,

@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from threading import RLock
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -25,6 +26,13 @@ Sea = Literal["at zero", "at or below zero"]
 
 WINDOW_PIXELS = 1 << 22
 _BEYOND_ANY_WORLD_M = 1e6
+
+ONE_AT_A_TIME = RLock()
+"""Held while a file is open whose library has one lock for all files, as NetCDF's and HDF5's have.
+
+GDAL logs a warning with that lock held, which needs Python's. Rasterio closes a file with Python's
+lock held, which needs that one. So two threads would wait for each other for ever.
+"""
 
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
 
@@ -83,6 +91,8 @@ class Tile:
     """The rows and columns that the file decodes at once."""
     is_stream: bool
     """Whether it can only be decoded from its start, so that one thread should read it all."""
+    is_thread_safe: bool
+    """Whether other threads may read such files meanwhile. If not, they go `ONE_AT_A_TIME`."""
     is_south_up: bool
     is_transposed: bool
     transform: Affine
@@ -112,8 +122,8 @@ class Tile:
         """
         path = self.source.path
         try:
-            with gdal_settings():
-                if held is None:
+            with gdal_settings(), nullcontext() if self.is_thread_safe else ONE_AT_A_TIME:
+                if held is None or not self.is_thread_safe:
                     with rasterio.open(path) as dataset:
                         yield dataset
                     return

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from concurrent.futures import ThreadPoolExecutor
 
 import geopandas
 import netCDF4
@@ -259,6 +260,28 @@ def test_a_dem_may_store_longitude_first(tmp_path):
     )
     one, two = (geohex.build(bbox=BOX, dem=path).hexes.elev_ft for path in (usual, other))
     assert one.tolist() == two.tolist()
+
+
+@pytest.fixture
+def netcdf_tiles(tmp_path):
+    """Files that GDAL warns of as it opens them, while it holds the NetCDF library's one lock."""
+    for n in range(24):
+        lon, lat = np.arange(8.05, 9, 0.1) + n % 6, np.arange(45.05, 46, 0.1) + n // 6
+        netcdf(tmp_path / f"{n}.nc", lon, lat, ("time", "i", "j"), "CF-1.6", z=lambda x, y: 304.8)
+    return tmp_path / "*.nc"
+
+
+def test_threads_that_read_netcdf_tiles_do_not_wait_for_each_other_for_ever(netcdf_tiles):
+    with ThreadPoolExecutor() as callers:
+        for column in callers.map(binned, [grid_of()] * 3, [f"a={netcdf_tiles}"] * 3):
+            np.testing.assert_allclose(column, 304.8, rtol=1e-6)
+    assert set(geohex.build(bbox=BOX, dem=netcdf_tiles).hexes.elev_ft) == {1000}
+
+
+def test_a_fault_in_one_netcdf_tile_leaves_the_others_free_to_be_read(netcdf_tiles):
+    with pytest.raises(GeohexError, match="a majority needs classes"):
+        binned(grid_of(), f"a:majority={netcdf_tiles}")
+    np.testing.assert_allclose(binned(grid_of(), f"a={netcdf_tiles}"), 304.8, rtol=1e-6)
 
 
 def test_of_several_variables_the_columns_own_is_taken_and_each_cure_works(cli):
