@@ -13,6 +13,7 @@ _HOARD_DAYS, _HOARD_POWER = 150, 1.6
 """A level's treasure would buy so many days' food, times its depth to this power."""
 _HOARD_SHARES = (0.55, 0.3, 0.15)
 """With its holder, behind the secret door, and lying elsewhere."""
+_TRIES = 8
 
 
 class Level(NamedTuple):
@@ -58,14 +59,28 @@ def word_tags(prefix: str, text: str) -> list[str]:
 def stock(dug: Dug, story: Story, teller: Teller) -> list[Stock]:
     """Return the contents of every room."""
     teller = teller.where(story.kind, *word_tags("builder", story.builder))
+    names: set[str] = set()
     return [
         contents
         for depth in range(1, len(story.levels) + 1)
-        for contents in _level(dug, story, depth, teller.about(f"level {depth}"))
+        for contents in _level(dug, story, depth, teller.about(f"level {depth}"), names)
     ]
 
 
-def _level(dug: Dug, story: Story, depth: int, teller: Teller) -> list[Stock]:
+def _new_room(place: Teller, table: str, taken: set[str]) -> list[str]:
+    """Return a name that is not `taken`, and what is seen. Once the table is spent, a quirk helps."""
+    for attempt in range(2 * _TRIES):
+        name, *seen = place.roll(table).split(": ", 1)
+        if attempt >= _TRIES and name in taken:
+            word, *quirk = place.roll("room_quirks").split(": ", 1)
+            name, seen = f"{word} {name[:1].lower()}{name[1:]}".strip(), seen + quirk
+        if name not in taken or table == "pit_rooms":  # One pit falls through every level.
+            break
+    return [name, *seen]
+
+
+def _level(dug: Dug, story: Story, depth: int, teller: Teller, names: set[str]) -> list[Stock]:
+    """Return the contents of a level's rooms, and add their `names` to those above."""
     level, rooms = story.levels[depth - 1], [room for room in dug.rooms if room.level == depth]
     place = teller.where(level.form, *word_tags("level", level.what))
     # Holders, treasure and marks have their own dice, so that the rooms outlast any change in them.
@@ -121,12 +136,9 @@ def _level(dug: Dug, story: Story, depth: int, teller: Teller) -> list[Stock]:
         table = (
             "pit_rooms" if room.kind == "pit" else "wet_rooms" if room.number in wet else "rooms"
         )
-        name, _, look = place.roll(table).partition(": ")
-        if name in [other.name for other in stocks]:
-            name, _, look = place.only_where(level.form, story.kind).roll(table).partition(": ")
-        seen = [look] + [f"The way in is {story.entrance}"] * bool(
-            room.number == 1 and story.entrance
-        )
+        name, *seen = _new_room(place, table, names)
+        names.add(name)
+        seen += [f"The way in is {story.entrance}"] * bool(room.number == 1 and story.entrance)
         if not secrets[room.number]:
             is_used = level.holder and (not story.builder or held.luck.random() < 0.6)
             seen.append(held.roll("holder_uses") if is_used else marks.roll("builder_marks"))
