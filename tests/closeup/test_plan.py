@@ -17,6 +17,8 @@ from geohex.closeup.dungeon.digging import FORMS, dig
 from geohex.closeup.plots import Place
 from geohex.closeup.town.forms import form_of
 from geohex.outputs.cartography.captions import year_of
+from geohex.outputs.cartography.style.palette import BLACK
+from geohex.outputs.cartography.style.styles import styles_of
 from geohex.play.arrival.wording import Tables
 
 
@@ -109,6 +111,30 @@ def test_districts_are_of_one_size_and_never_four_at_a_point(place):
     far = districts.sort_values("sectors").iloc[-1]
     test = geohex.navigate(plan_of(place), far["name"])
     assert (test["district"], test["sectors"]) == (far["name"], far.sectors)
+
+
+@pytest.mark.parametrize("place", ["Windsor", "Newark"])
+def test_districts_are_of_one_size_where_a_river_cuts_off_a_corner(place):
+    areas = plan_of(place).districts.area
+    assert areas.max() < 1.35 * areas.min()
+
+
+@pytest.mark.parametrize(("place", "water"), [("York", "Channel"), ("London", "Wide river")])
+def test_in_ink_a_river_has_banks_and_ripples_which_no_street_has(place, water):
+    plans = plan_of(place).plans
+    drawn = {
+        entry.label: plans[rows].union_all()
+        for entry, rows in styles_of("plans")["Ink"].rows_drawn(plans).items()
+        if any(paint.colour == BLACK for paint in entry.paints)
+    }
+    assert drawn["Ripples"].within(drawn[water])
+    assert drawn["Ripples"].length > 0.8 * drawn[water].length
+
+
+def test_no_two_rooms_of_a_deep_dungeon_have_one_name():
+    deepest = england().sites.query("size == 'uncounted levels'")["name"].iloc[0]
+    names = plan_of(deepest).rooms.query("name != 'The pit'")["name"]
+    assert len(names) > 100 and names.is_unique
 
 
 def test_a_town_stands_where_its_close_up_has_it():
@@ -214,6 +240,7 @@ def test_quays_do_not_hide_a_river_and_no_brook_runs_through_a_citadel():
         )
         assert citadel.area and not citadel.intersects(brooks)
         assert quays.buffer(-30).is_empty
+        assert not plan_of(place).buildings.intersects(brooks).any()
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -25,6 +25,8 @@ _OTHERS = ("temple", "crafts", "noble", "crafts", "crafts", "poor")
 _M_PER_MINUTE = 45
 """Through a crowd, and round corners."""
 _ENCOUNTERS = 3
+_MOST_UNEVEN = 1.2
+"""How many times as large the districts of one bank may be as those of another."""
 
 
 class District(NamedTuple):
@@ -96,22 +98,31 @@ def _kinds(town: Town, shapes: Shapes, quarters: int) -> list[str]:
 
 
 def district_shapes(town: Town) -> Shapes:
-    """Return groups of blocks, of about one area. No four meet at a point, and none spans the water."""
+    """Return groups of blocks, of about one area. No four meet at a point.
+
+    None spans the water, unless the banks cannot be shared out evenly.
+    """
     cells, banks = town.cells, town.banks
     at, areas = spots(shapely.point_on_surface(cells)), shapely.area(cells)
     count = np.interp(np.log(town.place.people + 1), np.log([*_COUNTS]), [*_COUNTS.values()])
     _, bank = shapely.STRtree(banks).query_nearest(shapely.points(xy(at)), all_matches=False)
-    owner = np.zeros(len(cells), int)
-    for number, shape in enumerate(banks):
-        rows, share = (
-            np.flatnonzero(bank == number),
-            max(round(count * shape.area / town.ground.area), 1),
-        )
+    owner, shares = np.zeros(len(cells), int), _even_shares(shapely.area(banks), round(count))
+    for number, share in enumerate(shares):
+        rows = np.flatnonzero(np.minimum(bank, len(shares) - 1) == number)
         owner[rows] = owner.max() + 1 + _even_groups(at[rows], areas[rows], share)
     owner = _without_fours(cells, owner, town.street_m)
     grown = shapely.buffer(cells, 0.05, join_style="mitre")
     whole = [shapely.union_all(grown[owner == number]) for number in np.unique(owner)]
     return only(shapely.simplify(shapely.buffer(whole, -0.05, join_style="mitre"), 0.02), 2)
+
+
+def _even_shares(areas: np.ndarray, count: int) -> list[int]:
+    """Return how many of about `count` districts each bank has, or just `[count]` if none will do."""
+    for total in (count, count + 1, count - 1, count + 2):
+        shares = np.maximum(np.round(total * areas / areas.sum()), 1)
+        if (areas / shares).max() <= _MOST_UNEVEN * (areas / shares).min():
+            return shares.astype(int).tolist()
+    return [count]
 
 
 def _even_groups(at: np.ndarray, areas: np.ndarray, count: int) -> Ints:

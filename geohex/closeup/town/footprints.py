@@ -43,6 +43,7 @@ def footprints(
     great_m = min(0.62 * town.block_m, town.radius_m / (7 if town.size == "town" else 9))
     great_m = great_m if town.size == "town" else min(great_m, 28)
     inland = town.ground.buffer(-great_m) - town.citadel.buffer(1.5 * great_m)
+    inland -= shapely.multilinestrings(town.brooks).buffer(1.3 * great_m, 2)
     has_room = shapely.contains_xy(
         inland - town.main_streets.buffer(0.8 * great_m) - town.market.buffer(0.7 * great_m),
         *xy(at).T,

@@ -32,6 +32,8 @@ from geohex.stages.land.shading import lit
 _HEXES_ACROSS = 18
 _PIXELS_ACROSS = 72
 _CONTOUR_STEPS_FT = (10, 20, 50, 100, 200, 500)
+_RIPPLE_RADII = (0.004, 0.009, 0.016, 0.026, 0.04, 0.06)
+"""How far each ripple is from the bank, as a share of the town's radius."""
 _LONGEST_BRIDGE_M = 450
 
 
@@ -71,6 +73,7 @@ def town_sketch(
     ]
     drawn = [*_fields(town, parent, suburbs), *town.drawn(np.append(homes, suburbs))]
     drawn += [("wide_river", None, town.water - town.standing_water)]
+    drawn += _ripples(town, drawn)
     crossings = [*_crossings(town, parent, told.landmarks)]
     is_bridged = [row["deck"] for row in crossings if row["kind"] == "bridge"]
     drawn += [("wall", "bridge", deck) for deck in is_bridged]
@@ -132,6 +135,13 @@ def _moved(rows: Rows, move: Callable[[Any], Any], frame: shapely.Polygon) -> Ro
     is_cut = ~shapely.contains(frame, shapes)
     shapes[is_cut] = shapely.intersection(shapely.make_valid(shapes[is_cut]), frame)
     return [row | {"geometry": shape} for row, shape in zip(rows, shapes, strict=True)]
+
+
+def _ripples(town: Town, drawn: Drawn) -> Drawn:
+    """Return the rivers and moats shrunk by steps. Their outlines tell water from a street in ink."""
+    waters = [(kind, x) for kind, _, x in drawn if kind in ("river", "wide_river")]
+    steps_m = town.radius_m * np.array(_RIPPLE_RADII)
+    return [(kind, "ripple", x.buffer(-m, 2)) for kind, x in waters for m in steps_m]
 
 
 def _fields(town: Town, parent: Parent, suburbs: np.ndarray) -> Drawn:

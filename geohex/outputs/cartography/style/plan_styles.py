@@ -38,6 +38,7 @@ PLANS = Style(
         _ground("Channel", "river", None, Fill(p.CREEK)),
         _ground("Moat", "river", "moat", Fill("#9cc6da"), Pen(p.SHORE, 0.12)),
         _ground("Wide river", "wide_river", None, Fill(p.LAKE), Pen(p.SHORE, 0.3)),
+        Entry("Ripples", where(subkind="ripple"), (Pen(p.SHORE, 0.1, opacity=0.5),)),
         _ground("Quays and piers", "harbour", None, Fill(p.ROCK_SHADE), _HAIR),
         _ground("Town wall", "wall", None, Fill(_STONE), Pen(_STONE, 0.15)),
         _ground("Palisade", "wall", "palisade", Fill(p.CLIFF), Pen(p.CLIFF, 0.7, (0.2, 0.5))),

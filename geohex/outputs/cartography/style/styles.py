@@ -334,9 +334,16 @@ STYLES: dict[str, Style] = {
 }
 
 # Without colour, lines are told apart by their dashes. Solid black houses would drain a printer.
-_HOUSES = Entry("Houses", where(kind="houses"), (Fill(p.WHITE), Pen(p.BLACK, 0.13)))
+_PLANS_IN_INK: dict[str, tuple[Fill | Pen, ...]] = {
+    "Houses": (Fill(p.WHITE), Pen(p.BLACK, 0.13)),
+    "Channel": (Fill(p.WHITE), Pen(p.BLACK, 0.3)),
+}
 _IN_INK = {
-    "plans": Style(tuple(_HOUSES if e.label == "Houses" else e for e in in_black(PLANS).entries)),
+    "plans": Style(
+        tuple(
+            e._replace(paints=_PLANS_IN_INK.get(e.label, e.paints)) for e in in_black(PLANS).entries
+        )
+    ),
     "coast": _one("Shore", Pen(p.BLACK, 0.4)),
     "roads": Style((Entry("Road", (), (Pen(p.WHITE, 0.8), Pen(p.BLACK, 0.32, (1.3, 0.6))), 3),)),
     "frontiers": Style(
