@@ -5,6 +5,7 @@ from typing import Any
 
 from geohex.api.atlas import Atlas, AtlasOrPath, open, value_of
 from geohex.api.calls import published
+from geohex.api.parents import up_to_date, with_parent
 from geohex.closeup import plan as plans
 from geohex.outputs.players import Listing, version_for
 from geohex.store.draft import Draft
@@ -12,12 +13,16 @@ from geohex.store.draft import Draft
 
 def _plan(
     atlas: AtlasOrPath,
-    *args: Any,
+    where: str,
+    *,
     players: bool = False,
     revealed_list: Listing = None,
     **options: Any,
 ) -> Atlas:
-    made = plans.plan(value_of(open(atlas)), *args, **options)
+    parent, is_for_players = open(atlas), players or revealed_list is not None
+    made = plans.plan(up_to_date(parent) if is_for_players else value_of(parent), where, **options)
+    options |= {"rules": made.record.rules} if options.get("rules") else {}
+    made = with_parent(made, parent, where=where, options=options)
     return Atlas(Draft(version_for(made, players, False, revealed_list)))
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 import geohex
 from geohex.api.atlas import value_of
+from geohex.api.parents import lineage, stamp_of, up_to_date
 from geohex.app import kept_map
 from geohex.app.jobs import Json
 from geohex.app.keys import for_page, key_at
@@ -51,6 +52,7 @@ class OpenAtlas:
         self._file, self._lock = AtlasFile(path), RLock()
         self._stamp: object = None
         self._own_stamp: object = None
+        self._stamp_above: object = ()
         self._session: Session | None = None
         self._map: LiveMap | None = None
         self._is_drawn = False
@@ -62,7 +64,8 @@ class OpenAtlas:
     def current(self) -> Iterator["OpenAtlas"]:
         """Catch up with the file, and build in any edits that QGIS has saved there meanwhile."""
         with self._lock:
-            if (stamp := self._file.stamp()) != self._stamp:
+            stamp, above = self._file.stamp(), stamp_of(self._files_above)
+            if (stamp, above) != (self._stamp, self._stamp_above):
                 fault = None
                 self._session, is_by_another = None, stamp != self._own_stamp
                 try:
@@ -72,6 +75,7 @@ class OpenAtlas:
                 except GeohexError as error:
                     fault = f"Changes made elsewhere are not on the map yet. {error}"
                 self._stamp, self._is_drawn, self._state = stamp, False, {"fault": fault}
+                self._stamp_above = above
             yield self
 
     def has_written(self) -> None:
@@ -92,7 +96,8 @@ class OpenAtlas:
         with self._lock:
             if self._map and self._is_drawn and time.monotonic() > self._keep_at:
                 self._keep_at = math.inf
-                if len(self._map.chart.cells) >= kept_map.LEAST_HEXES and self._stamp:
+                is_large = len(self._map.chart.cells) >= kept_map.LEAST_HEXES
+                if is_large and self._stamp and not self._files_above:
                     kept_map.write(self._file.path, "map", self._stamp, self._map.data)
                     kept_map.sketch_of(self._file.path)
 
@@ -103,8 +108,17 @@ class OpenAtlas:
 
     @property
     def session(self) -> Session:
-        self._session = self._session or Session.of(value_of(self.atlas))
+        """The game master sees a close-up as the players do: without names that have changed."""
+        if not self._session:
+            try:
+                self._session = Session.of(up_to_date(self.atlas))
+            except GeohexError as error:
+                self._session, self._state["fault"] = Session.of(value_of(self.atlas)), str(error)
         return self._session
+
+    @cached_property
+    def _files_above(self) -> list[AtlasFile]:
+        return lineage(self.atlas)[1:]
 
     @property
     def map(self) -> LiveMap:

@@ -18,7 +18,7 @@ import numpy as np
 import segno
 
 import geohex
-from geohex.api.atlas import value_of
+from geohex.api.parents import OutdatedError, lineage, stamp_of, up_to_date
 from geohex.app.jobs import PROCESSES, Json, follow_the_server
 from geohex.errors import GeohexError
 from geohex.model.atlas import Atlas
@@ -27,17 +27,18 @@ from geohex.outputs.players import marked_revealed, version_for
 from geohex.outputs.targets import ExportOptions
 from geohex.outputs.web.atlas import contents
 from geohex.play.campaign.calendar import in_words
-from geohex.store.file import AtlasFile
 
 _DAYS_SHOWN = 30
 
 
 def players_view(path: Path) -> bytes:
     """Return all that the players are sent, as gzipped JSON. It is empty until a hex is revealed."""
-    atlas, view = value_of(geohex.open(path)), Json()
-    if marked_revealed(atlas):
-        seen = version_for(atlas, players=True, revealed=True, listing=None)
-        view = contents(seen, ExportOptions(master=atlas)) | {"parties": [*_parties(path, seen)]}
+    view = Json()
+    with suppress(OutdatedError):
+        if marked_revealed(atlas := up_to_date(geohex.open(path))):
+            seen = version_for(atlas, players=True, revealed=True, listing=None)
+            view = contents(seen, ExportOptions(master=atlas))
+            view["parties"] = [*_parties(path, seen)]
     return gzip.compress(json.dumps(view, separators=(",", ":")).encode(), 5, mtime=0)
 
 
@@ -67,6 +68,7 @@ class Share:
     def __init__(self, path: Path) -> None:
         self.path, self.token = path, secrets.token_urlsafe(16)
         self.view, self.digest = b"", ""
+        self._files = lineage(geohex.open(path))
         self._stamp: object = None
         self._making: Future[bytes] | None = None
 
@@ -82,7 +84,7 @@ class Share:
                 self.digest = hashlib.sha256(self.view).hexdigest()[:16]
             except (GeohexError, BrokenExecutor):  # It was being written, or the worker was ended.
                 self._stamp = None
-        if (stamp := AtlasFile(self.path).stamp()) != self._stamp:
+        if (stamp := stamp_of(self._files)) != self._stamp:
             self.view = b""
             if not self._making:
                 self._stamp, self._making = stamp, shares.make(self.path)

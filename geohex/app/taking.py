@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 import geohex
 from geohex.api.atlas import value_of
+from geohex.api.parents import up_to_date
 from geohex.app.folder import EXPORTS, Folder
 from geohex.app.jobs import Json
 from geohex.core.plurals import counted
@@ -130,7 +131,8 @@ def _pdf(
     from geohex.outputs.print.maps import map_pages, write_pages
     from geohex.outputs.print.painter import fitted_picture
 
-    shown = version_for(value_of(atlas), wish.reader == "players", wish.reader == "revealed", None)
+    whole = value_of(atlas) if wish.reader == "master" else up_to_date(atlas)
+    shown = version_for(whole, wish.reader == "players", wish.reader == "revealed", None)
     shown = on_levels(shown, [wish.level]) if wish.level else shown
     paper = wish.paper if wish.kind == "pages" else None
     pages, warnings = map_pages(shown, output, wish.style, wish.hex_mm, paper)

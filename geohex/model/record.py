@@ -39,6 +39,8 @@ class Record:
     """Of a close-up, its atlas's `grid`, and the rows of `hexes`, `settlements` and `realms` round it."""
     plan: dict[str, Any] = field(default_factory=dict)
     """Of a plan, its `kind` (town or dungeon), its opening `text` and `secret`, and a `level_m`."""
+    made_from: dict[str, Any] = field(default_factory=dict)
+    """Of a close-up or a plan, its atlas's `path` and `world`, the call, and the `names` that it took."""
     for_players: bool = False
     is_partial: bool = False
     """It is a players' copy that holds only the revealed hexes."""

@@ -147,6 +147,7 @@ def without_secrets(atlas: Atlas) -> Atlas:
         title=title or disguised(atlas.record.title, aliases) or "The known lands",
         seed=0,
         origin={},
+        made_from={},
         plan=atlas.record.plan and atlas.record.plan | {"secret": []},
         for_players=True,
         rules=atlas.record.rules

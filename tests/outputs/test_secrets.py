@@ -156,6 +156,39 @@ def test_what_a_search_finds_is_on_the_players_map_until_it_is_undone(tmp_path):
         shown()
 
 
+def test_close_ups_and_plans_obey_what_their_atlas_has_since_hidden(tmp_path):
+    atlas = saved(tmp_path, "Malta", hex_miles=4)
+    town = atlas.settlements.nlargest(1, "population").name.iloc[0]
+    geohex.zoom(atlas, town, levels=1).write(close := tmp_path / "close.gpkg")
+    geohex.plan(atlas, town).write(plan := tmp_path / "plan.gpkg")
+    geohex.mark(close, town, reveal=True)
+
+    def told(path):
+        geohex.export(path, tmp_path / "a.md", to="gazetteer", players=True)
+        return (tmp_path / "a.md").read_text("utf-8")
+
+    assert town in told(close) and town in told(plan)
+    geohex.edit_place(atlas, town, rename="Grimhold")
+    for text in (told(close), told(plan)):
+        assert "Grimhold" in text and town not in text
+    geohex.edit_place(atlas, "Grimhold", secret=True)
+    tmp_path = tmp_path.rename(tmp_path.with_name(f"{tmp_path.name} moved"))
+    view = gzip.decompress(players_view(tmp_path / close.name)).decode()
+    assert "hexes" in view and not re.search(f"Grimhold|{town}", view)
+    with pytest.raises(geohex.GeohexError, match="now a secret"):
+        told(tmp_path / plan.name)
+
+
+def test_a_close_up_does_not_name_a_province_after_a_secret_town_beyond_its_edge(tmp_path):
+    atlas = saved(tmp_path)
+    home = atlas.settlements.set_index("name").hex_id["Bern"]
+    label = atlas.hexes.query("province == 'Bern' and hex_id != @home").label.iloc[-1]
+    geohex.edit_place(atlas, "Bern", secret=True)
+    close = inner(geohex.zoom(atlas, label, levels=1))
+    assert "Bern" in set(close["hexes"].province)
+    assert "Bern" not in set(version_for(close, True, False, None)["hexes"].province)
+
+
 def test_a_town_has_the_same_people_in_its_close_up():
     atlas = built("Sicily", year=1300)
     close = geohex.zoom(atlas, "Palermo", levels=1)
