@@ -13,8 +13,8 @@ from geohex.app.open_atlas import OpenAtlas
 from geohex.core.names import fold
 from geohex.errors import GeohexError
 from geohex.play.campaign.calendar import in_words
-from geohex.play.campaign.saved_parties import UNNAMED, find_party, read_parties
-from geohex.play.lookup import find_place, own_places
+from geohex.play.campaign.saved_parties import UNNAMED, read_parties
+from geohex.play.lookup import own_places
 from geohex.play.travel.routing import way_ahead
 
 ACTIONS: dict[str, Callable[..., Any]] = {}
@@ -136,15 +136,8 @@ def new_party(opened: OpenAtlas, /, name: str = UNNAMED, **options: Any) -> Any:
 
 @_action
 def ways(opened: OpenAtlas, /, party: str, goal: str, by: str, pace: int) -> Any:
-    """A party that is given its goal and its means again goes on, so that card is the way ahead."""
     offered = geohex.ways(opened.atlas, goal, party=party, by=by, pace=pace)
-    cards = [_laid(opened, x) for x in offered]
-    saved, row = find_party(opened.session, party), find_place(opened.session.atlas, goal).row
-    if saved and saved.is_under_way and opened.session.row_of(saved.progress.aim.goal) == row:
-        for card in cards:
-            if saved.party.by == by and (by != "any" or card["prefer"] == saved.party.prefer):
-                card |= ahead(opened, party, pace) | {"legs": []}
-    return sorted(cards, key=lambda card: bool(card["legs"]))
+    return [_laid(opened, way) for way in sorted(offered, key=lambda way: not way["is_begun"])]
 
 
 @_action

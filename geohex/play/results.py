@@ -290,6 +290,8 @@ class Way(TypedDict):
     line: list[list[float]]
     notes: list[str]
     """What the party would leave behind to take it."""
+    is_begun: bool
+    """The party is on this way already, and all else is of what is left of it."""
 
 
 class JournalDay(TypedDict):

@@ -107,3 +107,40 @@ def test_a_new_party_takes_neither_the_place_nor_the_log_of_another(atlas, how):
         geohex.party(atlas, rename="Ravens")
     assert "wait at Ribe" not in geohex.journal(atlas)["markdown"]
     assert "wait at Ribe" in geohex.journal(atlas, party="Ravens (1)")["markdown"]
+
+
+def hirings(log):
+    return [move["passage"] for day in log["days"] for move in day["moves"] if "passage" in move]
+
+
+def test_a_new_goal_on_hired_horses_keeps_them_and_pays_only_for_more_miles(atlas):
+    place(atlas, "Ribe", money=5000)
+    (first,) = hirings(geohex.route(atlas, "Viborg", by="any", play=1))
+    assert first["by"] == "horse" and state(atlas)["goal"] == "Viborg"
+    geohex.route(atlas, pace=0, play=1)
+    nearer, further = (geohex.ways(atlas, goal)[0]["legs"][0] for goal in ("Kolding", "Aalborg"))
+    assert nearer["by"] == further["by"] == "horse"
+    assert nearer["fare"] == 0 < further["fare"] < first["fare"]
+    again = hirings(geohex.route(atlas, "Aalborg", play=1))[0]
+    assert again["is_aboard"] and again["fare"] == further["fare"]
+    assert geohex.ways(atlas, "Ribe", by="foot")[0]["legs"][0]["fare"] == 0
+
+
+def test_the_way_to_the_goal_that_they_are_bound_for_is_the_one_that_is_played(atlas):
+    place(atlas, "Ribe", money=5000)
+    left = geohex.route(atlas, "Viborg", by="any", play=1)["miles_left"]
+    going, *others = geohex.ways(atlas, "Viborg")
+    assert going["is_begun"] and not any(way["is_begun"] for way in others)
+    assert going["miles"] == left == pytest.approx(sum(x["miles"] for x in going["legs"]), abs=0.2)
+    assert going["legs"][0]["fare"] == 0
+
+
+def test_a_deal_tells_what_the_party_can_no_longer_carry(atlas):
+    place(atlas, "Kolding", money=5000, people=2)
+    geohex.trade(atlas, buy={"horses": 1})
+    geohex.party(atlas, water=10, fodder=6)  # As much as a led horse carries.
+    done = geohex.trade(atlas, buy={"horses": 1})["done"]
+    assert done[1:] == [
+        "They now ride.",
+        "They leave behind water for 6 days and fodder for 2 days.",
+    ]

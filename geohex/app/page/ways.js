@@ -19,15 +19,14 @@ function drawWays(table, ways, chosen) {
 }
 
 /** @param {any} way @param {string} title @param {boolean} checked */
-function wayCard({ prefer, days, miles, cost_told, risk, legs }, title, checked) {
-  const goesOn = !legs.length;
+function wayCard({ prefer, days, miles, cost_told, risk, legs, is_begun }, title, checked) {
   return element(
     "label",
     { className: "way" },
     element("input", { type: "radio", name: "prefer", value: prefer, checked }),
-    element("strong", {}, goesOn ? "As they are going" : plain(title)),
-    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles${goesOn ? "" : ` · ${cost_told} · risk ${risk.toFixed(1)}`}`),
-    element("small", {}, goesOn ? "What is left of the way that they began, with no delays" : plain(legs.map((leg) => `${going(leg.hired ? `hired ${leg.hired}` : leg.by)} to ${leg.to_name}`).join(", "))),
+    element("strong", {}, is_begun ? "As they are going" : plain(title)),
+    element("span", {}, `${days.toFixed(1)} days · ${round(miles)} miles · ${cost_told} · risk ${risk.toFixed(1)}`),
+    element("small", {}, plain(legs.map((leg) => `${going(leg.hired ? `hired ${leg.hired}` : leg.by)} to ${leg.to_name}`).join(", "))),
   );
 }
 

@@ -141,7 +141,7 @@ def _changed(
         lon, lat = map(
             float, to_lonlat(stops_of(session)[found.row] if found.at is None else found.at)
         )
-        progress.miles_left = progress.afloat = None
+        progress.miles_left = progress.ride = None
         progress.aim_at(Aim(hex_id, hex_id, progress.date))
         return replace(
             new,

@@ -29,7 +29,7 @@ from geohex.play.travel.supplies import full_stores
 UNNAMED = "The party"
 _COUNTERS = ("day", "fatigue", "steps_done", "qhexes_owed")
 _TALLIES = ("goods", "lately")
-_WITH_THE_PLAN = ("miles_left", "afloat")
+_WITH_THE_PLAN = ("miles_left", "ride")
 _FLAGS = [field.name for field in fields(Party)]
 
 

@@ -21,7 +21,7 @@ from geohex.play.results import Trade
 from geohex.play.session import HouseRules, Session
 from geohex.play.times.deeds import Deed, record
 from geohex.play.times.earshot import chief_place
-from geohex.play.travel.baggage import RIDDEN, cargo_pounds, most_pounds
+from geohex.play.travel.baggage import RIDDEN, cargo_pounds, left_behind, most_pounds
 from geohex.play.travel.supplies import most_carried
 
 Orders = Mapping[str, int] | Iterable[str] | str
@@ -77,11 +77,13 @@ def trade(
             raise GeohexError(
                 f"They are {in_coin(-stores.money, coin)} short. Buy less, or `sell` something."
             )
+        had = replace(saved.progress, goods=old.progress.goods)
         saved = _loaded(session, old, saved)
         how = " by barter" * (coin.kind == "barter")
         lines = [f"At {place.name}{how} they {joined(*deals, by='; and ')}."]
         if saved.party.by != old.party.by:
             lines.append("They now ride." if saved.party.by == "horse" else "They now go on foot.")
+        lines += left_behind(old.party, saved.party, had, session.rules)
         step.what = f"{saved.name}: {lines[0]}"
         keep_lines(step, saved, lines, lines)
         keep_party(step, saved, old.row_id)

@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from geohex.core.units import KM_PER_MILE, Floats, Ints
+from geohex.core.units import KM_PER_MILE, Bools, Floats, Ints
 from geohex.geo.sphere import distance_km
 from geohex.model.terms import CTV_KINDS, PREFERENCES
 from geohex.play.arrival.outfit import outfit_at
@@ -19,7 +19,7 @@ from geohex.play.session import Session
 from geohex.play.travel.by_boat import Courses, berths, lay_course, plot_courses
 from geohex.play.travel.hindrance import Outlook, has_effects
 from geohex.play.travel.overland import Fords, LandWays, lay_way, survey_land
-from geohex.play.travel.party import Afloat, Aim, Party
+from geohex.play.travel.party import Aim, Party, Ride
 from geohex.play.travel.paths import (
     CLOSED,
     WIDEN,
@@ -51,8 +51,8 @@ class Network:
     courses: dict[str, Courses]
     edges: pd.DataFrame
     set_out: int
-    aboard: Afloat | None = None
-    """The hired craft that they are on. They then start from a node of their own, the last."""
+    aboard: Ride | None = None
+    """The hired craft or horses that they are on. They then start from a node of their own, the last."""
 
     def best(self, prefer: str) -> pd.DataFrame:
         """Return the edges of the quickest, cheapest or safest way."""
@@ -79,8 +79,10 @@ class Network:
                 if by in self.courses:
                     nodes = np.array([edge.node for edge in edges[:-1]])
                     steps = lay_course(session, self.courses[by], here, there, nodes, links)
-                else:
+                elif links:
                     steps = lay_way(session, self.land, here, links)
+                else:  # They give up their hired horses where they stand.
+                    continue
                 miles = sum(step.miles for step in steps)
                 leg: Leg = {
                     "by": by,
@@ -94,12 +96,13 @@ class Network:
                     "fare_told": None,
                 }
                 if by != "foot" and self.party.by == "any":
-                    self._hire(leg, steps, here, None if legs else self.aboard)
+                    stays_on = not legs and self.aboard and self.aboard["by"] == by
+                    self._hire(leg, steps, here, self.aboard if stays_on else None)
                 legs.append((leg, steps))
                 here = there
         return legs
 
-    def _hire(self, leg: Leg, steps: list[Step], port: int, aboard: Afloat | None) -> None:
+    def _hire(self, leg: Leg, steps: list[Step], port: int, aboard: Ride | None) -> None:
         rules, facts = self.session.rules, self.session.hexes[port]
         passage = rules.passages[leg["by"]]
         unpaid = max(leg["miles"] - aboard["miles_paid"], 0) if aboard else leg["miles"]
@@ -134,6 +137,7 @@ class Network:
             "legs": [leg for leg, _ in legs],
             "line": in_degrees(at),
             "notes": [],
+            "is_begun": False,
         }
 
 
@@ -179,7 +183,13 @@ def join_ways(session: Session, aim: Aim, party: Party, fords: Fords) -> Network
                 row for row in np.flatnonzero(chance).tolist() if not outfit_at(session, row).mounts
             ]
             chance[on_foot] = 0
-            parts += _on_horses(session, parts[0], land, chance, first)
+            may_get_down = session.tags("summer")["settled"].copy()
+            if aboard and aboard["hired"] and aboard["by"] == by:
+                decks = pd.DataFrame(
+                    [{"end": origin + first, "node": origin, "row": origin, "by": by}]
+                )
+                may_get_down[origin] = True
+            parts += _on_horses(session, parts[0], land, chance, may_get_down, first)
             first += size
         else:
             courses[by] = plot_courses(session, by, Outlook.of(session, origin, set_out, "water"))
@@ -203,7 +213,7 @@ def join_ways(session: Session, aim: Aim, party: Party, fords: Fords) -> Network
 
 
 def _staying_aboard(
-    session: Session, courses: Courses, origin: int, aboard: Afloat, first: int
+    session: Session, courses: Courses, origin: int, aboard: Ride, first: int
 ) -> pd.DataFrame:
     """Return the edges to the waters of a hex for a party that is on them: no wait, and no fare."""
     waters = session.once(chart_waters)
@@ -266,7 +276,12 @@ def _changes(
 
 
 def _on_horses(
-    session: Session, walks: pd.DataFrame, land: LandWays, chance: Floats, first: int
+    session: Session,
+    walks: pd.DataFrame,
+    land: LandWays,
+    chance: Floats,
+    may_get_down: Bools,
+    first: int,
 ) -> list[pd.DataFrame]:
     way = walks["link"].to_numpy() % len(land.cost)
     rides, way = walks[land.has_road[way]], way[land.has_road[way]]
@@ -279,19 +294,7 @@ def _on_horses(
         risk=rides["risk"] * share,
         fare=land.miles[way] * session.rules.passages["horse"].fare_per_mile,
     )
-    return [
-        rides,
-        *_changes(
-            session,
-            "horse",
-            rows,
-            rows,
-            chance,
-            first,
-            session.tags("summer")["settled"],
-            0.0 * rows,
-        ),
-    ]
+    return [rides, *_changes(session, "horse", rows, rows, chance, first, may_get_down, 0.0 * rows)]
 
 
 def _afloat(

@@ -69,15 +69,13 @@ def leading(old: Party, new: Party, goods: Mapping[str, int], rules: Rules) -> P
 
 
 def left_behind(old: Party, new: Party, progress: JourneyState, rules: Rules) -> list[str]:
-    """Return a sentence on what a change of means costs a party, if it costs anything."""
-    if old.by == new.by:
-        return []
+    """Return a sentence on what a change of means or of animals costs a party, if anything."""
     has, keeps = (
         progress.stores,
         refitted(progress.stores, old, replace(new, people=old.people), rules),
     )
     owns_mounts = old.by == "horse" and any(progress.goods.get(name) for name in RIDDEN)
-    lost = [] if old.by in ("foot", "any") or owns_mounts else [f"their {old.by}"]
+    lost = [] if old.by in ("foot", "any", new.by) or owns_mounts else [f"their {old.by}"]
     lost = [f"{x}s" for x in lost] if old.by == "horse" else lost
     for name in ("food", "water", "fodder") if rules.campaign.supplies else ():
         if (days := round(getattr(has, name) - getattr(keeps, name), 1)) > 0:

@@ -25,9 +25,9 @@ from geohex.play.travel.moves import cross_river, ferryman, places_passed, realm
 from geohex.play.travel.navigation import find_way, help_from, omen_text, sectors_out
 from geohex.play.travel.overland import ground_of
 from geohex.play.travel.party import (
-    Afloat,
     JourneyState,
     Party,
+    Ride,
     burden,
     encounter_die,
     fatigue_change,
@@ -91,13 +91,14 @@ class Journey:
     def ahead(self) -> list[Step]:
         return self.steps[self.progress.steps_done :]
 
-    def _afloat(self) -> Afloat | None:
-        """Return their craft, if the last step left them on the water."""
+    def _ride(self) -> Ride | None:
+        """Return their craft or hired horses, if the last step left them on those."""
         if not self.progress.steps_done:
-            return self.progress.afloat
+            return self.progress.ride if self.steps else self.progress.afloat
         last = self.steps[self.progress.steps_done - 1]
-        rest = [*takewhile(lambda step: step.water and not step.passage, self.ahead)]
-        if not last.water or (not rest and self.session.hexes[self.row]["surface"] == "land"):
+        rest = [*takewhile(lambda x: (x.water or x.hired) and not x.passage, self.ahead)]
+        is_ashore = not last.water or self.session.hexes[self.row]["surface"] == "land"
+        if not (last.water or last.hired) or (is_ashore and not rest):
             return None
         passages = [x.passage for x in self.steps[: self.progress.steps_done] if x.passage]
         return {
@@ -150,7 +151,7 @@ class Journey:
             change = fatigue_change(means, min(max(spent, 1), 3), travel)
         progress.fatigue = min(max(progress.fatigue + change, 0), sum(travel.slots) - party.load)
         has_evening = spent <= travel.evening_qhexes or party.is_by_boat
-        progress.afloat = self._afloat()
+        progress.ride = self._ride()
         left = round(sum(step.miles for step in self.ahead), 1)
         progress.miles_left = None if self.has_arrived else left
         foraging = session.rules.supplies.forage_day if search or shed else float(has_evening)

@@ -125,7 +125,12 @@ def tell_day(day: Day, *, players: bool = False) -> list[str]:
     for move in _joined(day["moves"]):
         if (passage := move.get("passage")) and passage.get("is_aboard"):
             more = f" More to pay: {_bill(passage, 'fare', 'fare_told')}." * bool(passage["fare"])
-            lines.append(f"Their {passage['hired']} makes for {passage['to_name']}.{more}")
+            how = (
+                "They ride on to"
+                if passage["by"] == "horse"
+                else f"Their {passage['hired']} makes for"
+            )
+            lines.append(f"{how} {passage['to_name']}.{more}")
         elif passage:
             what = (
                 f"{'hire' if passage['by'] == 'horse' else 'take passage on'} {hire_words(passage)}"

@@ -11,6 +11,8 @@ from geohex.play.travel.paths import Step, in_degrees, place_name
 from geohex.play.travel.planning import has_far_to_go, plan
 from geohex.play.travel.waterways import chart_waters
 
+_ROUNDING_MILES = 0.3
+
 
 def offers(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Way]:
     """Return the three ways by any means, or the one by the party's own."""
@@ -23,6 +25,35 @@ def offers(session: Session, aim: Aim, party: Party, fords: Fords) -> list[Way]:
     if party.is_by_boat:
         return [_voyage(session, aim, party, steps)]
     return [own_ways(session, aim, party, fords).way(PREFERENCES[0])]
+
+
+def rest_of(session: Session, way: Way, miles: float, row: int, date: int) -> Way:
+    """Return the last `miles` of a way, for a party that has come as far as a hex's `row`."""
+    legs, left = list[Leg](), miles
+    for leg in reversed(way["legs"]):
+        if left < leg["miles"] - _ROUNDING_MILES:  # It is begun: waited for, and paid for.
+            days = round((leg["days"] - leg["wait_days"]) * left / leg["miles"], 1)
+            leg = leg | {
+                "from_name": place_name(session, row),
+                "miles": round(left, 1),
+                "days": days,
+            }
+            leg |= {"wait_days": 0, "fare": 0, "fare_told": None}
+        if left > _ROUNDING_MILES:
+            legs.insert(0, leg)
+        left -= leg["miles"]
+    days = round(sum(leg["days"] for leg in legs), 1)
+    share, keep = days / (way["days"] or 1), way["cost"] - sum(x["fare"] for x in way["legs"])
+    cost = round(keep * share + sum(leg["fare"] for leg in legs))
+    return way | {
+        "days": days,
+        "miles": miles,
+        "cost": cost,
+        "cost_told": price_at(session, row, cost, date),
+        "risk": round(way["risk"] * share, 1),
+        "legs": legs,
+        "is_begun": True,
+    }
 
 
 def days_for(session: Session, party: Party, step: Step) -> float:
@@ -68,4 +99,5 @@ def _voyage(session: Session, aim: Aim, party: Party, steps: list[Step]) -> Way:
         "legs": [leg],
         "line": in_degrees([session.centres[origin], *(step.at for step in steps)]),
         "notes": [],
+        "is_begun": False,
     }

@@ -85,11 +85,11 @@ class Stores:
     """Of their animals."""
 
 
-class Afloat(TypedDict):
-    """The craft that a party is on. A hired one has its local name, and miles that are paid for."""
+class Ride(TypedDict):
+    """A party's craft or hired horses. What is hired has its local name, and miles that are paid for."""
 
     by: str
-    water: str
+    water: str | None
     hired: str | None
     miles_paid: float
 
@@ -111,12 +111,10 @@ class Aim:
     """These two were travelled before the party went astray and planned again."""
     astray: int | None = None
     """The side of the planned way to which the party has strayed."""
-    sets_out_on: Afloat | None = None
+    sets_out_on: Ride | None = None
 
     def from_here(self, hex_id: str, date: int) -> "Aim":
-        return replace(
-            self, start=hex_id, set_out=date, miles_before=0, qhexes_before=0, astray=None
-        )
+        return Aim(hex_id, self.goal, date, self.head, self.follow, self.spots)
 
 
 @dataclass
@@ -138,7 +136,11 @@ class JourneyState:
     """The date until which each thing that they have met or heard is not to come up again."""
     miles_left: float | None = None
     """None unless they are on their way, which may end in the hex that they are in."""
-    afloat: Afloat | None = None
+    ride: Ride | None = None
+
+    @property
+    def afloat(self) -> Ride | None:
+        return self.ride if self.ride and self.ride["water"] else None
 
     @property
     def is_at_sea(self) -> bool:
@@ -161,8 +163,8 @@ class JourneyState:
         )
 
     def aim_at(self, aim: Aim) -> None:
-        """Begin a new way, on the craft that they are on."""
-        self.aim, self.steps_done, self.qhexes_owed = replace(aim, sets_out_on=self.afloat), 0, 0
+        """Begin a new way, on the craft or the hired horses that they are on."""
+        self.aim, self.steps_done, self.qhexes_owed = replace(aim, sets_out_on=self.ride), 0, 0
 
 
 def navigator_die(given: int | str | None, rules: NavigationRules) -> int:

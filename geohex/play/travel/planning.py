@@ -91,7 +91,7 @@ def onward(session: Session, saved: Bookmark, date: int) -> Aim:
 def has_far_to_go(session: Session, aim: Aim, party: Party) -> bool:
     """Tell whether the goal is in another hex, or ashore in the one whose waters they are on."""
     craft, is_land = aim.sets_out_on, session.hexes[session.row_of(aim.goal)]["surface"] == "land"
-    stays_on = craft and party.by == ("any" if craft["hired"] else craft["by"])
+    stays_on = craft and craft["water"] and party.by == ("any" if craft["hired"] else craft["by"])
     return aim.start != aim.goal or bool(stays_on and is_land)
 
 

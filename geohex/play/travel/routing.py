@@ -14,6 +14,7 @@ from geohex.geo.sphere import COMPASS, distance_km, to_lonlat, to_vectors
 from geohex.model.atlas import Atlas
 from geohex.model.hex_tags import check_season
 from geohex.model.steps import Outcome, Step
+from geohex.model.terms import PREFERENCES
 from geohex.play.campaign.calendar import new_year, next_season, parse_date, season_of
 from geohex.play.campaign.saved_journeys import keep_route, read_fords, steps_of_days
 from geohex.play.campaign.saved_parties import UNNAMED, Bookmark, find_party
@@ -23,7 +24,7 @@ from geohex.play.rows import Facts
 from geohex.play.session import HouseRules, Session, check_range, checked_name
 from geohex.play.travel.baggage import leading, left_behind, require_room
 from geohex.play.travel.journey import Journey
-from geohex.play.travel.offers import days_for, offers
+from geohex.play.travel.offers import days_for, offers, rest_of
 from geohex.play.travel.overland import stops_of
 from geohex.play.travel.party import Aim, JourneyState, Party
 from geohex.play.travel.paths import NoWayError, in_degrees, place_name
@@ -198,7 +199,7 @@ def ways(
 
     One place is a goal for the `party`. Given a means to go `by`, it is the one way by that.
     To take a way, give `route` its `by`, and if that is "any" its `prefer`. A party that is
-    bound there by just those goes on with the way that it began.
+    bound there by just those goes on, so that way `is_begun`, and is what is left of it.
 
     >>> import geohex
     >>> [way["prefer"] for way in geohex.ways(geohex.build("Sicily"), "Palermo", "Catania")]
@@ -211,7 +212,8 @@ def ways(
     who = usual.changed({**options, "by": options.get("by") or "any"}, session.rules)
     who = replace(who, pace=who.pace or Party.pace)
     here = _whereabouts(session, saved) if end is None else find_place(atlas, start)
-    ends = (session.hexes[place.row]["hex_id"] for place in (here, find_place(atlas, end or start)))
+    target = find_place(atlas, end or start)
+    ends = (session.hexes[place.row]["hex_id"] for place in (here, target))
     begins = _first_date(session, known, here.row, None, date)
     aim, notes = Aim(next(ends), next(ends), begins), []
     if saved and aim.start == saved.hex_id:
@@ -219,11 +221,23 @@ def ways(
         (progress := replace(saved.progress)).aim_afresh(aim, saved.thinks_hex)
         aim, notes = progress.aim, left_behind(usual, who, progress, session.rules)
     try:
-        return [{**way, "notes": notes} for way in offers(session, aim, who, read_fords(atlas))]
+        offered = offers(session, aim, who, read_fords(atlas))
     except NoWayError as error:
         if not error.hint:
             raise
         raise NoWayError(f"{error} {error.hint}") from None
+    if offered and saved and (aim.goal, who.by) == (saved.progress.aim.goal, saved.party.by):
+        who = replace(who, prefer=saved.party.prefer)
+        number = PREFERENCES.index(who.prefer) if who.by == "any" else 0
+        journey, _ = _set_out(session, saved, who, here, target, {}, begins)
+        if (progress := journey.progress).steps_done:
+            whole, ahead = (
+                offers(session, progress.aim, who, progress.fords)[number],
+                _ahead(journey),
+            )
+            offered[number] = rest_of(session, whole, ahead["miles"], here.row, begins)
+            offered[number]["line"] = ahead["line"]
+    return [{**way, "notes": notes} for way in offered]
 
 
 def way_ahead(atlas: Atlas, party: str, pace: int | None = None) -> Facts:
@@ -231,7 +245,11 @@ def way_ahead(atlas: Atlas, party: str, pace: int | None = None) -> Facts:
     session, _, saved = _whose(atlas, party, None, None, is_own=True, has_start=False)
     assert saved
     here, who = _whereabouts(session, saved), saved.party.changed({"pace": pace}, session.rules)
-    journey, _ = _set_out(session, saved, who, here, None, {}, saved.progress.date)
+    return _ahead(_set_out(session, saved, who, here, None, {}, saved.progress.date)[0])
+
+
+def _ahead(journey: Journey) -> Facts:
+    session, who = journey.session, journey.party
     return {
         "miles": round(sum(step.miles for step in journey.ahead), 1),
         "days": round(sum(days_for(session, who, step) for step in journey.ahead), 1),
@@ -335,7 +353,7 @@ def _set_out(
         )
         if not (is_same and aim.start in (saved.hex_id, saved.from_hex)):
             is_moved = aim.start != saved.hex_id
-            progress.afloat = None if is_moved else progress.afloat
+            progress.ride = None if is_moved else progress.ride
             progress.aim_afresh(aim, None if is_moved else saved.thinks_hex)
         elif who.means != saved.party.means or date != saved.progress.date:
             progress.aim_afresh(onward(session, saved, date), saved.thinks_hex)
