@@ -26,7 +26,7 @@ from geohex.play.arrival.cast import KEEPERS, cast_of, peopled, teller_of_place
 from geohex.play.arrival.setting import setting_of
 from geohex.play.arrival.sites import creature
 from geohex.play.arrival.town_life import landmarks_in, peoples_of
-from geohex.play.campaign.calendar import parse_date, year_of
+from geohex.play.campaign.calendar import year_of
 from geohex.play.campaign.saved_parties import present
 from geohex.play.directory import REAL_TOWN, Named
 from geohex.play.keys.key import key_in
@@ -58,7 +58,7 @@ def plan(atlas: Atlas, where: str, *, date: str | None = None, rules: HouseRules
         raise GeohexError(f"This is {what}. Give the game master's atlas.")
     found, session = find_place(atlas, where), Session.of(atlas, rules=rules)
     key: Facts = dict(key_in(session, Found(found.row), date=date))
-    day = present(session, found.row) if date is None else parse_date(date)
+    day = present(session, found.row, date)
     kind, place, number = _meant(found.named, key)
     setting = session.once(setting_of)
     layer = "settlements" if kind == "settlement" else "sites"

@@ -11,7 +11,7 @@ from geohex.model.steps import Step
 from geohex.play.arrival import sites
 from geohex.play.arrival.cast import KEEPERS, cast_of, peopled
 from geohex.play.arrival.setting import setting_of
-from geohex.play.campaign.calendar import long_date, parse_date
+from geohex.play.campaign.calendar import long_date
 from geohex.play.campaign.saved_parties import find_party, present
 from geohex.play.lookup import Found, NoSuchPlaceError, find_place, realms_meant
 from geohex.play.realms import first_name, realms_of
@@ -56,7 +56,7 @@ def edit_person(
     if not (kill or rename is not None or text is not None):
         raise GeohexError("Say what befalls them: give `kill`, `rename` or `text`.")
     session, found = _session(atlas), None if at is None else find_place(atlas, at)
-    day = _day(session, found, date)
+    day = present(session, found.row if found else 0, date)
     who = _one_called(session, name, found, day)
     details: Facts = who.office | ({"is_killed": True} if kill else {})
     done = ["is killed"] * kill
@@ -82,7 +82,7 @@ def edit_trouble(
     if not (settle or text):
         raise GeohexError("Say what becomes of the trouble: give `settle`.")
     session, found = _session(atlas), find_place(atlas, place)
-    day, held = _day(session, found, date), peopled(session, found.row)
+    day, held = present(session, found.row, date), peopled(session, found.row)
     named = [
         n for n, x in enumerate(held) if fold(x["name"] or "") == fold(place.partition(",")[0])
     ]
@@ -111,7 +111,7 @@ def edit_site(
     if not clear:
         raise GeohexError("Say what becomes of the site: give `clear`.")
     session, found = _session(atlas), find_place(atlas, name)
-    day, setting = _day(session, found, date), session.once(setting_of)
+    day, setting = present(session, found.row, date), session.once(setting_of)
     there = {
         (x["name"] or x["kind"], x["kind"]): found.row
         for x in session.held("sites", found.row)
@@ -148,7 +148,7 @@ def edit_war(
     if start == end or (end and name):
         raise GeohexError("Give either `start`, with or without a `name`, or else `end`.")
     session = _session(atlas)
-    sides, day = [_realm(session, x) for x in realms], _day(session, None, date)
+    sides, day = [_realm(session, x) for x in realms], present(session, 0, date)
     if len(set(sides)) != len(sides) or len(sides) not in ((2,) if start else (1, 2)):
         raise GeohexError("A war has two different realms. Put a name of several words in quotes.")
     wars = [
@@ -175,10 +175,6 @@ def _session(atlas: Atlas) -> Session:
     if atlas.record.is_close_up:
         raise GeohexError("A close-up keeps no deeds. Edit its atlas, and zoom again.")
     return Session.of(atlas)
-
-
-def _day(session: Session, found: Found | None, date: str | None) -> int:
-    return present(session, found.row if found else 0) if date is None else parse_date(date)
 
 
 def _done(deed: Deed, what: str, found: Found | None = None) -> Edit:

@@ -35,7 +35,7 @@ def finds_in(
     """
     if here["surface"] != "land" and not here["settlements"]:
         return NOTHING
-    setting, date = session.once(setting_of), present(session, row) if date is None else date
+    setting, date = session.once(setting_of), present(session, row, date)
     dungeons = (sites.dungeon(setting, row, site, date) for site in here["sites"])
     return {
         "landmark": sites.landmark(setting, row),

@@ -91,13 +91,16 @@ def today(
     saved = find_party(session, party)
     if saved and not keeps_dice and saved.seed != session.dice.seed:
         session = replace(session, dice=Dice(saved.seed))
-    if date is not None:
-        return session, parse_date(date), saved
-    return session, saved.progress.date if saved else present(session, row), saved
+    day = saved.progress.date if saved and date is None else present(session, row, date)
+    return session, day, saved
 
 
-def present(session: Session, row: int, season: str | None = None) -> int:
-    """Return the party's date, or with none the atlas's summer; or else the next of another `season`."""
+def present(
+    session: Session, row: int, given: int | str | None = None, season: str | None = None
+) -> int:
+    """Return the date `given`, or else the party's or the atlas's summer, or the next of another `season`."""
+    if given is not None:
+        return parse_date(given) if isinstance(given, str) else given
     date, lat = session.once(party_date), session.hexes[row]["lat"]
     if date is None:
         return next_season(season or "summer", lat, new_year(session))

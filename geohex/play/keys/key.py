@@ -151,7 +151,7 @@ def hex_key(
     A `realm` has its own key put first.
     """
     lasting = session if lasting_seed is None else with_seed(session, lasting_seed)
-    now = present(lasting, row, season) if date is None else date
+    now = present(lasting, row, date, season)
     facts: Facts = hex_facts(lasting, row, now) | {
         "season": season,
         "rolls": roll_tables(session, row, season),
