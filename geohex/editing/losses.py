@@ -1,4 +1,4 @@
-"""Telling what an edit took away that nobody asked it to."""
+"""Telling what an edit took away that nobody asked it to, and what it could not bring."""
 
 import pandas as pd
 
@@ -7,8 +7,10 @@ from geohex.model.atlas import Atlas
 from geohex.model.edits import ticked
 from geohex.model.excerpts import select
 from geohex.model.steps import Step
+from geohex.model.terms import CTV_KINDS
 from geohex.play.lookup import labels_of
 from geohex.store.draft import Draft
+from geohex.version import __version__
 
 _MOST_NAMED = 12
 
@@ -45,4 +47,19 @@ def losses(old: Atlas, draft: Draft, step: Step) -> list[str]:
         return []
     return [
         f"That also took away {', '.join(told)}. To keep what a hex holds, undo this and pin the hex."
+    ]
+
+
+def left_for_a_rebuild(old: Atlas, draft: Draft) -> list[str]:
+    """Return a sentence if a hex of an older version's atlas has gained a town, and so no roads."""
+    if old.record.geohex_version == __version__ or "settlements" not in (draft.patch or {}):
+        return []
+    was, now = (
+        select(atlas, "settlements", ["hex_id", "name", "kind"], among=("kind", CTV_KINDS))
+        for atlas in (old, draft.atlas)
+    )
+    return [
+        f"{name} has no new roads or hamlets, since geohex {old.record.geohex_version} made this "
+        "map and only a rebuild brings in today's. Rebuild it, or draw a road of your own."
+        for name in now["name"][~now["hex_id"].isin(was["hex_id"])]
     ]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from geohex.core.progress import Progress, part_of
 from geohex.core.settings import validate
 from geohex.editing.edit import Edit
-from geohex.editing.losses import losses
+from geohex.editing.losses import left_for_a_rebuild, losses
 from geohex.errors import GeohexError
 from geohex.model.edits import InOpenWaterError
 from geohex.model.options import BuildOptions
@@ -31,7 +31,8 @@ def carry_out(file: AtlasFile, basis: Basis, edit: Edit, progress: Progress) -> 
             if layer != "my_places" or row in file.read()[layer].index:
                 raise
             raise GeohexError("That spot is open water. Choose one on land.", option="at") from None
-        notes = losses(file.read(), draft, edit.step) + _saved(file, draft, edit.step, progress)
+        notes = losses(old := file.read(), draft, edit.step) + left_for_a_rebuild(old, draft)
+        notes += _saved(file, draft, edit.step, progress)
     else:
         file.commit(basis, [edit.step])
     return {

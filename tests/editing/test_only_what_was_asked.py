@@ -60,6 +60,14 @@ def test_an_edit_of_an_older_atlas_brings_no_newer_data(campaign):
     assert differences(old, atlas) == {}
 
 
+@pytest.mark.parametrize("campaign", ["campaign-format-2"], indirect=True)
+def test_a_new_town_on_an_older_atlas_says_that_its_roads_await_a_rebuild(campaign):
+    hexes = geohex.open(campaign).hexes
+    empty = hexes[(hexes.land_fraction == 1) & ~hexes.habitation.isin(["city", "town", "village"])]
+    told = geohex.edit_place(campaign, "Newton", at=empty.label.iloc[0], kind="town")["notes"]
+    assert sum(note.startswith("Newton has no new roads") for note in told) == 1
+
+
 def test_a_rebuild_with_newer_data_keeps_what_was_seen_and_can_be_undone(campaign):
     old, atlas = copy_of(campaign), geohex.open(campaign)
     geohex.rebuild(campaign, grow=20).write(campaign)
