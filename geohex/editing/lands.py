@@ -126,7 +126,9 @@ def edit_realm(
         raise GeohexError(
             f"None of those hexes is {f'in {name}' if remove else 'land'}. Give others."
         )
-    given: dict[str, str | None] = {"name": checked_name("`rename`", rename) if rename else name}
+    given: dict[str, str | bool | None] = {
+        "name": checked_name("`rename`", rename) if rename else name
+    }
     if is_known and not remove:
         facts = session.once(realms_of)[name]
         given |= {
@@ -135,7 +137,10 @@ def edit_realm(
         if rename and known.get(fold(rename), name) == name:
             given.setdefault("former", name)
         elif rename:  # It is merged into another.
-            given["former"] = session.once(realms_of)[known[fold(rename)]].get("former")
+            facts = session.once(realms_of)[known[fold(rename)]]
+            given["former"] = facts.get("former")
+        if given.get("former") and facts["evidence"] == "invented":
+            given["was_generated"] = True
     if capital:
         towns = {fold(town): town for town in atlas["settlements"]["name"].dropna()}
         given["capital"] = towns.get(fold(capital), checked_name("`capital`", capital))

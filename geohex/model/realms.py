@@ -10,6 +10,7 @@ import shapely
 
 from geohex.core.arrays import lookup
 from geohex.core.units import Floats, Ints, Shapes, Texts
+from geohex.model.edits import ticked
 
 
 class Realm(NamedTuple):
@@ -96,11 +97,15 @@ class DrawnRealms:
         texts = table.reindex(columns=["name", "capital", "overlord", "former"])
         texts = texts.astype("string").fillna("")
         rows = ([text.strip() or None for text in row] for row in texts.to_numpy())
+        was_generated = ticked(table.reindex(columns=["was_generated"])["was_generated"])
+        evidences = np.where(was_generated, "invented", "yours").tolist()
         return cls(
             shapes,
             [
-                Realm(name, capital, None if lord == name else lord, "yours", was) if name else None
-                for name, capital, lord, was in rows
+                Realm(name, capital, None if lord == name else lord, evidence, was)
+                if name
+                else None
+                for (name, capital, lord, was), evidence in zip(rows, evidences, strict=True)
             ],
         )
 

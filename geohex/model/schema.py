@@ -490,6 +490,7 @@ LAYERS: dict[str, Layer] = {
             "capital": Column("text", "Capital", "The town that it is ruled from"),
             "overlord": Column("text", "Overlord", "The realm that it is subject to"),
             "former": _FORMER,
+            "was_generated": Column("bool", "Was generated", "If so, it keeps its invented past"),
         },
         owner="user", shown="in QGIS",
     ),

@@ -52,8 +52,9 @@ def past_of(session: Session, realm: str, neighbours: list[str]) -> list[Facts]:
 
 def _event(session: Session, table: str, years_ago: tuple[int, int], *realms: str) -> Facts:
     setting, seed = session.once(setting_of), session.dice.seed
-    luck = luck_of(seed, f"{table} of {sorted(realms)}")
-    sides = sorted(sorted(realms), key=lambda _: luck.random())
+    now = {first_name(session, realm): realm for realm in realms}
+    luck = luck_of(seed, f"{table} of {sorted(now)}")
+    sides = [now[first] for first in sorted(sorted(now), key=lambda _: luck.random())]
     names = [setting.names_of(polity_of_realm(session, side).people) for side in sides]
     families = {
         x.culture.invented.family if x.culture.invented else x.culture.lineage for x in names

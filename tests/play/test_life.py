@@ -265,6 +265,17 @@ def test_a_renamed_realm_keeps_its_ruler_vassals_and_wars_under_the_new_name(tmp
     assert geohex.show(path, "Flanders")["realm_key"] == before["Flanders"]
 
 
+def test_a_renamed_generated_realm_keeps_its_ruler_and_its_past(tmp_path):
+    built("Sicily", realms="generate").write(path := tmp_path / "a.gpkg")
+    before = geohex.show(path, name := geohex.open(path).realms.name[0])["realm_key"]
+    geohex.edit_realm(path, name, rename="Grimland")
+    geohex.edit_realm(path, "Grimland", capital="Messina")
+    after = geohex.show(path, "Grimland")["realm_key"]
+    assert before["past"] and after["capital"] == "Messina"
+    for part in ("ruler", "past"):
+        assert str(after[part]).replace("Grimland", name) == str(before[part])
+
+
 def test_a_close_up_has_the_people_and_the_landmarks_of_its_atlas():
     far, near = (geohex.show(x, "Buda") for x in (hungary(), geohex.zoom(hungary(), "Buda")))
     for part in ("ruler", "cleric", "people", "lodging"):
