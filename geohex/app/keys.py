@@ -8,6 +8,7 @@ from geohex.app.jobs import Json
 from geohex.errors import GeohexError
 from geohex.play.directory import realm_seats
 from geohex.play.keys.key import Section, key_in, page_key
+from geohex.play.keys.phrases import Line, joined
 from geohex.play.lookup import Found
 from geohex.play.rows import Facts
 from geohex.play.session import Session
@@ -53,41 +54,37 @@ def for_page(session: Session, key: Facts) -> Json:
 def _deeds(key: Facts, sections: list[Section], realms: list[str]) -> Iterator[Json]:
     """Yield the `kind` and `name` of each, the `line` that it goes beside, and its edit's `options`."""
     finds, label = key["arrival"], key["label"]
+    told = {id(x.of): x for *_, lines in sections for x in lines if isinstance(x, Line)}
 
-    def deed(kind: str, name: str, headings: list[str], opening: str, /, **options: object) -> Json:
-        lines = (line for _, heading, lines in sections if heading in headings for line in lines)
-        line = next((x for x in lines if x.lower().startswith(opening.lower())), None)
-        return {"kind": kind, "name": name, "line": line, "options": options}
+    def deed(kind: str, name: str, thing: Facts, /, **options: object) -> Json:
+        return {"kind": kind, "name": name, "line": told.get(id(thing)), "options": options}
 
-    def person(who: Facts, heading: str, opening: str = "", of: str = "") -> Json:
-        name = who["name"]
-        told = deed("person", name, [heading], opening or f"{name},", at=label)
-        told["options"]["name"] = f"{name}, {of}" if of else name
-        return told | {"text": who.get("text")}
+    def person(who: Facts, name: str, of: str = "") -> Json:
+        called = joined(name, of)
+        return deed("person", name, who, at=label, name=called) | {"text": who.get("text")}
 
     for place in finds["places"]:
         name = place["name"]
         for who in filter(None, [place["ruler"], *place["people"], place["cleric"]]):
-            yield person(who, f"At {name}", of=name)
+            yield person(who, who["name"], name)
         if bed := place["lodging"]:
-            yield person(bed | {"name": bed["host"]}, f"At {name}", "Lodging with", name)
+            yield person(bed, bed["host"], name)
         if place["trouble"]:
-            yield deed("trouble", name, [f"Trouble at {name}"], "", place=f"{name}, {label}")
-    for site in finds["lairs"] + finds["dungeons"]:
-        if (name := site["name"]) and not site["cleared"]:
-            yield deed("site", name, ["Sites", "Secret"], name, name=f"{name}, {label}")
+            yield deed("trouble", name, place["course"], place=f"{name}, {label}")
+    held = {site["name"] for site in finds["lairs"] + finds["dungeons"] if not site["cleared"]}
+    for site in key["sites"]:
+        if (name := site["name"]) and name in held:
+            yield deed("site", name, site, name=f"{name}, {label}")
     if (band := finds["hideout"]) and not band["cleared"]:
         name = f"{band['leader']}'s band"
-        yield person(band | {"name": band["leader"]}, "Hidden", "Hideout:")
-        yield deed("site", name, ["Hidden"], "Hideout:", name=f"{name}, {label}")
+        yield person(band, band["leader"])
+        yield deed("site", name, band, name=f"{name}, {label}")
     if realm := key["realm_key"]:
         name = realm["name"]
-        if realm["ruler"]:
-            yield person(realm["ruler"], name, "Ruler:")
+        if ruler := realm["ruler"]:
+            yield person(ruler, ruler["name"])
         if len(realms) > 1:
-            yield deed("war", name, [name], "")
+            yield deed("war", name, realm)
         for war in realm["wars"]:
             sides = [name, *[x for x in war["enemies"] if x in realms][:1]]
-            yield deed(
-                "peace", war["name"], [name], f"At war with {war['enemies'][0]}", realms=sides
-            )
+            yield deed("peace", war["name"], war, realms=sides)

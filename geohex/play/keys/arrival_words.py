@@ -1,10 +1,12 @@
 """What a key says of our additions. A players' copy lacks some of their parts."""
 
+from itertools import zip_longest
+
 from geohex.core.plurals import counted
 from geohex.model.rules import Rules
 from geohex.play.arrival.wording import sentence
 from geohex.play.campaign.calendar import in_words, parse_date, short_date
-from geohex.play.keys.phrases import about, joined, one
+from geohex.play.keys.phrases import about, joined, one, telling
 from geohex.play.rows import Facts
 
 _LANDS = {
@@ -59,7 +61,7 @@ def hidden_things(facts: Facts, rules: Rules) -> list[str]:
     elif band:
         who = f"Hideout: {band['number']} {band['band']} under {band['leader']}"
         where = band["where"] and f"in {band['where']}"
-        lines.append(sentence(joined(joined(who, where), band["plan"], by="; ")))
+        lines.append(telling(band, sentence(joined(joined(who, where), band["plan"], by="; "))))
         lines += [sentence(f"{band['leader']}: {band['text']}")] if band["text"] else []
     for dungeon in finds["dungeons"]:
         parts = {"builder": "made by", "entrance": "the way in is", "lure": "people come because"}
@@ -121,7 +123,18 @@ def visit_parts(place: Facts) -> dict[str, list[str]]:
         "market": _market(place["market"]) if place["market"] else [],
         "rumours": [*map(_rumour, place["rumours"])],
     }
-    return {part: [*map(sentence, lines)] for part, lines in parts.items()}
+    subjects = {
+        "ruler": [ruler],
+        "trouble": [place["course"]],
+        "people": [*place["people"], cleric],
+        "lodging": [bed],
+    }
+    return {
+        part: [
+            telling(of, sentence(x)) for x, of in zip_longest(lines, subjects.get(part, ())) if x
+        ]
+        for part, lines in parts.items()
+    }
 
 
 def _person(who: Facts, role: str, doing: str) -> str:

@@ -3,6 +3,19 @@
 from collections.abc import Iterable
 
 
+class Line(str):
+    """A sentence that knows the facts that it is `of`, so that a page can put a deed beside it."""
+
+    __slots__ = ("of",)
+    of: object
+
+
+def telling(thing: object, text: str) -> Line:
+    line = Line(text)
+    line.of = thing
+    return line
+
+
 def joined(*parts: str | None, by: str = ", ") -> str:
     """Return the parts that are not blank, as one text."""
     return by.join(filter(None, parts))

@@ -9,7 +9,7 @@ from geohex.model.years import year_name
 from geohex.play.campaign.calendar import year_of
 from geohex.play.invented_realms import past_of, ways_of
 from geohex.play.keys.life import ruler_words
-from geohex.play.keys.phrases import about, joined, listed, one
+from geohex.play.keys.phrases import about, joined, listed, one, telling
 from geohex.play.money import in_coin, own_coin
 from geohex.play.realms import is_on_record, polity_of_realm, realms_of
 from geohex.play.rows import Facts
@@ -75,11 +75,11 @@ def _frontier_sides(session: Session) -> set[tuple[str, str]]:
 def tell_realm(realm: Facts) -> list[str]:
     """Return the sentences of a realm's key."""
     seat = realm["capital"] and f"ruled from {realm['capital']}"
-    lines = [joined(one(realm["form"]).capitalize(), seat)]
+    lines: list[str] = [telling(realm, joined(one(realm["form"]).capitalize(), seat))]
     for role, ruler in (("Ruler", realm["ruler"]), ("Governed by", realm["regent"])):
         if ruler:
             since = ruler["since"] and f"since {year_name(ruler['since'])}"
-            lines.append(joined(f"{role}: {ruler_words(ruler)}", since))
+            lines.append(telling(ruler, joined(f"{role}: {ruler_words(ruler)}", since)))
             lines += [ruler["text"].rstrip(".")] if ruler.get("text") else []
     if realm["government"] and not realm["ruler"]:
         lines.append(f"It is governed by {realm['government']}")
@@ -104,11 +104,11 @@ def tell_realm(realm: Facts) -> list[str]:
     for war in realm["wars"]:
         allies = f", beside {listed(war['allies'])}" if war["allies"] else ""
         since = f"{war['name']}, since {year_name(war['since'])} ({_EVIDENCE[war['evidence']]})"
-        lines.append(f"At war with {listed(war['enemies'])}{allies}: {since}")
+        lines.append(telling(war, f"At war with {listed(war['enemies'])}{allies}: {since}"))
     if realm["is_recorded"] and not realm["wars"]:
         lines.append(f"No war of its own is on record for this day of {year_name(realm['year'])}")
     lines += [f"In {year_name(x['year'])}: {x['what']}" for x in realm["past"]]
-    return [f"{line}." for line in lines]
+    return [telling(getattr(line, "of", None), f"{line}.") for line in lines]
 
 
 def _ways(ways: Facts, people: str) -> list[str]:

@@ -10,7 +10,7 @@ from geohex.model.rules import Rules
 from geohex.model.terms import CTV_KINDS, NAVIGATIONS
 from geohex.play.keys.arrival_words import cleared_on
 from geohex.play.keys.life import townsfolk
-from geohex.play.keys.phrases import about, one
+from geohex.play.keys.phrases import about, one, telling
 from geohex.play.keys.scenery import country
 from geohex.play.rows import Facts
 
@@ -268,21 +268,18 @@ def resources(facts: Facts, rules: Rules) -> list[str]:
 
 
 def sites(facts: Facts, rules: Rules) -> list[str]:
-    lines = []
-    for site in facts["sites"]:
-        if site.get("is_secret"):
-            continue
-        if site.get("text") or site["kind"] == "landmark":
-            lines.append(_own_site(site))
-        elif site["kind"] == "dungeon":
-            inside = f": {site['form']}, of {site['size']}" if site.get("form") else ""
-            rumour = f" Rumour: {site['rumour']}" if site.get("rumour") else ""
-            lines.append(
-                f"{site['name']}, {one(site.get('subkind') or 'dungeon')}{inside}.{rumour}"
-            )
-        elif site["kind"] == "obstacle":
-            lines.append(f"In the way: {site['name']}.")
-    return lines
+    known = (site for site in facts["sites"] if not site.get("is_secret"))
+    return [telling(site, line) for site in known if (line := _known_site(site))]
+
+
+def _known_site(site: Facts) -> str | None:
+    if site.get("text") or site["kind"] == "landmark":
+        return _own_site(site)
+    if site["kind"] == "dungeon":
+        inside = f": {site['form']}, of {site['size']}" if site.get("form") else ""
+        rumour = f" Rumour: {site['rumour']}" if site.get("rumour") else ""
+        return f"{site['name']}, {one(site.get('subkind') or 'dungeon')}{inside}.{rumour}"
+    return f"In the way: {site['name']}." if site["kind"] == "obstacle" else None
 
 
 def _own_site(site: Facts) -> str:
@@ -292,22 +289,22 @@ def _own_site(site: Facts) -> str:
 
 
 def secrets(facts: Facts, rules: Rules) -> list[str]:
-    lairs, lines = {lair["name"]: lair for lair in facts["arrival"]["lairs"]}, []
-    for site in facts["sites"]:
-        if not site.get("is_secret"):
-            continue
-        if site.get("subkind") or site.get("text") or site["kind"] == "dungeon":
-            lines.append(_own_site(site))
-        elif site["population"]:
-            lines.append(f"{site['name']}, of {site['population']}.")
-        elif (lair := lairs.get(site["name"])) and lair["cleared"]:
-            lines.append(f"{site['name']}: empty, {cleared_on(lair)}.")
-        elif lair:
-            told = f"{site['name']} {lair['state']}".rstrip()
-            lines.append(f"{told}; {lair['hoard']}." if lair["hoard"] else f"{told}.")
-        else:
-            lines.append(f"{site['name']}.")
-    return lines
+    lairs = {lair["name"]: lair for lair in facts["arrival"]["lairs"]}
+    hidden = (site for site in facts["sites"] if site.get("is_secret"))
+    return [telling(site, _secret_site(site, lairs.get(site["name"]))) for site in hidden]
+
+
+def _secret_site(site: Facts, lair: Facts | None) -> str:
+    if site.get("subkind") or site.get("text") or site["kind"] == "dungeon":
+        return _own_site(site)
+    if site["population"]:
+        return f"{site['name']}, of {site['population']}."
+    if not lair:
+        return f"{site['name']}."
+    if lair["cleared"]:
+        return f"{site['name']}: empty, {cleared_on(lair)}."
+    told = f"{site['name']} {lair['state']}".rstrip()
+    return f"{told}; {lair['hoard']}." if lair["hoard"] else f"{told}."
 
 
 def passing_things(facts: Facts, rules: Rules) -> list[str]:
