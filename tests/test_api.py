@@ -107,10 +107,10 @@ def test_a_change_made_in_python_stays_while_the_stored_layer_does(malta):
 
 def test_every_function_takes_an_atlas_or_a_path(malta):
     for function in set(geohex.__all__) - {"Atlas", "GeohexError", "build", "invent"}:
-        first = next(iter(inspect.signature(getattr(geohex, function)).parameters))
+        first, *others = inspect.signature(getattr(geohex, function)).parameters
         assert first == "atlas", function
         with pytest.raises(geohex.GeohexError, match="atlas or the path of one, not a int"):
-            getattr(geohex, function)(5)
+            getattr(geohex, function)(5, *["Valletta"] * (others[:1] == ["where"]))
     assert geohex.show(str(malta.path), "Valletta") == geohex.show(malta, "Valletta")
 
 

@@ -182,7 +182,7 @@ def test_close_ups_and_plans_obey_what_their_atlas_has_since_hidden(tmp_path):
 def test_a_close_up_does_not_name_a_province_after_a_secret_town_beyond_its_edge(tmp_path):
     atlas = saved(tmp_path)
     home = atlas.settlements.set_index("name").hex_id["Bern"]
-    label = atlas.hexes.query("province == 'Bern' and hex_id != @home").label.iloc[-1]
+    label = atlas.hexes.query(f"province == 'Bern' and hex_id != '{home}'").label.iloc[-1]
     geohex.edit_place(atlas, "Bern", secret=True)
     close = inner(geohex.zoom(atlas, label, levels=1))
     assert "Bern" in set(close["hexes"].province)
