@@ -19,7 +19,7 @@ def _zoom(atlas: AtlasOrPath, where: str, **options: Any) -> Atlas:
     made = subhexes.zoom(value, where, **options)
     options.pop("progress", None)
     if dem := options.get("dem"):
-        files = map(os.fspath, [dem] if isinstance(dem, str | os.PathLike) else dem)
+        files = map(str, [dem] if isinstance(dem, str | os.PathLike) else dem)
         options["dem"] = [str(InputFile.parse(x).relative_to(Path.cwd())) for x in files]
     hex_id = value["hexes"]["hex_id"].iloc[find_place(value, where).row]
     return Atlas(Draft(with_parent(made, parent, where=hex_id, options=options)))

@@ -6,14 +6,14 @@ from typing import Any, Concatenate
 from geohex.api.atlas import AtlasOrPath, open, value_of
 from geohex.api.calls import Options, asks, published
 from geohex.api.parents import up_to_date
-from geohex.model.atlas import Atlas
+from geohex.model import atlas as model
 from geohex.outputs import journal as journals
 from geohex.outputs import publish
 from geohex.outputs.targets import Written
 
 
 def _shows(
-    function: Callable[Concatenate[Atlas, Options], Written],
+    function: Callable[Concatenate[model.Atlas, Options], Written],
 ) -> Callable[Concatenate[AtlasOrPath, Options], Written]:
     """Publish an output. One for the players obeys the present secrets of the atlas above."""
 
