@@ -60,6 +60,16 @@ def test_a_road_crosses_a_named_pass_at_the_pass(name):
     assert atlas["sites"].set_index("name").geometry[name].distance(summit.geometry) < 100
 
 
+def test_a_road_crosses_a_named_pass_in_a_towns_hex():
+    atlas = built(bbox=(6.87, 45.62, 7.47, 46.12), year=1400)
+    summit = atlas["features"].set_index("name").loc["Great St Bernard Pass"]
+    town = atlas["settlements"].set_index("name").loc["Aosta"]
+    assert summit.hex_id == town.hex_id
+    assert atlas.hexes.set_index("hex_id").pass_name[town.hex_id] == "Great St Bernard Pass"
+    over = atlas["roads"][atlas["roads"].distance(summit.geometry) < 100]
+    assert len(over) == 1 and over.boundary.distance(summit.geometry).min() > 1000
+
+
 def test_the_posts_pass_on_a_valley_floor_is_a_defile_and_its_hamlets_are_outposts():
     atlas = built("Alps")
     passes = atlas.hexes[atlas.hexes.is_pass]

@@ -27,6 +27,8 @@ from geohex.stages.water.result import Water
 
 _ON_WAY_STEPS = 2
 """How far from the straight line of a recorded road the ground is easier."""
+_SUMMIT_SHARE = 0.7
+"""So much of the climb from a town to its pass counts. Any less, and the valley roads would take it."""
 _LINK_BETWEEN = np.full((POINTS, POINTS), -1)
 _LINK_BETWEEN[*LINKS.T] = _LINK_BETWEEN[*LINKS.T[::-1]] = np.arange(len(LINKS))
 
@@ -125,6 +127,10 @@ def survey_borders(
     hub = np.where(pass_point >= 0, pass_point, _low_hubs(lattice, cost, off_way))
     hub[lattice.row[towns.hex]] = town_hub
     to_hub, toward_hub = _relax(np.where(np.arange(POINTS) == hub[:, None], 0, np.inf), cost)
+    rows = np.flatnonzero((pass_point >= 0) & (pass_point != hub))
+    to_hub[rows], toward_hub[rows] = _over_pass(
+        to_hub[rows], toward_hub[rows], pass_point[rows], cost[rows]
+    )
 
     mine = lattice.spread(to_hub[:, GATES], np.inf)
     through = mine + mine[grid.neighbours, grid.back_sides, ::-1]
@@ -221,6 +227,18 @@ def _low_hubs(lattice: Lattice, cost: Floats, off_way: Floats) -> Ints:
     size = np.bincount(cell.ravel(), lattice.is_dry[split].ravel(), cell.size)[cell[:, :INNER]]
     badness[split] += 1e6 * (size.max(axis=1, keepdims=True, initial=0) - size)
     return badness.argmin(axis=1)
+
+
+def _over_pass(to_hub: Floats, toward_hub: Ints, summit: Ints, cost: Floats) -> tuple[Floats, Ints]:
+    """Return the ways in hexes that have a town and a pass. Those beyond the pass now go over it."""
+    rows, start = np.arange(len(summit)), np.where(to_hub == 0, 0, np.inf)
+    start[rows, summit] = _SUMMIT_SHARE * to_hub[rows, summit]
+    over, toward = _relax(start, cost)
+    point = summit
+    while len(rows):
+        toward[rows, point] = onward = toward_hub[rows, point]
+        rows, point = rows[onward >= 0], onward[onward >= 0]
+    return over, toward
 
 
 def _relax(start: Floats, cost: Floats) -> tuple[Floats, Ints]:
