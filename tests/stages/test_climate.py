@@ -79,6 +79,11 @@ def test_mountains_read_as_mountains_and_are_colder():
     assert brenner.ruggedness == "mountainous" and {1, 2, 3} <= months(brenner.snow_months)
 
 
+def test_a_plain_at_the_foot_of_mountains_is_not_told_as_mountains():
+    key = geohex.show(built("Alps"), "Turin")
+    assert key["key"]["Lasting"][0].startswith("Low ground under mountains")
+
+
 def test_england_differs_from_hex_to_hex_and_would_be_wooded():
     hexes = land(built("England"))
     assert {"fields", "downs", "pasture", "moor", "fen"} <= set(hexes.landscape)

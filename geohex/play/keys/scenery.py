@@ -29,6 +29,7 @@ _GROUND = {
     "hilly": "Hills, with {}",
     "mountainous": "Mountains, with {}",
 }
+_LOW_FT = 1000
 _CLIMATE = ("koppen", "temp_coldest_c", "temp_warmest_c", "rain_mm")
 _SEASONS = {
     "snow_months": "Snow lies {}.",
@@ -44,7 +45,15 @@ def country(facts: Facts) -> str | None:
     if not (landscape := facts["landscape"]):
         return None
     ground = _GROUND.get(facts["ruggedness"], "A land of {}")
+    if facts["ruggedness"] == "mountainous" and _lies_low(facts):
+        ground = "Low ground under mountains, with {}"
     return ground.format(_COUNTRY.get(landscape, landscape.replace("_", " ")))
+
+
+def _lies_low(facts: Facts) -> bool:
+    """Tell whether most of the hex is near its lowest point, far below its highest."""
+    low, mean, high = (facts[x] or 0 for x in ("elev_min_ft", "elev_ft", "elev_max_ft"))
+    return bool(0 < mean - low < min((high - low) / 4, _LOW_FT))
 
 
 def climate(facts: Facts, rules: Rules) -> list[str]:
