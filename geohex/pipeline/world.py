@@ -87,7 +87,7 @@ def read_world(
     own, notes = read_own_shapes(plan.options, dem), remarks.notes
     if dem is None or dem.is_earth:
         grid = _grid_of(plan, plan.keys, margin)
-        world = load_earth(grid)
+        world = load_earth(grid, plan.options.year)
         if plan.options.year is not None:
             from geohex.sources.earth.history.world import earth_in
 

@@ -20,6 +20,7 @@ from geohex.model.excerpts import heading_of, select
 from geohex.outputs.cartography.style.styles import FAR_RIVER_HEXES, NOT_AREAS, SEAS
 from geohex.outputs.cartography.view import MOST_ROWS, Box, ChartLayer, hex_metres, layer_of
 from geohex.sources.earth.backdrop import load_backdrop
+from geohex.sources.earth.features import names_in
 from geohex.sources.earth.load import load_lakes, load_land, load_places
 
 _WIDEST_KM = 12_000
@@ -150,6 +151,8 @@ def _towns(
 def _areas(atlas: Atlas, crs: str, window: Window) -> ChartLayer:
     """Return the Earth's shapes of the atlas's own areas, and of the chief others."""
     areas = load_backdrop(window, {"areas": (window.north - window.south) ** 2 / 4})["areas"]
+    lat = shapely.bounds(areas.shapes)[:, 1::2].mean(axis=1)
+    areas = areas._replace(names=names_in(atlas.record.year, areas.names, lat))
     own = set(select(atlas, "features", ["name"])["name"].tolist())
     is_own = np.array([name in own for name in areas.names], bool)
     is_island = areas.kinds == "island"
@@ -160,7 +163,8 @@ def _areas(atlas: Atlas, crs: str, window: Window) -> ChartLayer:
         centres = shapely.multipoints(np.column_stack([np.append(lon, lon + 360), np.tile(lat, 2)]))
         shapely.prepare(centres)
         is_island[is_island] = shapely.intersects(centres, areas.shapes[is_island])
-    rows = np.flatnonzero(is_own | (np.isin(areas.kinds, _FAR_AREAS) & ~is_island))
+    is_chief = np.isin(areas.kinds, _FAR_AREAS) & ~is_island & areas.names.astype(bool)
+    rows = np.flatnonzero(is_own | is_chief)
     shapes, parts = mended(reprojected(areas.shapes[rows], LONLAT, crs)), defaultdict(list)
     for row, shape in zip(rows, shapes, strict=True):  # 180° may cut one in two.
         parts[areas.kinds[row], areas.names[row]].append(shape)

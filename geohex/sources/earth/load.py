@@ -17,7 +17,7 @@ from geohex.geo.sphere import LONLAT, project, to_lonlat, to_vectors
 from geohex.geo.window import GLOBE, Window
 from geohex.model.world import Lakes, Places, RiverPorts, SpotHeights, World
 from geohex.sources.earth import DATA
-from geohex.sources.earth.features import load_falls, load_features
+from geohex.sources.earth.features import load_falls, load_features, names_in
 from geohex.sources.earth.packing import Polygons, read_index, read_points
 from geohex.sources.earth.rasters import load_climate, load_raster
 
@@ -29,25 +29,26 @@ OPEN_SEA_M = 5
 """The height stored far from any sample of land, and so given to the smallest islands."""
 
 
-def load_earth(grid: Grid) -> World:
-    """Return the Earth in the grid's window."""
+def load_earth(grid: Grid, year: int | None) -> World:
+    """Return the Earth in the grid's window, with its features and lakes named as in a year."""
     window, crs, hex_deg = grid.window, grid.tiling.crs, grid.tiling.hex_km / KM_PER_DEGREE
     if crs != LONLAT:
         lon, lat = project(np.zeros(1), np.zeros(1), crs, LONLAT)
         if window.holds(lon + 180, -lat).any():
             raise GeohexError("The region is too wide for flat hexes. Use `grid` h3.")
     places, spot_heights = _load_towns(window)
+    lakes, mapped = load_lakes(window, crs), to_lonlat(grid.centres[grid.inside])
     return World(
         land=load_land(window, crs),
-        lakes=load_lakes(window, crs),
+        lakes=replace(lakes, name=names_in(year, lakes.name)),
         heights_m=load_raster("heights.tif", window),
         cover=load_raster("cover.tif", window),
         natural_cover=load_raster("natural.tif", window),
         climate=replace(load_climate(window), floods=load_raster("floods.tif", window)),
         rivers=load_rivers(window, min(grid.hex_km2 / 10, 300)),
         places=places,
-        features=load_features(Window.around(*to_lonlat(grid.centres[grid.inside]), hex_deg)),
-        falls=load_falls(),
+        features=load_features(Window.around(*mapped, hex_deg), year),
+        falls=load_falls(year),
         river_ports=_load_river_ports(),
         spot_heights=spot_heights,
     )

@@ -32,6 +32,7 @@ class Landmarks:
 def place_landmarks(land: Land, features: Features) -> Landmarks:
     """Return the features in the region. An area takes the hexes of its surface."""
     grid, inside = land.grid, np.flatnonzero(land.grid.inside)
+    features = features.where(features.name.astype(bool))
     areas = np.flatnonzero(~shapely.is_missing(features.shape))
     areas = areas[np.argsort(shapely.area(features.shape[areas]), kind="stable")]
     centres = shapely.STRtree(shapely.points(*to_lonlat(grid.centres[inside])))
