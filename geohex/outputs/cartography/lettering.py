@@ -19,6 +19,8 @@ SPINE_SHARE = 0.72
 _LONGEST_NAME = 48
 _CAPITAL_MM_PER_PT = 0.72 * MM_PER_PT
 _APART_MM = 8
+_WIDELY_SPREAD = 1.8
+"""From one letter to the next, in the widths of a letter."""
 _LEAST_LAID_MM = 45
 """A spine is laid as if its area were at least so wide, since the reader can zoom in."""
 _SHRINKS, _REACHES = np.array([1, 0.9, 0.75, 0.6]), np.array([2.4, 1.6, 1.1, 0])
@@ -209,10 +211,17 @@ def spines(
                 continue
             ways = arcs.prices.argsort()[: min(np.isfinite(arcs.prices).sum(), 12)]
             gaps_mm = abs(arcs.at[ways, :, None] - taken / scale).min(axis=(1, 2), initial=np.inf)
-            for best in ways[np.argsort(gaps_mm < _APART_MM, kind="stable")[:1]]:
+            letters = arcs.at[ways] * scale
+            strays = ~shapely.contains_xy(area, letters.real, letters.imag).all(axis=1)
+            for best in ways[np.lexsort((strays, gaps_mm < _APART_MM))[:1]]:
                 at, turns = arcs.at[best] * scale, arcs.turns[best]
                 spare = abs(at[1] - at[0]) * (len(at) / SPINE_SHARE - len(at) + 1) / 2
                 z = np.hstack([at[0] - turns[0] * spare, at, at[-1] + turns[-1] * spare])
+                # A painter may slide the name to either end. One with room to close up stays at home.
+                if abs(at[1] - at[0]) / scale > _WIDELY_SPREAD * arcs.sizes_pt[best] * widths[0]:
+                    ends = z[[0, -1]]
+                    is_home = shapely.contains_xy(area, ends.real, ends.imag)
+                    z[[0, -1]] = np.where(is_home, ends, at[[0, -1]])
                 lines[row] = shapely.linestrings(z.real, z.imag).simplify(0.05 * scale)
                 taken = np.append(taken, at)
     return lines

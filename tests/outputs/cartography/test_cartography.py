@@ -30,12 +30,14 @@ from geohex.outputs.cartography.drawing.ink import (
 from geohex.outputs.cartography.drawing.painting import tapered
 from geohex.outputs.cartography.drawing.plate import Plate
 from geohex.outputs.cartography.drawing.whole_map import draw_map
+from geohex.outputs.cartography.lettering import spines
 from geohex.outputs.cartography.style import Fill, Pen, palette
 from geohex.outputs.cartography.style.atlas_styles import hex_styles, realm_tints
 from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
 from geohex.outputs.cartography.style.styles import STYLES, styles_of
 from geohex.outputs.cartography.style.tinting import tints_of
 from geohex.outputs.cartography.surroundings import Surroundings
+from geohex.outputs.cartography.view import ChartLayer
 from geohex.outputs.players import version_for
 from geohex.outputs.print.maps import single_sheet
 from geohex.outputs.print.painter import pixels_of
@@ -279,6 +281,14 @@ def test_the_greatest_cities_are_named_however_crowded(hex_mm):
     chart, greatest = chart_of(atlas), atlas["settlements"].query("population >= 40_000")["name"]
     labels = draw_map(chart, "Terrain", hex_mm, (0, 0, *chart.size)).labels
     assert len(greatest) > 4 and set(greatest) <= {label.text for label in labels}
+
+
+def test_the_line_for_a_realms_name_does_not_run_out_to_sea():
+    realm = built("England", year=1300).realms.query("name == 'England'")
+    (line,) = spines(
+        STYLES["realms"], ChartLayer(realm, realm.geometry.to_numpy()), 4000, 1
+    ).values()
+    assert line.intersection(realm.union_all()).length > 0.85 * line.length
 
 
 def test_a_cape_is_in_the_realm_of_the_land_beside_it():

@@ -99,8 +99,8 @@ def test_names_are_spread_over_their_own_areas_once(seen: Any, england: geohex.A
     letters = {name.upper(): np.array(xy) for name, xy in seen["names"]["letters"].items()}
     realm = england["realms"].set_index("name").geometry["England"]
     assert len(letters["ENGLAND"]) == len("England")
-    assert shapely.contains_xy(realm, *letters["ENGLAND"].T).mean() > 0.7
-    assert np.ptp(letters["ENGLAND"][:, 0]) > 200_000
+    assert shapely.contains_xy(realm, *letters["ENGLAND"].T).all()
+    assert np.ptp(letters["ENGLAND"], axis=0).max() > 200_000
     # The Channel runs from west to east, and the Irish Sea from south to north.
     channel, irish = (np.ptp(letters[name], axis=0) for name in ("ENGLISH CHANNEL", "IRISH SEA"))
     assert channel[0] > 2 * channel[1] and irish[1] > irish[0]
