@@ -45,19 +45,24 @@ def lines_of(date: int) -> list[Row]:
 def realms_at(year: int, lon: Floats, lat: Floats, reach_deg: Floats | None = None) -> Holdings:
     """Return who held each position. With the year given, this is a `RealmMap`.
 
-    Where `holders.csv` is silent the nearer map decides, or else the other if the nearer one's
-    realm did not exist in that year.
+    Where `holders.csv` is silent the nearer map decides. The other does if the nearer one's realm
+    did not exist in that year, or if that map is blank where the other has a realm that it is too
+    early or too late to show.
     """
     province = provinces_at(lon, lat, _OFFSHORE_DEG).number
     lands, names = _held_lands(year)
     claim = last_covering(lands, province, lon, lat)
-    is_open = claim < 0
-    for date in dates_for(year):
+    dates, is_blank = dates_for(year), np.zeros(len(lon), bool)
+    for date in dates:
         lines = lines_of(date)
         top = last_covering(lines, province, lon, lat)
-        exists = np.array([*(spans_hold(line["years"], year) for line in lines), False])[top]
-        claim[is_open & exists] = len(names) + top[is_open & exists]
-        is_open &= (top >= 0) & ~exists
+        exists, could_be_shown = (
+            np.array([*(spans_hold(line["years"], when) for line in lines), False])[top]
+            for when in (year, dates[0])
+        )
+        wins = (claim < 0) & exists & ~(is_blank & could_be_shown)
+        claim[wins] = len(names) + top[wins]
+        is_blank = top < 0
         names += [name_in(line, year) for line in lines]
     realms = {name: realm_in(name, year) for name in set(names)}
     return Holdings.of([realms[name] for name in names], claim)
@@ -67,7 +72,8 @@ def realm_in(name: str, year: int) -> Realm | None:
     """Return as it was in a year the realm that has ever had this name, if it existed then."""
     if not (line := _description(name, year)):
         return None
-    lord = _description(line["overlord"], year)
+    lords = next((_overlords()[known] for _, known in names_of(line) if known in _overlords()), "")
+    lord = _description(word_in(lords, year), year)
     overlord = name_in(lord, year) if lord else None
     return Realm(name_in(line, year), _capital(line, year), overlord, "recorded")
 
@@ -129,7 +135,7 @@ def _held_lands(year: int) -> tuple[list[Row], list[str]]:
 
 
 def _description(name: str, year: int) -> Row | None:
-    """Return the line that gives a realm's capital and overlord in a year.
+    """Return the line that gives a realm's name and capital in a year.
 
     That is its last line with no `dates`, or else its first on the nearest map.
     """
@@ -139,6 +145,11 @@ def _description(name: str, year: int) -> Row | None:
         return undated[-1]
     dates = sorted(all_dates(), key=lambda date: abs(date - year))
     return next((x for date in dates for x in lines if spans_hold(x["dates"], date)), None)
+
+
+@cache
+def _overlords() -> dict[str, str]:
+    return {row["realm"]: row["overlords"] for row in read_table("overlords")}
 
 
 @cache
