@@ -9,7 +9,14 @@ from geohex.model.options import BuildOptions
 from geohex.model.years import FIRST_YEAR, LAST_YEAR
 from geohex.sources.earth.history.areas import outline_of
 from geohex.sources.earth.history.notation import succession
-from geohex.sources.earth.history.realms import all_dates, dates_for, lines_of, realm_in, realms_at
+from geohex.sources.earth.history.realms import (
+    all_dates,
+    dates_for,
+    lines_of,
+    names_of_realm,
+    realm_in,
+    realms_at,
+)
 from geohex.sources.earth.history.towns import (
     name_in,
     names_of,
@@ -29,6 +36,7 @@ AT = {
     "Istanbul": (28.95, 41.02),
     "Cairo": (31.25, 30.05),
     "Timbuktu": (-3.0, 16.77),
+    "Walata": (-7.03, 17.3),
     "Beijing": (116.4, 39.9),
     "Cusco": (-71.97, -13.53),
     "Mexico": (-99.13, 19.43),
@@ -47,10 +55,6 @@ def test_every_line_is_well_formed():
     for line in read_table("realms"):
         assert bool(line["parts"] or line["outline"]) == bool(line["dates"]), line
         assert not line["capital"] or towns_called(line["capital"]), line
-        first, last = map(int, line["years"].split(".."))
-        assert not line["overlord"] or any(
-            realm_in(line["overlord"], year) for year in range(first, last + 1)
-        ), line
         assert not line["parts"] or len(provinces_in(line["parts"])), line
         assert not line["outline"] or shapely.Polygon(outline_of(line)).is_valid, line
         renamed = [year for year, _ in names_of(line)]
@@ -80,6 +84,39 @@ def test_every_holder_is_a_realm_for_as_long_as_it_holds():
         for first, end, holder in zip(years, [*years[1:], LAST_YEAR + 1], holders, strict=True):
             for year in {int(first), int(first + end) // 2, int(end) - 1}:
                 assert holder in ("", "none") or realm_in(holder, year), (row["place"], year)
+
+
+def test_every_overlord_is_a_realm_when_it_becomes_one():
+    listed = []
+    for row in read_table("overlords"):
+        years, lords = zip(*succession(row["overlords"]), strict=True)
+        assert list(years) == sorted(set(years)), row
+        listed.append(frozenset(names_of_realm(row["realm"], int(years[0]))))
+        for year, lord in zip(map(int, years), lords, strict=True):
+            if lord:
+                assert realm_in(row["realm"], year) and realm_in(lord, year), (row["realm"], year)
+                assert realm_in(lord, year).overlord != realm_in(row["realm"], year).name, row
+    assert len(set(listed)) == len(listed)
+
+
+@pytest.mark.parametrize(
+    ("realm", "by_year"),
+    [
+        ("Norway", {1379: None, 1700: "Denmark-Norway", 1820: "Sweden"}),
+        ("Cape Colony", {1780: "Dutch Republic", 1810: "United Kingdom"}),
+        ("Crimean Khanate", {1460: None, 1480: "Ottoman Empire", 1780: None}),
+        ("Goryeo", {1255: None, 1300: "Yuan Empire", 1360: None}),
+        ("Khotan", {100: "Han Empire", 700: "Tang Empire", 950: None}),
+        ("Dahomey", {1700: None, 1780: "Oyo", 1830: None}),
+    ],
+)
+def test_a_realm_changes_lords_between_the_maps(realm, by_year):
+    assert {year: realm_in(realm, year).overlord for year in by_year} == by_year
+
+
+def test_a_realm_keeps_its_land_until_it_falls_though_the_nearer_map_is_later():
+    assert realm_of("Walata", 1580).name == "Songhai Empire"
+    assert realm_of("Walata", 1595) is None
 
 
 @pytest.mark.parametrize(
