@@ -17,7 +17,7 @@ from geohex.sources.earth.history.towns import (
     towns_called,
 )
 from geohex.sources.earth.provinces import provinces_at
-from geohex.sources.earth.tables import read_table, rows_mentioning
+from geohex.sources.earth.tables import read_table
 
 _OFFSHORE_DEG = 0.5
 _SAMPLE_DEG = 0.1
@@ -153,14 +153,20 @@ def _overlords() -> dict[str, str]:
 
 
 @cache
+def _lines_by_name() -> dict[str, list[Row]]:
+    lines: dict[str, list[Row]] = {}
+    for line in read_table("realms"):
+        for name in dict.fromkeys(step.rpartition(":")[2] for step in line["names"].split(";")):
+            lines.setdefault(name, []).append(line)
+    return lines
+
+
 def _lines_named(name: str) -> list[Row]:
-    lines = rows_mentioning("realms", name)
-    return [line for line in lines if any(known == name for _, known in names_of(line))]
+    return _lines_by_name().get(name, [])
 
 
 def _spelt_like(name: str) -> list[str]:
-    names = dict.fromkeys(known for line in read_table("realms") for _, known in names_of(line))
-    return [known for known in names if fold(known) == fold(name)]
+    return [known for known in _lines_by_name() if fold(known) == fold(name)]
 
 
 def _capital(line: Row, year: int) -> str | None:
