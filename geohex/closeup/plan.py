@@ -56,7 +56,7 @@ def plan(atlas: Atlas, where: str, *, date: str | None = None, rules: HouseRules
     if atlas.record.plan or atlas.record.for_players:
         what = "a plan already" if atlas.record.plan else "a players' copy, which has no dice"
         raise GeohexError(f"This is {what}. Give the game master's atlas.")
-    found, session = find_place(atlas, where), Session.of(atlas, rules=rules)
+    found, session = find_place(atlas, where, date), Session.of(atlas, rules=rules)
     key: Facts = dict(key_in(session, Found(found.row), date=date))
     day = present(session, found.row, date)
     kind, place, number = _meant(found.named, key)

@@ -55,7 +55,7 @@ def edit_person(
     """Kill, rename or rewrite one person of a key, from a `date` on. A title will do for a name."""
     if not (kill or rename is not None or text is not None):
         raise GeohexError("Say what befalls them: give `kill`, `rename` or `text`.")
-    session, found = _session(atlas), None if at is None else find_place(atlas, at)
+    session, found = _session(atlas), None if at is None else find_place(atlas, at, date)
     day = present(session, found.row if found else 0, date)
     who = _one_called(session, name, found, day)
     details: Facts = who.office | ({"is_killed": True} if kill else {})
@@ -110,7 +110,7 @@ def edit_site(
     """Mark a lair, a dungeon or a band's hideout as cleared. Give its name, or its hex if it has one."""
     if not clear:
         raise GeohexError("Say what becomes of the site: give `clear`.")
-    session, found = _session(atlas), find_place(atlas, name)
+    session, found = _session(atlas), find_place(atlas, name, date)
     day, setting = present(session, found.row, date), session.once(setting_of)
     there = {
         (x["name"] or x["kind"], x["kind"]): found.row

@@ -154,7 +154,9 @@ def real_towns(atlas: Atlas, towns: list[Town]) -> list[Named]:
     ]
 
 
-def rolled_sites(atlas: Atlas, fits: Fits, *, is_band: bool) -> list[Named]:
+def rolled_sites(
+    atlas: Atlas, fits: Fits, date: str | None = None, *, is_band: bool
+) -> list[Named]:
     """Return the ruins, or the bands' hideouts, whose names fit. Those nearest the party come first."""
     session = Session.of(atlas)
     setting, kind = session.once(setting_of), "hideout" if is_band else "ruin"
@@ -163,7 +165,7 @@ def rolled_sites(atlas: Atlas, fits: Fits, *, is_band: bool) -> list[Named]:
         here = session.centres[session.row_of(party.hex_id)]
         rows = rows[np.argsort(-session.centres[rows] @ here, kind="stable")]
     if is_band:
-        homes = [(row, present(session, row)) for row in rows.tolist()]
+        homes = [(row, present(session, row, date)) for row in rows.tolist()]
         names = [sites.band_name(setting, *home) for home in homes]
         rows = np.array([haunt(setting, *home) for home in homes], np.intp)
     else:

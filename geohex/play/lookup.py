@@ -49,9 +49,12 @@ class Found(NamedTuple):
     """What the text names, if that is not a hex."""
 
 
-def find_place(atlas: Atlas, text: str) -> Found:
-    """Return the hex that `text` names. Of several places with the name, the chief one."""
-    best, *others = places_meant(atlas, text)
+def find_place(atlas: Atlas, text: str, date: str | None = None) -> Found:
+    """Return the hex that `text` names. Of several places with the name, the chief one.
+
+    A band is where it hides on the `date`, or else on the party's.
+    """
+    best, *others = places_meant(atlas, text, date)
     ids = atlas["hexes"]["hex_id"].to_numpy(object)
     row = int(np.flatnonzero(ids == best.hex_id)[0])
     at = best.spot(atlas) if best.point or best.lonlat else None
@@ -71,16 +74,18 @@ def find_place(atlas: Atlas, text: str) -> Found:
     return Found(row, note, at, best.name if best.kind == "realm" else None, best)
 
 
-def places_meant(atlas: Atlas, text: str, *, rolled: bool = True) -> list[Named]:
+def places_meant(
+    atlas: Atlas, text: str, date: str | None = None, *, rolled: bool = True
+) -> list[Named]:
     """Return what `text` may mean, the likeliest first, or refuse it.
 
     It reads no more than names, so it serves on a planet, if the `rolled` sites are left out.
     """
     text = text.strip()
-    if found := _hex(atlas, text) or next(filter(None, _searches(atlas, text, rolled)), []):
+    if found := _hex(atlas, text) or next(filter(None, _searches(atlas, text, rolled, date)), []):
         return found
     name, _, which = text.partition(",")
-    if which and (named := [x for some in _searches(atlas, name, rolled) for x in some]):
+    if which and (named := [x for some in _searches(atlas, name, rolled, date) for x in some]):
         if found := narrowed(atlas, named, which):
             return found
         labels = ", ".join(labels_of(atlas, [x.hex_id for x in named[:6]]))
@@ -139,7 +144,7 @@ def _hex(atlas: Atlas, text: str) -> list[Named]:
     return [Named(text, "hex", hex_id, lonlat=position[::-1])]
 
 
-def _searches(atlas: Atlas, name: str, rolled: bool) -> Iterator[list[Named]]:
+def _searches(atlas: Atlas, name: str, rolled: bool, date: str | None) -> Iterator[list[Named]]:
     """Yield what has the name, by order of precedence. Each search is made only if it is reached."""
     if atlas.record.plan:
         yield directory.plan_places(atlas, _is(name))
@@ -167,7 +172,7 @@ def _searches(atlas: Atlas, name: str, rolled: bool) -> Iterator[list[Named]]:
     yield directory.places(atlas, "crossings", _is(name))
     if rolled:
         yield directory.rolled_sites(
-            atlas, _is(name, without=_RUIN), is_band=fold(name).endswith(" band")
+            atlas, _is(name, without=_RUIN), date, is_band=fold(name).endswith(" band")
         )
 
 

@@ -417,3 +417,22 @@ def test_a_deal_keeps_within_the_stock_the_purse_and_the_load(path):
     assert geohex.party(path)["parties"][0]["options"]["by"] == "horse"
     with pytest.raises(GeohexError, match="can carry"):
         geohex.trade(path, sell="horses=3")
+
+
+def test_a_band_is_found_by_name_where_it_hides_on_the_date_that_is_asked_for():
+    setting, date = world().once(setting_of), parse_date(AT_WAR)
+    home = next(x for x in setting.has_hideout.nonzero()[0] if haunt(setting, x, date) != x)
+    key = geohex.show(hungary(), name := sites.band_name(setting, home, date), date=AT_WAR)
+    assert f"{key['arrival']['hideout']['leader']}'s band" == name
+
+
+def test_a_war_shuts_the_bridge_between_enemies(tmp_path):
+    built(bbox=(1.0, 49.3, 5.6, 51.4), year=1300).write(path := tmp_path / "a.gpkg")
+    geohex.edit_war(path, "France", "Holy Roman Empire", start=True, date="1300-05-01")
+
+    def crossing(date):
+        days = geohex.route(path, "Dinant", "Sedan", date=date)["days"]
+        return next(x for day in days for x in day["moves"] if x.get("name") == "Meuse")
+
+    at_peace, at_war = crossing("1300-04-01"), crossing("1300-06-01")
+    assert at_peace["crossing"] == at_war["is_shut"] == "bridge" != at_war["crossing"]

@@ -112,7 +112,7 @@ def show(
     >>> list(geohex.show(geohex.build("Malta"), "Valletta")["key"])[:2]
     ['Built', 'Sights']
     """
-    found, session = find_place(atlas, where), Session.of(atlas, seed, rules)
+    found, session = find_place(atlas, where, date), Session.of(atlas, seed, rules)
     return key_in(session, found, season, date, party, keeps_dice=seed is not None)
 
 

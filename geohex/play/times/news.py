@@ -61,7 +61,7 @@ def news(
     if atlas.record.is_close_up or atlas.record.for_players:
         raise GeohexError("Only the game master's own atlas has news. Ask that.")
     session = Session.of(atlas, None, rules)
-    found = None if where is None else find_place(atlas, where)
+    found = None if where is None else find_place(atlas, where, date)
     _, last, saved = today(session, found.row if found else 0, date, party, keeps_dice=True)
     if found is None:
         if saved is None:

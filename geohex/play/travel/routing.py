@@ -135,7 +135,7 @@ def _travelled(
     if play and saved and who.pace:
         require_room(session, who, saved.progress.goods)
 
-    found = [find_place(atlas, place) for place in asked]
+    found = [find_place(atlas, place, date) for place in asked]
     here = found[0] if has_start else _whereabouts(session, saved)
     begins = _first_date(session, known, here.row, season, date)
     target = None if orders or search or not found else found[-1]
@@ -211,8 +211,8 @@ def ways(
     usual = saved.party if saved else Party()
     who = usual.changed({**options, "by": options.get("by") or "any"}, session.rules)
     who = replace(who, pace=who.pace or Party.pace)
-    here = _whereabouts(session, saved) if end is None else find_place(atlas, start)
-    target = find_place(atlas, end or start)
+    here = _whereabouts(session, saved) if end is None else find_place(atlas, start, date)
+    target = find_place(atlas, end or start, date)
     ends = (session.hexes[place.row]["hex_id"] for place in (here, target))
     begins = _first_date(session, known, here.row, None, date)
     aim, notes = Aim(next(ends), next(ends), begins), []

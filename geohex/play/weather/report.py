@@ -56,7 +56,7 @@ def weather(
     (True, 0)
     """
     check_range("days", days, 1, 36_600)
-    session, found = Session.of(atlas, seed, rules), find_place(atlas, where)
+    session, found = Session.of(atlas, seed, rules), find_place(atlas, where, date)
     session, first, _ = today(session, found.row, date, party, keeps_dice=seed is not None)
     facts = session.hexes[found.row]
     return {
