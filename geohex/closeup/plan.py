@@ -21,6 +21,7 @@ from geohex.errors import GeohexError
 from geohex.geo.shapes import points_at, reprojected
 from geohex.geo.sphere import LONLAT, azimuthal_crs, to_lonlat
 from geohex.model.atlas import Atlas
+from geohex.model.communities import QUARTER
 from geohex.model.terms import CTV_KINDS
 from geohex.play.arrival.cast import KEEPERS, cast_of, peopled, teller_of_place
 from geohex.play.arrival.setting import setting_of
@@ -160,9 +161,17 @@ def _town(
     )
     visit: Facts = next((x for x in key["arrival"]["places"] if x["name"] == facts["name"]), {})
     landmarks = landmarks_in(session, row, facts, day) if place.kind in CTV_KINDS else []
+    peoples = peoples_of(facts)
+    if any(new == facts["name"] for *_, new in atlas.record.renamed):
+        # The players see every plan, and would know the town by these.
+        landmarks = [x | {"name": f"The {x['kind']}"} for x in landmarks]
+        peoples = [
+            x._replace(name=f"The {x.culture} quarter") if x.standing == QUARTER else x
+            for x in peoples
+        ]
     cast = cast_of(session, row, number)
     keepers = [cast.person(role, day) for role in KEEPERS]
-    told = Told(facts, visit, peoples_of(facts), landmarks, keepers)
+    told = Told(facts, visit, peoples, landmarks, keepers)
     teller = teller_of_place(setting, row, number, facts, day).about("all", **cast.founders_names)
     far_m = _NEIGHBOUR_HEXES * session.tiling.hex_km * 1000
     others = [x for x in places_within(parent, place.at, far_m, CTV_KINDS) if x.name != place.name]

@@ -179,6 +179,13 @@ def test_close_ups_and_plans_obey_what_their_atlas_has_since_hidden(tmp_path):
         told(tmp_path / plan.name)
 
 
+def test_the_plan_of_a_renamed_town_does_not_name_its_landmarks(tmp_path):
+    atlas = saved(tmp_path, None, around="Ribe", radius=30, year=1400)
+    assert "Ribe Cathedral" in set(geohex.plan(atlas, "Ribe").buildings.name)
+    geohex.edit_place(atlas, "Ribe", rename="Grimhold")
+    assert "Ribe" not in geohex.plan(atlas, "Grimhold", players=True).buildings.to_csv()
+
+
 def test_a_close_up_does_not_name_a_province_after_a_secret_town_beyond_its_edge(tmp_path):
     atlas = saved(tmp_path)
     home = atlas.settlements.set_index("name").hex_id["Bern"]

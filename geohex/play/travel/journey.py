@@ -79,7 +79,7 @@ class Journey:
         return self.steps[done - 1].row if done else self.session.row_of(self.progress.aim.start)
 
     @property
-    def _believed_at(self) -> Floats:
+    def believed_at(self) -> Floats:
         centres = self.session.centres
         return (
             self.at
@@ -123,7 +123,7 @@ class Journey:
         date, season = progress.date, season_of(progress.date, session.hexes[self.row]["lat"])
         woke_in = self.row
         self._sky, self._line, self._taken = sky_of(session, self.row, date), [self.at], []
-        self._thought = [self._believed_at]
+        self._thought = [self.believed_at]
         is_moving = party.pace > 0 and progress.steps_done < len(self.steps) and not search
         water = self.steps[progress.steps_done].water if is_moving else None
         weather = weather_words(session, self._tags(), self._sky, self._keys(0))

@@ -254,7 +254,7 @@ def _ahead(journey: Journey) -> Facts:
         "miles": round(sum(step.miles for step in journey.ahead), 1),
         "days": round(sum(days_for(session, who, step) for step in journey.ahead), 1),
         "line": in_degrees(
-            [journey.at, *(x for step in journey.ahead for x in (*step.via, step.at))]
+            [journey.believed_at, *(x for step in journey.ahead for x in (*step.via, step.at))]
         ),
     }
 
