@@ -8,7 +8,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ import pandas as pd
 
 import geohex
 from geohex.api.atlas import Atlas, file_of, is_in_memory, open, value_of
+from geohex.core.aliases import Aliases, disguised
 from geohex.errors import GeohexError
 from geohex.geo.sphere import LONLAT
 from geohex.model import atlas as model
@@ -24,6 +25,7 @@ from geohex.model.edits import ticked
 from geohex.model.excerpts import select
 from geohex.model.record import Record
 from geohex.model.terms import CTV_KINDS
+from geohex.outputs.plan_parts import is_dungeon
 from geohex.store.file import AtlasFile
 
 _Name = tuple[str, str, bool]
@@ -91,10 +93,23 @@ def up_to_date(atlas: Atlas) -> model.Atlas:
         raise _outdated(value, parent, str(error)) from None
     if not fresh:
         return value
+    if is_dungeon(value) and fresh.record.title != value.record.title:
+        return _retitled(value, fresh.record.title, _names_of(up_to_date(parent)))
     if atlas.path and not is_in_memory(atlas) and not AtlasFile(atlas.path).is_as_written():
         raise _outdated(value, parent, "Its own layers were changed by hand. Make it again.")
     marks = {name: value[name] for name in value.layers if name.startswith("my_")}
     return replace(fresh, layers=fresh.layers | marks)
+
+
+def _retitled(plan: model.Atlas, title: str, now: set[_Name]) -> model.Atlas:
+    """A dungeon's name shapes its rooms, so one made afresh would show the players unseen ones."""
+    record, rooms = plan.record, plan["rooms"]
+    aliases: Aliases = {x[0]: None for x in record.made_from["names"] if tuple(x) not in now}
+    told = partial(disguised, aliases=aliases | {record.title: title})
+    rooms = rooms.assign(**{x: rooms[x].map(told, na_action="ignore") for x in ("name", "text")})
+    about = record.plan | {"text": [*filter(None, map(told, record.plan["text"]))]}
+    record = replace(record, title=title, plan=about)
+    return replace(plan, layers=plan.layers | {"rooms": rooms}, record=record)
 
 
 def _outdated(value: model.Atlas, parent: Atlas, cause: str) -> OutdatedError:

@@ -179,6 +179,21 @@ def test_close_ups_and_plans_obey_what_their_atlas_has_since_hidden(tmp_path):
         told(tmp_path / plan.name)
 
 
+def test_a_renamed_dungeon_shows_the_players_the_rooms_that_they_have_seen(tmp_path):
+    atlas, plan = saved(tmp_path, "Malta"), tmp_path / "plan.gpkg"
+    geohex.edit_place(atlas, "The Barrows", at="Valletta", kind="dungeon")
+    geohex.plan(atlas, "The Barrows").write(plan)
+    geohex.mark(plan, "2", reveal=True)
+
+    def told():
+        geohex.export(plan, tmp_path / "a.md", to="gazetteer", players=True)
+        return (tmp_path / "a.md").read_text("utf-8")
+
+    before = told()
+    geohex.edit_place(atlas, "The Barrows", rename="The Mines")
+    assert before != told() == before.replace("The Barrows", "The Mines")
+
+
 def test_the_plan_of_a_renamed_town_does_not_name_its_landmarks(tmp_path):
     atlas = saved(tmp_path, None, around="Ribe", radius=30, year=1400)
     assert "Ribe Cathedral" in set(geohex.plan(atlas, "Ribe").buildings.name)
