@@ -9,6 +9,7 @@ from geopandas import GeoDataFrame
 
 from geohex.errors import GeohexError
 from geohex.model import atlas as model
+from geohex.model.frames import python_strings
 from geohex.model.layers import Layers
 from geohex.model.record import Record
 from geohex.model.schema import LAYERS
@@ -114,6 +115,7 @@ class Atlas:
 
         return plot(value_of(self), column, style, ax, options)
 
+    @python_strings()
     def write(self, path: PathLike, *, force: bool = False) -> list[str]:
         """Write a styled GeoPackage and its QGIS project. Return what the user should know.
 

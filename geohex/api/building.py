@@ -10,6 +10,7 @@ from geohex.api.atlas import Atlas, AtlasOrPath, file_of, open
 from geohex.core.declaring import takes
 from geohex.core.progress import Progress, silent
 from geohex.errors import GeohexError
+from geohex.model.frames import python_strings
 from geohex.model.options import OPTIONS, BuildOptions, HouseRules
 
 
@@ -60,6 +61,7 @@ def build(
     return _build(options, over, progress, jobs, scheduler)
 
 
+@python_strings()
 def _build(
     options: dict[str, Any],
     over: AtlasOrPath | None,
@@ -89,6 +91,7 @@ def checked_options(options: dict[str, Any]) -> BuildOptions:
         raise GeohexError(re.sub(r"^(\w+) = ", r"`\1` ", str(error))) from None
 
 
+@python_strings()
 def rebuild(
     atlas: AtlasOrPath,
     *,

@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from geohex.api.atlas import Atlas, AtlasOrPath, file_of, is_in_memory, open, value_of
 from geohex.model import atlas as model
+from geohex.model.frames import python_strings
 from geohex.model.steps import Outcome
 from geohex.play.travel.paths import NoWayError
 from geohex.play.vicinity import DETOUR_HEXES, LARGE_HEXES, ROUND_A_HEX, vicinity
@@ -72,7 +73,7 @@ def published(
     first, *others = signature.parameters.values()
     added = [inspect.Parameter(x, inspect.Parameter.KEYWORD_ONLY, default=more[x]) for x in more]
     returns = returns or signature.return_annotation
-    public: Any = wraps(function)(call)
+    public: Any = wraps(function)(python_strings()(call))
     public.__module__ = "geohex"
     public.__annotations__ = function.__annotations__ | {"atlas": AtlasOrPath, "return": returns}
     public.__signature__ = signature.replace(

@@ -11,6 +11,7 @@ from geohex.editing.edit import Edit
 from geohex.editing.steps import carry_out, take_back
 from geohex.errors import GeohexError
 from geohex.model import atlas as model
+from geohex.model.frames import python_strings
 from geohex.play.results import Edited, History
 from geohex.store.file import AtlasFile
 from geohex.store.migration import with_estimates
@@ -45,6 +46,7 @@ edit_site = _edits(deeds.edit_site)
 edit_war = _edits(deeds.edit_war)
 
 
+@python_strings()
 def undo(
     atlas: AtlasOrPath, *, redo: bool = False, skip: bool = False, progress: Progress = silent
 ) -> Edited:

@@ -13,6 +13,7 @@ from pyproj import CRS
 
 from geohex.core.units import Floats
 from geohex.errors import GeohexError
+from geohex.model.frames import TEXT
 from geohex.model.layer_types import Column, Layer
 from geohex.model.layers import Query, hex_column
 from geohex.model.patches import NEW_ROW_IDS
@@ -184,7 +185,7 @@ def replace_rows(db: Database, table: str, old_ids: list[int], frame: pd.DataFra
 def _array(cells: Any, kind: str) -> Any:
     if kind == "text":
         try:
-            return pd.array(cells, dtype="string")
+            return pd.array(cells, dtype=TEXT)
         except UnicodeDecodeError:  # A column of the user's may hold pictures.
             return cells
     try:

@@ -37,8 +37,6 @@ def zoom(
     ] = False,
 ) -> None:
     """Map the inside of a hex, in subhexes."""
-    import pandas as pd
-
     import geohex
     from geohex.cli.display import progress_bar
     from geohex.cli.summary import print_summary
@@ -52,8 +50,7 @@ def zoom(
         raise GeohexError(
             f"{output} is an atlas, not a close-up. Choose another name, or give --force."
         )
-    # A close-up cuts up many small tables, which is slower if pyarrow holds their text.
-    with progress_bar() as progress, pd.option_context("mode.string_storage", "python"):
+    with progress_bar() as progress:
         detail = geohex.zoom(
             atlas,
             where,
