@@ -125,6 +125,11 @@ def legends(*paths):
     return seen
 
 
+def first_view(path):
+    assert PROJECT.read(path)
+    return {"projection": PROJECT.crs().toProj(), **draw_project()}
+
+
 def open_project(path):
     assert PROJECT.read(path)
     sheet = PROJECT.layoutManager().layouts()[0]

@@ -136,9 +136,9 @@ def test_an_atlas_in_degrees_is_shown_in_an_azimuthal_projection(
     in_qgis: Callable[..., Any], tmp_path: Path
 ) -> None:
     sampler(crs="EPSG:4326").write(tmp_path / "h3.gpkg")
-    project = in_qgis("open_project", tmp_path / "h3.qgz")
-    assert "+proj=laea +lat_0=46 +lon_0=10" in project["projection"]
-    assert mountain_pixels(project["themes"][TERRAIN]) > 2_000
+    view = in_qgis("first_view", tmp_path / "h3.qgz")
+    assert "+proj=laea +lat_0=46 +lon_0=10" in view["projection"]
+    assert mountain_pixels(view) > 2_000
 
 
 def test_the_file_alone_is_a_styled_map(in_qgis: Callable[..., Any], tmp_path: Path) -> None:
