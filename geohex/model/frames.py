@@ -15,15 +15,13 @@ from pyproj import CRS
 from geohex.core.units import Shapes
 from geohex.model.schema import LAYERS
 
-TEXT = pd.StringDtype("python")
-
 
 @contextmanager
 def python_strings() -> Iterator[None]:
     """Save a tenth of the time of a block, or of a function that this decorates.
 
     If pyarrow is installed, pandas keeps text and even the names of columns in it. That is slower
-    for the many small tables that are cut up here.
+    for the many small tables that are cut up here. Layers are made and read so too, to be all alike.
     """
     usual = pd.options.mode.string_storage
     pd.options.mode.string_storage = "python"
@@ -34,6 +32,7 @@ def python_strings() -> Iterator[None]:
             pd.options.mode.string_storage = usual
 
 
+@python_strings()
 def frame(name: str, columns: Any, shapes: Shapes | None, crs: str) -> GeoDataFrame:
     """Return a layer from a mapping of arrays. NaN, None and absent columns become NULL."""
     declared = LAYERS[name].columns
@@ -59,7 +58,7 @@ def _parsed(crs: str) -> CRS:
 def typed(values: Any, kind: str) -> Any:
     """Return values as a column of this kind, in which None and NaN are NULL."""
     if kind == "text":
-        return pd.array(np.asarray(values, object), dtype=TEXT)
+        return pd.array(np.asarray(values, object), dtype="string")
     numbers = (
         values.to_numpy(float, na_value=np.nan)
         if isinstance(values, pd.Series)

@@ -13,7 +13,7 @@ from pyproj import CRS
 
 from geohex.core.units import Floats
 from geohex.errors import GeohexError
-from geohex.model.frames import TEXT
+from geohex.model.frames import python_strings
 from geohex.model.layer_types import Column, Layer
 from geohex.model.layers import Query, hex_column
 from geohex.model.patches import NEW_ROW_IDS
@@ -185,7 +185,7 @@ def replace_rows(db: Database, table: str, old_ids: list[int], frame: pd.DataFra
 def _array(cells: Any, kind: str) -> Any:
     if kind == "text":
         try:
-            return pd.array(cells, dtype=TEXT)
+            return pd.array(cells, dtype="string")
         except UnicodeDecodeError:  # A column of the user's may hold pictures.
             return cells
     try:
@@ -217,6 +217,7 @@ def _is_number(cell: str | bytes) -> bool:
     return isinstance(cell, str) and bool(pd.notna(pd.to_numeric(cell, errors="coerce")))
 
 
+@python_strings()
 def read_table(db: Database, table: str, query: Query = _EVERYTHING) -> pd.DataFrame:
     """Return a layer, indexed by row id: a GeoDataFrame unless it is a plain table."""
     kinds, shape_column = column_kinds(db, table), geometry_of(db, table)[0]

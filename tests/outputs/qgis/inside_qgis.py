@@ -141,7 +141,6 @@ def open_project(path):
             rule.filterExpression(): rule.settings().format().font().bold()
             for rule in layer_named("Settlements").labeling().rootRule().children()
         },
-        "projection": PROJECT.crs().toProj(),
         "crs_names": [x.crs().userFriendlyIdentifier() for x in (PROJECT, layer_named("Hexes"))],
         "themes": {name: draw_project(name) for name in PROJECT.mapThemeCollection().mapThemes()},
         "from_afar": draw_project(zoom_out=8),
