@@ -226,8 +226,7 @@ def test_the_workings_are_behind_a_flag_and_in_the_json(cli):
         assert ({"Workings", "Odds"} & headings) == ({"Workings", "Odds"} if asked else set())
 
 
-@pytest.mark.parametrize(("to", "name"), [("gazetteer", "a.md"), ("web", "a.html")])
-def test_books_have_realms_and_a_renamed_town_is_not_known_by_its_landmarks(tmp_path, to, name):
+def test_books_have_realms_and_a_renamed_town_is_not_known_by_its_landmarks(tmp_path):
     built(bbox=(19, 49.4, 21, 50.4), year=1650).write(path := tmp_path / "a.gpkg")
     before = geohex.show(path, "Poland-Lithuania")["realm_key"]["population"]
     quarters = [
@@ -235,16 +234,18 @@ def test_books_have_realms_and_a_renamed_town_is_not_known_by_its_landmarks(tmp_
     ]
     geohex.edit_place(path, "Kraków", rename="Dragonmount", population=90_000)
     assert geohex.show(path, "Poland-Lithuania")["realm_key"]["population"] > before + 50_000
-    masters, players = (
-        geohex.export(path, tmp_path / name, to=to, players=x)["files"][0].read_text("utf-8")
-        for x in (False, True)
-    )
-    assert "John II Casimir" in masters and "John II Casimir" in players
-    assert "Wawel" in masters and "people live in its lands" in masters
-    assert quarters and not [x for x in ("Wawel", "people live in", *quarters) if x in players]
-    assert "a castle" in players
-    geohex.export(geohex.zoom(path, "Dragonmount"), tmp_path / name, to=to, players=True)
-    assert "Wawel" not in (tmp_path / name).read_text("utf-8")
+    close_up = geohex.zoom(path, "Dragonmount")
+    for to, name in [("gazetteer", "a.md"), ("web", "a.html")]:
+        masters, players = (
+            geohex.export(path, tmp_path / name, to=to, players=x)["files"][0].read_text("utf-8")
+            for x in (False, True)
+        )
+        assert "John II Casimir" in masters and "John II Casimir" in players
+        assert "Wawel" in masters and "people live in its lands" in masters
+        assert quarters and not [x for x in ("Wawel", "people live in", *quarters) if x in players]
+        assert "a castle" in players
+        geohex.export(close_up, tmp_path / name, to=to, players=True)
+        assert "Wawel" not in (tmp_path / name).read_text("utf-8")
 
 
 def test_a_renamed_realm_keeps_its_ruler_vassals_and_wars_under_the_new_name(tmp_path):
