@@ -91,6 +91,7 @@ def test_a_town_has_its_own_people_and_its_realms_governor():
     assert buda["ruler"]["title"] == "pasha" and buda["cleric"]["house"] == "mosque"
     assert all(x in words(key, "Built") for x in ("Jews", "synagogue", "Buda Castle", "Mehmed IV"))
     assert "akçes" in words(key, "Arrival") and "pennies" not in json.dumps(key)
+    assert {type(line) for lines in key["key"].values() for line in lines} == {str}
 
 
 def test_a_hamlet_builds_for_its_own_faith():

@@ -174,7 +174,7 @@ def hex_key(
         key[topic.section] += lines
     key["Stats"] = statistics_in(chain(*key.values()), session.rules)
     key["Built"] = key["Built"] or ["Nothing."]
-    key = {section: lines for section, lines in key.items() if lines}
+    key = {section: [*map(str, lines)] for section, lines in key.items() if lines}
     return facts | {"key": key, "ours": [section for section in OURS if section in key]}
 
 
