@@ -11,10 +11,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import shapely
 from pyproj import CRS
 
 from geohex.model.atlas import Atlas
 from geohex.model.changes import count_changed_hexes, list_changes
+from geohex.model.edits import ticked
 from geohex.model.excerpts import heading_of
 from geohex.model.own_work import loses_own_values, own_columns, with_own_work
 from geohex.model.patches import Patch
@@ -30,6 +32,11 @@ from geohex.store.storable import check_names, storable
 from geohex.store.taken_names import YOURS, stored_names, stored_record, with_stored_names
 from geohex.store.target import is_played, require_unplayed
 from geohex.store.whole_map import Styling, generated_tables, write_map
+
+_OTHER_ROOMS = (
+    "This plan has other rooms than the old one, so none is marked as seen. "
+    "Your notes are where they were."
+)
 
 
 class Written(NamedTuple):
@@ -73,7 +80,7 @@ class Commit:
         """Write a new file or, over an older atlas, replace only the generated layers and our styles."""
         assert self.draft
         atlas, spool, copies = _storable(self.draft), self.draft.spool, copies_of(self.draft.atlas)
-        own, written = self.draft.own, list[Written]()
+        own, is_opened, written = self.draft.own, self.draft.is_opened, list[Written]()
 
         def fill(db: Database, told: Written) -> None:
             assert told.atlas
@@ -88,10 +95,16 @@ class Commit:
             told = written[0] if written else self._compared(db, read_old(), atlas)
             assert told.atlas
             stored = with_stored_names(told.atlas)
+            is_new_plan = atlas.record.plan and not (self.steps or is_opened)
+            unseeing = _unseeing(read_old(), atlas) if is_new_plan else []
+            if unseeing and not written:
+                told = told._replace(notes=[*told.notes, _OTHER_ROOMS])
             if not told.same_grid or was.grid != atlas.record.grid:
                 old_maps.forget(db, whole_too=True)
+                for step in unseeing:
+                    write_step(db, was, step)
             elif self.basis or is_played(read_old()):
-                self._write_steps(db, was)
+                replace(self, steps=self.steps or unseeing)._write_steps(db, was)
             for name in [*metadata.generated_layers(db), *generated_tables(stored), *own]:
                 catalogue.drop(db, name)
             fill(db, told)
@@ -171,6 +184,17 @@ class Commit:
         if reasons:
             notes.append(f"{' '.join(reasons)} The old atlas is kept as {_back_up(self.path)}.")
         return Written(Basis(self.path), notes, atlas, same_grid)
+
+
+def _unseeing(old: Atlas, plan: Atlas) -> list[Step]:
+    """Return the step, if one is needed, that keeps marks of seen rooms from falling on others."""
+    was, now = (x["rooms"].geometry.to_numpy() for x in (old, plan))
+    if len(was) == len(now) and shapely.equals_exact(was, now, tolerance=0.01).all():
+        return []
+    marks, step = old["my_hexes"], Step("Wrote a plan with other rooms, none of them seen.")
+    seen = marks.loc[ticked(marks["revealed"]), ["revealed"]]
+    step.update("my_hexes", seen.assign(revealed=False))
+    return [step] if len(seen) else []
 
 
 def _write_patch(db: Database, record: Record, patch: Patch) -> None:

@@ -192,6 +192,10 @@ def test_a_renamed_dungeon_shows_the_players_the_rooms_that_they_have_seen(tmp_p
     before = told()
     geohex.edit_place(atlas, "The Barrows", rename="The Mines")
     assert before != told() == before.replace("The Barrows", "The Mines")
+    assert "none is marked as seen" in geohex.plan(atlas, "The Mines").write(plan)[0]
+    assert version_for(inner(geohex.open(plan)), True, False, None)["rooms"].empty
+    geohex.undo(plan)
+    assert told() == before.replace("The Barrows", "The Mines")
 
 
 def test_the_plan_of_a_renamed_town_does_not_name_its_landmarks(tmp_path):
