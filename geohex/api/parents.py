@@ -45,7 +45,7 @@ def with_parent(made: model.Atlas, parent: Atlas, **call: Any) -> model.Atlas:
         words = _words_in(made)
         names = sorted(x for x in _names_of(value) if words.issuperset(_WORD.findall(x[0])))
         made_from = {"path": str(parent.path), "world": _world_of(value.record), **call}
-        made_from = json.loads(json.dumps(made_from | {"names": names}))
+        made_from = json.loads(json.dumps(made_from | {"names": names, "sum": _sum_of(made)}))
     # A town beyond its edge may have given its name to a province or a lake.
     places = select(value, "settlements", ["name", "kind", "is_secret"]).dropna(subset="name")
     hidden = places["name"][ticked(places["is_secret"]) & places["kind"].isin(CTV_KINDS)]
@@ -95,7 +95,9 @@ def up_to_date(atlas: Atlas) -> model.Atlas:
         return value
     if is_dungeon(value) and fresh.record.title != value.record.title:
         return _retitled(value, fresh.record.title, _names_of(up_to_date(parent)))
-    if atlas.path and not is_in_memory(atlas) and not AtlasFile(atlas.path).is_as_written():
+    if _sum_of(value) != value.record.made_from.get("sum") or (
+        atlas.path and not is_in_memory(atlas) and not AtlasFile(atlas.path).is_as_written()
+    ):
         raise _outdated(value, parent, "Its own layers were changed by hand. Make it again.")
     marks = {name: value[name] for name in value.layers if name.startswith("my_")}
     return replace(fresh, layers=fresh.layers | marks)
@@ -172,6 +174,15 @@ def _names_of(atlas: model.Atlas) -> set[_Name]:
             zip(rows["name"], rows["hex_id"], ticked(rows["is_secret"]).tolist(), strict=True)
         )
     return names | {(old, "", True) for _, old, _ in atlas.record.renamed}
+
+
+def _sum_of(atlas: model.Atlas) -> int:
+    """Return a checksum of the values that were generated. A file cannot tell what Python changed."""
+    # A plan's hexes are never drawn, and their climate is estimated on reading.
+    made = atlas.record.made | ({"hexes": []} if atlas.record.plan else {})
+    tables = (select(atlas, name, ours).filter(ours) for name, ours in made.items())
+    cells = (table[x].dropna() for table in tables for x in table)
+    return sum(int(pd.util.hash_pandas_object(x, index=False).sum()) for x in cells) % 2**53
 
 
 def _words_in(atlas: model.Atlas) -> set[str]:

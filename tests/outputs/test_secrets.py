@@ -171,6 +171,12 @@ def test_close_ups_and_plans_obey_what_their_atlas_has_since_hidden(tmp_path):
     geohex.edit_place(atlas, town, rename="Grimhold")
     for text in (told(close), told(plan)):
         assert "Grimhold" in text and town not in text
+    by_hand = geohex.open(close)
+    by_hand.settlements["is_secret"] = True
+    by_hand.write(tmp_path / "by hand.gpkg")
+    for changed in (by_hand, tmp_path / "by hand.gpkg"):
+        with pytest.raises(geohex.GeohexError, match="changed by hand"):
+            told(changed)
     geohex.edit_place(atlas, "Grimhold", secret=True)
     tmp_path = tmp_path.rename(tmp_path.with_name(f"{tmp_path.name} moved"))
     view = gzip.decompress(players_view(tmp_path / close.name)).decode()
