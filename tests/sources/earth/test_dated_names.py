@@ -30,6 +30,7 @@ def test_a_name_holds_from_its_year():
     today = ["Vancouver Island", "Everest", "Alps", "North European Plain"]
     assert [*names_in(1791, today)] == [None, "Chomolungma", "Alps", None]
     assert names_in(1792, today)[0] == "Vancouver Island"
+    assert names_in(1400, ["Lake Victoria"])[0] == "Nalubaale"
     assert [*names_in(None, today)] == [*today[:3], "European Plain"]
     assert [*names_in(1850, ["Ross Sea"], -75), *names_in(None, ["Ross Sea"], -75)] == [
         None,
