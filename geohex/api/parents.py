@@ -179,7 +179,9 @@ def _names_of(atlas: model.Atlas) -> set[_Name]:
 def _sum_of(atlas: model.Atlas) -> int:
     """Return a checksum of the values that were generated. A file cannot tell what Python changed."""
     # A plan's hexes are never drawn, and their climate is estimated on reading.
-    made = atlas.record.made | ({"hexes": []} if atlas.record.plan else {})
+    made = {
+        x: ours for x, ours in atlas.record.made.items() if x != "hexes" or not atlas.record.plan
+    }
     tables = (select(atlas, name, ours).filter(ours) for name, ours in made.items())
     cells = (table[x].dropna() for table in tables for x in table)
     return sum(int(pd.util.hash_pandas_object(x, index=False).sum()) for x in cells) % 2**53
