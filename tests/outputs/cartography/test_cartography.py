@@ -34,7 +34,8 @@ from geohex.outputs.cartography.lettering import spines
 from geohex.outputs.cartography.style import Fill, Pen, palette
 from geohex.outputs.cartography.style.atlas_styles import hex_styles, realm_tints
 from geohex.outputs.cartography.style.hex_styles import HEX_STYLES
-from geohex.outputs.cartography.style.styles import STYLES, styles_of
+from geohex.outputs.cartography.style.plan_styles import PLAN_STYLES
+from geohex.outputs.cartography.style.styles import INK, STYLES, styles_of
 from geohex.outputs.cartography.style.tinting import tints_of
 from geohex.outputs.cartography.surroundings import Surroundings
 from geohex.outputs.cartography.view import ChartLayer
@@ -352,3 +353,9 @@ def test_a_style_asks_only_for_columns_that_its_layer_has():
     for name in STYLES.keys() & LAYERS.keys():
         for style in styles_of(name).values():
             assert style.columns <= LAYERS[name].columns.keys(), name
+
+
+def test_no_pen_of_a_plan_is_too_faint_to_be_drawn_in_ink():
+    for layer in PLAN_STYLES:
+        for entry in styles_of(layer)[INK].entries:
+            assert any(getattr(paint, "opacity", 1) for paint in entry.paints), entry.label

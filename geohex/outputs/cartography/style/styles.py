@@ -345,6 +345,7 @@ _IN_INK = {
         )
     ),
     "coast": _one("Shore", Pen(p.BLACK, 0.4)),
+    "contours": _one("Contour", Pen(p.BLACK, 0.1, (1.6, 0.8))),
     "roads": Style((Entry("Road", (), (Pen(p.WHITE, 0.8), Pen(p.BLACK, 0.32, (1.3, 0.6))), 3),)),
     "frontiers": Style(
         (
