@@ -5,6 +5,7 @@ it is made afresh in memory, with its own marks. Its file stays as it is.
 """
 
 import json
+import os
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -56,17 +57,22 @@ def with_parent(made: model.Atlas, parent: Atlas, **call: Any) -> model.Atlas:
 def parent_of(atlas: Atlas) -> Atlas | None:
     """Return the atlas that a close-up or a plan is of, if it can be found.
 
-    They may have been moved or copied together. The app names each after its atlas.
+    They may have been moved or copied together. The app names each after its atlas. Failing those,
+    it has been renamed, and is the last written beside it of that world and year.
     """
     if not (made_from := atlas.record.made_from):
         return None
-    paths = [was := Path(made_from["path"])]
+    paths, others = [was := Path(made_from["path"])], []
     if own := atlas.path:
         named = own.name.rpartition("-hex-")[0] + ".gpkg"
         paths = [own.with_name(named), own.with_name(was.name), was]
-    for path in (x for x in paths if x.is_file() and x != own):
+        others = [x for x in own.parent.glob("*.gpkg") if x.is_file() and ".backup-" not in x.name]
+        others.sort(key=os.path.getmtime, reverse=True)
+    for path in (x for x in paths + others if x.is_file() and x != own):
         with suppress(GeohexError):  # It is no atlas.
-            if _world_of((parent := open(path)).record) == made_from["world"]:
+            record = (parent := open(path)).record
+            fits = path in paths or (record.year == atlas.record.year and not record.for_players)
+            if fits and _world_of(record) == made_from["world"]:
                 return parent
     return None
 

@@ -179,6 +179,7 @@ def test_close_ups_and_plans_obey_what_their_atlas_has_since_hidden(tmp_path):
             told(changed)
     geohex.edit_place(atlas, "Grimhold", secret=True)
     tmp_path = tmp_path.rename(tmp_path.with_name(f"{tmp_path.name} moved"))
+    (tmp_path / "a.gpkg").rename(tmp_path / "renamed.gpkg")
     view = gzip.decompress(players_view(tmp_path / close.name)).decode()
     assert "hexes" in view and not re.search(f"Grimhold|{town}", view)
     with pytest.raises(geohex.GeohexError, match="now a secret"):
