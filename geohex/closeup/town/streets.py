@@ -109,9 +109,10 @@ def _links(
         going = np.where(
             meets(town.ground), np.where(step > 1, 9, np.where(on_axis, 0.3, 1.3)), going
         )
-    tolls = _RIVER_RADII * meets(town.water) + _SEA_RADII * meets(town.standing_water)
+    is_wet = meets(town.water)
+    tolls = _RIVER_RADII * is_wet + _SEA_RADII * meets(town.standing_water)
     tolls = tolls + _WALL_RADII * meets(town.outline.boundary) + _SEA_RADII * meets(town.citadel)
-    return start, end, cost * (going + 2 * meets(town.water)) + tolls * town.radius_m
+    return start, end, cost * (going + 2 * is_wet) + tolls * town.radius_m
 
 
 def _cheapest(

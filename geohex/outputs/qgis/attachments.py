@@ -2,7 +2,6 @@
 
 import numpy as np
 import shapely
-from rasterio import Affine, MemoryFile
 
 from geohex.geo.raster import Raster
 from geohex.model.atlas import Atlas
@@ -60,6 +59,8 @@ def _as_csv(layer: ChartLayer) -> bytes:
 
 
 def _as_geotiff(bands: np.ndarray, frame: tuple[float, ...]) -> bytes:
+    from rasterio import Affine, MemoryFile
+
     (west, south, east, north), (_, down, across) = frame, bands.shape
     place = Affine((east - west) / across, 0, west, 0, (south - north) / down, north)
     with MemoryFile() as file:

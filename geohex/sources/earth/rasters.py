@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import rasterio
 
 from geohex.geo.raster import Raster
 from geohex.geo.window import Window
@@ -20,6 +19,8 @@ STEPS_PER_M_S = 4
 
 def load_raster(name: str, window: Window, folder: Path = DATA) -> Raster:
     """Return a window of a global raster."""
+    import rasterio  # A plan reads no raster, and need not wait for it.
+
     with rasterio.open(folder / name) as source:
         pixel, west, north = source.res[0], source.bounds.left, source.bounds.top
         top = max(int((north - window.north) / pixel) - 1, 0)
@@ -48,6 +49,8 @@ def load_winds(is_earth: bool) -> Raster:
 
     Another world gets the Earth's mean for each latitude.
     """
+    import rasterio
+
     with rasterio.open(DATA / "wind.tif") as source:
         values = np.moveaxis(source.read(), 0, -1) / STEPS_PER_M_S
         belts = np.broadcast_to(values.mean(axis=1, keepdims=True), values.shape)
