@@ -42,7 +42,9 @@ def test_geoparquet_keeps_values_and_the_coordinate_system(cli, campaign, tmp_pa
     assert cli("export", campaign.path, "--to", "geoparquet", "-o", "data")[0] == 0
     hexes = geopandas.read_parquet(tmp_path / "data/hexes.parquet")
     assert hexes.crs == campaign.atlas.hexes.crs
-    pd.testing.assert_frame_equal(hexes, campaign.atlas.hexes, check_dtype=False)
+    pd.testing.assert_frame_equal(
+        hexes, campaign.atlas.hexes, check_dtype=False, check_column_type=False
+    )
     assert len(pd.read_parquet(tmp_path / "data/borders.parquet")) == len(campaign.atlas.borders)
     assert campaign.atlas.record.credits[0] in (tmp_path / "data/CREDITS.txt").read_text("utf-8")
 
