@@ -7,9 +7,11 @@ it is made afresh in memory, with its own marks. Its file stays as it is.
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -62,19 +64,24 @@ def parent_of(atlas: Atlas) -> Atlas | None:
     """
     if not (made_from := atlas.record.made_from):
         return None
-    paths, others = [was := Path(made_from["path"])], []
+    paths = [was := Path(made_from["path"])]
     if own := atlas.path:
         named = own.name.rpartition("-hex-")[0] + ".gpkg"
         paths = [own.with_name(named), own.with_name(was.name), was]
-        others = [x for x in own.parent.glob("*.gpkg") if x.is_file() and ".backup-" not in x.name]
-        others.sort(key=os.path.getmtime, reverse=True)
-    for path in (x for x in paths + others if x.is_file() and x != own):
+    for path in (x for x in chain(paths, _atlases_beside(own)) if x.is_file() and x != own):
         with suppress(GeohexError):  # It is no atlas.
             record = (parent := open(path)).record
             fits = path in paths or (record.year == atlas.record.year and not record.for_players)
             if fits and _world_of(record) == made_from["world"]:
                 return parent
     return None
+
+
+def _atlases_beside(path: Path | None) -> Iterator[Path]:
+    """Yield the GeoPackages in a file's folder, less the backups, the last written first."""
+    if path:
+        files = (x for x in path.parent.glob("*.gpkg") if x.is_file() and ".backup-" not in x.name)
+        yield from sorted(files, key=os.path.getmtime, reverse=True)
 
 
 def lineage(atlas: Atlas) -> list[AtlasFile]:

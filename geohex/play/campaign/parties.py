@@ -78,13 +78,11 @@ def party(
         step.what, parties = f"Removed {old.name}.", parties[1:]
         step.delete("my_party", [old.row_id or 0])
     elif is_set:
-        found = (
-            find_place(atlas, at, date)
-            if at is not None
-            else None
-            if old
-            else _largest_town(session)
-        )
+        found: Found | None = None
+        if at is not None:
+            found = find_place(atlas, at, date)
+        elif not old:
+            found = _largest_town(session)
         took = [found.note] if found and found.note else []
         who = (old.party if old else Party()).changed(options, session.rules)
         if old:
